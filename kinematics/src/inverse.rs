@@ -1,0 +1,107 @@
+//! Closed-form inverse kinematics of a leg.
+
+use std::f64::consts::FRAC_PI_4;
+
+use nalgebra::{Rotation3, Vector2, Vector3, vector};
+
+use crate::frames::{Sole, Torso};
+use crate::skeleton::ANKLE_HEIGHT;
+use crate::{BodySide, Joints, Limb, Model, Transform, Vec3};
+
+/// Rounding may carry a reachable target this far past a limit, in radians or as a cosine.
+const ROUNDING: f64 = 1e-9;
+
+/// Joint angles for one leg.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LegSolution {
+    side: BodySide,
+    angles: [f64; 6],
+    exact: bool,
+}
+
+impl LegSolution {
+    /// Whether the sole reaches its target. If not, the leg points at the target, as far as its
+    /// length and its stops allow.
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    /// Writes the leg's six angles.
+    pub fn apply(&self, angles: &mut Joints<f64>) {
+        for (&joint, angle) in Limb::Leg(self.side).joints().iter().zip(self.angles) {
+            angles[joint] = angle;
+        }
+    }
+}
+
+impl Model {
+    /// The point where a hip's three axes meet.
+    pub fn hip(&self, side: BodySide) -> Vec3<Torso> {
+        Vec3::from_raw(self.leg(side)[0].offset)
+    }
+
+    /// From the hip down to the sole of a straight leg.
+    pub fn leg_length(&self) -> f64 {
+        let (thigh, shank) = self.bones();
+        ANKLE_HEIGHT - thigh.y - shank.y
+    }
+
+    /// Hip to knee and knee to ankle in the plane of a straight leg, as (forward, up).
+    fn bones(&self) -> (Vector2<f64>, Vector2<f64>) {
+        let [_, _, thigh, shank, ankle, _] = self.leg(BodySide::Left);
+        ((shank.anchor_in_parent() - thigh.anchor).xz(), (ankle.offset - shank.anchor).xz())
+    }
+
+    /// The angles that put a sole at `target`, with the knee bent forwards.
+    /// They are always finite and within the limits.
+    pub fn solve_leg(&self, side: BodySide, target: &Transform<Sole, Torso>) -> LegSolution {
+        let links = self.leg(side);
+        let [hip_yaw_pitch, .., foot] = links;
+        let (thigh, shank) = self.bones();
+
+        // Seen from the sole, the ankle's roll must bring the hip into the plane of the leg.
+        // The roll axis lies a little below the pitch axis.
+        let roll_axis_drop = -foot.anchor_in_parent().z;
+        let hip = target.inverse().point(self.hip(side)).raw()
+            - vector![0.0, 0.0, ANKLE_HEIGHT - roll_axis_drop];
+        let ankle_roll = hip.y.atan2(hip.z);
+        let ankle_to_hip = vector![hip.x, hip.yz().norm() - roll_axis_drop];
+
+        // In that plane, thigh and shank make a triangle with the line from ankle to hip.
+        let cos_bend = (ankle_to_hip.norm_squared() - thigh.norm_squared() - shank.norm_squared())
+            / (2.0 * thigh.norm() * shank.norm());
+        let thigh_slant = (thigh.x / -thigh.y).atan();
+        let bend = cos_bend.clamp(-1.0, 1.0).acos();
+        let knee = thigh_slant - bend;
+        let leg_in_shank =
+            vector![-thigh.norm() * bend.sin(), shank.norm() + thigh.norm() * bend.cos()];
+        let ankle_pitch = leg_in_shank.perp(&-ankle_to_hip).atan2(leg_in_shank.dot(&ankle_to_hip));
+
+        // The hip's three joints make up the rest of the sole's rotation. Hip pitch leaves the
+        // thigh's y axis alone, and the tilted joint keeps that axis's angle to itself.
+        let thigh_rotation = target.rotation().to_rotation_matrix()
+            * Rotation3::from_axis_angle(&Vector3::x_axis(), -ankle_roll)
+            * Rotation3::from_axis_angle(&Vector3::y_axis(), knee + ankle_pitch);
+        let tilted = hip_yaw_pitch.axis;
+        let thigh_y = thigh_rotation * Vector3::y();
+        let hip_roll = side.sign() * (tilted.dot(&thigh_y).clamp(-1.0, 1.0).acos() - FRAC_PI_4);
+        let rolled_y = vector![0.0, hip_roll.cos(), hip_roll.sin()];
+        let yaw_pitch = angle_about(&tilted, &rolled_y, &thigh_y);
+        let unpitched_x = Rotation3::from_axis_angle(&tilted, yaw_pitch) * Vector3::x();
+        let hip_pitch = angle_about(&-thigh_y, &unpitched_x, &(thigh_rotation * Vector3::x()));
+
+        let ideal = [yaw_pitch, hip_roll, hip_pitch, knee, ankle_pitch, ankle_roll];
+        let angles: [f64; 6] = std::array::from_fn(|depth| match ideal[depth] {
+            angle if angle.is_nan() => 0.0,
+            angle => links[depth].clamp(angle, 0.0),
+        });
+        let within_limits =
+            ideal.iter().zip(angles).all(|(ideal, angle)| (ideal - angle).abs() < ROUNDING);
+        LegSolution { side, angles, exact: within_limits && cos_bend.abs() < 1.0 + ROUNDING }
+    }
+}
+
+/// The turn about the unit vector `axis` that takes `from` to `to`.
+fn angle_about(axis: &Vector3<f64>, from: &Vector3<f64>, to: &Vector3<f64>) -> f64 {
+    axis.dot(&from.cross(to)).atan2(from.dot(to) - axis.dot(from) * axis.dot(to))
+}

@@ -1,0 +1,109 @@
+//! Properties of the five bodies and their kinematics.
+
+use nalgebra::UnitQuaternion;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{BodySide, Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
+
+fn postures() -> impl Strategy<Value = (RobotType, Joints<f64>)> {
+    (0..5usize, prop::array::uniform24(0.0..1.0)).prop_map(|(index, shares)| {
+        let robot_type = RobotType::ALL[index];
+        let angles = Joints::from_fn(|joint| {
+            robot_type.model().link(joint).map_or(0.0, |link| {
+                link.limits.start()
+                    + shares[joint as usize] * (link.limits.end() - link.limits.start())
+            })
+        });
+        (robot_type, angles)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn forward_of_inverse_is_within_a_tenth_of_a_millimetre((robot_type, angles) in postures()) {
+        let model = robot_type.model();
+        for side in BodySide::BOTH {
+            let target = model.sole(side, &angles);
+            // A hip below the ankle, seen from the sole, is the leg's second solution.
+            if target.inverse().point(model.hip(side)).z() < 0.055 {
+                continue;
+            }
+            let solution = model.solve_leg(side, &target);
+            let mut solved = Joints::default();
+            solution.apply(&mut solved);
+            let reached = model.sole(side, &solved);
+            prop_assert!(solution.is_exact());
+            prop_assert!(reached.origin().distance(target.origin()) < 1e-7);
+            prop_assert!(reached.rotation().angle_to(&target.rotation()) < 1e-6);
+        }
+    }
+
+    #[test]
+    fn any_target_gives_angles_within_the_limits(
+        index in 0..5usize,
+        position in prop::array::uniform3(prop_oneof![-1.0..1.0, any::<f64>(), Just(f64::NAN)]),
+        turn in prop::array::uniform3(-3.0..3.0),
+    ) {
+        let model = RobotType::ALL[index].model();
+        let target = Transform::new(Vec3::from_raw(position.into()), UnitQuaternion::new(nalgebra::Vector3::from(turn)));
+        let mut angles = Joints::default();
+        let solution = model.solve_leg(BodySide::Right, &target);
+        solution.apply(&mut angles);
+        for (joint, link) in model.links() {
+            prop_assert!(link.limits.contains(&angles[joint]));
+        }
+        if solution.is_exact() {
+            prop_assert!(model.sole(BodySide::Right, &angles).origin().distance(target.origin()) < 1e-4);
+        }
+    }
+
+    #[test]
+    fn mirrored_angles_mirror_every_part((robot_type, angles) in postures()) {
+        let model = robot_type.model();
+        let (skeleton, mirror) = (model.skeleton(&angles), model.skeleton(&angles.mirrored()));
+        for (joint, _) in model.links() {
+            let here = skeleton.pose(Part::After(joint)).origin();
+            let there = mirror.pose(Part::After(joint.mirrored())).origin();
+            prop_assert!(there.distance(Vec3::new(here.x(), -here.y(), here.z())) < 1e-12);
+        }
+        prop_assert!((skeleton.centre_of_mass().y() + mirror.centre_of_mass().y()).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_pose_maps_points_there_and_back(pose in prop::array::uniform3(-9.0..9.0), x in -9.0..9.0, y in -9.0..9.0) {
+        let (pose, point) = (Pose::<Field>::new(pose[0], pose[1], pose[2]), Vec2::new(x, y));
+        prop_assert!(pose.from_local(pose.to_local(point)).distance(point) < 1e-12);
+    }
+}
+
+#[test]
+fn every_type_has_the_servers_mass() {
+    for robot_type in RobotType::ALL {
+        assert!((robot_type.model().mass() - 4.6071).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn straight_legs_reach_the_servers_standing_heights() {
+    for (robot_type, height) in
+        RobotType::ALL.into_iter().zip([0.385, 0.42164, 0.385, 0.4407368, 0.385])
+    {
+        let sole = robot_type.model().sole(BodySide::Left, &Joints::default());
+        assert!((sole.origin().z() + height).abs() < 1e-6, "type {robot_type}");
+    }
+}
+
+#[test]
+fn a_target_out_of_reach_stretches_the_leg_towards_it() {
+    let model = RobotType::ALL[0].model();
+    let target = Transform::new(Vec3::new(0.1, 0.055, -0.8), UnitQuaternion::identity());
+    let solution = model.solve_leg(BodySide::Left, &target);
+    let mut angles = Joints::default();
+    solution.apply(&mut angles);
+    assert!(!solution.is_exact());
+    assert!(angles[Joint::LeftKnee].abs() < 0.02);
+    assert!(model.sole(BodySide::Left, &angles).origin().x() > 0.02);
+}
