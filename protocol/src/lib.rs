@@ -1,1 +1,36 @@
-//! x
+//! The SimSpark wire protocol, from both ends, with the field and the play modes.
+//!
+//! The server's degrees and its y-forward body axes stop here: every value that this crate hands
+//! out or takes in is in metres, seconds and radians, in the frames of [`rabona_kinematics`].
+
+mod command;
+mod framing;
+mod game;
+mod monitor;
+mod names;
+mod percept;
+mod pitch;
+mod request;
+mod sexp;
+mod trainer;
+pub mod wire;
+
+pub use command::{Command, SYN, init_message, scene_message};
+pub use framing::{Frames, FramingError, MAX_FRAME_BYTES, push_frame};
+pub use game::{Foul, FoulKind, Phase, PlayMode, Score, Side};
+pub use monitor::{MonitorReader, PlayerPose, Snapshot};
+pub use names::{NameError, Speech, TeamName, Unum};
+pub use percept::{
+    ExactView, FootForce, FootPad, GameState, Heard, Percept, Polar, SeenPlayer, VisiblePart,
+    Vision,
+};
+pub use pitch::{Landmark, Pitch};
+pub use request::{Request, RequestError};
+pub use sexp::{MAX_DEPTH, SyntaxError};
+pub use trainer::{PlayerId, TrainerCommand};
+
+/// The time between two percepts, in seconds.
+pub const CYCLE: f64 = 0.02;
+
+/// The server's gravity, in m/s².
+pub const GRAVITY: f64 = 9.81;
