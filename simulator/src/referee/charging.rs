@@ -1,0 +1,100 @@
+//! Who is to blame when two opponents collide.
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec2, wrap_angle};
+use rabona_protocol::{FoulKind, PlayerId, Unum};
+
+use super::conduct::SECOND;
+use super::placement::is_in_own_box;
+use crate::stage::Stage;
+
+const SLOWEST_CHARGE: f64 = 0.4;
+const SLOWEST_IMPACT: f64 = 0.2;
+/// Within this distance of the ball, going for it is an excuse.
+const NEAR_BALL: f64 = 1.0;
+/// A contact this near the ball is a fair tackle.
+const AT_BALL: f64 = 0.1;
+/// Bodies that were already in fair contact so recently do not charge.
+const FAIR_CONTACT_CYCLES: u32 = 10;
+
+/// One of the two players.
+struct Party {
+    speed: f64,
+    ball_distance: f64,
+    /// Between his velocity and the directions to the ball and to the opponent.
+    off_ball: f64,
+    off_opponent: f64,
+    /// His speed into the contact.
+    impact: f64,
+}
+
+impl Party {
+    fn new(stage: &Stage, index: usize, opponent: usize, contact: Vec2<Field>) -> Self {
+        let (position, opponent) = (stage.position(index).xy(), stage.position(opponent).xy());
+        let velocity = stage.robots[index].conduct.mean_velocity();
+        let off =
+            |target: Vec2<Field>| wrap_angle(velocity.angle() - (target - position).angle()).abs();
+        Self {
+            speed: velocity.length(),
+            ball_distance: stage.ball_distance(index),
+            off_ball: off(stage.ball_position().xy()),
+            off_opponent: off(opponent),
+            impact: velocity.dot(((contact + opponent) / 2.0 - position).with_length(1.0)),
+        }
+    }
+
+    fn ignores_ball(&self) -> bool {
+        self.off_ball >= self.off_opponent.max(30_f64.to_radians()) && self.speed >= SLOWEST_CHARGE
+    }
+
+    fn comes_second_to(&self, other: &Self) -> bool {
+        self.ball_distance > other.ball_distance + 0.05
+            && ((self.off_opponent - other.off_opponent).abs() > 15_f64.to_radians()
+                || other.speed < SLOWEST_CHARGE)
+    }
+
+    fn charges(&self, other: &Self) -> bool {
+        let is_at_fault = self.ball_distance.min(other.ball_distance) >= NEAR_BALL
+            || self.ignores_ball()
+            || !other.ignores_ball() && self.comes_second_to(other);
+        is_at_fault && self.speed >= SLOWEST_CHARGE && self.impact >= SLOWEST_IMPACT
+    }
+}
+
+/// Judges a collision, and starts the removal of a player who has charged.
+pub fn judge(stage: &mut Stage, pair: [(usize, PlayerId); 2], contact: Vec2<Field>) {
+    let [a, b] = pair.map(|(index, _)| index);
+    let before = [a, b].map(|index| stage.robots[index].conduct.clone());
+    if before.iter().any(|conduct| {
+        conduct.not_standing > 0 || conduct.since_moved < SECOND || conduct.removal.is_some()
+    }) {
+        return;
+    }
+    let parties = [Party::new(stage, a, b, contact), Party::new(stage, b, a, contact)];
+    let charges = [parties[0].charges(&parties[1]), parties[1].charges(&parties[0])];
+    let is_fair =
+        charges[0] == charges[1] || contact.distance(stage.ball_position().xy()) < AT_BALL;
+
+    for (party, (index, player)) in
+        pair.into_iter().enumerate().filter(|&(party, _)| charges[party])
+    {
+        let is_keeper_at_home =
+            player.unum == Unum::KEEPER && is_in_own_box(stage, index, player.side);
+        let since_ball_touch = if is_keeper_at_home { 0 } else { before[party].since_ball_touch };
+        // Whoever is run into by an excused player is excused as well.
+        let victim = &mut stage.robots[pair[1 - party].0].conduct;
+        victim.since_ball_touch = victim.since_ball_touch.min(since_ball_touch);
+        victim.since_fair_contact = victim.since_fair_contact.min(before[party].since_fair_contact);
+        if !is_fair
+            && since_ball_touch >= SECOND
+            && before[party].since_fair_contact >= FAIR_CONTACT_CYCLES
+        {
+            stage.robots[index].conduct.removal = Some((FoulKind::Charging, 0));
+        }
+    }
+    if is_fair {
+        for index in [a, b] {
+            stage.robots[index].conduct.since_fair_contact = 0;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What the referee remembers of one player. Times are in cycles.
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Limb, Part, Vec2};
+use rabona_protocol::FoulKind;
+
+use crate::physics::Figure;
+use crate::stage::PITCH;
+
+pub const SECOND: u32 = 50;
+const LONG_AGO: u32 = u32::MAX;
+const FROZEN_CYCLES: u32 = SECOND;
+const IMMUNE_CYCLES: u32 = 2 * SECOND;
+
+#[derive(Clone, Debug)]
+pub struct Conduct {
+    /// The torso's last three velocities.
+    velocities: [Vec2<Field>; 3],
+    upright: u32,
+    pub not_standing: u32,
+    pub on_ground: u32,
+    pub was_in_own_box: bool,
+    pub was_touching: bool,
+    pub holding_ball: u32,
+    pub since_ball_touch: u32,
+    /// Since a contact with an opponent that was nobody's charge.
+    pub since_fair_contact: u32,
+    pub since_moved: u32,
+    /// By place in [`Limb::ALL`].
+    since_frozen: [u32; Limb::ALL.len()],
+    /// The foul that he is being removed for, and how long he has been held aloft.
+    pub removal: Option<(FoulKind, u32)>,
+}
+
+impl Default for Conduct {
+    fn default() -> Self {
+        Self {
+            velocities: Default::default(),
+            upright: LONG_AGO,
+            not_standing: 0,
+            on_ground: 0,
+            was_in_own_box: false,
+            was_touching: false,
+            holding_ball: 0,
+            since_ball_touch: LONG_AGO,
+            since_fair_contact: LONG_AGO,
+            since_moved: LONG_AGO,
+            since_frozen: [LONG_AGO; Limb::ALL.len()],
+            removal: None,
+        }
+    }
+}
+
+impl Conduct {
+    /// Forgets everything but that he has just been moved, and which limbs are frozen.
+    pub fn pardon(&mut self) {
+        *self = Self {
+            since_moved: self.since_moved,
+            since_frozen: self.since_frozen,
+            ..Self::default()
+        };
+    }
+
+    pub fn follow(&mut self, figure: &Figure) {
+        self.velocities =
+            [Vec2::from_raw(figure.velocity().xy()), self.velocities[0], self.velocities[1]];
+        let timers = [
+            &mut self.since_ball_touch,
+            &mut self.since_fair_contact,
+            &mut self.since_moved,
+            &mut self.upright,
+        ];
+        for timer in timers.into_iter().chain(&mut self.since_frozen) {
+            *timer = timer.saturating_add(1);
+        }
+        let torso = figure.position();
+        if torso.z >= 0.25 {
+            self.on_ground = 0;
+        } else if torso.y.abs() < PITCH.width / 2.0 + 0.1 {
+            self.upright = 0;
+            self.not_standing += 1;
+            self.on_ground += u32::from(torso.z < 0.15);
+        }
+        if self.upright > SECOND / 2 {
+            self.not_standing = 0;
+        }
+    }
+
+    pub fn mean_velocity(&self) -> Vec2<Field> {
+        (self.velocities[0] + self.velocities[1] + self.velocities[2]) / 3.0
+    }
+
+    pub fn is_frozen(&self, limb: Limb) -> bool {
+        self.since_frozen[slot(limb)] < FROZEN_CYCLES
+    }
+
+    /// Freezes the limb of a part that has collided, unless it is immune. Says whether it did.
+    pub fn freeze(&mut self, part: Part) -> bool {
+        let Part::After(joint) = part else { return false };
+        let since = &mut self.since_frozen[slot(joint.limb())];
+        let is_liable = *since > FROZEN_CYCLES + IMMUNE_CYCLES;
+        if is_liable {
+            *since = 0;
+        }
+        is_liable
+    }
+}
+
+#[inline]
+fn slot(limb: Limb) -> usize {
+    match limb {
+        Limb::Head => 0,
+        Limb::Arm(side) => 1 + side as usize,
+        Limb::Leg(side) => 3 + side as usize,
+    }
+}

@@ -1,0 +1,173 @@
+//! Moving players out of the way, to places where they do no harm.
+
+use arrayvec::ArrayVec;
+use nalgebra::Vector2;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec2, Vec3};
+use rabona_protocol::Side;
+
+use crate::stage::{AGENT_RADIUS, PITCH, Stage};
+
+/// How far beyond an area's edge, or from a circle's centre, offenders are put.
+const CLEARANCE: f64 = 2.5;
+/// No part of a robot is farther from its torso.
+const REACH: f64 = 0.6;
+/// Nobody is put down nearer to the ball, except to give room round it.
+pub const BALL_ROOM: f64 = 1.0;
+pub const MOST_IN_OWN_BOX: usize = 3;
+
+/// A rectangle along the field's axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    low: Vector2<f64>,
+    high: Vector2<f64>,
+}
+
+impl Area {
+    fn between(side: Side, corners: [Vec2<Field>; 2]) -> Self {
+        let [a, b] = corners.map(|corner| side.view(corner).raw());
+        Self { low: a.inf(&b), high: a.sup(&b) }
+    }
+
+    /// It reaches well beyond the lines.
+    pub fn their_half(side: Side) -> Self {
+        let (x, y) = (PITCH.length / 2.0 + 10.0, PITCH.width / 2.0 + 10.0);
+        Self::between(side, [Vec2::new(0.0, -y), Vec2::new(x, y)])
+    }
+
+    pub fn own_box(side: Side) -> Self {
+        let y = PITCH.box_width / 2.0;
+        Self::between(
+            side,
+            [Vec2::new(0.0, -y), Vec2::new(PITCH.box_length, y)]
+                .map(|corner| PITCH.our_goal() + corner),
+        )
+    }
+
+    fn outline(stage: &Stage, index: usize) -> Self {
+        let [low, high] = stage.figures[index].bounds();
+        Self { low: low.xy(), high: high.xy() }
+    }
+
+    fn distance(&self, point: Vec2<Field>) -> f64 {
+        (point.raw().sup(&self.low).inf(&self.high) - point.raw()).norm()
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        self.low <= other.high && other.low <= self.high
+    }
+
+    pub fn farthest_from_centre(&self) -> f64 {
+        self.low.abs().sup(&self.high.abs()).norm()
+    }
+}
+
+fn team(stage: &Stage, side: Side) -> ArrayVec<usize, 11> {
+    stage.team(side).collect()
+}
+
+fn is_within(stage: &Stage, index: usize, point: Vec2<Field>, radius: f64) -> bool {
+    stage.position(index).xy().distance(point) < radius + REACH
+        && Area::outline(stage, index).distance(point) < radius
+}
+
+/// Puts a team's players who reach into an area behind it, unless their outline excuses them.
+pub fn clear_area(stage: &mut Stage, side: Side, area: Area, is_excused: impl Fn(&Area) -> bool) {
+    for index in team(stage, side) {
+        let position = stage.position(index).xy();
+        if area.distance(position) < REACH {
+            let outline = Area::outline(stage, index);
+            if area.meets(&outline) && !is_excused(&outline) {
+                let x = [area.low.x - CLEARANCE, area.high.x + CLEARANCE][side];
+                move_safely(stage, index, side, Vec2::new(x, position.y()), BALL_ROOM);
+            }
+        }
+    }
+}
+
+/// Puts a team's players who are within the free-kick distance of a spot on its goal side.
+pub fn clear_circle(stage: &mut Stage, side: Side, spot: Vec2<Field>) {
+    for index in team(stage, side) {
+        if is_within(stage, index, spot, PITCH.circle_radius) {
+            let (position, x) = (stage.position(index), spot.x() - CLEARANCE * side.attack_sign());
+            let target = match x.abs() > PITCH.length / 2.0 {
+                true => Vec2::new(
+                    position.x(),
+                    spot.y() + if spot.y() < 0.0 { CLEARANCE } else { -CLEARANCE },
+                ),
+                false => Vec2::new(x, position.y()),
+            };
+            move_safely(stage, index, side, target, BALL_ROOM);
+        }
+    }
+}
+
+/// Pushes a team's players whose torsos are within `radius` of a spot straight out to `distance`.
+pub fn repel(stage: &mut Stage, side: Side, spot: Vec2<Field>, radius: f64, distance: f64) {
+    for index in team(stage, side) {
+        let outwards = stage.position(index).xy() - spot;
+        if outwards.length() < radius {
+            let target = spot + Vec2::from_angle(outwards.angle()) * distance;
+            move_safely(
+                stage,
+                index,
+                side,
+                target,
+                if distance > BALL_ROOM { BALL_ROOM } else { 0.0 },
+            );
+        }
+    }
+}
+
+pub fn is_in_own_box(stage: &Stage, index: usize, side: Side) -> bool {
+    PITCH.in_our_box(side.view(stage.position(index).xy()))
+}
+
+/// Moves a player to `target`, or to the nearest free place on a grid round it: clear of other
+/// robots, of the goals, of the ball by `ball_room`, and of his own box if that is full.
+pub fn move_safely(
+    stage: &mut Stage,
+    index: usize,
+    side: Side,
+    target: Vec2<Field>,
+    ball_room: f64,
+) {
+    const GRID_STEPS: i32 = 5;
+    let others_in_box =
+        stage.team(side).filter(|&other| other != index && is_in_own_box(stage, other, side));
+    let is_box_full = others_in_box.count() >= MOST_IN_OWN_BOX;
+    let is_free = |place: &Vec2<Field>| {
+        let is_in_goal = place.x().abs() > PITCH.length / 2.0
+            && place.y().abs() < PITCH.goal_width / 2.0 + AGENT_RADIUS;
+        let is_barred = is_box_full && Area::own_box(side).distance(*place) < AGENT_RADIUS - 1e-9;
+        let is_taken = || {
+            stage
+                .players()
+                .any(|(other, _)| other != index && is_within(stage, other, *place, AGENT_RADIUS))
+        };
+        !is_in_goal
+            && !is_barred
+            && place.distance(stage.ball_position().xy()) >= ball_room
+            && !is_taken()
+    };
+    let from = stage.position(index);
+    let place = Some(target).filter(is_free).unwrap_or_else(|| {
+        // Only onwards: a step back could return him to where he may not be.
+        let steps = || (-GRID_STEPS..=GRID_STEPS).map(|step| f64::from(step) * AGENT_RADIUS);
+        let offsets = steps().flat_map(|x| steps().map(move |y| Vec2::new(x, y)));
+        let places = offsets
+            .filter(|offset| offset.dot(target - from.xy()) >= 0.0)
+            .map(|offset| target + offset);
+        places
+            .filter(is_free)
+            .min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
+            .unwrap_or(target)
+    });
+    carry(stage, index, place.with_z(from.z()));
+}
+
+/// Moves a player as he lies or stands.
+pub fn carry(stage: &mut Stage, index: usize, position: Vec3<Field>) {
+    stage.teleport(index, position, None);
+    stage.robots[index].conduct.since_moved = 0;
+}

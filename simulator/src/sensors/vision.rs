@@ -1,0 +1,137 @@
+//! The camera: what lies in its cone, in noisy polar coordinates.
+
+use std::sync::LazyLock;
+
+use nalgebra::{Matrix3, Vector3, vector};
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Part, Vec2, Vec3};
+use rabona_protocol::wire::{rounded, rounded_angle};
+use rabona_protocol::{ExactView, Landmark, Pitch, Polar, SeenPlayer, Side, VisiblePart, Vision};
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
+
+use crate::Settings;
+use crate::stage::{PITCH, Stage};
+
+const CYCLES_PER_FRAME: u64 = 3;
+/// The tangent of 60°, half the cone's width.
+const SPREAD: f64 = 1.732_050_807_568_877_2;
+const NEAREST: f64 = 0.1;
+const CALIBRATION_ERROR: f64 = 0.005;
+
+static LINES: LazyLock<[[Vec2<Field>; 2]; Pitch::LINES]> = LazyLock::new(|| PITCH.lines());
+
+#[derive(Clone, Debug)]
+pub struct Camera {
+    first_cycle: u64,
+    /// Added to every point, in the head's axes.
+    offset: Vector3<f64>,
+}
+
+/// The noise of one frame.
+pub struct Noise(Option<Pcg64Mcg>);
+
+impl Noise {
+    pub fn new(settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
+        Self(settings.noise.then(|| Pcg64Mcg::from_rng(rng)))
+    }
+
+    fn report(&mut self, point: Vector3<f64>) -> Polar {
+        let mut normal = || self.0.as_mut().map_or(0.0, |rng| rng.sample(StandardNormal));
+        let exact = Polar::of(Vec3::from_raw(point));
+        Polar {
+            distance: rounded(exact.distance * (1.0 + Polar::DISTANCE_NOISE * normal())),
+            azimuth: rounded_angle(exact.azimuth + Polar::AZIMUTH_NOISE * normal()),
+            elevation: rounded_angle(exact.elevation + Polar::ELEVATION_NOISE * normal()),
+        }
+    }
+}
+
+impl Camera {
+    pub fn new(first_cycle: u64, settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
+        let error = if settings.noise { CALIBRATION_ERROR } else { 0.0 };
+        Self { first_cycle, offset: Vector3::from_fn(|_, _| rng.random_range(-error..=error)) }
+    }
+
+    pub fn is_due(&self, cycle: u64) -> bool {
+        (cycle - self.first_cycle).is_multiple_of(CYCLES_PER_FRAME)
+    }
+
+    pub fn look<'a>(
+        &self,
+        stage: &'a Stage,
+        index: usize,
+        mut noise: Noise,
+        settings: &Settings,
+        vision: &mut Vision<'a>,
+    ) {
+        let head = stage.figures[index].pose(Part::HEAD);
+        let (origin, axes): (_, Matrix3<f64>) =
+            (head.translation.vector, head.rotation.to_rotation_matrix().into());
+        let in_view = |point: Vector3<f64>| axes.tr_mul(&(point - origin)) + self.offset;
+        let mut see = |point: Vector3<f64>| {
+            Some(in_view(point)).filter(is_visible).map(|point| noise.report(point))
+        };
+
+        vision.landmarks = Landmark::ALL.map(|landmark| see(PITCH.landmark(landmark).raw()));
+        vision.ball = see(stage.ball().position());
+        for (other, player) in stage.players() {
+            let parts = VisiblePart::ALL
+                .map(|part| see(stage.figures[other].pose(part.part()).translation.vector));
+            if let Some(team) =
+                stage.teams[player.side].as_ref().filter(|_| parts.iter().any(Option::is_some))
+            {
+                vision.players.push(SeenPlayer { team: team.as_str(), unum: player.unum, parts });
+            }
+        }
+        for line in LINES.iter() {
+            if let Some(ends) = visible_stretch(line.map(|end| in_view(end.with_z(0.0).raw()))) {
+                vision.lines.push(ends.map(|end| noise.report(end)));
+            }
+        }
+        if settings.exact_positions {
+            let side = stage.robots[index].player.map_or(Side::Left, |player| player.side);
+            let exact = |point: Vector3<f64>| Some(side.view(Vec3::from_raw(point.map(rounded))));
+            let heading = side.view_heading(axes.m21.atan2(axes.m11));
+            vision.exact = ExactView {
+                head: exact(origin),
+                heading: Some(rounded_angle(heading)),
+                ball: exact(stage.ball().position()),
+            };
+        }
+    }
+}
+
+fn is_visible(point: &Vector3<f64>) -> bool {
+    point.y.abs() <= SPREAD * point.x
+        && point.z * point.z <= SPREAD * SPREAD * point.xy().norm_squared()
+        && point.norm_squared() > NEAREST * NEAREST
+}
+
+/// A line with both ends in the cone is whole. Any other is clipped to a square pyramid.
+fn visible_stretch([start, end]: [Vector3<f64>; 2]) -> Option<[Vector3<f64>; 2]> {
+    if is_visible(&start) && is_visible(&end) {
+        return Some([start, end]);
+    }
+    let room = |p: Vector3<f64>| {
+        let half_width = SPREAD * p.x;
+        vector![
+            p.x - NEAREST,
+            half_width - p.y,
+            half_width + p.y,
+            half_width - p.z,
+            half_width + p.z
+        ]
+    };
+    let (mut from, mut to) = (0.0_f64, 1.0_f64);
+    for (&at_start, &at_end) in room(start).iter().zip(&room(end)) {
+        match (at_start < 0.0, at_end < 0.0) {
+            (true, true) => return None,
+            (true, false) => from = from.max(at_start / (at_start - at_end)),
+            (false, true) => to = to.min(at_start / (at_start - at_end)),
+            (false, false) => {}
+        }
+    }
+    (from < to).then(|| [start.lerp(&end, from), start.lerp(&end, to)])
+}

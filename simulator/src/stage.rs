@@ -1,0 +1,134 @@
+//! Everything that is on the pitch, which physics, sensors and referee all work on.
+
+use nalgebra::{Isometry3, Vector3};
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Part, RobotType, Vec2, Vec3};
+use rabona_protocol::{CYCLE, Command, Pitch, PlayMode, PlayerId, Score, Side, TeamName};
+use rand_pcg::Pcg64Mcg;
+
+use crate::physics::Figure;
+use crate::referee::Conduct;
+use crate::sensors::Senses;
+
+pub const PITCH: Pitch = Pitch::LEAGUE;
+/// The height at which the server sets a torso down, and the room that it gives a robot.
+pub const AGENT_RADIUS: f64 = 0.4;
+
+/// A robot in a [`Twin`](crate::Twin). It is never given to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RobotId(pub(crate) u64);
+
+/// All of a robot but its body.
+#[derive(Clone, Debug)]
+pub struct Robot {
+    pub id: RobotId,
+    pub robot_type: RobotType,
+    pub player: Option<PlayerId>,
+    /// The reply to the latest percept, and the one before it, which the next step carries out.
+    pub reply: Command,
+    pub due: Command,
+    /// Its own, so that its noise does not depend on who else is playing.
+    pub rng: Pcg64Mcg,
+    pub senses: Senses,
+    pub conduct: Conduct,
+}
+
+/// Clock, play mode and score.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Game {
+    pub clock: f64,
+    pub mode: PlayMode,
+    /// The clock when the mode began.
+    pub mode_since: f64,
+    pub score: Score,
+    pub is_second_half: bool,
+}
+
+impl Game {
+    pub fn set_mode(&mut self, mode: PlayMode) {
+        if mode != self.mode {
+            (self.mode, self.mode_since) = (mode, self.clock);
+        }
+    }
+
+    pub fn mode_seconds(&self) -> f64 {
+        self.clock - self.mode_since
+    }
+
+    pub fn tick(&mut self) {
+        if !matches!(self.mode, PlayMode::BeforeKickOff | PlayMode::GameOver) {
+            // Rounding keeps the sum on whole cycles, so that limits in seconds are met exactly.
+            self.clock = ((self.clock + CYCLE) * 1e6).round() / 1e6;
+        }
+    }
+}
+
+/// Robots are addressed by their index, which holds until one leaves.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// A figure for each robot, and then the ball.
+    pub figures: Vec<Figure>,
+    /// In the order of their ids.
+    pub robots: Vec<Robot>,
+    pub teams: [Option<TeamName>; 2],
+    pub game: Game,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        let ball = Figure::ball(Vector3::z() * PITCH.ball_radius);
+        Self { figures: vec![ball], robots: Vec::new(), teams: [None; 2], game: Game::default() }
+    }
+}
+
+impl Stage {
+    pub fn ball(&self) -> &Figure {
+        &self.figures[self.robots.len()]
+    }
+
+    pub fn ball_mut(&mut self) -> &mut Figure {
+        &mut self.figures[self.robots.len()]
+    }
+
+    pub fn ball_position(&self) -> Vec3<Field> {
+        Vec3::from_raw(self.ball().position())
+    }
+
+    /// Where a robot's torso is.
+    pub fn position(&self, index: usize) -> Vec3<Field> {
+        Vec3::from_raw(self.figures[index].position())
+    }
+
+    pub fn ball_distance(&self, index: usize) -> f64 {
+        self.position(index).xy().distance(self.ball_position().xy())
+    }
+
+    /// Every robot that is on a team.
+    pub fn players(&self) -> impl Iterator<Item = (usize, PlayerId)> {
+        self.robots.iter().enumerate().filter_map(|(index, robot)| Some((index, robot.player?)))
+    }
+
+    pub fn team(&self, side: Side) -> impl Iterator<Item = usize> {
+        self.players().filter(move |(_, player)| player.side == side).map(|(index, _)| index)
+    }
+
+    pub fn find(&self, player: PlayerId) -> Option<usize> {
+        self.robots.iter().position(|robot| robot.player == Some(player))
+    }
+
+    /// Moves a robot and stops it. With a heading, it is also set upright.
+    pub fn teleport(&mut self, index: usize, position: Vec3<Field>, heading: Option<f64>) {
+        let figure = &mut self.figures[index];
+        let pose = match heading {
+            Some(heading) => Isometry3::new(position.raw(), Vector3::z() * heading),
+            None => Isometry3::from_parts(position.raw().into(), figure.pose(Part::Torso).rotation),
+        };
+        figure.teleport(&pose);
+    }
+
+    /// Lays the ball down at rest.
+    pub fn put_ball(&mut self, position: Vec2<Field>) {
+        self.ball_mut().teleport(&position.with_z(PITCH.ball_radius).raw().into());
+        self.ball_mut().launch(Vector3::zeros(), Vector3::zeros());
+    }
+}

@@ -1,0 +1,314 @@
+//! The simulation as a value.
+
+use std::f64::consts::FRAC_PI_2;
+
+use nalgebra::{Isometry3, Vector3, vector};
+use rabona_kinematics::frames::{Body, Field, Torso};
+use rabona_kinematics::{Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
+use rabona_protocol::{
+    CYCLE, Command, Percept, PlayMode, PlayerId, PlayerPose, Side, Snapshot, TeamName,
+    TrainerCommand, Unum,
+};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::Settings;
+use crate::line_up::{Refusal, admit};
+use crate::physics::{Figure, Solver};
+use crate::referee::{Conduct, Referee};
+use crate::sensors::{self, Senses};
+use crate::stage::{AGENT_RADIUS, PITCH, Robot, RobotId, Stage};
+
+const BEAM_NOISE_METRES: f64 = 0.05;
+const BEAM_NOISE_ANGLE: f64 = 10_f64.to_radians();
+
+/// A pitch with a ball, robots and a referee.
+///
+/// A cycle is [`sense`](Self::sense) and [`act`](Self::act) for each robot, and then
+/// [`step`](Self::step). As on the server, the answer to one percept shows in the second after it.
+///
+/// # Panics
+/// Methods that take a [`RobotId`] panic if that robot has left.
+#[derive(Clone, Debug)]
+pub struct Twin {
+    settings: Settings,
+    pub(crate) stage: Stage,
+    pub(crate) referee: Referee,
+    solver: Solver,
+    rng: Pcg64Mcg,
+    cycles: u64,
+    spawned: u64,
+    /// How many robots each side has lined up, leavers included.
+    enrolled: [u32; 2],
+}
+
+impl Twin {
+    /// An empty pitch before the kick-off.
+    pub fn new(settings: Settings) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(settings.seed);
+        let referee = Referee::new(&settings, rng.next_u64());
+        Self {
+            settings,
+            stage: Stage::default(),
+            referee,
+            solver: Solver::default(),
+            rng,
+            cycles: 0,
+            spawned: 0,
+            enrolled: [0; 2],
+        }
+    }
+
+    /// Draws all further noise from another seed, so that clones of one moment can differ.
+    pub fn reseed(&mut self, seed: u64) {
+        self.rng = Pcg64Mcg::seed_from_u64(seed);
+        for robot in &mut self.stage.robots {
+            robot.rng = Pcg64Mcg::from_rng(&mut self.rng);
+        }
+    }
+
+    /// Builds a robot without a team, in the air beside the centre spot.
+    pub fn spawn(&mut self, robot_type: RobotType) -> RobotId {
+        self.spawned += 1;
+        let (id, mut rng) = (RobotId(self.spawned), Pcg64Mcg::from_rng(&mut self.rng));
+        let pose = Isometry3::new(vector![0.0, -1.0, 1.5], Vector3::z() * FRAC_PI_2);
+        self.stage
+            .figures
+            .insert(self.stage.robots.len(), Figure::robot(robot_type, &pose, &Joints::default()));
+        self.stage.robots.push(Robot {
+            id,
+            robot_type,
+            player: None,
+            reply: Command::default(),
+            due: Command::default(),
+            senses: Senses::new(self.cycles, &self.settings, &mut rng),
+            rng,
+            conduct: Conduct::default(),
+        });
+        id
+    }
+
+    /// Puts a robot on a team, and lines it up at that team's goal line. The first team plays on
+    /// the left. Without a number, the robot gets the lowest that is free.
+    pub fn enrol(
+        &mut self,
+        robot: RobotId,
+        unum: Option<Unum>,
+        team: TeamName,
+    ) -> Result<PlayerId, Refusal> {
+        const PER_COLUMN: u32 = 17;
+        let index = self.index(robot);
+        let player = admit(&self.stage, self.stage.robots[index].robot_type, unum, team)?;
+        self.stage.teams[player.side] = Some(team);
+        self.stage.robots[index].player = Some(player);
+        self.stage.robots[index].senses.announce();
+
+        let place = self.enrolled[player.side];
+        self.enrolled[player.side] = (place + 1) % (PER_COLUMN * 10);
+        let (column, row) = (f64::from(place / PER_COLUMN), f64::from(place % PER_COLUMN));
+        let position = Vec3::new(
+            (0.8 * column - 14.2) * player.side.attack_sign(),
+            9.2 - 1.2 * row,
+            AGENT_RADIUS,
+        );
+        self.stage.teleport(index, position, Some(player.side.view_heading(0.0)));
+        Ok(player)
+    }
+
+    /// Takes a robot off the pitch, if it is still there, and frees its number.
+    pub fn remove(&mut self, robot: RobotId) {
+        if let Ok(index) = self.search(robot) {
+            self.stage.robots.remove(index);
+            self.stage.figures.remove(index);
+        }
+    }
+
+    /// Whether a robot is still on the pitch. The trainer can take it off.
+    pub fn contains(&self, robot: RobotId) -> bool {
+        self.search(robot).is_ok()
+    }
+
+    /// What a robot perceives, rounded as on the wire. Call it once a cycle.
+    pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
+        let index = self.index(robot);
+        sensors::perceive(&mut self.stage, index, self.cycles, &self.settings)
+    }
+
+    /// Hands in a robot's answer to this cycle's percept.
+    pub fn act(&mut self, robot: RobotId, command: &Command) {
+        let index = self.index(robot);
+        self.stage.robots[index].reply = *command;
+    }
+
+    /// Advances by one cycle.
+    pub fn step(&mut self) {
+        for (robot, figure) in self.stage.robots.iter_mut().zip(&self.stage.figures) {
+            robot.senses.begin_step(figure);
+        }
+        for index in 0..self.stage.robots.len() {
+            let robot = &mut self.stage.robots[index];
+            let due = std::mem::replace(&mut robot.due, std::mem::take(&mut robot.reply));
+            self.carry_out(index, &due);
+        }
+        let ball_before = self.stage.ball_position();
+        self.solver.step(&mut self.stage.figures);
+        for &index in self.solver.blown_up() {
+            rebuild(&mut self.stage, index);
+        }
+        self.cycles += 1;
+        self.stage.game.tick();
+        self.referee.observe(&mut self.stage, self.solver.encounters(), ball_before);
+    }
+
+    fn carry_out(&mut self, index: usize, command: &Command) {
+        let (robot, figure) = (&self.stage.robots[index], &mut self.stage.figures[index]);
+        for (joint, link) in robot.robot_type.model().links() {
+            if let Some(speed) = command.speed(joint) {
+                let is_frozen = robot.conduct.is_frozen(joint.limb());
+                figure.drive(
+                    joint,
+                    if is_frozen { 0.0 } else { speed.clamp(-link.max_speed, link.max_speed) },
+                );
+            }
+        }
+        let Some(player) = robot.player else { return };
+        if let Some(pose) = command.beam().filter(|_| self.stage.game.mode.allows_beam()) {
+            self.beam(index, player.side, pose);
+        }
+        if let Some(speech) = command.speech() {
+            sensors::broadcast(&mut self.stage, index, player.side, speech);
+        }
+        if command.pass() {
+            self.referee.request_pass(&mut self.stage, index, player.side);
+        }
+    }
+
+    fn beam(&mut self, index: usize, side: Side, pose: Pose<Field>) {
+        let rng = &mut self.stage.robots[index].rng;
+        let mut noise =
+            |size: f64| if self.settings.noise { rng.random_range(-size..size) } else { 0.0 };
+        let wanted = PITCH.clamp(
+            pose.position + Vec2::new(noise(BEAM_NOISE_METRES), noise(BEAM_NOISE_METRES)),
+            0.0,
+        );
+        let heading = side.view_heading(pose.heading + noise(BEAM_NOISE_ANGLE));
+        let position = Vec3::new(wanted.x().min(0.0), wanted.y(), AGENT_RADIUS);
+        self.stage.teleport(index, side.view(position), Some(heading));
+    }
+
+    /// Obeys the trainer. Orders for a player who is not there are ignored, and so are those that
+    /// only concern a server's connections.
+    pub fn train(&mut self, command: TrainerCommand) {
+        let stage = &mut self.stage;
+        match command {
+            TrainerCommand::MovePlayer { player, position, heading } => {
+                if let Some(index) = stage.find(player) {
+                    stage.teleport(index, position, heading);
+                }
+            }
+            TrainerCommand::MoveBall { position, velocity } => {
+                let ball = stage.ball_mut();
+                let (velocity, spin) = velocity
+                    .map_or((ball.velocity(), ball.spin()), |new| (new.raw(), Vector3::zeros()));
+                ball.teleport(&position.map_or(ball.position(), Vec3::raw).into());
+                ball.launch(velocity, spin);
+            }
+            TrainerCommand::SetMode(mode) => stage.game.set_mode(mode),
+            TrainerCommand::KickOff(side) => self.referee.kick_off(stage, side),
+            TrainerCommand::DropBall => self.referee.drop_ball(stage, stage.ball_position().xy()),
+            TrainerCommand::SetClock(clock) => stage.game.clock = clock,
+            TrainerCommand::SetScore(score) => stage.game.score = score,
+            TrainerCommand::Reposition(player) => {
+                if let Some(index) = stage.find(player) {
+                    Referee::send_to_sideline(stage, index, player);
+                }
+            }
+            TrainerCommand::Kill(player) => {
+                if let Some(robot) = stage.find(player).map(|index| stage.robots[index].id) {
+                    self.remove(robot);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Changes the velocity of a whole robot, in m/s. The real server has nothing like it.
+    pub fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
+        let index = self.index(robot);
+        self.stage.figures[index].shove(change.raw());
+    }
+
+    /// Seconds since the twin was made.
+    pub fn now(&self) -> f64 {
+        self.cycles as f64 * CYCLE
+    }
+
+    /// The play mode.
+    pub fn mode(&self) -> PlayMode {
+        self.stage.game.mode
+    }
+
+    /// Where the ball's centre is.
+    pub fn ball(&self) -> Vec3<Field> {
+        self.stage.ball_position()
+    }
+
+    /// The ball's velocity, in m/s.
+    pub fn ball_velocity(&self) -> Vec3<Field> {
+        Vec3::from_raw(self.stage.ball().velocity())
+    }
+
+    /// Where a robot's torso is.
+    pub fn torso(&self, robot: RobotId) -> Transform<Torso, Field> {
+        Transform::from_raw(self.part(robot, Part::Torso).raw())
+    }
+
+    /// Where a part of a robot is.
+    pub fn part(&self, robot: RobotId, part: Part) -> Transform<Body, Field> {
+        Transform::from_raw(self.stage.figures[self.index(robot)].pose(part))
+    }
+
+    /// Whether a robot's parts overlap so that the referee would punish it.
+    pub fn collides_with_itself(&self, robot: RobotId) -> bool {
+        let mut collides = false;
+        self.stage.figures[self.index(robot)].self_collisions(|_| collides = true);
+        collides
+    }
+
+    /// What a monitor would show, with the fouls of the last step.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        let game = &self.stage.game;
+        (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
+        snapshot.ball = self.ball();
+        let pose = |(index, id): (usize, PlayerId)| PlayerPose {
+            id,
+            torso: self.torso(self.stage.robots[index].id),
+        };
+        snapshot.players = self.stage.players().map(pose).collect();
+        snapshot.fouls = self.referee.fouls().to_vec();
+        snapshot
+    }
+
+    fn search(&self, robot: RobotId) -> Result<usize, usize> {
+        self.stage.robots.binary_search_by_key(&robot, |robot| robot.id)
+    }
+
+    fn index(&self, robot: RobotId) -> usize {
+        self.search(robot).expect("the robot is on the pitch")
+    }
+}
+
+/// The server has no remedy for a robot that blows up: its parts fly apart.
+/// We put it together again where it was, so that the others' physics stay finite.
+fn rebuild(stage: &mut Stage, index: usize) {
+    let position = PITCH.clamp(stage.position(index).xy(), -5.0);
+    match stage.robots.get(index) {
+        Some(robot) => {
+            tracing::debug!("a robot blew up, and was put together again");
+            let pose = position.with_z(2.0 * AGENT_RADIUS).raw().into();
+            stage.figures[index] = Figure::robot(robot.robot_type, &pose, &Joints::default());
+        }
+        None => stage.put_ball(position),
+    }
+}
