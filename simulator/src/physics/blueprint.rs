@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, mask64x4};
 use nalgebra::Vector3;
-use rabona_kinematics::{BodySide, Joint, Limb, Part, RobotType, Shape, Solid};
+use rabona_kinematics::{BodySide, Joint, Joints, Limb, Part, RobotType, Shape, Solid};
 use rabona_protocol::Pitch;
 
 use super::algebra::{LANES, Quad, Real, V3, aggregate};
@@ -22,6 +22,20 @@ use super::algebra::{LANES, Quad, Real, V3, aggregate};
 pub const MAX_ROWS: usize = 7;
 pub const NECK_ROW: usize = 4;
 const NECK_LANE: usize = 2;
+
+/// Where the server builds a torso, in body axes.
+const SPAWN_POINT: Vector3<f64> = Vector3::new(-1.0, 0.0, 1.5);
+
+/// The server rounds each part's position to six significant digits. That moves it by microns,
+/// which a gait amplifies within seconds.
+fn six_digits(value: f64) -> f64 {
+    format!("{value:.5e}").parse().expect("a printed number parses")
+}
+
+/// Everything that the server hands to ODE has been an `f32`.
+pub fn single(value: f64) -> f64 {
+    f64::from(value as f32)
+}
 
 /// The lane in which [`NECK_ROW`] hangs on the torso.
 #[inline(always)]
@@ -54,7 +68,12 @@ aggregate!(
 
 impl Bulk<f64> {
     fn new(solid: &Solid, angular_drag: f64) -> Self {
-        Self { mass: solid.mass, linear_drag: 0.01, angular_drag, moments: solid.inertia().into() }
+        Self {
+            mass: single(solid.mass),
+            linear_drag: 0.01,
+            angular_drag,
+            moments: solid.inertia().into(),
+        }
     }
 }
 
@@ -110,15 +129,20 @@ impl Blueprint {
             (empty.hinge.low_stop[lane], empty.hinge.high_stop[lane]) = (f64::MIN, f64::MAX);
         }
         let mut rows = Vec::new();
+        let mut centres = Joints::<Vector3<f64>>::default();
         for (joint, link) in model.links() {
+            let parent = joint.parent().map_or(SPAWN_POINT, |parent| centres[parent]);
+            centres[joint] = (parent + link.offset).map(six_digits);
+            let (parent, centre) = (parent.map(single), centres[joint].map(single));
+            let anchor = (centre + link.anchor.map(single)).map(single);
             let (row, lane) = place(joint);
             rows.resize(rows.len().max(row + 1), empty.clone());
             rows[row].bulk.set_lane(lane, &Bulk::new(&link.solid, ANGULAR_DRAG));
             let hinge = Hinge {
                 low_stop: *link.limits.start(),
                 high_stop: *link.limits.end(),
-                anchor: link.anchor.into(),
-                mount: link.anchor_in_parent().into(),
+                anchor: (anchor - centre).into(),
+                mount: (anchor - parent).into(),
                 axis: link.axis.into_inner().into(),
             };
             rows[row].hinge.set_lane(lane, &hinge);

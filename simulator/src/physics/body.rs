@@ -7,7 +7,7 @@ use rabona_protocol::GRAVITY;
 
 use super::STEP;
 use super::algebra::{Inertia, Mat3, Quad, Quat, Real, Spatial, V3, aggregate};
-use super::blueprint::Bulk;
+use super::blueprint::{Bulk, single};
 
 /// ODE stops a body that has been slower than `IDLE_SPEED`, in m/s and rad/s, for so many steps.
 pub const IDLE_STEPS: f64 = 10.0;
@@ -67,7 +67,7 @@ impl<T: Real> Body<T> {
         let spin = precessed(moments, axes.transposed().apply(velocity.angular));
         let mut linear =
             (velocity.linear * bulk.mass).plus(self.velocity.linear, bulk.linear_drag * -STEP);
-        linear.z = linear.z + bulk.mass * (-GRAVITY * STEP);
+        linear.z = linear.z + bulk.mass * (-single(GRAVITY) * STEP);
         let angular = weighted.apply(spin).plus(self.velocity.angular, bulk.angular_drag * -STEP);
         (inertia, Spatial { linear, angular }.impulse_from(arm))
     }

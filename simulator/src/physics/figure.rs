@@ -7,7 +7,7 @@ use rabona_kinematics::{Joint, Joints, Part, RobotType};
 use rabona_protocol::FootPad;
 
 use super::algebra::{LANES, Quad, Spatial, V3};
-use super::blueprint::{Blueprint, Hull, MAX_ROWS, NECK_ROW, neck_mask, place};
+use super::blueprint::{Blueprint, Hull, MAX_ROWS, NECK_ROW, neck_mask, place, single};
 use super::body::{Body, IDLE_STEPS, hinge_angle};
 use super::collide::Collider;
 use super::system::{Saturation, Velocities};
@@ -147,7 +147,7 @@ impl Figure {
         let (row, lane) = place(joint);
         let (limbs, hinge) = (&mut self.limbs[row], &self.blueprint.rows[row].hinge);
         if hinge.low_stop[lane] < limbs.angles[lane] && limbs.angles[lane] < hinge.high_stop[lane] {
-            limbs.speeds[lane] = speed;
+            limbs.speeds[lane] = single(speed);
         }
         if self.is_asleep && speed != 0.0 {
             limbs.bodies.idle_steps[lane] = 0.0;

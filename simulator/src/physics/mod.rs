@@ -149,7 +149,10 @@ impl Solver {
             let is_flying = figure.blueprint.rows.is_empty()
                 && self.members.len() == 1
                 && !is_supported(figure);
-            all_idle &= !is_flying && figure.count_idle_step(self.level);
+            if is_flying {
+                figure.root.idle_steps = 0.0;
+            }
+            all_idle &= figure.count_idle_step(self.level);
         }
         if all_idle {
             self.members.iter().for_each(|&member| rest(&mut figures[member]));
