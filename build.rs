@@ -1,0 +1,5 @@
+//! The motions are embedded, so a change to any of them must rebuild the crate.
+
+fn main() {
+    println!("cargo::rerun-if-changed=motions");
+}

@@ -1,0 +1,83 @@
+//! `rabona eval`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use rabona_kinematics::RobotType;
+use serde_json::{Map, Value, json};
+
+use super::{Jobs, read_motions};
+use crate::lab::eval::Evaluation;
+use crate::lab::tasks::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Gait {
+    /// The generator with the parameters of walk.toml
+    Ik,
+    /// A trained policy
+    Learned,
+}
+
+/// Measure a skill through the agent's own code
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rabona eval walk --type 3
+  rabona eval get-up --trials 1000 --motions my-motions --json
+  rabona eval kick --server 'rcssserver3d --agent-port {agent_port} --server-port {monitor_port}'")]
+pub struct Arguments {
+    task: Task,
+    /// The robot type, 0 to 4
+    #[arg(long = "type", value_name = "T", default_value_t)]
+    robot_type: RobotType,
+    /// [default: 20 for walk, 100 for get-up, 40 for kick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    trials: Option<u32>,
+    /// Decides every trial
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+    /// What walks
+    #[arg(long, default_value = "ik")]
+    gait: Gait,
+    /// Play the motions in this folder in place of the shipped ones
+    #[arg(long, value_name = "DIR")]
+    motions: Option<PathBuf>,
+    /// Measure on the sync-mode server that this command starts, with {agent_port} and {monitor_port} filled in
+    #[arg(long, value_name = "COMMAND")]
+    server: Option<String>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        ensure!(self.gait == Gait::Ik, "there is no learned gait for type {}; use --gait ik", self.robot_type);
+        self.jobs.start()?;
+        let repertoire = read_motions(self.motions.as_deref())?.of(self.robot_type).clone();
+        let trials = self.trials.unwrap_or(self.task.default_trials());
+        let (place, evaluation) = match &self.server {
+            None => ("twin", Evaluation::on_twin(self.task, &repertoire, trials, self.seed)),
+            Some(command) => todo!("{command}"),
+        };
+        if self.json {
+            let mut report: Map<_, _> = [
+                ("task", json!(self.task.name())),
+                ("type", json!(self.robot_type.index())),
+                ("on", json!(place)),
+                ("trials", json!(trials)),
+                ("seed", json!(self.seed)),
+            ].into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+            report.extend(evaluation.to_json());
+            say!("{}", Value::from(report));
+            return Ok(());
+        }
+        say!("{}, type {}, {trials} trials on the {place}\n", self.task.name(), self.robot_type);
+        for (name, figure) in evaluation.figures() {
+            let spread = evaluation.spread(name).map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
+            say!("{name:<18}{:>10}{}", figure.map_or("-".to_owned(), |figure| figure.to_string()), spread.unwrap_or_default());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! The TOML files that users edit, read so that every value knows its line.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// The newest version of the TOML formats. A file without one is taken to have the first.
+pub(crate) const VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+/// More would only repeat the first mistakes.
+const MAX_PROBLEMS_SHOWN: usize = 50;
+
+/// A line of a file, or the whole file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Place {
+    file: Arc<str>,
+    line: Option<usize>,
+}
+
+impl Place {
+    pub fn file(name: impl fmt::Display) -> Self {
+        Self { file: name.to_string().into(), line: None }
+    }
+
+    pub fn at_line(&self, line: usize) -> Self {
+        Self { file: self.file.clone(), line: Some(line) }
+    }
+
+    pub fn error(&self, problem: impl fmt::Display) -> FileError {
+        FileError { problems: vec![(self.clone(), problem.to_string())] }
+    }
+}
+
+/// What is wrong with some files, one problem a line, each with its file and line.
+#[derive(Clone, Debug, Default, PartialEq, thiserror::Error)]
+pub struct FileError {
+    problems: Vec<(Place, String)>,
+}
+
+impl FileError {
+    /// Keeps a step's problems, so that reading can go on and find the others.
+    pub(crate) fn note<T>(&mut self, step: Result<T, Self>) -> Option<T> {
+        step.map_err(|error| self.problems.extend(error.problems)).ok()
+    }
+
+    /// The value, if no problem has been noted.
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.problems.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (place, problem)) in self.problems.iter().take(MAX_PROBLEMS_SHOWN).enumerate() {
+            let line = place.line.map(|line| format!(":{line}")).unwrap_or_default();
+            write!(f, "{}{}{line}: {problem}", if index == 0 { "" } else { "\n" }, place.file)?;
+        }
+        match self.problems.len().saturating_sub(MAX_PROBLEMS_SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more"),
+        }
+    }
+}
+
+/// A small text file's content, without its byte-order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    let (place, mut bytes) = (Place::file(path.display()), Vec::new());
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| place.error(error))? as u64 > MAX_FILE_BYTES {
+        return Err(place.error("the file is larger than the limit of 1 MiB"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+#[derive(Clone, Debug)]
+enum Value {
+    Number(f64),
+    Text(String),
+    Table(Vec<Entry>),
+    List(Vec<Entry>),
+    Other,
+}
+
+/// A key in lower case with its value, or an item of a list under the list's key.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub key: String,
+    pub place: Place,
+    value: Value,
+}
+
+impl Entry {
+    /// A file as one table, without its `version`.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::parse(&Place::file(path.display()), &read_text(path)?)
+    }
+
+    pub fn parse(file: &Place, text: &str) -> Result<Self, FileError> {
+        let source = Source { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+        let table = DeTable::parse(text).map_err(|error| {
+            error.span().map_or_else(|| file.clone(), |span| source.place(span.start)).error(error.message())
+        })?;
+        let mut entries = source.entries(table.get_ref())?;
+        if let Some(index) = entries.iter().position(|entry| entry.key == "version") {
+            let entry = entries.remove(index);
+            let version = entry.number()?;
+            if version != f64::from(VERSION) {
+                return Err(entry.place.error(format!("version {version} is unknown; this release reads version {VERSION}")));
+            }
+        }
+        Ok(Self { key: String::new(), place: file.clone(), value: Value::Table(entries) })
+    }
+
+    fn expected(&self, what: impl fmt::Display) -> FileError {
+        self.place.error(format!("`{}` must be {what}", self.key.escape_debug()))
+    }
+
+    pub fn number(&self) -> Result<f64, FileError> {
+        match self.value {
+            Value::Number(number) if number.is_finite() => Ok(number),
+            _ => Err(self.expected("a finite number")),
+        }
+    }
+
+    pub fn number_in(&self, range: &RangeInclusive<f64>) -> Result<f64, FileError> {
+        let number = self.number()?;
+        let refusal = || self.expected(format!("between {} and {}, not {number}", range.start(), range.end()));
+        range.contains(&number).then_some(number).ok_or_else(refusal)
+    }
+
+    pub fn count_in(&self, range: RangeInclusive<u64>) -> Result<u64, FileError> {
+        let number = self.number_in(&(*range.start() as f64..=*range.end() as f64))?;
+        (number.fract() == 0.0).then_some(number as u64).ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn text(&self) -> Result<&str, FileError> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected("text in quotes")),
+        }
+    }
+
+    pub fn table(&self) -> Result<&[Self], FileError> {
+        match &self.value {
+            Value::Table(entries) => Ok(entries),
+            _ => Err(self.expected("a table")),
+        }
+    }
+
+    pub fn list(&self) -> Result<&[Self], FileError> {
+        match &self.value {
+            Value::List(items) => Ok(items),
+            _ => Err(self.expected(format!("a list of tables, each under [[{}]]", self.key))),
+        }
+    }
+
+    /// Calls `read` for each of this table's entries, and collects what it finds wrong.
+    pub fn read_each(&self, mut read: impl FnMut(&Self) -> Result<(), FileError>) -> Result<(), FileError> {
+        let mut problems = FileError::default();
+        for entry in self.table()? {
+            problems.note(read(entry));
+        }
+        problems.or(())
+    }
+
+    /// Refuses this key, and suggests the nearest of those that are known.
+    pub fn unknown<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str>) -> FileError {
+        self.place.error(unknown(what, &self.key, known))
+    }
+}
+
+/// Says that a name is unknown, and suggests the nearest known one.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let name: String = name.chars().take(80).collect();
+    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&name, known);
+    let nearest = known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = nearest.filter(|(likeness, _)| *likeness > 0.4).map(|(_, known)| format!("; did you mean `{known}`?"));
+    format!("unknown {what} `{}`{}", name.escape_debug(), hint.unwrap_or_default())
+}
+
+struct Source<'a> {
+    file: &'a Place,
+    line_ends: Vec<usize>,
+}
+
+impl Source<'_> {
+    fn place(&self, offset: usize) -> Place {
+        self.file.at_line(1 + self.line_ends.partition_point(|&end| end < offset))
+    }
+
+    fn entries(&self, table: &DeTable<'_>) -> Result<Vec<Entry>, FileError> {
+        let mut keys = std::collections::HashSet::new();
+        let entries = table.iter().map(|(key, value)| {
+            let entry = self.entry(key.get_ref().to_lowercase(), key.span().start, value)?;
+            match keys.insert(entry.key.clone()) {
+                true => Ok(entry),
+                false => Err(entry.place.error(format!("`{}` is given twice", entry.key.escape_debug()))),
+            }
+        });
+        entries.collect()
+    }
+
+    fn entry(&self, key: String, offset: usize, value: &Spanned<DeValue<'_>>) -> Result<Entry, FileError> {
+        let value = match value.get_ref() {
+            DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
+                .map_or(Value::Other, |integer| Value::Number(integer as f64)),
+            DeValue::Float(float) => float.as_str().parse().map_or(Value::Other, Value::Number),
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Table(table) => Value::Table(self.entries(table)?),
+            DeValue::Array(items) => Value::List(
+                items.iter().map(|item| self.entry(key.clone(), item.span().start, item)).collect::<Result<_, _>>()?,
+            ),
+            DeValue::Boolean(_) | DeValue::Datetime(_) => Value::Other,
+        };
+        Ok(Entry { key, place: self.place(offset), value })
+    }
+}

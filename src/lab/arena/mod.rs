@@ -1,0 +1,82 @@
+//! One of our robots alone on a pitch, on the twin or on a server, under a trial's orders.
+
+mod twin;
+
+use anyhow::Result;
+use rabona_kinematics::frames::{Field, Torso};
+use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
+use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, TeamName, TrainerCommand, Unum};
+
+pub use twin::TwinArena;
+
+use super::gauge::FRAME_SECONDS;
+use crate::{Agent, Behaviour, Skills, World};
+
+const PLAYER: PlayerId = PlayerId { side: Side::Left, unum: Unum::new(9).unwrap() };
+
+fn team() -> TeamName {
+    "Rabona".parse().expect("the name is plain")
+}
+
+/// Leaves all orders to the trial.
+#[derive(Clone, Debug)]
+pub struct Obedient;
+
+impl Behaviour for Obedient {
+    fn think(&mut self, _: &World, _: &mut Skills) {}
+}
+
+/// What is really so. Trials judge by it; the agent never sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Truth {
+    pub torso: Transform<Torso, Field>,
+    pub ball: Vec3<Field>,
+    /// Whether the referee would have punished the robot for it during the frame.
+    pub has_self_collision: bool,
+}
+
+pub trait Arena {
+    fn agent(&mut self) -> &mut Agent<Obedient>;
+
+    fn train(&mut self, command: TrainerCommand) -> Result<()>;
+
+    /// Plays the two cycles of a monitor frame.
+    fn advance(&mut self) -> Result<Truth>;
+
+    /// Changes the robot's velocity, in m/s, and says whether this arena can.
+    fn push(&mut self, _change: Vec2<Field>) -> bool {
+        false
+    }
+
+    /// Says that only the ball matters for the rest of the trial.
+    fn follow_only_the_ball(&mut self) {}
+
+    fn skills(&mut self) -> &mut Skills {
+        &mut self.agent().skills
+    }
+
+    fn place_ball(&mut self, position: Vec2<Field>) -> Result<()> {
+        let position = Some(position.with_z(Pitch::LEAGUE.ball_radius));
+        self.train(TrainerCommand::MoveBall { position, velocity: Some(Vec3::zero()) })
+    }
+
+    /// Has the robot stand at a pose in open play, whatever it was doing.
+    fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) -> Result<Truth> {
+        // The clock must never reach half time.
+        self.train(TrainerCommand::SetClock(0.0))?;
+        self.train(TrainerCommand::SetMode(PlayMode::PlayOn))?;
+        let height = self.agent().world().robot_type().model().leg_length() + 0.11;
+        let hold = TrainerCommand::MovePlayer { player: PLAYER, position: pose.position.with_z(height), heading: Some(pose.heading) };
+        // In open play a beam only brings the joints into the standing pose.
+        self.skills().beam(pose);
+        for _ in 0..(0.4 / FRAME_SECONDS) as usize {
+            self.train(hold)?;
+            self.advance()?;
+        }
+        self.place_ball(ball)?;
+        for _ in 0..(0.4 / FRAME_SECONDS) as usize {
+            self.advance()?;
+        }
+        self.advance()
+    }
+}

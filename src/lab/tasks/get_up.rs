@@ -1,0 +1,170 @@
+//! A robot is felled in mid-walk, by a push or by a stumble, and gets up.
+
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use anyhow::Result;
+use nalgebra::{UnitQuaternion, vector};
+use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{BodySide, Joint, Joints, Model, Pose, Transform, Vec2, Vec3};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{Measures, Purpose, Rehearsal, Summary, frames};
+use crate::lab::arena::{Arena, TwinArena};
+use crate::lab::gauge::{Event, Gauge};
+use crate::lab::statistics::derive_seed;
+use crate::motion::{Keyframe, Selection, Target};
+use crate::{Lying, Motion, Posture, Repertoire, Twist};
+
+pub const MEASURES: &[(&str, Summary)] = &[
+    ("recovery_s", Summary::Median),
+    ("success_rate", Summary::Mean),
+    ("recovered_rate", Summary::Mean),
+    ("self_collisions", Summary::Total),
+    ("from_front", Summary::Total),
+    ("from_back", Summary::Total),
+    ("from_side", Summary::Total),
+    ("seconds_saved", Summary::Hidden),
+    ("rise", Summary::Hidden),
+];
+
+/// The server removes a robot that lies for 15 s.
+const PATIENCE_SECONDS: f64 = 12.0;
+/// `seconds_saved` and `rise` look this far past the start of the get-up.
+const HORIZON_SECONDS: f64 = 2.5;
+const STANDING_HEIGHT: f64 = 0.3;
+
+pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    Fall::provoke(arena, rng)?.finish(arena, purpose)
+}
+
+/// Falls until the robot is about to play `file`. Candidates go on from that moment.
+pub fn rehearsal(file: &str, repertoire: &Arc<Repertoire>, purpose: Purpose, seed: u64) -> Rehearsal {
+    let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
+        let seed = derive_seed(seed, attempt);
+        let mut arena = TwinArena::new(repertoire.clone(), seed);
+        let mut fall = Fall::provoke(&mut arena, &mut Pcg64Mcg::seed_from_u64(seed))?;
+        while fall.is_first_try() && !fall.is_over() {
+            let before = (arena.clone(), fall.clone());
+            fall.watch(&mut arena)?;
+            match fall.motions.last() {
+                Some(lying) if lying.get_up() == file => return Ok(Some(before)),
+                Some(Lying::Front | Lying::Back) => break,
+                _ => {}
+            }
+        }
+        Ok(None)
+    };
+    // A robot that never lands that way has no use for the motion.
+    let start = (0..40).find_map(|attempt| lead_up(attempt).expect("the twin has no faults"));
+    Box::new(move |candidate| {
+        let Some((mut arena, fall)) = start.clone() else { return Measures::default() };
+        arena.skills().set_repertoire(candidate.clone());
+        fall.finish(&mut arena, purpose).expect("the twin has no faults")
+    })
+}
+
+#[derive(Clone, Debug, Default)]
+struct Fall {
+    gauge: Gauge,
+    /// The posture of each motion that has been played.
+    motions: Vec<Lying>,
+    attempts_before: u32,
+    frames: usize,
+    /// For each frame since the first motion began, how near to standing the robot was, up to 1.
+    rise: Vec<f64>,
+    recovery: Option<f64>,
+    has_self_collision: bool,
+}
+
+impl Fall {
+    fn provoke(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
+        let start = Pose::new(rng.random_range(-8.0..8.0), rng.random_range(-5.0..5.0), rng.random_range(-PI..PI));
+        arena.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
+        arena.skills().walk(Twist::new(rng.random_range(-0.6..1.0), rng.random_range(-0.3..0.3), rng.random_range(-1.0..1.0)));
+        for _ in 0..frames(rng.random_range(0.8..1.6)) {
+            arena.advance()?;
+        }
+        let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
+        let (is_pushed, push) = (rng.random::<bool>(), rng.random_range(0.15..0.5));
+        let stumble = Arc::new(stumble(arena.agent().world().robot_type().model(), towards, rng.random_range(0.1..0.4)));
+        let mut fall = Self::default();
+        let shove = Vec2::from_raw(towards.rotated(arena.agent().world().pose().heading).raw());
+        for _ in 0..frames(PATIENCE_SECONDS) {
+            if arena.agent().world().posture() != Posture::Upright {
+                break;
+            } else if !(is_pushed && arena.push(shove * push)) {
+                arena.skills().play(stumble.clone(), false);
+            }
+            fall.gauge.watch(&arena.advance()?.torso);
+        }
+        fall.attempts_before = arena.skills().recovery().attempt().0;
+        // It must be fit to walk as soon as it is up.
+        arena.skills().go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
+        Ok(fall)
+    }
+
+    fn watch(&mut self, arena: &mut dyn Arena) -> Result<()> {
+        let truth = arena.advance()?;
+        self.frames += 1;
+        self.has_self_collision |= truth.has_self_collision;
+        if let Some(Event::Recovered(seconds)) = self.gauge.watch(&truth.torso) {
+            self.recovery = Some(seconds);
+        }
+        if let (attempts, Some(lying)) = arena.skills().recovery().attempt()
+            && attempts != self.attempts_before
+        {
+            self.attempts_before = attempts;
+            self.motions.push(lying);
+        }
+        if !self.motions.is_empty() {
+            let height = (truth.torso.origin().z() / STANDING_HEIGHT).min(1.0);
+            self.rise.push(height * (1.0 + truth.torso.uprightness()) / 2.0);
+        }
+        Ok(())
+    }
+
+    /// One get-up, which a roll off the side may come before.
+    fn is_first_try(&self) -> bool {
+        matches!(self.motions[..], [] | [_] | [Lying::Side(_), Lying::Front | Lying::Back])
+    }
+
+    fn is_over(&self) -> bool {
+        self.recovery.is_some() || self.frames > frames(PATIENCE_SECONDS)
+    }
+
+    fn finish(mut self, arena: &mut dyn Arena, purpose: Purpose) -> Result<Measures> {
+        let is_hopeless = |fall: &Self| !fall.is_first_try() || fall.rise.len() > frames(HORIZON_SECONDS + 1.0);
+        while !self.is_over() && (purpose == Purpose::Measuring || !is_hopeless(&self)) {
+            self.watch(arena)?;
+        }
+        let first_try = self.recovery.filter(|_| self.is_first_try());
+        let mut measures = Measures::default();
+        self.recovery.into_iter().for_each(|seconds| measures.add("recovery_s", seconds));
+        measures.add("success_rate", first_try.is_some() && !self.has_self_collision);
+        measures.add("recovered_rate", self.recovery.is_some());
+        measures.add("self_collisions", self.has_self_collision);
+        measures.add("from_front", self.motions.first() == Some(&Lying::Front));
+        measures.add("from_back", self.motions.first() == Some(&Lying::Back));
+        measures.add("from_side", matches!(self.motions.first(), Some(Lying::Side(_))));
+        measures.add("seconds_saved", first_try.map_or(0.0, |seconds| (HORIZON_SECONDS - seconds).max(0.0)));
+        self.rise.resize(frames(HORIZON_SECONDS), f64::from(first_try.is_some()));
+        measures.add("rise", crate::lab::statistics::mean(&self.rise));
+        Ok(measures)
+    }
+}
+
+/// Pulls the feet away from under the robot, so that it falls in a direction on any server.
+fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
+    let mut angles = Joints::default();
+    let tipping = UnitQuaternion::from_scaled_axis(towards.perpendicular().raw().push(0.0) * -0.35);
+    for side in BodySide::BOTH {
+        let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()] - towards.raw().push(0.0) * 0.08;
+        model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), tipping)).apply(&mut angles);
+    }
+    let legs = Joint::ALL[Joint::LeftHipYawPitch as usize..].iter();
+    let targets = legs.map(|&joint| Target { selection: Selection::One(joint), angle: angles[joint], place: Default::default() });
+    let lean = Keyframe { seconds, targets: targets.collect(), ..Keyframe::default() };
+    Motion { keyframes: vec![lean, Keyframe { seconds: 1.0, ..Keyframe::default() }], ..Motion::default() }
+}

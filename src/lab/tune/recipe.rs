@@ -1,0 +1,122 @@
+//! A task's TOML file: what is searched, within which bounds, and what counts as good.
+
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Entry, FileError, Place};
+use crate::lab::tasks::{Measures, Purpose, Task};
+
+/// The share of its weight that a measure keeps past its goal.
+const BEYOND_GOAL: f64 = 0.2;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// Candidates a generation.
+    pub population: usize,
+    /// For each candidate.
+    pub trials: u64,
+    /// The hardest, in m/s.
+    pub push: f64,
+    pub weights: Vec<Weight>,
+    /// Later ones overrule earlier ones.
+    pub parameters: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weight {
+    measure: String,
+    weight: f64,
+    goal: Option<f64>,
+}
+
+/// How to search the parameters whose names match a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub pattern: String,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// The first standard deviation, as a share of the range. Zero leaves the parameter alone.
+    pub step: Option<f64>,
+    #[serde(skip)]
+    pub place: Place,
+}
+
+impl Recipe {
+    /// The task's shipped recipe, under the user's file if there is one.
+    pub fn new(task: Task, file: Option<&Entry>) -> Result<Self, FileError> {
+        let shipped = match task {
+            Task::Walk => include_str!("../../../tuning/walk.toml"),
+            Task::GetUp => include_str!("../../../tuning/get-up.toml"),
+            Task::Kick => include_str!("../../../tuning/kick.toml"),
+        };
+        let mut recipe = Self::default();
+        recipe.read(task, &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?)?;
+        file.map_or(Ok(()), |file| recipe.read(task, file))?;
+        Ok(recipe)
+    }
+
+    fn read(&mut self, task: Task, file: &Entry) -> Result<(), FileError> {
+        file.read_each(|entry| {
+            match entry.key.as_str() {
+                "population" => self.population = entry.count_in(4..=1000)? as usize,
+                "trials" => self.trials = entry.count_in(1..=1000)?,
+                "push" => self.push = entry.number_in(&(0.0..=5.0))?,
+                "weights" => entry.read_each(|weight| self.read_weight(task, weight))?,
+                "parameters" => {
+                    self.parameters.clear();
+                    entry.read_each(|choice| self.read_choice(choice, choice.key.clone()))?;
+                }
+                _ => return Err(entry.unknown("key", ["version", "population", "trials", "push", "weights", "parameters"])),
+            }
+            Ok(())
+        })
+    }
+
+    fn read_weight(&mut self, task: Task, entry: &Entry) -> Result<(), FileError> {
+        let known = task.measures().iter().map(|&(name, _)| name);
+        if known.clone().all(|name| name != entry.key) {
+            return Err(entry.unknown("measure", known));
+        }
+        let mut weight = Weight { measure: entry.key.clone(), weight: 1.0, goal: None };
+        if entry.table().is_err() {
+            weight.weight = entry.number()?;
+        } else {
+            entry.read_each(|part| match part.key.as_str() {
+                "weight" => part.number().map(|value| weight.weight = value),
+                "goal" => part.number().map(|value| weight.goal = Some(value)),
+                _ => Err(part.unknown("key", ["weight", "goal"])),
+            })?;
+        }
+        self.weights.retain(|old| old.measure != entry.key);
+        self.weights.push(weight);
+        Ok(())
+    }
+
+    /// TOML reads a dotted name without quotes as tables within tables, which mean the same here.
+    fn read_choice(&mut self, entry: &Entry, pattern: String) -> Result<(), FileError> {
+        if entry.table()?.first().is_some_and(|inner| inner.table().is_ok()) {
+            return entry.read_each(|inner| self.read_choice(inner, format!("{pattern}.{}", inner.key)));
+        }
+        let mut choice = Choice { pattern, place: entry.place.clone(), ..Choice::default() };
+        entry.read_each(|part| match part.key.as_str() {
+            "min" => part.number().map(|value| choice.min = Some(value)),
+            "max" => part.number().map(|value| choice.max = Some(value)),
+            "step" => part.number_in(&(0.0..=1.0)).map(|value| choice.step = Some(value)),
+            _ => Err(part.unknown("key", ["min", "max", "step"])),
+        })?;
+        self.parameters.push(choice);
+        Ok(())
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        Purpose::Tuning { push: self.push }
+    }
+
+    pub fn score(&self, measures: &Measures) -> f64 {
+        let term = |Weight { measure, weight, goal }: &Weight| {
+            let worth = weight * measures.get(measure).unwrap_or(0.0);
+            let beyond = goal.map_or(0.0, |goal| (worth - weight * goal).max(0.0));
+            worth - (1.0 - BEYOND_GOAL) * beyond
+        };
+        self.weights.iter().map(term).sum()
+    }
+}

@@ -1,0 +1,5 @@
+//! The `rabona` command.
+
+fn main() -> std::process::ExitCode {
+    rabona::cli::main()
+}

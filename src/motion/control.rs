@@ -1,0 +1,43 @@
+//! From target angles to motor speeds.
+
+use rabona_kinematics::{Joint, Joints, Model};
+use rabona_protocol::{CYCLE, Command};
+
+/// Targets keep this far from the stops, where the server bounces a joint and ignores its commands.
+pub const STOP_MARGIN: f64 = 1_f64.to_radians();
+/// The server lets a robot sleep, even in mid-air, unless some motor is told to turn. In rad/s.
+const WAKING_SPEED: f64 = 0.001;
+
+/// Brings each joint to its target as soon as the motor can.
+///
+/// An answer to one percept first shows in the second after it. In between, the joint still turns
+/// at the speed that we sent last, so the controller aims from where that will leave it.
+#[derive(Clone, Debug)]
+pub struct JointController {
+    model: &'static Model,
+    last_speeds: Joints<f64>,
+}
+
+impl JointController {
+    pub fn new(model: &'static Model) -> Self {
+        Self { model, last_speeds: Joints::default() }
+    }
+
+    /// Where the joints will be when the next command takes hold.
+    pub fn predict(&self, sensed: &Joints<f64>) -> Joints<f64> {
+        Joints::from_fn(|joint| sensed[joint] + self.last_speeds[joint] * CYCLE)
+    }
+
+    pub fn drive(&mut self, predicted: &Joints<f64>, targets: &Joints<f64>, command: &mut Command) {
+        for (joint, link) in self.model.links() {
+            let error = link.clamp(targets[joint], STOP_MARGIN) - predicted[joint];
+            let speed = match (error / CYCLE).clamp(-link.max_speed, link.max_speed) {
+                speed if speed.is_nan() => 0.0,
+                speed if joint == Joint::HeadYaw && speed.abs() < WAKING_SPEED => WAKING_SPEED,
+                speed => speed,
+            };
+            self.last_speeds[joint] = speed;
+            command.set_speed(joint, speed);
+        }
+    }
+}

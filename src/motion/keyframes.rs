@@ -1,0 +1,213 @@
+//! Keyframe motions, and their files.
+
+use std::fmt::Write;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use rabona_kinematics::{BodySide, Joint, Joints, Limb};
+
+use super::parameter::{self, parameters, written};
+use crate::document::{Entry, FileError, Place, VERSION, unknown};
+
+const SECONDS: RangeInclusive<f64> = 0.001..=60.0;
+const DEGREES: RangeInclusive<f64> = -360.0..=360.0;
+const GAINS: RangeInclusive<f64> = 0.0..=100.0;
+
+parameters! {
+    /// Where a kick with the right foot wants the ball, and how exactly.
+    Approach {
+        /// m from the torso to the ball, forwards
+        ball_ahead: 0.12..=0.3,
+        /// m, to the right
+        ball_aside: -0.05..=0.15,
+        /// deg to the left of the heading in which the ball leaves
+        aim: -45.0..=45.0 DEGREES,
+        /// m that the ball may be off, forwards
+        tolerance_ahead: 0.004..=0.05,
+        /// m, sideways
+        tolerance_aside: 0.004..=0.05,
+        /// deg that the heading may be off
+        tolerance_heading: 1.0..=10.0 DEGREES,
+        /// m/s that the walk may still have
+        tolerance_speed: 0.01..=0.3,
+        /// m that the ball goes
+        distance: 0.0..=40.0,
+    }
+}
+
+/// How joints get from one keyframe's angles to the next's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Evenly, arriving as the keyframe ends.
+    #[default]
+    Linear,
+    /// Targets jump as the keyframe begins, and a PD controller chases them.
+    Pursuit,
+}
+
+/// The joints that a name in a file stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    One(Joint),
+    /// This left joint, and its mirror image.
+    Both(Joint),
+}
+
+impl Selection {
+    fn all() -> impl Iterator<Item = Self> {
+        let is_left = |joint: &Joint| joint.limb() != Limb::Head && joint.on(BodySide::Left) == *joint;
+        Joint::ALL.into_iter().filter(is_left).map(Self::Both).chain(Joint::ALL.map(Self::One))
+    }
+
+    fn read(entry: &Entry, other_keys: &[&'static str]) -> Result<Self, FileError> {
+        let known = || Self::all().map(Self::name).chain(other_keys.iter().copied());
+        Self::all().find(|selection| selection.name() == entry.key).ok_or_else(|| entry.unknown("joint", known()))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::One(joint) => joint.name(),
+            Self::Both(joint) => joint.name().trim_start_matches("left_"),
+        }
+    }
+
+    /// The joint whose angle is given.
+    pub fn joint(self) -> Joint {
+        let (Self::One(joint) | Self::Both(joint)) = self;
+        joint
+    }
+
+    /// Each joint, with the factor from the given angle to its own.
+    pub fn joints(self) -> impl Iterator<Item = (Joint, f64)> {
+        let joint = self.joint();
+        let image = matches!(self, Self::Both(_)).then(|| (joint.mirrored(), joint.mirror_sign()));
+        [(joint, 1.0)].into_iter().chain(image)
+    }
+}
+
+/// One line of a keyframe.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub selection: Selection,
+    pub angle: f64,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Keyframe {
+    pub seconds: f64,
+    /// Those for both sides come first, so that one for a single joint overrules them.
+    pub targets: Vec<Target>,
+    /// For [`Interpolation::Pursuit`]: factors on the controller's gains, from here on.
+    pub gains: Vec<(Selection, f64)>,
+    pub place: Place,
+}
+
+impl Keyframe {
+    fn read(table: &Entry, problems: &mut FileError) -> Self {
+        let mut keyframe = Self { place: table.place.clone(), ..Self::default() };
+        problems.note(table.read_each(|entry| {
+            match entry.key.as_str() {
+                "seconds" => keyframe.seconds = entry.number_in(&SECONDS)?,
+                "gain" => entry.read_each(|gain| {
+                    keyframe.gains.push((Selection::read(gain, &[])?, gain.number_in(&GAINS)?));
+                    Ok(())
+                })?,
+                _ => keyframe.targets.push(Target {
+                    selection: Selection::read(entry, &["seconds", "gain"])?,
+                    angle: entry.number_in(&DEGREES)?.to_radians(),
+                    place: entry.place.clone(),
+                }),
+            }
+            Ok(())
+        }));
+        if table.table().is_ok_and(|entries| entries.iter().all(|entry| entry.key != "seconds")) {
+            problems.note::<()>(Err(table.place.error("this keyframe has no `seconds`")));
+        }
+        keyframe.targets.sort_by_key(|target| matches!(target.selection, Selection::One(_)));
+        keyframe
+    }
+
+    /// Sets the angles that the keyframe names.
+    pub fn apply(&self, angles: &mut Joints<f64>) {
+        for target in &self.targets {
+            target.selection.joints().for_each(|(joint, sign)| angles[joint] = sign * target.angle);
+        }
+    }
+}
+
+/// A sequence of poses with their durations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Motion {
+    pub(crate) interpolation: Interpolation,
+    /// Only kicks have one.
+    pub(crate) approach: Option<Approach>,
+    pub(crate) keyframes: Vec<Keyframe>,
+}
+
+impl Motion {
+    /// Reads a keyframe file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let mut problems = FileError::default();
+        let motion = Self::from_entries(&Entry::read(path.as_ref())?, None, &mut problems);
+        problems.or(motion)
+    }
+
+    /// As much of a file as makes sense. What its `[approach]` lacks is taken from `approach`.
+    pub(crate) fn from_entries(file: &Entry, approach: Option<Approach>, problems: &mut FileError) -> Self {
+        let (mut motion, mut keyframe_problems) = (Self { approach, ..Self::default() }, FileError::default());
+        let outline = file.read_each(|entry| {
+            match entry.key.as_str() {
+                "keyframe" => {
+                    motion.keyframes = entry.list()?.iter().map(|table| Keyframe::read(table, &mut keyframe_problems)).collect();
+                }
+                "approach" => parameter::read(entry, &mut motion.approach.get_or_insert_default().parameters())?,
+                "interpolation" => {
+                    motion.interpolation = match entry.text()?.to_lowercase().as_str() {
+                        "linear" => Interpolation::Linear,
+                        "pursuit" => Interpolation::Pursuit,
+                        other => return Err(entry.place.error(unknown("interpolation", other, ["linear", "pursuit"]))),
+                    }
+                }
+                _ => return Err(entry.unknown("key", ["version", "keyframe", "approach", "interpolation"])),
+            }
+            Ok(())
+        });
+        if problems.note(outline).is_some() && motion.keyframes.is_empty() {
+            problems.note::<()>(Err(file.place.at_line(1).error("a motion needs at least one [[keyframe]]")));
+        }
+        problems.note(keyframe_problems.or(()));
+        motion
+    }
+
+    /// How long it takes.
+    pub fn seconds(&self) -> f64 {
+        self.keyframes.iter().map(|keyframe| keyframe.seconds).sum()
+    }
+
+    pub(crate) fn moves_head(&self) -> bool {
+        let mut targets = self.keyframes.iter().flat_map(|keyframe| &keyframe.targets);
+        targets.any(|target| target.selection.joint().limb() == Limb::Head)
+    }
+
+    /// The text of its file.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\n");
+        if self.interpolation == Interpolation::Pursuit {
+            text += "interpolation = \"pursuit\"\n";
+        }
+        if let Some(mut approach) = self.approach {
+            parameter::write(&mut text, "approach", &approach.parameters());
+        }
+        for keyframe in &self.keyframes {
+            let _ = writeln!(text, "\n[[keyframe]]\nseconds = {}", written(keyframe.seconds));
+            for target in &keyframe.targets {
+                let _ = writeln!(text, "{} = {}", target.selection.name(), written(target.angle.to_degrees()));
+            }
+            for (selection, gain) in &keyframe.gains {
+                let _ = writeln!(text, "gain.{} = {}", selection.name(), written(*gain));
+            }
+        }
+        text
+    }
+}

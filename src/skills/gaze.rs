@@ -1,0 +1,48 @@
+//! Where the head looks.
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Joint, Joints, Vec2};
+use rabona_protocol::CYCLE;
+
+use crate::world::{Posture, World};
+
+/// From here the camera's 120° take in both the feet and the horizon.
+const PITCH: f64 = -35_f64.to_radians();
+const WIDEST_YAW: f64 = 115_f64.to_radians();
+/// How far the head sweeps to either side of a far ball, to see players and landmarks.
+const GLANCE: f64 = 35_f64.to_radians();
+const FAR_BALL: f64 = 1.0;
+/// In rad/s.
+const GLANCING_SPEED: f64 = 1.5;
+const SEARCHING_SPEED: f64 = 5.0;
+/// A ball that has not been seen for this many seconds is searched for.
+const LOST_SECONDS: f64 = 0.4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Gaze {
+    yaw: f64,
+    is_sweeping_right: bool,
+    focus: Option<Vec2<Field>>,
+}
+
+impl Gaze {
+    pub fn look_at(&mut self, point: Vec2<Field>) {
+        self.focus = point.is_finite().then_some(point);
+    }
+
+    pub fn advance(&mut self, world: &World, targets: &mut Joints<f64>) {
+        let ball = world.pose().to_local(world.ball().position());
+        let (centre, reach, speed) = match self.focus.take() {
+            _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
+            Some(point) => (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED),
+            None if !world.is_localised() || world.ball().age() > LOST_SECONDS => (0.0, WIDEST_YAW, SEARCHING_SPEED),
+            None => (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED),
+        };
+        let [right, left] = [centre - reach, centre + reach].map(|yaw| yaw.clamp(-WIDEST_YAW, WIDEST_YAW));
+        self.is_sweeping_right = self.yaw >= left || self.is_sweeping_right && self.yaw > right;
+        let end = if self.is_sweeping_right { right } else { left };
+        let step = CYCLE * if (right..=left).contains(&self.yaw) { speed } else { SEARCHING_SPEED };
+        self.yaw = end.clamp(self.yaw - step, self.yaw + step);
+        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, PITCH);
+    }
+}

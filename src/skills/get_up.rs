@@ -1,0 +1,82 @@
+//! From the start of a fall until the robot stands again.
+
+use rabona_kinematics::{BodySide, Joints};
+use rabona_protocol::CYCLE;
+
+use crate::motion::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
+use crate::world::{Lying, Posture};
+
+/// After so many motions without success, every other one is for another posture than is sensed.
+const TRUSTED_ATTEMPTS: u32 = 3;
+/// A robot that has stayed up for this many seconds has recovered.
+const PROOF_SECONDS: f64 = 1.5;
+const POSTURES: [Lying; 4] = [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
+
+#[derive(Clone, Debug, Default)]
+pub struct Recovery {
+    playback: Option<Playback>,
+    /// The posture that the playing motion is for. The brace is for none.
+    from: Option<Lying>,
+    attempts: u32,
+    seconds_up: f64,
+}
+
+impl Recovery {
+    pub fn begin(&mut self) {
+        (self.playback, self.from, self.seconds_up) = (None, None, 0.0);
+    }
+
+    /// Counts a cycle on the feet.
+    pub fn stay_up(&mut self) {
+        self.seconds_up += CYCLE;
+        if self.seconds_up > PROOF_SECONDS {
+            self.attempts = 0;
+        }
+    }
+
+    pub fn is_getting_up(&self) -> bool {
+        self.from.is_some() && self.playback.as_ref().is_some_and(|playback| !playback.is_finished())
+    }
+
+    /// How many motions this recovery has begun, and for which posture the playing one is.
+    #[cfg(feature = "lab")]
+    pub fn attempt(&self) -> (u32, Option<Lying>) {
+        (self.attempts, self.from)
+    }
+
+    pub fn advance(&mut self, repertoire: &Repertoire, posture: Posture, angles: &Joints<f64>, targets: &mut Joints<f64>) {
+        let play = |name, is_mirrored| {
+            Some(Playback::new(repertoire.robot_type().model(), repertoire.shipped(name).clone(), is_mirrored, angles))
+        };
+        match posture {
+            _ if self.is_getting_up() => {}
+            Posture::Down(sensed) => {
+                let lying = self.guess(sensed);
+                self.playback = play(lying.get_up(), lying == Lying::Side(BodySide::Right));
+                (self.from, self.attempts) = (Some(lying), self.attempts + 1);
+            }
+            _ if self.from.is_some() || self.playback.is_none() => (self.playback, self.from) = (play(BRACE, false), None),
+            _ => {}
+        }
+        if let Some(playback) = &mut self.playback {
+            playback.advance(targets);
+        }
+    }
+
+    fn guess(&self, sensed: Lying) -> Lying {
+        let doubts = self.attempts.checked_sub(TRUSTED_ATTEMPTS).filter(|doubts| doubts % 2 == 0);
+        let mut others = POSTURES.into_iter().filter(|&other| other != sensed);
+        doubts.and_then(|doubts| others.nth(doubts as usize / 2 % 3)).unwrap_or(sensed)
+    }
+}
+
+impl Lying {
+    /// The name of the motion that gets up from here.
+    pub(crate) fn get_up(self) -> &'static str {
+        match self {
+            Self::Front => GET_UP_FRONT,
+            Self::Back => GET_UP_BACK,
+            Self::Side(_) => GET_UP_SIDE,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! From a place to go to, the velocity to walk at.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use rabona_kinematics::frames::{Field, Ground};
+use rabona_kinematics::{Pose, Vec2, wrap_angle};
+
+use crate::motion::{GaitParameters, Twist};
+use crate::world::World;
+
+/// A robot has arrived within these, and sets off again at twice as much. In metres and radians.
+const POSITION_TOLERANCE: f64 = 0.04;
+const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
+/// Between the centres of two robots that pass each other, in metres.
+const PASSING_DISTANCE: f64 = 0.5;
+/// Robots farther away, or seen longer ago, will have moved before we get there.
+const AVOIDING_RANGE: f64 = 1.5;
+const AVOIDING_MEMORY_SECONDS: f64 = 1.5;
+
+/// The way to a pose, as the robot sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    /// Points where to walk now, and is as long as the whole way.
+    pub way: Vec2<Ground>,
+    /// To the final heading.
+    pub turn: f64,
+}
+
+impl Route {
+    pub fn to(here: Pose<Field>, goal: Pose<Field>) -> Self {
+        let goal = here.relative(goal);
+        Self { way: goal.position, turn: goal.heading }
+    }
+
+    pub fn turn(turn: f64) -> Self {
+        Self { way: Vec2::zero(), turn }
+    }
+
+    /// Bends the way round the nearest robot that blocks it.
+    pub fn past_players(self, world: &World) -> Self {
+        let here = world.pose();
+        let range = self.way.length().min(AVOIDING_RANGE);
+        let is_near = |position: Vec2<Field>| (position - here.position).length() < range;
+        let players = world.team_mates().chain(world.opponents());
+        let blockers = players
+            .filter(|player| player.age < AVOIDING_MEMORY_SECONDS && is_near(player.position))
+            .map(|player| here.to_local(player.position))
+            .filter_map(|blocker| {
+                let half_width = (PASSING_DISTANCE / blocker.length()).min(1.0).asin();
+                let off_centre = wrap_angle(self.way.angle() - blocker.angle());
+                (off_centre.abs() < half_width).then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
+            });
+        let detour = blockers.min_by(|a, b| a.0.total_cmp(&b.0));
+        detour.map_or(self, |(_, bend)| Self { way: self.way.rotated(bend), ..self })
+    }
+
+    pub fn is_at_end(&self, was_at_end: bool) -> bool {
+        let slack = if was_at_end { 2.0 } else { 1.0 };
+        self.way.length() < slack * POSITION_TOLERANCE && self.turn.abs() < slack * HEADING_TOLERANCE
+    }
+
+    /// The velocity to ask for, of a gait that now walks at `present`.
+    pub fn twist(&self, gait: &GaitParameters, present: Twist) -> Twist {
+        let steering = &gait.steering;
+        let way = self.way - present.linear * steering.anticipation;
+        let speed = f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
+        let turn = self.travelling_turn(gait) - present.turn * steering.turn_anticipation;
+        Twist { linear: way.with_length(speed), turn: steering.turn_gain * turn }
+    }
+
+    /// The turn to the heading in which to travel: the one that gets to the end soonest.
+    fn travelling_turn(&self, gait: &GaitParameters) -> f64 {
+        if self.way.length() < 2.0 * POSITION_TOLERANCE {
+            return self.turn;
+        }
+        let seconds = |turn: f64| {
+            let turning = turn.abs() + wrap_angle(self.turn - turn).abs();
+            turning / gait.limits.turn + gait.limits.effort(self.way.rotated(-turn))
+        };
+        let bearing = self.way.angle();
+        let along_the_way = [0.0, PI, FRAC_PI_2, -FRAC_PI_2].map(|offset| wrap_angle(bearing + offset));
+        let plans = along_the_way.into_iter().map(|turn| (seconds(turn), turn));
+        let (quickest, turn) = plans.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        // The last turn can be made while braking, so it begins before the end is reached.
+        let walking = gait.limits.effort(self.way.rotated(-turn));
+        let last_turn = wrap_angle(self.turn - turn).abs() / gait.limits.turn;
+        if seconds(self.turn) < quickest || walking < 0.6 * last_turn + 0.15 { self.turn } else { turn }
+    }
+}

@@ -1,0 +1,141 @@
+//! Where the ball is, how it moves, and where it will go.
+
+use nalgebra::{Matrix2, matrix};
+use rabona_kinematics::frames::{Field, Head};
+use rabona_kinematics::{Transform, Vec2, Vec3};
+use rabona_protocol::{CYCLE, GRAVITY, Polar};
+
+/// The shares of its velocity and spin that the ball keeps over a cycle in the air.
+const KEPT_VELOCITY: f64 = 0.99231;
+const KEPT_SPIN: f64 = 0.94549;
+/// The share of its slip that the ground's grip takes from the ball's velocity. The rest goes into
+/// spin, as for any solid sphere.
+const GRIP_SHARE: f64 = 2.0 / 7.0;
+const BOUNCE: f64 = 0.8;
+/// A slower impact does not bounce, in m/s.
+const LEAST_BOUNCE_SPEED: f64 = 0.8;
+const RESTING_SPEED: f64 = 0.02;
+/// What the model may miss over a cycle, in m/s: a little at rest, and a share of the speed.
+const VELOCITY_NOISE: f64 = 0.002;
+const RELATIVE_VELOCITY_NOISE: f64 = 0.02;
+/// Faster than any kick, in m/s.
+const TOP_SPEED: f64 = 20.0;
+
+/// The ball's motion, with the model that carries it forward.
+#[derive(Clone, Copy, Debug, Default)]
+struct Flight {
+    position: Vec3<Field>,
+    velocity: Vec3<Field>,
+    /// The velocity at which its spin would roll it.
+    roll: Vec2<Field>,
+}
+
+impl Flight {
+    fn next(self, radius: f64) -> Self {
+        let mut along = self.velocity.xy() * KEPT_VELOCITY;
+        let mut roll = self.roll * KEPT_SPIN;
+        let mut rise = self.velocity.z() * KEPT_VELOCITY - GRAVITY * CYCLE;
+        let gap = self.position.z() - radius;
+        if gap <= 0.0 && rise < 0.0 {
+            rise = if self.velocity.z() < -LEAST_BOUNCE_SPEED { -BOUNCE * self.velocity.z() } else { -gap / CYCLE };
+            along += (roll - along) * GRIP_SHARE;
+            roll = along;
+        }
+        let velocity = along.with_z(rise);
+        Self { position: self.position + velocity * CYCLE, velocity, roll }
+    }
+}
+
+/// A Kalman filter over the ball's position and velocity.
+#[derive(Clone, Debug)]
+pub struct Ball {
+    radius: f64,
+    flight: Flight,
+    /// Of position and velocity along any one axis.
+    covariance: Matrix2<f64>,
+    age: f64,
+}
+
+impl Ball {
+    pub(super) fn new(radius: f64) -> Self {
+        let flight = Flight { position: Vec3::new(0.0, 0.0, radius), ..Flight::default() };
+        Self { radius, flight, covariance: Matrix2::identity(), age: f64::INFINITY }
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.age += CYCLE;
+        self.flight = self.flight.next(self.radius);
+        let step = matrix![1.0, CYCLE; 0.0, KEPT_VELOCITY];
+        self.covariance = step * self.covariance * step.transpose();
+        self.covariance.m22 += (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.flight.velocity.length()).powi(2);
+    }
+
+    pub(super) fn see(&mut self, seen: Option<Polar>, camera: &Transform<Head, Field>) {
+        let Some(seen) = seen.filter(|seen| (0.0..100.0).contains(&seen.distance)) else { return };
+        let noise = 0.003 + 0.003 * seen.distance;
+        let mut point = camera.point(seen.point());
+        let is_grounded = point.z() < self.radius + 3.0 * noise;
+        if is_grounded {
+            point = point.xy().with_z(self.radius);
+        }
+        let surprise = point - self.flight.position;
+        let spread = (self.covariance.m11 + noise * noise).sqrt();
+        if self.age > 0.5 && surprise.length() > 4.0 * noise || surprise.length() > TOP_SPEED * self.age {
+            // It was out of sight, or has been moved: only the next sighting can tell its velocity.
+            self.flight = Flight { position: point, ..Flight::default() };
+            self.covariance = matrix![noise * noise, 0.0; 0.0, 1.0];
+        } else {
+            if surprise.length() > 4.0 * spread {
+                // It was struck at some time since the last sighting.
+                let speed = surprise.length() / self.age;
+                self.covariance += matrix![self.age * self.age, self.age; self.age, 2.0] * (speed * speed);
+            }
+            self.correct(surprise, noise);
+        }
+        if is_grounded && self.flight.velocity.z().abs() < LEAST_BOUNCE_SPEED {
+            let Flight { position, velocity, .. } = self.flight;
+            self.flight = Flight { position: position.xy().with_z(self.radius), velocity: velocity.xy().with_z(0.0), roll: velocity.xy() };
+        }
+        self.age = 0.0;
+    }
+
+    fn correct(&mut self, surprise: Vec3<Field>, noise: f64) {
+        let gain = self.covariance.column(0) / (self.covariance.m11 + noise * noise);
+        self.flight.position += surprise * gain.x;
+        self.flight.velocity += surprise * gain.y;
+        self.covariance -= gain * self.covariance.row(0);
+    }
+
+    /// The point on the ground below it.
+    pub fn position(&self) -> Vec2<Field> {
+        self.flight.position.xy()
+    }
+
+    /// The height of its centre.
+    pub fn height(&self) -> f64 {
+        self.flight.position.z()
+    }
+
+    /// In m/s.
+    pub fn velocity(&self) -> Vec3<Field> {
+        self.flight.velocity
+    }
+
+    /// Seconds since we saw it; infinite if we never have.
+    pub fn age(&self) -> f64 {
+        self.age
+    }
+
+    /// Where its centre will be, cycle by cycle from now until it rests, if nothing touches it.
+    pub fn path(&self) -> impl Iterator<Item = Vec3<Field>> {
+        let is_moving = |flight: &Flight| flight.velocity.length() > RESTING_SPEED || flight.position.z() > 1.5 * self.radius;
+        std::iter::successors(Some(self.flight), move |flight| is_moving(flight).then(|| flight.next(self.radius)))
+            .take((15.0 / CYCLE) as usize)
+            .map(|flight| flight.position)
+    }
+
+    /// Where it will come to rest.
+    pub fn destination(&self) -> Vec2<Field> {
+        self.path().last().map_or(self.position(), Vec3::xy)
+    }
+}

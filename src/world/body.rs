@@ -1,0 +1,65 @@
+//! What the robot feels of its own body.
+
+use nalgebra::Vector3;
+use rabona_kinematics::frames::{Sole, Torso};
+use rabona_kinematics::{BodySide, Joint, Joints, Model, Vec3};
+use rabona_protocol::{FootPad, Percept};
+
+/// A foot that carries less than this does not hold the robot, in newtons.
+const LEAST_LOAD: f64 = 5.0;
+/// Readings past these come from a robot that has blown up, in rad/s and m/s².
+const FASTEST_SPIN: f64 = 200.0;
+const HARDEST_JOLT: f64 = 5000.0;
+
+/// The point where the robot stands on the ground, at two successive cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct Foothold {
+    pub before: Vec3<Torso>,
+    pub now: Vec3<Torso>,
+}
+
+/// The latest readings. One that a percept lacks keeps its value.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub model: &'static Model,
+    pub angles: Joints<f64>,
+    pub spin: Vec3<Torso>,
+    /// Acceleration less gravity, one cycle old. Older servers send none.
+    pub felt: Option<Vec3<Torso>>,
+    /// What the feet carry, in newtons.
+    pub load: f64,
+    pub foothold: Option<Foothold>,
+}
+
+impl Body {
+    pub fn new(model: &'static Model) -> Self {
+        let (angles, spin) = Default::default();
+        Self { model, angles, spin, felt: None, load: 0.0, foothold: None }
+    }
+
+    pub fn perceive(&mut self, percept: &Percept<'_>) {
+        let before = self.angles;
+        for joint in Joint::ALL {
+            let angle = percept.angles[joint].filter(|angle| angle.abs() < std::f64::consts::TAU);
+            self.angles[joint] = angle.unwrap_or(before[joint]);
+        }
+        self.spin = percept.gyro.filter(|spin| spin.length() < FASTEST_SPIN).unwrap_or(self.spin);
+        self.felt = percept.accelerometer.filter(|felt| felt.length() < HARDEST_JOLT);
+
+        let load_on = |pad: FootPad| percept.forces[pad as usize].map_or(0.0, |it| it.force.length());
+        self.load = FootPad::ALL.into_iter().map(load_on).sum();
+        let is_on_left = load_on(FootPad::LeftFoot) > load_on(FootPad::RightFoot);
+        let pad = if is_on_left { FootPad::LeftFoot } else { FootPad::RightFoot };
+        self.foothold = percept.forces[pad as usize]
+            .filter(|reading| reading.force.length() > LEAST_LOAD && reading.centre.length() < 0.2)
+            .map(|reading| self.foothold(pad.side(), reading.centre.raw(), &before));
+    }
+
+    fn foothold(&self, side: BodySide, on_foot: Vector3<f64>, before: &Joints<f64>) -> Foothold {
+        let point = Vec3::<Sole>::from_raw(on_foot - self.model.sole_in_foot().origin().raw());
+        Foothold {
+            before: self.model.sole(side, before).point(point),
+            now: self.model.sole(side, &self.angles).point(point),
+        }
+    }
+}

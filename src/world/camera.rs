@@ -1,0 +1,47 @@
+//! Where the camera really is. The server shifts each robot's by up to 5 mm on every axis.
+
+use nalgebra::UnitQuaternion;
+use rabona_kinematics::frames::{Head, Torso};
+use rabona_kinematics::{Transform, Vec3};
+use rabona_protocol::{Unum, VisiblePart, Vision};
+
+use super::body::Body;
+
+/// After so many sightings the shift is known to a fraction of a millimetre.
+const ENOUGH_SIGHTINGS: u32 = 200;
+/// A limb that is seen farther from where ours is belongs to an opponent with our number.
+const LARGEST_SHIFT: f64 = 0.02;
+
+/// Learns the shift from sightings of our own limbs, whose places we know from the joints.
+#[derive(Clone, Debug, Default)]
+pub struct Camera {
+    shift: Vec3<Head>,
+    sightings: u32,
+}
+
+impl Camera {
+    pub fn calibrate(&mut self, vision: &Vision<'_>, unum: Option<Unum>, body: &Body) {
+        if self.sightings >= ENOUGH_SIGHTINGS {
+            return;
+        }
+        for player in vision.players.iter().filter(|player| Some(player.unum) == unum) {
+            let skeleton = body.model.skeleton(&body.angles);
+            let torso_to_head = body.model.head(&body.angles).inverse();
+            for (part, seen) in VisiblePart::ALL.into_iter().zip(player.parts) {
+                let Some(seen) = seen else { continue };
+                let shift = seen.point() - torso_to_head.point(skeleton.pose(part.part()).origin());
+                if shift.length() < LARGEST_SHIFT {
+                    self.sightings += 1;
+                    // Two made-up sightings of no shift keep the first real ones from counting too much.
+                    self.shift += (shift - self.shift) / f64::from(self.sightings + 2);
+                }
+            }
+        }
+    }
+
+    /// Maps seen points to the torso.
+    pub fn mount(&self, body: &Body) -> Transform<Head, Torso> {
+        let unshift = Transform::<Head, Head>::new(-self.shift, UnitQuaternion::identity());
+        body.model.head(&body.angles) * unshift
+    }
+}

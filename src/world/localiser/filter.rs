@@ -1,0 +1,161 @@
+//! An error-state Kalman filter over position, rotation and velocity, all in field axes.
+
+use std::ops::AddAssign;
+
+use nalgebra::{Matrix3, Matrix6, Quaternion, SMatrix, SVector, UnitQuaternion, Vector3, Vector6, vector};
+use rabona_protocol::{CYCLE, GRAVITY};
+
+/// Where each error starts in the covariance.
+const POSITION: usize = 0;
+const ROTATION: usize = 3;
+const VELOCITY: usize = 6;
+
+/// What a cycle adds to each error's standard deviation. The inertial sensors are exact but for
+/// their rounding, so these are tiny.
+const POSITION_NOISE: f64 = 2e-4;
+const ROTATION_NOISE: f64 = 4e-5;
+const VELOCITY_NOISE: f64 = 1e-3;
+const VELOCITY_NOISE_WITHOUT_ACCELEROMETER: f64 = 0.1;
+
+/// Measurements of the pose, linearised and summed in information form.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    information: Matrix6<f64>,
+    gradient: Vector6<f64>,
+    /// The sum of the squared residuals, each in units of its noise.
+    cost: f64,
+    pub rows: u32,
+    pub matched_lines: u32,
+    pub unmatched_lines: u32,
+}
+
+impl Evidence {
+    /// A point at `arm` from the torso lies `residual` farther along `direction` than predicted.
+    pub fn add(&mut self, arm: Vector3<f64>, direction: Vector3<f64>, residual: f64, variance: f64) {
+        let lever = arm.cross(&direction);
+        let row = vector![direction.x, direction.y, direction.z, lever.x, lever.y, lever.z];
+        let weighted = row / variance;
+        self.information += weighted * row.transpose();
+        self.gradient += weighted * residual;
+        self.cost += residual * residual / variance;
+        self.rows += 1;
+    }
+
+    pub fn explains_the_lines(&self) -> bool {
+        4 * self.unmatched_lines <= self.matched_lines
+    }
+
+    /// About one if the pose is right.
+    pub fn mean_cost(&self) -> f64 {
+        self.cost / f64::from(self.rows)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Filter {
+    pub position: Vector3<f64>,
+    pub rotation: UnitQuaternion<f64>,
+    /// Over the step before the last, as that is what the accelerometer has told of.
+    pub velocity: Vector3<f64>,
+    covariance: SMatrix<f64, 9, 9>,
+}
+
+fn variances(position: f64, rotation: f64, velocity: f64) -> SVector<f64, 9> {
+    SVector::from_fn(|row, _| [position, rotation, velocity][row / 3].powi(2))
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::near(vector![0.0, 0.0, 0.4], UnitQuaternion::identity(), Vector3::zeros())
+    }
+}
+
+impl Filter {
+    /// A rough guess.
+    pub fn near(position: Vector3<f64>, rotation: UnitQuaternion<f64>, velocity: Vector3<f64>) -> Self {
+        Self { position, rotation, velocity, covariance: SMatrix::from_diagonal(&variances(0.5, 0.05, 0.3)) }
+    }
+
+    pub fn loosen(&mut self) {
+        *self = Self::near(self.position, self.rotation, self.velocity);
+    }
+
+    /// Starts afresh from a robot at rest that feels gravity's opposite at `up`, in torso axes.
+    pub fn level(&mut self, up: Vector3<f64>) {
+        *self = Self::near(self.position, levelled(self.rotation, up), Vector3::zeros());
+    }
+
+    pub fn is_sane(&self) -> bool {
+        self.position.norm_squared() < 1e6 && self.velocity.norm_squared() < 1e4 && self.covariance.trace() < 1e9
+    }
+
+    pub fn predict(&mut self, spin: Vector3<f64>, felt: Option<Vector3<f64>>) {
+        let gravity = Vector3::z() * GRAVITY;
+        let noise = if felt.is_some() { VELOCITY_NOISE } else { VELOCITY_NOISE_WITHOUT_ACCELEROMETER };
+        let felt = felt.map_or(gravity, |felt| self.rotation * felt);
+        let change = (felt - gravity) * CYCLE;
+        self.velocity += change;
+        // The change belongs to the step before, which we had taken without it.
+        self.position += (self.velocity + change) * CYCLE;
+        // The server's own integration step, so nothing drifts.
+        let turn = Quaternion::from_parts(1.0, spin * (CYCLE / 2.0));
+        self.rotation = UnitQuaternion::new_normalize(self.rotation.into_inner() * turn);
+
+        let velocity_per_rotation = (felt * -CYCLE).cross_matrix();
+        for _ in 0..2 {
+            let covariance = &mut self.covariance;
+            let moved = covariance.fixed_columns::<3>(VELOCITY) * CYCLE;
+            let tipped = covariance.fixed_columns::<3>(ROTATION) * velocity_per_rotation.transpose();
+            covariance.fixed_columns_mut::<3>(POSITION).add_assign(moved);
+            covariance.fixed_columns_mut::<3>(VELOCITY).add_assign(tipped);
+            covariance.transpose_mut();
+        }
+        self.covariance.set_diagonal(&(self.covariance.diagonal() + variances(POSITION_NOISE, ROTATION_NOISE, noise)));
+    }
+
+    pub fn observe_velocity(&mut self, velocity: Vector3<f64>, noise: f64) {
+        let shared = self.covariance.fixed_columns::<3>(VELOCITY).into_owned();
+        let spread = shared.fixed_rows::<3>(VELOCITY) + Matrix3::from_diagonal_element(noise * noise);
+        if let Some(inverse) = spread.try_inverse() {
+            let gain = shared * inverse;
+            self.covariance -= gain * shared.transpose();
+            self.shift(gain * (velocity - self.velocity));
+        }
+    }
+
+    /// Takes in the evidence, unless it is too far from the prediction to be noise.
+    pub fn correct_if_plausible(&mut self, evidence: &Evidence) -> bool {
+        let mut corrected = self.clone();
+        let is_plausible = corrected.correct(evidence) < 30.0 + 4.0 * f64::from(evidence.rows);
+        if is_plausible {
+            *self = corrected;
+        }
+        is_plausible
+    }
+
+    /// Takes in the evidence, and returns the χ² of the surprise.
+    pub fn correct(&mut self, evidence: &Evidence) -> f64 {
+        let shared = self.covariance.fixed_columns::<6>(POSITION).into_owned();
+        let spread = Matrix6::identity() + evidence.information * shared.fixed_rows::<6>(POSITION);
+        let Some(inverse) = spread.try_inverse() else { return f64::INFINITY };
+        let gain = shared * inverse;
+        self.covariance -= gain * evidence.information * shared.transpose();
+        self.covariance = self.covariance.symmetric_part();
+        let error = gain * evidence.gradient;
+        self.shift(error);
+        evidence.cost - evidence.gradient.dot(&error.fixed_rows::<6>(POSITION))
+    }
+
+    fn shift(&mut self, error: SVector<f64, 9>) {
+        self.position += error.fixed_rows::<3>(POSITION);
+        let turn = Quaternion::from_parts(1.0, error.fixed_rows::<3>(ROTATION) / 2.0);
+        self.rotation = UnitQuaternion::new_normalize(turn * self.rotation.into_inner());
+        self.velocity += error.fixed_rows::<3>(VELOCITY);
+    }
+}
+
+/// The rotation nearest to `rotation` that makes `up`, in torso axes, point up.
+pub fn levelled(rotation: UnitQuaternion<f64>, up: Vector3<f64>) -> UnitQuaternion<f64> {
+    let upside_down = || UnitQuaternion::from_euler_angles(std::f64::consts::PI, 0.0, 0.0);
+    UnitQuaternion::rotation_between(&(rotation * up), &Vector3::z()).unwrap_or_else(upside_down) * rotation
+}

@@ -1,0 +1,133 @@
+//! One camera frame as measurements of the pose.
+
+use arrayvec::ArrayVec;
+use nalgebra::{Matrix3, Vector2, Vector3};
+use rabona_kinematics::Transform;
+use rabona_kinematics::frames::{Head, Torso};
+use rabona_protocol::{Landmark, Pitch, Polar, Side, Vision};
+
+use super::filter::{Evidence, Filter};
+
+/// How far from a line a seen end may lie and still be taken for it, in metres: while the pose is
+/// known, and while it is a guess. Both grow with the distance.
+pub const TRACKING_SLACK: f64 = 0.1;
+pub const GUESSING_SLACK: f64 = 0.5;
+/// Covers the distance's rounding, and the part of the last step that is not known yet, in metres.
+const LEAST_NOISE: f64 = 0.005;
+/// A shorter piece of a line does not show its direction, in metres.
+const SHORTEST_PIECE: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug)]
+struct Line {
+    middle: Vector2<f64>,
+    direction: Vector2<f64>,
+    half_length: f64,
+}
+
+impl Line {
+    /// To the left of the line.
+    fn offset(&self, point: Vector2<f64>) -> f64 {
+        self.direction.perp(&(point - self.middle))
+    }
+
+    fn distance(&self, point: Vector2<f64>) -> f64 {
+        let beyond_end = self.direction.dot(&(point - self.middle)).abs() - self.half_length;
+        self.offset(point).abs().max(beyond_end)
+    }
+}
+
+/// The pitch's markings. They look the same in both teams' frames.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pitch: Pitch,
+    lines: [Line; Pitch::LINES],
+}
+
+impl Map {
+    pub fn new(pitch: Pitch) -> Self {
+        let lines = pitch.lines().map(|[start, end]| Line {
+            middle: ((start + end) / 2.0).raw(),
+            direction: (end - start).with_length(1.0).raw(),
+            half_length: start.distance(end) / 2.0,
+        });
+        Self { pitch, lines }
+    }
+}
+
+/// A seen point, in torso axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    pub point: Vector3<f64>,
+    distance: f64,
+}
+
+impl Sighting {
+    /// Along `direction`, for a line of sight `ray`. Both are unit vectors.
+    fn variance(&self, ray: &Vector3<f64>, direction: &Vector3<f64>) -> f64 {
+        let along = ray.dot(direction).powi(2);
+        let relative = along * Polar::DISTANCE_NOISE.powi(2) + (1.0 - along) * Polar::AZIMUTH_NOISE.powi(2);
+        relative * self.distance.powi(2) + LEAST_NOISE.powi(2)
+    }
+}
+
+#[derive(Debug)]
+pub struct View {
+    /// Each with its place on the field.
+    pub landmarks: ArrayVec<(Sighting, Vector3<f64>), { Landmark::ALL.len() }>,
+    pub lines: ArrayVec<[Sighting; 2], { Pitch::LINES }>,
+    pub camera: Vector3<f64>,
+}
+
+impl View {
+    pub fn new(vision: &Vision<'_>, mount: &Transform<Head, Torso>, map: &Map, side: Side) -> Self {
+        let sight = |seen: Polar| Sighting { point: mount.point(seen.point()).raw(), distance: seen.distance };
+        let landmarks = Landmark::ALL.into_iter().zip(vision.landmarks).filter_map(|(landmark, seen)| {
+            Some((sight(seen?), side.view(map.pitch.landmark(landmark)).raw()))
+        });
+        let lines = vision.lines.iter().map(|ends| ends.map(sight));
+        Self {
+            landmarks: landmarks.collect(),
+            lines: lines.filter(|[start, end]| (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2)).collect(),
+            camera: mount.origin().raw(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.landmarks.is_empty() && self.lines.is_empty()
+    }
+
+    /// Compares the view with the map, as seen from the filter's pose.
+    pub fn evidence(&self, filter: &Filter, map: &Map, slack: f64) -> Evidence {
+        let axes: Matrix3<f64> = filter.rotation.to_rotation_matrix().into();
+        let mut evidence = Evidence::default();
+        let ray = |seen: &Sighting| axes * (seen.point - self.camera) / seen.distance.max(0.01);
+        for (seen, place) in &self.landmarks {
+            let (arm, ray) = (axes * seen.point, ray(seen));
+            // The noise is independent along and across the line of sight.
+            let across = ray.cross(&Vector3::z()).try_normalize(1e-6).unwrap_or(Vector3::x());
+            for direction in [ray, across, ray.cross(&across)] {
+                let residual = direction.dot(&(place - filter.position - arm));
+                evidence.add(arm, direction, residual, seen.variance(&ray, &direction));
+            }
+        }
+        for ends in &self.lines {
+            let arms = ends.map(|end| axes * end.point);
+            let points = arms.map(|arm| filter.position + arm);
+            let leeway = ends.map(|end| 1.0 / (slack * (1.0 + 0.1 * end.distance)));
+            let misfit = |line: &Line| f64::max(line.distance(points[0].xy()) * leeway[0], line.distance(points[1].xy()) * leeway[1]);
+            let nearest = map.lines.iter().map(|line| (misfit(line), line)).min_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, line)) = nearest.filter(|&(misfit, _)| misfit < 1.0) else {
+                evidence.unmatched_lines += 1;
+                continue;
+            };
+            evidence.matched_lines += 1;
+            let (left, up) = (Vector3::new(-line.direction.y, line.direction.x, 0.0), Vector3::z());
+            for ((end, arm), point) in ends.iter().zip(arms).zip(points) {
+                let ray = ray(end);
+                evidence.add(arm, left, -line.offset(point.xy()), end.variance(&ray, &left));
+                evidence.add(arm, up, -point.z, end.variance(&ray, &up));
+            }
+        }
+        evidence
+    }
+}

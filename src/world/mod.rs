@@ -1,0 +1,165 @@
+//! What an agent believes: a set of small estimators, each fed the same percept.
+
+mod ball;
+mod body;
+mod camera;
+mod game;
+mod localiser;
+mod players;
+mod posture;
+mod queries;
+
+use rabona_kinematics::frames::{Field, Ground, Torso};
+use rabona_kinematics::{Joints, Pose, RobotType, Transform, Vec2, Vec3};
+use rabona_protocol::{CYCLE, Percept, Pitch, TeamName, Unum};
+
+pub use ball::Ball;
+use body::Body;
+use camera::Camera;
+pub use game::{Game, Play};
+use localiser::Localiser;
+pub use players::Player;
+use players::Players;
+use posture::FallDetector;
+pub use posture::{Lying, Posture};
+pub use queries::Interception;
+
+/// One player's picture of the game, in its team's frame: the opponents' goal is at positive x.
+#[derive(Clone, Debug)]
+pub struct World {
+    robot_type: RobotType,
+    pitch: Pitch,
+    now: f64,
+    game: Game,
+    body: Body,
+    camera: Camera,
+    localiser: Localiser,
+    falls: FallDetector,
+    ball: Ball,
+    players: Players,
+}
+
+impl World {
+    /// The beliefs of a robot that has perceived nothing yet.
+    pub fn new(team: TeamName, robot_type: RobotType, pitch: Pitch) -> Self {
+        Self {
+            robot_type,
+            pitch,
+            now: 0.0,
+            game: Game::default(),
+            body: Body::new(robot_type.model()),
+            camera: Camera::default(),
+            localiser: Localiser::new(pitch),
+            falls: FallDetector::default(),
+            ball: Ball::new(pitch.ball_radius),
+            players: Players::new(team),
+        }
+    }
+
+    /// Takes in the next percept. None may be skipped.
+    pub fn perceive(&mut self, percept: &Percept<'_>) {
+        let now = percept.now.unwrap_or(self.now + CYCLE);
+        // The server's clock is an `f32`, so single steps read 0.01 to 0.03 s.
+        if (now - self.now).abs() > 2.5 * CYCLE {
+            self.localiser.doubt();
+        }
+        self.now = now;
+        self.game.perceive(percept.game.as_ref());
+        self.body.perceive(percept);
+        self.localiser.advance(&self.body);
+        self.ball.advance();
+        self.players.advance();
+        if let Some(vision) = &percept.vision {
+            self.camera.calibrate(vision, self.game.unum(), &self.body);
+            let mount = self.camera.mount(&self.body);
+            self.localiser.see(vision, &mount, self.game.side());
+            if self.localiser.is_localised() {
+                let camera = self.localiser.torso() * mount;
+                self.ball.see(vision.ball, &camera);
+                self.players.see(&vision.players, self.game.unum(), &camera);
+            }
+        }
+        self.falls.update(self.localiser.up(), &self.body);
+    }
+
+    /// Seconds since the server started.
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// The sizes of pitch, goal and ball.
+    pub fn pitch(&self) -> &Pitch {
+        &self.pitch
+    }
+
+    /// Side, clock, play mode and score.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Our number, once the server has told it.
+    pub fn unum(&self) -> Option<Unum> {
+        self.game.unum()
+    }
+
+    /// Our body.
+    pub fn robot_type(&self) -> RobotType {
+        self.robot_type
+    }
+
+    /// Our joints' angles.
+    pub fn angles(&self) -> &Joints<f64> {
+        &self.body.angles
+    }
+
+    /// Whether what we see agrees with where we believe to be. After a beam or a referee's move it
+    /// does not, until a flag or a post comes into view.
+    pub fn is_localised(&self) -> bool {
+        self.localiser.is_localised()
+    }
+
+    /// Where our torso is, in all six dimensions.
+    pub fn torso(&self) -> Transform<Torso, Field> {
+        self.localiser.torso()
+    }
+
+    /// Where we stand.
+    pub fn pose(&self) -> Pose<Field> {
+        self.localiser.pose()
+    }
+
+    /// How our torso moves over the ground, in m/s.
+    pub fn velocity(&self) -> Vec2<Ground> {
+        Vec2::from_raw(self.localiser.velocity().xy().rotated(-self.pose().heading).raw())
+    }
+
+    /// The unit vector against gravity.
+    pub fn up(&self) -> Vec3<Torso> {
+        self.localiser.up()
+    }
+
+    /// Our torso's angular velocity, in rad/s.
+    pub fn spin(&self) -> Vec3<Torso> {
+        self.body.spin
+    }
+
+    /// Whether we stand, fall or lie.
+    pub fn posture(&self) -> Posture {
+        self.falls.posture()
+    }
+
+    /// The ball. Until it has been seen, it is taken to be on the centre spot.
+    pub fn ball(&self) -> &Ball {
+        &self.ball
+    }
+
+    /// The team mates that we have seen, where we last saw them.
+    pub fn team_mates(&self) -> impl Iterator<Item = &Player> {
+        self.players.team_mates()
+    }
+
+    /// The opponents that we have seen, where we last saw them.
+    pub fn opponents(&self) -> impl Iterator<Item = &Player> {
+        self.players.opponents()
+    }
+}
