@@ -30,7 +30,11 @@ pub struct Agent<B> {
 impl<B: Behaviour> Agent<B> {
     /// A player whose body is the one that `repertoire` is for.
     pub fn new(team: TeamName, repertoire: Arc<Repertoire>, pitch: Pitch, behaviour: B) -> Self {
-        Self { world: World::new(team, repertoire.robot_type(), pitch), skills: Skills::new(repertoire), behaviour }
+        Self {
+            world: World::new(team, repertoire.robot_type(), pitch),
+            skills: Skills::new(repertoire),
+            behaviour,
+        }
     }
 
     /// Takes in a percept. An agent that is late takes in several before it acts.
@@ -41,7 +45,13 @@ impl<B: Behaviour> Agent<B> {
     /// The answer to what has been perceived.
     pub fn act(&mut self) -> Command {
         self.behaviour.think(&self.world, &mut self.skills);
+        self.world.end_cycle();
         self.skills.act(&self.world)
+    }
+
+    /// What the player is doing.
+    pub fn skills(&self) -> &Skills {
+        &self.skills
     }
 
     /// What the player believes.

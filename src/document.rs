@@ -37,6 +37,13 @@ impl Place {
     }
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
 /// What is wrong with some files, one problem a line, each with its file and line.
 #[derive(Clone, Debug, Default, PartialEq, thiserror::Error)]
 pub struct FileError {
@@ -44,6 +51,14 @@ pub struct FileError {
 }
 
 impl FileError {
+    /// Keeps a problem, unless it has just been found for another robot type.
+    pub(crate) fn add(&mut self, place: &Place, problem: impl fmt::Display) {
+        let problem = (place.clone(), problem.to_string());
+        if !self.problems.iter().take(MAX_PROBLEMS_SHOWN).any(|known| *known == problem) {
+            self.problems.push(problem);
+        }
+    }
+
     /// Keeps a step's problems, so that reading can go on and find the others.
     pub(crate) fn note<T>(&mut self, step: Result<T, Self>) -> Option<T> {
         step.map_err(|error| self.problems.extend(error.problems)).ok()
@@ -58,8 +73,7 @@ impl FileError {
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, (place, problem)) in self.problems.iter().take(MAX_PROBLEMS_SHOWN).enumerate() {
-            let line = place.line.map(|line| format!(":{line}")).unwrap_or_default();
-            write!(f, "{}{}{line}: {problem}", if index == 0 { "" } else { "\n" }, place.file)?;
+            write!(f, "{}{place}: {problem}", if index == 0 { "" } else { "\n" })?;
         }
         match self.problems.len().saturating_sub(MAX_PROBLEMS_SHOWN) {
             0 => Ok(()),
@@ -71,7 +85,8 @@ impl fmt::Display for FileError {
 /// A small text file's content, without its byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     let (place, mut bytes) = (Place::file(path.display()), Vec::new());
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| place.error(error))? as u64 > MAX_FILE_BYTES {
         return Err(place.error("the file is larger than the limit of 1 MiB"));
     }
@@ -81,6 +96,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
 #[derive(Clone, Debug)]
 enum Value {
     Number(f64),
+    Flag(bool),
     Text(String),
     Table(Vec<Entry>),
     List(Vec<Entry>),
@@ -102,16 +118,22 @@ impl Entry {
     }
 
     pub fn parse(file: &Place, text: &str) -> Result<Self, FileError> {
-        let source = Source { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+        let source =
+            Source { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
         let table = DeTable::parse(text).map_err(|error| {
-            error.span().map_or_else(|| file.clone(), |span| source.place(span.start)).error(error.message())
+            error
+                .span()
+                .map_or_else(|| file.clone(), |span| source.place(span.start))
+                .error(error.message())
         })?;
         let mut entries = source.entries(table.get_ref())?;
         if let Some(index) = entries.iter().position(|entry| entry.key == "version") {
             let entry = entries.remove(index);
             let version = entry.number()?;
             if version != f64::from(VERSION) {
-                return Err(entry.place.error(format!("version {version} is unknown; this release reads version {VERSION}")));
+                return Err(entry.place.error(format!(
+                    "version {version} is unknown; this release reads version {VERSION}"
+                )));
             }
         }
         Ok(Self { key: String::new(), place: file.clone(), value: Value::Table(entries) })
@@ -130,13 +152,33 @@ impl Entry {
 
     pub fn number_in(&self, range: &RangeInclusive<f64>) -> Result<f64, FileError> {
         let number = self.number()?;
-        let refusal = || self.expected(format!("between {} and {}, not {number}", range.start(), range.end()));
+        let refusal = || {
+            self.expected(format!("between {} and {}, not {number}", range.start(), range.end()))
+        };
         range.contains(&number).then_some(number).ok_or_else(refusal)
     }
 
     pub fn count_in(&self, range: RangeInclusive<u64>) -> Result<u64, FileError> {
         let number = self.number_in(&(*range.start() as f64..=*range.end() as f64))?;
-        (number.fract() == 0.0).then_some(number as u64).ok_or_else(|| self.expected("a whole number"))
+        (number.fract() == 0.0)
+            .then_some(number as u64)
+            .ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn pair_in(&self, range: &RangeInclusive<f64>) -> Result<[f64; 2], FileError> {
+        match &self.value {
+            Value::List(items) if items.len() == 2 => {
+                Ok([items[0].number_in(range)?, items[1].number_in(range)?])
+            }
+            _ => Err(self.expected("two numbers in brackets")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool, FileError> {
+        match self.value {
+            Value::Flag(flag) => Ok(flag),
+            _ => Err(self.expected("true or false")),
+        }
     }
 
     pub fn text(&self) -> Result<&str, FileError> {
@@ -161,12 +203,29 @@ impl Entry {
     }
 
     /// Calls `read` for each of this table's entries, and collects what it finds wrong.
-    pub fn read_each(&self, mut read: impl FnMut(&Self) -> Result<(), FileError>) -> Result<(), FileError> {
+    pub fn read_each(
+        &self,
+        mut read: impl FnMut(&Self) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
         let mut problems = FileError::default();
         for entry in self.table()? {
             problems.note(read(entry));
         }
         problems.or(())
+    }
+
+    /// Reads a list of just `count` items.
+    pub fn read_items<T>(
+        &self,
+        count: usize,
+        read: impl Fn(&Self) -> Result<T, FileError>,
+    ) -> Result<Vec<T>, FileError> {
+        let (items, mut problems) = (self.list()?, FileError::default());
+        if items.len() != count {
+            return Err(self.expected(format!("a list of {count}, not of {}", items.len())));
+        }
+        let values = items.iter().filter_map(|item| problems.note(read(item))).collect();
+        problems.or(values)
     }
 
     /// Refuses this key, and suggests the nearest of those that are known.
@@ -176,11 +235,18 @@ impl Entry {
 }
 
 /// Says that a name is unknown, and suggests the nearest known one.
-pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
     let name: String = name.chars().take(80).collect();
     let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&name, known);
-    let nearest = known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let hint = nearest.filter(|(likeness, _)| *likeness > 0.4).map(|(_, known)| format!("; did you mean `{known}`?"));
+    let nearest =
+        known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = nearest
+        .filter(|(likeness, _)| *likeness > 0.4)
+        .map(|(_, known)| format!("; did you mean `{known}`?"));
     format!("unknown {what} `{}`{}", name.escape_debug(), hint.unwrap_or_default())
 }
 
@@ -200,13 +266,20 @@ impl Source<'_> {
             let entry = self.entry(key.get_ref().to_lowercase(), key.span().start, value)?;
             match keys.insert(entry.key.clone()) {
                 true => Ok(entry),
-                false => Err(entry.place.error(format!("`{}` is given twice", entry.key.escape_debug()))),
+                false => {
+                    Err(entry.place.error(format!("`{}` is given twice", entry.key.escape_debug())))
+                }
             }
         });
         entries.collect()
     }
 
-    fn entry(&self, key: String, offset: usize, value: &Spanned<DeValue<'_>>) -> Result<Entry, FileError> {
+    fn entry(
+        &self,
+        key: String,
+        offset: usize,
+        value: &Spanned<DeValue<'_>>,
+    ) -> Result<Entry, FileError> {
         let value = match value.get_ref() {
             DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
                 .map_or(Value::Other, |integer| Value::Number(integer as f64)),
@@ -214,9 +287,13 @@ impl Source<'_> {
             DeValue::String(text) => Value::Text(text.to_string()),
             DeValue::Table(table) => Value::Table(self.entries(table)?),
             DeValue::Array(items) => Value::List(
-                items.iter().map(|item| self.entry(key.clone(), item.span().start, item)).collect::<Result<_, _>>()?,
+                items
+                    .iter()
+                    .map(|item| self.entry(key.clone(), item.span().start, item))
+                    .collect::<Result<_, _>>()?,
             ),
-            DeValue::Boolean(_) | DeValue::Datetime(_) => Value::Other,
+            DeValue::Boolean(flag) => Value::Flag(*flag),
+            DeValue::Datetime(_) => Value::Other,
         };
         Ok(Entry { key, place: self.place(offset), value })
     }

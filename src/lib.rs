@@ -7,14 +7,22 @@ mod document;
 #[cfg(feature = "lab")]
 mod lab;
 mod motion;
+mod net;
 mod skills;
+mod tactics;
+mod team;
 mod world;
 
 pub use rabona_kinematics as kinematics;
 pub use rabona_protocol as protocol;
+#[cfg(feature = "lab")]
+pub use rabona_simulator as simulator;
 
 pub use agent::{Agent, Behaviour};
 pub use document::FileError;
 pub use motion::{Motion, Motions, Repertoire, Twist};
-pub use skills::Skills;
-pub use world::{Ball, Game, Interception, Lying, Play, Player, Posture, World};
+pub use net::{Client, ClientError};
+pub use skills::{Kick, Skills};
+pub use tactics::{Duty, Formation, Tactics};
+pub use team::{AnyBehaviour, Team};
+pub use world::{Ball, Game, Intent, Interception, Lying, Play, Player, Posture, World};

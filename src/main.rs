@@ -1,5 +1,5 @@
 //! The `rabona` command.
 
 fn main() -> std::process::ExitCode {
-    rabona::cli::main()
+    rabona::cli::main(rabona::Team::default())
 }

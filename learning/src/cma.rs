@@ -67,10 +67,16 @@ struct Ranks {
 
 impl Ranks {
     fn new(population: usize) -> Self {
-        let raw = DVector::from_fn(population, |rank, _| ((population + 1) as f64 / 2.0 / (rank + 1) as f64).ln());
+        let raw = DVector::from_fn(population, |rank, _| {
+            ((population + 1) as f64 / 2.0 / (rank + 1) as f64).ln()
+        });
         let half = |sign: f64| raw.map(|weight| (sign * weight).max(0.0));
         let [better, worse] = [half(1.0), half(-1.0)].map(|half| &half / half.sum());
-        Self { better: 1.0 / better.norm_squared(), worse: 1.0 / worse.norm_squared(), weights: better - worse }
+        Self {
+            better: 1.0 / better.norm_squared(),
+            worse: 1.0 / worse.norm_squared(),
+            weights: better - worse,
+        }
     }
 }
 
@@ -85,11 +91,14 @@ struct Rates {
 impl Rates {
     fn new(ranks: &Ranks, dimensions: f64, degrees_of_freedom: f64) -> Self {
         let (effective, population) = (ranks.better, ranks.weights.len() as f64);
-        let from_path = 1.0 / (2.0 * (degrees_of_freedom / dimensions + 1.0) * (dimensions + 1.0).powf(0.75) + effective / 2.0);
+        let from_path = 1.0
+            / (2.0 * (degrees_of_freedom / dimensions + 1.0) * (dimensions + 1.0).powf(0.75)
+                + effective / 2.0);
         let gain = effective + 1.0 / effective - 2.0 + population / (2.0 * (population + 5.0));
         let rate = (gain * from_path).min(1.0 - from_path);
         let active = f64::min(1.0 + from_path / rate, 1.0 + 2.0 * ranks.worse / (effective + 2.0));
-        let from_points = ranks.weights.map(|weight| rate * weight * if weight < 0.0 { active } else { 1.0 });
+        let from_points =
+            ranks.weights.map(|weight| rate * weight * if weight < 0.0 { active } else { 1.0 });
         Self { from_path, path: (effective * from_path).sqrt() / 2.0, from_points }
     }
 }
@@ -115,8 +124,15 @@ impl Cma {
 
     /// Whether every part of a stored search has this many dimensions.
     pub fn has_dimensions(&self, dimensions: usize) -> bool {
-        let vectors = [&self.mean, &self.scales, &self.step_path.sum, &self.scale_path.sum, &self.correlation_path.sum];
-        vectors.iter().all(|vector| vector.len() == dimensions) && self.correlation.shape() == (dimensions, dimensions)
+        let vectors = [
+            &self.mean,
+            &self.scales,
+            &self.step_path.sum,
+            &self.scale_path.sum,
+            &self.correlation_path.sum,
+        ];
+        vectors.iter().all(|vector| vector.len() == dimensions)
+            && self.correlation.shape() == (dimensions, dimensions)
     }
 
     /// The best guess so far. Under noise it is better than any single point that was tried.
@@ -137,9 +153,12 @@ impl Cma {
         assert!(population >= 4, "ranks need at least four points");
         let eigen = self.correlation.clone().symmetric_eigen();
         let roots = eigen.eigenvalues.map(|value| value.max(1e-14).sqrt());
-        let compose = |values: &DVector<f64>| &eigen.eigenvectors * DMatrix::from_diagonal(values) * eigen.eigenvectors.transpose();
+        let compose = |values: &DVector<f64>| {
+            &eigen.eigenvectors * DMatrix::from_diagonal(values) * eigen.eigenvectors.transpose()
+        };
         let (root, inverse_root) = (compose(&roots), compose(&roots.map(f64::recip)));
-        let normals = DMatrix::from_fn(self.mean.len(), population, |_, _| rng.sample(StandardNormal));
+        let normals =
+            DMatrix::from_fn(self.mean.len(), population, |_, _| rng.sample(StandardNormal));
         let mut points = &root * &normals;
         for mut point in points.column_iter_mut() {
             point.copy_from(&(&self.mean + point.component_mul(&self.scales) * self.step));
@@ -164,7 +183,9 @@ impl Cma {
         let is_steady = self.adapt_step(&(normal_shift * ranks.better.sqrt()), &ranks);
 
         // A bad point counts by its direction alone, or a far one would shrink the search to nothing.
-        for (mut normal, _) in normals.column_iter_mut().zip(&ranks.weights).filter(|(_, weight)| **weight < 0.0) {
+        for (mut normal, _) in
+            normals.column_iter_mut().zip(&ranks.weights).filter(|(_, weight)| **weight < 0.0)
+        {
             normal *= dimensions.sqrt() / normal.norm();
         }
         let shift = shift * ranks.better.sqrt();
@@ -173,7 +194,8 @@ impl Cma {
         self.correlation_path.extend(&shift, full.path, is_steady);
         self.scale_path.extend(&shift, diagonal.path, is_steady);
         let correlation_change = self.change(&self.correlation_path, &full, &normals, generation);
-        let scale_change = self.change(&self.scale_path, &diagonal, &normals, generation).diagonal();
+        let scale_change =
+            self.change(&self.scale_path, &diagonal, &normals, generation).diagonal();
 
         // Strong correlations make the axes' scales a poor guide.
         let damping = 2.0 * (generation.condition - 1.0).max(1.0);
@@ -185,8 +207,10 @@ impl Cma {
     fn adapt_step(&mut self, shift: &DVector<f64>, ranks: &Ranks) -> bool {
         let dimensions = self.mean.len() as f64;
         let rate = (ranks.better + 2.0) / (dimensions + ranks.better + 5.0);
-        let damping = 1.0 + rate + 2.0 * (((ranks.better - 1.0) / (dimensions + 1.0)).sqrt() - 1.0).max(0.0);
-        let random_length = dimensions.sqrt() * (1.0 - 1.0 / (4.0 * dimensions) + 1.0 / (21.0 * dimensions * dimensions));
+        let damping =
+            1.0 + rate + 2.0 * (((ranks.better - 1.0) / (dimensions + 1.0)).sqrt() - 1.0).max(0.0);
+        let random_length = dimensions.sqrt()
+            * (1.0 - 1.0 / (4.0 * dimensions) + 1.0 / (21.0 * dimensions * dimensions));
         self.step_path.extend(shift, rate, true);
         let Path { sum, variance } = &self.step_path;
         self.step *= (rate / damping * (sum.norm() / random_length - variance.sqrt())).exp();
@@ -194,7 +218,13 @@ impl Cma {
     }
 
     /// How the covariance should change, in the coordinates in which it is the identity.
-    fn change(&self, path: &Path, rates: &Rates, normals: &DMatrix<f64>, generation: &Generation) -> DMatrix<f64> {
+    fn change(
+        &self,
+        path: &Path,
+        rates: &Rates,
+        normals: &DMatrix<f64>,
+        generation: &Generation,
+    ) -> DMatrix<f64> {
         let trend = &generation.inverse_root * path.sum.component_div(&self.scales);
         let mut change = normals * DMatrix::from_diagonal(&rates.from_points) * normals.transpose();
         change.ger(rates.from_path, &trend, &trend, 1.0);
@@ -220,7 +250,11 @@ mod tests {
 
     use super::*;
 
-    fn search(mut cma: Cma, generations: std::ops::Range<u64>, cost: impl Fn(&[f64]) -> f64) -> Cma {
+    fn search(
+        mut cma: Cma,
+        generations: std::ops::Range<u64>,
+        cost: impl Fn(&[f64]) -> f64,
+    ) -> Cma {
         for seed in generations {
             let generation = cma.ask(12, &mut Pcg64Mcg::seed_from_u64(seed));
             let scores: Vec<_> = (0..12).map(|index| -cost(generation.point(index))).collect();
@@ -230,7 +264,9 @@ mod tests {
     }
 
     fn rosenbrock(x: &[f64]) -> f64 {
-        x.windows(2).map(|pair| 100.0 * (pair[1] - pair[0] * pair[0]).powi(2) + (1.0 - pair[0]).powi(2)).sum()
+        x.windows(2)
+            .map(|pair| 100.0 * (pair[1] - pair[0] * pair[0]).powi(2) + (1.0 - pair[0]).powi(2))
+            .sum()
     }
 
     #[test]
@@ -240,7 +276,12 @@ mod tests {
 
     #[test]
     fn learns_scales_that_differ_a_thousandfold() {
-        let ellipsoid = |x: &[f64]| x.iter().zip(0..).map(|(x, axis)| 1e6_f64.powf(f64::from(axis) / 29.0) * (x - 1.0).powi(2)).sum();
+        let ellipsoid = |x: &[f64]| {
+            x.iter()
+                .zip(0..)
+                .map(|(x, axis)| 1e6_f64.powf(f64::from(axis) / 29.0) * (x - 1.0).powi(2))
+                .sum()
+        };
         assert!(ellipsoid(search(Cma::new(30), 0..700, ellipsoid).mean()) < 1e-8);
     }
 

@@ -1,12 +1,12 @@
 //! `rabona eval`
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 use serde_json::{Map, Value, json};
 
-use super::{Jobs, read_motions};
+use super::options::{Jobs, MotionFolder};
+use crate::Team;
+use crate::lab::arena::open_arena;
 use crate::lab::eval::Evaluation;
 use crate::lab::tasks::Task;
 
@@ -38,10 +38,9 @@ pub struct Arguments {
     /// What walks
     #[arg(long, default_value = "ik")]
     gait: Gait,
-    /// Play the motions in this folder in place of the shipped ones
-    #[arg(long, value_name = "DIR")]
-    motions: Option<PathBuf>,
-    /// Measure on the sync-mode server that this command starts, with {agent_port} and {monitor_port} filled in
+    #[command(flatten)]
+    motions: MotionFolder,
+    /// Measure on the server that this command starts, with {agent_port} and {monitor_port} filled in
     #[arg(long, value_name = "COMMAND")]
     server: Option<String>,
     #[command(flatten)]
@@ -52,14 +51,21 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
-        ensure!(self.gait == Gait::Ik, "there is no learned gait for type {}; use --gait ik", self.robot_type);
+    pub fn run(self, team: &Team) -> Result<()> {
+        ensure!(
+            self.gait == Gait::Ik,
+            "there is no learned gait for type {}; use --gait ik",
+            self.robot_type
+        );
         self.jobs.start()?;
-        let repertoire = read_motions(self.motions.as_deref())?.of(self.robot_type).clone();
+        let repertoire = self.motions.read(team)?.of(self.robot_type).clone();
         let trials = self.trials.unwrap_or(self.task.default_trials());
         let (place, evaluation) = match &self.server {
             None => ("twin", Evaluation::on_twin(self.task, &repertoire, trials, self.seed)),
-            Some(command) => todo!("{command}"),
+            Some(command) => {
+                let mut arena = open_arena(Some(command), repertoire)?;
+                ("server", Evaluation::in_arena(self.task, arena.as_mut(), trials, self.seed)?)
+            }
         };
         if self.json {
             let mut report: Map<_, _> = [
@@ -68,15 +74,24 @@ impl Arguments {
                 ("on", json!(place)),
                 ("trials", json!(trials)),
                 ("seed", json!(self.seed)),
-            ].into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+            ]
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect();
             report.extend(evaluation.to_json());
             say!("{}", Value::from(report));
             return Ok(());
         }
         say!("{}, type {}, {trials} trials on the {place}\n", self.task.name(), self.robot_type);
         for (name, figure) in evaluation.figures() {
-            let spread = evaluation.spread(name).map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
-            say!("{name:<18}{:>10}{}", figure.map_or("-".to_owned(), |figure| figure.to_string()), spread.unwrap_or_default());
+            let spread = evaluation
+                .spread(name)
+                .map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
+            say!(
+                "{name:<18}{:>10}{}",
+                figure.map_or("-".to_owned(), |figure| figure.to_string()),
+                spread.unwrap_or_default()
+            );
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The `rabona` command line.
+//! The `rabona` command line, for any team.
 
 /// Prints a line of results. Unlike `println!`, it returns an error if nobody reads them any more.
 macro_rules! say {
@@ -8,66 +8,88 @@ macro_rules! say {
     }};
 }
 
+mod agent;
 mod eval;
+mod game;
+mod motion;
+mod options;
 mod progress;
+mod replay;
+mod serve;
 mod tune;
 
-use std::io::ErrorKind;
-use std::path::Path;
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::Parser;
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
-use crate::Motions;
+use crate::Team;
 use progress::progress_bar;
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
 #[derive(Debug, Parser)]
-#[command(name = "rabona", version)]
+#[command(name = "rabona", version, args_override_self = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    subcommand: Subcommand,
+    /// Trace every message on the standard error
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
 enum Subcommand {
+    Match(game::Arguments),
+    Agent(agent::Arguments),
+    Serve(serve::Arguments),
+    Replay(replay::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
+    #[command(subcommand)]
+    Motion(motion::Action),
 }
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let subcommand = Subcommand::parse();
-    let level = Level::INFO;
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).with_target(false).without_time().log_internal_errors(false).init();
+/// Runs the command that the process was started with, for this team.
+pub fn main(team: Team) -> ExitCode {
+    let CommandLine { subcommand, verbose } = CommandLine::parse();
+    start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
     let outcome = match subcommand {
-        Subcommand::Eval(arguments) => arguments.run(),
-        Subcommand::Tune(arguments) => arguments.run(),
+        Subcommand::Match(arguments) => arguments.run(team),
+        Subcommand::Agent(arguments) => arguments.run(team),
+        Subcommand::Serve(arguments) => arguments.run(),
+        Subcommand::Replay(arguments) => arguments.run(team),
+        Subcommand::Eval(arguments) => arguments.run(&team),
+        Subcommand::Tune(arguments) => arguments.run(&team),
+        Subcommand::Motion(action) => action.run(&team),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        // As under `| head`: the reader has what it wanted.
-        Err(error) if error.chain().count() == 1 && error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // As under `| head`: the reader has what it wanted.
+    if error.chain().count() == 1
+        && error
+            .downcast_ref()
+            .is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
     }
+    writeln!(io::stderr(), "error: {error:#}").ok();
+    ExitCode::FAILURE
 }
 
-#[derive(Debug, clap::Args)]
-struct Jobs {
-    /// How many things run at once [default: one on every core]
-    #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-}
-
-impl Jobs {
-    fn start(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build_global()?)
-    }
-}
-
-fn read_motions(folder: Option<&Path>) -> Result<Motions> {
-    Ok(folder.map_or_else(|| Ok(Motions::default()), Motions::read)?)
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("it must be a number above zero")
+/// Who comes and goes is news only for those who run one agent or the server.
+fn start_log(is_verbose: bool, shows_connections: bool) {
+    let level = match (is_verbose, shows_connections) {
+        (true, _) => Level::TRACE,
+        (false, true) => Level::INFO,
+        (false, false) => Level::WARN,
+    };
+    let filter = Targets::new().with_default(level).with_target(module_path!(), Level::INFO);
+    let format = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .with_target(false)
+        .without_time()
+        .log_internal_errors(false);
+    tracing_subscriber::registry().with(format).with(filter).try_init().ok();
 }

@@ -14,8 +14,12 @@ pub struct Progress {
 }
 
 pub fn progress_bar(what: &'static str) -> Progress {
-    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {eta:>4} {msg}").expect("the template is valid");
-    Progress { bar: ProgressBar::new(STEPS).with_style(style).with_prefix(what), lines: AtomicU64::new(0) }
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}% {eta:>4} {msg}")
+        .expect("the template is valid");
+    Progress {
+        bar: ProgressBar::new(STEPS).with_style(style).with_prefix(what),
+        lines: AtomicU64::new(0),
+    }
 }
 
 impl Progress {

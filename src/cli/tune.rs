@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use rabona_kinematics::RobotType;
 
-use super::{Jobs, positive, progress_bar, read_motions};
+use super::options::{Jobs, positive};
+use super::progress_bar;
 use crate::document::Entry;
 use crate::lab::eval::Evaluation;
 use crate::lab::tasks::Task;
 use crate::lab::tune::{CONTEST_INTERVAL, Checkpoint, Output, Recipe, Tuner};
 use crate::motion::KICK;
-use crate::{Motions, Repertoire};
+use crate::{Repertoire, Team};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 
@@ -53,10 +54,15 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, team: &Team) -> Result<()> {
         self.jobs.start()?;
-        let output = Output { folder: self.out.clone(), task: self.skill, robot_type: self.robot_type };
-        let mut tuner = Tuner::new(self.skill, Motions::default().of(self.robot_type), self.checkpoint(&output)?)?;
+        let output =
+            Output { folder: self.out.clone(), task: self.skill, robot_type: self.robot_type };
+        let mut tuner = Tuner::new(
+            self.skill,
+            team.motions().of(self.robot_type),
+            self.checkpoint(&output, team)?,
+        )?;
         output.write_checkpoint(&tuner.state)?;
 
         let progress = progress_bar("tuning");
@@ -66,8 +72,16 @@ impl Arguments {
                 Some(generations) => state.generation as f64 / generations as f64,
                 None => state.seconds / 60.0 / self.minutes.unwrap_or(DEFAULT_MINUTES),
             };
-            let latest = state.log.iter().rev().take_while(|record| record.generation == state.generation);
-            progress.show(done, format!("generation {}, score {:.2}", state.generation, latest.map(|record| record.score).sum::<f64>() + 0.0));
+            let latest =
+                state.log.iter().rev().take_while(|record| record.generation == state.generation);
+            progress.show(
+                done,
+                format!(
+                    "generation {}, score {:.2}",
+                    state.generation,
+                    latest.map(|record| record.score).sum::<f64>() + 0.0
+                ),
+            );
             if done >= 1.0 {
                 break;
             }
@@ -83,32 +97,60 @@ impl Arguments {
     }
 
     /// The stored run if there is one to resume, or else a new one.
-    fn checkpoint(&self, output: &Output) -> Result<Checkpoint> {
-        let recipe = || Recipe::new(self.skill, self.task.as_deref().map(Entry::read).transpose()?.as_ref());
+    fn checkpoint(&self, output: &Output, team: &Team) -> Result<Checkpoint> {
+        let recipe =
+            || Recipe::new(self.skill, self.task.as_deref().map(Entry::read).transpose()?.as_ref());
         let stored = if self.resume { output.read_checkpoint()? } else { None };
         let Some(stored) = stored else {
-            let start = read_motions(self.from.as_deref())?;
-            let fresh = Checkpoint::new(self.skill, start.of(self.robot_type), recipe()?, self.seed.unwrap_or(0))?;
+            let start = team.motions().clone().with_folders(self.from.as_deref())?;
+            let fresh = Checkpoint::new(
+                self.skill,
+                start.of(self.robot_type),
+                recipe()?,
+                self.seed.unwrap_or(0),
+            )?;
             if let Some(path) = output.existing() {
-                let remedy = if output.checkpoint().exists() { "go on with --resume, or choose" } else { "choose" };
+                let remedy = if output.checkpoint().exists() {
+                    "go on with --resume, or choose"
+                } else {
+                    "choose"
+                };
                 bail!("{} exists already; {remedy} another --out", path.display());
             }
             return Ok(fresh);
         };
         let checkpoint = output.checkpoint().display().to_string();
-        ensure!(self.seed.is_none_or(|seed| seed == stored.seed), "{checkpoint} was made with --seed {}", stored.seed);
-        let is_same_recipe = self.task.is_none() || serde_json::to_value(recipe()?)? == serde_json::to_value(&stored.recipe)?;
+        ensure!(
+            self.seed.is_none_or(|seed| seed == stored.seed),
+            "{checkpoint} was made with --seed {}",
+            stored.seed
+        );
+        let is_same_recipe = self.task.is_none()
+            || serde_json::to_value(recipe()?)? == serde_json::to_value(&stored.recipe)?;
         ensure!(is_same_recipe, "{checkpoint} was made with another --task");
-        if let Some(from) = self.from.as_deref().filter(|from| from.canonicalize().ok() != self.out.canonicalize().ok()) {
-            let is_same_start = Motions::read(from)?.of(self.robot_type).to_files() == stored.start;
-            ensure!(is_same_start, "{checkpoint} started from other motions; leave out --from to go on with those");
+        if let Some(from) = self
+            .from
+            .as_deref()
+            .filter(|from| from.canonicalize().ok() != self.out.canonicalize().ok())
+        {
+            let is_same_start =
+                team.motions().clone().with_folders([from])?.of(self.robot_type).to_files()
+                    == stored.start;
+            ensure!(
+                is_same_start,
+                "{checkpoint} started from other motions; leave out --from to go on with those"
+            );
         }
         Ok(stored)
     }
 
     fn write_result(&self, output: &Output, tuner: &Tuner, best: &Repertoire) -> Result<()> {
         let Checkpoint { generation, seed, log, .. } = &tuner.state;
-        let mut command = format!("rabona tune {} --type {} --generations {generation} --seed {seed}", self.skill.name(), self.robot_type);
+        let mut command = format!(
+            "rabona tune {} --type {} --generations {generation} --seed {seed}",
+            self.skill.name(),
+            self.robot_type
+        );
         for (flag, path) in [("--from", &self.from), ("--task", &self.task)] {
             command.extend(path.as_ref().map(|path| format!(" {flag} {}", path.display())));
         }
@@ -118,21 +160,42 @@ impl Arguments {
 
     fn finish(&self, output: &Output, mut tuner: Tuner) -> Result<()> {
         tuner.hold_contest();
-        let evaluate = |repertoire| Evaluation::on_twin(self.skill, repertoire, self.skill.default_trials(), tuner.unseen_seed());
+        let evaluate = |repertoire| {
+            Evaluation::on_twin(
+                self.skill,
+                repertoire,
+                self.skill.default_trials(),
+                tuner.unseen_seed(),
+            )
+        };
         let champion = tuner.champion();
         let (before, after) = (evaluate(tuner.start()), evaluate(&champion));
 
-        // Tactics plan with the length of the kick, so its file keeps what was measured.
+        // Tactics plan with a kick's flight, so its file keeps what was measured.
         let mut best = Repertoire::clone(&champion);
-        if let Some((_, Some(distance))) = after.figures().find(|(name, _)| *name == "distance_m")
-            && let Some(approach) = best.keyframed.get_mut(KICK).and_then(|kick| Arc::make_mut(kick).approach.as_mut())
+        if self.skill == Task::Kick
+            && let Some(approach) =
+                best.keyframed.get_mut(KICK).and_then(|kick| Arc::make_mut(kick).approach.as_mut())
         {
-            approach.distance = distance;
+            let figure = |wanted| {
+                after
+                    .figures()
+                    .find_map(|(name, figure)| figure.filter(|_| name == wanted))
+                    .unwrap_or(0.0)
+            };
+            (approach.distance, approach.spread) =
+                (figure("distance_m"), figure("error_deg").to_radians());
+            (approach.high_from, approach.high_until) =
+                (figure("high_from_m"), figure("high_until_m"));
         }
         self.write_result(output, &tuner, &best)?;
         output.write_log(&tuner.state.log)?;
 
-        say!("{} generations in {:.0} s. On the twin, with unseen seeds:\n", tuner.state.generation, tuner.state.seconds);
+        say!(
+            "{} generations in {:.0} s. On the twin, with unseen seeds:\n",
+            tuner.state.generation,
+            tuner.state.seconds
+        );
         say!("{:<18}{:>10}{:>10}", "", "before", "after");
         let cell = |figure: Option<f64>| figure.map_or("-".to_owned(), |figure| figure.to_string());
         for ((name, before), (_, after)) in before.figures().zip(after.figures()) {

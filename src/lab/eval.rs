@@ -19,13 +19,16 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn on_twin(task: Task, repertoire: &Arc<Repertoire>, trials: u32, seed: u64) -> Self {
-        let trial = |index: u32| task.trial_on_twin(repertoire, Purpose::Measuring, derive_seed(seed, index.into()));
+        let trial = |index: u32| {
+            task.trial_on_twin(repertoire, Purpose::Measuring, derive_seed(seed, index.into()))
+        };
         Self { task, trials: (0..trials).into_par_iter().map(trial).collect() }
     }
 
     /// The same trials, one after the other in one arena.
     pub fn in_arena(task: Task, arena: &mut dyn Arena, trials: u32, seed: u64) -> Result<Self> {
-        let trial = |index: u32| task.trial(arena, Purpose::Measuring, derive_seed(seed, index.into()));
+        let trial =
+            |index: u32| task.trial(arena, Purpose::Measuring, derive_seed(seed, index.into()));
         Ok(Self { task, trials: (0..trials).map(trial).collect::<Result<_>>()? })
     }
 
@@ -55,7 +58,10 @@ impl Evaluation {
     }
 
     pub fn to_json(&self) -> Map<String, Value> {
-        let spreads: Map<_, _> = self.figures().filter_map(|(name, _)| Some((name.to_owned(), json!(self.spread(name)?)))).collect();
+        let spreads: Map<_, _> = self
+            .figures()
+            .filter_map(|(name, _)| Some((name.to_owned(), json!(self.spread(name)?))))
+            .collect();
         let figures = self.figures().map(|(name, figure)| (name.to_owned(), json!(figure)));
         figures.chain([("p10_p90".to_owned(), spreads.into())]).collect()
     }

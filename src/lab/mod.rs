@@ -3,8 +3,12 @@
 pub mod arena;
 pub mod eval;
 pub mod files;
+pub mod game;
 pub mod gauge;
+pub mod keyframes;
 pub mod picture;
+pub mod process;
 pub mod statistics;
 pub mod tasks;
+pub mod trainer;
 pub mod tune;

@@ -9,15 +9,24 @@ use plotters::prelude::*;
 
 pub const FONT: &str = "sans-serif";
 pub const INK: RGBColor = RGBColor(40, 44, 52);
-pub const PALETTE: [RGBColor; 3] = [RGBColor(31, 119, 180), RGBColor(230, 110, 20), RGBColor(44, 150, 70)];
+pub const PALETTE: [RGBColor; 3] =
+    [RGBColor(31, 119, 180), RGBColor(230, 110, 20), RGBColor(44, 150, 70)];
 
 pub type Canvas<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 
 /// Writes what `draw` puts on a white canvas.
-pub fn write_png(path: &Path, size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<()> {
+pub fn write_png(
+    path: &Path,
+    size: (u32, u32),
+    draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
+) -> Result<()> {
     static REGISTER: Once = Once::new();
     REGISTER.call_once(|| {
-        let font = plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT);
+        let font = plotters::style::register_font(
+            FONT,
+            FontStyle::Normal,
+            epaint_default_fonts::UBUNTU_LIGHT,
+        );
         assert!(font.is_ok(), "the embedded font is valid");
     });
     let canvas = BitMapBackend::new(path, size).into_drawing_area();

@@ -1,6 +1,6 @@
 //! From target angles to motor speeds.
 
-use rabona_kinematics::{Joint, Joints, Model};
+use rabona_kinematics::{Joint, Joints, Link, Model};
 use rabona_protocol::{CYCLE, Command};
 
 /// Targets keep this far from the stops, where the server bounces a joint and ignores its commands.
@@ -28,10 +28,14 @@ impl JointController {
         Joints::from_fn(|joint| sensed[joint] + self.last_speeds[joint] * CYCLE)
     }
 
+    /// The speed that takes a joint as near to its target in one cycle as it can get.
+    pub fn speed(link: &Link, angle: f64, target: f64) -> f64 {
+        ((link.clamp(target, STOP_MARGIN) - angle) / CYCLE).clamp(-link.max_speed, link.max_speed)
+    }
+
     pub fn drive(&mut self, predicted: &Joints<f64>, targets: &Joints<f64>, command: &mut Command) {
         for (joint, link) in self.model.links() {
-            let error = link.clamp(targets[joint], STOP_MARGIN) - predicted[joint];
-            let speed = match (error / CYCLE).clamp(-link.max_speed, link.max_speed) {
+            let speed = match Self::speed(link, predicted[joint], targets[joint]) {
                 speed if speed.is_nan() => 0.0,
                 speed if joint == Joint::HeadYaw && speed.abs() < WAKING_SPEED => WAKING_SPEED,
                 speed => speed,

@@ -49,14 +49,20 @@ impl Limits {
 
     /// One cycle's change from `now` towards what is possible of `wanted`.
     fn ramp(&self, now: Twist, wanted: Twist) -> Twist {
-        let fastest_turn = self.turn * (1.0 - self.speed_priority * self.effort(now.linear).min(1.0));
+        let fastest_turn =
+            self.turn * (1.0 - self.speed_priority * self.effort(now.linear).min(1.0));
         let room = 1.0 - self.turn_priority * (wanted.turn.abs() / self.turn).min(1.0);
         let effort = self.effort(wanted.linear);
         let linear = if effort > room { wanted.linear * (room / effort) } else { wanted.linear };
         let is_slowing = (linear.x() - now.linear.x()) * now.linear.x() < 0.0;
-        let towards = |now: f64, goal: f64, rate: f64| goal.clamp(now - rate * CYCLE, now + rate * CYCLE);
+        let towards =
+            |now: f64, goal: f64, rate: f64| goal.clamp(now - rate * CYCLE, now + rate * CYCLE);
         Twist::new(
-            towards(now.linear.x(), linear.x(), if is_slowing { self.slowing_down } else { self.speeding_up }),
+            towards(
+                now.linear.x(),
+                linear.x(),
+                if is_slowing { self.slowing_down } else { self.speeding_up },
+            ),
             towards(now.linear.y(), linear.y(), self.sideways_change),
             towards(now.turn, wanted.turn.clamp(-fastest_turn, fastest_turn), self.turn_change),
         )
@@ -74,16 +80,24 @@ struct Deviation {
 impl Deviation {
     fn update(&mut self, sensed: Self, gains: &Balance) {
         let smooth = |old: f64, new: f64| new + (old - new) * gains.smoothing;
-        *self = Self { tilt: sensed.tilt, rate: smooth(self.rate, sensed.rate), speed: smooth(self.speed, sensed.speed) };
+        *self = Self {
+            tilt: sensed.tilt,
+            rate: smooth(self.rate, sensed.rate),
+            speed: smooth(self.speed, sensed.speed),
+        };
     }
 
     fn step(&self, gains: &Balance) -> f64 {
-        let metres = gains.step_per_tilt * self.tilt + gains.step_per_rate * self.rate + gains.step_per_speed * self.speed;
+        let metres = gains.step_per_tilt * self.tilt
+            + gains.step_per_rate * self.rate
+            + gains.step_per_speed * self.speed;
         metres.clamp(-LONGEST_CORRECTION, LONGEST_CORRECTION)
     }
 
     fn ankle(&self, gains: &Balance) -> f64 {
-        gains.ankle_per_tilt * self.tilt + gains.ankle_per_rate * self.rate + gains.ankle_per_speed * self.speed
+        gains.ankle_per_tilt * self.tilt
+            + gains.ankle_per_rate * self.rate
+            + gains.ankle_per_speed * self.speed
     }
 
     fn hip(&self, gains: &Balance) -> f64 {
@@ -151,9 +165,16 @@ impl Gait {
     }
 
     /// Sets the arms' and legs' targets for the next cycle. Without `wanted`, it comes to a stand.
-    pub fn advance(&mut self, parameters: &GaitParameters, wanted: Option<Twist>, world: &World, targets: &mut Joints<f64>) {
+    pub fn advance(
+        &mut self,
+        parameters: &GaitParameters,
+        wanted: Option<Twist>,
+        world: &World,
+        targets: &mut Joints<f64>,
+    ) {
         let twist = parameters.limits.ramp(self.twist, wanted.unwrap_or_default());
-        self.acceleration += 0.2 * ((twist.linear.x() - self.twist.linear.x()) / CYCLE - self.acceleration);
+        self.acceleration +=
+            0.2 * ((twist.linear.x() - self.twist.linear.x()) / CYCLE - self.acceleration);
         self.twist = twist;
         let stride = self.stride(parameters);
         self.sense(parameters, &stride, world);
@@ -205,8 +226,14 @@ impl Gait {
     fn sense(&mut self, parameters: &GaitParameters, stride: &Stride, world: &World) {
         let (up, spin, excess) = (world.up(), world.spin(), world.velocity() - self.twist.linear);
         let bank = parameters.stance.bank * self.sideways_share(&parameters.limits);
-        self.pitch.update(Deviation { tilt: -up.x() - stride.lean.sin(), rate: spin.y(), speed: excess.x() }, &parameters.pitch);
-        self.roll.update(Deviation { tilt: -up.y() - bank, rate: -spin.x(), speed: excess.y() }, &parameters.roll);
+        self.pitch.update(
+            Deviation { tilt: -up.x() - stride.lean.sin(), rate: spin.y(), speed: excess.x() },
+            &parameters.pitch,
+        );
+        self.roll.update(
+            Deviation { tilt: -up.y() - bank, rate: -spin.x(), speed: excess.y() },
+            &parameters.roll,
+        );
     }
 
     /// Moves on by one cycle, which may end one step and begin the next.
@@ -219,7 +246,9 @@ impl Gait {
             return;
         }
         (self.swinging, self.phase, self.has_just_landed) = (self.swinging.opposite(), 0.0, true);
-        let is_calm = self.twist == Twist::default() && self.tilt() < CALM_TILT && self.pitch.speed.abs() < CALM_SPEED;
+        let is_calm = self.twist == Twist::default()
+            && self.tilt() < CALM_TILT
+            && self.pitch.speed.abs() < CALM_SPEED;
         self.calm_steps = if may_stop && is_calm { self.calm_steps + 1 } else { 0 };
         self.is_stepping = self.calm_steps < SETTLING_STEPS;
         if self.is_stepping {
@@ -230,19 +259,26 @@ impl Gait {
     fn move_feet(&mut self, parameters: &GaitParameters, stride: &Stride, phase: f64) {
         let GaitParameters { stance, pitch, roll, .. } = parameters;
         let half_step = self.twist.linear.raw().push(self.twist.turn) * (stride.seconds / 2.0);
-        let spread = vector![0.0, stance.widen * half_step.y.abs(), stance.splay * half_step.z.abs()];
-        let swing_progress = |phase: f64| phase + stride.swing_ease * phase * (1.0 - phase) * (2.0 * phase - 1.0);
+        let spread =
+            vector![0.0, stance.widen * half_step.y.abs(), stance.splay * half_step.z.abs()];
+        let swing_progress =
+            |phase: f64| phase + stride.swing_ease * phase * (1.0 - phase) * (2.0 * phase - 1.0);
         for side in BodySide::BOTH {
             let correction = &mut self.corrections[side as usize];
             let (goal, before, after) = if side == self.swinging {
                 *correction = vector![self.pitch.step(pitch), self.roll.step(roll)];
-                (half_step + correction.push(0.0), swing_progress(self.phase), swing_progress(phase))
+                (
+                    half_step + correction.push(0.0),
+                    swing_progress(self.phase),
+                    swing_progress(phase),
+                )
             } else {
                 let kept = correction.component_mul(&vector![pitch.step_kept, roll.step_kept]);
                 (kept.push(0.0) - half_step, self.phase, phase)
             };
             // Of the way that is left, so that a goal may move while the foot is under way.
-            let share = if (1.0 - before).abs() < 1e-3 { 1.0 } else { (after - before) / (1.0 - before) };
+            let share =
+                if (1.0 - before).abs() < 1e-3 { 1.0 } else { (after - before) / (1.0 - before) };
             let foot = &mut self.feet[side as usize];
             *foot += (goal + spread * side.sign() - *foot) * share.clamp(-1.0, 1.5);
         }
@@ -257,7 +293,9 @@ impl Gait {
         let sideways = self.sideways_share(limits);
         let shift = vector![
             stride.feet_ahead - stance.launch * self.acceleration,
-            stride.sway * arc * self.swinging.sign() - stance.trail * sideways - stance.camber * self.twist.linear.x() * self.twist.turn,
+            stride.sway * arc * self.swinging.sign()
+                - stance.trail * sideways
+                - stance.camber * self.twist.linear.x() * self.twist.turn,
         ];
         let lean = stride.lean - activity * self.pitch.hip(pitch);
         let bank = stance.bank * sideways - activity * self.roll.hip(roll);
@@ -271,7 +309,11 @@ impl Gait {
                 let rise = stride.lift * (1.0 + stride.lift_skew * waning);
                 (rise * arc, toes_down * arc, -roll.level_swing * self.roll.tilt * arc)
             } else {
-                (stride.dip * arc, activity * self.pitch.ankle(pitch), activity * self.roll.ankle(roll))
+                (
+                    stride.dip * arc,
+                    activity * self.pitch.ankle(pitch),
+                    activity * self.roll.ankle(roll),
+                )
             };
             let (foot, hip) = (self.feet[side as usize], self.model.hip(side).raw());
             let sole = vector![
@@ -285,7 +327,9 @@ impl Gait {
                 foot.z + side.sign() * stance.toe_out,
             );
             let origin = vector![hip.x, 0.0, hip.z] + level_to_torso * sole;
-            self.model.solve_leg(side, &Transform::new(Vec3::from_raw(origin), level_to_torso * rotation)).apply(targets);
+            self.model
+                .solve_leg(side, &Transform::new(Vec3::from_raw(origin), level_to_torso * rotation))
+                .apply(targets);
 
             let arm = [
                 (Joint::LeftShoulderPitch, stance.shoulder_pitch + stride.arm_swing * leaving),

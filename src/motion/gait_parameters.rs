@@ -170,7 +170,9 @@ impl GaitParameters {
         let mut tables = self.tables();
         file.read_each(|entry| match tables.iter_mut().find(|(name, _)| *name == entry.key) {
             Some((_, parameters)) => parameter::read(entry, parameters),
-            None => Err(entry.unknown("key", tables.iter().map(|(name, _)| *name).chain(["version"]))),
+            None => {
+                Err(entry.unknown("key", tables.iter().map(|(name, _)| *name).chain(["version"])))
+            }
         })
     }
 

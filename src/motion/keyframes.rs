@@ -32,7 +32,30 @@ parameters! {
         tolerance_speed: 0.01..=0.3,
         /// m that the ball goes
         distance: 0.0..=40.0,
+        /// deg by which its direction is off
+        spread: 0.0..=180.0 DEGREES,
+        /// m after which it is above the crossbar
+        high_from: 0.0..=40.0,
+        /// m after which it is below it again
+        high_until: 0.0..=40.0,
     }
+}
+
+impl Approach {
+    /// What a new kick's file need not say.
+    const PLAIN: Self = Self {
+        ball_ahead: 0.19,
+        ball_aside: 0.055,
+        aim: 0.0,
+        tolerance_ahead: 0.015,
+        tolerance_aside: 0.015,
+        tolerance_heading: 3.0 * parameter::DEGREES,
+        tolerance_speed: 0.1,
+        distance: 0.0,
+        spread: 0.0,
+        high_from: 0.0,
+        high_until: 0.0,
+    };
 }
 
 /// How joints get from one keyframe's angles to the next's.
@@ -43,6 +66,23 @@ pub enum Interpolation {
     Linear,
     /// Targets jump as the keyframe begins, and a PD controller chases them.
     Pursuit,
+    /// Evenly, but each keyframe lasts whole cycles, and joints run on to the end of its last.
+    Overrun,
+}
+
+impl Interpolation {
+    const ALL: [Self; 3] = [Self::Linear, Self::Pursuit, Self::Overrun];
+
+    fn name(self) -> &'static str {
+        ["linear", "pursuit", "overrun"][self as usize]
+    }
+
+    fn read(entry: &Entry) -> Result<Self, FileError> {
+        let name = entry.text()?.to_lowercase();
+        let refusal =
+            || entry.place.error(unknown("interpolation", &name, Self::ALL.map(Self::name)));
+        Self::ALL.into_iter().find(|known| known.name() == name).ok_or_else(refusal)
+    }
 }
 
 /// The joints that a name in a file stands for.
@@ -55,13 +95,16 @@ pub enum Selection {
 
 impl Selection {
     fn all() -> impl Iterator<Item = Self> {
-        let is_left = |joint: &Joint| joint.limb() != Limb::Head && joint.on(BodySide::Left) == *joint;
+        let is_left =
+            |joint: &Joint| joint.limb() != Limb::Head && joint.on(BodySide::Left) == *joint;
         Joint::ALL.into_iter().filter(is_left).map(Self::Both).chain(Joint::ALL.map(Self::One))
     }
 
     fn read(entry: &Entry, other_keys: &[&'static str]) -> Result<Self, FileError> {
         let known = || Self::all().map(Self::name).chain(other_keys.iter().copied());
-        Self::all().find(|selection| selection.name() == entry.key).ok_or_else(|| entry.unknown("joint", known()))
+        Self::all()
+            .find(|selection| selection.name() == entry.key)
+            .ok_or_else(|| entry.unknown("joint", known()))
     }
 
     pub fn name(self) -> &'static str {
@@ -105,7 +148,9 @@ pub struct Keyframe {
 
 impl Keyframe {
     fn read(table: &Entry, problems: &mut FileError) -> Self {
-        let mut keyframe = Self { place: table.place.clone(), ..Self::default() };
+        // Until it is read, a duration that gives no cause for further complaints.
+        let mut keyframe =
+            Self { seconds: *SECONDS.end(), place: table.place.clone(), ..Self::default() };
         problems.note(table.read_each(|entry| {
             match entry.key.as_str() {
                 "seconds" => keyframe.seconds = entry.number_in(&SECONDS)?,
@@ -122,7 +167,7 @@ impl Keyframe {
             Ok(())
         }));
         if table.table().is_ok_and(|entries| entries.iter().all(|entry| entry.key != "seconds")) {
-            problems.note::<()>(Err(table.place.error("this keyframe has no `seconds`")));
+            problems.add(&table.place, "this keyframe has no `seconds`");
         }
         keyframe.targets.sort_by_key(|target| matches!(target.selection, Selection::One(_)));
         keyframe
@@ -154,27 +199,37 @@ impl Motion {
     }
 
     /// As much of a file as makes sense. What its `[approach]` lacks is taken from `approach`.
-    pub(crate) fn from_entries(file: &Entry, approach: Option<Approach>, problems: &mut FileError) -> Self {
-        let (mut motion, mut keyframe_problems) = (Self { approach, ..Self::default() }, FileError::default());
+    pub(crate) fn from_entries(
+        file: &Entry,
+        approach: Option<Approach>,
+        problems: &mut FileError,
+    ) -> Self {
+        let (mut motion, mut keyframe_problems) =
+            (Self { approach, ..Self::default() }, FileError::default());
         let outline = file.read_each(|entry| {
             match entry.key.as_str() {
                 "keyframe" => {
-                    motion.keyframes = entry.list()?.iter().map(|table| Keyframe::read(table, &mut keyframe_problems)).collect();
+                    motion.keyframes = entry
+                        .list()?
+                        .iter()
+                        .map(|table| Keyframe::read(table, &mut keyframe_problems))
+                        .collect();
                 }
-                "approach" => parameter::read(entry, &mut motion.approach.get_or_insert_default().parameters())?,
-                "interpolation" => {
-                    motion.interpolation = match entry.text()?.to_lowercase().as_str() {
-                        "linear" => Interpolation::Linear,
-                        "pursuit" => Interpolation::Pursuit,
-                        other => return Err(entry.place.error(unknown("interpolation", other, ["linear", "pursuit"]))),
-                    }
+                "approach" => parameter::read(
+                    entry,
+                    &mut motion.approach.get_or_insert(Approach::PLAIN).parameters(),
+                )?,
+                "interpolation" => motion.interpolation = Interpolation::read(entry)?,
+                _ => {
+                    return Err(
+                        entry.unknown("key", ["version", "keyframe", "approach", "interpolation"])
+                    );
                 }
-                _ => return Err(entry.unknown("key", ["version", "keyframe", "approach", "interpolation"])),
             }
             Ok(())
         });
         if problems.note(outline).is_some() && motion.keyframes.is_empty() {
-            problems.note::<()>(Err(file.place.at_line(1).error("a motion needs at least one [[keyframe]]")));
+            problems.add(&file.place.at_line(1), "a motion needs at least one [[keyframe]]");
         }
         problems.note(keyframe_problems.or(()));
         motion
@@ -185,6 +240,15 @@ impl Motion {
         self.keyframes.iter().map(|keyframe| keyframe.seconds).sum()
     }
 
+    /// Fails if the text of its file would be refused.
+    #[cfg(feature = "lab")]
+    pub(crate) fn reread(&self, source: &Place) -> Result<(), FileError> {
+        let (file, mut problems) =
+            (Place::file(format!("{source}, converted")), FileError::default());
+        Self::from_entries(&Entry::parse(&file, &self.to_toml())?, None, &mut problems);
+        problems.or(())
+    }
+
     pub(crate) fn moves_head(&self) -> bool {
         let mut targets = self.keyframes.iter().flat_map(|keyframe| &keyframe.targets);
         targets.any(|target| target.selection.joint().limb() == Limb::Head)
@@ -193,8 +257,8 @@ impl Motion {
     /// The text of its file.
     pub fn to_toml(&self) -> String {
         let mut text = format!("version = {VERSION}\n");
-        if self.interpolation == Interpolation::Pursuit {
-            text += "interpolation = \"pursuit\"\n";
+        if self.interpolation != Interpolation::Linear {
+            let _ = writeln!(text, "interpolation = \"{}\"", self.interpolation.name());
         }
         if let Some(mut approach) = self.approach {
             parameter::write(&mut text, "approach", &approach.parameters());
@@ -202,7 +266,12 @@ impl Motion {
         for keyframe in &self.keyframes {
             let _ = writeln!(text, "\n[[keyframe]]\nseconds = {}", written(keyframe.seconds));
             for target in &keyframe.targets {
-                let _ = writeln!(text, "{} = {}", target.selection.name(), written(target.angle.to_degrees()));
+                let _ = writeln!(
+                    text,
+                    "{} = {}",
+                    target.selection.name(),
+                    written(target.angle.to_degrees())
+                );
             }
             for (selection, gain) in &keyframe.gains {
                 let _ = writeln!(text, "gain.{} = {}", selection.name(), written(*gain));

@@ -15,6 +15,7 @@ use crate::document::{Entry, FileError, Place};
 
 pub const WALK: &str = "walk";
 pub const BRACE: &str = "brace";
+pub const DIVE: &str = "dive";
 pub const GET_UP_FRONT: &str = "get_up_front";
 pub const GET_UP_BACK: &str = "get_up_back";
 pub const GET_UP_SIDE: &str = "get_up_side";
@@ -49,12 +50,15 @@ impl Repertoire {
     }
 
     /// The text of each motion's file, by name.
+    #[cfg(feature = "lab")]
     pub(crate) fn to_files(&self) -> BTreeMap<String, String> {
-        let keyframed = self.keyframed.iter().map(|(name, motion)| (name.clone(), motion.to_toml()));
+        let keyframed =
+            self.keyframed.iter().map(|(name, motion)| (name.clone(), motion.to_toml()));
         keyframed.chain([(WALK.to_owned(), self.gait.to_toml())]).collect()
     }
 
     /// These motions, with those of [`Self::to_files`] in their place.
+    #[cfg(feature = "lab")]
     pub(crate) fn with_files(&self, files: &BTreeMap<String, String>) -> Result<Self, FileError> {
         let mut repertoire = self.clone();
         for (name, text) in files {
@@ -68,8 +72,10 @@ impl Repertoire {
         if name == WALK {
             return self.gait.read(file);
         }
-        let (approach, mut problems) = (self.motion(name).and_then(|old| old.approach), FileError::default());
-        self.keyframed.insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
+        let (approach, mut problems) =
+            (self.motion(name).and_then(|old| old.approach), FileError::default());
+        self.keyframed
+            .insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
         problems.or(())
     }
 }
@@ -81,7 +87,8 @@ pub struct Motions([Arc<Repertoire>; 5]);
 impl Default for Motions {
     /// The shipped motions.
     fn default() -> Self {
-        static PARSED: LazyLock<Motions> = LazyLock::new(|| Motions::shipped().expect("the shipped motions are valid"));
+        static PARSED: LazyLock<Motions> =
+            LazyLock::new(|| Motions::shipped().expect("the shipped motions are valid"));
         PARSED.clone()
     }
 }
@@ -89,12 +96,19 @@ impl Default for Motions {
 impl Motions {
     fn shipped() -> Result<Self, FileError> {
         let mut motions = Self(RobotType::ALL.map(|robot_type| {
-            Arc::new(Repertoire { robot_type, gait: Default::default(), keyframed: Default::default(), sources: Default::default() })
+            Arc::new(Repertoire {
+                robot_type,
+                gait: Default::default(),
+                keyframed: Default::default(),
+                sources: Default::default(),
+            })
         }));
         for (only, folder) in folders(Path::new("")) {
             let folder = if only.is_some() { SHIPPED.get_dir(folder) } else { Some(&SHIPPED) };
             for file in folder.into_iter().flat_map(Dir::files) {
-                let Some((name, text)) = motion_name(file.path()).zip(file.contents_utf8()) else { continue };
+                let Some((name, text)) = motion_name(file.path()).zip(file.contents_utf8()) else {
+                    continue;
+                };
                 let place = Place::file(Path::new("motions").join(file.path()).display());
                 motions.add(only, &name, &Entry::parse(&place, text)?)?;
             }
@@ -104,31 +118,54 @@ impl Motions {
 
     /// The shipped motions, with a folder's files in their place. Every file there must be valid.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, FileError> {
-        let (mut motions, mut problems) = (Self::default(), FileError::default());
-        for (only, path) in Self::files(folder.as_ref())? {
-            let name = motion_name(&path).unwrap_or_default();
-            problems.note(Entry::read(&path).and_then(|file| motions.add(only, &name, &file)));
+        Self::default().with_folders([folder.as_ref()])
+    }
+
+    pub(crate) fn with_folders<'a>(
+        mut self,
+        folders: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Self, FileError> {
+        let mut problems = FileError::default();
+        for folder in folders {
+            for (only, path) in Self::files(folder)? {
+                let name = motion_name(&path).unwrap_or_default();
+                problems.note(Entry::read(&path).and_then(|file| self.add(only, &name, &file)));
+            }
         }
-        problems.or(motions)
+        problems.or(self)
     }
 
     /// A folder's motion files in the order of their layers, each with the type it is limited to.
     pub(crate) fn files(root: &Path) -> Result<Vec<(Option<RobotType>, PathBuf)>, FileError> {
         let mut files = Vec::new();
-        for (only, folder) in folders(root).filter(|(only, folder)| only.is_none() || folder.is_dir()) {
-            let listing = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let mut paths: Vec<PathBuf> = listing.map_err(|error| Place::file(folder.display()).error(error))?;
+        for (only, folder) in
+            folders(root).filter(|(only, folder)| only.is_none() || folder.is_dir())
+        {
+            let listing = folder
+                .read_dir()
+                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut paths: Vec<PathBuf> =
+                listing.map_err(|error| Place::file(folder.display()).error(error))?;
             paths.sort();
-            files.extend(paths.into_iter().filter(|path| motion_name(path).is_some()).map(|path| (only, path)));
+            files.extend(
+                paths
+                    .into_iter()
+                    .filter(|path| motion_name(path).is_some())
+                    .map(|path| (only, path)),
+            );
         }
         if files.is_empty() {
-            return Err(Place::file(root.display()).error("no motion files (*.toml) here, or in type0 to type4 below"));
+            return Err(Place::file(root.display())
+                .error("no motion files (*.toml) here, or in type0 to type4 below"));
         }
         Ok(files)
     }
 
     fn add(&mut self, only: Option<RobotType>, name: &str, file: &Entry) -> Result<(), FileError> {
-        let mut concerned = self.0.iter_mut().filter(|repertoire| only.is_none_or(|only| only == repertoire.robot_type));
+        let mut concerned = self
+            .0
+            .iter_mut()
+            .filter(|repertoire| only.is_none_or(|only| only == repertoire.robot_type));
         concerned.try_for_each(|repertoire| Arc::make_mut(repertoire).add(name, file))
     }
 
@@ -139,7 +176,8 @@ impl Motions {
 }
 
 fn folders(root: &Path) -> impl Iterator<Item = (Option<RobotType>, PathBuf)> {
-    let of_types = RobotType::ALL.map(|robot_type| (Some(robot_type), root.join(format!("type{robot_type}"))));
+    let of_types =
+        RobotType::ALL.map(|robot_type| (Some(robot_type), root.join(format!("type{robot_type}"))));
     [(None, root.to_owned())].into_iter().chain(of_types)
 }
 

@@ -48,7 +48,12 @@ pub fn read(table: &Entry, parameters: &mut [Parameter<'_>]) -> Result<(), FileE
 pub fn write(text: &mut String, table: &str, parameters: &[Parameter<'_>]) {
     let _ = writeln!(text, "\n[{table}]");
     for parameter in parameters {
-        let _ = writeln!(text, "{:<32} #{}", format!("{} = {}", parameter.name, parameter.get()), parameter.about);
+        let _ = writeln!(
+            text,
+            "{:<32} #{}",
+            format!("{} = {}", parameter.name, parameter.get()),
+            parameter.about
+        );
     }
 }
 

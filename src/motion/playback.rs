@@ -30,7 +30,12 @@ pub struct Playback {
 
 impl Playback {
     /// Starts from these joint angles, which also hold for joints that no keyframe names.
-    pub fn new(model: &'static Model, motion: Arc<Motion>, is_mirrored: bool, angles: &Joints<f64>) -> Self {
+    pub fn new(
+        model: &'static Model,
+        motion: Arc<Motion>,
+        is_mirrored: bool,
+        angles: &Joints<f64>,
+    ) -> Self {
         let start = if is_mirrored { angles.mirrored() } else { *angles };
         let mut playback = Self {
             model,
@@ -57,7 +62,12 @@ impl Playback {
         }
     }
 
+    pub fn plays(&self, motion: &Arc<Motion>, is_mirrored: bool) -> bool {
+        Arc::ptr_eq(&self.motion, motion) && self.is_mirrored == is_mirrored
+    }
+
     /// The index of the keyframe that the last targets belong to.
+    #[cfg(feature = "lab")]
     pub fn keyframe(&self) -> usize {
         self.keyframe
     }
@@ -72,24 +82,45 @@ impl Playback {
 
     /// Sets the next cycle's targets. Those of the head are left alone, unless the motion names it.
     pub fn advance(&mut self, targets: &mut Joints<f64>) {
+        let overruns = self.motion.interpolation == Interpolation::Overrun;
+        let length = |seconds: f64| if overruns { whole_cycles(seconds) } else { seconds };
         self.seconds += CYCLE;
         while let [current, _, ..] = &self.motion.keyframes[self.keyframe..]
-            && self.seconds > current.seconds + TIME_TOLERANCE
+            && self.seconds > length(current.seconds) + TIME_TOLERANCE
         {
-            self.seconds -= current.seconds;
+            self.seconds -= length(current.seconds);
             self.keyframe += 1;
             self.begin_keyframe();
         }
-        let progress = self.motion.keyframes.get(self.keyframe).map_or(1.0, |current| (self.seconds / current.seconds).min(1.0));
-        for (joint, link) in self.model.links().filter(|(joint, _)| self.moves_head || joint.limb() != Limb::Head) {
+        let progress = self
+            .motion
+            .keyframes
+            .get(self.keyframe)
+            .map_or(1.0, |current| self.seconds.min(length(current.seconds)) / current.seconds);
+        for (joint, link) in
+            self.model.links().filter(|(joint, _)| self.moves_head || joint.limb() != Limb::Head)
+        {
             let angle = match self.motion.interpolation {
-                Interpolation::Linear => self.from[joint] + (self.to[joint] - self.from[joint]) * progress,
-                Interpolation::Pursuit => self.pursuers[joint].pursue(link.clamp(self.to[joint], 0.0), link.max_speed),
+                Interpolation::Linear | Interpolation::Overrun => {
+                    self.from[joint] + (self.to[joint] - self.from[joint]) * progress
+                }
+                Interpolation::Pursuit => {
+                    self.pursuers[joint].pursue(link.clamp(self.to[joint], 0.0), link.max_speed)
+                }
             };
-            let (joint, sign): (Joint, f64) = if self.is_mirrored { (joint.mirrored(), joint.mirror_sign()) } else { (joint, 1.0) };
+            let (joint, sign): (Joint, f64) = if self.is_mirrored {
+                (joint.mirrored(), joint.mirror_sign())
+            } else {
+                (joint, 1.0)
+            };
             targets[joint] = sign * angle;
         }
     }
+}
+
+/// A duration, rounded up.
+pub fn whole_cycles(seconds: f64) -> f64 {
+    ((seconds - TIME_TOLERANCE) / CYCLE).ceil().max(1.0) * CYCLE
 }
 
 /// A model of a joint under a PD controller that does not allow for the server's latency.

@@ -35,10 +35,15 @@ impl Gaze {
         let (centre, reach, speed) = match self.focus.take() {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
             Some(point) => (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED),
-            None if !world.is_localised() || world.ball().age() > LOST_SECONDS => (0.0, WIDEST_YAW, SEARCHING_SPEED),
-            None => (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED),
+            None if !world.is_localised() || world.ball().age() > LOST_SECONDS => {
+                (0.0, WIDEST_YAW, SEARCHING_SPEED)
+            }
+            None => {
+                (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED)
+            }
         };
-        let [right, left] = [centre - reach, centre + reach].map(|yaw| yaw.clamp(-WIDEST_YAW, WIDEST_YAW));
+        let [right, left] =
+            [centre - reach, centre + reach].map(|yaw| yaw.clamp(-WIDEST_YAW, WIDEST_YAW));
         self.is_sweeping_right = self.yaw >= left || self.is_sweeping_right && self.yaw > right;
         let end = if self.is_sweeping_right { right } else { left };
         let step = CYCLE * if (right..=left).contains(&self.yaw) { speed } else { SEARCHING_SPEED };

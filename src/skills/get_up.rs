@@ -10,7 +10,8 @@ use crate::world::{Lying, Posture};
 const TRUSTED_ATTEMPTS: u32 = 3;
 /// A robot that has stayed up for this many seconds has recovered.
 const PROOF_SECONDS: f64 = 1.5;
-const POSTURES: [Lying; 4] = [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
+const POSTURES: [Lying; 4] =
+    [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
 
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
@@ -35,7 +36,8 @@ impl Recovery {
     }
 
     pub fn is_getting_up(&self) -> bool {
-        self.from.is_some() && self.playback.as_ref().is_some_and(|playback| !playback.is_finished())
+        self.from.is_some()
+            && self.playback.as_ref().is_some_and(|playback| !playback.is_finished())
     }
 
     /// How many motions this recovery has begun, and for which posture the playing one is.
@@ -44,9 +46,20 @@ impl Recovery {
         (self.attempts, self.from)
     }
 
-    pub fn advance(&mut self, repertoire: &Repertoire, posture: Posture, angles: &Joints<f64>, targets: &mut Joints<f64>) {
+    pub fn advance(
+        &mut self,
+        repertoire: &Repertoire,
+        posture: Posture,
+        angles: &Joints<f64>,
+        targets: &mut Joints<f64>,
+    ) {
         let play = |name, is_mirrored| {
-            Some(Playback::new(repertoire.robot_type().model(), repertoire.shipped(name).clone(), is_mirrored, angles))
+            Some(Playback::new(
+                repertoire.robot_type().model(),
+                repertoire.shipped(name).clone(),
+                is_mirrored,
+                angles,
+            ))
         };
         match posture {
             _ if self.is_getting_up() => {}
@@ -55,7 +68,9 @@ impl Recovery {
                 self.playback = play(lying.get_up(), lying == Lying::Side(BodySide::Right));
                 (self.from, self.attempts) = (Some(lying), self.attempts + 1);
             }
-            _ if self.from.is_some() || self.playback.is_none() => (self.playback, self.from) = (play(BRACE, false), None),
+            _ if self.from.is_some() || self.playback.is_none() => {
+                (self.playback, self.from) = (play(BRACE, false), None)
+            }
             _ => {}
         }
         if let Some(playback) = &mut self.playback {

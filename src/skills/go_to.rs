@@ -13,6 +13,13 @@ const POSITION_TOLERANCE: f64 = 0.04;
 const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
 /// Between the centres of two robots that pass each other, in metres.
 const PASSING_DISTANCE: f64 = 0.5;
+const POST_DISTANCE: f64 = 0.3;
+/// Nearer to the ball than this, a robot gives way to nobody.
+const CONTEST_DISTANCE: f64 = 0.8;
+/// How far the torso keeps from the ball while it walks round it, in metres.
+const ORBIT_RADIUS: f64 = 0.32;
+/// How far ahead on that circle it aims, in radians.
+const ORBIT_LEAD: f64 = 0.7;
 /// Robots farther away, or seen longer ago, will have moved before we get there.
 const AVOIDING_RANGE: f64 = 1.5;
 const AVOIDING_MEMORY_SECONDS: f64 = 1.5;
@@ -36,34 +43,60 @@ impl Route {
         Self { way: Vec2::zero(), turn }
     }
 
-    /// Bends the way round the nearest robot that blocks it.
-    pub fn past_players(self, world: &World) -> Self {
+    /// To a stance at the ball, without touching it.
+    pub fn round_ball(world: &World, stance: Pose<Field>, ball: Vec2<Field>) -> Self {
+        let here = world.pose();
+        let (direct, from_ball) = (Self::to(here, stance), here.position - ball);
+        let round = wrap_angle((stance.position - ball).angle() - from_ball.angle());
+        let tangent = (ORBIT_RADIUS / from_ball.length()).min(1.0).acos().max(ORBIT_LEAD);
+        let route = if round.abs() < tangent {
+            direct
+        } else {
+            let waypoint = here.to_local(
+                ball + from_ball.rotated(tangent.copysign(round)).with_length(ORBIT_RADIUS),
+            );
+            let length = waypoint.length() + ORBIT_RADIUS * (round.abs() - tangent + 0.5);
+            Self { way: waypoint.with_length(length), ..direct }
+        };
+        if from_ball.length() > CONTEST_DISTANCE { route.past_obstacles(world) } else { route }
+    }
+
+    /// Bends the way round the nearest robot or goal post that blocks it.
+    pub fn past_obstacles(self, world: &World) -> Self {
         let here = world.pose();
         let range = self.way.length().min(AVOIDING_RANGE);
         let is_near = |position: Vec2<Field>| (position - here.position).length() < range;
         let players = world.team_mates().chain(world.opponents());
-        let blockers = players
-            .filter(|player| player.age < AVOIDING_MEMORY_SECONDS && is_near(player.position))
-            .map(|player| here.to_local(player.position))
-            .filter_map(|blocker| {
-                let half_width = (PASSING_DISTANCE / blocker.length()).min(1.0).asin();
+        let players = players
+            .filter(|player| player.age < AVOIDING_MEMORY_SECONDS)
+            .map(|player| (player.position, PASSING_DISTANCE));
+        let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
+        let posts = [y, -y].map(|y| (Vec2::new(x.copysign(here.position.x()), y), POST_DISTANCE));
+        let blockers = players.chain(posts).filter(|&(position, _)| is_near(position)).filter_map(
+            |(position, clearance)| {
+                let blocker = here.to_local(position);
+                let half_width = (clearance / blocker.length()).min(1.0).asin();
                 let off_centre = wrap_angle(self.way.angle() - blocker.angle());
-                (off_centre.abs() < half_width).then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
-            });
+                (off_centre.abs() < half_width)
+                    .then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
+            },
+        );
         let detour = blockers.min_by(|a, b| a.0.total_cmp(&b.0));
         detour.map_or(self, |(_, bend)| Self { way: self.way.rotated(bend), ..self })
     }
 
     pub fn is_at_end(&self, was_at_end: bool) -> bool {
         let slack = if was_at_end { 2.0 } else { 1.0 };
-        self.way.length() < slack * POSITION_TOLERANCE && self.turn.abs() < slack * HEADING_TOLERANCE
+        self.way.length() < slack * POSITION_TOLERANCE
+            && self.turn.abs() < slack * HEADING_TOLERANCE
     }
 
     /// The velocity to ask for, of a gait that now walks at `present`.
     pub fn twist(&self, gait: &GaitParameters, present: Twist) -> Twist {
         let steering = &gait.steering;
         let way = self.way - present.linear * steering.anticipation;
-        let speed = f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
+        let speed =
+            f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
         let turn = self.travelling_turn(gait) - present.turn * steering.turn_anticipation;
         Twist { linear: way.with_length(speed), turn: steering.turn_gain * turn }
     }
@@ -78,12 +111,17 @@ impl Route {
             turning / gait.limits.turn + gait.limits.effort(self.way.rotated(-turn))
         };
         let bearing = self.way.angle();
-        let along_the_way = [0.0, PI, FRAC_PI_2, -FRAC_PI_2].map(|offset| wrap_angle(bearing + offset));
+        let along_the_way =
+            [0.0, PI, FRAC_PI_2, -FRAC_PI_2].map(|offset| wrap_angle(bearing + offset));
         let plans = along_the_way.into_iter().map(|turn| (seconds(turn), turn));
         let (quickest, turn) = plans.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         // The last turn can be made while braking, so it begins before the end is reached.
         let walking = gait.limits.effort(self.way.rotated(-turn));
         let last_turn = wrap_angle(self.turn - turn).abs() / gait.limits.turn;
-        if seconds(self.turn) < quickest || walking < 0.6 * last_turn + 0.15 { self.turn } else { turn }
+        if seconds(self.turn) < quickest || walking < 0.6 * last_turn + 0.15 {
+            self.turn
+        } else {
+            turn
+        }
     }
 }

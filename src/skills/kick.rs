@@ -1,16 +1,14 @@
-//! The walk-up to a kick.
+//! Kicks, and the walk-up to one.
+
+use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
-use rabona_kinematics::{BodySide, Pose, Vec2, wrap_angle};
+use rabona_kinematics::{BodySide, Pose, Vec2};
 
 use super::go_to::Route;
-use crate::motion::{Approach, Gait, KICK, Repertoire};
+use crate::motion::{Approach, Gait, KICK, Motion, Repertoire};
 use crate::world::World;
 
-/// How far the torso keeps from the ball while it walks round it, in metres.
-const ORBIT_RADIUS: f64 = 0.32;
-/// How far ahead on that circle it aims, in radians.
-const ORBIT_LEAD: f64 = 0.7;
 /// The foot is chosen anew only while the ball is farther than this, in metres.
 const COMMITTING_DISTANCE: f64 = 0.4;
 /// The ball must have been seen this lately, in seconds, and be slower than this, in m/s.
@@ -18,6 +16,46 @@ const FRESH_SIGHTING: f64 = 0.3;
 const STILL_BALL: f64 = 0.1;
 /// Tolerances double over so many seconds of shuffling at the ball.
 const PATIENCE_SECONDS: f64 = 3.0;
+
+/// One of a robot's kicks: any motion file with an `[approach]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kick {
+    /// Its place among the repertoire's motions.
+    index: usize,
+    approach: Approach,
+}
+
+impl Kick {
+    pub(super) fn all(repertoire: &Repertoire) -> impl Iterator<Item = Self> + Clone {
+        let motions = repertoire.keyframed.values().enumerate();
+        motions.filter_map(|(index, motion)| Some(Self { index, approach: motion.approach? }))
+    }
+
+    /// The one in `kick.toml`.
+    pub(super) fn standard(repertoire: &Repertoire) -> Self {
+        let index = repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
+        Self { index, approach: repertoire.shipped(KICK).approach.unwrap_or_default() }
+    }
+
+    pub(super) fn motion(self, repertoire: &Repertoire) -> &Arc<Motion> {
+        repertoire.keyframed.values().nth(self.index).unwrap_or_else(|| repertoire.shipped(KICK))
+    }
+
+    /// How far the ball usually goes, in metres.
+    pub fn distance(self) -> f64 {
+        self.approach.distance
+    }
+
+    /// By how much its direction is usually off, in radians.
+    pub fn spread(self) -> f64 {
+        self.approach.spread
+    }
+
+    /// Whether the ball is usually too high for the goal after so many metres.
+    pub fn is_high_at(self, distance: f64) -> bool {
+        (self.approach.high_from..self.approach.high_until).contains(&distance)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Kicker {
@@ -33,56 +71,51 @@ impl Default for Kicker {
 }
 
 impl Kicker {
-    fn approach(repertoire: &Repertoire) -> Approach {
-        repertoire.shipped(KICK).approach.unwrap_or_default()
-    }
-
     /// Where to stand for the kick.
     fn stance(&self, approach: &Approach, ball: Vec2<Field>, direction: f64) -> Pose<Field> {
         let left = self.foot.sign();
         let at_ball = Pose { position: ball, heading: direction + left * approach.aim };
-        let position = at_ball.from_local(-Vec2::<Ground>::new(approach.ball_ahead, left * approach.ball_aside));
+        let position = at_ball
+            .from_local(-Vec2::<Ground>::new(approach.ball_ahead, left * approach.ball_aside));
         Pose { position, ..at_ball }
     }
 
-    pub fn route(&mut self, repertoire: &Repertoire, world: &World, direction: f64) -> Route {
-        let here = world.pose();
+    pub fn route(&mut self, kick: &Kick, direction: f64, world: &World, speed: f64) -> Route {
         let ball = match world.ball().velocity().length() > STILL_BALL {
-            true => world.interception(repertoire.gait.limits.forward).position,
+            true => world.ball().destination(),
             false => world.ball().position(),
         };
-        let from_ball = here.position - ball;
+        // A ball that comes our way is stopped rather than followed.
+        let met = world.interception(speed).position;
+        let ball = if met.distance(ball) > 1.5 { met } else { ball };
+        let from_ball = world.pose().position - ball;
         if from_ball.length() > COMMITTING_DISTANCE {
             // Coming from the right of the line of the kick, the left foot is there first.
             let is_on_right = from_ball.rotated(-direction).y() < 0.0;
             self.foot = if is_on_right { BodySide::Left } else { BodySide::Right };
             self.near_since = world.now();
         }
-        let stance = self.stance(&Self::approach(repertoire), ball, direction);
-        let direct = Route::to(here, stance);
-        let round = wrap_angle((stance.position - ball).angle() - from_ball.angle());
-        let tangent = (ORBIT_RADIUS / from_ball.length()).min(1.0).acos().max(ORBIT_LEAD);
-        let route = if round.abs() < tangent {
-            direct
-        } else {
-            let waypoint = here.to_local(ball + from_ball.rotated(tangent.copysign(round)).with_length(ORBIT_RADIUS));
-            let length = waypoint.length() + ORBIT_RADIUS * (round.abs() - tangent + 0.5);
-            Route { way: waypoint.with_length(length), ..direct }
-        };
-        if from_ball.length() > 2.0 * COMMITTING_DISTANCE { route.past_players(world) } else { route }
+        Route::round_ball(world, self.stance(&kick.approach, ball, direction), ball)
     }
 
     /// If this is the moment to kick, whether with the left foot, for which the motion is mirrored.
-    pub fn is_ready(&mut self, repertoire: &Repertoire, gait: &Gait, world: &World, direction: f64) -> Option<bool> {
+    pub fn is_ready(
+        &mut self,
+        kick: &Kick,
+        direction: f64,
+        gait: &Gait,
+        world: &World,
+    ) -> Option<bool> {
         gait.lifting_foot().filter(|&foot| foot == self.foot)?;
-        let (approach, ball) = (Self::approach(repertoire), world.ball());
-        let error = self.stance(&approach, ball.position(), direction).relative(world.pose());
-        let slack = 1.0 + ((world.now() - self.near_since) / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
+        let (approach, ball) = (&kick.approach, world.ball());
+        let error = self.stance(approach, ball.position(), direction).relative(world.pose());
+        let slack =
+            1.0 + ((world.now() - self.near_since) / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
         let is_ready = error.position.x().abs() < slack * approach.tolerance_ahead
             && error.position.y().abs() < slack * approach.tolerance_aside
             && error.heading.abs() < slack * approach.tolerance_heading
             && gait.twist().linear.length() < slack * approach.tolerance_speed
-            && ball.age() < FRESH_SIGHTING
+            && ball.seconds_unseen() < FRESH_SIGHTING
             && ball.velocity().length() < STILL_BALL;
         is_ready.then(|| {
             self.near_since = world.now();

@@ -1,5 +1,6 @@
 //! What a player can be told to do.
 
+mod dribble;
 mod gaze;
 mod get_up;
 mod go_to;
@@ -7,21 +8,25 @@ mod kick;
 
 use std::sync::Arc;
 
+use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{Command, Speech};
 
-use crate::motion::{Gait, JointController, KICK, Motion, Playback, Repertoire, Twist};
-use crate::world::{Posture, World};
+use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, Twist};
+use crate::world::{Intent, Posture, World};
 use gaze::Gaze;
 pub(crate) use get_up::Recovery;
 use go_to::Route;
+pub use kick::Kick;
 use kick::Kicker;
 
 /// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
 /// where it is. In cycles.
 const BEAM_CYCLES: u32 = 20;
 const LANDING_CYCLES: u32 = 10;
+/// A goal that moves by less is still the same, in metres and radians.
+const SAME_GOAL: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 enum Order {
@@ -31,8 +36,17 @@ enum Order {
     TurnTo(f64),
     /// The angle that is left, which may be several turns.
     TurnBy(f64),
-    Kick { direction: f64 },
-    Play { motion: Arc<Motion>, is_mirrored: bool },
+    Kick {
+        kick: Kick,
+        direction: f64,
+    },
+    Dribble {
+        direction: f64,
+    },
+    Play {
+        motion: Arc<Motion>,
+        is_mirrored: bool,
+    },
 }
 
 /// What has control of the joints.
@@ -62,6 +76,10 @@ pub struct Skills {
     gaze: Gaze,
     controller: JointController,
     command: Command,
+    report: Option<Intent>,
+    role: ArrayString<40>,
+    /// Where the robot walks now.
+    route: Option<Route>,
 }
 
 impl Skills {
@@ -79,6 +97,9 @@ impl Skills {
             gaze: Gaze::default(),
             controller: JointController::new(model),
             command: Command::default(),
+            report: None,
+            role: ArrayString::new(),
+            route: None,
         }
     }
 
@@ -89,12 +110,18 @@ impl Skills {
 
     /// Walks at a velocity, or as near to it as the gait can.
     pub fn walk(&mut self, twist: Twist) {
-        self.order_if(twist.linear.length().is_finite() && twist.turn.is_finite(), Order::Walk(twist));
+        self.order_if(
+            twist.linear.length().is_finite() && twist.turn.is_finite(),
+            Order::Walk(twist),
+        );
     }
 
     /// Goes to a pose, forwards, backwards or sideways, whichever is quickest, and stops there.
     pub fn go_to(&mut self, pose: Pose<Field>) {
-        self.order_if(pose.position.length().is_finite() && pose.heading.is_finite(), Order::GoTo(pose));
+        self.order_if(
+            pose.position.length().is_finite() && pose.heading.is_finite(),
+            Order::GoTo(pose),
+        );
     }
 
     /// Turns on the spot to a heading, the shorter way.
@@ -109,7 +136,17 @@ impl Skills {
 
     /// Walks up to the ball and kicks it once in a direction, with whichever foot is nearer.
     pub fn kick(&mut self, direction: f64) {
-        self.order_if(direction.is_finite(), Order::Kick { direction });
+        self.kick_with(Kick::standard(&self.repertoire), direction);
+    }
+
+    /// Likewise, with one of [`Self::kicks`].
+    pub fn kick_with(&mut self, kick: Kick, direction: f64) {
+        self.order_if(direction.is_finite(), Order::Kick { kick, direction });
+    }
+
+    /// Gets behind the ball, and walks it in a direction.
+    pub fn dribble(&mut self, direction: f64) {
+        self.order_if(direction.is_finite(), Order::Dribble { direction });
     }
 
     /// Plays a motion or its mirror image once. A fall does not end it, but another order does.
@@ -135,6 +172,18 @@ impl Skills {
         self.command.set_speech(speech);
     }
 
+    /// Tells the team our pose, the ball and this intent, if it is our turn and we say nothing else.
+    /// Called in every cycle, it gets through every 0.44 s.
+    pub fn report(&mut self, intent: Intent) {
+        self.report = Some(intent);
+    }
+
+    /// Names the player's role for those who watch, in up to 40 bytes.
+    pub fn show_role(&mut self, role: &str) {
+        self.role = ArrayString::from(&role[..role.floor_char_boundary(self.role.capacity())])
+            .unwrap_or_default();
+    }
+
     /// Asks for pass mode in this cycle.
     pub fn ask_for_pass(&mut self) {
         self.command.set_pass();
@@ -151,6 +200,11 @@ impl Skills {
         matches!(self.activity, Activity::Kicking(_))
     }
 
+    /// Whether a motion that was ordered with [`Self::play`] has yet to end.
+    pub fn is_playing(&self) -> bool {
+        matches!(self.order, Order::Play { .. })
+    }
+
     /// The robot's motions.
     pub fn repertoire(&self) -> &Repertoire {
         &self.repertoire
@@ -161,14 +215,21 @@ impl Skills {
         self.repertoire.gait.limits.forward
     }
 
-    /// About how far a kick goes, in metres.
-    pub fn kick_distance(&self) -> f64 {
-        self.repertoire.shipped(KICK).approach.map_or(0.0, |approach| approach.distance)
+    /// The robot's kicks.
+    pub fn kicks(&self) -> impl Iterator<Item = Kick> + Clone {
+        Kick::all(&self.repertoire)
     }
 
     fn order_if(&mut self, is_finite: bool, order: Order) {
-        self.has_arrived &= matches!((&self.order, &order), (Order::GoTo(old), Order::GoTo(new)) if old.position.distance(new.position) < 0.05 && wrap_angle(old.heading - new.heading).abs() < 0.05)
-            || matches!((&self.order, &order), (Order::TurnTo(old), Order::TurnTo(new)) if wrap_angle(old - new).abs() < 0.05);
+        let is_alike = |old: f64, new: f64| wrap_angle(old - new).abs() < SAME_GOAL;
+        self.has_arrived &= match (&self.order, &order) {
+            (Order::GoTo(old), Order::GoTo(new)) => {
+                old.position.distance(new.position) < SAME_GOAL
+                    && is_alike(old.heading, new.heading)
+            }
+            (Order::TurnTo(old), Order::TurnTo(new)) => is_alike(*old, *new),
+            _ => false,
+        };
         self.order = if is_finite { order } else { Order::Stand };
     }
 
@@ -180,9 +241,15 @@ impl Skills {
         self.choose_activity(world, &angles);
         let wanted = self.steer(world);
         match &mut self.activity {
-            Activity::Walking(gait) => gait.advance(&self.repertoire.gait, wanted, world, &mut targets),
-            Activity::Kicking(playback) | Activity::Playing(playback) => playback.advance(&mut targets),
-            Activity::Recovering => self.recovery.advance(&self.repertoire, world.posture(), &angles, &mut targets),
+            Activity::Walking(gait) => {
+                gait.advance(&self.repertoire.gait, wanted, world, &mut targets)
+            }
+            Activity::Kicking(playback) | Activity::Playing(playback) => {
+                playback.advance(&mut targets)
+            }
+            Activity::Recovering => {
+                self.recovery.advance(&self.repertoire, world.posture(), &angles, &mut targets)
+            }
             Activity::Beaming { pose, cycles } => {
                 Gait::stand(self.model, &self.repertoire.gait, &mut targets);
                 if *cycles < BEAM_CYCLES && world.game().mode().allows_beam() {
@@ -192,6 +259,10 @@ impl Skills {
             }
         }
         let mut command = std::mem::take(&mut self.command);
+        let report = self.report.take().filter(|_| command.speech().is_none());
+        if let Some(speech) = report.and_then(|intent| world.report(intent)) {
+            command.set_speech(speech);
+        }
         self.controller.drive(&angles, &targets, &mut command);
         command
     }
@@ -201,18 +272,27 @@ impl Skills {
         let is_over = match (&self.activity, &self.order) {
             (Activity::Walking(_), _) => false,
             (Activity::Kicking(playback), _) => playback.is_finished(),
-            (Activity::Playing(playback), Order::Play { .. }) => playback.is_finished(),
+            (Activity::Playing(playback), Order::Play { motion, is_mirrored })
+                if playback.plays(motion, *is_mirrored) =>
+            {
+                if playback.is_finished() {
+                    self.order = Order::Stand;
+                }
+                !self.is_playing()
+            }
             (Activity::Playing(_), _) => true,
             (Activity::Recovering, _) => is_upright && !self.recovery.is_getting_up(),
             (Activity::Beaming { cycles, .. }, _) => *cycles >= BEAM_CYCLES + LANDING_CYCLES,
         };
         if is_over {
-            if let (Activity::Kicking(_), Order::Kick { .. }) | (Activity::Playing(_), Order::Play { .. }) = (&self.activity, &self.order) {
+            if let (Activity::Kicking(_), Order::Kick { .. }) = (&self.activity, &self.order) {
                 self.order = Order::Stand;
             }
             self.activity = Activity::Walking(Gait::new(self.model, *angles));
         }
-        let playback = |motion: &Arc<Motion>, is_mirrored| Playback::new(self.model, motion.clone(), is_mirrored, angles);
+        let playback = |motion: &Arc<Motion>, is_mirrored| {
+            Playback::new(self.model, motion.clone(), is_mirrored, angles)
+        };
         match (&self.activity, &self.order) {
             (Activity::Walking(_) | Activity::Recovering, Order::Play { motion, is_mirrored }) => {
                 self.activity = Activity::Playing(playback(motion, *is_mirrored));
@@ -223,10 +303,11 @@ impl Skills {
             }
             (Activity::Walking(gait), order) => {
                 self.recovery.stay_up();
-                if let Order::Kick { direction } = *order
-                    && let Some(is_mirrored) = self.kicker.is_ready(&self.repertoire, gait, world, direction)
+                if let Order::Kick { kick, direction } = order
+                    && let Some(is_mirrored) = self.kicker.is_ready(kick, *direction, gait, world)
                 {
-                    self.activity = Activity::Kicking(playback(self.repertoire.shipped(KICK), is_mirrored));
+                    self.activity =
+                        Activity::Kicking(playback(kick.motion(&self.repertoire), is_mirrored));
                 }
             }
             _ => {}
@@ -236,23 +317,26 @@ impl Skills {
     /// The velocity that the order asks of the gait.
     fn steer(&mut self, world: &World) -> Option<Twist> {
         let here = world.pose();
-        let turned = wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
+        let turned =
+            wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
+        self.route = None;
         let Activity::Walking(gait) = &self.activity else { return None };
+        let speed = self.top_speed();
         let route = match &mut self.order {
             Order::Stand | Order::Play { .. } => return None,
             Order::Walk(twist) => return Some(*twist),
-            Order::Kick { direction } => {
-                let route = self.kicker.route(&self.repertoire, world, *direction);
-                return Some(route.twist(&self.repertoire.gait, gait.twist()));
-            }
-            Order::GoTo(pose) => Route::to(here, *pose).past_players(world),
+            Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
+            Order::Dribble { direction } => dribble::route(world, *direction, speed),
+            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world),
             Order::TurnTo(heading) => Route::turn(wrap_angle(*heading - here.heading)),
             Order::TurnBy(angle) => {
                 *angle -= turned;
                 Route::turn(*angle)
             }
         };
-        self.has_arrived = route.is_at_end(self.has_arrived);
+        let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
+        (self.has_arrived, self.route) =
+            (has_end && route.is_at_end(self.has_arrived), Some(route));
         (!self.has_arrived).then(|| route.twist(&self.repertoire.gait, gait.twist()))
     }
 }
@@ -261,10 +345,6 @@ impl Skills {
 impl Skills {
     pub(crate) fn recovery(&self) -> &Recovery {
         &self.recovery
-    }
-
-    pub(crate) fn is_playing(&self) -> bool {
-        matches!(self.order, Order::Play { .. })
     }
 
     pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {

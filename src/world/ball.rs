@@ -5,6 +5,8 @@ use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Transform, Vec2, Vec3};
 use rabona_protocol::{CYCLE, GRAVITY, Polar};
 
+use super::radio::Report;
+
 /// The shares of its velocity and spin that the ball keeps over a cycle in the air.
 const KEPT_VELOCITY: f64 = 0.99231;
 const KEPT_SPIN: f64 = 0.94549;
@@ -20,6 +22,12 @@ const VELOCITY_NOISE: f64 = 0.002;
 const RELATIVE_VELOCITY_NOISE: f64 = 0.02;
 /// Faster than any kick, in m/s.
 const TOP_SPEED: f64 = 20.0;
+/// For so long our own sighting is better than a team mate's word.
+const TRUSTED_SECONDS: f64 = 0.3;
+/// A report may be this much older than what we know, in seconds, as vision comes only every 0.06.
+const REPORT_SLACK: f64 = 0.06;
+/// A slower ball is at rest, within the noise of a far sighting. In m/s.
+const LEAST_REPORTED_SPEED: f64 = 0.15;
 
 /// The ball's motion, with the model that carries it forward.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +45,11 @@ impl Flight {
         let mut rise = self.velocity.z() * KEPT_VELOCITY - GRAVITY * CYCLE;
         let gap = self.position.z() - radius;
         if gap <= 0.0 && rise < 0.0 {
-            rise = if self.velocity.z() < -LEAST_BOUNCE_SPEED { -BOUNCE * self.velocity.z() } else { -gap / CYCLE };
+            rise = if self.velocity.z() < -LEAST_BOUNCE_SPEED {
+                -BOUNCE * self.velocity.z()
+            } else {
+                -gap / CYCLE
+            };
             along += (roll - along) * GRIP_SHARE;
             roll = along;
         }
@@ -54,20 +66,29 @@ pub struct Ball {
     /// Of position and velocity along any one axis.
     covariance: Matrix2<f64>,
     age: f64,
+    seconds_unseen: f64,
 }
 
 impl Ball {
     pub(super) fn new(radius: f64) -> Self {
         let flight = Flight { position: Vec3::new(0.0, 0.0, radius), ..Flight::default() };
-        Self { radius, flight, covariance: Matrix2::identity(), age: f64::INFINITY }
+        Self {
+            radius,
+            flight,
+            covariance: Matrix2::identity(),
+            age: f64::INFINITY,
+            seconds_unseen: f64::INFINITY,
+        }
     }
 
     pub(super) fn advance(&mut self) {
         self.age += CYCLE;
+        self.seconds_unseen += CYCLE;
         self.flight = self.flight.next(self.radius);
         let step = matrix![1.0, CYCLE; 0.0, KEPT_VELOCITY];
         self.covariance = step * self.covariance * step.transpose();
-        self.covariance.m22 += (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.flight.velocity.length()).powi(2);
+        self.covariance.m22 +=
+            (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.flight.velocity.length()).powi(2);
     }
 
     pub(super) fn see(&mut self, seen: Option<Polar>, camera: &Transform<Head, Field>) {
@@ -80,7 +101,9 @@ impl Ball {
         }
         let surprise = point - self.flight.position;
         let spread = (self.covariance.m11 + noise * noise).sqrt();
-        if self.age > 0.5 && surprise.length() > 4.0 * noise || surprise.length() > TOP_SPEED * self.age {
+        if self.age > 0.5 && surprise.length() > 4.0 * noise
+            || surprise.length() > TOP_SPEED * self.age
+        {
             // It was out of sight, or has been moved: only the next sighting can tell its velocity.
             self.flight = Flight { position: point, ..Flight::default() };
             self.covariance = matrix![noise * noise, 0.0; 0.0, 1.0];
@@ -88,15 +111,45 @@ impl Ball {
             if surprise.length() > 4.0 * spread {
                 // It was struck at some time since the last sighting.
                 let speed = surprise.length() / self.age;
-                self.covariance += matrix![self.age * self.age, self.age; self.age, 2.0] * (speed * speed);
+                self.covariance +=
+                    matrix![self.age * self.age, self.age; self.age, 2.0] * (speed * speed);
             }
             self.correct(surprise, noise);
         }
         if is_grounded && self.flight.velocity.z().abs() < LEAST_BOUNCE_SPEED {
             let Flight { position, velocity, .. } = self.flight;
-            self.flight = Flight { position: position.xy().with_z(self.radius), velocity: velocity.xy().with_z(0.0), roll: velocity.xy() };
+            self.flight = Flight {
+                position: position.xy().with_z(self.radius),
+                velocity: velocity.xy().with_z(0.0),
+                roll: velocity.xy(),
+            };
         }
-        self.age = 0.0;
+        (self.age, self.seconds_unseen) = (0.0, 0.0);
+    }
+
+    /// Takes a team mate's word, which is `delay` seconds old, while we cannot see for ourselves.
+    pub(super) fn hear(&mut self, report: &Report, delay: f64) {
+        let age = report.ball_age + delay;
+        if self.seconds_unseen < TRUSTED_SECONDS
+            || report.ball_age >= Report::OLDEST_BALL
+            || age > self.age + REPORT_SLACK
+        {
+            return;
+        }
+        let velocity = if report.ball_velocity.length() < LEAST_REPORTED_SPEED {
+            Vec2::zero()
+        } else {
+            report.ball_velocity
+        };
+        let position = (report.ball + velocity * delay).with_z(self.radius);
+        self.flight = Flight { position, velocity: velocity.with_z(0.0), roll: velocity };
+        self.covariance = matrix![0.01, 0.0; 0.0, 0.25];
+        self.age = age;
+    }
+
+    /// Seconds since we saw it ourselves.
+    pub(crate) fn seconds_unseen(&self) -> f64 {
+        self.seconds_unseen
     }
 
     fn correct(&mut self, surprise: Vec3<Field>, noise: f64) {
@@ -121,17 +174,21 @@ impl Ball {
         self.flight.velocity
     }
 
-    /// Seconds since we saw it; infinite if we never have.
+    /// Seconds since we, or a team mate who told us, saw it; infinite if nobody has.
     pub fn age(&self) -> f64 {
         self.age
     }
 
     /// Where its centre will be, cycle by cycle from now until it rests, if nothing touches it.
     pub fn path(&self) -> impl Iterator<Item = Vec3<Field>> {
-        let is_moving = |flight: &Flight| flight.velocity.length() > RESTING_SPEED || flight.position.z() > 1.5 * self.radius;
-        std::iter::successors(Some(self.flight), move |flight| is_moving(flight).then(|| flight.next(self.radius)))
-            .take((15.0 / CYCLE) as usize)
-            .map(|flight| flight.position)
+        let is_moving = |flight: &Flight| {
+            flight.velocity.length() > RESTING_SPEED || flight.position.z() > 1.5 * self.radius
+        };
+        std::iter::successors(Some(self.flight), move |flight| {
+            is_moving(flight).then(|| flight.next(self.radius))
+        })
+        .take((15.0 / CYCLE) as usize)
+        .map(|flight| flight.position)
     }
 
     /// Where it will come to rest.

@@ -46,7 +46,8 @@ impl Body {
         self.spin = percept.gyro.filter(|spin| spin.length() < FASTEST_SPIN).unwrap_or(self.spin);
         self.felt = percept.accelerometer.filter(|felt| felt.length() < HARDEST_JOLT);
 
-        let load_on = |pad: FootPad| percept.forces[pad as usize].map_or(0.0, |it| it.force.length());
+        let load_on =
+            |pad: FootPad| percept.forces[pad as usize].map_or(0.0, |it| it.force.length());
         self.load = FootPad::ALL.into_iter().map(load_on).sum();
         let is_on_left = load_on(FootPad::LeftFoot) > load_on(FootPad::RightFoot);
         let pad = if is_on_left { FootPad::LeftFoot } else { FootPad::RightFoot };

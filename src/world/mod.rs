@@ -8,10 +8,11 @@ mod localiser;
 mod players;
 mod posture;
 mod queries;
+mod radio;
 
 use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Percept, Pitch, TeamName, Unum};
+use rabona_protocol::{CYCLE, Heard, Percept, Pitch, Speech, TeamName, Unum};
 
 pub use ball::Ball;
 use body::Body;
@@ -23,10 +24,13 @@ use players::Players;
 use posture::FallDetector;
 pub use posture::{Lying, Posture};
 pub use queries::Interception;
+pub use radio::Intent;
+use radio::Report;
 
 /// One player's picture of the game, in its team's frame: the opponents' goal is at positive x.
 #[derive(Clone, Debug)]
 pub struct World {
+    team: TeamName,
     robot_type: RobotType,
     pitch: Pitch,
     now: f64,
@@ -37,12 +41,14 @@ pub struct World {
     falls: FallDetector,
     ball: Ball,
     players: Players,
+    heard: Option<Speech>,
 }
 
 impl World {
     /// The beliefs of a robot that has perceived nothing yet.
     pub fn new(team: TeamName, robot_type: RobotType, pitch: Pitch) -> Self {
         Self {
+            team,
             robot_type,
             pitch,
             now: 0.0,
@@ -53,6 +59,7 @@ impl World {
             falls: FallDetector::default(),
             ball: Ball::new(pitch.ball_radius),
             players: Players::new(team),
+            heard: None,
         }
     }
 
@@ -80,6 +87,56 @@ impl World {
             }
         }
         self.falls.update(self.localiser.up(), &self.body);
+        percept.heard.iter().for_each(|heard| self.hear(heard));
+    }
+
+    fn hear(&mut self, heard: &Heard<'_>) {
+        let is_team_mate = heard.team.is_none_or(|team| team == self.team.as_str());
+        if !is_team_mate || heard.bearing.is_none() {
+            return;
+        }
+        match Report::decode(heard.text, self.team, self.now) {
+            Some((unum, report, age)) if Some(unum) != self.unum() => {
+                self.players.hear(unum, &report, age);
+                self.ball.hear(&report, age);
+            }
+            None if heard.team.is_some() => self.heard = heard.text.parse().ok(),
+            _ => {}
+        }
+    }
+
+    /// Our news for the team, if it is our turn to tell them.
+    pub(crate) fn report(&self, intent: Intent) -> Option<Speech> {
+        let turn = radio::turn_at(self.now);
+        let is_new_turn = turn != radio::turn_at(self.now - CYCLE);
+        (is_new_turn && self.unum() == Some(radio::speaker(turn)) && self.is_localised()).then(
+            || {
+                let report = Report {
+                    pose: self.pose(),
+                    is_down: self.posture() != Posture::Upright,
+                    intent,
+                    ball: self.ball.position(),
+                    ball_velocity: self.ball.velocity().xy(),
+                    ball_age: self.ball.seconds_unseen(),
+                };
+                report.encode(self.team, turn)
+            },
+        )
+    }
+
+    /// Forgets what only held until the agent's answer.
+    pub(crate) fn end_cycle(&mut self) {
+        self.heard = None;
+    }
+
+    /// What a team mate has said since we last acted, other than a [`Skills::report`](crate::Skills::report).
+    pub fn heard(&self) -> Option<&str> {
+        self.heard.as_ref().map(Speech::as_str)
+    }
+
+    /// Our team's name.
+    pub fn team(&self) -> TeamName {
+        self.team
     }
 
     /// Seconds since the server started.
@@ -153,7 +210,7 @@ impl World {
         &self.ball
     }
 
-    /// The team mates that we have seen, where we last saw them.
+    /// The team mates that we have seen or heard, where they last were.
     pub fn team_mates(&self) -> impl Iterator<Item = &Player> {
         self.players.team_mates()
     }

@@ -4,8 +4,12 @@ use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Transform, Vec2};
 use rabona_protocol::{CYCLE, SeenPlayer, TeamName, Unum, VisiblePart};
 
+use super::radio::{Intent, Report};
+
 /// A head lower than this belongs to a fallen robot, in metres.
 const LOWEST_STANDING_HEAD: f64 = 0.3;
+/// An intent lapses when three of a team mate's turns have passed in silence.
+const CLAIM_SECONDS: f64 = 1.4;
 
 /// Another robot, as we last saw it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +23,11 @@ pub struct Player {
     pub is_down: bool,
     /// Seconds since then.
     pub age: f64,
+    /// For a team mate, the heading that it last reported.
+    pub heading: Option<f64>,
+    /// For a team mate, what it has lately reported that it means to do.
+    pub intent: Intent,
+    seconds_unheard: f64,
 }
 
 type Squad = [Option<Player>; 11];
@@ -36,10 +45,28 @@ impl Players {
     }
 
     pub fn advance(&mut self) {
-        self.ours.iter_mut().chain(&mut self.theirs).flatten().for_each(|player| player.age += CYCLE);
+        for player in self.ours.iter_mut().chain(&mut self.theirs).flatten() {
+            player.age += CYCLE;
+            player.seconds_unheard += CYCLE;
+            if player.seconds_unheard > CLAIM_SECONDS {
+                player.intent = Intent::Available;
+            }
+        }
     }
 
-    pub fn see(&mut self, seen: &[SeenPlayer<'_>], me: Option<Unum>, camera: &Transform<Head, Field>) {
+    pub fn hear(&mut self, unum: Unum, report: &Report, age: f64) {
+        let &Report { pose, is_down, intent, .. } = report;
+        let (position, heading) = (pose.position, Some(pose.heading));
+        self.ours[unum.index()] =
+            Some(Player { unum, position, is_down, age, heading, intent, seconds_unheard: 0.0 });
+    }
+
+    pub fn see(
+        &mut self,
+        seen: &[SeenPlayer<'_>],
+        me: Option<Unum>,
+        camera: &Transform<Head, Field>,
+    ) {
         for &SeenPlayer { team, unum, ref parts } in seen {
             let squad = match team == self.our_name.as_str() {
                 true if Some(unum) == me => continue,
@@ -53,7 +80,17 @@ impl Players {
                 Some(_) => point.z() < LOWEST_STANDING_HEAD,
                 None => known.is_some_and(|player| player.is_down),
             };
-            *known = Some(Player { unum, position: point.xy(), is_down, age: 0.0 });
+            let position = point.xy();
+            let stranger = Player {
+                unum,
+                position,
+                is_down,
+                age: 0.0,
+                heading: None,
+                intent: Intent::Available,
+                seconds_unheard: f64::INFINITY,
+            };
+            *known = Some(Player { position, is_down, age: 0.0, ..known.unwrap_or(stranger) });
         }
     }
 

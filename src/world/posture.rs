@@ -85,8 +85,10 @@ impl FallDetector {
     }
 
     pub fn update(&mut self, up: Vec3<Torso>, body: &Body) {
-        let count = |seconds: &mut f64, holds: bool| *seconds = if holds { *seconds + CYCLE } else { 0.0 };
-        let threshold = if self.posture == Posture::Upright { FALLING_BELOW } else { UPRIGHT_ABOVE };
+        let count =
+            |seconds: &mut f64, holds: bool| *seconds = if holds { *seconds + CYCLE } else { 0.0 };
+        let threshold =
+            if self.posture == Posture::Upright { FALLING_BELOW } else { UPRIGHT_ABOVE };
         let is_tilted = up.z() < threshold;
         let is_still = body.spin.length() < SETTLED_SPIN;
         let is_held_up = body.felt.is_some_and(|felt| felt.length() > 3.0);
@@ -94,7 +96,8 @@ impl FallDetector {
         count(&mut self.seconds_still, is_still && up.z() < LYING_BELOW);
         count(&mut self.seconds_unloaded, !is_tilted && is_held_up && body.load == 0.0);
 
-        let has_landed = self.seconds_still > SETTLING_SECONDS || self.seconds_tilted > LONGEST_FALL;
+        let has_landed =
+            self.seconds_still > SETTLING_SECONDS || self.seconds_tilted > LONGEST_FALL;
         self.posture = match self.posture {
             _ if self.seconds_unloaded > SITTING_SECONDS => Posture::Down(Lying::Back),
             _ if !is_tilted => Posture::Upright,

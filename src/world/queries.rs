@@ -28,7 +28,10 @@ impl Player {
     }
 }
 
-fn nearest<'a>(players: impl Iterator<Item = &'a Player>, point: Vec2<Field>) -> Option<&'a Player> {
+fn nearest<'a>(
+    players: impl Iterator<Item = &'a Player>,
+    point: Vec2<Field>,
+) -> Option<&'a Player> {
     let distance = |player: &Player| player.position.distance(point);
     players.filter(|player| player.is_recent()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
@@ -52,12 +55,18 @@ impl World {
     }
 
     /// The team mates at positions for which `area` holds.
-    pub fn team_mates_in(&self, area: impl Fn(Vec2<Field>) -> bool) -> impl Iterator<Item = &Player> {
+    pub fn team_mates_in(
+        &self,
+        area: impl Fn(Vec2<Field>) -> bool,
+    ) -> impl Iterator<Item = &Player> {
         self.team_mates().filter(move |player| player.is_recent() && area(player.position))
     }
 
     /// The opponents at positions for which `area` holds.
-    pub fn opponents_in(&self, area: impl Fn(Vec2<Field>) -> bool) -> impl Iterator<Item = &Player> {
+    pub fn opponents_in(
+        &self,
+        area: impl Fn(Vec2<Field>) -> bool,
+    ) -> impl Iterator<Item = &Player> {
         self.opponents().filter(move |player| player.is_recent() && area(player.position))
     }
 

@@ -1,6 +1,9 @@
 //! One of our robots alone on a pitch, on the twin or on a server, under a trial's orders.
 
+mod server;
 mod twin;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 use rabona_kinematics::frames::{Field, Torso};
@@ -10,12 +13,20 @@ use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, TeamName, TrainerCommand,
 pub use twin::TwinArena;
 
 use super::gauge::FRAME_SECONDS;
-use crate::{Agent, Behaviour, Skills, World};
+use crate::{Agent, Behaviour, Repertoire, Skills, World};
 
 const PLAYER: PlayerId = PlayerId { side: Side::Left, unum: Unum::new(9).unwrap() };
 
 fn team() -> TeamName {
     "Rabona".parse().expect("the name is plain")
+}
+
+/// An arena on the server that a command starts, or else on the twin.
+pub fn open_arena(server: Option<&str>, repertoire: Arc<Repertoire>) -> Result<Box<dyn Arena>> {
+    Ok(match server {
+        Some(command) => Box::new(server::ServerArena::start(command, repertoire)?),
+        None => Box::new(TwinArena::new(repertoire, 0)),
+    })
 }
 
 /// Leaves all orders to the trial.
@@ -66,7 +77,11 @@ pub trait Arena {
         self.train(TrainerCommand::SetClock(0.0))?;
         self.train(TrainerCommand::SetMode(PlayMode::PlayOn))?;
         let height = self.agent().world().robot_type().model().leg_length() + 0.11;
-        let hold = TrainerCommand::MovePlayer { player: PLAYER, position: pose.position.with_z(height), heading: Some(pose.heading) };
+        let hold = TrainerCommand::MovePlayer {
+            player: PLAYER,
+            position: pose.position.with_z(height),
+            heading: Some(pose.heading),
+        };
         // In open play a beam only brings the joints into the standing pose.
         self.skills().beam(pose);
         for _ in 0..(0.4 / FRAME_SECONDS) as usize {

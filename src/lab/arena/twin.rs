@@ -27,7 +27,8 @@ impl TwinArena {
         let mut twin = Twin::new(settings);
         let robot = twin.spawn(repertoire.robot_type());
         twin.enrol(robot, Some(PLAYER.unum), team()).expect("the pitch is empty");
-        let truth = Truth { torso: twin.torso(robot), ball: twin.ball(), has_self_collision: false };
+        let truth =
+            Truth { torso: twin.torso(robot), ball: twin.ball(), has_self_collision: false };
         Self { twin, robot, agent: Agent::new(team(), repertoire, Pitch::LEAGUE, Obedient), truth }
     }
 }

@@ -40,7 +40,12 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
 }
 
 /// Falls until the robot is about to play `file`. Candidates go on from that moment.
-pub fn rehearsal(file: &str, repertoire: &Arc<Repertoire>, purpose: Purpose, seed: u64) -> Rehearsal {
+pub fn rehearsal(
+    file: &str,
+    repertoire: &Arc<Repertoire>,
+    purpose: Purpose,
+    seed: u64,
+) -> Rehearsal {
     let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
         let seed = derive_seed(seed, attempt);
         let mut arena = TwinArena::new(repertoire.clone(), seed);
@@ -80,15 +85,27 @@ struct Fall {
 
 impl Fall {
     fn provoke(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
-        let start = Pose::new(rng.random_range(-8.0..8.0), rng.random_range(-5.0..5.0), rng.random_range(-PI..PI));
+        let start = Pose::new(
+            rng.random_range(-8.0..8.0),
+            rng.random_range(-5.0..5.0),
+            rng.random_range(-PI..PI),
+        );
         arena.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
-        arena.skills().walk(Twist::new(rng.random_range(-0.6..1.0), rng.random_range(-0.3..0.3), rng.random_range(-1.0..1.0)));
+        arena.skills().walk(Twist::new(
+            rng.random_range(-0.6..1.0),
+            rng.random_range(-0.3..0.3),
+            rng.random_range(-1.0..1.0),
+        ));
         for _ in 0..frames(rng.random_range(0.8..1.6)) {
             arena.advance()?;
         }
         let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
         let (is_pushed, push) = (rng.random::<bool>(), rng.random_range(0.15..0.5));
-        let stumble = Arc::new(stumble(arena.agent().world().robot_type().model(), towards, rng.random_range(0.1..0.4)));
+        let stumble = Arc::new(stumble(
+            arena.agent().world().robot_type().model(),
+            towards,
+            rng.random_range(0.1..0.4),
+        ));
         let mut fall = Self::default();
         let shove = Vec2::from_raw(towards.rotated(arena.agent().world().pose().heading).raw());
         for _ in 0..frames(PATIENCE_SECONDS) {
@@ -101,7 +118,9 @@ impl Fall {
         }
         fall.attempts_before = arena.skills().recovery().attempt().0;
         // It must be fit to walk as soon as it is up.
-        arena.skills().go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
+        arena
+            .skills()
+            .go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
         Ok(fall)
     }
 
@@ -135,7 +154,8 @@ impl Fall {
     }
 
     fn finish(mut self, arena: &mut dyn Arena, purpose: Purpose) -> Result<Measures> {
-        let is_hopeless = |fall: &Self| !fall.is_first_try() || fall.rise.len() > frames(HORIZON_SECONDS + 1.0);
+        let is_hopeless =
+            |fall: &Self| !fall.is_first_try() || fall.rise.len() > frames(HORIZON_SECONDS + 1.0);
         while !self.is_over() && (purpose == Purpose::Measuring || !is_hopeless(&self)) {
             self.watch(arena)?;
         }
@@ -148,7 +168,10 @@ impl Fall {
         measures.add("from_front", self.motions.first() == Some(&Lying::Front));
         measures.add("from_back", self.motions.first() == Some(&Lying::Back));
         measures.add("from_side", matches!(self.motions.first(), Some(Lying::Side(_))));
-        measures.add("seconds_saved", first_try.map_or(0.0, |seconds| (HORIZON_SECONDS - seconds).max(0.0)));
+        measures.add(
+            "seconds_saved",
+            first_try.map_or(0.0, |seconds| (HORIZON_SECONDS - seconds).max(0.0)),
+        );
         self.rise.resize(frames(HORIZON_SECONDS), f64::from(first_try.is_some()));
         measures.add("rise", crate::lab::statistics::mean(&self.rise));
         Ok(measures)
@@ -156,15 +179,23 @@ impl Fall {
 }
 
 /// Pulls the feet away from under the robot, so that it falls in a direction on any server.
-fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
+pub fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
     let mut angles = Joints::default();
     let tipping = UnitQuaternion::from_scaled_axis(towards.perpendicular().raw().push(0.0) * -0.35);
     for side in BodySide::BOTH {
-        let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()] - towards.raw().push(0.0) * 0.08;
+        let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()]
+            - towards.raw().push(0.0) * 0.08;
         model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), tipping)).apply(&mut angles);
     }
     let legs = Joint::ALL[Joint::LeftHipYawPitch as usize..].iter();
-    let targets = legs.map(|&joint| Target { selection: Selection::One(joint), angle: angles[joint], place: Default::default() });
+    let targets = legs.map(|&joint| Target {
+        selection: Selection::One(joint),
+        angle: angles[joint],
+        place: Default::default(),
+    });
     let lean = Keyframe { seconds, targets: targets.collect(), ..Keyframe::default() };
-    Motion { keyframes: vec![lean, Keyframe { seconds: 1.0, ..Keyframe::default() }], ..Motion::default() }
+    Motion {
+        keyframes: vec![lean, Keyframe { seconds: 1.0, ..Keyframe::default() }],
+        ..Motion::default()
+    }
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::{Pose, Vec2, Vec3};
+use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
@@ -13,6 +14,9 @@ use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge};
 pub const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
     ("error_deg", Summary::Median),
+    ("height_m", Summary::Median),
+    ("high_from_m", Summary::Median),
+    ("high_until_m", Summary::Median),
     ("walk_up_s", Summary::Median),
     ("success_rate", Summary::Mean),
     ("falls", Summary::Total),
@@ -30,17 +34,21 @@ const WIDEST_KICK: f64 = 15_f64.to_radians();
 const SIDEWAYS_COST: f64 = 2.0;
 
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let line = Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
+    let line =
+        Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
     let run_up = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
-    let start = line.from_local(Vec2::from_angle(rng.random_range(-1.4..1.4)) * -rng.random_range(run_up));
+    let start =
+        line.from_local(Vec2::from_angle(rng.random_range(-1.4..1.4)) * -rng.random_range(run_up));
     let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
     let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
     arena.skills().kick(line.heading);
 
     let (mut gauge, mut has_fallen, mut has_self_collision) = (Gauge::default(), false, false);
     let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
+    let mut path = Vec::new();
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
         truth = arena.advance()?;
+        path.push(truth.ball);
         has_fallen |= gauge.watch(&truth.torso) == Some(Event::Fell);
         has_self_collision |= truth.has_self_collision;
         match (has_kicked, arena.skills().is_kicking()) {
@@ -52,12 +60,26 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
     has_fallen |= truth.torso.uprightness() < 0.8;
     arena.skills().stand();
     arena.follow_only_the_ball();
-    let flight = if has_kicked { line.to_local(resting_place(arena, truth.ball.xy())?) } else { Vec2::zero() };
+    let flight = if has_kicked {
+        line.to_local(follow(arena, truth.ball.xy(), &mut path)?)
+    } else {
+        Vec2::zero()
+    };
+    let crossbar = Pitch::LEAGUE.goal_height - 2.0 * Pitch::LEAGUE.ball_radius;
+    let high = || {
+        path.iter().filter(|ball| ball.z() > crossbar).map(|ball| ball.xy().distance(line.position))
+    };
 
     let mut measures = Measures::default();
     let is_true = flight.length() > SHORTEST_KICK && flight.angle().abs() < WIDEST_KICK;
     measures.add("distance_m", flight.length());
-    measures.add("error_deg", if flight.length() > 0.1 { flight.angle().abs().to_degrees() } else { 180.0 });
+    measures.add(
+        "error_deg",
+        if flight.length() > 0.1 { flight.angle().abs().to_degrees() } else { 180.0 },
+    );
+    measures.add("height_m", path.iter().map(|ball| ball.z()).fold(0.0, f64::max));
+    measures.add("high_from_m", high().next().unwrap_or(0.0));
+    measures.add("high_until_m", high().next_back().unwrap_or(0.0));
     measures.add("walk_up_s", walk_up);
     measures.add("success_rate", is_true && !has_self_collision);
     measures.add("falls", has_fallen);
@@ -66,14 +88,20 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
     Ok(measures)
 }
 
-/// Follows the ball until it is slower than 0.05 m/s.
-fn resting_place(arena: &mut dyn Arena, mut ball: Vec2<Field>) -> Result<Vec2<Field>> {
+/// Adds to the ball's path until it is slower than 0.05 m/s, and returns where that is.
+fn follow(
+    arena: &mut dyn Arena,
+    mut ball: Vec2<Field>,
+    path: &mut Vec<Vec3<Field>>,
+) -> Result<Vec2<Field>> {
     // Monitors are not told of moves under 5 mm, so single frames would not do.
     const STRIDE_SECONDS: f64 = 0.4;
     for _ in 0..(12.0 / STRIDE_SECONDS) as usize {
         let before = ball;
         for _ in 0..frames(STRIDE_SECONDS) {
-            ball = arena.advance()?.ball.xy();
+            let seen = arena.advance()?.ball;
+            path.push(seen);
+            ball = seen.xy();
         }
         if ball.distance(before) < 0.05 * STRIDE_SECONDS {
             break;

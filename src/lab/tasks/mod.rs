@@ -13,6 +13,7 @@ use rand_pcg::Pcg64Mcg;
 use super::arena::{Arena, TwinArena};
 use super::gauge::FRAME_SECONDS;
 use crate::Repertoire;
+pub use get_up::stumble;
 
 /// What a trial found, by name. A yes is 1, and a no is 0.
 #[derive(Clone, Debug, Default)]
@@ -104,12 +105,24 @@ impl Task {
         }
     }
 
-    pub fn trial_on_twin(self, repertoire: &Arc<Repertoire>, purpose: Purpose, seed: u64) -> Measures {
-        self.trial(&mut TwinArena::new(repertoire.clone(), seed), purpose, seed).expect("the twin has no faults")
+    pub fn trial_on_twin(
+        self,
+        repertoire: &Arc<Repertoire>,
+        purpose: Purpose,
+        seed: u64,
+    ) -> Measures {
+        self.trial(&mut TwinArena::new(repertoire.clone(), seed), purpose, seed)
+            .expect("the twin has no faults")
     }
 
     /// A trial that tests one file. What leads up to it is played with `repertoire`.
-    pub fn rehearsal(self, file: &str, repertoire: &Arc<Repertoire>, purpose: Purpose, seed: u64) -> Rehearsal {
+    pub fn rehearsal(
+        self,
+        file: &str,
+        repertoire: &Arc<Repertoire>,
+        purpose: Purpose,
+        seed: u64,
+    ) -> Rehearsal {
         match self {
             Self::GetUp => get_up::rehearsal(file, repertoire, purpose, seed),
             _ => Box::new(move |candidate| self.trial_on_twin(candidate, purpose, seed)),

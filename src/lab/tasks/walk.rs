@@ -62,8 +62,17 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
         Purpose::Tuning { push } => (2, push),
     };
     let ball = Vec2::new(rng.random_range(-12.0..12.0), 9.5);
-    let truth = arena.reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
-    let mut course = Course { arena, truth, gauge: Gauge::default(), measures: Measures::default(), ball, has_self_collision: false, wobble: (0.0, 0.0) };
+    let truth = arena
+        .reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
+    let mut course = Course {
+        arena,
+        truth,
+        gauge: Gauge::default(),
+        measures: Measures::default(),
+        ball,
+        has_self_collision: false,
+        wobble: (0.0, 0.0),
+    };
     course.measures.add("falls", 0);
 
     let mut sign = || if rng.random() { 1.0 } else { -1.0 };
@@ -170,7 +179,11 @@ impl Course<'_> {
         let (target, seconds) = (self.target(6.0, rng), rng.random_range(0.8..3.6));
         let distance = self.pose().position.distance(target.position);
         let first_push = rng.random_range(0..frames(SECONDS_BETWEEN_PUSHES));
-        let mut pushes = [(); 2].map(|()| Vec2::from_angle(rng.random_range(-PI..PI)) * push * rng.random_range(0.5..1.0)).into_iter();
+        let mut pushes = [(); 2]
+            .map(|()| {
+                Vec2::from_angle(rng.random_range(-PI..PI)) * push * rng.random_range(0.5..1.0)
+            })
+            .into_iter();
         self.arena.skills().go_to(target);
         for frame in 0..frames(seconds) {
             if frame % frames(SECONDS_BETWEEN_PUSHES) == first_push && push > 0.0 {
@@ -206,7 +219,9 @@ impl Course<'_> {
 
     /// Gets ready to kick a near ball, which takes the most exact steps of all.
     fn walk_up(&mut self, rng: &mut Pcg64Mcg) -> Result<()> {
-        self.ball = self.pose().from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
+        self.ball = self
+            .pose()
+            .from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
         let direction = self.pose().heading + rng.random_range(-1.8..1.8);
         self.arena.place_ball(self.ball)?;
         let mut seconds = 0.0;
@@ -217,7 +232,8 @@ impl Course<'_> {
             }
             seconds = if self.advance()? { seconds + FRAME_SECONDS } else { WALK_UP_LIMIT };
         }
-        self.measures.add("walk_up_s", seconds + self.truth.ball.xy().distance(self.ball).min(0.4) / CRAWL);
+        self.measures
+            .add("walk_up_s", seconds + self.truth.ball.xy().distance(self.ball).min(0.4) / CRAWL);
         Ok(())
     }
 }

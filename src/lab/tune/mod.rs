@@ -81,13 +81,30 @@ impl Checkpoint {
     pub fn new(task: Task, start: &Repertoire, recipe: Recipe, seed: u64) -> Result<Self> {
         let spaces = Space::of(task.files(), start, &recipe.parameters)?;
         ensure!(!spaces.is_empty(), "the task file chooses no parameter to tune");
-        let searches = spaces.into_iter().map(|space| Search { cma: Cma::new(space.dimensions()), space, champion: None });
-        Ok(Self { version: Self::VERSION, seed, recipe, start: start.to_files(), searches: searches.collect(), generation: 0, seconds: 0.0, log: Vec::new() })
+        let searches = spaces.into_iter().map(|space| Search {
+            cma: Cma::new(space.dimensions()),
+            space,
+            champion: None,
+        });
+        Ok(Self {
+            version: Self::VERSION,
+            seed,
+            recipe,
+            start: start.to_files(),
+            searches: searches.collect(),
+            generation: 0,
+            seconds: 0.0,
+            log: Vec::new(),
+        })
     }
 
     fn is_consistent(&self) -> bool {
-        let fits = |search: &Search| search.space.dimensions() > 0 && search.cma.has_dimensions(search.space.dimensions());
-        self.searches.iter().all(fits) && (4..=1000).contains(&self.recipe.population) && self.recipe.trials <= 1000
+        let fits = |search: &Search| {
+            search.space.dimensions() > 0 && search.cma.has_dimensions(search.space.dimensions())
+        };
+        self.searches.iter().all(fits)
+            && (4..=1000).contains(&self.recipe.population)
+            && self.recipe.trials <= 1000
     }
 }
 
@@ -122,10 +139,15 @@ impl Tuner {
         derive_seed(self.state.seed, Use::FinalEvaluation as u64)
     }
 
-    fn assemble<'a>(&'a self, point_of: impl Fn(&'a Search) -> Option<&'a [f64]>) -> Arc<Repertoire> {
+    fn assemble<'a>(
+        &'a self,
+        point_of: impl Fn(&'a Search) -> Option<&'a [f64]>,
+    ) -> Arc<Repertoire> {
         let mut repertoire = Repertoire::clone(&self.start);
         for search in &self.state.searches {
-            point_of(search).into_iter().for_each(|point| search.space.apply(point, &mut repertoire));
+            point_of(search)
+                .into_iter()
+                .for_each(|point| search.space.apply(point, &mut repertoire));
         }
         repertoire.into()
     }
@@ -135,13 +157,29 @@ impl Tuner {
         self.assemble(|search| search.champion.as_deref())
     }
 
-    fn rehearsals(&self, file: &str, lead_up: &Arc<Repertoire>, seed: u64, count: u64) -> Vec<Rehearsal> {
-        let rehearsal = |index| self.task.rehearsal(file, lead_up, self.state.recipe.purpose(), derive_seed(seed, index));
+    fn rehearsals(
+        &self,
+        file: &str,
+        lead_up: &Arc<Repertoire>,
+        seed: u64,
+        count: u64,
+    ) -> Vec<Rehearsal> {
+        let rehearsal = |index| {
+            self.task.rehearsal(
+                file,
+                lead_up,
+                self.state.recipe.purpose(),
+                derive_seed(seed, index),
+            )
+        };
         (0..count).into_par_iter().map(rehearsal).collect()
     }
 
     fn score(&self, candidate: &Arc<Repertoire>, rehearsals: &[Rehearsal]) -> f64 {
-        let scores: Vec<_> = rehearsals.par_iter().map(|rehearsal| self.state.recipe.score(&rehearsal(candidate))).collect();
+        let scores: Vec<_> = rehearsals
+            .par_iter()
+            .map(|rehearsal| self.state.recipe.score(&rehearsal(candidate)))
+            .collect();
         mean(&scores)
     }
 
@@ -151,14 +189,18 @@ impl Tuner {
         let means = self.assemble(|search| Some(search.cma.mean()));
         let mut rng = Pcg64Mcg::seed_from_u64(self.seed(Use::Sampling));
         for index in 0..self.state.searches.len() {
-            let (Search { space, cma, .. }, recipe) = (&self.state.searches[index], &self.state.recipe);
-            let rehearsals = self.rehearsals(&space.file, &means, self.seed(Use::Trials), recipe.trials);
+            let (Search { space, cma, .. }, recipe) =
+                (&self.state.searches[index], &self.state.recipe);
+            let rehearsals =
+                self.rehearsals(&space.file, &means, self.seed(Use::Trials), recipe.trials);
             let generation = cma.ask(recipe.population, &mut rng);
             let mut scores: Vec<_> = (0..recipe.population + 1)
                 .into_par_iter()
                 .with_max_len(1)
                 .map(|candidate| match candidate < recipe.population {
-                    true => self.score(&varied(&means, space, generation.point(candidate)), &rehearsals),
+                    true => {
+                        self.score(&varied(&means, space, generation.point(candidate)), &rehearsals)
+                    }
                     false => self.score(&means, &rehearsals),
                 })
                 .collect();
@@ -184,9 +226,17 @@ impl Tuner {
     /// Lets each search's mean replace its champion if it does better on fresh trials.
     pub fn hold_contest(&mut self) {
         for index in 0..self.state.searches.len() {
-            let (Search { space, cma, .. }, champion) = (&self.state.searches[index], self.champion());
-            let rehearsals = self.rehearsals(&space.file, &champion, self.seed(Use::Contest), CONTEST_TRIALS * self.state.recipe.trials);
-            if self.score(&varied(&champion, space, cma.mean()), &rehearsals) > self.score(&champion, &rehearsals) {
+            let (Search { space, cma, .. }, champion) =
+                (&self.state.searches[index], self.champion());
+            let rehearsals = self.rehearsals(
+                &space.file,
+                &champion,
+                self.seed(Use::Contest),
+                CONTEST_TRIALS * self.state.recipe.trials,
+            );
+            if self.score(&varied(&champion, space, cma.mean()), &rehearsals)
+                > self.score(&champion, &rehearsals)
+            {
                 self.state.searches[index].champion = Some(cma.mean().to_vec());
             }
         }

@@ -45,7 +45,10 @@ impl Output {
     /// A file that the run would overwrite.
     pub fn existing(&self) -> Option<PathBuf> {
         let motions = self.task.files().iter().map(|name| self.motion(name));
-        [self.checkpoint(), self.log(), self.curve()].into_iter().chain(motions).find(|path| path.exists())
+        [self.checkpoint(), self.log(), self.curve()]
+            .into_iter()
+            .chain(motions)
+            .find(|path| path.exists())
     }
 
     pub fn read_checkpoint(&self) -> Result<Option<Checkpoint>> {
@@ -59,12 +62,17 @@ impl Output {
                 bytes => bytes?,
             };
             let Header { version } = serde_json::from_slice(&bytes)?;
-            ensure!(version == Checkpoint::VERSION, "version {version} is unknown; this release reads version {}", Checkpoint::VERSION);
+            ensure!(
+                version == Checkpoint::VERSION,
+                "version {version} is unknown; this release reads version {}",
+                Checkpoint::VERSION
+            );
             let checkpoint: Checkpoint = serde_json::from_slice(&bytes)?;
             ensure!(checkpoint.is_consistent(), "its parts do not fit together");
             Ok(Some(checkpoint))
         };
-        read(&self.checkpoint()).with_context(|| format!("cannot resume from {}", self.checkpoint().display()))
+        read(&self.checkpoint())
+            .with_context(|| format!("cannot resume from {}", self.checkpoint().display()))
     }
 
     pub fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
@@ -72,16 +80,29 @@ impl Output {
     }
 
     /// Writes these files of a repertoire, each under the command that made it.
-    pub fn write_motions<'a>(&self, repertoire: &Repertoire, names: impl Iterator<Item = &'a str>, command: &str) -> Result<()> {
+    pub fn write_motions<'a>(
+        &self,
+        repertoire: &Repertoire,
+        names: impl Iterator<Item = &'a str>,
+        command: &str,
+    ) -> Result<()> {
         let files = repertoire.to_files();
-        names.into_iter().try_for_each(|name| write_atomically(&self.motion(name), (comment(command) + &files[name]).as_bytes()))
+        names.into_iter().try_for_each(|name| {
+            write_atomically(&self.motion(name), (comment(command) + &files[name]).as_bytes())
+        })
     }
 
     pub fn write_log(&self, log: &[Record]) -> Result<()> {
         let mut table = csv::Writer::from_writer(Vec::new());
         for record in log {
             let mut row = record.clone();
-            for value in [&mut row.seconds, &mut row.score, &mut row.best_candidate, &mut row.mean_candidate, &mut row.spread] {
+            for value in [
+                &mut row.seconds,
+                &mut row.score,
+                &mut row.best_candidate,
+                &mut row.mean_candidate,
+                &mut row.spread,
+            ] {
                 *value = rounded(*value, 4);
             }
             table.serialize(row)?;
@@ -91,28 +112,57 @@ impl Output {
 
     pub fn write_curve(&self, log: &[Record]) -> Result<()> {
         let generations = log.last().map_or(1, |record| record.generation) as f64;
-        let (low, high) = log.iter().fold((0.0, 1e-3), |(low, high): (f64, f64), record| (low.min(record.score), high.max(record.score)));
+        let (low, high) = log.iter().fold((0.0, 1e-3), |(low, high): (f64, f64), record| {
+            (low.min(record.score), high.max(record.score))
+        });
         write_png(&self.curve(), (900, 540), |canvas| {
             let mut chart = ChartBuilder::on(canvas)
-                .caption(format!("Tuning {}, robot type {}", self.task.name(), self.robot_type), (FONT, 26, &INK))
+                .caption(
+                    format!("Tuning {}, robot type {}", self.task.name(), self.robot_type),
+                    (FONT, 26, &INK),
+                )
                 .margin(16)
                 .x_label_area_size(44)
                 .y_label_area_size(56)
                 .build_cartesian_2d(0.0..generations, low..high + 0.05 * (high - low))?;
-            chart.configure_mesh().max_light_lines(0).bold_line_style(INK.mix(0.1)).label_style((FONT, 17, &INK))
-                .x_label_formatter(&|generation| format!("{generation}")).x_desc("generation").y_desc("score").draw()?;
+            chart
+                .configure_mesh()
+                .max_light_lines(0)
+                .bold_line_style(INK.mix(0.1))
+                .label_style((FONT, 17, &INK))
+                .x_label_formatter(&|generation| format!("{generation}"))
+                .x_desc("generation")
+                .y_desc("score")
+                .draw()?;
             for (&name, colour) in self.task.files().iter().zip(PALETTE) {
-                let scores: Vec<_> = log.iter().filter(|record| record.motion == name).map(|record| record.score).collect();
+                let scores: Vec<_> = log
+                    .iter()
+                    .filter(|record| record.motion == name)
+                    .map(|record| record.score)
+                    .collect();
                 let points = |window: usize| {
                     let scores = &scores;
-                    (1..=scores.len()).map(move |end| (end as f64, mean(&scores[end.saturating_sub(window)..end])))
+                    (1..=scores.len()).map(move |end| {
+                        (end as f64, mean(&scores[end.saturating_sub(window)..end]))
+                    })
                 };
                 chart.draw_series(LineSeries::new(points(1), colour.mix(0.25)))?;
-                chart.draw_series(LineSeries::new(points(1 + scores.len() / 30), colour.stroke_width(2)))?
+                chart
+                    .draw_series(LineSeries::new(
+                        points(1 + scores.len() / 30),
+                        colour.stroke_width(2),
+                    ))?
                     .label(name)
-                    .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(2)));
+                    .legend(move |(x, y)| {
+                        PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(2))
+                    });
             }
-            chart.configure_series_labels().position(SeriesLabelPosition::LowerRight).label_font((FONT, 17, &INK)).background_style(WHITE).draw()?;
+            chart
+                .configure_series_labels()
+                .position(SeriesLabelPosition::LowerRight)
+                .label_font((FONT, 17, &INK))
+                .background_style(WHITE)
+                .draw()?;
             Ok(())
         })
     }

@@ -49,7 +49,10 @@ impl Recipe {
             Task::Kick => include_str!("../../../tuning/kick.toml"),
         };
         let mut recipe = Self::default();
-        recipe.read(task, &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?)?;
+        recipe.read(
+            task,
+            &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?,
+        )?;
         file.map_or(Ok(()), |file| recipe.read(task, file))?;
         Ok(recipe)
     }
@@ -65,7 +68,12 @@ impl Recipe {
                     self.parameters.clear();
                     entry.read_each(|choice| self.read_choice(choice, choice.key.clone()))?;
                 }
-                _ => return Err(entry.unknown("key", ["version", "population", "trials", "push", "weights", "parameters"])),
+                _ => {
+                    return Err(entry.unknown(
+                        "key",
+                        ["version", "population", "trials", "push", "weights", "parameters"],
+                    ));
+                }
             }
             Ok(())
         })
@@ -94,7 +102,8 @@ impl Recipe {
     /// TOML reads a dotted name without quotes as tables within tables, which mean the same here.
     fn read_choice(&mut self, entry: &Entry, pattern: String) -> Result<(), FileError> {
         if entry.table()?.first().is_some_and(|inner| inner.table().is_ok()) {
-            return entry.read_each(|inner| self.read_choice(inner, format!("{pattern}.{}", inner.key)));
+            return entry
+                .read_each(|inner| self.read_choice(inner, format!("{pattern}.{}", inner.key)));
         }
         let mut choice = Choice { pattern, place: entry.place.clone(), ..Choice::default() };
         entry.read_each(|part| match part.key.as_str() {

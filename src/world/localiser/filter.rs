@@ -2,7 +2,9 @@
 
 use std::ops::AddAssign;
 
-use nalgebra::{Matrix3, Matrix6, Quaternion, SMatrix, SVector, UnitQuaternion, Vector3, Vector6, vector};
+use nalgebra::{
+    Matrix3, Matrix6, Quaternion, SMatrix, SVector, UnitQuaternion, Vector3, Vector6, vector,
+};
 use rabona_protocol::{CYCLE, GRAVITY};
 
 /// Where each error starts in the covariance.
@@ -31,11 +33,17 @@ pub struct Evidence {
 
 impl Evidence {
     /// A point at `arm` from the torso lies `residual` farther along `direction` than predicted.
-    pub fn add(&mut self, arm: Vector3<f64>, direction: Vector3<f64>, residual: f64, variance: f64) {
+    pub fn add(
+        &mut self,
+        arm: Vector3<f64>,
+        direction: Vector3<f64>,
+        residual: f64,
+        variance: f64,
+    ) {
         let lever = arm.cross(&direction);
         let row = vector![direction.x, direction.y, direction.z, lever.x, lever.y, lever.z];
         let weighted = row / variance;
-        self.information += weighted * row.transpose();
+        self.information += product(&weighted, &row.transpose());
         self.gradient += weighted * residual;
         self.cost += residual * residual / variance;
         self.rows += 1;
@@ -64,6 +72,20 @@ fn variances(position: f64, rotation: f64, velocity: f64) -> SVector<f64, 9> {
     SVector::from_fn(|row, _| [position, rotation, velocity][row / 3].powi(2))
 }
 
+/// `a * b`. At these sizes nalgebra's general product takes several times as long.
+fn product<const R: usize, const K: usize, const C: usize>(
+    a: &SMatrix<f64, R, K>,
+    b: &SMatrix<f64, K, C>,
+) -> SMatrix<f64, R, C> {
+    let mut sum = SMatrix::<f64, R, C>::zeros();
+    for (column, factors) in sum.data.0.iter_mut().zip(&b.data.0) {
+        for (terms, factor) in a.data.0.iter().zip(factors) {
+            column.iter_mut().zip(terms).for_each(|(entry, term)| *entry += term * factor);
+        }
+    }
+    sum
+}
+
 impl Default for Filter {
     fn default() -> Self {
         Self::near(vector![0.0, 0.0, 0.4], UnitQuaternion::identity(), Vector3::zeros())
@@ -72,8 +94,17 @@ impl Default for Filter {
 
 impl Filter {
     /// A rough guess.
-    pub fn near(position: Vector3<f64>, rotation: UnitQuaternion<f64>, velocity: Vector3<f64>) -> Self {
-        Self { position, rotation, velocity, covariance: SMatrix::from_diagonal(&variances(0.5, 0.05, 0.3)) }
+    pub fn near(
+        position: Vector3<f64>,
+        rotation: UnitQuaternion<f64>,
+        velocity: Vector3<f64>,
+    ) -> Self {
+        Self {
+            position,
+            rotation,
+            velocity,
+            covariance: SMatrix::from_diagonal(&variances(0.5, 0.05, 0.3)),
+        }
     }
 
     pub fn loosen(&mut self) {
@@ -86,12 +117,15 @@ impl Filter {
     }
 
     pub fn is_sane(&self) -> bool {
-        self.position.norm_squared() < 1e6 && self.velocity.norm_squared() < 1e4 && self.covariance.trace() < 1e9
+        self.position.norm_squared() < 1e6
+            && self.velocity.norm_squared() < 1e4
+            && self.covariance.trace() < 1e9
     }
 
     pub fn predict(&mut self, spin: Vector3<f64>, felt: Option<Vector3<f64>>) {
         let gravity = Vector3::z() * GRAVITY;
-        let noise = if felt.is_some() { VELOCITY_NOISE } else { VELOCITY_NOISE_WITHOUT_ACCELEROMETER };
+        let noise =
+            if felt.is_some() { VELOCITY_NOISE } else { VELOCITY_NOISE_WITHOUT_ACCELEROMETER };
         let felt = felt.map_or(gravity, |felt| self.rotation * felt);
         let change = (felt - gravity) * CYCLE;
         self.velocity += change;
@@ -105,21 +139,27 @@ impl Filter {
         for _ in 0..2 {
             let covariance = &mut self.covariance;
             let moved = covariance.fixed_columns::<3>(VELOCITY) * CYCLE;
-            let tipped = covariance.fixed_columns::<3>(ROTATION) * velocity_per_rotation.transpose();
+            let tipped = product(
+                &covariance.fixed_columns::<3>(ROTATION).into_owned(),
+                &velocity_per_rotation.transpose(),
+            );
             covariance.fixed_columns_mut::<3>(POSITION).add_assign(moved);
             covariance.fixed_columns_mut::<3>(VELOCITY).add_assign(tipped);
             covariance.transpose_mut();
         }
-        self.covariance.set_diagonal(&(self.covariance.diagonal() + variances(POSITION_NOISE, ROTATION_NOISE, noise)));
+        self.covariance.set_diagonal(
+            &(self.covariance.diagonal() + variances(POSITION_NOISE, ROTATION_NOISE, noise)),
+        );
     }
 
     pub fn observe_velocity(&mut self, velocity: Vector3<f64>, noise: f64) {
         let shared = self.covariance.fixed_columns::<3>(VELOCITY).into_owned();
-        let spread = shared.fixed_rows::<3>(VELOCITY) + Matrix3::from_diagonal_element(noise * noise);
+        let spread =
+            shared.fixed_rows::<3>(VELOCITY) + Matrix3::from_diagonal_element(noise * noise);
         if let Some(inverse) = spread.try_inverse() {
-            let gain = shared * inverse;
-            self.covariance -= gain * shared.transpose();
-            self.shift(gain * (velocity - self.velocity));
+            let gain = product(&shared, &inverse);
+            self.covariance -= product(&gain, &shared.transpose());
+            self.shift(product(&gain, &(velocity - self.velocity)));
         }
     }
 
@@ -136,12 +176,13 @@ impl Filter {
     /// Takes in the evidence, and returns the χ² of the surprise.
     pub fn correct(&mut self, evidence: &Evidence) -> f64 {
         let shared = self.covariance.fixed_columns::<6>(POSITION).into_owned();
-        let spread = Matrix6::identity() + evidence.information * shared.fixed_rows::<6>(POSITION);
+        let spread = Matrix6::identity()
+            + product(&evidence.information, &shared.fixed_rows::<6>(POSITION).into_owned());
         let Some(inverse) = spread.try_inverse() else { return f64::INFINITY };
-        let gain = shared * inverse;
-        self.covariance -= gain * evidence.information * shared.transpose();
+        let gain = product(&shared, &inverse);
+        self.covariance -= product(&product(&gain, &evidence.information), &shared.transpose());
         self.covariance = self.covariance.symmetric_part();
-        let error = gain * evidence.gradient;
+        let error = product(&gain, &evidence.gradient);
         self.shift(error);
         evidence.cost - evidence.gradient.dot(&error.fixed_rows::<6>(POSITION))
     }
@@ -157,5 +198,6 @@ impl Filter {
 /// The rotation nearest to `rotation` that makes `up`, in torso axes, point up.
 pub fn levelled(rotation: UnitQuaternion<f64>, up: Vector3<f64>) -> UnitQuaternion<f64> {
     let upside_down = || UnitQuaternion::from_euler_angles(std::f64::consts::PI, 0.0, 0.0);
-    UnitQuaternion::rotation_between(&(rotation * up), &Vector3::z()).unwrap_or_else(upside_down) * rotation
+    UnitQuaternion::rotation_between(&(rotation * up), &Vector3::z()).unwrap_or_else(upside_down)
+        * rotation
 }

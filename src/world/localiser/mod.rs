@@ -64,7 +64,9 @@ impl Localiser {
 
     /// A beam sets a robot upright without the gyro's noticing.
     fn check_gravity(&mut self, body: &Body) {
-        let at_rest = body.felt.filter(|felt| (felt.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5);
+        let at_rest = body
+            .felt
+            .filter(|felt| (felt.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5);
         match at_rest.filter(|felt| felt.with_length(1.0).dot(self.up()) < 0.9) {
             Some(felt) if self.contradictions >= CONTRADICTIONS => {
                 self.filter.level(felt.raw());

@@ -17,13 +17,20 @@ const WORST_MEAN_COST: f64 = 4.0;
 
 pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
     let (anchor, place) = view.landmarks.first()?;
-    let tilts = ground_normal(view).map(|up| levelled(belief.rotation, up)).into_iter().chain([belief.rotation]);
+    let tilts = ground_normal(view)
+        .map(|up| levelled(belief.rotation, up))
+        .into_iter()
+        .chain([belief.rotation]);
     tilts.into_iter().find_map(|tilt| {
         let mut fits = turns(view, tilt).into_iter().filter_map(|turn| {
             let turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), turn);
             let rotation = turn * tilt;
             // Whatever moved us has also stopped us.
-            refine(Filter::near(place - rotation * anchor.point, rotation, Vector3::zeros()), view, map)
+            refine(
+                Filter::near(place - rotation * anchor.point, rotation, Vector3::zeros()),
+                view,
+                map,
+            )
         });
         fits.next().filter(|_| fits.next().is_none())
     })
@@ -33,7 +40,8 @@ pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
 fn ground_normal(view: &View) -> Option<Vector3<f64>> {
     let points = || view.lines.iter().flatten().map(|end| end.point);
     let centre = points().sum::<Vector3<f64>>() / points().count() as f64;
-    let scatter: Matrix3<f64> = points().map(|point| (point - centre) * (point - centre).transpose()).sum();
+    let scatter: Matrix3<f64> =
+        points().map(|point| (point - centre) * (point - centre).transpose()).sum();
     let axes = scatter.try_symmetric_eigen(1e-9, 50)?;
     let thinnest = axes.eigenvalues.imin();
     let width = axes.eigenvalues.sum() - axes.eigenvalues.max() - axes.eigenvalues.min();
@@ -46,13 +54,17 @@ fn turns(view: &View, tilt: UnitQuaternion<f64>) -> ArrayVec<f64, 4> {
     let angle = |vector: Vector2<f64>| vector.y.atan2(vector.x);
     let (anchor, anchor_place) = view.landmarks[0];
     let longer = |a: &Vector3<f64>, b: &Vector3<f64>| a.norm().total_cmp(&b.norm());
-    let others = view.landmarks[1..].iter().map(|(seen, place)| (seen.point - anchor.point, place - anchor_place));
+    let others = view.landmarks[1..]
+        .iter()
+        .map(|(seen, place)| (seen.point - anchor.point, place - anchor_place));
     if let Some((seen, known)) = others.max_by(|a, b| longer(&a.1, &b.1)) {
         return [angle(known.xy()) - angle((tilt * seen).xy())].into_iter().collect();
     }
     let longest = view.lines.iter().map(|[start, end]| end.point - start.point).max_by(longer);
     let turn = longest.map(|line| -angle((tilt * line).xy()));
-    turn.into_iter().flat_map(|turn| (0..4).map(move |quarters| turn + f64::from(quarters) * FRAC_PI_2)).collect()
+    turn.into_iter()
+        .flat_map(|turn| (0..4).map(move |quarters| turn + f64::from(quarters) * FRAC_PI_2))
+        .collect()
 }
 
 fn refine(mut guess: Filter, view: &View, map: &Map) -> Option<Filter> {
@@ -61,6 +73,8 @@ fn refine(mut guess: Filter, view: &View, map: &Map) -> Option<Filter> {
         guess.correct(&view.evidence(&guess, map, slack));
     }
     let evidence = view.evidence(&guess, map, TRACKING_SLACK);
-    let fits = evidence.rows >= LEAST_ROWS && evidence.explains_the_lines() && evidence.mean_cost() < WORST_MEAN_COST;
+    let fits = evidence.rows >= LEAST_ROWS
+        && evidence.explains_the_lines()
+        && evidence.mean_cost() < WORST_MEAN_COST;
     fits.then_some(guess)
 }

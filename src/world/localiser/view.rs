@@ -65,7 +65,8 @@ impl Sighting {
     /// Along `direction`, for a line of sight `ray`. Both are unit vectors.
     fn variance(&self, ray: &Vector3<f64>, direction: &Vector3<f64>) -> f64 {
         let along = ray.dot(direction).powi(2);
-        let relative = along * Polar::DISTANCE_NOISE.powi(2) + (1.0 - along) * Polar::AZIMUTH_NOISE.powi(2);
+        let relative =
+            along * Polar::DISTANCE_NOISE.powi(2) + (1.0 - along) * Polar::AZIMUTH_NOISE.powi(2);
         relative * self.distance.powi(2) + LEAST_NOISE.powi(2)
     }
 }
@@ -80,14 +81,22 @@ pub struct View {
 
 impl View {
     pub fn new(vision: &Vision<'_>, mount: &Transform<Head, Torso>, map: &Map, side: Side) -> Self {
-        let sight = |seen: Polar| Sighting { point: mount.point(seen.point()).raw(), distance: seen.distance };
-        let landmarks = Landmark::ALL.into_iter().zip(vision.landmarks).filter_map(|(landmark, seen)| {
-            Some((sight(seen?), side.view(map.pitch.landmark(landmark)).raw()))
-        });
+        let sight = |seen: Polar| Sighting {
+            point: mount.point(seen.point()).raw(),
+            distance: seen.distance,
+        };
+        let landmarks =
+            Landmark::ALL.into_iter().zip(vision.landmarks).filter_map(|(landmark, seen)| {
+                Some((sight(seen?), side.view(map.pitch.landmark(landmark)).raw()))
+            });
         let lines = vision.lines.iter().map(|ends| ends.map(sight));
         Self {
             landmarks: landmarks.collect(),
-            lines: lines.filter(|[start, end]| (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2)).collect(),
+            lines: lines
+                .filter(|[start, end]| {
+                    (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2)
+                })
+                .collect(),
             camera: mount.origin().raw(),
         }
     }
@@ -114,8 +123,17 @@ impl View {
             let arms = ends.map(|end| axes * end.point);
             let points = arms.map(|arm| filter.position + arm);
             let leeway = ends.map(|end| 1.0 / (slack * (1.0 + 0.1 * end.distance)));
-            let misfit = |line: &Line| f64::max(line.distance(points[0].xy()) * leeway[0], line.distance(points[1].xy()) * leeway[1]);
-            let nearest = map.lines.iter().map(|line| (misfit(line), line)).min_by(|a, b| a.0.total_cmp(&b.0));
+            let misfit = |line: &Line| {
+                f64::max(
+                    line.distance(points[0].xy()) * leeway[0],
+                    line.distance(points[1].xy()) * leeway[1],
+                )
+            };
+            let nearest = map
+                .lines
+                .iter()
+                .map(|line| (misfit(line), line))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, line)) = nearest.filter(|&(misfit, _)| misfit < 1.0) else {
                 evidence.unmatched_lines += 1;
                 continue;

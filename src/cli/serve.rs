@@ -1,0 +1,50 @@
+//! `rabona serve`
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use anyhow::Result;
+use rabona_simulator::{Pace, Server, Twin};
+
+use super::options::TwinOptions;
+use crate::lab::process::Ports;
+use crate::lab::trainer::runtime;
+
+/// Run the twin as a server for any team, monitor or trainer
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rabona serve
+  rabona serve --sync --agent-port 3101 --monitor-port 3201 --seed 7")]
+pub struct Arguments {
+    /// Start each cycle as soon as every agent has sent (syn), and not in real time
+    #[arg(long)]
+    sync: bool,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// For agents; 0 takes any that is free
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents)]
+    agent_port: u16,
+    /// For monitors and trainers, likewise
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors, alias = "server-port")]
+    monitor_port: u16,
+    #[command(flatten)]
+    twin: TwinOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let pace = if self.sync { Pace::Sync } else { Pace::RealTime };
+        runtime()?.block_on(async {
+            let server = Server::bind(
+                Twin::new(self.twin.settings()),
+                pace,
+                (self.host, self.agent_port).into(),
+                (self.host, self.monitor_port).into(),
+            )?;
+            let [agents, monitors] = server.addresses()?;
+            tracing::info!("listening for agents at {agents} and for monitors at {monitors}");
+            server.run().await;
+            Ok(())
+        })
+    }
+}

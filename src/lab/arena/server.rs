@@ -1,0 +1,93 @@
+//! An arena on a server that we start.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use rabona_protocol::{Pitch, TrainerCommand};
+use rabona_simulator::self_collisions;
+use tokio::runtime::Runtime;
+
+use super::{Arena, Obedient, PLAYER, Truth, team};
+use crate::lab::process::{LOOPBACK, Ports, Process};
+use crate::lab::trainer::{Trainer, runtime};
+use crate::net::Session;
+use crate::{Agent, Client, Repertoire};
+
+/// A monitor shows a new player within so many frames.
+const JOINING_FRAMES: u32 = 10_000;
+
+#[derive(Debug)]
+pub struct ServerArena {
+    agent: Agent<Obedient>,
+    session: Session,
+    trainer: Trainer,
+    runtime: Runtime,
+    _server: Process,
+}
+
+impl ServerArena {
+    pub fn start(command: &str, repertoire: Arc<Repertoire>) -> Result<Self> {
+        let (ports, runtime) = (Ports::for_commands(Some(command), &[])?, runtime()?);
+        let mut server = Process::start(command, ports)?;
+        let mut agent = Agent::new(team(), repertoire, Pitch::LEAGUE, Obedient);
+        let (session, trainer) = runtime.block_on(async {
+            // An empty server runs flat out, so this monitor would soon be far behind.
+            drop(Trainer::await_server(&mut server, ports.monitors).await?);
+            let mut session = Session::join(
+                &Client::new(LOOPBACK, ports.agents).with_unum(PLAYER.unum),
+                &mut agent,
+            )
+            .await?;
+            let trainer = Trainer::connect(LOOPBACK, ports.monitors).await?;
+            session.reply(&agent.act()).await;
+            anyhow::Ok((session, trainer))
+        })?;
+        let mut arena = Self { agent, session, trainer, runtime, _server: server };
+        for _ in 0..JOINING_FRAMES {
+            arena.play_frame()?;
+            if !arena.trainer.snapshot().players.is_empty() {
+                break;
+            }
+        }
+        Ok(arena)
+    }
+
+    /// Answers percepts until a monitor frame comes. Says whether the robot has hit itself.
+    fn play_frame(&mut self) -> Result<bool> {
+        let mut has_self_collision = false;
+        self.runtime.block_on(async {
+            loop {
+                tokio::select! {
+                    biased;
+                    frame = self.trainer.advance() => return frame.map(|()| has_self_collision),
+                    is_open = self.session.receive(&mut self.agent) => ensure!(is_open?, "the server closed the connection"),
+                }
+                self.session.reply(&self.agent.act()).await;
+                let world = self.agent.world();
+                has_self_collision |= !self_collisions(world.robot_type(), world.angles()).is_empty();
+            }
+        })
+    }
+}
+
+impl Arena for ServerArena {
+    fn agent(&mut self) -> &mut Agent<Obedient> {
+        &mut self.agent
+    }
+
+    fn train(&mut self, command: TrainerCommand) -> Result<()> {
+        self.runtime.block_on(self.trainer.command(command));
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<Truth> {
+        let has_self_collision = self.play_frame()?;
+        let snapshot = self.trainer.snapshot();
+        let player = snapshot
+            .players
+            .iter()
+            .find(|player| player.id == PLAYER)
+            .context("the robot has left the pitch")?;
+        Ok(Truth { torso: player.torso, ball: snapshot.ball, has_self_collision })
+    }
+}

@@ -1,0 +1,143 @@
+//! A game's statistics, from its monitor frames.
+
+use std::collections::BTreeMap;
+
+use rabona_kinematics::Vec2;
+use rabona_kinematics::frames::Field;
+use rabona_protocol::{Foul, PlayMode, PlayerId, Side, Snapshot};
+use serde::Serialize;
+
+use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge};
+use crate::lab::statistics::{median, rounded};
+
+/// A kick takes the ball past the first speed, and ends below the second. Past the third, the ball
+/// has been moved. All in m/s.
+const KICK_SPEED: f64 = 2.0;
+const REST_SPEED: f64 = 0.05;
+const TELEPORT_SPEED: f64 = 20.0;
+const KICK_SPEED_GAIN: f64 = 0.5;
+/// The kicker is within this of the ball, in metres.
+const KICKING_DISTANCE: f64 = 0.6;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Sample {
+    pub n: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub median: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+}
+
+impl Sample {
+    fn of(values: &[f64]) -> Self {
+        let [median, max] = [median(values), values.iter().copied().reduce(f64::max)]
+            .map(|value| Some(rounded(value?, 2)));
+        Self { n: values.len(), median, max }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TeamRecord {
+    pub goals: u32,
+    /// On the pitch at the end.
+    pub players: usize,
+    pub top_speed_m_s: f64,
+    pub kicks_m: Sample,
+    pub falls: u32,
+    pub recovery_s: Sample,
+    pub fouls: BTreeMap<&'static str, u32>,
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    top_speed: f64,
+    kicks: Vec<f64>,
+    falls: u32,
+    recoveries: Vec<f64>,
+    fouls: BTreeMap<&'static str, u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Observer {
+    tallies: [Tally; 2],
+    gauges: BTreeMap<PlayerId, Gauge>,
+    /// The second in which each foul was last counted.
+    counted: BTreeMap<Foul, i64>,
+    ball: Vec2<Field>,
+    ball_speed: f64,
+    /// By whom and from where.
+    kick: Option<(Side, Vec2<Field>)>,
+    /// Frames of open play with the ball in each half.
+    halves: [u64; 2],
+}
+
+impl Observer {
+    pub fn watch(&mut self, snapshot: &Snapshot) {
+        for player in &snapshot.players {
+            let (gauge, tally) =
+                (self.gauges.entry(player.id).or_default(), &mut self.tallies[player.id.side]);
+            match gauge.watch(&player.torso) {
+                Some(Event::Fell) => tally.falls += 1,
+                Some(Event::Recovered(seconds)) => tally.recoveries.push(seconds),
+                None => {}
+            }
+            tally.top_speed = tally.top_speed.max(gauge.speed().unwrap_or(0.0));
+        }
+        // A removal repeats its entry while the robot is held.
+        let second = snapshot.clock as i64;
+        for &foul in &snapshot.fouls {
+            if self.counted.get(&foul).is_none_or(|last| !(0..=1).contains(&(second - last))) {
+                self.counted.insert(foul, second);
+                *self.tallies[foul.player.side].fouls.entry(foul.kind.name()).or_default() += 1;
+            }
+        }
+        self.watch_ball(snapshot);
+    }
+
+    fn watch_ball(&mut self, snapshot: &Snapshot) {
+        let (ball, is_in_play) = (snapshot.ball.xy(), snapshot.mode == PlayMode::PlayOn);
+        let speed = ball.distance(self.ball) / FRAME_SECONDS;
+        let is_struck = is_in_play
+            && (KICK_SPEED..TELEPORT_SPEED).contains(&speed)
+            && speed > self.ball_speed + KICK_SPEED_GAIN;
+        let distances = snapshot
+            .players
+            .iter()
+            .filter(|_| is_struck)
+            .map(|player| (player.torso.origin().xy().distance(self.ball), player.id.side));
+        let kicker = distances
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|&(distance, _)| distance < KICKING_DISTANCE);
+        if let Some((side, start)) = self.kick {
+            let length = start.distance(self.ball);
+            if !is_in_play
+                || !(REST_SPEED..=TELEPORT_SPEED).contains(&speed)
+                || kicker.is_some() && length > KICKING_DISTANCE
+            {
+                self.tallies[side].kicks.push(length);
+                self.kick = None;
+            }
+        }
+        self.kick = self.kick.or(kicker.map(|(_, side)| (side, self.ball)));
+        self.halves[usize::from(ball.x() > 0.0)] += u64::from(is_in_play);
+        (self.ball, self.ball_speed) = (ball, speed);
+    }
+
+    /// The share of open play.
+    pub fn ball_in_right_half(&self) -> f64 {
+        rounded(self.halves[Side::Right] as f64 / self.halves.iter().sum::<u64>().max(1) as f64, 2)
+    }
+
+    pub fn record(&self, side: Side, last: &Snapshot) -> TeamRecord {
+        let tally = &self.tallies[side];
+        TeamRecord {
+            goals: last.score[side],
+            players: last.players.iter().filter(|player| player.id.side == side).count(),
+            top_speed_m_s: rounded(tally.top_speed, 2),
+            kicks_m: Sample::of(&tally.kicks),
+            falls: tally.falls,
+            recovery_s: Sample::of(&tally.recoveries),
+            fouls: tally.fouls.clone(),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Tools for those who write keyframe motions.
+
+pub mod check;
+pub mod film;
+pub mod import;
+pub mod play;

@@ -1,0 +1,235 @@
+//! On the ball: every kick and dribble in every direction is weighed by its likely outcome.
+//!
+//! Worth is in goals: 1 for scoring, and less for having the ball somewhere.
+
+use std::f64::consts::TAU;
+
+use arrayvec::ArrayVec;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2, wrap_angle};
+use rabona_protocol::{Phase, Pitch};
+
+use super::race::GETTING_UP;
+use super::rules::{Rules, legal_place};
+use crate::{Kick, Play, Player, Skills, World};
+
+const DIRECTIONS: u32 = 36;
+const WEIGHING_SECONDS: f64 = 0.2;
+/// A plan gives way only to one that is worth this much more, and more still once at the ball.
+const LOYALTY: f64 = 0.01;
+const LOYALTY_AT_BALL: f64 = 0.04;
+/// What a second of delay takes from the worth.
+const DELAY_COST: f64 = 0.012;
+/// How fast any robot is taken to cover ground, in m/s.
+const PACE: f64 = 1.0;
+/// In seconds: for the last steps and the swing of a kick, and for each radian round the ball.
+const KICK_SECONDS: f64 = 1.2;
+const ORBIT_SECONDS: f64 = 0.6;
+/// How far a dribble is judged ahead in metres, and how far it strays in radians.
+const DRIBBLE_DISTANCE: f64 = 2.0;
+const DRIBBLE_SPREAD: f64 = 0.2;
+/// No kick is truer than this, in radians: the ball and the feet are never just where they seem.
+const LEAST_SPREAD: f64 = 0.04;
+/// Half the width in which a robot stops a ball, in metres.
+const BLOCKING_WIDTH: f64 = 0.22;
+/// The server grants pass mode within these distances of the ball, in metres.
+const PASS_REQUEST_DISTANCE: f64 = 0.45;
+const PASS_OPPONENT_DISTANCE: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Plan {
+    /// Without one, it is a dribble.
+    kick: Option<Kick>,
+    direction: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attack {
+    plan: Option<Plan>,
+    weighed_at: f64,
+}
+
+impl Attack {
+    pub fn play(&mut self, world: &World, skills: &mut Skills, rules: &Rules) {
+        let (play, ball) = (world.game().play(), world.ball().position());
+        if let Play::Theirs(_) = play {
+            let goal_side = ball + (world.pitch().our_goal() - ball).capped(0.5);
+            self.plan = None;
+            return skills.go_to(Pose::facing(legal_place(world, goal_side), ball));
+        }
+        let age = (world.now() - self.weighed_at).abs();
+        if self.plan.is_none() || age > WEIGHING_SECONDS && !skills.is_kicking() {
+            let kept = self.plan.filter(|_| age < 5.0 * WEIGHING_SECONDS);
+            self.plan = Situation::new(world, rules).best(skills, kept);
+            self.weighed_at = world.now();
+        }
+        match self.plan {
+            Some(Plan { kick: Some(kick), direction }) => skills.kick_with(kick, direction),
+            Some(Plan { kick: None, direction }) => skills.dribble(direction),
+            None => skills.stand(),
+        }
+        if wants_pass_mode(world, skills) {
+            skills.ask_for_pass();
+        }
+    }
+}
+
+/// Pass mode keeps an opponent off for a kick, and its scoring ban costs nothing far from the goal.
+fn wants_pass_mode(world: &World, skills: &Skills) -> bool {
+    let ball = world.ball().position();
+    let pressure = world
+        .nearest_opponent(ball)
+        .map_or(f64::INFINITY, |opponent| opponent.position.distance(ball));
+    world.game().play() == Play::On
+        && world.pose().position.distance(ball) < PASS_REQUEST_DISTANCE
+        && (PASS_OPPONENT_DISTANCE..2.0 * PASS_OPPONENT_DISTANCE).contains(&pressure)
+        && world.team_mates().any(Player::is_recent)
+        && skills
+            .kicks()
+            .all(|kick| ball.distance(world.pitch().their_goal()) > 0.85 * kick.distance())
+}
+
+/// A robot, with the seconds until it can move.
+type Runner = (Vec2<Field>, f64);
+
+struct Situation<'a> {
+    pitch: &'a Pitch,
+    here: Vec2<Field>,
+    ball: Vec2<Field>,
+    mates: ArrayVec<Runner, 11>,
+    opponents: ArrayVec<Runner, 11>,
+    is_set_play: bool,
+    may_score: bool,
+    /// Whether we may play the ball again ourselves.
+    may_follow: bool,
+}
+
+impl<'a> Situation<'a> {
+    fn new(world: &'a World, rules: &Rules) -> Self {
+        let runner =
+            |player: &Player| (player.position, if player.is_down { GETTING_UP } else { 0.0 });
+        let play = world.game().play();
+        let mates: ArrayVec<_, 11> = world.team_mates_in(|_| true).map(runner).collect();
+        Self {
+            pitch: world.pitch(),
+            here: world.pose().position,
+            ball: world.pitch().clamp(world.interception(PACE).position, 0.05),
+            opponents: world.opponents_in(|_| true).map(runner).collect(),
+            is_set_play: play != Play::On,
+            may_score: rules.may_score(play) || mates.is_empty() && play != Play::Ours(Phase::Pass),
+            may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || mates.is_empty(),
+            mates,
+        }
+    }
+
+    fn best(&self, skills: &Skills, kept: Option<Plan>) -> Option<Plan> {
+        let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
+        let in_goal = [0.0, -0.28, 0.28]
+            .map(|share| self.pitch.their_goal() + Vec2::new(0.0, share * self.pitch.goal_width));
+        let directions =
+            in_goal.map(|target| (target - self.ball).angle()).into_iter().chain(all_round);
+        // A set play's taker may touch the ball only once.
+        let is_allowed = |plan: &Plan| plan.kick.is_some() || !self.is_set_play;
+        let means = skills.kicks().map(Some).chain([None]);
+        let plans = means
+            .flat_map(|kick| directions.clone().map(move |direction| Plan { kick, direction }));
+        let loyalty = if self.here.distance(self.ball) < 0.5 { LOYALTY_AT_BALL } else { LOYALTY };
+        let weighed =
+            kept.map(|plan| (plan, loyalty)).into_iter().chain(plans.map(|plan| (plan, 0.0)));
+        let weighed = weighed
+            .filter(|(plan, _)| is_allowed(plan))
+            .map(|(plan, bonus)| (self.worth(&plan) + bonus, plan));
+        weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plan)| plan)
+    }
+
+    fn worth(&self, plan: &Plan) -> f64 {
+        let way = self.ball - self.here;
+        let orbit = wrap_angle(plan.direction - way.angle()).abs();
+        let delay = ORBIT_SECONDS * orbit + if plan.kick.is_some() { KICK_SECONDS } else { 0.0 };
+        let spread = plan.kick.map_or(DRIBBLE_SPREAD, |kick| kick.spread().max(LEAST_SPREAD));
+        let samples = [(0.0, 1.0, 0.4), (-1.3, 0.9, 0.3), (1.3, 0.9, 0.3)];
+        let outcome: f64 = samples
+            .iter()
+            .map(|(error, length, weight)| {
+                weight * self.outcome(plan.kick, plan.direction + error * spread, *length)
+            })
+            .sum();
+        // A race that is lost before we are there tells nothing between the plans.
+        let lead = (arrival(&self.opponents, self.ball) - way.length() / PACE).max(0.3) - delay;
+        let in_time = if self.is_set_play { 1.0 } else { chance(lead / 0.4) };
+        in_time * outcome + (1.0 - in_time) * self.contested(self.ball, 0.3) - DELAY_COST * delay
+    }
+
+    /// The worth of a ball that goes in just this direction, over this share of its usual distance.
+    fn outcome(&self, kick: Option<Kick>, direction: f64, length: f64) -> f64 {
+        let course = Vec2::<Field>::from_angle(direction);
+        let distance = kick.map_or(DRIBBLE_DISTANCE, |kick| kick.distance()) * length;
+        let is_high = |along: f64| kick.is_some_and(|kick| kick.is_high_at(along));
+        let to_line = |position: f64, speed: f64, size: f64| {
+            (size / 2.0 - position * speed.signum()) / speed.abs()
+        };
+        let to_end = to_line(self.ball.x(), course.x(), self.pitch.length);
+        let in_play =
+            distance.min(to_end).min(to_line(self.ball.y(), course.y(), self.pitch.width));
+        let end = self.ball + course * in_play;
+
+        let unblocked = if in_play == to_end
+            && end.y().abs() < self.pitch.goal_width / 2.0 - 0.1
+            && !is_high(to_end)
+        {
+            match (course.x() > 0.0, self.may_score) {
+                (true, true) => 1.0,
+                (true, false) => -0.1,
+                (false, _) => -1.0,
+            }
+        } else if in_play < distance {
+            self.contested(end, 0.0) - 0.05
+        } else {
+            let own_run = if kick.is_some() { distance / PACE } else { 0.5 };
+            let ours = arrival(&self.mates, end)
+                .min(if self.may_follow { own_run } else { f64::INFINITY })
+                .min(30.0);
+            self.contested(end, chance(arrival(&self.opponents, end) - ours)) - DELAY_COST * ours
+        };
+        let blockers = self.opponents.iter().chain(&self.mates).filter_map(|&(position, _)| {
+            let (along, aside) = (
+                (position - self.ball).dot(course),
+                (position - self.ball).dot(course.perpendicular()).abs(),
+            );
+            // A robot farther along has time to step into the way.
+            let is_in_the_way = (0.0..in_play).contains(&along)
+                && aside < BLOCKING_WIDTH + 0.015 * along
+                && !is_high(along);
+            is_in_the_way.then_some(along)
+        });
+        match blockers.min_by(f64::total_cmp) {
+            Some(along) => {
+                0.25 * unblocked + 0.75 * self.contested(self.ball + course * along, 0.35)
+            }
+            None => unblocked,
+        }
+    }
+
+    /// The worth of a ball at rest that we win with this probability.
+    fn contested(&self, ball: Vec2<Field>, ours: f64) -> f64 {
+        let threat = |ball: Vec2<Field>| {
+            let to_goal = self.pitch.their_goal() - ball;
+            let openness = 0.55 + 0.45 * to_goal.x().max(0.0) / to_goal.length().max(0.1);
+            0.75 * openness * (-to_goal.length() / 14.0).exp()
+        };
+        ours * threat(ball) - (1.0 - ours) * threat(-ball)
+    }
+}
+
+/// Seconds until the first of them is there.
+fn arrival(runners: &[Runner], place: Vec2<Field>) -> f64 {
+    runners
+        .iter()
+        .map(|&(position, delay)| delay + position.distance(place) / PACE)
+        .fold(f64::INFINITY, f64::min)
+}
+
+/// A smooth step from 0 to 1.
+fn chance(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead).exp())
+}
