@@ -24,7 +24,7 @@ pub fn route(world: &World, direction: f64, speed: f64) -> Route {
         // Aiming short of the ball brings the robot onto its line before they meet.
         let aim = line.from_local(Vec2::new((offset.x() + 0.35).max(-RUN_UP), 0.0));
         let way = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
-        return Route { way, turn };
+        return Route { way, turn }.past_obstacles_to(ball, world);
     }
     Route::round_ball(
         world,

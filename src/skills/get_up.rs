@@ -1,15 +1,22 @@
 //! From the start of a fall until the robot stands again.
 
-use rabona_kinematics::{BodySide, Joints};
+use rabona_kinematics::{BodySide, Joint, Joints};
 use rabona_protocol::CYCLE;
 
 use crate::motion::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
-use crate::world::{Lying, Posture};
+use crate::world::{Lying, Posture, World};
 
 /// After so many motions without success, every other one is for another posture than is sensed.
 const TRUSTED_ATTEMPTS: u32 = 3;
 /// A robot that has stayed up for this many seconds has recovered.
 const PROOF_SECONDS: f64 = 1.5;
+/// A robot has settled once its joints are this near to the brace in radians, it turns slower than
+/// this in rad/s, and its torso is off the flat by less than this sine.
+const BRACE_TOLERANCE: f64 = 0.1;
+const SETTLED_SPIN: f64 = 1.2;
+const FLAT: f64 = 0.25;
+/// One that lies on the ball or on another robot never does. In seconds.
+const LONGEST_BRACE: f64 = 1.0;
 const POSTURES: [Lying; 4] =
     [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
 
@@ -20,6 +27,9 @@ pub struct Recovery {
     from: Option<Lying>,
     attempts: u32,
     seconds_up: f64,
+    seconds_braced: f64,
+    /// Whether the joints have reached the end of the playing motion.
+    is_in_pose: bool,
 }
 
 impl Recovery {
@@ -49,7 +59,7 @@ impl Recovery {
     pub fn advance(
         &mut self,
         repertoire: &Repertoire,
-        posture: Posture,
+        world: &World,
         angles: &Joints<f64>,
         targets: &mut Joints<f64>,
     ) {
@@ -61,21 +71,33 @@ impl Recovery {
                 angles,
             ))
         };
-        match posture {
+        match world.posture() {
             _ if self.is_getting_up() => {}
-            Posture::Down(sensed) => {
+            _ if self.from.is_some() || self.playback.is_none() => {
+                (self.playback, self.from, self.seconds_braced) = (play(BRACE, false), None, 0.0);
+            }
+            Posture::Down(sensed) if self.is_settled(world) => {
                 let lying = self.guess(sensed);
                 self.playback = play(lying.get_up(), lying == Lying::Side(BodySide::Right));
                 (self.from, self.attempts) = (Some(lying), self.attempts + 1);
             }
-            _ if self.from.is_some() || self.playback.is_none() => {
-                (self.playback, self.from) = (play(BRACE, false), None)
-            }
-            _ => {}
+            _ => self.seconds_braced += CYCLE,
         }
         if let Some(playback) = &mut self.playback {
             playback.advance(targets);
+            let is_there =
+                |joint: &Joint| (targets[*joint] - angles[*joint]).abs() < BRACE_TOLERANCE;
+            self.is_in_pose = playback.is_finished()
+                && Joint::ALL[Joint::LeftShoulderPitch as usize..].iter().all(is_there);
         }
+    }
+
+    /// A get-up is blind, so it is only sure from a start that is always the same.
+    fn is_settled(&self, world: &World) -> bool {
+        let is_flat =
+            world.up().z().abs() < FLAT && world.up().x().abs().min(world.up().y().abs()) < FLAT;
+        self.is_in_pose && is_flat && world.spin().length() < SETTLED_SPIN
+            || self.seconds_braced > LONGEST_BRACE
     }
 
     fn guess(&self, sensed: Lying) -> Lying {

@@ -12,7 +12,7 @@ use crate::world::World;
 const POSITION_TOLERANCE: f64 = 0.04;
 const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
 /// Between the centres of two robots that pass each other, in metres.
-const PASSING_DISTANCE: f64 = 0.5;
+const PASSING_DISTANCE: f64 = 0.55;
 const POST_DISTANCE: f64 = 0.3;
 /// Nearer to the ball than this, a robot gives way to nobody.
 const CONTEST_DISTANCE: f64 = 0.8;
@@ -21,7 +21,7 @@ const ORBIT_RADIUS: f64 = 0.32;
 /// How far ahead on that circle it aims, in radians.
 const ORBIT_LEAD: f64 = 0.7;
 /// Robots farther away, or seen longer ago, will have moved before we get there.
-const AVOIDING_RANGE: f64 = 1.5;
+const AVOIDING_RANGE: f64 = 2.2;
 const AVOIDING_MEMORY_SECONDS: f64 = 1.5;
 
 /// The way to a pose, as the robot sees it.
@@ -58,7 +58,13 @@ impl Route {
             let length = waypoint.length() + ORBIT_RADIUS * (round.abs() - tangent + 0.5);
             Self { way: waypoint.with_length(length), ..direct }
         };
-        if from_ball.length() > CONTEST_DISTANCE { route.past_obstacles(world) } else { route }
+        route.past_obstacles_to(ball, world)
+    }
+
+    /// [`Self::past_obstacles`], except at the ball.
+    pub fn past_obstacles_to(self, ball: Vec2<Field>, world: &World) -> Self {
+        let is_far = world.pose().position.distance(ball) > CONTEST_DISTANCE;
+        if is_far { self.past_obstacles(world) } else { self }
     }
 
     /// Bends the way round the nearest robot or goal post that blocks it.

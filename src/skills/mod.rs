@@ -248,7 +248,7 @@ impl Skills {
                 playback.advance(&mut targets)
             }
             Activity::Recovering => {
-                self.recovery.advance(&self.repertoire, world.posture(), &angles, &mut targets)
+                self.recovery.advance(&self.repertoire, world, &angles, &mut targets)
             }
             Activity::Beaming { pose, cycles } => {
                 Gait::stand(self.model, &self.repertoire.gait, &mut targets);

@@ -6,6 +6,7 @@ use rabona_kinematics::Part;
 use super::STEP;
 use super::algebra::{Spatial, V3};
 use super::collide::Touch;
+use super::descent::Bounded;
 use super::figure::Figure;
 
 /// Contacts this shallow do not push apart.
@@ -70,11 +71,17 @@ impl Pressure {
         }
     }
 
+    /// Along the normal.
+    pub fn impulse(&self, separation: f64) -> Bounded {
+        let value = if self.is_pressed { self.stiffness * (self.aim - separation) } else { 0.0 };
+        Bounded { value, low: 0.0, high: f64::INFINITY }
+    }
+
     /// The force on the side that `normal` points to, which moves at `velocity` over the other.
     #[inline]
     pub fn force(&self, normal: V3<f64>, velocity: V3<f64>) -> Vector3<f64> {
         let separation = normal.dot(velocity);
-        let push = if self.is_pressed { self.stiffness * (self.aim - separation) } else { 0.0 };
+        let push = self.impulse(separation).value;
         ((normal * push).plus(velocity.plus(normal, -separation), -self.grip) * (1.0 / STEP)).into()
     }
 }

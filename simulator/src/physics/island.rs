@@ -8,17 +8,17 @@ use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::algebra::{Spatial, V3};
 use super::contact::Coupling;
+use super::descent::{Bounded, Descent};
 use super::system::{Impulses, Solution, Switches, System};
 
 /// The most contacts between figures in one island, which bounds the cost of a pile-up.
 pub const MAX_COUPLINGS: usize = 48;
 
 /// Flipping all wrong switches at once is quick, but can cycle. After so many tries without a new
-/// best, only the first is flipped. That is Murty's rule, which ends on any positive definite
-/// problem in exact arithmetic (Júdice and Pires, 1994).
-const PATIENCE: u32 = 3;
+/// best, a [`Descent`] takes over.
+const PATIENCE: u32 = 2;
 /// Ends the search whatever rounding does.
-const MAX_PASSES: usize = 200;
+const MAX_PASSES: usize = 300;
 
 /// Leaves each system's solution in it.
 pub fn solve(
@@ -27,7 +27,7 @@ pub fn solve(
     couplings: &mut [Coupling],
     wrong: &mut Vec<Switches>,
 ) {
-    let (mut fewest_wrong, mut patience) = (u32::MAX, PATIENCE);
+    let (mut fewest_wrong, mut patience, mut descent) = (u32::MAX, PATIENCE, Descent::default());
     for pass in 1..=MAX_PASSES {
         systems.iter_mut().for_each(|system| system.solve(level));
         if !couplings.is_empty() {
@@ -40,12 +40,12 @@ pub fn solve(
         let count = wrong.iter().map(|switches| switches.count_ones()).sum();
         if count == 0 || pass == MAX_PASSES {
             return;
+        } else if patience == 0 {
+            descent.choose(impulses(systems, couplings), wrong);
         } else if count < fewest_wrong {
             (fewest_wrong, patience) = (count, PATIENCE);
-        } else if patience > 0 {
-            patience -= 1;
         } else {
-            keep_first(wrong);
+            patience -= 1;
         }
         for (system, &switches) in systems.iter_mut().zip(wrong.iter()) {
             system.flip(switches);
@@ -56,12 +56,18 @@ pub fn solve(
     }
 }
 
-fn keep_first(switches: &mut [Switches]) {
-    let mut is_found = false;
-    for bits in switches {
-        *bits = if is_found { 0 } else { *bits & bits.wrapping_neg() };
-        is_found |= *bits != 0;
-    }
+/// Every bounded impulse, with its place in the list of switches and its bit there.
+fn impulses<'a>(
+    systems: &'a [System],
+    couplings: &'a [Coupling],
+) -> impl Iterator<Item = (usize, usize, Bounded)> + Clone + 'a {
+    let within = systems.iter().enumerate().flat_map(|(group, system)| {
+        system.impulses().map(move |(bit, impulse)| (group, bit, impulse))
+    });
+    within.chain(couplings.iter().enumerate().map(|(bit, coupling)| {
+        let separation = Row::new(coupling, coupling.normal, 0.0, 0.0).speed(systems);
+        (systems.len(), bit, coupling.pressure.impulse(separation))
+    }))
 }
 
 fn wrong_couplings(systems: &[System], couplings: &[Coupling]) -> Switches {

@@ -6,6 +6,7 @@ mod body;
 mod collide;
 mod contact;
 mod cuboids;
+mod descent;
 mod figure;
 mod island;
 mod scenery;

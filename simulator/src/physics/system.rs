@@ -20,6 +20,7 @@ use super::STEP;
 use super::algebra::{Inertia, LANES, Quad, Real, Spatial, V3};
 use super::blueprint::{MAX_ROWS, NECK_ROW, neck_mask, place};
 use super::contact::{Pressure, Support};
+use super::descent::Bounded;
 use super::figure::Figure;
 
 const HINGE_STIFFNESS: f64 = STEP / 1e-5;
@@ -309,6 +310,22 @@ impl System {
             self.pushing_high |= (too_high.to_bitmask() as u32) << (index * LANES);
         }
         wrong
+    }
+
+    /// The impulse behind each switch, with its bit.
+    pub fn impulses(&self) -> impl Iterator<Item = (usize, Bounded)> + Clone {
+        let motors = (0..self.row_count * LANES).map(|bit| {
+            let (row, lane) = (&self.rows[bit / LANES], bit % LANES);
+            let value = match (self.saturation.high | self.saturation.low) >> bit & 1 {
+                1 => row.held_impulse[lane],
+                _ => self.solution.slips[bit / LANES][lane] * (1.0 / SLIP_COMPLIANCE),
+            };
+            (bit, Bounded { value, low: row.low_impulse[lane], high: row.high_impulse[lane] })
+        });
+        motors.chain(self.supports.iter().enumerate().map(|(index, support)| {
+            let separation = support.row().dot(self.solution.velocities.of(support.part));
+            (MOTORS + index, support.pressure.impulse(separation))
+        }))
     }
 
     /// Flips some of [`Self::wrong_switches`].

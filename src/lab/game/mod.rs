@@ -84,10 +84,10 @@ impl Fixture {
     fn play_in(&self, venue: &mut dyn Venue, progress: &dyn Fn(&Snapshot, f64)) -> Result<Outcome> {
         let (mut observer, mut frames) = (Observer::default(), 0);
         let (mut earlier_games, mut waited, mut kick_off) = (0.0, 0.0, Side::Left);
-        let mut last_mode = PlayMode::BeforeKickOff;
+        let mut last_mode = None;
         while earlier_games + venue.snapshot().clock < self.seconds - CLOCK_TOLERANCE {
             let Snapshot { mode, clock, .. } = *venue.snapshot();
-            let is_new = std::mem::replace(&mut last_mode, mode) != mode;
+            let is_new = last_mode.replace(mode) != Some(mode);
             waited = if is_new { 0.0 } else { waited + FRAME_SECONDS };
             match mode {
                 PlayMode::BeforeKickOff

@@ -28,6 +28,7 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("self_collisions", Summary::Total),
     ("random_target_s", Summary::Total),
     ("wobble_deg", Summary::Median),
+    ("lurch_deg", Summary::Median),
 ];
 
 /// More than any gait can do, in m/s and rad/s.
@@ -37,6 +38,8 @@ const ARRIVAL_LIMIT: f64 = 5.0;
 const WALK_UP_LIMIT: f64 = 6.0;
 /// What is left of the way then counts at this speed, in m/s.
 const CRAWL: f64 = 0.2;
+/// So high a power mean is near to the worst tilt, which warns of falls that a trial seldom sees.
+const LURCH_POWER: i32 = 6;
 const SECONDS_BETWEEN_PUSHES: f64 = 2.0;
 
 #[derive(Clone, Copy)]
@@ -54,12 +57,16 @@ struct Course<'a> {
     has_self_collision: bool,
     /// The sum of the squared turns of the torso's axis from frame to frame, and their number.
     wobble: (f64, f64),
+    /// The sum of the torso's tilts, each to the power of [`LURCH_POWER`].
+    lurch: f64,
+    /// A robot may well lurch for some frames after a push.
+    excused_frames: usize,
 }
 
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let (target_rounds, push) = match purpose {
         Purpose::Measuring => (6, 0.0),
-        Purpose::Tuning { push } => (2, push),
+        Purpose::Tuning { push } => (3, push),
     };
     let ball = Vec2::new(rng.random_range(-12.0..12.0), 9.5);
     let truth = arena
@@ -72,6 +79,8 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
         ball,
         has_self_collision: false,
         wobble: (0.0, 0.0),
+        lurch: 0.0,
+        excused_frames: 0,
     };
     course.measures.add("falls", 0);
 
@@ -93,17 +102,18 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
         // Each round draws the same numbers whatever the robot does, so that gaits compare fairly.
         let rng = &mut <Pcg64Mcg as rand::SeedableRng>::from_rng(rng);
         let share = 1.0 / f64::from(target_rounds);
-        let speed = (course.chase(push, rng)? + course.chase(push, rng)?) / 2.0;
+        let speed = (course.chase(push, rng)? + course.chase(0.0, rng)?) / 2.0;
         let seconds = course.arrive(rng)?;
         course.measures.add("chase_m_s", share * speed);
         course.measures.add("arrival_s", share * seconds);
     }
     course.walk_up(rng)?;
 
-    let Course { mut measures, has_self_collision, wobble, .. } = course;
+    let Course { mut measures, has_self_collision, wobble, lurch, .. } = course;
     measures.add("self_collisions", has_self_collision);
     measures.add("success_rate", !has_self_collision && measures.get("falls") == Some(0.0));
     measures.add("wobble_deg", (wobble.0 / wobble.1).sqrt().to_degrees());
+    measures.add("lurch_deg", (lurch / wobble.1).powf(1.0 / f64::from(LURCH_POWER)).to_degrees());
     Ok(measures)
 }
 
@@ -124,6 +134,10 @@ impl Course<'_> {
         self.has_self_collision |= self.truth.has_self_collision;
         let turn = (before.torso.inverse() * self.truth.torso).uprightness();
         self.wobble = (self.wobble.0 + 2.0 * (1.0 - turn), self.wobble.1 + 1.0);
+        self.excused_frames = self.excused_frames.saturating_sub(1);
+        if self.excused_frames == 0 {
+            self.lurch += self.truth.torso.uprightness().clamp(0.9, 1.0).acos().powi(LURCH_POWER);
+        }
         Ok(true)
     }
 
@@ -188,6 +202,7 @@ impl Course<'_> {
         for frame in 0..frames(seconds) {
             if frame % frames(SECONDS_BETWEEN_PUSHES) == first_push && push > 0.0 {
                 self.arena.push(pushes.next().unwrap_or_default());
+                self.excused_frames = frames(1.2);
             }
             self.measures.add("random_target_s", FRAME_SECONDS);
             if !self.advance()? {

@@ -25,7 +25,7 @@ use super::statistics::{derive_seed, mean};
 use super::tasks::{Rehearsal, Task};
 use crate::Repertoire;
 
-/// So often the search's mean challenges the best motions so far, over this many times the trials.
+/// So often the search's mean challenges the best motions so far, over at least this many times the trials.
 pub const CONTEST_INTERVAL: u64 = 10;
 const CONTEST_TRIALS: u64 = 10;
 
@@ -105,6 +105,7 @@ impl Checkpoint {
         self.searches.iter().all(fits)
             && (4..=1000).contains(&self.recipe.population)
             && self.recipe.trials <= 1000
+            && self.recipe.screening <= 100
     }
 }
 
@@ -175,6 +176,23 @@ impl Tuner {
         (0..count).into_par_iter().map(rehearsal).collect()
     }
 
+    /// A search that ranks candidates overlooks a failure that few trials provoke. So half of a
+    /// generation's trials are those, of many, in which its mean does worst.
+    fn screened_rehearsals(&self, file: &str, means: &Arc<Repertoire>) -> Vec<Rehearsal> {
+        let recipe = &self.state.recipe;
+        let mut rehearsals =
+            self.rehearsals(file, means, self.seed(Use::Trials), recipe.trials * recipe.screening);
+        if recipe.screening > 1 {
+            let screened = rehearsals.split_off(recipe.trials as usize / 2).into_par_iter();
+            let mut scored: Vec<_> =
+                screened.map(|rehearsal| (recipe.score(&rehearsal(means)), rehearsal)).collect();
+            scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+            rehearsals.extend(scored.into_iter().map(|(_, rehearsal)| rehearsal));
+            rehearsals.truncate(recipe.trials as usize);
+        }
+        rehearsals
+    }
+
     fn score(&self, candidate: &Arc<Repertoire>, rehearsals: &[Rehearsal]) -> f64 {
         let scores: Vec<_> = rehearsals
             .par_iter()
@@ -191,8 +209,7 @@ impl Tuner {
         for index in 0..self.state.searches.len() {
             let (Search { space, cma, .. }, recipe) =
                 (&self.state.searches[index], &self.state.recipe);
-            let rehearsals =
-                self.rehearsals(&space.file, &means, self.seed(Use::Trials), recipe.trials);
+            let rehearsals = self.screened_rehearsals(&space.file, &means);
             let generation = cma.ask(recipe.population, &mut rng);
             let mut scores: Vec<_> = (0..recipe.population + 1)
                 .into_par_iter()
@@ -232,7 +249,7 @@ impl Tuner {
                 &space.file,
                 &champion,
                 self.seed(Use::Contest),
-                CONTEST_TRIALS * self.state.recipe.trials,
+                CONTEST_TRIALS.max(2 * self.state.recipe.screening) * self.state.recipe.trials,
             );
             if self.score(&varied(&champion, space, cma.mean()), &rehearsals)
                 > self.score(&champion, &rehearsals)

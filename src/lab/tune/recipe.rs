@@ -14,6 +14,8 @@ pub struct Recipe {
     pub population: usize,
     /// For each candidate.
     pub trials: u64,
+    /// Half of the trials are the hardest of this many times as many.
+    pub screening: u64,
     /// The hardest, in m/s.
     pub push: f64,
     pub weights: Vec<Weight>,
@@ -48,7 +50,7 @@ impl Recipe {
             Task::GetUp => include_str!("../../../tuning/get-up.toml"),
             Task::Kick => include_str!("../../../tuning/kick.toml"),
         };
-        let mut recipe = Self::default();
+        let mut recipe = Self { screening: 1, ..Self::default() };
         recipe.read(
             task,
             &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?,
@@ -62,6 +64,7 @@ impl Recipe {
             match entry.key.as_str() {
                 "population" => self.population = entry.count_in(4..=1000)? as usize,
                 "trials" => self.trials = entry.count_in(1..=1000)?,
+                "screening" => self.screening = entry.count_in(1..=100)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "weights" => entry.read_each(|weight| self.read_weight(task, weight))?,
                 "parameters" => {
@@ -71,7 +74,15 @@ impl Recipe {
                 _ => {
                     return Err(entry.unknown(
                         "key",
-                        ["version", "population", "trials", "push", "weights", "parameters"],
+                        [
+                            "version",
+                            "population",
+                            "trials",
+                            "screening",
+                            "push",
+                            "weights",
+                            "parameters",
+                        ],
                     ));
                 }
             }

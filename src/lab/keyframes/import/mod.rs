@@ -34,8 +34,9 @@ pub fn import(
         Some("xml") => slot::convert(&file, &text)?,
         Some("skl") => skl::convert(&file, &text, skill, &skl::read_parameters(parameters)?)?,
         _ => {
-            return Err(file
-                .error("only FC Portugal's .xml and UT Austin Villa's .skl files can be imported"));
+            return Err(file.error(
+                "only FC Portugal's .xml and UT Austin Villa's .skl files can be imported",
+            ));
         }
     };
     if import.motion.keyframes.iter().all(|keyframe| keyframe.targets.is_empty()) {

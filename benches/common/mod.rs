@@ -1,0 +1,63 @@
+//! Robots that walk in circles.
+
+use std::hint::black_box;
+
+use rabona::kinematics::{RobotType, Vec3};
+use rabona::protocol::{Command, PlayMode, TrainerCommand, Unum};
+use rabona::simulator::{RobotId, Settings, Twin};
+use rabona::{Skills, Team, Twist, World};
+
+pub fn circling(_: &World, skills: &mut Skills) {
+    skills.walk(Twist::new(0.6, 0.0, 0.7));
+}
+
+/// A twin, and the commands that make its robots walk from there on.
+pub struct Parade {
+    start: Twin,
+    robots: Vec<RobotId>,
+    commands: Vec<Command>,
+}
+
+impl Parade {
+    pub fn rehearse(count: usize, cycles: usize) -> Self {
+        let mut twin = Twin::new(Settings::default());
+        twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
+        let enter = |index: usize| {
+            let team = Team::new(["A", "B"][index % 2].parse().unwrap(), circling);
+            let robot_type = if count == 1 {
+                RobotType::default()
+            } else {
+                team.robot_type(Unum::all().nth(index / 2).unwrap())
+            };
+            let robot = twin.spawn(robot_type);
+            let player = twin.enrol(robot, None, team.name()).unwrap();
+            let position =
+                Vec3::new((index % 6) as f64 * 4.0 - 10.0, (index / 6) as f64 * 4.0 - 7.0, 0.4);
+            twin.train(TrainerCommand::MovePlayer { player, position, heading: Some(0.0) });
+            (robot, team.agent(robot_type))
+        };
+        let (robots, mut agents): (Vec<_>, Vec<_>) = (0..count).map(enter).unzip();
+        let (start, mut commands) = (twin.clone(), Vec::new());
+        for _ in 0..cycles {
+            for (&robot, agent) in robots.iter().zip(&mut agents) {
+                agent.perceive(&twin.sense(robot));
+                commands.push(agent.act());
+                twin.act(robot, &commands[commands.len() - 1]);
+            }
+            twin.step();
+        }
+        Self { start, robots, commands }
+    }
+
+    /// Plays it again without the agents.
+    pub fn replay(&self) {
+        let mut twin = self.start.clone();
+        for cycle in self.commands.chunks(self.robots.len()) {
+            for (&robot, command) in self.robots.iter().zip(cycle) {
+                black_box(&twin.sense(robot));
+                twin.act(robot, command);
+            }
+            twin.step();
+        }
+    }
+}

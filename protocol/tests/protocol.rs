@@ -1,0 +1,283 @@
+//! The wire, from both ends. The fixtures are output of rcssserver3d 0.7.3.
+
+use proptest::prelude::*;
+use rabona_kinematics::{Joint, Pose, RobotType, Vec3};
+use rabona_protocol::*;
+
+const PERCEPTS: &str = include_str!("fixtures/percepts.txt");
+const MONITOR_FRAMES: &str = include_str!("fixtures/monitor.txt");
+
+fn parse(text: &str) -> Percept<'_> {
+    Percept::parse(text.as_bytes()).unwrap()
+}
+
+fn text_of(command: &Command) -> String {
+    let mut out = Vec::new();
+    command.write(&mut out);
+    String::from_utf8(out).unwrap()
+}
+
+#[test]
+fn readings_come_in_radians_with_x_forwards() {
+    let percept = parse(
+        "(time (now 12.34))(GS (unum 7) (team right) (sl 1) (sr 2) (t 5.50) (pm corner_kick_left))\
+         (GYR (n torso) (rt 180.00 0.00 -90.00))(ACC (n torso) (a 1.00 2.00 9.81))(HJ (n llj4) (ax -90.00))\
+         (FRP (n rf) (c 0.01 0.02 -0.02) (f 0.00 0.00 22.50))",
+    );
+    let game = percept.game.unwrap();
+    assert_eq!((percept.now, game.clock, game.score), (Some(12.34), Some(5.5), Some([1, 2])));
+    assert_eq!((game.unum, game.side), (Unum::new(7), Some(Side::Right)));
+    assert_eq!(game.mode, Some(PlayMode::For(Side::Left, Phase::CornerKick)));
+    assert_eq!(percept.gyro, Some(Vec3::new(0.0, -180_f64.to_radians(), -90_f64.to_radians())));
+    assert_eq!(percept.accelerometer, Some(Vec3::new(2.0, -1.0, 9.81)));
+    assert_eq!(percept.angles[Joint::LeftKnee], Some(-90_f64.to_radians()));
+    assert_eq!(
+        percept.forces[FootPad::RightFoot as usize].unwrap().centre,
+        Vec3::new(0.02, -0.01, -0.02)
+    );
+}
+
+#[test]
+fn vision_has_landmarks_ball_players_lines_and_exact_positions() {
+    let percept = parse(
+        "(See (G1R (pol 10.00 30.00 2.00)) (B (pol 2.00 -90.00 0.00)) \
+         (P (team Blue) (id 4) (head (pol 3.00 0.00 0.00)) (lfoot (pol 3.10 1.00 -9.00))) \
+         (mypos -1.00 2.00 0.50) (myorien 90.00) (ballpos 0.00 1.00 0.04) (L (pol 1.00 2.00 3.00) (pol 4.00 5.00 6.00)))",
+    );
+    let vision = percept.vision.unwrap();
+    assert_eq!(vision.landmarks[Landmark::G1R as usize].unwrap().azimuth, 30_f64.to_radians());
+    assert!(vision.ball.unwrap().point().distance(Vec3::new(0.0, -2.0, 0.0)) < 1e-9);
+    let [player] = vision.players[..] else { panic!("{:?}", vision.players) };
+    assert_eq!((player.team, player.unum.get()), ("Blue", 4));
+    assert_eq!(player.parts.map(|part| part.is_some()), [true, false, false, false, true]);
+    assert_eq!(vision.lines[0].map(|end| end.distance), [1.0, 4.0]);
+    assert_eq!(
+        (vision.exact.head, vision.exact.heading),
+        (Some(Vec3::new(-1.0, 2.0, 0.5)), Some(90_f64.to_radians()))
+    );
+}
+
+#[test]
+fn a_reading_with_nan_is_left_out_and_the_rest_is_kept() {
+    let percept = parse(
+        "(GYR (n torso) (rt nan 0 0))(HJ (n hj1) (ax -nan))(See (L (pol nan nan nan) (pol 1 2 3)) (B (pol 1 2 3)))(time (now 1))",
+    );
+    assert_eq!(
+        (percept.gyro, percept.angles[Joint::HeadYaw], percept.now),
+        (None, None, Some(1.0))
+    );
+    let vision = percept.vision.unwrap();
+    assert!(vision.lines.is_empty() && vision.ball.is_some());
+}
+
+#[test]
+fn unknown_perceptors_are_skipped() {
+    let percept = parse(
+        "(AgentState (temp 48) (battery 75))(See (Moon (pol 1 2 3)))(HJ (n tail) (ax 1))(time (now 2.5))",
+    );
+    assert_eq!((percept.now, percept.vision), (Some(2.5), Some(Vision::default())));
+}
+
+#[test]
+fn the_older_dialect_has_no_score_and_no_team_in_hear() {
+    let percept =
+        parse("(GS (t 3.00) (pm PlayOn)) (hear 3.00 self hello) (hear 3.00 -12.50 world)");
+    assert_eq!(percept.game.unwrap().score, None);
+    let heard: Vec<_> =
+        percept.heard.iter().map(|heard| (heard.team, heard.bearing, heard.text)).collect();
+    assert_eq!(heard, [(None, None, "hello"), (None, Some(-12.5_f64.to_radians()), "world")]);
+}
+
+#[test]
+fn heard_text_and_team_names_may_look_like_anything() {
+    for (team, text) in
+        [("Blue", "1.5"), ("Blue", "self"), ("Blue", "nan"), ("42", "a\\b"), ("self", "0")]
+    {
+        let message = format!("(hear {team} 7.00 10.00 {text})");
+        assert_eq!(
+            parse(&message).heard[..],
+            [Heard { team: Some(team), clock: 7.0, bearing: Some(10_f64.to_radians()), text }]
+        );
+    }
+    assert_eq!(parse("(hear  0.00 -0.00 text)").heard[0].team, None);
+}
+
+#[test]
+fn nesting_is_accepted_up_to_the_limit() {
+    let nested = |depth: usize| format!("{}{}", "(x ".repeat(depth), ")".repeat(depth));
+    assert!(Percept::parse(nested(MAX_DEPTH).as_bytes()).is_ok());
+    assert_eq!(Percept::parse(nested(MAX_DEPTH + 1).as_bytes()), Err(SyntaxError::TooDeep));
+    assert_eq!(Percept::parse("(".repeat(MAX_FRAME_BYTES).as_bytes()), Err(SyntaxError::TooDeep));
+    assert!(matches!(Percept::parse(b"(time (now 1.0)"), Err(SyntaxError::Garbled(_))));
+}
+
+#[test]
+fn recorded_percepts_read_the_same_after_we_have_written_them() {
+    for line in PERCEPTS.lines() {
+        let (percept, mut text) = (parse(line), Vec::new());
+        assert!(percept.gyro.is_some() && percept.angles.iter().all(|(_, angle)| angle.is_some()));
+        percept.write(&mut text);
+        assert_eq!(Percept::parse(&text), Ok(percept));
+    }
+}
+
+#[test]
+fn a_cycle_on_the_wire_allocates_nothing() {
+    let (mut frames, mut out) = (Frames::default(), Vec::new());
+    let mut stream = Vec::with_capacity(MAX_FRAME_BYTES);
+    let mut exchange = || {
+        for line in PERCEPTS.lines() {
+            stream.clear();
+            push_frame(&mut stream, |out| out.extend(line.as_bytes()));
+            frames.buffer().extend_from_slice(&stream);
+            let frame = frames.pop().unwrap().unwrap();
+            let percept = Percept::parse(&frame).unwrap();
+            let mut command = Command::default();
+            percept
+                .angles
+                .iter()
+                .for_each(|(joint, angle)| command.set_speed(joint, -angle.unwrap()));
+            out.clear();
+            push_frame(&mut out, |out| command.write(out));
+        }
+    };
+    (0..5).for_each(|_| exchange());
+    assert_eq!(allocation_counter::measure(exchange).count_total, 0);
+}
+
+#[test]
+fn a_frame_is_refused_by_its_prefix_alone() {
+    let pop = |length: usize| {
+        let mut frames = Frames::default();
+        frames.buffer().extend_from_slice(&(length as u32).to_be_bytes());
+        frames.pop()
+    };
+    assert_eq!(pop(MAX_FRAME_BYTES), Ok(None));
+    assert_eq!(pop(MAX_FRAME_BYTES + 1), Err(FramingError::TooLarge));
+    assert_eq!(pop(u32::MAX as usize), Err(FramingError::TooLarge));
+}
+
+#[test]
+fn every_effector_has_its_text() {
+    let mut command = Command::default();
+    command.set_speed(Joint::RightToe, -1.5);
+    command.set_speed(Joint::HeadYaw, f64::NAN);
+    command.set_beam(Pose::new(-3.0, 1.0, 90_f64.to_radians()));
+    command.set_speech("hi".parse().unwrap());
+    command.set_pass();
+    assert_eq!(
+        text_of(&command),
+        "(he1 0.0000)(rle7 -1.5000)(beam -3.0000 1.0000 90.0000)(say hi)(pass)"
+    );
+    assert_eq!(scene_message(RobotType::ALL[3]), "(scene rsg/agent/nao/nao_hetero.rsg 3)");
+    assert_eq!(init_message(None, &"Blue".parse().unwrap()), "(init (unum 0) (teamname Blue))");
+}
+
+#[test]
+fn what_would_break_the_wire_cannot_be_made() {
+    for text in ["", "a b", "a(", ")", "\"", "it's", ";x", "x\\", "é", "a\n"] {
+        assert!(text.parse::<TeamName>().is_err() && text.parse::<Speech>().is_err(), "{text:?}");
+    }
+    assert!("x".repeat(20).parse::<Speech>().is_ok() && "x".repeat(21).parse::<Speech>().is_err());
+    assert!(["12", "-1", "1.5", ""].iter().all(|text| Unum::parse_wish(text).is_err()));
+    assert_eq!((Unum::parse_wish("0"), Unum::parse_wish("11")), (Ok(None), Ok(Unum::new(11))));
+}
+
+#[test]
+fn all_play_modes_have_their_own_name_and_index() {
+    assert_eq!(PlayMode::all().count(), 21);
+    for (index, mode) in PlayMode::all().enumerate() {
+        assert_eq!((PlayMode::from_name(mode.name()), mode.index()), (Some(mode), index));
+    }
+}
+
+#[test]
+fn a_monitor_follows_a_player_through_delta_frames() {
+    let mut reader = MonitorReader::default();
+    let places: Vec<_> = MONITOR_FRAMES
+        .lines()
+        .map(|frame| {
+            reader.read(frame.as_bytes()).unwrap();
+            let [player] = reader.snapshot().players[..] else { panic!("one player was recorded") };
+            assert_eq!(player.id, PlayerId { side: Side::Left, unum: Unum::new(9).unwrap() });
+            player.torso.on_ground()
+        })
+        .collect();
+    // The trainer moved it from its kick-off position, and turned it to the left.
+    let last = places.last().unwrap();
+    assert!(
+        places[0].position.x() < -2.0
+            && (last.position.y() - 4.0).abs() < 0.1
+            && (last.heading.to_degrees() - 90.0).abs() < 5.0
+    );
+}
+
+#[test]
+fn trainer_commands_read_back_from_their_text() {
+    use TrainerCommand::*;
+    let (player, position) =
+        (PlayerId { side: Side::Right, unum: Unum::KEEPER }, Vec3::new(1.0, -2.0, 0.5));
+    for command in [
+        MovePlayer { player, position, heading: None },
+        MovePlayer { player, position, heading: Some(0.0) },
+        MoveBall { position: Some(position), velocity: None },
+        SetMode(PlayMode::For(Side::Left, Phase::Pass)),
+        KickOff(None),
+        KickOff(Some(Side::Right)),
+        DropBall,
+        SetClock(12.5),
+        SetScore([3, 4]),
+        Reposition(player),
+        Kill(player),
+        RequestFullState,
+        Quit,
+    ] {
+        assert_eq!(TrainerCommand::parse(command.to_string().as_bytes()), Ok(vec![command]));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn frames_come_out_whole_however_the_stream_is_split(
+        payloads in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..300), 1..8),
+        chunk in 1_usize..700,
+    ) {
+        let (mut stream, mut frames, mut received) = (Vec::new(), Frames::default(), Vec::new());
+        payloads.iter().for_each(|payload| push_frame(&mut stream, |out| out.extend(payload)));
+        for piece in stream.chunks(chunk) {
+            frames.buffer().extend_from_slice(piece);
+            while let Some(frame) = frames.pop().unwrap() {
+                received.push(frame.to_vec());
+            }
+        }
+        prop_assert_eq!(received, payloads);
+        prop_assert!(!frames.is_mid_frame());
+    }
+
+    #[test]
+    fn a_damaged_percept_is_refused_or_finite(
+        line in prop::sample::select(PERCEPTS.lines().collect::<Vec<_>>()),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), "[() 0-9.e-]|nan|inf|1e999|\\PC"), 1..4),
+    ) {
+        let mut bytes = line.as_bytes().to_vec();
+        for (place, text) in damage {
+            let at = place.index(bytes.len());
+            bytes.splice(at..=at, text.bytes());
+        }
+        if let Ok(percept) = Percept::parse(&bytes) {
+            let text = format!("{percept:?}");
+            prop_assert!(!text.contains("NaN") && !text.contains(" inf") && !text.contains("-inf") && !text.contains("(inf"));
+        }
+    }
+
+    #[test]
+    fn a_server_reads_from_any_command_what_the_value_holds(speeds in prop::collection::vec(prop::num::f64::ANY, Joint::COUNT)) {
+        let (mut command, mut request) = (Command::default(), Request::default());
+        Joint::ALL.into_iter().zip(speeds).for_each(|(joint, speed)| command.set_speed(joint, speed));
+        request.read(text_of(&command).as_bytes()).unwrap();
+        prop_assert_eq!(request.command, command);
+        prop_assert!(Joint::ALL.into_iter().all(|joint| command.speed(joint).unwrap().is_finite()));
+    }
+}

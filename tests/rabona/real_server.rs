@@ -1,0 +1,36 @@
+//! Opt-in tests on rcssserver3d in sync mode:
+//!
+//! ```sh
+//! RABONA_SERVER='rcssserver3d --agent-port {agent_port} --server-port {monitor_port}' cargo test -- --ignored
+//! ```
+
+use crate::command::json;
+
+fn server() -> String {
+    std::env::var("RABONA_SERVER")
+        .expect("RABONA_SERVER must hold the command that starts the server")
+}
+
+#[test]
+#[ignore = "needs rcssserver3d"]
+fn skills_measure_within_five_percent_of_the_twin() {
+    for (task, name) in [
+        ("walk --trials 5", "forward_m_s"),
+        ("get-up --trials 40", "recovery_s"),
+        ("kick --type 4 --trials 20", "distance_m"),
+    ] {
+        let [twin, real] = [&[][..], &["--server", &server()]]
+            .map(|more| json(&format!("eval {task}"), more)[name].as_f64().unwrap());
+        assert!(
+            (real / twin - 1.0).abs() <= 0.05,
+            "{name}: {real} on the server, {twin} on the twin"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs rcssserver3d"]
+fn a_lone_striker_scores() {
+    let game = json("match --players 1 --right random --seconds 60", &["--server", &server()]);
+    assert!(game["left"]["goals"].as_u64() >= Some(1), "{game}");
+}

@@ -1,0 +1,166 @@
+//! Our team, in short scenarios.
+
+use rabona::kinematics::{Pose, Vec2};
+use rabona::protocol::Side::{Left, Right};
+use rabona::protocol::{Phase, PlayMode, TrainerCommand};
+use rabona::{Intent, Posture};
+
+use crate::scrimmage::{Scrimmage, idle};
+
+fn has_scored(scrimmage: &Scrimmage) -> bool {
+    scrimmage.twin.snapshot().score[Left] > 0
+}
+
+#[test]
+fn a_player_who_is_alone_goes_for_goal_whatever_its_number() {
+    for unum in [9, 1, 3] {
+        let mut scrimmage = Scrimmage::new(unum.into());
+        scrimmage.player(Left, unum, -3.0, 0.0);
+        scrimmage.ball([1.0, 5.0], [0.0; 2]);
+        assert!(scrimmage.until(60.0, has_scored), "number {unum}");
+    }
+}
+
+#[test]
+fn the_referee_moves_nobody_at_either_kick_off() {
+    for side in [Left, Right] {
+        let mut scrimmage = Scrimmage::lined_up(1);
+        let before: Vec<_> = (0..22).map(|member| scrimmage.pose(member).position).collect();
+        scrimmage.twin.train(TrainerCommand::KickOff(Some(side)));
+        scrimmage.run(0.1);
+        assert!(
+            before.iter().enumerate().all(|(member, place)| scrimmage
+                .pose(member)
+                .position
+                .distance(*place)
+                < 0.1)
+        );
+        assert!(scrimmage.until(10.0, |scrimmage| scrimmage.twin.mode() == PlayMode::PlayOn));
+    }
+}
+
+#[test]
+fn one_player_goes_to_the_ball_the_rest_spread_out_and_the_keeper_stays() {
+    let mut scrimmage = Scrimmage::new(1);
+    (1..=11).for_each(|unum| {
+        _ = scrimmage.player(
+            Left,
+            unum,
+            if unum == 1 { -13.0 } else { -6.0 },
+            f64::from(unum) - 6.0,
+        )
+    });
+    scrimmage.ball([6.0, 5.0], [0.0; 2]);
+    scrimmage.run(8.0);
+    let on_ball = scrimmage.world(0).team_mates().filter(|mate| mate.intent == Intent::OnBall);
+    assert_eq!(on_ball.map(|mate| mate.unum.get()).collect::<Vec<_>>(), [11]);
+    assert!(scrimmage.pose(0).position.distance(Vec2::new(-15.0, 0.0)) < 1.2);
+    let depths = || (1..11).map(|member| scrimmage.pose(member).position.x());
+    assert!(depths().any(|x| x < -7.0) && depths().filter(|&x| x > 0.0).count() >= 4);
+}
+
+#[test]
+fn a_team_mate_takes_over_from_a_player_who_has_fallen() {
+    let mut scrimmage = Scrimmage::new(1);
+    let [first, second] =
+        [(9, -4.0, 0.0), (10, -4.0, 1.5)].map(|(unum, x, y)| scrimmage.player(Left, unum, x, y));
+    scrimmage.run(1.0);
+    scrimmage.fell(first, std::f64::consts::PI);
+    assert!(scrimmage.until(10.0, |scrimmage| {
+        scrimmage.ball_distance(first).min(scrimmage.ball_distance(second)) < 0.5
+    }));
+    assert!(scrimmage.ball_distance(second) < 0.5);
+}
+
+#[test]
+fn every_set_play_is_taken_before_the_drop_ball_without_a_foul() {
+    use Phase::*;
+    for (phase, spot) in [
+        (KickIn, [2.0, 9.95]),
+        (CornerKick, [14.9, 5.5]),
+        (GoalKick, [-14.0, 0.0]),
+        (FreeKick, [-4.0, 3.0]),
+        (DirectFreeKick, [5.0, -3.0]),
+    ] {
+        let mut scrimmage = Scrimmage::lined_up(2);
+        scrimmage.mode(PlayMode::PlayOn);
+        // Somebody must have touched the ball before the server places it.
+        let toes = scrimmage.pose(13).from_local(Vec2::new(0.1, 0.055));
+        scrimmage.ball([toes.x(), toes.y()], [0.0; 2]);
+        scrimmage.run(0.1);
+        scrimmage
+            .place(6, Pose::facing(Vec2::new(spot[0], spot[1]) * 0.6, Vec2::new(spot[0], spot[1])));
+        scrimmage.ball(spot, [0.0; 2]);
+        scrimmage.run(0.04);
+        scrimmage.mode(PlayMode::For(Left, phase));
+        assert!(
+            scrimmage.until(14.5, |scrimmage| scrimmage.twin.mode() == PlayMode::PlayOn),
+            "{phase:?}"
+        );
+        assert!(
+            !scrimmage
+                .until(3.0, |scrimmage| scrimmage.twin.mode() == PlayMode::For(Right, FreeKick)),
+            "{phase:?}"
+        );
+        assert_eq!(scrimmage.fouls, [], "{phase:?}");
+    }
+}
+
+#[test]
+fn at_their_set_play_we_keep_our_distance() {
+    let mut scrimmage = Scrimmage::new(1);
+    let defender = scrimmage.player(Left, 4, -6.0, 1.0);
+    scrimmage.mode(PlayMode::For(Right, Phase::FreeKick));
+    assert!(!scrimmage.until(10.0, |scrimmage| scrimmage.ball_distance(defender) < 2.15));
+    assert!(scrimmage.pose(defender).position.distance(Vec2::new(-2.35, 0.0)) < 0.3);
+}
+
+#[test]
+fn every_play_mode_leaves_the_team_on_its_feet_and_game_over_stops_it() {
+    let mut scrimmage = Scrimmage::new(1);
+    (1..=4).for_each(|unum| _ = scrimmage.player(Left, unum, -6.0, 2.0 * f64::from(unum)));
+    for mode in PlayMode::all().chain([PlayMode::GameOver]) {
+        scrimmage.mode(mode);
+        scrimmage.run(1.0);
+    }
+    scrimmage.run(4.0);
+    assert!(scrimmage.members.iter().all(|member| member.agent.skills().is_done()
+        && member.agent.world().posture() == Posture::Upright));
+}
+
+#[test]
+fn a_player_walks_round_an_opponent_in_its_way() {
+    let mut scrimmage = Scrimmage::new(1);
+    let runner = scrimmage.player(Left, 9, -6.0, 0.0);
+    let obstacle = scrimmage.enter(Right, 2, None, Pose::new(-3.0, 0.0, 0.0), idle);
+    assert!(scrimmage.until(10.0, |scrimmage| {
+        assert!(scrimmage.pose(runner).position.distance(scrimmage.pose(obstacle).position) > 0.3);
+        scrimmage.ball_distance(runner) < 0.5
+    }));
+}
+
+#[test]
+fn the_keeper_stops_most_ground_shots() {
+    let is_saved = |shot: &u32| {
+        let mut scrimmage = Scrimmage::new((*shot).into());
+        scrimmage.player(Left, 1, -14.3, 0.0);
+        scrimmage.enter(
+            Left,
+            9,
+            None,
+            Pose::new(10.0, 8.0, 0.0),
+            |_: &rabona::World, skills: &mut rabona::Skills| skills.report(Intent::Available),
+        );
+        let start = Vec2::<()>::new(-15.0, 0.0)
+            + Vec2::from_angle(0.3 * f64::from(shot % 5) - 0.6) * (6.0 + f64::from(shot % 3) * 2.0);
+        scrimmage.ball([start.x(), start.y()], [0.0; 2]);
+        scrimmage.run(4.0);
+        let way = Vec2::new(-15.0, 0.1 * f64::from(*shot) - 0.95) - start;
+        // A rolling ball goes 0.7 m for each m/s, and this one would go 2 m past the line.
+        let velocity = way.with_length((way.length() + 2.0) / 0.7);
+        scrimmage.ball([start.x(), start.y()], [velocity.x(), velocity.y()]);
+        !scrimmage.until(5.0, |scrimmage| scrimmage.twin.snapshot().score[Right] > 0)
+    };
+    let saves = (0..20).filter(is_saved).count();
+    assert!(saves >= 14, "{saves} of 20");
+}

@@ -1,0 +1,208 @@
+//! What agents believe, beside the truth.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
+use rabona::protocol::{Percept, Phase, Pitch, PlayMode, Side};
+use rabona::{Intent, Lying, Play, Posture, Skills, Twist, World};
+
+use crate::scrimmage::{Scrimmage, idle};
+
+fn walking_in_circles(_: &World, skills: &mut Skills) {
+    skills.walk(Twist::new(0.8, 0.0, 0.6));
+}
+
+#[test]
+fn a_walking_robot_knows_its_pose_to_a_centimetre_in_its_teams_frame() {
+    let mut scrimmage = Scrimmage::new(1);
+    scrimmage.enter(Side::Left, 2, None, Pose::new(-9.0, -6.0, 1.0), walking_in_circles);
+    scrimmage.enter(Side::Right, 9, None, Pose::new(8.0, 4.0, 2.0), walking_in_circles);
+    scrimmage.run(1.0);
+    let mut errors = Vec::new();
+    for _ in 0..500 {
+        let truths: Vec<_> =
+            scrimmage.members.iter().map(|member| scrimmage.twin.torso(member.robot)).collect();
+        scrimmage.step();
+        for (member, truth) in scrimmage.members.iter().zip(truths) {
+            let (belief, side) = (member.agent.world().torso(), member.id.side);
+            errors.push(side.view(belief.origin()).distance(truth.origin()));
+            assert!(wrap_angle(side.view_heading(belief.heading()) - truth.heading()).abs() < 0.01);
+        }
+    }
+    errors.sort_by(f64::total_cmp);
+    assert!(errors[500] < 0.01 && errors[950] < 0.03, "{} and {}", errors[500], errors[950]);
+}
+
+#[test]
+fn a_robot_that_is_moved_finds_itself_within_a_second() {
+    let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), idle);
+    for pose in [
+        Pose::new(10.0, 7.0, 2.5),
+        Pose::new(-2.4, -10.5, -1.0),
+        Pose::new(-14.0, 0.0, PI),
+        Pose::new(-13.5, 0.3, PI),
+    ] {
+        scrimmage.run(1.0);
+        scrimmage.place(0, pose);
+        scrimmage.run(1.0);
+        assert!(
+            scrimmage.world(0).pose().position.distance(scrimmage.pose(0).position) < 0.05,
+            "{pose:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rolling_ball_is_predicted_to_where_it_stops_and_can_be_intercepted() {
+    let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-2.0, 0.0, 0.0), idle);
+    scrimmage.ball([2.0, -1.0], [0.0; 2]);
+    scrimmage.run(1.0);
+    scrimmage.ball([2.0, -1.0], [-6.0, 2.5]);
+    scrimmage.run(0.4);
+    let world = scrimmage.world(0).clone();
+    assert!(world.ball().velocity().distance(scrimmage.twin.ball_velocity()) < 0.3);
+    let meeting = world.interception(1.0);
+    scrimmage.run(meeting.seconds);
+    assert!(
+        meeting.position.distance(scrimmage.twin.ball().xy()) < 0.3
+            && meeting.position.distance(world.pose().position) <= meeting.seconds + 0.02
+    );
+    scrimmage.run(8.0);
+    assert!(world.ball().destination().distance(scrimmage.twin.ball().xy()) < 0.3);
+}
+
+#[test]
+fn a_fall_goes_from_upright_through_falling_to_the_side_that_is_down() {
+    let sides = BodySide::BOTH.map(Lying::Side);
+    for (direction, lying) in
+        [(0.0, Lying::Front), (PI, Lying::Back), (FRAC_PI_2, sides[0]), (-FRAC_PI_2, sides[1])]
+    {
+        // It has no behaviour and no skills, so that it falls like a statue.
+        let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), idle);
+        let (robot, mut world, mut postures) =
+            (scrimmage.members[0].robot, scrimmage.world(0).clone(), Vec::new());
+        scrimmage.run(1.0);
+        for cycle in 0..120 {
+            world.perceive(&scrimmage.twin.sense(robot));
+            postures.push(world.posture());
+            if (30..34).contains(&cycle) {
+                scrimmage.twin.push(robot, (Vec2::from_angle(direction) * 0.5).with_z(0.0));
+            }
+            scrimmage.twin.step();
+        }
+        postures.dedup();
+        assert_eq!(postures[..3], [Posture::Upright, Posture::Falling, Posture::Down(lying)]);
+    }
+}
+
+#[test]
+fn seen_players_answer_the_questions_of_tactics_until_they_are_too_old() {
+    let mut scrimmage = Scrimmage::new(1);
+    for (side, unum, x, y) in [
+        (Side::Left, 9, -4.0, 0.0),
+        (Side::Left, 2, -1.0, 1.0),
+        (Side::Right, 3, 2.0, 1.0),
+        (Side::Right, 4, 6.0, -1.0),
+    ] {
+        scrimmage.enter(side, unum, None, Pose::new(x, y, 0.0), idle);
+    }
+    scrimmage.run(1.5);
+    let world = scrimmage.world(0);
+    assert_eq!((world.team_mates().count(), world.opponents().count()), (1, 2));
+    assert!(!world.am_nearest_to_ball() && scrimmage.world(1).am_nearest_to_ball());
+    let nearest = world.nearest_opponent(Vec2::zero()).unwrap();
+    assert!(
+        nearest.unum.get() == 3
+            && nearest.position.distance(Vec2::new(2.0, 1.0)) < 0.1
+            && nearest.age < 0.1
+    );
+    assert_eq!(
+        world
+            .opponents_in(|position| position.x() > 4.0)
+            .map(|player| player.unum.get())
+            .collect::<Vec<_>>(),
+        [4]
+    );
+
+    scrimmage.place(1, Pose::new(-12.0, 0.0, 0.0));
+    scrimmage.run(4.5);
+    assert!(
+        scrimmage.world(0).am_nearest_to_ball()
+            && scrimmage.world(0).team_mates().all(|mate| mate.age > 4.0)
+    );
+}
+
+#[test]
+fn the_radio_tells_of_an_unseen_team_mate_and_ball_but_not_of_opponents() {
+    let reporting = |_: &World, skills: &mut Skills| skills.report(Intent::OnBall);
+    let staring = |_: &World, skills: &mut Skills| skills.look_at(Vec2::new(-15.0, 0.0));
+    let mut scrimmage = Scrimmage::new(1);
+    scrimmage.enter(Side::Left, 2, None, Pose::new(-8.0, 0.0, PI), staring);
+    scrimmage.enter(Side::Left, 7, None, Pose::new(1.0, 2.0, 0.0), reporting);
+    scrimmage.enter(Side::Right, 8, None, Pose::new(6.0, 2.0, PI), reporting);
+    scrimmage.ball([3.0, 2.5], [0.0; 2]);
+    scrimmage.run(2.0);
+    let world = scrimmage.world(0);
+    let [mate] = world.team_mates().collect::<Vec<_>>()[..] else {
+        panic!("one team mate has spoken")
+    };
+    assert!(
+        mate.unum.get() == 7
+            && mate.intent == Intent::OnBall
+            && mate.position.distance(scrimmage.pose(1).position) < 0.05
+    );
+    assert!(
+        world.ball().position().distance(Vec2::new(3.0, 2.5)) < 0.05
+            && world.opponents().count() == 0
+    );
+}
+
+#[test]
+fn goals_are_counted_from_the_play_modes_where_the_server_sends_no_score() {
+    let mut world = World::new("Us".parse().unwrap(), RobotType::default(), Pitch::LEAGUE);
+    world
+        .perceive(&Percept::parse(b"(GS (unum 3) (team right) (t 0) (pm BeforeKickOff))").unwrap());
+    for mode in [
+        "PlayOn",
+        "Goal_Right",
+        "Goal_Right",
+        "KickOff_Left",
+        "Goal_Left",
+        "PlayOn",
+        "Goal_Right",
+        "KickIn_Right",
+    ] {
+        world.perceive(&Percept::parse(format!("(GS (t 1) (pm {mode}))").as_bytes()).unwrap());
+    }
+    let game = world.game();
+    assert_eq!(
+        (game.our_goals(), game.their_goals(), game.play()),
+        (2, 1, Play::Ours(Phase::KickIn))
+    );
+    assert_eq!(game.mode(), PlayMode::For(Side::Right, Phase::KickIn));
+}
+
+#[test]
+fn absurd_readings_never_reach_a_joint_as_nan() {
+    let mut agent = rabona::Team::default().agent(RobotType::default());
+    for value in ["1e308", "-1e308", "0", "1e-320", "nan", "1e19", "1"].repeat(30) {
+        let pol = format!("(pol {value} {value} {value})");
+        let message = format!(
+            "(time (now {value}))(GS (unum 9) (team left) (t {value}) (pm PlayOn))(GYR (n torso) (rt {value} 0 0))(ACC (n torso) (a {value} 0 {value}))\
+             (HJ (n llj4) (ax {value}))(FRP (n lf) (c 0 0 0) (f {value} 0 {value}))\
+             (See (F1L {pol}) (G1R {pol}) (G2R (pol 9 1 1)) (B {pol}) (P (team X) (id 1) (head {pol})) (L {pol} (pol 1 2 3)))"
+        );
+        agent.perceive(&Percept::parse(message.as_bytes()).unwrap());
+        let command = agent.act();
+        assert!(
+            rabona::kinematics::Joint::ALL
+                .into_iter()
+                .filter_map(|joint| command.speed(joint))
+                .all(|speed| speed.abs() < 10.0)
+        );
+        assert!(
+            agent.world().pose().position.is_finite()
+                && agent.world().ball().position().is_finite()
+        );
+    }
+}
