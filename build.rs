@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=motions");
+    println!("cargo::rerun-if-changed=viewer/page");
 }

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Starts eleven players in the background:  ./start.sh [host [port]] [options of `rabona agent`]
-# ./kill.sh ends them. $RABONA names a binary to use in place of this checkout's.
+# ./kill.sh ends them. $RABONA names a binary to use in place of this checkout's,
+# and $RABONA_NUMBERS the players to start.
 set -eu
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 
@@ -17,7 +18,9 @@ case ${1:--} in -*) ;; *)
     ;;
 esac
 
-if [ -z "${RABONA:-}" ]; then
+if [ -z "${RABONA:-}" ] && [ -x "$here/rabona" ]; then
+    RABONA=$here/rabona # a bundle
+elif [ -z "${RABONA:-}" ]; then
     target=${CARGO_TARGET_DIR:-$here/target}
     RABONA=$target/release/rabona
     if command -v cargo >/dev/null || [ ! -x "$RABONA" ]; then
@@ -31,9 +34,11 @@ done
 # The agents take turns to join by themselves. A start time tells kill.sh that a pid is still ours.
 mkdir -p "$here/.agents"
 pids=
-for unum in 1 2 3 4 5 6 7 8 9 10 11; do
+started=0
+for unum in ${RABONA_NUMBERS:-1 2 3 4 5 6 7 8 9 10 11}; do
     "$RABONA" agent --host "$host" --port "$port" --unum "$unum" "$@" &
     pids="$pids $!"
+    started=$((started + 1))
     LC_ALL=C TZ=UTC ps -o lstart= -p "$!" >"$here/.agents/$!" || true
 done
 
@@ -46,7 +51,7 @@ for _ in 1 2 3 4; do
     done
     [ "$playing" -gt 0 ] || break
 done
-if [ "$playing" -lt 11 ]; then
-    echo "only $playing of 11 players are running" >&2
+if [ "$playing" -lt "$started" ]; then
+    echo "only $playing of $started players are running" >&2
     exit 1
 fi

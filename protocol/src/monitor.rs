@@ -2,10 +2,10 @@
 
 use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Transform, Vec3};
+use rabona_kinematics::{Joints, RobotType, Transform, Vec3};
 
 use crate::sexp::{Item, Items};
-use crate::wire::FROM_SERVER_AXES;
+use crate::wire::{FROM_SERVER_AXES, joints_in_scene_order};
 use crate::{Foul, FoulKind, PlayMode, PlayerId, Score, Side, SyntaxError};
 
 /// The true state of a game, in the server's frame.
@@ -16,6 +16,8 @@ pub struct Snapshot {
     pub clock: f64,
     /// The play mode.
     pub mode: PlayMode,
+    /// The teams' names, empty until they have joined.
+    pub teams: [String; 2],
     /// The score.
     pub score: Score,
     /// The ball's centre.
@@ -28,11 +30,28 @@ pub struct Snapshot {
 
 /// Where a robot is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PlayerPose {
     /// Who it is.
     pub id: PlayerId,
+    /// Its body.
+    pub robot_type: RobotType,
     /// Its torso.
     pub torso: Transform<Torso, Field>,
+    /// Its joints. A [`MonitorReader`] leaves them at zero unless it follows them.
+    pub angles: Joints<f64>,
+}
+
+impl PlayerPose {
+    /// A robot in this pose.
+    pub fn new(
+        id: PlayerId,
+        robot_type: RobotType,
+        torso: Transform<Torso, Field>,
+        angles: Joints<f64>,
+    ) -> Self {
+        Self { id, robot_type, torso, angles }
+    }
 }
 
 /// What a top-level node of the scene graph stands for.
@@ -49,12 +68,20 @@ enum Subject {
 pub struct MonitorReader {
     snapshot: Snapshot,
     subjects: Vec<Subject>,
+    follows_joints: bool,
+    /// Of the part after each joint, for each player.
+    rotations: Vec<Joints<UnitQuaternion<f64>>>,
 }
 
 impl MonitorReader {
     /// The state after the last frame.
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    /// Also works out the robots' joint angles from here on, which takes several times as long.
+    pub fn follow_joints(&mut self) {
+        self.follows_joints = true;
     }
 
     /// Takes in the next frame.
@@ -72,6 +99,7 @@ impl MonitorReader {
         if header.atom() == Some("RSG") {
             self.snapshot.players.clear();
             self.subjects = children(tree).map(|node| self.identify(node)).collect();
+            self.rotations = vec![Joints::default(); self.snapshot.players.len()];
         }
         for (&subject, node) in self.subjects.iter().zip(children(tree)) {
             match subject {
@@ -81,8 +109,10 @@ impl MonitorReader {
                     }
                 }
                 Subject::Player(index) => {
-                    if let Some(pose) = children(node).next().and_then(transform) {
-                        self.snapshot.players[index].torso = pose;
+                    let (player, mut parts) = (&mut self.snapshot.players[index], children(node));
+                    player.torso = parts.next().and_then(transform).unwrap_or(player.torso);
+                    if self.follows_joints {
+                        read_joints(parts, player, &mut self.rotations[index]);
                     }
                 }
                 Subject::Scenery => {}
@@ -96,6 +126,8 @@ impl MonitorReader {
         match name {
             "time" => snapshot.clock = value.value()?,
             "play_mode" => snapshot.mode = PlayMode::all().nth(value.value()?)?,
+            "team_left" => snapshot.teams[Side::Left] = value.value()?,
+            "team_right" => snapshot.teams[Side::Right] = value.value()?,
             "score_left" => snapshot.score[Side::Left] = value.value()?,
             "score_right" => snapshot.score[Side::Right] = value.value()?,
             "foul" => {
@@ -113,12 +145,35 @@ impl MonitorReader {
         if mesh(node, "models/soccerball").is_some() {
             return Subject::Ball;
         }
-        let Some(id) = mesh(node, "models/naobody").and_then(wearer) else {
+        let Some((body, id)) =
+            mesh(node, "models/naobody").and_then(|body| Some((body, wearer(body)?)))
+        else {
             return Subject::Scenery;
         };
         let torso = Transform::new(Vec3::zero(), UnitQuaternion::identity());
-        self.snapshot.players.push(PlayerPose { id, torso });
+        let file = body.field("load").and_then(|mut load| load.atom()).unwrap_or_default();
+        let robot_type = file
+            .trim_matches(|character: char| !character.is_ascii_digit())
+            .parse()
+            .unwrap_or_default();
+        self.snapshot.players.push(PlayerPose::new(id, robot_type, torso, Joints::default()));
         Subject::Player(self.snapshot.players.len() - 1)
+    }
+}
+
+/// At angle zero, a part is turned as its parent is.
+fn read_joints<'a>(
+    parts: impl Iterator<Item = Items<'a>>,
+    player: &mut PlayerPose,
+    rotations: &mut Joints<UnitQuaternion<f64>>,
+) {
+    let model = player.robot_type.model();
+    let links = joints_in_scene_order().filter_map(|joint| Some((joint, model.link(joint)?)));
+    for ((joint, link), node) in links.zip(parts) {
+        rotations[joint] = transform(node).map_or(rotations[joint], |pose| pose.rotation());
+        let parent = joint.parent().map_or(player.torso.rotation(), |parent| rotations[parent]);
+        let turn = parent.inverse() * rotations[joint];
+        player.angles[joint] = 2.0 * (turn.imag().dot(&link.axis) / turn.w).atan();
     }
 }
 

@@ -47,6 +47,14 @@ const EFFECTORS: [&str; Joint::COUNT] = [
     "lle3", "lle4", "lle5", "lle6", "lle7", "rle1", "rle2", "rle3", "rle4", "rle5", "rle6", "rle7",
 ];
 
+/// The order in which monitors get the parts after the torso.
+pub fn joints_in_scene_order() -> impl Iterator<Item = Joint> {
+    use rabona_kinematics::{BodySide::*, Limb::*};
+    [Head, Arm(Right), Arm(Left), Leg(Right), Leg(Left)]
+        .into_iter()
+        .flat_map(|limb| limb.joints().iter().copied())
+}
+
 /// The name under which the server reports a joint, such as `llj4`.
 pub fn perceptor_name(joint: Joint) -> &'static str {
     PERCEPTORS[joint as usize]

@@ -194,12 +194,26 @@ fn all_play_modes_have_their_own_name_and_index() {
 #[test]
 fn a_monitor_follows_a_player_through_delta_frames() {
     let mut reader = MonitorReader::default();
+    reader.follow_joints();
     let places: Vec<_> = MONITOR_FRAMES
         .lines()
         .map(|frame| {
             reader.read(frame.as_bytes()).unwrap();
             let [player] = reader.snapshot().players[..] else { panic!("one player was recorded") };
             assert_eq!(player.id, PlayerId { side: Side::Left, unum: Unum::new(9).unwrap() });
+            // It stands as in the last of the percepts, to within the threshold of delta frames.
+            let felt = parse(PERCEPTS.lines().last().unwrap()).angles;
+            assert!(
+                Joint::ALL[2..]
+                    .iter()
+                    .all(|&joint| (player.angles[joint] - felt[joint].unwrap()).abs() < 0.1),
+                "{:?}",
+                player.angles
+            );
+            assert_eq!(
+                (player.robot_type.index(), reader.snapshot().teams[0].as_str()),
+                (4, "Rabona")
+            );
             player.torso.on_ground()
         })
         .collect();

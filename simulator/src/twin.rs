@@ -6,7 +6,7 @@ use nalgebra::{Isometry3, Vector3, vector};
 use rabona_kinematics::frames::{Body, Field, Torso};
 use rabona_kinematics::{Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::{
-    CYCLE, Command, Percept, PlayMode, PlayerId, PlayerPose, Side, Snapshot, TeamName,
+    CYCLE, Command, Foul, Percept, PlayMode, PlayerId, PlayerPose, Side, Snapshot, TeamName,
     TrainerCommand, Unum,
 };
 use rand::{Rng, RngExt, SeedableRng};
@@ -281,13 +281,26 @@ impl Twin {
         let game = &self.stage.game;
         (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
         snapshot.ball = self.ball();
-        let pose = |(index, id): (usize, PlayerId)| PlayerPose {
-            id,
-            torso: self.torso(self.stage.robots[index].id),
+        snapshot.teams =
+            self.stage.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
+        let pose = |(index, id): (usize, PlayerId)| {
+            let (robot, figure) = (&self.stage.robots[index], &self.stage.figures[index]);
+            let torso = Transform::from_raw(figure.pose(Part::Torso));
+            PlayerPose::new(
+                id,
+                robot.robot_type,
+                torso,
+                Joints::from_fn(|joint| figure.angle(joint)),
+            )
         };
         snapshot.players = self.stage.players().map(pose).collect();
-        snapshot.fouls = self.referee.fouls().to_vec();
+        snapshot.fouls = self.fouls().to_vec();
         snapshot
+    }
+
+    /// The fouls that were called after the last step.
+    pub fn fouls(&self) -> &[Foul] {
+        self.referee.fouls()
     }
 
     fn search(&self, robot: RobotId) -> Result<usize, usize> {

@@ -8,8 +8,9 @@ use rabona_protocol::{TeamName, Unum};
 
 use super::options::{Sizes, TeamFiles};
 use crate::lab::process::{LOOPBACK, Ports};
+use crate::lab::show::RoboViz;
 use crate::lab::trainer::runtime;
-use crate::{Client, Team};
+use crate::{Agent, Client, Tactics, Team};
 
 /// A number, or none for the server to choose. The alias keeps clap from taking it for optional.
 type Wish = Option<Unum>;
@@ -40,6 +41,12 @@ pub struct Arguments {
     /// Record the percepts for `rabona replay`; {unum} in the name becomes the number
     #[arg(long, value_name = "FILE")]
     record: Option<String>,
+    /// Stay in goal, as the keeper of a penalty shoot-out must
+    #[arg(long)]
+    penalty_goalie: bool,
+    /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
+    #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
+    roboviz: Option<String>,
     #[command(flatten)]
     sizes: Sizes,
 }
@@ -48,6 +55,12 @@ impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         let name = self.team.unwrap_or(team.name());
         let team = self.sizes.apply(self.files.apply(team)?)?.with_name(name);
+        let team =
+            if self.penalty_goalie { team.with_behaviour(Tactics::penalty_keeper()) } else { team };
+        let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;
+        let draw = |agent: &Agent<_>| {
+            roboviz.iter_mut().for_each(|roboviz| roboviz.draw(agent.world(), agent.skills()))
+        };
         let robot_type =
             self.robot_type.or(self.unum.map(|unum| team.robot_type(unum))).unwrap_or_default();
         let number = self.unum.map_or(0, Unum::get).to_string();
@@ -55,7 +68,7 @@ impl Arguments {
         let client =
             Client::new(self.host, self.port).with_unum(self.unum).with_recording(recording);
         let runtime = runtime()?;
-        let outcome = runtime.block_on(client.play(&mut team.agent(robot_type)));
+        let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), draw));
         // A name lookup that has timed out may still be running.
         runtime.shutdown_background();
         outcome?;

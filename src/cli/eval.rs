@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 use serde_json::{Map, Value, json};
 
-use super::options::{Jobs, MotionFolder};
+use super::options::{Jobs, MotionFolder, Watch};
 use crate::Team;
-use crate::lab::arena::open_arena;
+use crate::lab::arena::{Watched, open_arena};
 use crate::lab::eval::Evaluation;
+use crate::lab::show::{Controls, Show};
 use crate::lab::tasks::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -45,6 +46,8 @@ pub struct Arguments {
     server: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    watch: Watch,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -60,12 +63,14 @@ impl Arguments {
         self.jobs.start()?;
         let repertoire = self.motions.read(team)?.of(self.robot_type).clone();
         let trials = self.trials.unwrap_or(self.task.default_trials());
-        let (place, evaluation) = match &self.server {
-            None => ("twin", Evaluation::on_twin(self.task, &repertoire, trials, self.seed)),
-            Some(command) => {
-                let mut arena = open_arena(Some(command), repertoire)?;
-                ("server", Evaluation::in_arena(self.task, arena.as_mut(), trials, self.seed)?)
-            }
+        let place = if self.server.is_some() { "server" } else { "twin" };
+        let evaluation = if self.server.is_some() || self.watch.watch {
+            let arena = open_arena(self.server.as_deref(), repertoire, self.seed)?;
+            let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
+            let show = &mut self.watch.add_to(Show::default(), controls)?;
+            Evaluation::in_arena(self.task, &mut Watched { arena, show }, trials, self.seed)?
+        } else {
+            Evaluation::on_twin(self.task, &repertoire, trials, self.seed)
         };
         if self.json {
             let mut report: Map<_, _> = [

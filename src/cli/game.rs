@@ -1,5 +1,6 @@
 //! `rabona match`
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -8,12 +9,13 @@ use rabona_protocol::{CYCLE, Side, Snapshot};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::options::{Jobs, TeamFiles, TwinOptions, positive};
+use super::options::{Jobs, TeamFiles, TwinOptions, Watch, positive};
 use super::progress_bar;
 use crate::Team;
 use crate::lab::game::{Entrant, Fixture, Outcome, TeamRecord, random_team};
 use crate::lab::gauge::FRAME_SECONDS;
 use crate::lab::process::Ports;
+use crate::lab::show::{Controls, Show};
 use crate::lab::statistics::{confidence_interval, derive_seed, mean, rounded};
 
 /// Progress is shown at every so many frames.
@@ -22,7 +24,7 @@ const FRAMES_PER_UPDATE: u64 = 25;
 /// Play eleven against eleven
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  rabona match
+  rabona match --watch
   rabona match --right random --seconds 120 --games 20 --json
   rabona match --right '../other/start.sh 127.0.0.1 {agent_port}'
   rabona match --server 'rcssserver3d --agent-port {agent_port} --server-port {monitor_port}'")]
@@ -49,6 +51,11 @@ pub struct Arguments {
     jobs: Jobs,
     #[command(flatten)]
     files: TeamFiles,
+    #[command(flatten)]
+    watch: Watch,
+    /// Record into this folder, for `rabona replay --watch`; several games get a folder each in it
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -62,12 +69,16 @@ impl Arguments {
             self.server.is_none() || !self.twin.changes_rules(),
             "the twin's settings do not reach another --server"
         );
+        ensure!(
+            !self.watch.watch || self.games.is_none_or(|games| games == 1),
+            "--watch shows one game; --record keeps several"
+        );
         self.jobs.start()?;
         let (team, games) = (self.files.apply(team)?, self.games.unwrap_or(1));
         let first = self.fixture(&team, 0)?;
         let (progress, frames, started) =
             (progress_bar("playing"), AtomicU64::new(0), Instant::now());
-        let show = |snapshot: &Snapshot, seconds: f64| {
+        let report = |snapshot: &Snapshot, seconds: f64| {
             let frames = frames.fetch_add(1, Ordering::Relaxed);
             if frames.is_multiple_of(FRAMES_PER_UPDATE) && games == 1 {
                 progress.show(
@@ -81,7 +92,10 @@ impl Arguments {
                 );
             }
         };
-        let play = |game| self.fixture(&team, game)?.play(&show);
+        let play = |game| {
+            let fixture = self.fixture(&team, game)?;
+            fixture.play(self.show(&fixture)?, &report)
+        };
         // Commands that cannot be told a port would all meet on the league's.
         let outcomes: Vec<Outcome> = match first
             .commands()
@@ -109,6 +123,18 @@ impl Arguments {
             _ => print_series(&outcomes, self.json)?,
         }
         Ok(())
+    }
+
+    fn show(&self, fixture: &Fixture) -> Result<Show> {
+        let show = match (&self.record, self.games) {
+            (None, _) => Show::default(),
+            (Some(folder), None | Some(1)) => Show::default().recorded(folder)?,
+            (Some(folder), _) => {
+                Show::default().recorded(&folder.join(format!("seed-{}", fixture.settings.seed)))?
+            }
+        };
+        let is_embedded = self.server.is_none() && fixture.commands().is_empty();
+        self.watch.add_to(show, if is_embedded { Controls::GAME } else { Controls::SHARED_GAME })
     }
 
     fn fixture(&self, ours: &Team, game: u32) -> Result<Fixture> {

@@ -9,6 +9,7 @@ macro_rules! say {
 }
 
 mod agent;
+mod bundle;
 mod eval;
 mod game;
 mod motion;
@@ -17,11 +18,12 @@ mod progress;
 mod replay;
 mod serve;
 mod tune;
+mod watch;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -45,11 +47,20 @@ enum Subcommand {
     Match(game::Arguments),
     Agent(agent::Arguments),
     Serve(serve::Arguments),
+    Watch(watch::Arguments),
     Replay(replay::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
     #[command(subcommand)]
     Motion(motion::Action),
+    Bundle(bundle::Arguments),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  rabona completions bash > ~/.local/share/bash-completion/completions/rabona"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command that the process was started with, for this team.
@@ -60,6 +71,9 @@ pub fn main(team: Team) -> ExitCode {
         Subcommand::Match(arguments) => arguments.run(team),
         Subcommand::Agent(arguments) => arguments.run(team),
         Subcommand::Serve(arguments) => arguments.run(),
+        Subcommand::Watch(arguments) => arguments.run(),
+        Subcommand::Bundle(arguments) => arguments.run(team),
+        Subcommand::Completions { shell } => print_completions(shell),
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team),
         Subcommand::Tune(arguments) => arguments.run(&team),
@@ -76,6 +90,13 @@ pub fn main(team: Team) -> ExitCode {
     }
     writeln!(io::stderr(), "error: {error:#}").ok();
     ExitCode::FAILURE
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let (program, mut script) = (std::env::args_os().next().unwrap_or_default(), Vec::new());
+    let name = std::path::Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
+    clap_complete::generate(shell, &mut CommandLine::command(), name, &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 /// Who comes and goes is news only for those who run one agent or the server.

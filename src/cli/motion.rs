@@ -7,14 +7,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rabona_kinematics::RobotType;
 use serde_json::json;
 
-use super::options::MotionFolder;
+use super::options::{MotionFolder, Watch};
 use crate::document::{Entry, FileError, unknown};
-use crate::lab::arena::open_arena;
+use crate::lab::arena::{Watched, open_arena};
 use crate::lab::files::{comment, write_atomically};
 use crate::lab::keyframes::check::check;
 use crate::lab::keyframes::film::write_film;
 use crate::lab::keyframes::import::import;
-use crate::lab::keyframes::play::{Start, perform};
+use crate::lab::keyframes::play::{Performance, Start, perform};
+use crate::lab::show::{Controls, Show};
 use crate::lab::statistics::rounded;
 use crate::motion::{WALK, motion_name};
 use crate::{Motion, Motions, Team};
@@ -202,6 +203,8 @@ pub struct Play {
     /// Draw a film strip into this PNG file
     #[arg(long, value_name = "FILE")]
     film: Option<PathBuf>,
+    #[command(flatten)]
+    watch: Watch,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -233,13 +236,27 @@ impl Play {
         let start = self
             .from
             .or(usual.into_iter().find_map(|(part, start)| name.contains(part).then_some(start)));
-        let mut arena = open_arena(self.server.as_deref(), repertoire)?;
-        let performance =
-            perform(arena.as_mut(), &motion, self.mirror, start.unwrap_or(Start::Standing))?;
+        let start = start.unwrap_or(Start::Standing);
+        let mut arena = open_arena(self.server.as_deref(), repertoire, 0)?;
+        let performance = perform(arena.as_mut(), &motion, self.mirror, start)?;
         if let Some(path) = &self.film {
             write_film(path, self.robot_type.model(), &performance)?;
         }
 
+        self.report(&motion, &performance)?;
+        if self.watch.watch {
+            // A motion is over before a browser has opened, so it is played again until Ctrl-C.
+            let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
+            let mut watched =
+                Watched { arena, show: &mut self.watch.add_to(Show::default(), controls)? };
+            loop {
+                perform(&mut watched, &motion, self.mirror, start)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, motion: &Motion, performance: &Performance) -> Result<()> {
         let (first, last) = performance
             .stills
             .first()

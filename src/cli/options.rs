@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use rabona_protocol::Pitch;
 use rabona_simulator::{BallHolding, Settings};
 
+use crate::lab::show::{Controls, Show};
 use crate::{Formation, Motions, Tactics, Team};
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {
@@ -31,6 +32,23 @@ impl Jobs {
 }
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Watch {
+    /// Show it on a page, whose address is printed
+    #[arg(long)]
+    pub watch: bool,
+    /// That page's port [default: any that is free]
+    #[arg(long, value_name = "P", default_value_t, hide_default_value = true, requires = "watch")]
+    pub watch_port: u16,
+}
+
+impl Watch {
+    pub fn add_to(&self, show: Show, controls: Controls) -> Result<Show> {
+        if self.watch { show.watched(controls, self.watch_port) } else { Ok(show) }
+    }
+}
+
+#[derive(Debug, clap::Args)]
 pub struct MotionFolder {
     /// Play the motions in this folder in place of the shipped ones
     #[arg(long, value_name = "DIR")]
@@ -47,10 +65,10 @@ impl MotionFolder {
 #[derive(Debug, clap::Args)]
 pub struct TeamFiles {
     #[command(flatten)]
-    motions: MotionFolder,
+    pub motions: MotionFolder,
     /// Play Rabona's tactics in this formation; formation.toml is the default
     #[arg(long, value_name = "FILE")]
-    formation: Option<PathBuf>,
+    pub formation: Option<PathBuf>,
 }
 
 impl TeamFiles {

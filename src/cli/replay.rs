@@ -1,153 +1,93 @@
 //! `rabona replay`
 
-use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use rabona_kinematics::{Joint, RobotType};
-use rabona_protocol::Percept;
+use anyhow::{Result, ensure};
+use rabona_kinematics::RobotType;
 
-use super::options::{Sizes, TeamFiles};
-use crate::net::{Line, Lines, Skipped, checksum};
-use crate::{Agent, AnyBehaviour, Team, World};
+use super::options::{Sizes, TeamFiles, Watch};
+use crate::lab::replay::Replay;
+use crate::lab::show;
+use crate::{Team, World};
 
-/// Feed a recording through the agent again
+/// Watch a recording, or feed one through the agent again
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  rabona replay striker.txt
+  rabona replay my-match --watch
+  rabona replay sparkmonitor.log --watch
   xzcat percepts.txt.xz | rabona replay - --csv --type 4 > beliefs.csv")]
 pub struct Arguments {
-    /// What `agent --record` wrote, or a file with one percept a line; - is the standard input
-    file: PathBuf,
+    /// What `agent --record` wrote, or a file with one percept a line; - is the standard input.
+    /// With --watch also a folder of those, what `match --record` wrote, or a server's log
+    path: PathBuf,
     /// Print what the agent believed after each percept, in its team's frame
-    #[arg(long)]
+    #[arg(long, conflicts_with = "watch")]
     csv: bool,
     /// The robot type, 0 to 4 [default: the recording's; else 4 with toes, and 0 without]
-    #[arg(long = "type", value_name = "T")]
+    #[arg(long = "type", value_name = "T", conflicts_with = "watch")]
     robot_type: Option<RobotType>,
+    #[command(flatten)]
+    watch: Watch,
     #[command(flatten)]
     files: TeamFiles,
     #[command(flatten)]
     sizes: Sizes,
 }
 
-/// An agent on its way through a recording.
-struct Replay {
-    team: Team,
-    robot_type: Option<RobotType>,
-    agent: Option<Agent<AnyBehaviour>>,
-    skipped: Skipped,
-    percepts: u64,
-    replies: u64,
-    /// When the agent first answered otherwise than it had.
-    first_difference: Option<f64>,
-}
-
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
-        let name = self.file.display();
-        let input: Box<dyn Read> = match self.file.as_os_str() == "-" {
-            true => Box::new(std::io::stdin()),
-            false => {
-                Box::new(File::open(&self.file).with_context(|| format!("cannot read {name}"))?)
-            }
-        };
         let team = self.sizes.apply(self.files.apply(team)?)?;
-        let mut replay = Replay {
-            team,
-            robot_type: self.robot_type,
-            agent: None,
-            skipped: Skipped::default(),
-            percepts: 0,
-            replies: 0,
-            first_difference: None,
-        };
-        let (mut lines, mut out) = (Lines::new(input), BufWriter::new(std::io::stdout().lock()));
-        loop {
-            let before = replay.percepts;
-            let step = lines.next().and_then(|line| line.map(|line| replay.take(line)).transpose());
-            if step.with_context(|| format!("{name}:{}", lines.number()))?.is_none() {
-                break;
+        if self.watch.watch {
+            return show::replay(&self.path, &team, self.watch.watch_port);
+        }
+        ensure!(!self.path.is_dir(), "{} is a folder; open it with --watch", self.path.display());
+        let mut replay = Replay::open(&self.path, team, self.robot_type)?;
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        while replay.advance()? {
+            if self.csv && replay.percepts == 1 {
+                writeln!(out, "time,x,y,z,heading_deg,ball_x,ball_y,posture")?;
             }
-            if let Some(agent) =
-                replay.agent.as_ref().filter(|_| self.csv && replay.percepts > before)
-            {
-                if before == 0 {
-                    writeln!(out, "time,x,y,z,heading_deg,ball_x,ball_y,posture")?;
-                }
+            if let Some(agent) = replay.agent().filter(|_| self.csv) {
                 write_row(&mut out, agent.world())?;
             }
         }
-        ensure!(replay.percepts > 0, "{name} holds no percept");
+        ensure!(replay.percepts > 0, "{} holds no percept", self.path.display());
         if !self.csv {
-            replay.summarise(&mut out)?;
+            summarise(&mut out, &replay)?;
         }
         Ok(out.flush()?)
     }
 }
 
-impl Replay {
-    fn take(&mut self, line: Line<'_>) -> Result<()> {
-        match line {
-            Line::Team(name) => self.team = self.team.clone().with_name(name),
-            Line::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
-            Line::Percept(message) => {
-                if let Some(percept) =
-                    self.skipped.parse(message)?.filter(|percept| *percept != Percept::default())
-                {
-                    let likely_type = || {
-                        RobotType::ALL[if percept.angles[Joint::LeftToe].is_some() { 4 } else { 0 }]
-                    };
-                    self.agent
-                        .get_or_insert_with(|| {
-                            self.team.agent(self.robot_type.unwrap_or_else(likely_type))
-                        })
-                        .perceive(&percept);
-                    self.percepts += 1;
-                }
-            }
-            Line::Reply(recorded) => {
-                let Some(agent) = &mut self.agent else { return Ok(()) };
-                self.replies += 1;
-                if checksum(&agent.act(), &mut Vec::new()) != recorded {
-                    self.first_difference.get_or_insert(agent.world().now());
-                }
-            }
-            Line::Blank => {}
+fn summarise(out: &mut impl Write, replay: &Replay) -> std::io::Result<()> {
+    let Some(world) = replay.agent().map(|agent| agent.world()) else { return Ok(()) };
+    let (game, position) = (world.game(), world.pose().position);
+    writeln!(
+        out,
+        "{} percepts of a type {} robot on the {}, until {:.2} s",
+        replay.percepts,
+        world.robot_type(),
+        game.side(),
+        world.now()
+    )?;
+    writeln!(
+        out,
+        "It ends {} at ({:.2}, {:.2}), with the score at {}:{}",
+        world.posture(),
+        position.x(),
+        position.y(),
+        game.our_goals(),
+        game.their_goals()
+    )?;
+    match replay.first_difference {
+        Some(time) => {
+            writeln!(out, "Its replies differ from the recorded ones, first at {time:.2} s")
         }
-        Ok(())
-    }
-
-    fn summarise(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let Some(world) = self.agent.as_ref().map(Agent::world) else { return Ok(()) };
-        let (game, position) = (world.game(), world.pose().position);
-        writeln!(
-            out,
-            "{} percepts of a type {} robot on the {}, until {:.2} s",
-            self.percepts,
-            world.robot_type(),
-            game.side(),
-            world.now()
-        )?;
-        writeln!(
-            out,
-            "It ends {} at ({:.2}, {:.2}), with the score at {}:{}",
-            world.posture(),
-            position.x(),
-            position.y(),
-            game.our_goals(),
-            game.their_goals()
-        )?;
-        match self.first_difference {
-            Some(time) => {
-                writeln!(out, "Its replies differ from the recorded ones, first at {time:.2} s")
-            }
-            None if self.replies > 0 => {
-                writeln!(out, "All {} replies are the same as the recorded ones", self.replies)
-            }
-            None => Ok(()),
+        None if replay.replies > 0 => {
+            writeln!(out, "All {} replies are the same as the recorded ones", replay.replies)
         }
+        None => Ok(()),
     }
 }
 

@@ -1,13 +1,14 @@
 //! `rabona serve`
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 use rabona_simulator::{Pace, Server, Twin};
 
-use super::options::TwinOptions;
+use super::options::{TwinOptions, Watch};
 use crate::lab::process::Ports;
-use crate::lab::trainer::runtime;
+use crate::lab::show::{Controls, Show};
+use crate::lab::trainer::{Trainer, runtime};
 
 /// Run the twin as a server for any team, monitor or trainer
 #[derive(Debug, clap::Args)]
@@ -28,6 +29,8 @@ pub struct Arguments {
     #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors, alias = "server-port")]
     monitor_port: u16,
     #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
     twin: TwinOptions,
 }
 
@@ -43,8 +46,22 @@ impl Arguments {
             )?;
             let [agents, monitors] = server.addresses()?;
             tracing::info!("listening for agents at {agents} and for monitors at {monitors}");
+            if self.watch.watch {
+                let show = self.watch.add_to(Show::default(), Controls::OUTSIDE_GAME)?;
+                std::thread::spawn(move || {
+                    relay(show, monitors)
+                        .inspect_err(|error| tracing::warn!("the page stands still: {error:#}"))
+                });
+            }
             server.run().await;
             Ok(())
         })
     }
+}
+
+/// Feeds the page as a monitor of our own server.
+fn relay(show: Show, monitors: SocketAddr) -> Result<()> {
+    runtime()?.block_on(async {
+        show.relay(Trainer::connect(&monitors.ip().to_string(), monitors.port()).await?).await
+    })
 }

@@ -13,7 +13,7 @@ pub const SPEED_FRAMES: usize = 50;
 const PROOF_FRAMES: u64 = 25;
 /// Cosines of the torso's tilt: about 45°, 70° and 25°.
 const WALKING_ABOVE: f64 = 0.7;
-const FALLEN_BELOW: f64 = 0.34;
+pub const FALLEN_BELOW: f64 = 0.34;
 const RISEN_ABOVE: f64 = 0.9;
 const RISEN_HEIGHT: f64 = 0.28;
 

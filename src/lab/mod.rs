@@ -8,6 +8,8 @@ pub mod gauge;
 pub mod keyframes;
 pub mod picture;
 pub mod process;
+pub mod replay;
+pub mod show;
 pub mod statistics;
 pub mod tasks;
 pub mod trainer;

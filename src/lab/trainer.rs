@@ -73,6 +73,11 @@ impl Trainer {
         Ok(true)
     }
 
+    /// Takes effect with the next full frame.
+    pub fn follow_joints(&mut self) {
+        self.reader.follow_joints();
+    }
+
     pub fn snapshot(&self) -> &Snapshot {
         self.reader.snapshot()
     }

@@ -86,9 +86,19 @@ impl Client {
 
     /// Joins, and plays until the server goes. It needs a tokio runtime with I/O and time.
     pub async fn play<B: Behaviour>(&self, agent: &mut Agent<B>) -> Result<(), ClientError> {
+        self.play_observed(agent, |_| {}).await
+    }
+
+    /// Likewise, and shows the agent to `observe` after each reply.
+    pub(crate) async fn play_observed<B: Behaviour>(
+        &self,
+        agent: &mut Agent<B>,
+        mut observe: impl FnMut(&Agent<B>),
+    ) -> Result<(), ClientError> {
         let mut session = session::Session::join(self, agent).await?;
         loop {
             session.reply(&agent.act()).await;
+            observe(agent);
             if !session.receive(agent).await? {
                 return Ok(());
             }

@@ -5,6 +5,8 @@ mod gaze;
 mod get_up;
 mod go_to;
 mod kick;
+#[cfg(feature = "lab")]
+mod mind;
 
 use std::sync::Arc;
 
@@ -20,6 +22,8 @@ pub(crate) use get_up::Recovery;
 use go_to::Route;
 pub use kick::Kick;
 use kick::Kicker;
+#[cfg(feature = "lab")]
+pub(crate) use mind::Mind;
 
 /// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
 /// where it is. In cycles.
@@ -47,6 +51,8 @@ enum Order {
         motion: Arc<Motion>,
         is_mirrored: bool,
     },
+    /// For one cycle.
+    Pose(Joints<Option<f64>>),
 }
 
 /// What has control of the joints.
@@ -55,6 +61,7 @@ enum Activity {
     Walking(Gait),
     Kicking(Playback),
     Playing(Playback),
+    Posing,
     Recovering,
     Beaming { pose: Pose<Field>, cycles: u32 },
 }
@@ -154,6 +161,12 @@ impl Skills {
         self.order = Order::Play { motion, is_mirrored };
     }
 
+    /// Drives joints towards these angles in this cycle, as fast as their motors can. The others
+    /// hold still. A skill of one's own calls it in every cycle, and a fall does not end that.
+    pub fn set_joints(&mut self, angles: Joints<Option<f64>>) {
+        self.order = Order::Pose(angles);
+    }
+
     /// Has the server put the robot at a pose, standing. It is granted before a kick-off only, and
     /// takes 0.6 s, in which further beams are ignored.
     pub fn beam(&mut self, pose: Pose<Field>) {
@@ -247,6 +260,11 @@ impl Skills {
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
             }
+            Activity::Posing => {
+                if let Order::Pose(wanted) = std::mem::replace(&mut self.order, Order::Stand) {
+                    targets = Joints::from_fn(|joint| wanted[joint].unwrap_or(targets[joint]));
+                }
+            }
             Activity::Recovering => {
                 self.recovery.advance(&self.repertoire, world, &angles, &mut targets)
             }
@@ -280,7 +298,8 @@ impl Skills {
                 }
                 !self.is_playing()
             }
-            (Activity::Playing(_), _) => true,
+            (Activity::Posing, Order::Pose(_)) => false,
+            (Activity::Playing(_) | Activity::Posing, _) => true,
             (Activity::Recovering, _) => is_upright && !self.recovery.is_getting_up(),
             (Activity::Beaming { cycles, .. }, _) => *cycles >= BEAM_CYCLES + LANDING_CYCLES,
         };
@@ -296,6 +315,9 @@ impl Skills {
         match (&self.activity, &self.order) {
             (Activity::Walking(_) | Activity::Recovering, Order::Play { motion, is_mirrored }) => {
                 self.activity = Activity::Playing(playback(motion, *is_mirrored));
+            }
+            (Activity::Walking(_) | Activity::Recovering, Order::Pose(_)) => {
+                self.activity = Activity::Posing
             }
             (Activity::Walking(_), _) if !is_upright => {
                 self.recovery.begin();
@@ -323,7 +345,7 @@ impl Skills {
         let Activity::Walking(gait) = &self.activity else { return None };
         let speed = self.top_speed();
         let route = match &mut self.order {
-            Order::Stand | Order::Play { .. } => return None,
+            Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
             Order::Walk(twist) => return Some(*twist),
             Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
             Order::Dribble { direction } => dribble::route(world, *direction, speed),

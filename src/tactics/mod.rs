@@ -49,6 +49,7 @@ pub enum Duty {
 #[derive(Clone, Debug)]
 pub struct Tactics {
     formation: Arc<Formation>,
+    is_penalty_keeper: bool,
     duty: Duty,
     rules: Rules,
     attack: Attack,
@@ -68,12 +69,18 @@ impl Tactics {
         let (duty, rules, attack, support) = Default::default();
         Self {
             formation: formation.into(),
+            is_penalty_keeper: false,
             duty,
             rules,
             attack,
             support,
             beamed_at: f64::NEG_INFINITY,
         }
+    }
+
+    /// Stays in goal even when alone: in a shoot-out, leaving the box concedes.
+    pub fn penalty_keeper() -> Self {
+        Self { is_penalty_keeper: true, ..Self::default() }
     }
 
     /// What the player decided on when it last thought.
@@ -84,6 +91,8 @@ impl Tactics {
     fn choose_duty(&self, world: &World, skills: &Skills, intent: Intent) -> Duty {
         if world.game().mode().allows_beam() || world.game().play() == Play::Over {
             Duty::Waiting
+        } else if self.is_penalty_keeper {
+            Duty::Keeper
         } else if intent != Intent::KeepingOff
             && race::is_ours(world, skills.top_speed(), self.duty == Duty::OnBall)
         {
@@ -132,7 +141,7 @@ impl Behaviour for Tactics {
                 self.line_up(world, skills);
                 "waiting"
             }
-            _ if is_lost => {
+            _ if is_lost && !self.is_penalty_keeper => {
                 search(world, skills);
                 "searching"
             }

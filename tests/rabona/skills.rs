@@ -50,7 +50,7 @@ fn a_turn_by_an_angle_may_take_the_long_way_and_one_to_a_heading_does_not() {
     type End = fn(f64) -> f64;
     let orders: [(Order, End); 2] = [
         (|skills| skills.turn_by(1.5 * PI), |start| start + 1.5 * PI),
-        (|skills| skills.turn_to(1.5 * PI), -FRAC_PI_2),
+        (|skills| skills.turn_to(1.5 * PI), |_| -FRAC_PI_2),
     ];
     for (order, expected) in orders {
         let mut scrimmage =

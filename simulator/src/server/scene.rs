@@ -4,7 +4,7 @@ use std::io::Write;
 
 use nalgebra::{Isometry3, Matrix4};
 use rabona_kinematics::{BodySide, Joint, Limb, Part};
-use rabona_protocol::wire::{FROM_SERVER_AXES, push_fixed};
+use rabona_protocol::wire::{FROM_SERVER_AXES, joints_in_scene_order, push_fixed};
 use rabona_protocol::{PlayMode, Side};
 
 use crate::Twin;
@@ -55,7 +55,9 @@ impl Scene {
         });
         for (robot, figure) in twin.stage.robots.iter().zip(&twin.stage.figures) {
             tree.fixed(IDENTITY, |tree| {
-                for (part, _) in robot.robot_type.model().parts() {
+                let joints = joints_in_scene_order()
+                    .filter(|&joint| robot.robot_type.model().link(joint).is_some());
+                for part in [Part::Torso].into_iter().chain(joints.map(Part::After)) {
                     tree.moving(figure.pose(part), |tree| tree.part(robot, part));
                 }
             });

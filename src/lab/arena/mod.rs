@@ -2,6 +2,7 @@
 
 mod server;
 mod twin;
+mod watched;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, TeamName, TrainerCommand, Unum};
 
 pub use twin::TwinArena;
+pub use watched::Watched;
 
 use super::gauge::FRAME_SECONDS;
 use crate::{Agent, Behaviour, Repertoire, Skills, World};
@@ -22,10 +24,14 @@ fn team() -> TeamName {
 }
 
 /// An arena on the server that a command starts, or else on the twin.
-pub fn open_arena(server: Option<&str>, repertoire: Arc<Repertoire>) -> Result<Box<dyn Arena>> {
+pub fn open_arena(
+    server: Option<&str>,
+    repertoire: Arc<Repertoire>,
+    seed: u64,
+) -> Result<Box<dyn Arena>> {
     Ok(match server {
         Some(command) => Box::new(server::ServerArena::start(command, repertoire)?),
-        None => Box::new(TwinArena::new(repertoire, 0)),
+        None => Box::new(TwinArena::new(repertoire, seed)),
     })
 }
 

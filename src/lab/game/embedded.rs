@@ -1,10 +1,11 @@
 //! A game in one thread: the twin and every agent, with no text in between.
 
 use anyhow::Result;
-use rabona_protocol::{Snapshot, TrainerCommand};
+use rabona_protocol::{PlayerId, Snapshot, TrainerCommand};
 use rabona_simulator::{RobotId, Twin};
 
 use super::{Fixture, Venue, numbers};
+use crate::skills::Mind;
 use crate::{Agent, AnyBehaviour, Team};
 
 pub struct Embedded {
@@ -38,7 +39,7 @@ impl Embedded {
 impl Venue for Embedded {
     fn advance(&mut self) -> Result<()> {
         self.step();
-        let earlier_fouls = self.twin.snapshot().fouls;
+        let earlier_fouls = self.twin.fouls().to_vec();
         self.step();
         self.snapshot = self.twin.snapshot();
         self.snapshot.fouls.extend(earlier_fouls);
@@ -47,6 +48,11 @@ impl Venue for Embedded {
 
     fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    fn mind(&self, player: PlayerId) -> Option<Mind> {
+        let index = self.snapshot.players.iter().position(|pose| pose.id == player)?;
+        self.players.get(index).map(|(_, agent)| agent.skills().mind(agent.world()))
     }
 
     fn train(&mut self, command: TrainerCommand) {

@@ -6,12 +6,14 @@ mod random;
 mod remote;
 
 use anyhow::Result;
-use rabona_protocol::{PlayMode, Side, Snapshot, TrainerCommand};
+use rabona_protocol::{PlayMode, PlayerId, Side, Snapshot, TrainerCommand};
 use rabona_simulator::Settings;
 use serde::Serialize;
 
 use super::gauge::FRAME_SECONDS;
+use super::show::Show;
 use crate::Team;
+use crate::skills::Mind;
 use embedded::Embedded;
 use observer::Observer;
 pub use observer::TeamRecord;
@@ -49,6 +51,8 @@ trait Venue {
     fn advance(&mut self) -> Result<()>;
     fn snapshot(&self) -> &Snapshot;
     fn train(&mut self, command: TrainerCommand);
+    /// Only built-in teams' are known.
+    fn mind(&self, player: PlayerId) -> Option<Mind>;
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -72,16 +76,21 @@ impl Fixture {
     }
 
     /// Plays it. `progress` hears of the game's state, and of the seconds that have been played.
-    pub fn play(&self, progress: &dyn Fn(&Snapshot, f64)) -> Result<Outcome> {
+    pub fn play(&self, show: Show, progress: &dyn Fn(&Snapshot, f64)) -> Result<Outcome> {
         match (&self.entrants, &self.server) {
             ([Entrant::BuiltIn(left), Entrant::BuiltIn(right)], None) => {
-                self.play_in(&mut Embedded::new(self, [left, right])?, progress)
+                self.play_in(&mut Embedded::new(self, [left, right])?, show, progress)
             }
-            _ => self.play_in(&mut Remote::start(self)?, progress),
+            _ => self.play_in(&mut Remote::start(self, show.is_wanted())?, show, progress),
         }
     }
 
-    fn play_in(&self, venue: &mut dyn Venue, progress: &dyn Fn(&Snapshot, f64)) -> Result<Outcome> {
+    fn play_in(
+        &self,
+        venue: &mut dyn Venue,
+        mut show: Show,
+        progress: &dyn Fn(&Snapshot, f64),
+    ) -> Result<Outcome> {
         let (mut observer, mut frames) = (Observer::default(), 0);
         let (mut earlier_games, mut waited, mut kick_off) = (0.0, 0.0, Side::Left);
         let mut last_mode = None;
@@ -104,6 +113,7 @@ impl Fixture {
                 PlayMode::GameOver if is_new => break,
                 _ => {}
             }
+            show.orders().into_iter().for_each(|order| venue.train(order));
             venue.advance()?;
             frames += 1;
             let snapshot = venue.snapshot();
@@ -113,8 +123,10 @@ impl Fixture {
             if snapshot.mode != PlayMode::BeforeKickOff {
                 observer.watch(snapshot);
             }
+            show.present(snapshot, |player| venue.mind(player))?;
             progress(snapshot, earlier_games + snapshot.clock);
         }
+        show.finish()?;
         let [left, right] = Side::BOTH.map(|side| observer.record(side, venue.snapshot()));
         Ok(Outcome {
             seed: self.settings.seed,

@@ -1,11 +1,13 @@
 //! A game over TCP, with this thread as trainer and as the built-in teams' players.
 
+use std::collections::HashMap;
 use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{SYN, Side, Snapshot, TrainerCommand};
+use rabona_protocol::{PlayerId, SYN, Side, Snapshot, TrainerCommand};
 use rabona_simulator::{Pace, Server, Twin};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
@@ -15,7 +17,8 @@ use super::{Entrant, Fixture, Venue, numbers};
 use crate::lab::process::{LOOPBACK, Ports, Process};
 use crate::lab::trainer::{Trainer, runtime};
 use crate::net::Session;
-use crate::{Client, ClientError, Team};
+use crate::skills::Mind;
+use crate::{Agent, Client, ClientError, Team};
 
 /// A team that has had no new player for so long will have no more.
 const JOINING_PATIENCE: Duration = Duration::from_secs(30);
@@ -23,22 +26,26 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(200);
 /// How long a cycle takes while other teams' players join rcssserver3d.
 const USHERED_CYCLE: Duration = Duration::from_millis(250);
 
+/// What the built-in players thought last.
+type Minds = Arc<Mutex<HashMap<PlayerId, Mind>>>;
+
 pub struct Remote {
     // Dropped in this order: a team must not see its server go, and start to complain.
     teams: Vec<Process>,
     players: JoinSet<Result<(), ClientError>>,
+    minds: Option<Minds>,
     trainer: Trainer,
     runtime: Runtime,
     _server: Option<Process>,
 }
 
 impl Remote {
-    pub fn start(fixture: &Fixture) -> Result<Self> {
+    pub fn start(fixture: &Fixture, is_shown: bool) -> Result<Self> {
         let (mut ports, runtime) =
             (Ports::for_commands(fixture.server.as_deref(), &fixture.commands())?, runtime()?);
         let mut server =
             fixture.server.as_deref().map(|command| Process::start(command, ports)).transpose()?;
-        let trainer = runtime.block_on(async {
+        let mut trainer = runtime.block_on(async {
             if let Some(server) = &mut server {
                 return Trainer::await_server(server, ports.monitors).await;
             }
@@ -52,8 +59,18 @@ impl Remote {
             tokio::spawn(twin.run());
             Trainer::connect(LOOPBACK, ports.monitors).await
         })?;
-        let mut remote =
-            Self { teams: Vec::new(), players: JoinSet::new(), trainer, runtime, _server: server };
+        if is_shown {
+            trainer.follow_joints();
+        }
+        let minds = is_shown.then(Minds::default);
+        let mut remote = Self {
+            teams: Vec::new(),
+            players: JoinSet::new(),
+            minds,
+            trainer,
+            runtime,
+            _server: server,
+        };
         for side in Side::BOTH {
             remote
                 .admit(fixture, side, ports)
@@ -67,7 +84,9 @@ impl Remote {
         self.runtime.block_on(async {
             let mut ushers = JoinSet::new();
             match &fixture.entrants[side] {
-                Entrant::BuiltIn(team) => field(team, fixture.players, &client, &mut self.players),
+                Entrant::BuiltIn(team) => {
+                    field(team, fixture.players, &client, self.minds.as_ref(), &mut self.players)
+                }
                 Entrant::Command(command) => {
                     if fixture.server.is_some() {
                         ushers.spawn(usher(&client).await?);
@@ -112,12 +131,22 @@ fn field(
     team: &Team,
     count: usize,
     client: &Client,
+    minds: Option<&Minds>,
     players: &mut JoinSet<Result<(), ClientError>>,
 ) {
     for unum in numbers(count) {
         let (client, mut agent) =
             (client.clone().with_unum(unum), team.agent(team.robot_type(unum)));
-        players.spawn(async move { client.play(&mut agent).await });
+        let minds = minds.cloned();
+        let note = move |agent: &Agent<_>| {
+            if let Some(Ok(mut minds)) = minds.as_deref().map(Mutex::lock) {
+                minds.insert(
+                    PlayerId { side: agent.world().game().side(), unum },
+                    agent.skills().mind(agent.world()),
+                );
+            }
+        };
+        players.spawn(async move { client.play_observed(&mut agent, note).await });
     }
 }
 
@@ -146,6 +175,10 @@ impl Venue for Remote {
 
     fn snapshot(&self) -> &Snapshot {
         self.trainer.snapshot()
+    }
+
+    fn mind(&self, player: PlayerId) -> Option<Mind> {
+        self.minds.as_ref()?.lock().ok()?.get(&player).cloned()
     }
 
     fn train(&mut self, command: TrainerCommand) {

@@ -63,7 +63,7 @@ pub fn rehearsal(
     };
     // A robot that never lands that way has no use for the motion.
     let start = (0..40).find_map(|attempt| lead_up(attempt).expect("the twin has no faults"));
-    Box::new(move |candidate| {
+    Arc::new(move |candidate| {
         let Some((mut arena, fall)) = start.clone() else { return Measures::default() };
         arena.skills().set_repertoire(candidate.clone());
         fall.finish(&mut arena, purpose).expect("the twin has no faults")

@@ -53,7 +53,7 @@ pub enum Purpose {
 }
 
 /// A trial on the twin that waits for the motions to try.
-pub type Rehearsal = Box<dyn Fn(&Arc<Repertoire>) -> Measures + Send + Sync>;
+pub type Rehearsal = Arc<dyn Fn(&Arc<Repertoire>) -> Measures + Send + Sync>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Task {
@@ -86,6 +86,12 @@ impl Task {
             Self::GetUp => get_up::MEASURES,
             Self::Kick => kick::MEASURES,
         }
+    }
+
+    /// For how many generations a search gets fresh trials before it meets the same again. A fall
+    /// takes longer to bring about than to get up from.
+    pub fn fresh_generations(self) -> u64 {
+        if self == Self::GetUp { 3 } else { u64::MAX }
     }
 
     pub fn default_trials(self) -> u32 {
@@ -125,7 +131,7 @@ impl Task {
     ) -> Rehearsal {
         match self {
             Self::GetUp => get_up::rehearsal(file, repertoire, purpose, seed),
-            _ => Box::new(move |candidate| self.trial_on_twin(candidate, purpose, seed)),
+            _ => Arc::new(move |candidate| self.trial_on_twin(candidate, purpose, seed)),
         }
     }
 }

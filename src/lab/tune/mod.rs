@@ -104,22 +104,28 @@ impl Checkpoint {
         };
         self.searches.iter().all(fits)
             && (4..=1000).contains(&self.recipe.population)
-            && self.recipe.trials <= 1000
-            && self.recipe.screening <= 100
+            && (1..=1000).contains(&self.recipe.trials)
+            && (1..=100).contains(&self.recipe.screening)
     }
 }
 
-#[derive(Debug)]
 pub struct Tuner {
     task: Task,
     start: Arc<Repertoire>,
     pub state: Checkpoint,
+    /// Trials that may be met again, by the generation that made them and by search.
+    stock: BTreeMap<(u64, usize), Vec<Rehearsal>>,
 }
 
 impl Tuner {
     /// `shipped` supplies the robot type, and whatever the checkpoint's release did not have.
     pub fn new(task: Task, shipped: &Repertoire, state: Checkpoint) -> Result<Self> {
-        Ok(Self { task, start: shipped.with_files(&state.start)?.into(), state })
+        Ok(Self {
+            task,
+            start: shipped.with_files(&state.start)?.into(),
+            state,
+            stock: BTreeMap::new(),
+        })
     }
 
     pub fn start(&self) -> &Arc<Repertoire> {
@@ -178,10 +184,26 @@ impl Tuner {
 
     /// A search that ranks candidates overlooks a failure that few trials provoke. So half of a
     /// generation's trials are those, of many, in which its mean does worst.
-    fn screened_rehearsals(&self, file: &str, means: &Arc<Repertoire>) -> Vec<Rehearsal> {
-        let recipe = &self.state.recipe;
-        let mut rehearsals =
-            self.rehearsals(file, means, self.seed(Use::Trials), recipe.trials * recipe.screening);
+    fn screened_rehearsals(&mut self, search: usize, means: &Arc<Repertoire>) -> Vec<Rehearsal> {
+        let Checkpoint { generation, seed, recipe, searches, .. } = &self.state;
+        // The champion leads up to them, and it only changes in a contest.
+        let since_contest = generation % CONTEST_INTERVAL;
+        let first_use = generation - since_contest + since_contest % self.task.fresh_generations();
+        if !self.stock.contains_key(&(first_use, search)) {
+            let seed = derive_seed(derive_seed(*seed, Use::Trials as u64), first_use);
+            let fresh = self.rehearsals(
+                &searches[search].space.file,
+                &self.champion(),
+                seed,
+                recipe.trials * recipe.screening,
+            );
+            self.stock.retain(|&(made, _), _| made >= generation - since_contest);
+            self.stock.insert((first_use, search), fresh);
+        }
+        let mut rehearsals = self.stock[&(first_use, search)].clone();
+        // A different few are taken unscreened each time.
+        let shift = since_contest * recipe.trials % rehearsals.len() as u64;
+        rehearsals.rotate_left(shift as usize);
         if recipe.screening > 1 {
             let screened = rehearsals.split_off(recipe.trials as usize / 2).into_par_iter();
             let mut scored: Vec<_> =
@@ -207,9 +229,9 @@ impl Tuner {
         let means = self.assemble(|search| Some(search.cma.mean()));
         let mut rng = Pcg64Mcg::seed_from_u64(self.seed(Use::Sampling));
         for index in 0..self.state.searches.len() {
+            let rehearsals = self.screened_rehearsals(index, &means);
             let (Search { space, cma, .. }, recipe) =
                 (&self.state.searches[index], &self.state.recipe);
-            let rehearsals = self.screened_rehearsals(&space.file, &means);
             let generation = cma.ask(recipe.population, &mut rng);
             let mut scores: Vec<_> = (0..recipe.population + 1)
                 .into_par_iter()

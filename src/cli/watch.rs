@@ -1,0 +1,42 @@
+//! `rabona watch`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::lab::process::{LOOPBACK, Ports};
+use crate::lab::show::{Controls, Show};
+use crate::lab::trainer::{Trainer, runtime};
+
+/// Show any server's game on a page
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rabona watch
+  rabona watch --host 10.0.0.2 --record final")]
+pub struct Arguments {
+    /// The server
+    #[arg(long, value_name = "H", default_value = LOOPBACK)]
+    host: String,
+    /// Its monitor port
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors, alias = "monitor-port")]
+    port: u16,
+    /// The page's port [default: any that is free]
+    #[arg(long, value_name = "P", default_value_t, hide_default_value = true)]
+    watch_port: u16,
+    /// Also record the game into this folder, for `rabona replay --watch`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        runtime()?.block_on(async {
+            let trainer = Trainer::connect(&self.host, self.port).await?;
+            let show =
+                self.record.as_deref().into_iter().try_fold(Show::default(), Show::recorded)?;
+            show.watched(Controls::OUTSIDE_GAME, self.watch_port)?.relay(trainer).await
+        })?;
+        tracing::info!("the server has closed the connection");
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+/** @import { Player, Point } from "./types" */
+import * as THREE from "three";
+import { decal, stretch } from "./pitch.js";
+
+const BELIEF = 0xffd84a;
+const PLAN = 0x7fe3ff;
+const PATH_SEGMENTS = 3;
+
+/**
+ * @param {number} radius
+ * @param {number} colour
+ * @returns {THREE.Object3D}
+ */
+function ring(radius, colour) {
+  return decal(new THREE.RingGeometry(radius - 0.03, radius, 32), colour, 5);
+}
+
+/** Draws the picked player's beliefs in yellow and its plan in blue, on the ground. */
+export class Overlay extends THREE.Group {
+  #truth = ring(0.34, 0xffffff);
+  #pose = ring(0.26, BELIEF);
+  #ball = ring(0.13, BELIEF);
+  #target = ring(0.2, PLAN);
+  #path = Array.from({ length: PATH_SEGMENTS }, () => decal(new THREE.PlaneGeometry(), PLAN, 4, 0.8));
+
+  constructor() {
+    super();
+    this.#pose.add(decal(new THREE.CircleGeometry(0.1, 3).translate(0.3, 0, 0), BELIEF, 5));
+    this.add(this.#truth, this.#pose, this.#ball, this.#target, ...this.#path);
+  }
+
+  /** @param {Player | undefined} player */
+  show(player) {
+    const mind = player?.mind;
+    place(this.#truth, player?.position);
+    place(this.#pose, mind?.pose);
+    place(this.#ball, mind?.ball);
+    place(this.#target, mind?.target);
+    this.#pose.rotation.z = mind?.pose[2] ?? 0;
+    this.#path.forEach((segment, index) => {
+      /** @type {(Point | undefined)[]} */
+      const [from, to] = mind?.path.slice(index) ?? [];
+      segment.visible = Boolean(to);
+      if (from && to) stretch(segment, from, to, 0.035);
+    });
+  }
+}
+
+/**
+ * @param {THREE.Object3D} marker
+ * @param {number[] | null | undefined} point
+ */
+function place(marker, point) {
+  marker.visible = Boolean(point);
+  if (point) marker.position.set(point[0], point[1], 0);
+}
