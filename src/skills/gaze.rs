@@ -12,6 +12,9 @@ const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
 const GLANCE: f64 = 35_f64.to_radians();
 const FAR_BALL: f64 = 1.0;
+/// With the ball farther than this, in metres, a robot faster than this, in m/s, looks where it goes.
+const DISTANT_BALL: f64 = 3.0;
+const HURRY: f64 = 0.25;
 /// In rad/s.
 const GLANCING_SPEED: f64 = 1.5;
 const SEARCHING_SPEED: f64 = 5.0;

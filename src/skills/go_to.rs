@@ -6,13 +6,21 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
 use crate::motion::{GaitParameters, Twist};
-use crate::world::World;
+use crate::world::{Player, World};
 
 /// A robot has arrived within these, and sets off again at twice as much. In metres and radians.
 const POSITION_TOLERANCE: f64 = 0.04;
 const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
 /// Between the centres of two robots that pass each other, in metres.
-const PASSING_DISTANCE: f64 = 0.55;
+const PASSING_DISTANCE: f64 = 0.6;
+/// Nearer than this, arms may touch, which is no foul below this speed in m/s.
+const TOUCHING_DISTANCE: f64 = 0.42;
+const TOUCHING_SPEED: f64 = 0.25;
+/// Beyond the gap that braking uses up, in metres, each metre allows so many m/s more.
+const BRAKING_GAP: f64 = 0.2;
+const SPEED_PER_GAP: f64 = 1.1;
+/// How fast two robots usually close in, in m/s.
+const CLOSING_SPEED: f64 = 2.2;
 const POST_DISTANCE: f64 = 0.3;
 /// Nearer to the ball than this, a robot gives way to nobody.
 const CONTEST_DISTANCE: f64 = 0.8;
@@ -70,24 +78,19 @@ impl Route {
     /// Bends the way round the nearest robot or goal post that blocks it.
     pub fn past_obstacles(self, world: &World) -> Self {
         let here = world.pose();
-        let range = self.way.length().min(AVOIDING_RANGE);
-        let is_near = |position: Vec2<Field>| (position - here.position).length() < range;
-        let players = world.team_mates().chain(world.opponents());
-        let players = players
-            .filter(|player| player.age < AVOIDING_MEMORY_SECONDS)
-            .map(|player| (player.position, PASSING_DISTANCE));
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         let posts = [y, -y].map(|y| (Vec2::new(x.copysign(here.position.x()), y), POST_DISTANCE));
-        let blockers = players.chain(posts).filter(|&(position, _)| is_near(position)).filter_map(
-            |(position, clearance)| {
-                let blocker = here.to_local(position);
-                let half_width = (clearance / blocker.length()).min(1.0).asin();
-                let off_centre = wrap_angle(self.way.angle() - blocker.angle());
-                (off_centre.abs() < half_width)
-                    .then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
-            },
-        );
-        let detour = blockers.min_by(|a, b| a.0.total_cmp(&b.0));
+        let players = near_players(world).map(|(_, meeting)| (meeting, PASSING_DISTANCE));
+        let range = (self.way.length() + 0.2).min(AVOIDING_RANGE);
+        let detours = players.chain(posts).filter_map(|(position, clearance)| {
+            let blocker =
+                Some(here.to_local(position)).filter(|blocker| blocker.length() < range)?;
+            let half_width = (clearance / blocker.length()).min(1.0).asin();
+            let off_centre = wrap_angle(self.way.angle() - blocker.angle());
+            (off_centre.abs() < half_width)
+                .then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
+        });
+        let detour = detours.min_by(|a, b| a.0.total_cmp(&b.0));
         detour.map_or(self, |(_, bend)| Self { way: self.way.rotated(bend), ..self })
     }
 
@@ -130,4 +133,38 @@ impl Route {
             turn
         }
     }
+}
+
+/// The robots that we could run into, each with about where it will be when we do.
+fn near_players(world: &World) -> impl Iterator<Item = (&Player, Vec2<Field>)> {
+    let (here, players) = (world.pose().position, world.team_mates().chain(world.opponents()));
+    players.filter(|player| player.age < AVOIDING_MEMORY_SECONDS).filter_map(move |player| {
+        let distance = player.position.distance(here);
+        let seconds = (player.age + distance / CLOSING_SPEED).min(1.0);
+        (distance < 2.0 * AVOIDING_RANGE)
+            .then(|| (player, player.position + player.velocity * seconds))
+    })
+}
+
+/// Slows a walk that is about to meet another robot, as running into an opponent is charging.
+/// Whoever is nearer to the ball may go on towards it.
+pub fn careful(twist: Twist, world: &World, is_after_ball: bool) -> Twist {
+    let (here, ball) = (world.pose(), world.ball().position());
+    let has_right_of_way = |player: &Player| {
+        is_after_ball && here.position.distance(ball) < player.position.distance(ball).min(1.5)
+    };
+    let course =
+        if world.velocity().length() > TOUCHING_SPEED { world.velocity() } else { twist.linear }
+            .with_length(1.0);
+    let gaps = near_players(world).filter(|(player, _)| !has_right_of_way(player)).filter_map(
+        |(_, meeting)| {
+            let blocker = here.to_local(meeting);
+            let (ahead, aside) = (blocker.dot(course), blocker.dot(course.perpendicular()).abs());
+            (ahead > 0.0 && aside < TOUCHING_DISTANCE).then_some(ahead - TOUCHING_DISTANCE)
+        },
+    );
+    let limit = gaps.fold(f64::INFINITY, |limit, gap| {
+        limit.min(TOUCHING_SPEED + SPEED_PER_GAP * (gap - BRAKING_GAP).max(0.0))
+    });
+    Twist { linear: twist.linear.capped(limit), ..twist }
 }

@@ -359,7 +359,9 @@ impl Skills {
         let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
         (self.has_arrived, self.route) =
             (has_end && route.is_at_end(self.has_arrived), Some(route));
-        (!self.has_arrived).then(|| route.twist(&self.repertoire.gait, gait.twist()))
+        let twist =
+            (!self.has_arrived).then(|| route.twist(&self.repertoire.gait, gait.twist()))?;
+        Some(go_to::careful(twist, world, !has_end))
     }
 }
 

@@ -20,6 +20,8 @@ const LOYALTY: f64 = 0.01;
 const LOYALTY_AT_BALL: f64 = 0.04;
 /// What a second of delay takes from the worth.
 const DELAY_COST: f64 = 0.012;
+/// The share of an advantage in the race for the ball that comes to anything.
+const POSSESSION_KEPT: f64 = 0.55;
 /// How fast any robot is taken to cover ground, in m/s.
 const PACE: f64 = 1.0;
 /// In seconds: for the last steps and the swing of a kick, and for each radian round the ball.
@@ -189,7 +191,8 @@ impl<'a> Situation<'a> {
             let ours = arrival(&self.mates, end)
                 .min(if self.may_follow { own_run } else { f64::INFINITY })
                 .min(30.0);
-            self.contested(end, chance(arrival(&self.opponents, end) - ours)) - DELAY_COST * ours
+            self.contested(end, chance(arrival(&self.opponents, end) - ours))
+                - DELAY_COST * ours.min(arrival(&self.opponents, end)) / 2.0
         };
         let blockers = self.opponents.iter().chain(&self.mates).filter_map(|&(position, _)| {
             let (along, aside) = (
@@ -217,6 +220,8 @@ impl<'a> Situation<'a> {
             let openness = 0.55 + 0.45 * to_goal.x().max(0.0) / to_goal.length().max(0.1);
             0.75 * openness * (-to_goal.length() / 14.0).exp()
         };
+        // Possession seldom lasts, but ground that has been won does.
+        let ours = 0.5 + POSSESSION_KEPT * (ours - 0.5);
         ours * threat(ball) - (1.0 - ours) * threat(-ball)
     }
 }

@@ -17,6 +17,8 @@ const POST_MARGIN: f64 = 0.25;
 /// A dive begins this long before the ball arrives, and is no use for one that passes farther off.
 const DIVE_SECONDS: f64 = 0.9;
 const DIVE_REACH: f64 = 1.0;
+/// A ball that has been seen within this time is kept in view, and any other is searched for.
+const FRESH_SECONDS: f64 = 0.4;
 /// The ball's velocity is certain enough above this, in m/s.
 const SHOT_SPEED: f64 = 0.8;
 
@@ -31,6 +33,9 @@ pub fn should_come_out(world: &World, is_out: bool) -> bool {
 
 pub fn guard(world: &World, skills: &mut Skills) {
     let (here, goal, ball) = (world.pose(), world.pitch().our_goal(), world.ball().position());
+    if world.ball().age() < FRESH_SECONDS {
+        skills.look_at(ball);
+    }
     if skills.is_playing() {
         return;
     }

@@ -8,6 +8,11 @@ use super::radio::{Intent, Report};
 
 /// A head lower than this belongs to a fallen robot, in metres.
 const LOWEST_STANDING_HEAD: f64 = 0.3;
+/// A sighting from farther away is nonsense, in metres.
+const FARTHEST: f64 = 100.0;
+/// Velocities are averaged over so many seconds, and none is faster than this, in m/s.
+const VELOCITY_SECONDS: f64 = 0.4;
+const TOP_SPEED: f64 = 4.0;
 /// An intent lapses when three of a team mate's turns have passed in silence.
 const CLAIM_SECONDS: f64 = 1.4;
 
@@ -19,6 +24,8 @@ pub struct Player {
     pub unum: Unum,
     /// Where it was.
     pub position: Vec2<Field>,
+    /// How it moved, in m/s.
+    pub velocity: Vec2<Field>,
     /// Whether it was on the ground.
     pub is_down: bool,
     /// Seconds since then.
@@ -28,6 +35,31 @@ pub struct Player {
     /// For a team mate, what it has lately reported that it means to do.
     pub intent: Intent,
     seconds_unheard: f64,
+}
+
+impl Player {
+    fn first_seen(unum: Unum) -> Self {
+        let (position, velocity, intent) = Default::default();
+        let (age, seconds_unheard) = (f64::INFINITY, f64::INFINITY);
+        Self {
+            unum,
+            position,
+            velocity,
+            is_down: false,
+            age,
+            heading: None,
+            intent,
+            seconds_unheard,
+        }
+    }
+
+    /// Takes in a sighting of this age.
+    fn move_to(&mut self, position: Vec2<Field>, age: f64) {
+        let seconds = (self.age - age).max(CYCLE);
+        let measured = ((position - self.position) / seconds).capped(TOP_SPEED);
+        self.velocity += (measured - self.velocity) * (seconds / VELOCITY_SECONDS).min(1.0);
+        (self.position, self.age) = (position, age);
+    }
 }
 
 type Squad = [Option<Player>; 11];
@@ -55,10 +87,12 @@ impl Players {
     }
 
     pub fn hear(&mut self, unum: Unum, report: &Report, age: f64) {
-        let &Report { pose, is_down, intent, .. } = report;
-        let (position, heading) = (pose.position, Some(pose.heading));
-        self.ours[unum.index()] =
-            Some(Player { unum, position, is_down, age, heading, intent, seconds_unheard: 0.0 });
+        let player = self.ours[unum.index()].get_or_insert(Player::first_seen(unum));
+        if age < player.age {
+            player.move_to(report.pose.position, age);
+        }
+        (player.is_down, player.heading) = (report.is_down, Some(report.pose.heading));
+        (player.intent, player.seconds_unheard) = (report.intent, 0.0);
     }
 
     pub fn see(
@@ -74,23 +108,16 @@ impl Players {
                 false => &mut self.theirs,
             };
             // The head comes first, and any other part is within a hand's width of it.
-            let Some(part) = parts.iter().flatten().next() else { continue };
-            let (point, known) = (camera.point(part.point()), &mut squad[unum.index()]);
-            let is_down = match parts[VisiblePart::Head as usize] {
-                Some(_) => point.z() < LOWEST_STANDING_HEAD,
-                None => known.is_some_and(|player| player.is_down),
+            let Some(part) = parts.iter().flatten().find(|part| part.distance.abs() < FARTHEST)
+            else {
+                continue;
             };
-            let position = point.xy();
-            let stranger = Player {
-                unum,
-                position,
-                is_down,
-                age: 0.0,
-                heading: None,
-                intent: Intent::Available,
-                seconds_unheard: f64::INFINITY,
-            };
-            *known = Some(Player { position, is_down, age: 0.0, ..known.unwrap_or(stranger) });
+            let point = camera.point(part.point());
+            let player = squad[unum.index()].get_or_insert(Player::first_seen(unum));
+            player.move_to(point.xy(), 0.0);
+            if parts[VisiblePart::Head as usize].is_some() {
+                player.is_down = point.z() < LOWEST_STANDING_HEAD;
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("from_front", Summary::Total),
     ("from_back", Summary::Total),
     ("from_side", Summary::Total),
+    ("lurch_deg", Summary::Median),
     ("seconds_saved", Summary::Hidden),
     ("rise", Summary::Hidden),
 ];
@@ -36,7 +37,16 @@ const HORIZON_SECONDS: f64 = 2.5;
 const STANDING_HEIGHT: f64 = 0.3;
 
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    Fall::provoke(arena, rng)?.finish(arena, purpose)
+    loop {
+        let mut fall = Fall::provoke(arena, rng)?;
+        while !fall.has_fallen && fall.motions.is_empty() && fall.frames < frames(HORIZON_SECONDS) {
+            fall.watch(arena)?;
+        }
+        // Now and then a robot catches itself, and that is no fall.
+        if fall.has_fallen || arena.agent().world().posture() != Posture::Upright {
+            return fall.finish(arena, purpose);
+        }
+    }
 }
 
 /// Falls until the robot is about to play `file`. Candidates go on from that moment.
@@ -79,7 +89,10 @@ struct Fall {
     frames: usize,
     /// For each frame since the first motion began, how near to standing the robot was, up to 1.
     rise: Vec<f64>,
+    has_fallen: bool,
     recovery: Option<f64>,
+    /// The worst tilt since the get-up ended, in radians.
+    lurch: f64,
     has_self_collision: bool,
 }
 
@@ -114,7 +127,7 @@ impl Fall {
             } else if !(is_pushed && arena.push(shove * push)) {
                 arena.skills().play(stumble.clone(), false);
             }
-            fall.gauge.watch(&arena.advance()?.torso);
+            fall.has_fallen |= fall.gauge.watch(&arena.advance()?.torso) == Some(Event::Fell);
         }
         fall.attempts_before = arena.skills().recovery().attempt().0;
         // It must be fit to walk as soon as it is up.
@@ -128,8 +141,15 @@ impl Fall {
         let truth = arena.advance()?;
         self.frames += 1;
         self.has_self_collision |= truth.has_self_collision;
-        if let Some(Event::Recovered(seconds)) = self.gauge.watch(&truth.torso) {
-            self.recovery = Some(seconds);
+        match self.gauge.watch(&truth.torso) {
+            Some(Event::Fell) => self.has_fallen = true,
+            Some(Event::Recovered(seconds)) => self.recovery = Some(seconds),
+            None => {}
+        }
+        if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
+            && !arena.skills().recovery().is_getting_up()
+        {
+            self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
         }
         if let (attempts, Some(lying)) = arena.skills().recovery().attempt()
             && attempts != self.attempts_before
@@ -160,11 +180,19 @@ impl Fall {
             self.watch(arena)?;
         }
         let first_try = self.recovery.filter(|_| self.is_first_try());
+        if first_try.is_none() {
+            tracing::debug!(
+                "not at the first try: {:?}, up after {:?} s",
+                self.motions,
+                self.recovery
+            );
+        }
         let mut measures = Measures::default();
         self.recovery.into_iter().for_each(|seconds| measures.add("recovery_s", seconds));
         measures.add("success_rate", first_try.is_some() && !self.has_self_collision);
         measures.add("recovered_rate", self.recovery.is_some());
         measures.add("self_collisions", self.has_self_collision);
+        measures.add("lurch_deg", if first_try.is_some() { self.lurch.to_degrees() } else { 45.0 });
         measures.add("from_front", self.motions.first() == Some(&Lying::Front));
         measures.add("from_back", self.motions.first() == Some(&Lying::Back));
         measures.add("from_side", matches!(self.motions.first(), Some(Lying::Side(_))));
