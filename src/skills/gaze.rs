@@ -41,6 +41,10 @@ impl Gaze {
             None if !world.is_localised() || world.ball().age() > LOST_SECONDS => {
                 (0.0, WIDEST_YAW, SEARCHING_SPEED)
             }
+            // Team mates tell of a far ball, but not of who stands in the way.
+            None if ball.length() > DISTANT_BALL && world.velocity().length() > HURRY => {
+                (world.velocity().angle(), GLANCE / 2.0, GLANCING_SPEED)
+            }
             None => {
                 (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED)
             }

@@ -30,12 +30,14 @@ const ORBIT_SECONDS: f64 = 0.6;
 /// How far a dribble is judged ahead in metres, and how far it strays in radians.
 const DRIBBLE_DISTANCE: f64 = 2.0;
 const DRIBBLE_SPREAD: f64 = 0.2;
+/// From the direction of the goal, in radians.
+const WIDEST_DRIBBLE: f64 = 1.2;
 /// No kick is truer than this, in radians: the ball and the feet are never just where they seem.
 const LEAST_SPREAD: f64 = 0.04;
 /// Half the width in which a robot stops a ball, in metres.
 const BLOCKING_WIDTH: f64 = 0.22;
 /// The server grants pass mode within these distances of the ball, in metres.
-const PASS_REQUEST_DISTANCE: f64 = 0.45;
+const PASS_REQUEST_DISTANCE: f64 = 0.5;
 const PASS_OPPONENT_DISTANCE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +64,7 @@ impl Attack {
         let age = (world.now() - self.weighed_at).abs();
         if self.plan.is_none() || age > WEIGHING_SECONDS && !skills.is_kicking() {
             let kept = self.plan.filter(|_| age < 5.0 * WEIGHING_SECONDS);
-            self.plan = Situation::new(world, rules).best(skills, kept);
+            self.plan = Situation::new(world, skills, rules).best(skills, kept);
             self.weighed_at = world.now();
         }
         match self.plan {
@@ -76,19 +78,22 @@ impl Attack {
     }
 }
 
-/// Pass mode keeps an opponent off for a kick, and its scoring ban costs nothing far from the goal.
+/// Pass mode keeps opponents off for a kick, and its scoring ban costs nothing far from the goal.
+fn suits_pass_mode(world: &World, skills: &Skills) -> bool {
+    let to_goal = world.ball().position().distance(world.pitch().their_goal());
+    world.game().play() == Play::On
+        && world.team_mates().any(Player::is_recent)
+        && skills.kicks().all(|kick| to_goal > 0.85 * kick.distance())
+}
+
 fn wants_pass_mode(world: &World, skills: &Skills) -> bool {
     let ball = world.ball().position();
     let pressure = world
         .nearest_opponent(ball)
         .map_or(f64::INFINITY, |opponent| opponent.position.distance(ball));
-    world.game().play() == Play::On
+    suits_pass_mode(world, skills)
         && world.pose().position.distance(ball) < PASS_REQUEST_DISTANCE
-        && (PASS_OPPONENT_DISTANCE..2.0 * PASS_OPPONENT_DISTANCE).contains(&pressure)
-        && world.team_mates().any(Player::is_recent)
-        && skills
-            .kicks()
-            .all(|kick| ball.distance(world.pitch().their_goal()) > 0.85 * kick.distance())
+        && pressure < 2.5 * PASS_OPPONENT_DISTANCE
 }
 
 /// A robot, with the seconds until it can move.
@@ -102,12 +107,13 @@ struct Situation<'a> {
     opponents: ArrayVec<Runner, 11>,
     is_set_play: bool,
     may_score: bool,
+    may_ask_for_room: bool,
     /// Whether we may play the ball again ourselves.
     may_follow: bool,
 }
 
 impl<'a> Situation<'a> {
-    fn new(world: &'a World, rules: &Rules) -> Self {
+    fn new(world: &'a World, skills: &Skills, rules: &Rules) -> Self {
         let runner =
             |player: &Player| (player.position, if player.is_down { GETTING_UP } else { 0.0 });
         let play = world.game().play();
@@ -118,6 +124,7 @@ impl<'a> Situation<'a> {
             ball: world.pitch().clamp(world.interception(PACE).position, 0.05),
             opponents: world.opponents_in(|_| true).map(runner).collect(),
             is_set_play: play != Play::On,
+            may_ask_for_room: suits_pass_mode(world, skills),
             may_score: rules.may_score(play) || mates.is_empty() && play != Play::Ours(Phase::Pass),
             may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || mates.is_empty(),
             mates,
@@ -130,8 +137,12 @@ impl<'a> Situation<'a> {
             .map(|share| self.pitch.their_goal() + Vec2::new(0.0, share * self.pitch.goal_width));
         let directions =
             in_goal.map(|target| (target - self.ball).angle()).into_iter().chain(all_round);
-        // A set play's taker may touch the ball only once.
-        let is_allowed = |plan: &Plan| plan.kick.is_some() || !self.is_set_play;
+        // A set play's taker may touch the ball only once, and a dribble must win ground.
+        let attack = (self.pitch.their_goal() - self.ball).angle();
+        let is_allowed = |plan: &Plan| {
+            plan.kick.is_some()
+                || !self.is_set_play && wrap_angle(plan.direction - attack).abs() < WIDEST_DRIBBLE
+        };
         let means = skills.kicks().map(Some).chain([None]);
         let plans = means
             .flat_map(|kick| directions.clone().map(move |direction| Plan { kick, direction }));
@@ -157,8 +168,11 @@ impl<'a> Situation<'a> {
             })
             .sum();
         // A race that is lost before we are there tells nothing between the plans.
-        let lead = (arrival(&self.opponents, self.ball) - way.length() / PACE).max(0.3) - delay;
-        let in_time = if self.is_set_play { 1.0 } else { chance(lead / 0.4) };
+        let lead = (arrival(&self.opponents, self.ball) - way.length() / PACE).max(0.3);
+        let gets_pass_mode =
+            self.may_ask_for_room && plan.kick.is_some() && lead > PASS_OPPONENT_DISTANCE / PACE;
+        let in_time =
+            if self.is_set_play || gets_pass_mode { 1.0 } else { chance((lead - delay) / 0.6) };
         in_time * outcome + (1.0 - in_time) * self.contested(self.ball, 0.3) - DELAY_COST * delay
     }
 
