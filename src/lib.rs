@@ -20,9 +20,11 @@ pub use rabona_simulator as simulator;
 
 pub use agent::{Agent, Behaviour};
 pub use document::FileError;
+#[cfg(feature = "lab")]
+pub use lab::drill::{Drill, Practice};
 pub use motion::{Motion, Motions, Repertoire, Twist};
 pub use net::{Client, ClientError};
-pub use skills::{Kick, Skills};
+pub use skills::{Goal, Kick, Skills};
 pub use tactics::{Duty, Formation, Tactics};
 pub use team::{AnyBehaviour, Team};
 pub use world::{Ball, Game, Intent, Interception, Lying, Play, Player, Posture, World};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rabona_kinematics::RobotType;
 use rabona_protocol::{TeamName, Unum};
 
-use super::options::{Sizes, TeamFiles};
+use super::options::{GaitChoice, Sizes, TeamFiles};
 use crate::lab::process::{LOOPBACK, Ports};
 use crate::lab::show::RoboViz;
 use crate::lab::trainer::runtime;
@@ -38,6 +38,8 @@ pub struct Arguments {
     robot_type: Option<RobotType>,
     #[command(flatten)]
     files: TeamFiles,
+    #[command(flatten)]
+    gait: GaitChoice,
     /// Record the percepts for `rabona replay`; {unum} in the name becomes the number
     #[arg(long, value_name = "FILE")]
     record: Option<String>,
@@ -54,7 +56,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         let name = self.team.unwrap_or(team.name());
-        let team = self.sizes.apply(self.files.apply(team)?)?.with_name(name);
+        let team = self.sizes.apply(self.gait.apply(self.files.apply(team)?))?.with_name(name);
         let team =
             if self.penalty_goalie { team.with_behaviour(Tactics::penalty_keeper()) } else { team };
         let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;

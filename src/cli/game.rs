@@ -9,7 +9,7 @@ use rabona_protocol::{CYCLE, Side, Snapshot};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::options::{Jobs, TeamFiles, TwinOptions, Watch, positive};
+use super::options::{GaitChoice, Jobs, TeamFiles, TwinOptions, Watch, positive};
 use super::progress_bar;
 use crate::Team;
 use crate::lab::game::{Entrant, Fixture, Outcome, TeamRecord, random_team};
@@ -52,6 +52,8 @@ pub struct Arguments {
     #[command(flatten)]
     files: TeamFiles,
     #[command(flatten)]
+    gait: GaitChoice,
+    #[command(flatten)]
     watch: Watch,
     /// Record into this folder, for `rabona replay --watch`; several games get a folder each in it
     #[arg(long, value_name = "DIR")]
@@ -74,7 +76,7 @@ impl Arguments {
             "--watch shows one game; --record keeps several"
         );
         self.jobs.start()?;
-        let (team, games) = (self.files.apply(team)?, self.games.unwrap_or(1));
+        let (team, games) = (self.gait.apply(self.files.apply(team)?), self.games.unwrap_or(1));
         let first = self.fixture(&team, 0)?;
         let (progress, frames, started) =
             (progress_bar("playing"), AtomicU64::new(0), Instant::now());

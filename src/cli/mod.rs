@@ -16,19 +16,23 @@ mod motion;
 mod options;
 mod progress;
 mod replay;
+mod run;
 mod serve;
+mod train;
 mod tune;
 mod watch;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::Team;
+use crate::lab::tasks::{OwnTask, Task};
+use crate::{Drill, Team};
 use progress::progress_bar;
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
@@ -51,6 +55,7 @@ enum Subcommand {
     Replay(replay::Arguments),
     Eval(eval::Arguments),
     Tune(tune::Arguments),
+    Train(train::Arguments),
     #[command(subcommand)]
     Motion(motion::Action),
     Bundle(bundle::Arguments),
@@ -65,7 +70,61 @@ enum Subcommand {
 
 /// Runs the command that the process was started with, for this team.
 pub fn main(team: Team) -> ExitCode {
-    let CommandLine { subcommand, verbose } = CommandLine::parse();
+    main_with_drills(team, Drills::default())
+}
+
+/// Tasks of one's own, for `eval`, `tune` and `train`.
+#[derive(Debug, Default)]
+pub struct Drills(Vec<Task>);
+
+impl Drills {
+    /// With another, under the name of its policy or its motion.
+    ///
+    /// # Panics
+    /// If the name is taken, or has other characters than lower-case letters, digits and `_`.
+    #[must_use]
+    pub fn with(mut self, name: &'static str, drill: impl Drill) -> Self {
+        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
+        assert!(
+            !name.is_empty() && name.bytes().all(is_plain),
+            "{name:?} cannot name a motion's file"
+        );
+        assert!(
+            Task::BUILT_IN.iter().chain(&self.0).all(|task| task.name() != name),
+            "{name:?} is taken"
+        );
+        // It is needed for as long as the process runs.
+        self.0.push(Task::Own(Box::leak(Box::new(OwnTask::new(name, Box::new(drill))))));
+        self
+    }
+}
+
+fn task_parser(
+    own: &[Task],
+    is_offered: fn(Task) -> bool,
+) -> impl TypedValueParser<Value = Task> + use<> {
+    let tasks: Vec<_> =
+        Task::BUILT_IN.iter().chain(own).copied().filter(|&task| is_offered(task)).collect();
+    PossibleValuesParser::new(tasks.iter().map(|task| task.name())).try_map(move |name| {
+        tasks.iter().copied().find(|task| task.name() == name).ok_or("no such task")
+    })
+}
+
+fn command(Drills(own): &Drills) -> clap::Command {
+    let offer = |command: clap::Command, subcommand, is_offered| {
+        command.mut_subcommand(subcommand, |subcommand| {
+            subcommand.mut_arg("skill", |skill| skill.value_parser(task_parser(own, is_offered)))
+        })
+    };
+    let command = offer(CommandLine::command(), "eval", |_| true);
+    offer(offer(command, "tune", Task::can_be_tuned), "train", Task::can_be_trained)
+}
+
+/// Like [`main`], with more tasks.
+pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
+    let CommandLine { subcommand, verbose } =
+        CommandLine::from_arg_matches(&command(&drills).get_matches())
+            .unwrap_or_else(|error| error.exit());
     start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
     let outcome = match subcommand {
         Subcommand::Match(arguments) => arguments.run(team),
@@ -73,10 +132,11 @@ pub fn main(team: Team) -> ExitCode {
         Subcommand::Serve(arguments) => arguments.run(),
         Subcommand::Watch(arguments) => arguments.run(),
         Subcommand::Bundle(arguments) => arguments.run(team),
-        Subcommand::Completions { shell } => print_completions(shell),
+        Subcommand::Completions { shell } => print_completions(shell, command(&drills)),
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team),
         Subcommand::Tune(arguments) => arguments.run(&team),
+        Subcommand::Train(arguments) => arguments.run(&team),
         Subcommand::Motion(action) => action.run(&team),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -92,10 +152,13 @@ pub fn main(team: Team) -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+fn print_completions(
+    shell: clap_complete::Shell,
+    mut command: clap::Command,
+) -> anyhow::Result<()> {
     let (program, mut script) = (std::env::args_os().next().unwrap_or_default(), Vec::new());
     let name = std::path::Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
-    clap_complete::generate(shell, &mut CommandLine::command(), name, &mut script);
+    clap_complete::generate(shell, &mut command, name, &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 

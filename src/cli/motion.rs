@@ -8,7 +8,7 @@ use rabona_kinematics::RobotType;
 use serde_json::json;
 
 use super::options::{MotionFolder, Watch};
-use crate::document::{Entry, FileError, unknown};
+use crate::document::{Entry, FileError, Place, unknown};
 use crate::lab::arena::{Watched, open_arena};
 use crate::lab::files::{comment, write_atomically};
 use crate::lab::keyframes::check::check;
@@ -17,7 +17,7 @@ use crate::lab::keyframes::import::import;
 use crate::lab::keyframes::play::{Performance, Start, perform};
 use crate::lab::show::{Controls, Show};
 use crate::lab::statistics::rounded;
-use crate::motion::{WALK, motion_name};
+use crate::motion::{Policy, WALK, is_policy, motion_name};
 use crate::{Motion, Motions, Team};
 
 /// List, check, play and import keyframe motions
@@ -52,6 +52,9 @@ pub struct List {
     robot_type: Option<RobotType>,
     #[command(flatten)]
     motions: MotionFolder,
+    /// Also show the commands and the CPU time that made each policy
+    #[arg(long)]
+    origins: bool,
 }
 
 impl List {
@@ -69,6 +72,12 @@ impl List {
                     robot_type.index(),
                     size.unwrap_or_default()
                 );
+            }
+            for (name, source) in &repertoire.policy_sources {
+                say!("{:<6}{name:<16}{:>19}  {source}", robot_type.index(), "learned");
+                for command in repertoire.policies[name].made_by.lines().filter(|_| self.origins) {
+                    say!("{:6}{}", "", command.replace(char::is_control, " "));
+                }
             }
         }
         Ok(())
@@ -162,6 +171,13 @@ impl Check {
         only: Option<RobotType>,
         problems: &mut FileError,
     ) {
+        if is_policy(path) {
+            problems.note(
+                Policy::read(path)
+                    .and_then(|policy| policy.ensure_type(only, &Place::file(path.display()))),
+            );
+            return;
+        }
         let Some(file) = problems.note(Entry::read(path)) else { return };
         let mut gait = motions.of(RobotType::default()).gait.clone();
         let is_gait_table =

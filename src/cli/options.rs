@@ -48,6 +48,32 @@ impl Watch {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Gait {
+    /// The generator with the parameters of walk.toml, and the keyframe kick
+    Ik,
+    /// The learned skills
+    Learned,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct GaitChoice {
+    /// What walks and kicks [default: the learned skills, in a type that has them]
+    #[arg(long)]
+    pub gait: Option<Gait>,
+}
+
+impl GaitChoice {
+    pub fn apply(&self, team: Team) -> Team {
+        let motions = team.motions().clone();
+        team.with_motions(if self.gait == Some(Gait::Ik) {
+            motions.with_ik_gait()
+        } else {
+            motions
+        })
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub struct MotionFolder {
     /// Play the motions in this folder in place of the shipped ones

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::arena::Arena;
+use super::arena::{Arena, TwinArena};
 use super::statistics::{derive_seed, mean, median, quantile, rounded};
-use super::tasks::{Measures, Purpose, Summary, Task};
+use super::tasks::{Measures, Purpose, Summary, Task, kick};
 use crate::Repertoire;
+use crate::motion::Flight;
 
 #[derive(Debug)]
 pub struct Evaluation {
@@ -23,6 +26,29 @@ impl Evaluation {
             task.trial_on_twin(repertoire, Purpose::Measuring, derive_seed(seed, index.into()))
         };
         Self { task, trials: (0..trials).into_par_iter().map(trial).collect() }
+    }
+
+    /// Kicks over one distance, on the twin.
+    pub fn of_kicks(repertoire: &Arc<Repertoire>, request: f64, trials: u32, seed: u64) -> Self {
+        let trial = |index: u32| {
+            let seed = derive_seed(seed, index.into());
+            let (arena, rng) =
+                (&mut TwinArena::new(repertoire.clone(), seed), &mut Pcg64Mcg::seed_from_u64(seed));
+            kick::kick(arena, Purpose::Measuring, request, rng).expect("the twin has no faults")
+        };
+        Self { task: Task::Kick, trials: (0..trials).into_par_iter().map(trial).collect() }
+    }
+
+    /// What these kicks usually did, which were asked to go so far.
+    pub fn flight(&self, request: f64) -> Flight {
+        let [distance, error, high_from, high_until] =
+            ["distance_m", "error_deg", "high_from_m", "high_until_m"]
+                .map(|name| self.figure(name).unwrap_or(0.0));
+        Flight { request, distance, spread: error.to_radians(), high_from, high_until }
+    }
+
+    pub fn figure(&self, wanted: &str) -> Option<f64> {
+        self.figures().find_map(|(name, figure)| figure.filter(|_| name == wanted))
     }
 
     /// The same trials, one after the other in one arena.

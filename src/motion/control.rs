@@ -28,6 +28,11 @@ impl JointController {
         Joints::from_fn(|joint| sensed[joint] + self.last_speeds[joint] * CYCLE)
     }
 
+    /// The speeds at which they will be turning.
+    pub fn speeds(&self) -> &Joints<f64> {
+        &self.last_speeds
+    }
+
     /// The speed that takes a joint as near to its target in one cycle as it can get.
     pub fn speed(link: &Link, angle: f64, target: f64) -> f64 {
         ((link.clamp(target, STOP_MARGIN) - angle) / CYCLE).clamp(-link.max_speed, link.max_speed)

@@ -11,6 +11,7 @@ use rabona_kinematics::{BodySide, Joint, Joints, Model, Transform, Vec2, Vec3};
 use rabona_protocol::CYCLE;
 
 use super::gait_parameters::{Balance, GaitParameters, Limits, Stride};
+use super::stepper::Stepper;
 use crate::world::World;
 
 /// How long the joints take from any other pose into the gait's, in seconds.
@@ -157,6 +158,11 @@ impl Gait {
 
     pub fn is_stepping(&self) -> bool {
         self.is_stepping
+    }
+
+    /// The same step, for a learned skill to go on with.
+    pub fn stepper(&self) -> Stepper {
+        Stepper::new(self.swinging, self.phase)
     }
 
     /// The foot that is about to leave the ground, if the other has just landed.

@@ -2,6 +2,7 @@
 //!
 //! A folder holds files for all robot types, and in `type0` to `type4` files for one. Later layers
 //! win: the shipped files for all, those for the type, then the user's two likewise.
+//! A policy plays in place of the TOML file of its name, unless that is in a later folder.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,8 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, include_dir};
 use rabona_kinematics::RobotType;
 
-use super::{GaitParameters, Motion};
+use super::policy::POLICY_EXTENSION;
+use super::{GaitParameters, Motion, Policy};
 use crate::document::{Entry, FileError, Place};
 
 pub const WALK: &str = "walk";
@@ -20,6 +22,8 @@ pub const GET_UP_FRONT: &str = "get_up_front";
 pub const GET_UP_BACK: &str = "get_up_back";
 pub const GET_UP_SIDE: &str = "get_up_side";
 pub const KICK: &str = "kick";
+pub const SPRINT: &str = "sprint";
+pub const DRIBBLE: &str = "dribble";
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motions");
 
@@ -29,8 +33,10 @@ pub struct Repertoire {
     robot_type: RobotType,
     pub(crate) gait: GaitParameters,
     pub(crate) keyframed: BTreeMap<String, Arc<Motion>>,
-    /// The file that each motion was last read from.
+    pub(crate) policies: BTreeMap<String, Arc<Policy>>,
+    /// The file that each of them was last read from.
     pub(crate) sources: BTreeMap<String, Place>,
+    pub(crate) policy_sources: BTreeMap<String, Place>,
 }
 
 impl Repertoire {
@@ -42,6 +48,21 @@ impl Repertoire {
     /// The keyframe motion whose file is `name.toml`.
     pub fn motion(&self, name: &str) -> Option<&Arc<Motion>> {
         self.keyframed.get(name)
+    }
+
+    /// The same with the IK gait and the keyframe kick, in place of the learned skills.
+    pub(crate) fn with_ik_gait(&self) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.displace_policies(WALK);
+        repertoire
+    }
+
+    /// All of our learned skills hand over to the learned walk, so they go with it.
+    fn displace_policies(&mut self, by: &str) {
+        let is_displaced =
+            |name: &str| name == by || by == WALK && [SPRINT, DRIBBLE, KICK].contains(&name);
+        self.policies.retain(|name, _| !is_displaced(name));
+        self.policy_sources.retain(|name, _| !is_displaced(name));
     }
 
     /// One of the motions that ship for every type.
@@ -69,6 +90,7 @@ impl Repertoire {
 
     fn add(&mut self, name: &str, file: &Entry) -> Result<(), FileError> {
         self.sources.insert(name.to_owned(), file.place.clone());
+        self.displace_policies(name);
         if name == WALK {
             return self.gait.read(file);
         }
@@ -100,17 +122,29 @@ impl Motions {
                 robot_type,
                 gait: Default::default(),
                 keyframed: Default::default(),
+                policies: Default::default(),
                 sources: Default::default(),
+                policy_sources: Default::default(),
             })
         }));
         for (only, folder) in folders(Path::new("")) {
             let folder = if only.is_some() { SHIPPED.get_dir(folder) } else { Some(&SHIPPED) };
-            for file in folder.into_iter().flat_map(Dir::files) {
-                let Some((name, text)) = motion_name(file.path()).zip(file.contents_utf8()) else {
-                    continue;
-                };
+            let mut files: Vec<_> = folder.into_iter().flat_map(Dir::files).collect();
+            files.sort_by_key(|file| is_policy(file.path()));
+            for file in files {
+                let Some(name) = motion_name(file.path()) else { continue };
                 let place = Place::file(Path::new("motions").join(file.path()).display());
-                motions.add(only, &name, &Entry::parse(&place, text)?)?;
+                if is_policy(file.path()) {
+                    motions.add_policy(
+                        only,
+                        &name,
+                        &place,
+                        Policy::parse(&place, file.contents())?,
+                    )?;
+                } else {
+                    let text = file.contents_utf8().unwrap_or_default();
+                    motions.add(only, &name, &Entry::parse(&place, text)?)?;
+                }
             }
         }
         Ok(motions)
@@ -129,7 +163,12 @@ impl Motions {
         for folder in folders {
             for (only, path) in Self::files(folder)? {
                 let name = motion_name(&path).unwrap_or_default();
-                problems.note(Entry::read(&path).and_then(|file| self.add(only, &name, &file)));
+                let place = Place::file(path.display());
+                problems.note(match is_policy(&path) {
+                    true => Policy::read(&path)
+                        .and_then(|policy| self.add_policy(only, &name, &place, policy)),
+                    false => Entry::read(&path).and_then(|file| self.add(only, &name, &file)),
+                });
             }
         }
         problems.or(self)
@@ -156,8 +195,9 @@ impl Motions {
         }
         if files.is_empty() {
             return Err(Place::file(root.display())
-                .error("no motion files (*.toml) here, or in type0 to type4 below"));
+                .error("no motions (*.toml or *.safetensors) here, or in type0 to type4 below"));
         }
+        files.sort_by_key(|(_, path)| is_policy(path));
         Ok(files)
     }
 
@@ -167,6 +207,26 @@ impl Motions {
             .iter_mut()
             .filter(|repertoire| only.is_none_or(|only| only == repertoire.robot_type));
         concerned.try_for_each(|repertoire| Arc::make_mut(repertoire).add(name, file))
+    }
+
+    fn add_policy(
+        &mut self,
+        only: Option<RobotType>,
+        name: &str,
+        place: &Place,
+        policy: Policy,
+    ) -> Result<(), FileError> {
+        policy.ensure_type(only, place)?;
+        let repertoire = Arc::make_mut(&mut self.0[policy.robot_type.index()]);
+        repertoire.policy_sources.insert(name.to_owned(), place.clone());
+        repertoire.policies.insert(name.to_owned(), policy.into());
+        Ok(())
+    }
+
+    /// The same with the IK gait and the keyframe kick, in place of the learned skills.
+    #[must_use]
+    pub fn with_ik_gait(self) -> Self {
+        Self(self.0.map(|repertoire| repertoire.with_ik_gait().into()))
     }
 
     /// Those of one type.
@@ -183,6 +243,14 @@ fn folders(root: &Path) -> impl Iterator<Item = (Option<RobotType>, PathBuf)> {
 
 /// Editors and archivers leave hidden files beside the real ones.
 pub(crate) fn motion_name(path: &Path) -> Option<String> {
-    let name = path.file_name()?.to_str()?.to_lowercase();
-    name.strip_suffix(".toml").filter(|name| !name.starts_with('.')).map(str::to_owned)
+    let name = path.file_stem()?.to_str()?.to_lowercase();
+    ((has_extension(path, "toml") || is_policy(path)) && !name.starts_with('.')).then_some(name)
+}
+
+pub(crate) fn is_policy(path: &Path) -> bool {
+    has_extension(path, POLICY_EXTENSION)
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

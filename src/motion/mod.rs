@@ -1,26 +1,36 @@
-//! How joints move: their controller, the gait, keyframes, and the files that describe them.
+//! How joints move: their controller, the gait, keyframes, policies, and the files that describe them.
 
 mod control;
 mod gait;
 mod gait_parameters;
 mod keyframes;
 mod library;
+mod observation;
 pub(crate) mod parameter;
 mod playback;
+mod policy;
+mod stepper;
 
 pub(crate) use control::JointController;
 pub(crate) use gait::Gait;
 pub use gait::Twist;
-pub(crate) use gait_parameters::GaitParameters;
+pub(crate) use gait_parameters::{GaitParameters, Limits};
 pub(crate) use keyframes::Approach;
 pub use keyframes::Motion;
-pub(crate) use library::{BRACE, DIVE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK};
+pub(crate) use library::{
+    BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
+};
 pub use library::{Motions, Repertoire};
+pub(crate) use observation::{Cue, FARTHEST_WAY, Limbs, Observation};
 pub(crate) use playback::Playback;
+pub(crate) use policy::{Flight, Policy};
+pub(crate) use stepper::{ACTIONS, Action, Stepper};
 #[cfg(feature = "lab")]
 pub(crate) use {
     control::STOP_MARGIN,
     keyframes::{Interpolation, Keyframe, Selection, Target},
-    library::{WALK, motion_name},
+    library::{is_policy, motion_name},
+    observation::OBSERVATIONS,
     playback::whole_cycles,
+    policy::POLICY_EXTENSION,
 };

@@ -8,6 +8,8 @@ use crate::world::{Posture, World};
 
 /// From here the camera's 120° take in both the feet and the horizon.
 const PITCH: f64 = -35_f64.to_radians();
+/// A torso that leans farther, as in a sprint, would lose the horizon, so the head makes up for it.
+const TOLERATED_LEAN: f64 = 0.15;
 const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
 const GLANCE: f64 = 35_f64.to_radians();
@@ -55,6 +57,9 @@ impl Gaze {
         let end = if self.is_sweeping_right { right } else { left };
         let step = CYCLE * if (right..=left).contains(&self.yaw) { speed } else { SEARCHING_SPEED };
         self.yaw = end.clamp(self.yaw - step, self.yaw + step);
-        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, PITCH);
+        let lean = -world.up().xy().dot(Vec2::from_angle(self.yaw));
+        let is_upright = world.posture() == Posture::Upright;
+        let raise = if is_upright { (lean - TOLERATED_LEAN).max(0.0) } else { 0.0 };
+        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, PITCH + raise);
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
-use crate::motion::{GaitParameters, Twist};
+use crate::motion::{GaitParameters, Limits, Twist};
 use crate::world::{Player, World};
 
 /// A robot has arrived within these, and sets off again at twice as much. In metres and radians.
@@ -106,18 +106,18 @@ impl Route {
         let way = self.way - present.linear * steering.anticipation;
         let speed =
             f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
-        let turn = self.travelling_turn(gait) - present.turn * steering.turn_anticipation;
+        let turn = self.travelling_turn(&gait.limits) - present.turn * steering.turn_anticipation;
         Twist { linear: way.with_length(speed), turn: steering.turn_gain * turn }
     }
 
     /// The turn to the heading in which to travel: the one that gets to the end soonest.
-    fn travelling_turn(&self, gait: &GaitParameters) -> f64 {
+    pub fn travelling_turn(&self, limits: &Limits) -> f64 {
         if self.way.length() < 2.0 * POSITION_TOLERANCE {
             return self.turn;
         }
         let seconds = |turn: f64| {
             let turning = turn.abs() + wrap_angle(self.turn - turn).abs();
-            turning / gait.limits.turn + gait.limits.effort(self.way.rotated(-turn))
+            turning / limits.turn + limits.effort(self.way.rotated(-turn))
         };
         let bearing = self.way.angle();
         let along_the_way =
@@ -125,8 +125,8 @@ impl Route {
         let plans = along_the_way.into_iter().map(|turn| (seconds(turn), turn));
         let (quickest, turn) = plans.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         // The last turn can be made while braking, so it begins before the end is reached.
-        let walking = gait.limits.effort(self.way.rotated(-turn));
-        let last_turn = wrap_angle(self.turn - turn).abs() / gait.limits.turn;
+        let walking = limits.effort(self.way.rotated(-turn));
+        let last_turn = wrap_angle(self.turn - turn).abs() / limits.turn;
         if seconds(self.turn) < quickest || walking < 0.6 * last_turn + 0.15 {
             self.turn
         } else {
@@ -146,15 +146,15 @@ fn near_players(world: &World) -> impl Iterator<Item = (&Player, Vec2<Field>)> {
     })
 }
 
-/// Slows a walk that is about to meet another robot, as running into an opponent is charging.
+/// The speed at which we can brake before another robot, as running into an opponent is charging.
 /// Whoever is nearer to the ball may go on towards it.
-pub fn careful(twist: Twist, world: &World, is_after_ball: bool) -> Twist {
+pub fn safe_pace(route: &Route, world: &World, is_after_ball: bool) -> f64 {
     let (here, ball) = (world.pose(), world.ball().position());
     let has_right_of_way = |player: &Player| {
         is_after_ball && here.position.distance(ball) < player.position.distance(ball).min(1.5)
     };
     let course =
-        if world.velocity().length() > TOUCHING_SPEED { world.velocity() } else { twist.linear }
+        if world.velocity().length() > TOUCHING_SPEED { world.velocity() } else { route.way }
             .with_length(1.0);
     let gaps = near_players(world).filter(|(player, _)| !has_right_of_way(player)).filter_map(
         |(_, meeting)| {
@@ -163,8 +163,7 @@ pub fn careful(twist: Twist, world: &World, is_after_ball: bool) -> Twist {
             (ahead > 0.0 && aside < TOUCHING_DISTANCE).then_some(ahead - TOUCHING_DISTANCE)
         },
     );
-    let limit = gaps.fold(f64::INFINITY, |limit, gap| {
+    gaps.fold(f64::INFINITY, |limit, gap| {
         limit.min(TOUCHING_SPEED + SPEED_PER_GAP * (gap - BRAKING_GAP).max(0.0))
-    });
-    Twist { linear: twist.linear.capped(limit), ..twist }
+    })
 }

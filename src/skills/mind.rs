@@ -6,6 +6,7 @@ use rabona_kinematics::{Pose, Vec2};
 
 use super::{Activity, Order, Skills};
 use crate::World;
+use crate::motion::WALK;
 
 /// How far a path follows the present direction of travel, and a dribble's line, in metres.
 const LEAD: f64 = 1.0;
@@ -29,7 +30,9 @@ impl Skills {
             |direction: f64, distance: f64| Some(ball + Vec2::from_angle(direction) * distance);
         let (order, via, target) = match self.order {
             Order::Stand => ("stand", None, None),
-            Order::Walk(_) => ("walk", None, None),
+            Order::Walk { .. } => ("walk", None, None),
+            Order::Sprint { .. } => ("sprint", None, None),
+            Order::Perform { name, goal } => (name, None, goal.pose.map(|pose| pose.position)),
             Order::GoTo(pose) => ("go to", None, Some(pose.position)),
             Order::TurnTo(_) | Order::TurnBy(_) => ("turn", None, None),
             Order::Kick { kick, direction } => {
@@ -39,7 +42,8 @@ impl Skills {
             Order::Play { .. } => ("motion", None, None),
             Order::Pose(_) => ("joints", None, None),
         };
-        let skill = match self.activity {
+        let skill = match &self.activity {
+            Activity::Learned(pilot) if pilot.name != WALK => pilot.name,
             Activity::Kicking(_) => "kick",
             Activity::Recovering => "get up",
             Activity::Beaming { .. } => "beam",

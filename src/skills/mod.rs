@@ -1,29 +1,43 @@
 //! What a player can be told to do.
 
+mod course;
 mod dribble;
 mod gaze;
 mod get_up;
 mod go_to;
 mod kick;
+mod learned;
 #[cfg(feature = "lab")]
 mod mind;
+#[cfg(feature = "lab")]
+mod pupil;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
-use rabona_protocol::{Command, Speech};
+use rabona_protocol::{CYCLE, Command, Speech};
 
-use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, Twist};
+use crate::motion::{
+    Gait, JointController, Limbs, Motion, Playback, Repertoire, SPRINT, Twist, WALK,
+};
 use crate::world::{Intent, Posture, World};
+use course::Course;
 use gaze::Gaze;
 pub(crate) use get_up::Recovery;
 use go_to::Route;
 pub use kick::Kick;
 use kick::Kicker;
+pub use learned::Goal;
+use learned::Pilot;
 #[cfg(feature = "lab")]
-pub(crate) use mind::Mind;
+pub(crate) use {
+    course::{SPRINTING_PACE, WALKING_PACE},
+    kick::KICK_REQUESTS,
+    mind::Mind,
+    pupil::Pupil,
+};
 
 /// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
 /// where it is. In cycles.
@@ -31,11 +45,23 @@ const BEAM_CYCLES: u32 = 20;
 const LANDING_CYCLES: u32 = 10;
 /// A goal that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
+/// A turn that the robot cannot keep up with is forgotten past this, in radians.
+const LONGEST_LAG: f64 = 1.5;
+/// About what the learned gaits average over a few metres, in m/s.
+const SPRINTING_SPEED: f64 = 2.5;
+const WALKING_SPEED: f64 = 1.5;
 
 #[derive(Clone, Debug)]
 enum Order {
     Stand,
-    Walk(Twist),
+    /// `lag` is the turn that the robot is behind with.
+    Walk {
+        twist: Twist,
+        lag: f64,
+    },
+    Sprint {
+        heading: f64,
+    },
     GoTo(Pose<Field>),
     TurnTo(f64),
     /// The angle that is left, which may be several turns.
@@ -46,6 +72,10 @@ enum Order {
     },
     Dribble {
         direction: f64,
+    },
+    Perform {
+        name: &'static str,
+        goal: Goal,
     },
     Play {
         motion: Arc<Motion>,
@@ -59,6 +89,7 @@ enum Order {
 #[derive(Clone, Debug)]
 enum Activity {
     Walking(Gait),
+    Learned(Pilot),
     Kicking(Playback),
     Playing(Playback),
     Posing,
@@ -87,6 +118,10 @@ pub struct Skills {
     role: ArrayString<40>,
     /// Where the robot walks now.
     route: Option<Route>,
+    /// In m/s.
+    speed_limit: f64,
+    #[cfg(feature = "lab")]
+    pub(crate) pupil: Option<Pupil>,
 }
 
 impl Skills {
@@ -107,6 +142,9 @@ impl Skills {
             report: None,
             role: ArrayString::new(),
             route: None,
+            speed_limit: f64::INFINITY,
+            #[cfg(feature = "lab")]
+            pupil: None,
         }
     }
 
@@ -117,10 +155,21 @@ impl Skills {
 
     /// Walks at a velocity, or as near to it as the gait can.
     pub fn walk(&mut self, twist: Twist) {
+        let lag = if let Order::Walk { lag, .. } = self.order { lag } else { 0.0 };
         self.order_if(
             twist.linear.length().is_finite() && twist.turn.is_finite(),
-            Order::Walk(twist),
+            Order::Walk { twist, lag },
         );
+    }
+
+    /// Runs flat out along a heading, whatever is in the way.
+    pub fn sprint(&mut self, heading: f64) {
+        self.order_if(heading.is_finite(), Order::Sprint { heading });
+    }
+
+    /// From now on goes to poses, and to the ball, no faster than this, in m/s.
+    pub fn limit_speed(&mut self, speed: f64) {
+        self.speed_limit = speed.max(0.0);
     }
 
     /// Goes to a pose, forwards, backwards or sideways, whichever is quickest, and stops there.
@@ -141,9 +190,14 @@ impl Skills {
         self.order_if(angle.is_finite(), Order::TurnBy(angle));
     }
 
-    /// Walks up to the ball and kicks it once in a direction, with whichever foot is nearer.
+    /// Walks up to the ball and kicks it once in a direction, as far as it can, with either foot.
     pub fn kick(&mut self, direction: f64) {
-        self.kick_with(Kick::standard(&self.repertoire), direction);
+        self.kick_over(direction, f64::INFINITY);
+    }
+
+    /// Likewise, over 3 to 18 m. A robot without a learned kick always kicks as far as it can.
+    pub fn kick_over(&mut self, direction: f64, distance: f64) {
+        self.kick_with(Kick::over(&self.repertoire, distance), direction);
     }
 
     /// Likewise, with one of [`Self::kicks`].
@@ -154,6 +208,12 @@ impl Skills {
     /// Gets behind the ball, and walks it in a direction.
     pub fn dribble(&mut self, direction: f64) {
         self.order_if(direction.is_finite(), Order::Dribble { direction });
+    }
+
+    /// Plays a learned skill of one's own, until the next order. A robot that has not learned it
+    /// just goes to the goal's pose.
+    pub fn perform(&mut self, name: &'static str, goal: Goal) {
+        self.order_if(goal.is_finite(), Order::Perform { name, goal });
     }
 
     /// Plays a motion or its mirror image once. A fall does not end it, but another order does.
@@ -208,9 +268,15 @@ impl Skills {
         is_still && (matches!(self.order, Order::Stand) || self.has_arrived)
     }
 
-    /// Whether the leg is swinging for a kick.
+    /// Whether a kick is under way that no order can stop.
     pub fn is_kicking(&self) -> bool {
         matches!(self.activity, Activity::Kicking(_))
+            || self.pilot().is_some_and(Pilot::is_following_through)
+    }
+
+    /// Whether the robot has a policy of this name.
+    pub fn has_learned(&self, name: &str) -> bool {
+        self.repertoire.policies.contains_key(name)
     }
 
     /// Whether a motion that was ordered with [`Self::play`] has yet to end.
@@ -223,14 +289,26 @@ impl Skills {
         &self.repertoire
     }
 
-    /// About how fast the robot walks forwards, in m/s.
+    /// About how fast the robot covers ground, in m/s.
     pub fn top_speed(&self) -> f64 {
-        self.repertoire.gait.limits.forward
+        match (self.has_learned(SPRINT), self.has_learned(WALK)) {
+            (true, _) => SPRINTING_SPEED,
+            (false, true) => WALKING_SPEED,
+            (false, false) => self.repertoire.gait.limits.forward,
+        }
     }
 
     /// The robot's kicks.
     pub fn kicks(&self) -> impl Iterator<Item = Kick> + Clone {
         Kick::all(&self.repertoire)
+    }
+
+    fn pilot(&self) -> Option<&Pilot> {
+        if let Activity::Learned(pilot) = &self.activity { Some(pilot) } else { None }
+    }
+
+    fn is_ik_stepping(&self) -> bool {
+        matches!(&self.activity, Activity::Walking(gait) if gait.is_stepping())
     }
 
     fn order_if(&mut self, is_finite: bool, order: Order) {
@@ -252,10 +330,29 @@ impl Skills {
         let mut targets = angles;
         self.gaze.advance(world, &mut targets);
         self.choose_activity(world, &angles);
-        let wanted = self.steer(world);
+        let course = self.steer(world);
+        self.choose_gait(course, world, &angles);
+        let cue = self.pilot().map(|pilot| self.cue(pilot, course, world)).unwrap_or_default();
         match &mut self.activity {
             Activity::Walking(gait) => {
-                gait.advance(&self.repertoire.gait, wanted, world, &mut targets)
+                let twist = course.map(|course| course.twist(&self.repertoire.gait, gait.twist()));
+                gait.advance(&self.repertoire.gait, twist, world, &mut targets)
+            }
+            Activity::Learned(pilot) => {
+                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
+                pilot.cue = cue;
+                #[cfg(feature = "lab")]
+                let explore = {
+                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == pilot.name);
+                    |policy: &_, observation: &_, action: &mut _| {
+                        pupil
+                            .into_iter()
+                            .for_each(|pupil| pupil.explore(policy, observation, action))
+                    }
+                };
+                #[cfg(not(feature = "lab"))]
+                let explore = |_: &_, _: &_, _: &mut _| {};
+                pilot.advance(limbs, world, &mut targets, explore);
             }
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
@@ -287,7 +384,15 @@ impl Skills {
 
     fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
         let is_upright = world.posture() == Posture::Upright;
+        if let Activity::Learned(pilot) = &mut self.activity
+            && pilot.watch_ball(world)
+            && matches!(self.order, Order::Kick { .. })
+        {
+            self.order = Order::Stand;
+        }
         let is_over = match (&self.activity, &self.order) {
+            (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
+            (Activity::Learned(_), _) => !is_upright,
             (Activity::Walking(_), _) => false,
             (Activity::Kicking(playback), _) => playback.is_finished(),
             (Activity::Playing(playback), Order::Play { motion, is_mirrored })
@@ -332,21 +437,48 @@ impl Skills {
                         Activity::Kicking(playback(kick.motion(&self.repertoire), is_mirrored));
                 }
             }
+            (Activity::Learned(_), _) => self.recovery.stay_up(),
             _ => {}
         }
     }
 
-    /// The velocity that the order asks of the gait.
-    fn steer(&mut self, world: &World) -> Option<Twist> {
+    /// Hands over between the IK gait and the policies.
+    fn choose_gait(&mut self, course: Option<Course>, world: &World, angles: &Joints<f64>) {
+        let wanted = self.wanted_policy(course, world);
+        match (&mut self.activity, wanted) {
+            (Activity::Walking(gait), Some(name)) => {
+                self.activity =
+                    Activity::Learned(Pilot::new(name, &self.repertoire, gait.stepper()));
+            }
+            (Activity::Learned(pilot), _) => {
+                if pilot.yield_to(wanted, &self.repertoire, world) {
+                    self.activity = Activity::Walking(Gait::new(self.model, *angles));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What the order asks of the legs, unless that is to stand.
+    fn steer(&mut self, world: &World) -> Option<Course> {
         let here = world.pose();
         let turned =
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
         self.route = None;
-        let Activity::Walking(gait) = &self.activity else { return None };
+        let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
         let speed = self.top_speed();
         let route = match &mut self.order {
             Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
-            Order::Walk(twist) => return Some(*twist),
+            Order::Walk { twist, lag } => {
+                *lag = (*lag + twist.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
+                return Some(Course::Velocity { twist: *twist, lag: *lag });
+            }
+            Order::Sprint { heading } => {
+                let turn = wrap_angle(*heading - here.heading);
+                let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
+                return Some(Course::Along { route, pace: f64::INFINITY });
+            }
+            Order::Perform { goal, .. } => Route::to(here, goal.pose?).past_obstacles(world),
             Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
             Order::Dribble { direction } => dribble::route(world, *direction, speed),
             Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world),
@@ -359,9 +491,8 @@ impl Skills {
         let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
         (self.has_arrived, self.route) =
             (has_end && route.is_at_end(self.has_arrived), Some(route));
-        let twist =
-            (!self.has_arrived).then(|| route.twist(&self.repertoire.gait, gait.twist()))?;
-        Some(go_to::careful(twist, world, !has_end))
+        let pace = go_to::safe_pace(&route, world, !has_end).min(self.speed_limit);
+        (!self.has_arrived).then_some(Course::Along { route, pace })
     }
 }
 
@@ -372,6 +503,14 @@ impl Skills {
     }
 
     pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {
+        if let Activity::Learned(pilot) = &mut self.activity {
+            pilot.reload(&repertoire);
+        }
         self.repertoire = repertoire;
+    }
+
+    /// The policy that plays, and what it is asked.
+    pub(crate) fn playing(&self) -> Option<(&'static str, crate::motion::Cue)> {
+        self.pilot().map(|pilot| (pilot.name, pilot.cue))
     }
 }

@@ -26,15 +26,15 @@ pub struct Body {
     pub spin: Vec3<Torso>,
     /// Acceleration less gravity, one cycle old. Older servers send none.
     pub felt: Option<Vec3<Torso>>,
-    /// What the feet carry, in newtons.
-    pub load: f64,
+    /// What the left and the right foot carry, in newtons.
+    pub loads: [f64; 2],
     pub foothold: Option<Foothold>,
 }
 
 impl Body {
     pub fn new(model: &'static Model) -> Self {
         let (angles, spin) = Default::default();
-        Self { model, angles, spin, felt: None, load: 0.0, foothold: None }
+        Self { model, angles, spin, felt: None, loads: [0.0; 2], foothold: None }
     }
 
     pub fn perceive(&mut self, percept: &Percept<'_>) {
@@ -48,7 +48,9 @@ impl Body {
 
         let load_on =
             |pad: FootPad| percept.forces[pad as usize].map_or(0.0, |it| it.force.length());
-        self.load = FootPad::ALL.into_iter().map(load_on).sum();
+        self.loads = BodySide::BOTH.map(|side| {
+            FootPad::ALL.into_iter().filter(|pad| pad.side() == side).map(load_on).sum()
+        });
         let is_on_left = load_on(FootPad::LeftFoot) > load_on(FootPad::RightFoot);
         let pad = if is_on_left { FootPad::LeftFoot } else { FootPad::RightFoot };
         self.foothold = percept.forces[pad as usize]

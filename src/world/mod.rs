@@ -11,7 +11,7 @@ mod queries;
 mod radio;
 
 use rabona_kinematics::frames::{Field, Ground, Torso};
-use rabona_kinematics::{Joints, Pose, RobotType, Transform, Vec2, Vec3};
+use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::{CYCLE, Heard, Percept, Pitch, Speech, TeamName, Unum};
 
 pub use ball::Ball;
@@ -188,6 +188,16 @@ impl World {
     /// How our torso moves over the ground, in m/s.
     pub fn velocity(&self) -> Vec2<Ground> {
         Vec2::from_raw(self.localiser.velocity().xy().rotated(-self.pose().heading).raw())
+    }
+
+    /// How fast our torso rises, in m/s.
+    pub(crate) fn climb(&self) -> f64 {
+        self.localiser.velocity().z()
+    }
+
+    /// What one of our feet carries, in newtons.
+    pub fn load(&self, foot: BodySide) -> f64 {
+        self.body.loads[foot as usize]
     }
 
     /// The unit vector against gravity.

@@ -94,7 +94,7 @@ impl FallDetector {
         let is_held_up = body.felt.is_some_and(|felt| felt.length() > 3.0);
         count(&mut self.seconds_tilted, is_tilted);
         count(&mut self.seconds_still, is_still && up.z() < LYING_BELOW);
-        count(&mut self.seconds_unloaded, !is_tilted && is_held_up && body.load == 0.0);
+        count(&mut self.seconds_unloaded, !is_tilted && is_held_up && body.loads == [0.0; 2]);
 
         let has_landed =
             self.seconds_still > SETTLING_SECONDS || self.seconds_tilted > LONGEST_FALL;

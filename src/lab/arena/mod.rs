@@ -68,6 +68,11 @@ pub trait Arena {
     /// Says that only the ball matters for the rest of the trial.
     fn follow_only_the_ball(&mut self) {}
 
+    /// Where the ball will come to rest if the robot leaves it alone, if this arena can tell.
+    fn foresee_ball(&self) -> Option<Vec2<Field>> {
+        None
+    }
+
     fn skills(&mut self) -> &mut Skills {
         &mut self.agent().skills
     }
@@ -88,6 +93,7 @@ pub trait Arena {
             position: pose.position.with_z(height),
             heading: Some(pose.heading),
         };
+        self.skills().limit_speed(f64::INFINITY);
         // In open play a beam only brings the joints into the standing pose.
         self.skills().beam(pose);
         for _ in 0..(0.4 / FRAME_SECONDS) as usize {

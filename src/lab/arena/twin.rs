@@ -31,6 +31,11 @@ impl TwinArena {
             Truth { torso: twin.torso(robot), ball: twin.ball(), has_self_collision: false };
         Self { twin, robot, agent: Agent::new(team(), repertoire, Pitch::LEAGUE, Obedient), truth }
     }
+
+    /// Draws all further noise from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        self.twin.reseed(seed);
+    }
 }
 
 impl Arena for TwinArena {
@@ -67,5 +72,19 @@ impl Arena for TwinArena {
 
     fn follow_only_the_ball(&mut self) {
         self.twin.remove(self.robot);
+    }
+
+    fn foresee_ball(&self) -> Option<Vec2<Field>> {
+        /// A ball on the ground rolls this many metres for each m/s, and has settled below this speed.
+        const ROLL: f64 = 0.7;
+        const SETTLED_SPEED: f64 = 0.5;
+        let mut twin = self.twin.clone();
+        twin.remove(self.robot);
+        let is_moving =
+            |twin: &Twin| twin.ball_velocity().length() > SETTLED_SPEED || twin.ball().z() > 0.06;
+        while is_moving(&twin) && twin.now() < self.twin.now() + 10.0 {
+            twin.step();
+        }
+        Some((twin.ball() + twin.ball_velocity() * ROLL).xy())
     }
 }

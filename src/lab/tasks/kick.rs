@@ -10,6 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use super::{Measures, Purpose, Summary, frames};
 use crate::lab::arena::Arena;
 use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge};
+use crate::motion::KICK;
 
 pub const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
@@ -18,6 +19,9 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("high_from_m", Summary::Median),
     ("high_until_m", Summary::Median),
     ("walk_up_s", Summary::Median),
+    ("strike_s", Summary::Median),
+    ("request_error_pct", Summary::Median),
+    ("request_error_deg", Summary::Median),
     ("success_rate", Summary::Mean),
     ("falls", Summary::Total),
     ("self_collisions", Summary::Total),
@@ -33,7 +37,29 @@ const WIDEST_KICK: f64 = 15_f64.to_radians();
 /// In `reach_m`, a metre to the side costs this many.
 const SIDEWAYS_COST: f64 = 2.0;
 
+/// `strike_s` runs from the first distance to the ball, in metres, until the ball has gone the second.
+const STRIKING_RANGE: f64 = 0.5;
+const STRUCK_DISTANCE: f64 = 0.1;
+
+/// The longest kick, and then one over a distance on request if the robot has learned that.
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let mut measures = kick(arena, purpose, f64::INFINITY, rng)?;
+    if arena.skills().has_learned(KICK) {
+        let request = rng.random_range(3.0..17.0);
+        let second = kick(arena, purpose, request, rng)?;
+        let of_second = |name| second.get(name).unwrap_or(0.0);
+        measures.add("request_error_pct", 100.0 * (of_second("distance_m") / request - 1.0).abs());
+        measures.add("request_error_deg", of_second("error_deg"));
+    }
+    Ok(measures)
+}
+
+pub fn kick(
+    arena: &mut dyn Arena,
+    purpose: Purpose,
+    request: f64,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
     let line =
         Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
     let run_up = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
@@ -41,14 +67,18 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
         line.from_local(Vec2::from_angle(rng.random_range(-1.4..1.4)) * -rng.random_range(run_up));
     let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
     let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
-    arena.skills().kick(line.heading);
+    arena.skills().kick_over(line.heading, request);
 
     let (mut gauge, mut has_fallen, mut has_self_collision) = (Gauge::default(), false, false);
     let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
-    let mut path = Vec::new();
+    let (mut path, mut strike) = (Vec::new(), 0.0);
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
         truth = arena.advance()?;
         path.push(truth.ball);
+        let is_near = truth.torso.origin().xy().distance(line.position) < STRIKING_RANGE;
+        if (is_near || strike > 0.0) && truth.ball.xy().distance(line.position) < STRUCK_DISTANCE {
+            strike += FRAME_SECONDS;
+        }
         has_fallen |= gauge.watch(&truth.torso) == Some(Event::Fell);
         has_self_collision |= truth.has_self_collision;
         match (has_kicked, arena.skills().is_kicking()) {
@@ -81,6 +111,7 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
     measures.add("high_from_m", high().next().unwrap_or(0.0));
     measures.add("high_until_m", high().next_back().unwrap_or(0.0));
     measures.add("walk_up_s", walk_up);
+    measures.add("strike_s", if has_kicked { strike } else { WALK_UP_LIMIT });
     measures.add("success_rate", is_true && !has_self_collision);
     measures.add("falls", has_fallen);
     measures.add("self_collisions", has_self_collision);

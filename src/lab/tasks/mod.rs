@@ -1,8 +1,12 @@
 //! Trials of a skill, played through the agent's own code. `eval` and `tune` share them.
 
+mod dribble;
 mod get_up;
-mod kick;
+pub mod kick;
+mod own;
+mod sprint;
 mod walk;
+mod weights;
 
 use std::sync::Arc;
 
@@ -11,9 +15,14 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, TwinArena};
+use super::drill::AnyDrill;
 use super::gauge::FRAME_SECONDS;
+use super::train::lessons::{DribbleLesson, KickLesson, RoamingLesson};
 use crate::Repertoire;
+use crate::motion::{DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK};
 pub use get_up::stumble;
+pub use own::OwnTask;
+pub use weights::Weights;
 
 /// What a trial found, by name. A yes is 1, and a no is 0.
 #[derive(Clone, Debug, Default)]
@@ -21,11 +30,19 @@ pub struct Measures(Vec<(&'static str, f64)>);
 
 impl Measures {
     /// Adds to a measure, which starts at zero.
-    fn add(&mut self, name: &'static str, value: impl Into<f64>) {
+    pub fn add(&mut self, name: &'static str, value: impl Into<f64>) {
         match self.0.iter_mut().find(|(known, _)| *known == name) {
             Some((_, sum)) => *sum += value.into(),
             None => self.0.push((name, value.into())),
         }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.0.drain(..)
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {
@@ -55,29 +72,60 @@ pub enum Purpose {
 /// A trial on the twin that waits for the motions to try.
 pub type Rehearsal = Arc<dyn Fn(&Arc<Repertoire>) -> Measures + Send + Sync>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub enum Task {
-    /// Straight runs in every direction, turns, random targets and stops.
     Walk,
-    /// Falls in every direction out of a walk.
     GetUp,
-    /// A walk-up to the ball, and a kick.
     Kick,
+    Sprint,
+    Dribble,
+    Own(&'static OwnTask),
 }
 
 impl Task {
+    pub const BUILT_IN: [Self; 5] =
+        [Self::Walk, Self::GetUp, Self::Kick, Self::Sprint, Self::Dribble];
+
     pub fn name(self) -> &'static str {
-        ["walk", "get-up", "kick"][self as usize]
+        match self {
+            Self::Walk => WALK,
+            Self::GetUp => "get-up",
+            Self::Kick => KICK,
+            Self::Sprint => SPRINT,
+            Self::Dribble => DRIBBLE,
+            Self::Own(task) => task.name,
+        }
     }
 
     /// The motion files that it tunes, each in a search of its own.
     pub fn files(self) -> &'static [&'static str] {
-        use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, WALK};
         match self {
             Self::Walk => &[WALK],
             Self::GetUp => &[GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE],
             Self::Kick => &[KICK],
+            Self::Sprint | Self::Dribble => &[],
+            Self::Own(task) => std::slice::from_ref(&task.name),
         }
+    }
+
+    /// The drill in which the policy of its name is trained.
+    pub fn lesson(self) -> Option<Box<dyn AnyDrill>> {
+        Some(match self {
+            Self::Walk => Box::new(RoamingLesson::WALK),
+            Self::GetUp => return None,
+            Self::Kick => Box::new(KickLesson::default()),
+            Self::Sprint => Box::new(RoamingLesson::SPRINT),
+            Self::Dribble => Box::new(DribbleLesson::default()),
+            Self::Own(task) => task.drill.clone(),
+        })
+    }
+
+    pub fn can_be_tuned(self) -> bool {
+        !self.files().is_empty()
+    }
+
+    pub fn can_be_trained(self) -> bool {
+        self.lesson().is_some()
     }
 
     pub fn measures(self) -> &'static [(&'static str, Summary)] {
@@ -85,20 +133,23 @@ impl Task {
             Self::Walk => walk::MEASURES,
             Self::GetUp => get_up::MEASURES,
             Self::Kick => kick::MEASURES,
+            Self::Sprint => sprint::MEASURES,
+            Self::Dribble => dribble::MEASURES,
+            Self::Own(task) => &task.measures,
         }
     }
 
     /// For how many generations a search gets fresh trials before it meets the same again. A fall
     /// takes longer to bring about than to get up from.
     pub fn fresh_generations(self) -> u64 {
-        if self == Self::GetUp { 3 } else { u64::MAX }
+        if matches!(self, Self::GetUp) { 3 } else { u64::MAX }
     }
 
     pub fn default_trials(self) -> u32 {
         match self {
-            Self::Walk => 20,
+            Self::Walk | Self::Own(_) => 20,
             Self::GetUp => 100,
-            Self::Kick => 40,
+            Self::Kick | Self::Sprint | Self::Dribble => 40,
         }
     }
 
@@ -108,6 +159,9 @@ impl Task {
             Self::Walk => walk::trial(arena, purpose, rng),
             Self::GetUp => get_up::trial(arena, purpose, rng),
             Self::Kick => kick::trial(arena, purpose, rng),
+            Self::Sprint => sprint::trial(arena, rng),
+            Self::Dribble => dribble::trial(arena, rng),
+            Self::Own(task) => task.trial(arena, rng),
         }
     }
 

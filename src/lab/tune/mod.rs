@@ -3,25 +3,24 @@
 //! All randomness is derived from the seed and the generation's number, and scores are summed in a
 //! fixed order. So neither the number of threads nor an interruption changes the result.
 
-mod output;
 mod recipe;
 mod space;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rabona_learning::Cma;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use output::Output;
 pub use recipe::Recipe;
 use space::Space;
 
-use super::statistics::{derive_seed, mean};
+use super::output::Stored;
+use super::statistics::{derive_seed, mean, rounded};
 use super::tasks::{Rehearsal, Task};
 use crate::Repertoire;
 
@@ -60,6 +59,16 @@ pub struct Record {
     pub spread: f64,
 }
 
+impl Record {
+    /// With no more digits than a log needs.
+    pub fn rounded(&self) -> Self {
+        let [seconds, score, best_candidate, mean_candidate, spread] =
+            [self.seconds, self.score, self.best_candidate, self.mean_candidate, self.spread]
+                .map(|value| rounded(value, 4));
+        Self { seconds, score, best_candidate, mean_candidate, spread, ..self.clone() }
+    }
+}
+
 /// Everything that a run needs to go on. It holds its start, so a release with other shipped
 /// motions goes on from the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,9 +85,11 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    const VERSION: u32 = 1;
-
     pub fn new(task: Task, start: &Repertoire, recipe: Recipe, seed: u64) -> Result<Self> {
+        if let Some(missing) = task.files().iter().find(|&&name| !start.sources.contains_key(name))
+        {
+            bail!("there is no {missing}.toml to start from; put one in the folder of --from");
+        }
         let spaces = Space::of(task.files(), start, &recipe.parameters)?;
         ensure!(!spaces.is_empty(), "the task file chooses no parameter to tune");
         let searches = spaces.into_iter().map(|space| Search {
@@ -97,6 +108,10 @@ impl Checkpoint {
             log: Vec::new(),
         })
     }
+}
+
+impl Stored for Checkpoint {
+    const VERSION: u32 = 1;
 
     fn is_consistent(&self) -> bool {
         let fits = |search: &Search| {
@@ -122,7 +137,7 @@ impl Tuner {
     pub fn new(task: Task, shipped: &Repertoire, state: Checkpoint) -> Result<Self> {
         Ok(Self {
             task,
-            start: shipped.with_files(&state.start)?.into(),
+            start: shipped.with_ik_gait().with_files(&state.start)?.into(),
             state,
             stock: BTreeMap::new(),
         })
@@ -206,8 +221,9 @@ impl Tuner {
         rehearsals.rotate_left(shift as usize);
         if recipe.screening > 1 {
             let screened = rehearsals.split_off(recipe.trials as usize / 2).into_par_iter();
-            let mut scored: Vec<_> =
-                screened.map(|rehearsal| (recipe.score(&rehearsal(means)), rehearsal)).collect();
+            let mut scored: Vec<_> = screened
+                .map(|rehearsal| (recipe.weights.score(&rehearsal(means)), rehearsal))
+                .collect();
             scored.sort_by(|a, b| a.0.total_cmp(&b.0));
             rehearsals.extend(scored.into_iter().map(|(_, rehearsal)| rehearsal));
             rehearsals.truncate(recipe.trials as usize);
@@ -218,7 +234,7 @@ impl Tuner {
     fn score(&self, candidate: &Arc<Repertoire>, rehearsals: &[Rehearsal]) -> f64 {
         let scores: Vec<_> = rehearsals
             .par_iter()
-            .map(|rehearsal| self.state.recipe.score(&rehearsal(candidate)))
+            .map(|rehearsal| self.state.recipe.weights.score(&rehearsal(candidate)))
             .collect();
         mean(&scores)
     }

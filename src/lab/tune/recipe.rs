@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Entry, FileError, Place};
-use crate::lab::tasks::{Measures, Purpose, Task};
-
-/// The share of its weight that a measure keeps past its goal.
-const BEYOND_GOAL: f64 = 0.2;
+use crate::lab::tasks::{Purpose, Task, Weights};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
@@ -18,16 +15,9 @@ pub struct Recipe {
     pub screening: u64,
     /// The hardest, in m/s.
     pub push: f64,
-    pub weights: Vec<Weight>,
+    pub weights: Weights,
     /// Later ones overrule earlier ones.
     pub parameters: Vec<Choice>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weight {
-    measure: String,
-    weight: f64,
-    goal: Option<f64>,
 }
 
 /// How to search the parameters whose names match a pattern.
@@ -45,12 +35,16 @@ pub struct Choice {
 impl Recipe {
     /// The task's shipped recipe, under the user's file if there is one.
     pub fn new(task: Task, file: Option<&Entry>) -> Result<Self, FileError> {
+        let mut recipe = Self { screening: 1, ..Self::default() };
         let shipped = match task {
-            Task::Walk => include_str!("../../../tuning/walk.toml"),
+            Task::Walk | Task::Sprint | Task::Dribble => include_str!("../../../tuning/walk.toml"),
             Task::GetUp => include_str!("../../../tuning/get-up.toml"),
             Task::Kick => include_str!("../../../tuning/kick.toml"),
+            Task::Own(own) => {
+                recipe.weights = Weights::ones(own.drill.measures());
+                include_str!("../../../tuning/own.toml")
+            }
         };
-        let mut recipe = Self { screening: 1, ..Self::default() };
         recipe.read(
             task,
             &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?,
@@ -60,13 +54,14 @@ impl Recipe {
     }
 
     fn read(&mut self, task: Task, file: &Entry) -> Result<(), FileError> {
+        let measures: Vec<_> = task.measures().iter().map(|&(name, _)| name).collect();
         file.read_each(|entry| {
             match entry.key.as_str() {
                 "population" => self.population = entry.count_in(4..=1000)? as usize,
                 "trials" => self.trials = entry.count_in(1..=1000)?,
                 "screening" => self.screening = entry.count_in(1..=100)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
-                "weights" => entry.read_each(|weight| self.read_weight(task, weight))?,
+                "weights" => self.weights.read(entry, &measures)?,
                 "parameters" => {
                     self.parameters.clear();
                     entry.read_each(|choice| self.read_choice(choice, choice.key.clone()))?;
@@ -90,26 +85,6 @@ impl Recipe {
         })
     }
 
-    fn read_weight(&mut self, task: Task, entry: &Entry) -> Result<(), FileError> {
-        let known = task.measures().iter().map(|&(name, _)| name);
-        if known.clone().all(|name| name != entry.key) {
-            return Err(entry.unknown("measure", known));
-        }
-        let mut weight = Weight { measure: entry.key.clone(), weight: 1.0, goal: None };
-        if entry.table().is_err() {
-            weight.weight = entry.number()?;
-        } else {
-            entry.read_each(|part| match part.key.as_str() {
-                "weight" => part.number().map(|value| weight.weight = value),
-                "goal" => part.number().map(|value| weight.goal = Some(value)),
-                _ => Err(part.unknown("key", ["weight", "goal"])),
-            })?;
-        }
-        self.weights.retain(|old| old.measure != entry.key);
-        self.weights.push(weight);
-        Ok(())
-    }
-
     /// TOML reads a dotted name without quotes as tables within tables, which mean the same here.
     fn read_choice(&mut self, entry: &Entry, pattern: String) -> Result<(), FileError> {
         if entry.table()?.first().is_some_and(|inner| inner.table().is_ok()) {
@@ -129,14 +104,5 @@ impl Recipe {
 
     pub fn purpose(&self) -> Purpose {
         Purpose::Tuning { push: self.push }
-    }
-
-    pub fn score(&self, measures: &Measures) -> f64 {
-        let term = |Weight { measure, weight, goal }: &Weight| {
-            let worth = weight * measures.get(measure).unwrap_or(0.0);
-            let beyond = goal.map_or(0.0, |goal| (worth - weight * goal).max(0.0));
-            worth - (1.0 - BEYOND_GOAL) * beyond
-        };
-        self.weights.iter().map(term).sum()
     }
 }

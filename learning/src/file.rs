@@ -1,0 +1,107 @@
+//! A brain as a safetensors file.
+//!
+//! Its tensors are `normaliser.mean`, `normaliser.scale`, `log_noise`, and for `actor` and `critic`
+//! each layer's `N.weight` (inputs by outputs) and `N.bias`. All are 32-bit floats.
+
+use std::collections::BTreeMap;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
+
+use crate::Brain;
+use crate::network::{Network, WIDEST_LAYER};
+
+/// The text that a file holds beside its tensors, by key.
+pub type Notes = BTreeMap<String, String>;
+
+/// Why some bytes are no brain.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BrainError(String);
+
+fn not_safetensors(error: SafeTensorError) -> BrainError {
+    BrainError(format!("not a whole safetensors file: {error}"))
+}
+
+impl Brain {
+    /// A file's notes, which can tell whether to read the rest.
+    pub fn notes(bytes: &[u8]) -> Result<Notes, BrainError> {
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
+        Ok(header.metadata().clone().into_iter().flatten().collect())
+    }
+
+    /// Reads what [`Self::to_safetensors`] wrote.
+    pub fn from_safetensors(bytes: &[u8]) -> Result<Self, BrainError> {
+        let file = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
+        let brain = Self {
+            mean: numbers(&file, "normaliser.mean")?,
+            scale: numbers(&file, "normaliser.scale")?,
+            actor: network(&file, "actor")?,
+            critic: network(&file, "critic")?,
+            log_noise: numbers(&file, "log_noise")?,
+        };
+        brain.is_consistent().then_some(brain).ok_or_else(|| {
+            BrainError(format!(
+                "its tensors do not fit together, or a layer is wider than {WIDEST_LAYER}"
+            ))
+        })
+    }
+
+    /// The bytes of a file.
+    pub fn to_safetensors(&self, notes: &Notes) -> Vec<u8> {
+        let mut tensors = Vec::new();
+        let mut add = |name: String, shape: Vec<usize>, numbers: &[f32]| {
+            let bytes: Vec<_> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+            tensors.push((name, shape, bytes));
+        };
+        add("normaliser.mean".into(), vec![self.mean.len()], &self.mean);
+        add("normaliser.scale".into(), vec![self.scale.len()], &self.scale);
+        add("log_noise".into(), vec![self.log_noise.len()], &self.log_noise);
+        for (name, network) in [("actor", &self.actor), ("critic", &self.critic)] {
+            for (index, (layer, shape)) in
+                network.layers().zip(network.widths.windows(2)).enumerate()
+            {
+                add(format!("{name}.{index}.weight"), shape.to_vec(), layer.weights);
+                add(format!("{name}.{index}.bias"), vec![shape[1]], layer.biases);
+            }
+        }
+        let views = tensors.iter().map(|(name, shape, bytes)| {
+            (name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("the shape fits"))
+        });
+        safetensors::serialize(views, Some(notes.clone().into_iter().collect()))
+            .expect("the header is small")
+    }
+}
+
+fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, BrainError> {
+    let refusal = |problem| BrainError(format!("the tensor `{name}` {problem}"));
+    let tensor = file.tensor(name).map_err(|_| refusal("is missing"))?;
+    if tensor.dtype() != Dtype::F32 {
+        return Err(refusal("must hold 32-bit floats"));
+    }
+    let numbers = tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+    numbers
+        .map(|number| number.is_finite().then_some(number))
+        .collect::<Option<_>>()
+        .ok_or_else(|| refusal("holds a number that is not finite"))
+}
+
+fn network(file: &SafeTensors<'_>, name: &str) -> Result<Network, BrainError> {
+    let mut network = Network { widths: Vec::new(), parameters: Vec::new() };
+    for index in 0.. {
+        let weight = format!("{name}.{index}.weight");
+        if index > 0 && file.tensor(&weight).is_err() {
+            break;
+        }
+        network.parameters.extend(numbers(file, &weight)?);
+        network.parameters.extend(numbers(file, &format!("{name}.{index}.bias"))?);
+        let before = network.widths.pop();
+        match *file.tensor(&weight).map_err(not_safetensors)?.shape() {
+            [inputs, outputs] if before.is_none_or(|before| before == inputs) => {
+                network.widths.extend([inputs, outputs]);
+            }
+            _ => return Err(BrainError(format!("the tensor `{weight}` has the wrong shape"))),
+        }
+    }
+    Ok(network)
+}

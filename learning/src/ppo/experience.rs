@@ -1,0 +1,116 @@
+//! What a policy did and got, and how much better that was than its critic expected.
+
+use ndarray::{Array2, ArrayView2, Axis};
+use rayon::prelude::*;
+
+use super::ROWS_PER_TASK;
+use crate::Brain;
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    log_density: f32,
+    reward: f32,
+    /// What the next step's value counts for.
+    discount: f32,
+}
+
+/// Successive decisions in one episode.
+#[derive(Clone, Debug, Default)]
+pub struct Trajectory {
+    observations: Vec<f32>,
+    actions: Vec<f32>,
+    steps: Vec<Step>,
+    has_ended: bool,
+}
+
+impl Trajectory {
+    /// Adds a decision, with the density that [`Brain::explore`] gave for it.
+    pub fn decide(&mut self, observation: &[f32], action: &[f32], log_density: f32) {
+        self.observations.extend(observation);
+        self.actions.extend(action);
+        self.steps.push(Step { log_density, reward: 0.0, discount: 1.0 });
+    }
+
+    /// Credits the last decision with a reward, and discounts all that comes after it.
+    pub fn reward(&mut self, reward: f32, discount: f32) {
+        if let Some(step) = self.steps.last_mut() {
+            step.reward += step.discount * reward;
+            step.discount *= discount;
+        }
+    }
+
+    /// Says that nothing more was to be had. Otherwise the critic judges how it would have gone on.
+    pub fn end(&mut self) {
+        self.has_ended = true;
+    }
+
+    /// How many decisions it holds.
+    pub fn decisions(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn observations(&self, width: usize) -> impl Iterator<Item = &[f32]> {
+        self.observations.chunks_exact(width)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// In the batch's inputs and actions.
+    pub row: usize,
+    pub log_density: f32,
+    /// In standard deviations.
+    pub advantage: f32,
+    pub value: f32,
+}
+
+pub struct Batch {
+    pub inputs: Array2<f32>,
+    pub actions: Array2<f32>,
+    pub samples: Vec<Sample>,
+}
+
+impl Batch {
+    /// Generalised advantage estimation (Schulman and others, 2016), with `trace` as its λ.
+    pub fn new(brain: &Brain, trajectories: &[Trajectory], trace: f32) -> Self {
+        let (width, actions) = brain.shape();
+        let table = |numbers: Vec<f32>, columns| {
+            Array2::from_shape_vec((numbers.len() / columns, columns), numbers)
+                .expect("decisions have the brain's shape")
+        };
+        let mut inputs = Vec::new();
+        for observation in trajectories.iter().flat_map(|each| each.observations(width)) {
+            inputs.extend(brain.normalised(observation));
+        }
+        let inputs = table(inputs, width);
+        let chunks: Vec<ArrayView2<'_, f32>> =
+            inputs.axis_chunks_iter(Axis(0), ROWS_PER_TASK).collect();
+        let values: Vec<f32> = chunks
+            .into_par_iter()
+            .flat_map_iter(|chunk| brain.critic.forward(chunk).pop().into_iter().flatten())
+            .collect();
+
+        let (mut samples, mut first_row) = (Vec::with_capacity(values.len()), 0);
+        for Trajectory { steps, has_ended, .. } in trajectories {
+            let mut backwards = steps.iter().zip(first_row..first_row + steps.len()).rev();
+            first_row += steps.len();
+            let cut = if *has_ended { None } else { backwards.next() };
+            let (mut next_value, mut advantage) = (cut.map_or(0.0, |(_, row)| values[row]), 0.0);
+            for (&Step { log_density, reward, discount }, row) in backwards {
+                advantage = reward + discount * (next_value + trace * advantage) - values[row];
+                next_value = values[row];
+                samples.push(Sample { row, log_density, advantage, value: next_value + advantage });
+            }
+        }
+        let mean_of = |term: &dyn Fn(f32) -> f32| {
+            samples.iter().map(|sample| term(sample.advantage)).sum::<f32>() / samples.len() as f32
+        };
+        let mean = mean_of(&|advantage| advantage);
+        let deviation = mean_of(&|advantage| (advantage - mean).powi(2)).sqrt().max(1e-8);
+        for sample in &mut samples {
+            sample.advantage = (sample.advantage - mean) / deviation;
+        }
+        let all_actions = trajectories.iter().flat_map(|each| &each.actions).copied().collect();
+        Self { inputs, actions: table(all_actions, actions), samples }
+    }
+}

@@ -1,0 +1,159 @@
+//! One twin, on which the policy in training plays trial after trial.
+
+use std::collections::BTreeMap;
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use rabona_kinematics::Vec2;
+use rabona_learning::Trajectory;
+use rand::{Rng, RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::Syllabus;
+use crate::Repertoire;
+use crate::lab::arena::{Arena, TwinArena};
+use crate::lab::drill::{AnyDrill, Trial};
+use crate::lab::gauge::FRAME_SECONDS;
+use crate::skills::Pupil;
+
+/// Leading up to the policy's first decision teaches nothing, so that many trials go on from there.
+const TRIALS_PER_START: u32 = 6;
+/// A drill that has not called for the policy in so many frames, or so many trials, never will.
+const LONGEST_LEAD_UP: u32 = 200;
+const LEAD_UPS: u32 = 100;
+const SECONDS_BETWEEN_PUSHES: f64 = 2.5;
+
+/// What all classrooms share during one update.
+pub struct Curriculum<'a> {
+    pub name: &'static str,
+    pub drill: &'a dyn AnyDrill,
+    pub syllabus: &'a Syllabus,
+    pub repertoire: Arc<Repertoire>,
+    pub level: f64,
+}
+
+/// Sums over some stretch of training.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub trials: u64,
+    pub reward: f64,
+    pub seconds: f64,
+    pub measures: BTreeMap<&'static str, f64>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: &Self) {
+        self.trials += other.trials;
+        self.reward += other.reward;
+        self.seconds += other.seconds;
+        for (name, value) in &other.measures {
+            *self.measures.entry(name).or_default() += value;
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Moment {
+    arena: TwinArena,
+    trial: Trial,
+}
+
+impl Moment {
+    fn advance(&mut self) {
+        self.trial.advance(&mut self.arena).expect("the twin has no faults");
+    }
+
+    fn pupil(&mut self) -> &mut Pupil {
+        self.arena.skills().pupil.as_mut().expect("every trial has a pupil")
+    }
+}
+
+#[derive(Debug)]
+pub struct Classroom {
+    rng: Pcg64Mcg,
+    /// Where trials begin, and how many more will.
+    start: Option<(Moment, u32)>,
+    now: Option<Moment>,
+}
+
+impl Classroom {
+    pub fn new(seed: u64) -> Self {
+        Self { rng: Pcg64Mcg::seed_from_u64(seed), start: None, now: None }
+    }
+
+    /// Plays on until the policy has made about so many decisions.
+    pub fn practise(
+        &mut self,
+        curriculum: &Curriculum<'_>,
+        decisions: usize,
+    ) -> Result<(Vec<Trajectory>, Tally)> {
+        let Curriculum { syllabus, repertoire, level, .. } = curriculum;
+        let discount = (-FRAME_SECONDS / syllabus.horizon).exp() as f32;
+        let (mut trajectories, mut tally, mut left) = (Vec::new(), Tally::default(), decisions);
+        // A trial that ends at once still counts for something, so that this loop ends.
+        while left > 0 {
+            let mut now = self.now.take().map_or_else(|| self.next_trial(curriculum), Ok)?;
+            now.arena.skills().set_repertoire(repertoire.clone());
+            while !now.trial.is_over() && now.pupil().trajectory.decisions() < left {
+                if self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES) {
+                    let push = syllabus.push * level * self.rng.random::<f64>();
+                    now.arena.push(Vec2::from_angle(self.rng.random_range(-PI..PI)) * push);
+                }
+                now.advance();
+                let reward = syllabus.weights.score(&now.trial.score.measures);
+                now.pupil().trajectory.reward(reward as f32, discount);
+                (tally.reward, tally.seconds) =
+                    (tally.reward + reward, tally.seconds + FRAME_SECONDS);
+                for (name, value) in now.trial.score.measures.drain() {
+                    *tally.measures.entry(name).or_default() += value;
+                }
+            }
+            let mut trajectory = std::mem::take(&mut now.pupil().trajectory);
+            if now.trial.score.is_finished {
+                trajectory.end();
+            }
+            left = left.saturating_sub(trajectory.decisions().max(1));
+            trajectories.push(trajectory);
+            tally.trials += u64::from(now.trial.is_over());
+            self.now = (!now.trial.is_over()).then_some(now);
+        }
+        Ok((trajectories, tally))
+    }
+
+    fn next_trial(&mut self, curriculum: &Curriculum<'_>) -> Result<Moment> {
+        let (start, uses) = match self.start.take().filter(|(_, uses)| *uses > 0) {
+            Some(start) => start,
+            None => (self.lead_up(curriculum)?, TRIALS_PER_START),
+        };
+        let mut moment = start.clone();
+        self.start = Some((start, uses - 1));
+        moment.arena.reseed(self.rng.next_u64());
+        moment.trial.score.rng = Pcg64Mcg::from_rng(&mut self.rng);
+        let (rng, trajectory) = (Pcg64Mcg::from_rng(&mut self.rng), Trajectory::default());
+        moment.arena.skills().pupil = Some(Pupil { name: curriculum.name, rng, trajectory });
+        Ok(moment)
+    }
+
+    /// Plays a trial until the policy takes over, from whichever skill really comes before it.
+    fn lead_up(&mut self, curriculum: &Curriculum<'_>) -> Result<Moment> {
+        for _ in 0..LEAD_UPS {
+            let mut arena = TwinArena::new(curriculum.repertoire.clone(), self.rng.next_u64());
+            let rng = Pcg64Mcg::from_rng(&mut self.rng);
+            let trial = Trial::begin(curriculum.drill, &mut arena, rng, curriculum.level)?;
+            let mut moment = Moment { arena, trial };
+            for _ in 0..LONGEST_LEAD_UP {
+                moment.advance();
+                if moment.arena.skills().playing().is_some_and(|(name, _)| name == curriculum.name)
+                {
+                    moment.trial.restart_clock();
+                    return Ok(moment);
+                }
+            }
+        }
+        bail!(
+            "the drill never has the robot play `{0}`; it should call `perform(\"{0}\", ..)`",
+            curriculum.name
+        )
+    }
+}

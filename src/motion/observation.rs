@@ -1,0 +1,92 @@
+//! What a policy is told. Stored policies depend on every number here, so none may change without
+//! a new version of the format.
+//!
+//! While the right foot swings, everything is mirrored. A policy thus learns one step, for both feet.
+
+use arrayvec::ArrayVec;
+use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{BodySide, Joint, Joints, Limb, Vec2};
+
+use crate::world::World;
+
+pub const LAYOUT: &str = "phase:2 up:2 spin:3 velocity:3 height:1 load:2 angles:18 speeds:18 \
+    way:4 turn:1 pace:1 amount:1 ball:5 ball_velocity:2 aim:3";
+pub const OBSERVATIONS: usize = 66;
+
+pub type Observation = [f32; OBSERVATIONS];
+
+/// A longer way looks as long as this, in metres.
+pub const FARTHEST_WAY: f64 = 2.5;
+const FARTHEST_BALL: f64 = 1.5;
+/// Centimetres matter at the end of a way and at the ball, so both are also given within this.
+const CLOSE_UP: f64 = 0.3;
+
+/// What a policy is asked to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cue {
+    /// Points where to go now, and is as long as the whole way.
+    pub way: Vec2<Ground>,
+    /// To the heading that it should have now.
+    pub turn: f64,
+    /// The speed not to exceed, in m/s.
+    pub pace: f64,
+    /// What the skill makes of it; for a kick, the distance.
+    pub amount: f64,
+    /// Where the ball should go, from the heading. Without it, the policy is not told of the ball.
+    pub aim: Option<f64>,
+}
+
+/// The joints as they will be when the next command takes hold.
+#[derive(Clone, Copy, Debug)]
+pub struct Limbs<'a> {
+    pub angles: &'a Joints<f64>,
+    pub speeds: &'a Joints<f64>,
+}
+
+/// The joints that a policy moves, with the swinging side as the left.
+pub fn moved_joints() -> impl Iterator<Item = Joint> {
+    BodySide::BOTH.into_iter().flat_map(|side| {
+        Limb::Leg(side).joints().iter().chain(&Limb::Arm(side).joints()[..2]).copied()
+    })
+}
+
+pub fn observe(
+    swinging: BodySide,
+    phase: f64,
+    cue: &Cue,
+    limbs: Limbs<'_>,
+    world: &World,
+) -> Observation {
+    let left = swinging.sign();
+    let mut values = ArrayVec::<f64, OBSERVATIONS>::new();
+    let planar = |vector: Vec2<Ground>| [vector.x(), left * vector.y()];
+
+    let (up, spin) = (world.up(), world.spin().capped(12.0));
+    values.extend([phase, (std::f64::consts::PI * phase).sin()]);
+    values.extend([up.x(), left * up.y(), left * spin.x(), spin.y(), left * spin.z()]);
+    values.extend(planar(world.velocity().capped(6.0)));
+    let height = world.torso().origin().z() - world.robot_type().model().leg_length();
+    values.extend([world.climb().clamp(-2.0, 2.0), height.clamp(-0.05, 0.2)]);
+    // Impacts last a cycle and are huge, so a load saturates at about the robot's weight.
+    let load = |side| world.load(side) / (world.load(side) + 25.0);
+    values.extend([load(swinging), load(swinging.opposite())]);
+    for joints in [limbs.angles, limbs.speeds] {
+        let joints = if swinging == BodySide::Left { *joints } else { joints.mirrored() };
+        values.extend(moved_joints().map(|joint| joints[joint]));
+    }
+
+    values.extend(planar(cue.way.capped(FARTHEST_WAY)));
+    values.extend(planar(cue.way.capped(CLOSE_UP)));
+    values.extend([left * cue.turn.clamp(-1.5, 1.5), cue.pace, cue.amount]);
+    if let Some(aim) = cue.aim {
+        let (here, ball) = (world.pose(), world.ball());
+        let position = here.to_local(ball.position());
+        let velocity = here.to_local(here.position + ball.velocity().xy());
+        values.extend(planar(position.capped(FARTHEST_BALL)));
+        values.extend(planar(position).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)));
+        values.push(ball.height().clamp(0.0, 0.3));
+        values.extend(planar(velocity.capped(5.0)));
+        values.extend([aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)]);
+    }
+    std::array::from_fn(|index| values.get(index).map_or(0.0, |&value| value as f32))
+}

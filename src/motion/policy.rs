@@ -1,0 +1,115 @@
+//! A learned skill, and its file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use rabona_kinematics::RobotType;
+use rabona_learning::{Brain, Notes};
+
+use super::observation::{LAYOUT, OBSERVATIONS};
+use super::stepper::ACTIONS;
+use crate::document::{FileError, Place};
+
+pub const POLICY_EXTENSION: &str = "safetensors";
+const VERSION: &str = "1";
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// What a kick usually does. All in metres, but for `spread`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flight {
+    /// The distance that a learned kick was asked for.
+    pub request: f64,
+    pub distance: f64,
+    /// By how much the direction is off, in radians.
+    pub spread: f64,
+    /// Between these the ball is above the crossbar.
+    pub high_from: f64,
+    pub high_until: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    pub robot_type: RobotType,
+    pub brain: Brain,
+    /// A kick's, as measured, from the shortest request to the longest.
+    pub flights: Vec<Flight>,
+    /// The commands that made it, one a line, each with its CPU time.
+    pub made_by: String,
+}
+
+impl Policy {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let (place, mut bytes) = (Place::file(path.display()), Vec::new());
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| place.error(error))? as u64 > MAX_FILE_BYTES {
+            return Err(place.error("the file is larger than the limit of 16 MiB"));
+        }
+        Self::parse(&place, &bytes)
+    }
+
+    pub fn parse(place: &Place, bytes: &[u8]) -> Result<Self, FileError> {
+        let notes = Brain::notes(bytes).map_err(|error| place.error(error))?;
+        let note = |key: &str| {
+            let missing = || place.error(format!("not a policy: its metadata has no `{key}`"));
+            notes.get(key).ok_or_else(missing)
+        };
+        let version = note("version")?;
+        if version != VERSION {
+            return Err(place.error(format!(
+                "version {:.20} is unknown; this release reads version {VERSION}",
+                version.escape_debug().to_string()
+            )));
+        }
+        if note("observation")? != LAYOUT {
+            return Err(place.error(format!("its observation layout must be `{LAYOUT}`")));
+        }
+        let robot_type = note("robot_type")?.parse().map_err(|error| place.error(error))?;
+        let brain = Brain::from_safetensors(bytes).map_err(|error| place.error(error))?;
+        let (inputs, outputs) = brain.shape();
+        if (inputs, outputs) != (OBSERVATIONS, ACTIONS) {
+            return Err(place.error(format!(
+                "its network maps {inputs} numbers to {outputs}, and not {OBSERVATIONS} to {ACTIONS}"
+            )));
+        }
+        let flights = parse_flights(&notes)
+            .ok_or_else(|| place.error("each line of its `flights` must be five numbers"))?;
+        let made_by = notes.get("made_by").cloned().unwrap_or_default();
+        Ok(Self { robot_type, brain, flights, made_by })
+    }
+
+    /// Refuses a policy in the folder of another type.
+    pub fn ensure_type(&self, only: Option<RobotType>, place: &Place) -> Result<(), FileError> {
+        only.filter(|&only| only != self.robot_type).map_or(Ok(()), |only| {
+            Err(place
+                .error(format!("it was trained for type {}, not for type {only}", self.robot_type)))
+        })
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let flights = self.flights.iter().map(|flight| {
+            let Flight { request, distance, spread, high_from, high_until } = flight;
+            format!("{request} {distance} {:.2} {high_from} {high_until}\n", spread.to_degrees())
+        });
+        let notes = [
+            ("version", VERSION.to_owned()),
+            ("robot_type", self.robot_type.to_string()),
+            ("observation", LAYOUT.to_owned()),
+            ("flights", flights.collect()),
+            ("made_by", self.made_by.clone()),
+        ];
+        self.brain.to_safetensors(&notes.map(|(key, text)| (key.to_owned(), text)).into())
+    }
+}
+
+fn parse_flights(notes: &Notes) -> Option<Vec<Flight>> {
+    let flight = |line: &str| {
+        let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+        let numbers: Vec<_> = line.split_whitespace().map(number).collect::<Option<_>>()?;
+        let [request, distance, spread, high_from, high_until] = numbers.try_into().ok()?;
+        Some(Flight { request, distance, spread: spread.to_radians(), high_from, high_until })
+    };
+    notes.get("flights").into_iter().flat_map(|text| text.lines()).map(flight).collect()
+}
