@@ -146,7 +146,10 @@ fn main() {
     let trial = |few: u32, many: u32, more: &[&str]| {
         let run = |trials: u32| {
             seconds(|| {
-                drop(rabona(&[&["eval", "walk", "--trials", &trials.to_string()], more].concat()))
+                drop(rabona(
+                    &[&["eval", "walk", "--gait", "ik", "--trials", &trials.to_string()], more]
+                        .concat(),
+                ))
             })
         };
         (run(many) - run(few)) / f64::from(many - few)

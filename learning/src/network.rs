@@ -21,6 +21,7 @@ pub struct Layer<'a> {
 }
 
 /// Linear above zero, and saturating below. It is smooth like ELU, and needs no exponential.
+#[inline]
 pub fn activate(sum: f32) -> f32 {
     sum / (1.0 - sum.min(0.0))
 }
@@ -69,10 +70,14 @@ impl Layer<'_> {
         let rows = || self.weights.chunks_exact(self.biases.len()).zip(inputs);
         let (blocks, rest) = sums.as_chunks_mut::<BLOCK>();
         for (index, block) in blocks.iter_mut().enumerate() {
-            *block = rows().fold(*block, |sums, (row, input)| {
+            let mut held = *block;
+            for (row, input) in rows() {
                 let weights = &row.as_chunks::<BLOCK>().0[index];
-                std::array::from_fn(|lane| sums[lane] + weights[lane] * input)
-            });
+                for lane in 0..BLOCK {
+                    held[lane] += weights[lane] * input;
+                }
+            }
+            *block = held;
         }
         for (row, input) in rows() {
             let weights = row.as_chunks::<BLOCK>().1;

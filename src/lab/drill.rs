@@ -89,6 +89,7 @@ pub struct Score {
     pub frames: u32,
     pub measures: Measures,
     pub is_finished: bool,
+    pub is_surprised: bool,
     truth: Truth,
     before: Truth,
 }
@@ -109,8 +110,16 @@ impl Trial {
     ) -> Result<Self> {
         let truth = arena.reset(Pose::new(-5.0, 0.0, 0.0), Vec2::zero())?;
         let measures = Measures::default();
-        let score =
-            Score { rng, level, frames: 0, measures, is_finished: false, truth, before: truth };
+        let score = Score {
+            rng,
+            level,
+            frames: 0,
+            measures,
+            is_finished: false,
+            is_surprised: false,
+            truth,
+            before: truth,
+        };
         let mut trial = Self { drill: drill.boxed(), score };
         let mut practice = Practice { arena, score: &mut trial.score, fault: None };
         trial.drill.set_up(&mut practice);
@@ -225,6 +234,12 @@ impl Practice<'_> {
     /// Likewise, by so much a second for this frame.
     pub fn award_rate(&mut self, measure: &'static str, rate: f64) {
         self.award(measure, rate * FRAME_SECONDS);
+    }
+
+    /// Says that the robot could not have foreseen the order that it gets in this frame. What it
+    /// did before is then not judged by what follows, which makes training much quicker.
+    pub fn surprise(&mut self) {
+        self.score.is_surprised = true;
     }
 
     /// Ends the trial after this frame.

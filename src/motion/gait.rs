@@ -184,7 +184,9 @@ impl Gait {
         self.twist = twist;
         let stride = self.stride(parameters);
         self.sense(parameters, &stride, world);
-        if !self.is_stepping && (wanted.is_some() || self.tilt() > ALARMING_TILT) {
+        // The pose that it was handed may lean otherwise, which is no cause to step.
+        let is_alarmed = self.tilt() > ALARMING_TILT && self.entry.1 == 0.0;
+        if !self.is_stepping && (wanted.is_some() || is_alarmed) {
             let leftwards = twist.linear.y() + 0.1 * twist.turn + self.roll.tilt;
             self.swinging = if leftwards > 0.0 { BodySide::Left } else { BodySide::Right };
             (self.is_stepping, self.calm_steps) = (true, 0);

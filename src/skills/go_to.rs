@@ -8,7 +8,7 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use crate::motion::{GaitParameters, Limits, Twist};
 use crate::world::{Player, World};
 
-/// A robot has arrived within these, and sets off again at twice as much. In metres and radians.
+/// A robot has arrived within these. In metres and radians.
 const POSITION_TOLERANCE: f64 = 0.04;
 const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
 /// Between the centres of two robots that pass each other, in metres.
@@ -94,8 +94,7 @@ impl Route {
         detour.map_or(self, |(_, bend)| Self { way: self.way.rotated(bend), ..self })
     }
 
-    pub fn is_at_end(&self, was_at_end: bool) -> bool {
-        let slack = if was_at_end { 2.0 } else { 1.0 };
+    pub fn is_at_end(&self, slack: f64) -> bool {
         self.way.length() < slack * POSITION_TOLERANCE
             && self.turn.abs() < slack * HEADING_TOLERANCE
     }

@@ -28,8 +28,8 @@ const FOLLOW_THROUGH_SECONDS: f64 = 0.4;
 const HANDOVER_SPEED: f64 = 1.5;
 /// A robot can stand still after so many steps below this speed in m/s, and this tilt in radians.
 const CALM_STEPS: u32 = 2;
-const CALM_SPEED: f64 = 0.2;
-const CALM_TILT: f64 = 0.2;
+const CALM_SPEED: f64 = 0.25;
+const CALM_TILT: f64 = 0.15;
 
 /// What a learned skill of one's own is told, besides how the robot's body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -188,7 +188,11 @@ impl Skills {
     pub(super) fn cue(&self, pilot: &Pilot, course: Option<Course>, world: &World) -> Cue {
         let top_pace = if pilot.name == SPRINT { SPRINTING_PACE } else { WALKING_PACE };
         let rest = Cue { pace: top_pace, ..Cue::default() };
-        let cue = course.map_or(rest, |course| course.cue(top_pace));
+        let arrived = self
+            .route
+            .filter(|_| self.has_arrived)
+            .map(|route| Course::Along { route, pace: top_pace });
+        let cue = course.or(arrived).map_or(rest, |course| course.cue(top_pace));
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
         match self.order {
             _ if pilot.is_following_through() => rest,
@@ -201,7 +205,7 @@ impl Skills {
             Order::Perform { name, goal } if pilot.name == name => {
                 Cue { aim: goal.ball_direction.map(aim), amount: goal.amount, ..cue }
             }
-            _ if self.wanted_policy(course, world).is_none() => rest,
+            _ if course.is_some() && self.wanted_policy(course, world).is_none() => rest,
             _ => cue,
         }
     }

@@ -32,12 +32,7 @@ use kick::Kicker;
 pub use learned::Goal;
 use learned::Pilot;
 #[cfg(feature = "lab")]
-pub(crate) use {
-    course::{SPRINTING_PACE, WALKING_PACE},
-    kick::KICK_REQUESTS,
-    mind::Mind,
-    pupil::Pupil,
-};
+pub(crate) use {course::WALKING_PACE, kick::KICK_REQUESTS, mind::Mind, pupil::Pupil};
 
 /// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
 /// where it is. In cycles.
@@ -489,8 +484,13 @@ impl Skills {
             }
         };
         let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
-        (self.has_arrived, self.route) =
-            (has_end && route.is_at_end(self.has_arrived), Some(route));
+        // A learned gait sways as it comes to rest.
+        let slack = match (self.has_arrived, self.pilot()) {
+            (false, _) => 1.0,
+            (true, None) => 2.0,
+            (true, Some(_)) => 4.0,
+        };
+        (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
         let pace = go_to::safe_pace(&route, world, !has_end).min(self.speed_limit);
         (!self.has_arrived).then_some(Course::Along { route, pace })
     }

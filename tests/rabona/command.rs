@@ -30,6 +30,11 @@ pub fn json(line: &str, more: &[&str]) -> serde_json::Value {
     serde_json::from_str(&succeeds(line, &[more, &["--json"]].concat())).unwrap()
 }
 
+#[track_caller]
+pub fn figure(report: &serde_json::Value, name: &str) -> f64 {
+    report[name].as_f64().unwrap_or_else(|| panic!("no {name} in {report}"))
+}
+
 /// Asserts a failure without a panic, whose message holds all of these words.
 #[track_caller]
 pub fn assert_failure(Output { status, stderr, .. }: Output, words: &[&str]) {

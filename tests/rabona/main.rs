@@ -3,10 +3,13 @@
 
 mod client;
 mod command;
+mod examples;
 mod games;
+mod learning;
 mod motion_files;
 mod real_server;
 mod scrimmage;
+mod shows;
 mod skills;
 mod tactics;
 mod tuning;

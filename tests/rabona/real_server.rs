@@ -15,7 +15,10 @@ fn server() -> String {
 #[ignore = "needs rcssserver3d"]
 fn skills_measure_within_five_percent_of_the_twin() {
     for (task, name) in [
-        ("walk --trials 5", "forward_m_s"),
+        ("walk --gait ik --trials 5", "forward_m_s"),
+        ("walk --gait learned --trials 5", "forward_m_s"),
+        ("sprint --type 4 --trials 10", "forward_m_s"),
+        ("dribble --type 4 --trials 10", "forward_m_s"),
         ("get-up --trials 40", "recovery_s"),
         ("kick --type 4 --trials 20", "distance_m"),
     ] {

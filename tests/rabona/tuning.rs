@@ -1,17 +1,15 @@
 //! `rabona eval` and `rabona tune`.
 
-use crate::command::{Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds};
+use crate::command::{
+    Running, Scratch, eventually, fails, figure, json, rabona, serve_command, succeeds,
+};
 
 const SMALL: &str = "population = 6\ntrials = 1\n";
-
-fn figure(report: &serde_json::Value, name: &str) -> f64 {
-    report[name].as_f64().unwrap_or_else(|| panic!("no {name} in {report}"))
-}
 
 #[test]
 fn the_shipped_gaits_are_fast_and_steady() {
     for robot_type in 0..5 {
-        let walk = json(&format!("eval walk --trials 3 --type {robot_type}"), &[]);
+        let walk = json(&format!("eval walk --gait ik --trials 3 --type {robot_type}"), &[]);
         let speeds = [
             ("forward_m_s", 1.0),
             ("backward_m_s", 0.6),
@@ -40,7 +38,7 @@ fn the_shipped_get_ups_are_quick_and_sure() {
 #[test]
 fn the_strikers_kick_is_long_and_true_on_the_twin_and_over_tcp() {
     for server in [&[][..], &["--server", &serve_command()]] {
-        let kick = json("eval kick --type 4 --trials 9", server);
+        let kick = json("eval kick --gait ik --type 4 --trials 9", server);
         assert!(figure(&kick, "distance_m") >= 10.0 && figure(&kick, "error_deg") <= 5.0, "{kick}");
     }
 }
@@ -60,13 +58,15 @@ fn a_few_generations_speed_up_the_untuned_walk_and_the_result_plays() {
     );
     assert!(report.contains("before") && report.contains("after"));
     assert!(speed("tuning/untuned") < 0.3 && (0.35..0.65).contains(&speed(&scratch.path("out"))));
-    assert_eq!(scratch.read("out/walk-type0.csv").lines().count(), 7);
+    assert_eq!(scratch.read("out/tune-walk-type0.csv").lines().count(), 7);
     assert!(
         scratch
             .read("out/type0/walk.toml")
-            .starts_with("# rabona tune walk --type 0 --generations 6")
+            .starts_with("# rabona tune walk --generations 6 --type 0")
     );
-    assert!(std::fs::read(scratch.path("out/walk-type0.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(
+        std::fs::read(scratch.path("out/tune-walk-type0.png")).unwrap().starts_with(b"\x89PNG")
+    );
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn neither_the_jobs_nor_a_kill_change_the_result() {
     assert!(tune("--jobs 1", "steady").output().unwrap().status.success());
 
     let killed = Running(tune("--jobs 3 --resume", "killed").spawn().unwrap());
-    eventually(|| std::fs::exists(scratch.path("killed/get-up-type0.csv")).unwrap());
+    eventually(|| std::fs::exists(scratch.path("killed/tune-get-up-type0.csv")).unwrap());
     drop(killed);
     assert!(tune("--jobs 2 --resume", "killed").output().unwrap().status.success());
     for name in ["front", "back", "side"] {
@@ -93,7 +93,7 @@ fn neither_the_jobs_nor_a_kill_change_the_result() {
     }
     let scores = |out: &str| -> Vec<_> {
         scratch
-            .read(&format!("{out}/get-up-type0.csv"))
+            .read(&format!("{out}/tune-get-up-type0.csv"))
             .lines()
             .map(|row| row.splitn(3, ',').last().unwrap().to_owned())
             .collect()
@@ -109,7 +109,7 @@ fn a_result_is_never_overwritten_nor_resumed_as_something_else() {
     let result = scratch.read("out/type0/kick.toml");
     fails("tune kick --generations 1 --out", &[&out], &["exists already", "--resume"]);
     fails("tune kick --generations 2 --resume --seed 9 --out", &[&out], &["--seed 0"]);
-    scratch.write("out/kick-type0.checkpoint.json", "{\"version\": 7}");
+    scratch.write("out/tune-kick-type0.checkpoint.json", "{\"version\": 7}");
     fails("tune kick --resume --out", &[&out], &["version 7"]);
     assert_eq!(scratch.read("out/type0/kick.toml"), result);
 }

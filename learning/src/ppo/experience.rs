@@ -20,6 +20,8 @@ pub struct Trajectory {
     observations: Vec<f32>,
     actions: Vec<f32>,
     steps: Vec<Step>,
+    /// How many of them have had a reward.
+    rewarded: usize,
     has_ended: bool,
 }
 
@@ -31,12 +33,16 @@ impl Trajectory {
         self.steps.push(Step { log_density, reward: 0.0, discount: 1.0 });
     }
 
-    /// Credits the last decision with a reward, and discounts all that comes after it.
+    /// Credits the decisions since the last reward with even shares of another, and discounts all
+    /// that comes after them. If there has been none since, the last gets it.
     pub fn reward(&mut self, reward: f32, discount: f32) {
-        if let Some(step) = self.steps.last_mut() {
-            step.reward += step.discount * reward;
-            step.discount *= discount;
+        let first = self.rewarded.min(self.steps.len().saturating_sub(1));
+        let share = 1.0 / (self.steps.len() - first) as f32;
+        for step in &mut self.steps[first..] {
+            step.reward += step.discount * reward * share;
+            step.discount *= discount.powf(share);
         }
+        self.rewarded = self.steps.len();
     }
 
     /// Says that nothing more was to be had. Otherwise the critic judges how it would have gone on.

@@ -95,11 +95,11 @@ impl Classroom {
         while left > 0 {
             let mut now = self.now.take().map_or_else(|| self.next_trial(curriculum), Ok)?;
             now.arena.skills().set_repertoire(repertoire.clone());
-            while !now.trial.is_over() && now.pupil().trajectory.decisions() < left {
-                if self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES) {
-                    let push = syllabus.push * level * self.rng.random::<f64>();
-                    now.arena.push(Vec2::from_angle(self.rng.random_range(-PI..PI)) * push);
-                }
+            now.trial.score.is_surprised = false;
+            while !now.trial.is_over()
+                && !now.trial.score.is_surprised
+                && now.pupil().trajectory.decisions() < left
+            {
                 now.advance();
                 let reward = syllabus.weights.score(&now.trial.score.measures);
                 now.pupil().trajectory.reward(reward as f32, discount);
@@ -107,6 +107,13 @@ impl Classroom {
                     (tally.reward + reward, tally.seconds + FRAME_SECONDS);
                 for (name, value) in now.trial.score.measures.drain() {
                     *tally.measures.entry(name).or_default() += value;
+                }
+                if syllabus.push > 0.0
+                    && self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES)
+                {
+                    let push = syllabus.push * level * self.rng.random::<f64>();
+                    now.arena.push(Vec2::from_angle(self.rng.random_range(-PI..PI)) * push);
+                    now.trial.score.is_surprised = true;
                 }
             }
             let mut trajectory = std::mem::take(&mut now.pupil().trajectory);

@@ -7,7 +7,7 @@ use crate::document::{Entry, FileError, Place};
 use crate::lab::drill::{FALLS, SELF_COLLISIONS};
 use crate::lab::tasks::{Task, Weights};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "version",
     "start",
     "layers",
@@ -19,6 +19,7 @@ const KEYS: [&str; 14] = [
     "entropy",
     "noise",
     "horizon",
+    "trace",
     "ramp",
     "push",
     "weights",
@@ -80,6 +81,7 @@ impl Syllabus {
                 "entropy" => self.ppo.entropy = entry.number_in(&(-1.0..=1.0))? as f32,
                 "noise" => self.noise = entry.number_in(&(0.0..=10.0))?,
                 "horizon" => self.horizon = entry.number_in(&(0.04..=1000.0))?,
+                "trace" => self.ppo.trace = entry.number_in(&(0.0..=1.0))? as f32,
                 "ramp" => self.ramp = entry.count_in(0..=1_000_000)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "weights" => self.weights.read(entry, measures)?,

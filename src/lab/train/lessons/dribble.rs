@@ -37,6 +37,7 @@ impl DribbleLesson {
         } else {
             return;
         }
+        practice.surprise();
         self.next_turn_at = practice.seconds() + practice.random(1.5..4.0);
     }
 }

@@ -10,7 +10,7 @@ use rabona_protocol::Pitch;
 use super::{chance, judge_bearing, velocity_along_way};
 use crate::lab::drill::{Drill, Practice};
 use crate::lab::tasks::stumble;
-use crate::skills::{SPRINTING_PACE, WALKING_PACE};
+use crate::skills::WALKING_PACE;
 use crate::{Posture, Twist};
 
 #[derive(Clone, Debug)]
@@ -23,20 +23,17 @@ pub struct RoamingLesson {
 
 impl RoamingLesson {
     pub const WALK: Self = Self { far: 0.12, fallen: 0.5, next_order_at: 0.0 };
-    pub const SPRINT: Self = Self { far: 0.5, fallen: 0.25, next_order_at: 0.0 };
+    pub const SPRINT: Self = Self { far: 0.55, fallen: 0.25, next_order_at: 0.0 };
 
     /// Returns for how many seconds it should stand.
     fn give_order(&self, practice: &mut Practice<'_>) -> f64 {
         let limit = match chance(practice, 0.2) {
             true => practice.random(0.2..2.5),
-            false => WALKING_PACE + practice.level() * SPRINTING_PACE,
+            false => f64::INFINITY,
         };
         practice.skills().limit_speed(limit);
         if chance(practice, self.far) {
-            let widest = if chance(practice, 0.6) { 0.6 } else { PI };
-            let distance = practice.random(2.0..20.0);
-            go(practice, distance, widest);
-            return practice.random(1.0..2.5 + distance / 5.0);
+            return run(practice);
         }
         match practice.random(0.0..1.0) {
             ..0.45 => {
@@ -59,6 +56,23 @@ impl RoamingLesson {
     }
 }
 
+/// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
+fn run(practice: &mut Practice<'_>) -> f64 {
+    let (here, widest) =
+        (practice.torso().on_ground(), if chance(practice, 0.7) { 0.5 } else { PI });
+    if chance(practice, 0.25) {
+        let distance = practice.random(2.0..6.0);
+        go(practice, distance, widest);
+        return practice.random(1.5..4.0);
+    }
+    let (heading, seconds) =
+        (here.heading + practice.random(-widest..widest), practice.random(1.5..4.5));
+    let end = here.position + Vec2::from_angle(heading) * (3.0 * seconds);
+    let has_room = Pitch::LEAGUE.clamp(end, -1.0) == end;
+    practice.skills().sprint(if has_room { heading } else { (-here.position).angle() });
+    seconds
+}
+
 fn go(practice: &mut Practice<'_>, distance: f64, widest_bearing: f64) {
     let here = practice.torso().on_ground();
     let offset =
@@ -72,6 +86,7 @@ impl Drill for RoamingLesson {
     const MEASURES: &[&str] = &[
         "seconds_up",
         "progress",
+        "dash",
         "speeding",
         "drift",
         "turning",
@@ -84,8 +99,8 @@ impl Drill for RoamingLesson {
     const SECONDS: f64 = 8.0;
 
     fn begin(&mut self, practice: &mut Practice<'_>) {
-        let position = Vec2::new(practice.random(-12.0..12.0), practice.random(-7.0..7.0));
-        let heading = (-position).angle() + practice.random(-1.0..1.0);
+        let position = Vec2::new(practice.random(-14.0..-10.0), practice.random(-7.0..7.0));
+        let heading = (-position).angle() + practice.random(-0.5..0.5);
         let ball = Vec2::new(practice.random(-12.0..12.0), 9.9);
         practice.reset(Pose { position, heading }, ball);
         if chance(practice, self.fallen * practice.level()) {
@@ -104,6 +119,7 @@ impl Drill for RoamingLesson {
         let speed = practice.velocity().xy().length();
         practice.award_rate("seconds_up", 1.0);
         practice.award_rate("progress", velocity.x().min(cue.pace));
+        practice.award_rate("dash", (velocity.x().min(cue.pace) - WALKING_PACE).max(0.0));
         practice.award_rate("speeding", (speed - cue.pace).max(0.0));
         practice
             .award_rate("drift", if velocity == Vec2::zero() { speed } else { velocity.y().abs() });
@@ -114,6 +130,7 @@ impl Drill for RoamingLesson {
 
         // A trial's clock starts anew when the policy first acts.
         if practice.seconds() >= self.next_order_at || practice.seconds() == 0.0 {
+            practice.surprise();
             self.next_order_at = practice.seconds() + self.give_order(practice);
         }
     }

@@ -1,0 +1,194 @@
+//! The learned skills, their files, and `rabona train`.
+
+use rabona::kinematics::{Pose, RobotType, Vec2};
+use rabona::{Goal, Motions, Twist};
+
+use crate::command::{Running, Scratch, eventually, fails, figure, json, rabona, succeeds};
+use crate::scrimmage::{Scrimmage, once};
+
+const SMALL: &str = "twins = 4\ndecisions = 256\nminibatch = 64\nlayers = [16, 8]\n";
+const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
+
+fn learners() -> impl Iterator<Item = RobotType> {
+    [0, 2, 4].map(|index| RobotType::ALL[index]).into_iter()
+}
+
+#[test]
+fn the_learned_walk_is_fast_and_steady() {
+    for robot_type in learners() {
+        let walk = json(&format!("eval walk --gait learned --trials 3 --type {robot_type}"), &[]);
+        assert!(figure(&walk, "forward_m_s") >= 1.3 && figure(&walk, "falls") == 0.0, "{walk}");
+    }
+}
+
+#[test]
+fn the_striker_sprints_steers_and_stops() {
+    let sprint = json("eval sprint --type 4 --trials 20", &[]);
+    assert!(
+        figure(&sprint, "forward_m_s") >= 3.0
+            && figure(&sprint, "steering_error_deg") <= 10.0
+            && figure(&sprint, "success_rate") >= 0.95,
+        "{sprint}"
+    );
+}
+
+#[test]
+fn the_striker_kicks_over_the_distance_that_is_asked() {
+    let kick = json("eval kick --type 4 --trials 30", &[]);
+    assert!(
+        figure(&kick, "request_error_pct") <= 10.0
+            && figure(&kick, "request_error_deg") <= 4.0
+            && figure(&kick, "strike_s") <= 1.5,
+        "{kick}"
+    );
+}
+
+#[test]
+fn the_learned_dribble_is_fast_and_keeps_the_ball_round_a_corner() {
+    for robot_type in learners() {
+        let dribble = json(&format!("eval dribble --trials 10 --type {robot_type}"), &[]);
+        assert!(
+            figure(&dribble, "forward_m_s") >= 1.3 && figure(&dribble, "success_rate") >= 0.7,
+            "{dribble}"
+        );
+    }
+}
+
+#[test]
+fn a_learned_walk_keeps_to_a_velocity_and_a_run_to_a_speed_limit() {
+    type Order = fn(&mut rabona::Skills);
+    let orders: [(Order, [f64; 2]); 2] = [
+        (|skills| skills.walk(Twist::new(-0.4, 0.3, 0.0)), [-0.4, 0.3]),
+        (
+            |skills| {
+                skills.limit_speed(1.0);
+                skills.go_to(Pose::new(10.0, 0.0, 0.0));
+            },
+            [1.0, 0.0],
+        ),
+    ];
+    for (order, [x, y]) in orders {
+        let mut scrimmage =
+            Scrimmage::solo(RobotType::ALL[4], Pose::new(-8.0, 0.0, 0.0), once(order));
+        scrimmage.run(3.0);
+        let before = scrimmage.pose(0).position;
+        scrimmage.run(3.0);
+        let velocity = (scrimmage.pose(0).position - before) / 3.0;
+        assert!(velocity.distance(Vec2::new(x, y)) < 0.15, "{velocity:?}");
+    }
+}
+
+#[test]
+fn a_skill_that_was_never_learned_just_goes_to_its_pose() {
+    let pose = Pose::new(-7.0, 1.0, 0.0);
+    let order = once(move |skills| skills.perform("juggle", Goal::default().with_pose(pose)));
+    let mut scrimmage = Scrimmage::solo(RobotType::ALL[4], Pose::new(-8.0, 0.0, 0.0), order);
+    scrimmage.run(5.0);
+    assert!(scrimmage.pose(0).position.distance(pose.position) < 0.15);
+}
+
+#[test]
+fn a_tuned_walk_takes_the_place_of_the_shipped_policies_of_its_type() {
+    let scratch = Scratch::new();
+    scratch.write("type4/walk.toml", "[limits]\nforward = 0.5\n");
+    let report = |robot_type| {
+        json(&format!("eval walk --trials 1 --type {robot_type} --motions"), &[&scratch.path("")])
+    };
+    assert!(report(4)["gait"] == "ik" && figure(&report(4), "forward_m_s") < 0.7);
+    assert_eq!(report(0)["gait"], "learned");
+    fails(
+        "eval walk --type 4 --gait learned --motions",
+        &[&scratch.path("")],
+        &["no learned gait"],
+    );
+}
+
+#[test]
+fn a_policy_of_the_first_version_still_walks() {
+    let scratch = Scratch::new();
+    scratch.write("walk.toml", "");
+    scratch.write("Walk.SafeTensors", POLICY);
+    let walk = json("eval walk --type 4 --trials 2 --gait learned --motions", &[&scratch.path("")]);
+    assert!(figure(&walk, "forward_m_s") >= 1.3, "{walk}");
+}
+
+#[test]
+fn a_policy_that_does_not_fit_is_refused_with_the_reason() {
+    let changed = |old: &str, new: &str| {
+        let at = POLICY.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+        [&POLICY[..at], new.as_bytes(), &POLICY[at + old.len()..]].concat()
+    };
+    let not_finite = [&POLICY[..POLICY.len() - 4], &f32::NAN.to_le_bytes()].concat();
+    let cases = [
+        ("type1", POLICY.to_vec(), "trained for type 4, not for type 1"),
+        ("type4", POLICY[..POLICY.len() / 2].to_vec(), "not a whole safetensors file"),
+        ("type4", Vec::new(), "not a whole safetensors file"),
+        ("type4", changed(r#""version":"1""#, r#""version":"2""#), "version 2 is unknown"),
+        ("type4", changed("phase:2", "phase:3"), "observation layout"),
+        ("type4", changed(r#""robot_type""#, r#""robot_tyqe""#), "no `robot_type`"),
+        ("type4", changed("actor.0.bias", "actor.0.bios"), "`actor.0.bias` is missing"),
+        ("type4", not_finite, "not finite"),
+        ("type4", vec![0; 17 << 20], "limit of 16 MiB"),
+    ];
+    for (folder, bytes, reason) in cases {
+        let scratch = Scratch::new();
+        scratch.write(&format!("{folder}/walk.safetensors"), bytes);
+        let error = Motions::read(scratch.path("")).unwrap_err().to_string();
+        assert!(error.contains("walk.safetensors") && error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn training_writes_a_policy_that_plays_and_does_not_depend_on_the_jobs() {
+    let scratch = Scratch::new();
+    let task = scratch.write("task.toml", SMALL);
+    let train = |jobs: &str| {
+        let line = format!("train sprint --type 1 --updates 20 --jobs {jobs}");
+        succeeds(&line, &["--task", &task, "--out", &scratch.path(jobs)])
+    };
+    let figures = |report: String| report.lines().skip(1).take(9).collect::<String>();
+    assert_eq!(figures(train("1")), figures(train("3")));
+    assert!(scratch.read("1/train-sprint-type1.csv").starts_with("updates,seconds,score"));
+    assert!(
+        std::fs::read(scratch.path("1/train-sprint-type1.png")).unwrap().starts_with(b"\x89PNG")
+    );
+    let list = succeeds("motion list --type 1 --origins --motions", &[&scratch.path("1")]);
+    assert!(
+        list.contains("rabona train sprint --updates 20 --type 1") && list.contains("CPU minutes")
+    );
+    fails("train sprint --type 1 --out", &[&scratch.path("1")], &["exists already", "--resume"]);
+}
+
+#[test]
+fn a_killed_run_goes_on_from_its_checkpoint() {
+    let scratch = Scratch::new();
+    let (task, out) = (scratch.write("task.toml", SMALL), scratch.path("out"));
+    let train = |length: &str| {
+        rabona(&format!("train dribble --resume {length}"), &["--task", &task, "--out", &out])
+    };
+    let running = Running(train("--minutes 10").spawn().unwrap());
+    eventually(|| std::fs::exists(scratch.path("out/train-dribble-type0.csv")).unwrap());
+    drop(running);
+    let log = scratch.read("out/train-dribble-type0.csv");
+    let updates = 10 * (log.lines().count() + 1);
+    assert!(train(&format!("--updates {updates}")).output().unwrap().status.success());
+    let resumed = scratch.read("out/train-dribble-type0.csv");
+    let scores = |log: &str| {
+        log.lines().map(|row| row.split(',').take(3).collect()).collect::<Vec<String>>()
+    };
+    assert!(
+        scores(&resumed).starts_with(&scores(&log)) && resumed.lines().count() == 1 + updates / 10
+    );
+}
+
+#[test]
+fn a_training_task_with_a_mistake_starts_no_run() {
+    let scratch = Scratch::new();
+    for (text, problem) in
+        [("[weights]\nprogres = 2", "did you mean `progress`?"), ("\ntwins = 0", "between 1 and")]
+    {
+        let more = ["--task", &scratch.write("task.toml", text), "--out", &scratch.path("out")];
+        fails("train walk", &more, &["task.toml:2", problem]);
+    }
+    assert!(!std::fs::exists(scratch.path("out")).unwrap());
+}
