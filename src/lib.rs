@@ -1,4 +1,40 @@
 //! A RoboCup 3D soccer team, with an embedded twin of the server.
+//!
+//! A team of your own is a [`Behaviour`]: 50 times a second, each player looks at its [`World`] and
+//! gives orders to its [`Skills`]. Balance, falls, the head and the wire are taken care of.
+//!
+//! ```no_run
+//! use rabona::kinematics::Pose;
+//! use rabona::{Skills, Team, World};
+//!
+//! fn play(world: &World, skills: &mut Skills) {
+//!     let ball = world.ball().position();
+//!     if world.am_nearest_to_ball() {
+//!         skills.kick((world.pitch().their_goal() - ball).angle());
+//!     } else {
+//!         skills.go_to(Pose::facing(world.pose().position, ball));
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     rabona::cli::main(Team::new("Mine".parse().expect("the name is plain"), play))
+//! }
+//! ```
+//!
+//! That program has the whole command line. `match --right rabona --watch` plays it against our
+//! team, `agent` puts one player on a server, and `bundle` packs it for a tournament.
+//!
+//! Lengths are in metres and angles in radians. The opponents' goal is at positive x, and y is to
+//! the left. An order stands until it is done or replaced.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Keep our tactics, and change one role | [`Tactics`] and [`Duty`] |
+//! | Talk to team mates | [`Skills::say`] and [`World::heard`] |
+//! | Move joints | [`Skills::play`] and [`Skills::set_joints`] |
+//! | Train a skill, or tune a motion | [`Drill`], [`cli::Drills`] and [`Skills::perform`] |
+//! | Test a behaviour without a socket | [`Team::agent`] and [`simulator::Twin`] |
+//! | Play without the command line | [`Client`] |
 
 mod agent;
 #[cfg(feature = "lab")]

@@ -21,7 +21,7 @@ fn clones_of(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Facto
 }
 
 /// The types of numbers 1 to 11. The rules allow seven of one type, and nine of any two.
-const LINE_UP: [usize; 11] = [0, 1, 2, 2, 3, 4, 4, 4, 4, 4, 4];
+const LINE_UP: [usize; 11] = [0, 0, 2, 2, 4, 4, 4, 4, 4, 4, 4];
 
 /// A name, a line-up, motions, and a behaviour for each player.
 #[derive(Clone)]

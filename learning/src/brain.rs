@@ -1,17 +1,16 @@
-//! A policy's numbers: what it needs to act, and to go on learning.
+//! A policy's numbers.
 
 use serde::{Deserialize, Serialize};
 
 use crate::network::Network;
 
-/// An actor and its critic, behind one normaliser.
+/// A network behind a normaliser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brain {
     pub(crate) mean: Vec<f32>,
     /// One over each input's standard deviation, or zero for an input that has never varied.
     pub(crate) scale: Vec<f32>,
     pub(crate) actor: Network,
-    pub(crate) critic: Network,
     /// The logarithm of each action's standard deviation while it explores.
     pub(crate) log_noise: Vec<f32>,
 }
@@ -38,9 +37,7 @@ impl Brain {
 
     pub(crate) fn is_consistent(&self) -> bool {
         self.actor.is_consistent()
-            && self.critic.is_consistent()
-            && [self.mean.len(), self.scale.len(), self.critic.inputs()] == [self.actor.inputs(); 3]
+            && [self.mean.len(), self.scale.len()] == [self.actor.inputs(); 2]
             && self.log_noise.len() == self.actor.outputs()
-            && self.critic.outputs() == 1
     }
 }

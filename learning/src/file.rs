@@ -1,7 +1,7 @@
 //! A brain as a safetensors file.
 //!
-//! Its tensors are `normaliser.mean`, `normaliser.scale`, `log_noise`, and for `actor` and `critic`
-//! each layer's `N.weight` (inputs by outputs) and `N.bias`. All are 32-bit floats.
+//! Its tensors are `normaliser.mean`, `normaliser.scale`, `log_noise`, and each layer's
+//! `actor.N.weight` (inputs by outputs) and `actor.N.bias`. All are 32-bit floats.
 
 use std::collections::BTreeMap;
 
@@ -36,8 +36,7 @@ impl Brain {
         let brain = Self {
             mean: numbers(&file, "normaliser.mean")?,
             scale: numbers(&file, "normaliser.scale")?,
-            actor: network(&file, "actor")?,
-            critic: network(&file, "critic")?,
+            actor: network(&file)?,
             log_noise: numbers(&file, "log_noise")?,
         };
         brain.is_consistent().then_some(brain).ok_or_else(|| {
@@ -57,13 +56,11 @@ impl Brain {
         add("normaliser.mean".into(), vec![self.mean.len()], &self.mean);
         add("normaliser.scale".into(), vec![self.scale.len()], &self.scale);
         add("log_noise".into(), vec![self.log_noise.len()], &self.log_noise);
-        for (name, network) in [("actor", &self.actor), ("critic", &self.critic)] {
-            for (index, (layer, shape)) in
-                network.layers().zip(network.widths.windows(2)).enumerate()
-            {
-                add(format!("{name}.{index}.weight"), shape.to_vec(), layer.weights);
-                add(format!("{name}.{index}.bias"), vec![shape[1]], layer.biases);
-            }
+        for (index, (layer, shape)) in
+            self.actor.layers().zip(self.actor.widths.windows(2)).enumerate()
+        {
+            add(format!("actor.{index}.weight"), shape.to_vec(), layer.weights);
+            add(format!("actor.{index}.bias"), vec![shape[1]], layer.biases);
         }
         let views = tensors.iter().map(|(name, shape, bytes)| {
             (name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("the shape fits"))
@@ -86,15 +83,15 @@ fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, BrainError> {
         .ok_or_else(|| refusal("holds a number that is not finite"))
 }
 
-fn network(file: &SafeTensors<'_>, name: &str) -> Result<Network, BrainError> {
+fn network(file: &SafeTensors<'_>) -> Result<Network, BrainError> {
     let mut network = Network { widths: Vec::new(), parameters: Vec::new() };
     for index in 0.. {
-        let weight = format!("{name}.{index}.weight");
+        let weight = format!("actor.{index}.weight");
         if index > 0 && file.tensor(&weight).is_err() {
             break;
         }
         network.parameters.extend(numbers(file, &weight)?);
-        network.parameters.extend(numbers(file, &format!("{name}.{index}.bias"))?);
+        network.parameters.extend(numbers(file, &format!("actor.{index}.bias"))?);
         let before = network.widths.pop();
         match *file.tensor(&weight).map_err(not_safetensors)?.shape() {
             [inputs, outputs] if before.is_none_or(|before| before == inputs) => {

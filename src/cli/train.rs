@@ -105,7 +105,13 @@ impl Arguments {
             Some(path) => Some(Arc::new(Policy::read(path)?)),
             None => company.policies.get(&syllabus.start).cloned(),
         };
-        Ok(Checkpoint::new(start.as_deref(), syllabus, self.run.seed.unwrap_or(0)))
+        Ok(Checkpoint::new(
+            self.skill,
+            company,
+            start.as_deref(),
+            syllabus,
+            self.run.seed.unwrap_or(0),
+        ))
     }
 
     fn write_result(&self, output: &Output, trainer: &Trainer, flights: Vec<Flight>) -> Result<()> {

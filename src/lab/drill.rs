@@ -134,6 +134,13 @@ impl Trial {
         self.score.measures.clear();
     }
 
+    /// Lets the drill give orders before the first frame.
+    pub fn brief(&mut self, arena: &mut dyn Arena) {
+        self.drill.judge(&mut Practice { arena, score: &mut self.score, fault: None });
+        self.restart_clock();
+        self.score.frames = 1;
+    }
+
     /// Plays a frame, which the drill then judges.
     pub fn advance(&mut self, arena: &mut dyn Arena) -> Result<()> {
         let mut practice = Practice { arena, score: &mut self.score, fault: None };
@@ -219,6 +226,11 @@ impl Practice<'_> {
     pub fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) {
         self.follow(|arena| arena.reset(pose, ball));
         self.score.before = self.score.truth;
+    }
+
+    /// Lays the ball down at rest.
+    pub fn place_ball(&mut self, position: Vec2<Field>) {
+        self.fault = self.fault.take().or_else(|| self.arena.place_ball(position).err());
     }
 
     /// Lets the robot follow its orders for a while, unjudged.

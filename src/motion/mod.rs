@@ -1,6 +1,7 @@
 //! How joints move: their controller, the gait, keyframes, policies, and the files that describe them.
 
 mod control;
+mod correction;
 mod gait;
 mod gait_parameters;
 mod keyframes;
@@ -10,8 +11,10 @@ pub(crate) mod parameter;
 mod playback;
 mod policy;
 mod stepper;
+mod swing;
 
 pub(crate) use control::JointController;
+pub(crate) use correction::{ACTIONS, Action};
 pub(crate) use gait::Gait;
 pub use gait::Twist;
 pub(crate) use gait_parameters::{GaitParameters, Limits};
@@ -24,7 +27,8 @@ pub use library::{Motions, Repertoire};
 pub(crate) use observation::{Cue, FARTHEST_WAY, Limbs, Observation};
 pub(crate) use playback::Playback;
 pub(crate) use policy::{Flight, Policy};
-pub(crate) use stepper::{ACTIONS, Action, Stepper};
+pub(crate) use stepper::Stepper;
+pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]
 pub(crate) use {
     control::STOP_MARGIN,

@@ -3,13 +3,15 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use rabona_kinematics::RobotType;
 use rabona_learning::{Brain, Notes};
 
+use super::Motion;
+use super::correction::ACTIONS;
 use super::observation::{LAYOUT, OBSERVATIONS};
-use super::stepper::ACTIONS;
-use crate::document::{FileError, Place};
+use crate::document::{Entry, FileError, Place};
 
 pub const POLICY_EXTENSION: &str = "safetensors";
 const VERSION: &str = "1";
@@ -32,6 +34,8 @@ pub struct Flight {
 pub struct Policy {
     pub robot_type: RobotType,
     pub brain: Brain,
+    /// The keyframes that a kick corrects. It has its own copy, which tuning cannot spoil.
+    pub motion: Option<Arc<Motion>>,
     /// A kick's, as measured, from the shortest request to the longest.
     pub flights: Vec<Flight>,
     /// The commands that made it, one a line, each with its CPU time.
@@ -76,7 +80,15 @@ impl Policy {
         let flights = parse_flights(&notes)
             .ok_or_else(|| place.error("each line of its `flights` must be five numbers"))?;
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
-        Ok(Self { robot_type, brain, flights, made_by })
+        let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
+        Ok(Self { robot_type, brain, motion, flights, made_by })
+    }
+
+    pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
+        let (place, mut problems) =
+            (Place::file(format!("{place}, its motion")), FileError::default());
+        let motion = Motion::from_entries(&Entry::parse(&place, text)?, None, &mut problems);
+        problems.or(motion.into())
     }
 
     /// Refuses a policy in the folder of another type.
@@ -100,7 +112,10 @@ impl Policy {
             ("flights", flights.collect()),
             ("made_by", self.made_by.clone()),
         ];
-        self.brain.to_safetensors(&notes.map(|(key, text)| (key.to_owned(), text)).into())
+        let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
+        self.brain.to_safetensors(
+            &notes.into_iter().chain(motion).map(|(key, text)| (key.to_owned(), text)).collect(),
+        )
     }
 }
 

@@ -9,6 +9,8 @@ use crate::motion::{Cue, FARTHEST_WAY, GaitParameters, Limits, Twist};
 /// In m/s: the most that the learned walk and the sprint are asked for.
 pub const WALKING_PACE: f64 = 1.7;
 pub const SPRINTING_PACE: f64 = 4.5;
+/// On a shorter way, in metres, a policy turns to the last heading at once.
+const SHORT_WAY: f64 = 0.6;
 /// A slower walk is one on the spot.
 const LEAST_PACE: f64 = 0.02;
 
@@ -40,6 +42,9 @@ impl Course {
             }
             Self::Velocity { twist: Twist { linear, .. }, lag } => {
                 (linear.with_length(FARTHEST_WAY), lag, linear.length())
+            }
+            Self::Along { route, pace } if route.way.length() < SHORT_WAY => {
+                (route.way, route.turn, pace)
             }
             Self::Along { route, pace } => (route.way, route.travelling_turn(&agility()), pace),
         };

@@ -30,6 +30,8 @@ const ORBIT_RADIUS: f64 = 0.32;
 const ORBIT_LEAD: f64 = 0.7;
 /// Robots farther away, or seen longer ago, will have moved before we get there.
 const AVOIDING_RANGE: f64 = 2.2;
+/// A fast robot looks so many seconds ahead, if that is farther.
+const AVOIDING_SECONDS: f64 = 1.4;
 const AVOIDING_MEMORY_SECONDS: f64 = 1.5;
 
 /// The way to a pose, as the robot sees it.
@@ -81,7 +83,8 @@ impl Route {
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         let posts = [y, -y].map(|y| (Vec2::new(x.copysign(here.position.x()), y), POST_DISTANCE));
         let players = near_players(world).map(|(_, meeting)| (meeting, PASSING_DISTANCE));
-        let range = (self.way.length() + 0.2).min(AVOIDING_RANGE);
+        let range = (self.way.length() + 0.2)
+            .min(AVOIDING_RANGE.max(AVOIDING_SECONDS * world.velocity().length()));
         let detours = players.chain(posts).filter_map(|(position, clearance)| {
             let blocker =
                 Some(here.to_local(position)).filter(|blocker| blocker.length() < range)?;

@@ -6,7 +6,7 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{BodySide, Pose, Vec2};
 
 use super::go_to::Route;
-use crate::motion::{Approach, Flight, Gait, KICK, Motion, Repertoire};
+use crate::motion::{Approach, Flight, KICK, Motion, Repertoire};
 use crate::world::World;
 
 /// The foot is chosen anew only while the ball is farther than this, in metres.
@@ -19,14 +19,17 @@ const PATIENCE_SECONDS: f64 = 3.0;
 
 /// A learned kick is asked for no less and no more, in metres.
 pub const KICK_REQUESTS: [f64; 2] = [3.0, 18.0];
-/// A learned kick finds its own stance, so its route ends with the feet at the ball. In metres.
-const LEARNED_STANCE: f64 = 0.15;
+/// A learned kick makes up for a stance that is off by these, ahead and aside in metres and in its
+/// heading in radians, at up to this speed in m/s. It is judged where the robot will be so much later.
+const LEARNED_TOLERANCES: [f64; 4] = [0.025, 0.02, 0.17, 0.6];
+const LEARNED_LEAD_SECONDS: f64 = 0.1;
 
 /// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kick {
-    /// A motion's place in the repertoire, and where it wants the ball.
-    keyframed: Option<(usize, Approach)>,
+    /// A motion's place in the repertoire. The learned kick has none.
+    index: Option<usize>,
+    approach: Approach,
     flight: Flight,
 }
 
@@ -37,35 +40,48 @@ impl Kick {
         motions
             .filter(move |(_, (name, _))| flights.is_empty() || *name != KICK)
             .filter_map(|(index, (_, motion))| Some(Self::keyframed(index, motion.approach?)))
-            .chain(flights.iter().map(|&flight| Self { keyframed: None, flight }))
+            .chain(flights.iter().filter_map(|&flight| Self::learned(repertoire, flight)))
     }
 
     fn keyframed(index: usize, approach: Approach) -> Self {
         let Approach { distance, spread, high_from, high_until, .. } = approach;
         let flight = Flight { request: distance, distance, spread, high_from, high_until };
-        Self { keyframed: Some((index, approach)), flight }
+        Self { index: Some(index), approach, flight }
+    }
+
+    fn learned(repertoire: &Repertoire, flight: Flight) -> Option<Self> {
+        let approach = repertoire.policies.get(KICK)?.motion.as_ref()?.approach?;
+        let [tolerance_ahead, tolerance_aside, tolerance_heading, tolerance_speed] =
+            LEARNED_TOLERANCES;
+        let approach = Approach {
+            tolerance_ahead,
+            tolerance_aside,
+            tolerance_heading,
+            tolerance_speed,
+            ..approach
+        };
+        Some(Self { index: None, approach, flight })
     }
 
     /// The learned kick over a distance, or else the one in `kick.toml`, which has only one.
     pub(super) fn over(repertoire: &Repertoire, distance: f64) -> Self {
-        if repertoire.policies.contains_key(KICK) {
-            let request = distance.max(KICK_REQUESTS[0]).min(KICK_REQUESTS[1]);
-            return Self {
-                keyframed: None,
-                flight: Flight { request, distance: request, ..Flight::default() },
-            };
-        }
-        let index = repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
-        Self::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default())
+        let [shortest, longest] = KICK_REQUESTS;
+        let request = if distance < longest { distance.max(shortest) } else { longest };
+        Self::learned(repertoire, Flight { request, distance: request, ..Flight::default() })
+            .unwrap_or_else(|| {
+                let index =
+                    repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
+                Self::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default())
+            })
     }
 
     pub(super) fn motion(self, repertoire: &Repertoire) -> &Arc<Motion> {
-        let motion = self.keyframed.and_then(|(index, _)| repertoire.keyframed.values().nth(index));
+        let motion = self.index.and_then(|index| repertoire.keyframed.values().nth(index));
         motion.unwrap_or_else(|| repertoire.shipped(KICK))
     }
 
     pub(crate) fn is_learned(self) -> bool {
-        self.keyframed.is_none()
+        self.index.is_none()
     }
 
     pub(super) fn request(self) -> f64 {
@@ -102,15 +118,6 @@ impl Default for Kicker {
 }
 
 impl Kicker {
-    /// Where to stand for the kick.
-    fn stance(&self, approach: &Approach, ball: Vec2<Field>, direction: f64) -> Pose<Field> {
-        let left = self.foot.sign();
-        let at_ball = Pose { position: ball, heading: direction + left * approach.aim };
-        let position = at_ball
-            .from_local(-Vec2::<Ground>::new(approach.ball_ahead, left * approach.ball_aside));
-        Pose { position, ..at_ball }
-    }
-
     pub fn route(&mut self, kick: &Kick, direction: f64, world: &World, speed: f64) -> Route {
         let ball = match world.ball().velocity().length() > STILL_BALL {
             true => world.ball().destination(),
@@ -119,10 +126,6 @@ impl Kicker {
         // A ball that comes our way is stopped rather than followed.
         let met = world.interception(speed).position;
         let ball = if met.distance(ball) > 1.5 { met } else { ball };
-        let Some((_, approach)) = &kick.keyframed else {
-            let position = ball - Vec2::from_angle(direction) * LEARNED_STANCE;
-            return Route::round_ball(world, Pose { position, heading: direction }, ball);
-        };
         let from_ball = world.pose().position - ball;
         if from_ball.length() > COMMITTING_DISTANCE {
             // Coming from the right of the line of the kick, the left foot is there first.
@@ -130,31 +133,41 @@ impl Kicker {
             self.foot = if is_on_right { BodySide::Left } else { BodySide::Right };
             self.near_since = world.now();
         }
-        Route::round_ball(world, self.stance(approach, ball, direction), ball)
+        Route::round_ball(world, stance(&kick.approach, self.foot, ball, direction), ball)
     }
 
-    /// If this is the moment to kick, whether with the left foot, for which the motion is mirrored.
+    /// Whether this is the moment to kick with the foot that is about to leave the ground.
     pub fn is_ready(
         &mut self,
         kick: &Kick,
         direction: f64,
-        gait: &Gait,
+        foot: BodySide,
+        velocity: Vec2<Ground>,
         world: &World,
-    ) -> Option<bool> {
-        gait.lifting_foot().filter(|&foot| foot == self.foot)?;
-        let (approach, ball) = (&kick.keyframed.as_ref()?.1, world.ball());
-        let error = self.stance(approach, ball.position(), direction).relative(world.pose());
+    ) -> bool {
+        let (approach, ball, here) = (&kick.approach, world.ball(), world.pose());
+        let lead = if kick.is_learned() { LEARNED_LEAD_SECONDS } else { 0.0 };
+        let here = Pose { position: here.from_local(velocity * lead), ..here };
+        let error = stance(approach, foot, ball.position(), direction).relative(here);
         let slack =
             1.0 + ((world.now() - self.near_since) / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
-        let is_ready = error.position.x().abs() < slack * approach.tolerance_ahead
+        let is_ready = (foot == self.foot || kick.is_learned())
+            && error.position.x().abs() < slack * approach.tolerance_ahead
             && error.position.y().abs() < slack * approach.tolerance_aside
             && error.heading.abs() < slack * approach.tolerance_heading
-            && gait.twist().linear.length() < slack * approach.tolerance_speed
+            && velocity.length() < slack * approach.tolerance_speed
             && ball.seconds_unseen() < FRESH_SIGHTING
             && ball.velocity().length() < STILL_BALL;
-        is_ready.then(|| {
+        if is_ready {
             self.near_since = world.now();
-            self.foot == BodySide::Left
-        })
+        }
+        is_ready
     }
+}
+
+/// Where to stand for a kick.
+fn stance(approach: &Approach, foot: BodySide, ball: Vec2<Field>, direction: f64) -> Pose<Field> {
+    let at_ball = Pose { position: ball, heading: direction + foot.sign() * approach.aim };
+    let offset = Vec2::<Ground>::new(approach.ball_ahead, foot.sign() * approach.ball_aside);
+    Pose { position: at_ball.from_local(-offset), ..at_ball }
 }

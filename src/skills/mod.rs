@@ -9,6 +9,7 @@ mod kick;
 mod learned;
 #[cfg(feature = "lab")]
 mod mind;
+mod pilot;
 #[cfg(feature = "lab")]
 mod pupil;
 
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
+use rabona_kinematics::{BodySide, Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{CYCLE, Command, Speech};
 
 use crate::motion::{
@@ -30,7 +31,7 @@ use go_to::Route;
 pub use kick::Kick;
 use kick::Kicker;
 pub use learned::Goal;
-use learned::Pilot;
+use pilot::Pilot;
 #[cfg(feature = "lab")]
 pub(crate) use {course::WALKING_PACE, kick::KICK_REQUESTS, mind::Mind, pupil::Pupil};
 
@@ -263,10 +264,9 @@ impl Skills {
         is_still && (matches!(self.order, Order::Stand) || self.has_arrived)
     }
 
-    /// Whether a kick is under way that no order can stop.
+    /// Whether the leg is swinging for a kick.
     pub fn is_kicking(&self) -> bool {
-        matches!(self.activity, Activity::Kicking(_))
-            || self.pilot().is_some_and(Pilot::is_following_through)
+        matches!(self.activity, Activity::Kicking(_)) || self.pilot().is_some_and(Pilot::is_kicking)
     }
 
     /// Whether the robot has a policy of this name.
@@ -300,10 +300,6 @@ impl Skills {
 
     fn pilot(&self) -> Option<&Pilot> {
         if let Activity::Learned(pilot) = &self.activity { Some(pilot) } else { None }
-    }
-
-    fn is_ik_stepping(&self) -> bool {
-        matches!(&self.activity, Activity::Walking(gait) if gait.is_stepping())
     }
 
     fn order_if(&mut self, is_finite: bool, order: Order) {
@@ -379,12 +375,6 @@ impl Skills {
 
     fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
         let is_upright = world.posture() == Posture::Upright;
-        if let Activity::Learned(pilot) = &mut self.activity
-            && pilot.watch_ball(world)
-            && matches!(self.order, Order::Kick { .. })
-        {
-            self.order = Order::Stand;
-        }
         let is_over = match (&self.activity, &self.order) {
             (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
             (Activity::Learned(_), _) => !is_upright,
@@ -423,34 +413,36 @@ impl Skills {
                 self.recovery.begin();
                 self.activity = Activity::Recovering;
             }
-            (Activity::Walking(gait), order) => {
+            (Activity::Walking(_) | Activity::Learned(_), _) => {
                 self.recovery.stay_up();
-                if let Order::Kick { kick, direction } = order
-                    && let Some(is_mirrored) = self.kicker.is_ready(kick, *direction, gait, world)
-                {
-                    self.activity =
-                        Activity::Kicking(playback(kick.motion(&self.repertoire), is_mirrored));
-                }
+                self.kick_if_ready(world, angles);
             }
-            (Activity::Learned(_), _) => self.recovery.stay_up(),
             _ => {}
         }
     }
 
-    /// Hands over between the IK gait and the policies.
-    fn choose_gait(&mut self, course: Option<Course>, world: &World, angles: &Joints<f64>) {
-        let wanted = self.wanted_policy(course, world);
-        match (&mut self.activity, wanted) {
-            (Activity::Walking(gait), Some(name)) => {
-                self.activity =
-                    Activity::Learned(Pilot::new(name, &self.repertoire, gait.stepper()));
+    fn kick_if_ready(&mut self, world: &World, angles: &Joints<f64>) {
+        let Order::Kick { kick, direction } = self.order else { return };
+        let (lifting, velocity) = match &self.activity {
+            Activity::Walking(gait) => (gait.lifting_foot(), gait.twist().linear),
+            Activity::Learned(pilot) if kick.is_learned() => {
+                (pilot.lifting_foot(), world.velocity())
             }
-            (Activity::Learned(pilot), _) => {
-                if pilot.yield_to(wanted, &self.repertoire, world) {
-                    self.activity = Activity::Walking(Gait::new(self.model, *angles));
-                }
+            _ => return,
+        };
+        match lifting.filter(|&foot| self.kicker.is_ready(&kick, direction, foot, velocity, world))
+        {
+            Some(foot) if kick.is_learned() => self.swing(foot, kick.request(), direction, angles),
+            Some(foot) => {
+                let motion = kick.motion(&self.repertoire).clone();
+                self.activity = Activity::Kicking(Playback::new(
+                    self.model,
+                    motion,
+                    foot == BodySide::Left,
+                    angles,
+                ));
             }
-            _ => {}
+            None => {}
         }
     }
 
@@ -507,6 +499,15 @@ impl Skills {
             pilot.reload(&repertoire);
         }
         self.repertoire = repertoire;
+    }
+
+    /// Changes how far a learned kick that has begun is asked to go.
+    pub(crate) fn set_kick_distance(&mut self, request: f64) {
+        if let Activity::Learned(Pilot { base: pilot::Base::Kick { distance, .. }, .. }) =
+            &mut self.activity
+        {
+            *distance = request;
+        }
     }
 
     /// The policy that plays, and what it is asked.

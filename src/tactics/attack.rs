@@ -15,6 +15,9 @@ use crate::{Kick, Play, Player, Skills, World};
 
 const DIRECTIONS: u32 = 36;
 const WEIGHING_SECONDS: f64 = 0.2;
+/// A kick's last steps, from this many metres, get so long without a change of plan.
+const LINING_UP_DISTANCE: f64 = 0.4;
+const LINING_UP_SECONDS: f64 = 1.0;
 /// A plan gives way only to one that is worth this much more, and more still once at the ball.
 const LOYALTY: f64 = 0.01;
 const LOYALTY_AT_BALL: f64 = 0.04;
@@ -22,11 +25,11 @@ const LOYALTY_AT_BALL: f64 = 0.04;
 const DELAY_COST: f64 = 0.012;
 /// The share of an advantage in the race for the ball that comes to anything.
 const POSSESSION_KEPT: f64 = 0.55;
-/// How fast any robot is taken to cover ground, in m/s.
+/// How fast an opponent is taken to cover ground, in m/s.
 const PACE: f64 = 1.0;
 /// In seconds: for the last steps and the swing of a kick, and for each radian round the ball.
-const KICK_SECONDS: f64 = 1.2;
-const ORBIT_SECONDS: f64 = 0.6;
+const KICK_SECONDS: f64 = 0.9;
+const ORBIT_SECONDS: f64 = 0.5;
 /// How far a dribble is judged ahead in metres, and how far it strays in radians.
 const DRIBBLE_DISTANCE: f64 = 2.0;
 const DRIBBLE_SPREAD: f64 = 0.2;
@@ -62,8 +65,12 @@ impl Attack {
             return skills.go_to(Pose::facing(legal_place(world, goal_side), ball));
         }
         let age = (world.now() - self.weighed_at).abs();
-        if self.plan.is_none() || age > WEIGHING_SECONDS && !skills.is_kicking() {
-            let kept = self.plan.filter(|_| age < 5.0 * WEIGHING_SECONDS);
+        let is_lining_up = self.plan.is_some_and(|plan| plan.kick.is_some())
+            && world.pose().position.distance(ball) < LINING_UP_DISTANCE
+            && world.ball().velocity().length() < 0.1;
+        let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };
+        if self.plan.is_none() || age > patience && !skills.is_kicking() {
+            let kept = self.plan.filter(|_| age < 2.0 * LINING_UP_SECONDS);
             self.plan = Situation::new(world, skills, rules).best(skills, kept);
             self.weighed_at = world.now();
         }
@@ -102,6 +109,8 @@ type Runner = (Vec2<Field>, f64);
 struct Situation<'a> {
     pitch: &'a Pitch,
     here: Vec2<Field>,
+    /// Ours, in m/s.
+    speed: f64,
     ball: Vec2<Field>,
     mates: ArrayVec<Runner, 11>,
     opponents: ArrayVec<Runner, 11>,
@@ -121,7 +130,8 @@ impl<'a> Situation<'a> {
         Self {
             pitch: world.pitch(),
             here: world.pose().position,
-            ball: world.pitch().clamp(world.interception(PACE).position, 0.05),
+            speed: skills.top_speed(),
+            ball: world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05),
             opponents: world.opponents_in(|_| true).map(runner).collect(),
             is_set_play: play != Play::On,
             may_ask_for_room: suits_pass_mode(world, skills),
@@ -168,7 +178,7 @@ impl<'a> Situation<'a> {
             })
             .sum();
         // A race that is lost before we are there tells nothing between the plans.
-        let lead = (arrival(&self.opponents, self.ball) - way.length() / PACE).max(0.3);
+        let lead = (arrival(&self.opponents, self.ball, PACE) - way.length() / self.speed).max(0.3);
         let gets_pass_mode =
             self.may_ask_for_room && plan.kick.is_some() && lead > PASS_OPPONENT_DISTANCE / PACE;
         let in_time =
@@ -201,12 +211,12 @@ impl<'a> Situation<'a> {
         } else if in_play < distance {
             self.contested(end, 0.0) - 0.05
         } else {
-            let own_run = if kick.is_some() { distance / PACE } else { 0.5 };
-            let ours = arrival(&self.mates, end)
+            let own_run = if kick.is_some() { distance / self.speed } else { 0.5 };
+            let ours = arrival(&self.mates, end, self.speed)
                 .min(if self.may_follow { own_run } else { f64::INFINITY })
                 .min(30.0);
-            self.contested(end, chance(arrival(&self.opponents, end) - ours))
-                - DELAY_COST * ours.min(arrival(&self.opponents, end)) / 2.0
+            self.contested(end, chance(arrival(&self.opponents, end, PACE) - ours))
+                - DELAY_COST * ours.min(arrival(&self.opponents, end, PACE)) / 2.0
         };
         let blockers = self.opponents.iter().chain(&self.mates).filter_map(|&(position, _)| {
             let (along, aside) = (
@@ -241,10 +251,10 @@ impl<'a> Situation<'a> {
 }
 
 /// Seconds until the first of them is there.
-fn arrival(runners: &[Runner], place: Vec2<Field>) -> f64 {
+fn arrival(runners: &[Runner], place: Vec2<Field>, speed: f64) -> f64 {
     runners
         .iter()
-        .map(|&(position, delay)| delay + position.distance(place) / PACE)
+        .map(|&(position, delay)| delay + position.distance(place) / speed)
         .fold(f64::INFINITY, f64::min)
 }
 

@@ -88,14 +88,12 @@ impl Tactics {
         self.duty
     }
 
-    fn choose_duty(&self, world: &World, skills: &Skills, intent: Intent) -> Duty {
+    fn choose_duty(&self, world: &World, intent: Intent) -> Duty {
         if world.game().mode().allows_beam() || world.game().play() == Play::Over {
             Duty::Waiting
         } else if self.is_penalty_keeper {
             Duty::Keeper
-        } else if intent != Intent::KeepingOff
-            && race::is_ours(world, skills.top_speed(), self.duty == Duty::OnBall)
-        {
+        } else if intent != Intent::KeepingOff && race::is_ours(world, self.duty == Duty::OnBall) {
             Duty::OnBall
         } else if world.unum() == Some(Unum::KEEPER) {
             Duty::Keeper
@@ -132,9 +130,10 @@ impl Behaviour for Tactics {
             && !keeper::should_come_out(world, self.duty == Duty::OnBall);
         let keeps_off = !is_alone && (self.rules.is_barred() || stays_in_goal);
         let intent = if keeps_off { Intent::KeepingOff } else { Intent::Available };
-        self.duty = self.choose_duty(world, skills, intent);
+        self.duty = self.choose_duty(world, intent);
         skills.report(if self.duty == Duty::OnBall { Intent::OnBall } else { intent });
 
+        skills.limit_speed(f64::INFINITY);
         let is_lost = !world.is_localised() || world.ball().age() > LOST_BALL_SECONDS;
         let role = match self.duty {
             Duty::Waiting => {

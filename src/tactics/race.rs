@@ -10,17 +10,19 @@ use crate::{Intent, Posture, World};
 pub const GETTING_UP: f64 = 2.0;
 const PER_TURN: f64 = 0.25;
 const PER_ORBIT: f64 = 0.35;
-const CLAIM: f64 = 0.8;
+const CLAIM: f64 = 0.7;
+/// In m/s. It is the same for all, or the players would not agree on who wins.
+const PACE: f64 = 1.8;
 
 /// Whether no team mate can play the ball sooner than we can.
-pub fn is_ours(world: &World, speed: f64, has_claim: bool) -> bool {
+pub fn is_ours(world: &World, has_claim: bool) -> bool {
     let ball = world.ball().destination();
     let attack = (world.pitch().their_goal() - ball).angle();
     let seconds = |position: Vec2<Field>, heading: Option<f64>, is_down: bool, has_claim: bool| {
         let way = ball - position;
         let turn = heading.map_or(1.0, |heading| wrap_angle(way.angle() - heading).abs())
             * way.length().min(1.0);
-        way.length() / speed
+        way.length() / PACE
             + PER_TURN * turn
             + PER_ORBIT * wrap_angle(way.angle() - attack).abs()
             + if is_down { GETTING_UP } else { 0.0 }

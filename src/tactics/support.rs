@@ -17,6 +17,9 @@ const MARKING_RANGE: f64 = 3.0;
 const MARKING_DISTANCE: f64 = 0.7;
 /// The room that the player on the ball gets.
 const ELBOW_ROOM: f64 = 1.3;
+/// A nearer place is not worth the risks of a sprint. In metres, and m/s.
+const SPRINTING_DISTANCE: f64 = 5.0;
+const WALKING_SPEED: f64 = 1.4;
 /// A player who stands sets off again only for a place this far away, or to turn by this angle.
 const RESTLESS_DISTANCE: f64 = 0.4;
 const RESTLESS_TURN: f64 = 0.6;
@@ -49,6 +52,9 @@ impl Support {
             self.goal = self.goal.filter(is_near).or(Some(wanted));
         }
         if let Some(goal) = self.goal {
+            if goal.position.distance(world.pose().position) < SPRINTING_DISTANCE {
+                skills.limit_speed(WALKING_SPEED);
+            }
             skills.go_to(Pose { position: legal_place(world, goal.position), ..goal });
         }
         &formation.roles[self.role].name

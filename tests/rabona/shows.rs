@@ -6,21 +6,21 @@ use std::process::Command;
 
 use crate::command::{RABONA, Running, Scratch, eventually, fails, json, rabona, succeeds};
 
-/// Opens something with `replay --watch`, and returns the page's index of it.
-fn index_of(path: &str) -> serde_json::Value {
+/// Opens something with `replay --watch`, and returns the page's outline of it.
+fn outline_of(path: &str) -> serde_json::Value {
     let mut replay = Running(rabona("replay --watch", &[path]).spawn().unwrap());
     let mut log = BufReader::new(replay.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address =
         log.find_map(|line| Some(line.split_once("http://")?.1.trim_end_matches('/').to_owned()));
     let address = address.unwrap();
     let (mut page, mut answer) = (TcpStream::connect(&address).unwrap(), String::new());
-    write!(page, "GET /api/index HTTP/1.0\r\nHost: {address}\r\n\r\n").unwrap();
+    write!(page, "GET /api/outline HTTP/1.0\r\nHost: {address}\r\n\r\n").unwrap();
     page.read_to_string(&mut answer).unwrap();
     serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
 fn seconds_of(path: &str) -> f64 {
-    index_of(path).as_array().unwrap().last().unwrap()["end"].as_f64().unwrap()
+    outline_of(path)["recording"]["end"].as_f64().unwrap()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_recording_holds_the_goals_and_is_never_overwritten() {
     let scratch = Scratch::new();
     let line = "match --players 1 --right random --seconds 60 --record";
     let goals = json(line, &[&scratch.path("game")])["left"]["goals"].as_u64().unwrap();
-    let index = index_of(&scratch.path("game")).to_string();
+    let index = outline_of(&scratch.path("game")).to_string();
     assert!(goals > 0 && index.matches("Goal for Rabona").count() as u64 == goals);
     fails(line, &[&scratch.path("game")], &["holds a recording already"]);
 }

@@ -3,8 +3,7 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
-use super::ROWS_PER_TASK;
-use crate::Brain;
+use super::{Ppo, PpoSettings, ROWS_PER_TASK};
 
 #[derive(Clone, Copy, Debug)]
 struct Step {
@@ -26,7 +25,7 @@ pub struct Trajectory {
 }
 
 impl Trajectory {
-    /// Adds a decision, with the density that [`Brain::explore`] gave for it.
+    /// Adds a decision, with the density that [`Brain::explore`](crate::Brain::explore) gave for it.
     pub fn decide(&mut self, observation: &[f32], action: &[f32], log_density: f32) {
         self.observations.extend(observation);
         self.actions.extend(action);
@@ -74,11 +73,19 @@ pub struct Batch {
     pub inputs: Array2<f32>,
     pub actions: Array2<f32>,
     pub samples: Vec<Sample>,
+    /// No error of the critic counts for more.
+    pub largest_error: f32,
+    /// By how much the critic expected too little, on average.
+    pub mean_error: f32,
 }
 
 impl Batch {
-    /// Generalised advantage estimation (Schulman and others, 2016), with `trace` as its λ.
-    pub fn new(brain: &Brain, trajectories: &[Trajectory], trace: f32) -> Self {
+    /// Generalised advantage estimation (Schulman and others, 2016).
+    pub fn new(
+        Ppo { brain, critic, baseline, .. }: &Ppo,
+        trajectories: &[Trajectory],
+        settings: &PpoSettings,
+    ) -> Self {
         let (width, actions) = brain.shape();
         let table = |numbers: Vec<f32>, columns| {
             Array2::from_shape_vec((numbers.len() / columns, columns), numbers)
@@ -93,7 +100,8 @@ impl Batch {
             inputs.axis_chunks_iter(Axis(0), ROWS_PER_TASK).collect();
         let values: Vec<f32> = chunks
             .into_par_iter()
-            .flat_map_iter(|chunk| brain.critic.forward(chunk).pop().into_iter().flatten())
+            .flat_map_iter(|chunk| critic.forward(chunk).pop().into_iter().flatten())
+            .map(|value| value + baseline)
             .collect();
 
         let (mut samples, mut first_row) = (Vec::with_capacity(values.len()), 0);
@@ -103,10 +111,21 @@ impl Batch {
             let cut = if *has_ended { None } else { backwards.next() };
             let (mut next_value, mut advantage) = (cut.map_or(0.0, |(_, row)| values[row]), 0.0);
             for (&Step { log_density, reward, discount }, row) in backwards {
-                advantage = reward + discount * (next_value + trace * advantage) - values[row];
+                advantage =
+                    reward + discount * (next_value + settings.trace * advantage) - values[row];
                 next_value = values[row];
                 samples.push(Sample { row, log_density, advantage, value: next_value + advantage });
             }
+        }
+        let mean_error = samples.iter().map(|sample| sample.advantage).sum::<f32>()
+            / samples.len().max(1) as f32;
+        samples.iter_mut().for_each(|sample| sample.advantage -= mean_error);
+        let mut sizes: Vec<_> =
+            samples.iter().map(|sample| sample.advantage.abs()).chain([0.0]).collect();
+        let limit =
+            settings.outliers * *sizes.select_nth_unstable_by(samples.len() / 2, f32::total_cmp).1;
+        for sample in &mut samples {
+            sample.advantage = sample.advantage.max(-limit).min(limit);
         }
         let mean_of = |term: &dyn Fn(f32) -> f32| {
             samples.iter().map(|sample| term(sample.advantage)).sum::<f32>() / samples.len() as f32
@@ -117,6 +136,12 @@ impl Batch {
             sample.advantage = (sample.advantage - mean) / deviation;
         }
         let all_actions = trajectories.iter().flat_map(|each| &each.actions).copied().collect();
-        Self { inputs, actions: table(all_actions, actions), samples }
+        Self {
+            inputs,
+            actions: table(all_actions, actions),
+            samples,
+            mean_error,
+            largest_error: (2.0 * limit).max(1e-3),
+        }
     }
 }

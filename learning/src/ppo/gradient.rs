@@ -21,11 +21,11 @@ impl<'a> Layer<'a> {
 }
 
 impl Network {
-    /// Its outputs start near zero, so that a new policy changes little about what it corrects.
-    pub fn random(widths: Vec<usize>, rng: &mut impl Rng) -> Self {
+    /// Its outputs start at about the size of `last_gain`.
+    pub fn random(widths: Vec<usize>, last_gain: f32, rng: &mut impl Rng) -> Self {
         let mut parameters = Vec::new();
         for (index, pair) in widths.windows(2).enumerate() {
-            let gain = if index + 2 == widths.len() { 0.01 } else { 1.0 };
+            let gain = if index + 2 == widths.len() { last_gain } else { 1.0 };
             let deviation = gain / (pair[0] as f32).sqrt();
             let weight = |_| deviation * rng.sample::<f32, _>(StandardNormal);
             parameters.extend((0..pair[0] * pair[1]).map(weight));
@@ -98,7 +98,8 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn descend(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32) {
+    /// Each parameter also loses `rate * decay` of itself.
+    pub fn descend(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32, decay: f32) {
         let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         if !length.is_finite() {
             return;
@@ -106,6 +107,7 @@ impl Adam {
         self.moments.resize(parameters.len(), [0.0; 2]);
         self.steps = self.steps.saturating_add(1);
         let shortening = (LONGEST_GRADIENT / length).min(1.0);
+        let kept = 1.0 - rate * decay;
         let rate = rate * (1.0 - VARIANCE_MEMORY.powi(self.steps)).sqrt()
             / (1.0 - MOMENTUM.powi(self.steps));
         for ((parameter, [mean, square]), slope) in
@@ -115,7 +117,7 @@ impl Adam {
             let slope = slope * shortening + 1e-15;
             *mean += (1.0 - MOMENTUM) * (slope - *mean);
             *square += (1.0 - VARIANCE_MEMORY) * (slope * slope - *square);
-            *parameter -= rate * *mean / (square.sqrt() + 1e-8);
+            *parameter = kept * *parameter - rate * *mean / (square.sqrt() + 1e-8);
         }
     }
 }
@@ -128,7 +130,7 @@ mod tests {
 
     fn example() -> (Network, Array2<f32>) {
         let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
-        let mut network = Network::random(vec![3, 37, 5, 2], &mut rng);
+        let mut network = Network::random(vec![3, 37, 5, 2], 0.1, &mut rng);
         network.parameters.iter_mut().for_each(|value| *value += rng.random_range(-0.3..0.3));
         (network, Array2::from_shape_fn((4, 3), |_| rng.random_range(-1.0..1.0)))
     }

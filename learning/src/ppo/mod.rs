@@ -24,7 +24,10 @@ const ROWS_PER_TASK: usize = 256;
 const CLIP: f32 = 0.2;
 const FIRST_RATE: f32 = 1e-4;
 const RATES: [f32; 2] = [1e-5, 2e-3];
-const CRITIC_RATE: f32 = 7e-4;
+/// Without decay, Adam drives most of a critic's units into saturation within minutes.
+const CRITIC_DECAY: f32 = 0.1;
+const ACTOR_DECAY: f32 = 0.01;
+const CRITIC_LAYERS: [usize; 2] = [128, 64];
 const NOISE_RATE: f32 = 7e-4;
 /// The normaliser averages over about this many updates.
 const NORMALISER_MEMORY: u64 = 50;
@@ -46,11 +49,24 @@ pub struct PpoSettings {
     pub divergence: f32,
     /// What keeping up the noise is worth.
     pub entropy: f32,
+    /// The critic's learning rate.
+    pub critic_rate: f32,
+    /// Advantages are cut off at this many times their median size. Otherwise a few falls would
+    /// drown all else that an update could learn.
+    pub outliers: f32,
 }
 
 impl Default for PpoSettings {
     fn default() -> Self {
-        Self { epochs: 3, minibatch: 1024, trace: 0.95, divergence: 0.02, entropy: 0.0 }
+        Self {
+            epochs: 3,
+            minibatch: 1024,
+            trace: 0.95,
+            divergence: 0.02,
+            entropy: 0.0,
+            critic_rate: 5e-4,
+            outliers: 6.0,
+        }
     }
 }
 
@@ -58,9 +74,11 @@ impl Default for PpoSettings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ppo {
     brain: Brain,
-    actor: Adam,
-    critic: Adam,
-    noise: Adam,
+    /// It judges by how much a moment is worth more than the baseline.
+    critic: Network,
+    baseline: f32,
+    /// For the actor, the critic and the noise.
+    optimisers: [Adam; 3],
     rate: f32,
     updates: u64,
 }
@@ -74,14 +92,12 @@ struct Slopes {
 }
 
 impl Brain {
-    /// One that knows nothing yet, with hidden layers of these widths, up to 512.
+    /// One whose actions are all near zero, with hidden layers of these widths, up to 512.
     pub fn random(inputs: usize, hidden: &[usize], actions: usize, rng: &mut impl Rng) -> Self {
-        let mut network = |outputs| Network::random([&[inputs], hidden, &[outputs]].concat(), rng);
         Self {
             mean: vec![0.0; inputs],
             scale: vec![0.0; inputs],
-            actor: network(actions),
-            critic: network(1),
+            actor: Network::random([&[inputs], hidden, &[actions]].concat(), 0.01, rng),
             log_noise: vec![0.0; actions],
         }
     }
@@ -108,7 +124,7 @@ impl Brain {
 
     /// Moves the normaliser by a share of the way to these observations' statistics. The first
     /// layers make up for it, so only the gradients' scales change, and no output.
-    fn renormalise(&mut self, trajectories: &[Trajectory], share: f32) {
+    fn renormalise(&mut self, critic: &mut Network, trajectories: &[Trajectory], share: f32) {
         let width = self.mean.len();
         let (mut sums, mut count) = (vec![[0.0_f64; 2]; width], 0.0);
         for observation in trajectories.iter().flat_map(|each| each.observations(width)) {
@@ -130,7 +146,7 @@ impl Brain {
                 continue;
             }
             (self.mean[input], self.scale[input]) = (mean, 1.0 / deviation);
-            for network in [&mut self.actor, &mut self.critic].into_iter().filter(|_| !is_new) {
+            for network in [&mut self.actor, &mut *critic].into_iter().filter(|_| !is_new) {
                 let outputs = network.widths[1];
                 let (weights, biases) = network.parameters.split_at_mut(width * outputs);
                 for (weight, bias) in weights[input * outputs..][..outputs].iter_mut().zip(biases) {
@@ -140,21 +156,26 @@ impl Brain {
             }
         }
     }
+}
 
+impl Ppo {
     /// The gradients of the clipped loss and the critic's, each sample with this weight.
     fn slopes(&self, batch: &Batch, samples: &[Sample], weight: f32) -> Slopes {
+        let brain = &self.brain;
         let rows: Vec<_> = samples.iter().map(|sample| sample.row).collect();
         let inputs = batch.inputs.select(Axis(0), &rows);
         let critic = self.critic.gradient(inputs.view(), |values| {
             for (value, sample) in values.iter_mut().zip(samples) {
-                *value = (*value - sample.value) * weight;
+                *value = (*value + self.baseline - sample.value)
+                    .clamp(-batch.largest_error, batch.largest_error)
+                    * weight;
             }
         });
         let precisions: Vec<_> =
-            self.log_noise.iter().map(|log_noise| (-log_noise).exp()).collect();
-        let log_noise: f32 = self.log_noise.iter().sum();
+            brain.log_noise.iter().map(|log_noise| (-log_noise).exp()).collect();
+        let log_noise: f32 = brain.log_noise.iter().sum();
         let (mut noise, mut divergence) = (vec![0.0; precisions.len()], 0.0);
-        let actor = self.actor.gradient(inputs.view(), |means| {
+        let actor = brain.actor.gradient(inputs.view(), |means| {
             for (mut row, sample) in means.rows_mut().into_iter().zip(samples) {
                 let actions = batch.actions.row(sample.row);
                 let mut squares = 0.0;
@@ -193,9 +214,17 @@ impl Slopes {
 
 impl Ppo {
     /// Starts from a brain, which may have learned something else before.
-    pub fn new(brain: Brain) -> Self {
-        let (actor, critic, noise) = Default::default();
-        Self { brain, actor, critic, noise, rate: FIRST_RATE, updates: 0 }
+    pub fn new(brain: Brain, rng: &mut impl Rng) -> Self {
+        let critic =
+            Network::random([&[brain.shape().0], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
+        Self {
+            brain,
+            critic,
+            baseline: 0.0,
+            optimisers: Default::default(),
+            rate: FIRST_RATE,
+            updates: 0,
+        }
     }
 
     /// What it has learned so far.
@@ -205,7 +234,10 @@ impl Ppo {
 
     /// Whether one that was read back is sound, and has this [`Brain::shape`].
     pub fn has_shape(&self, shape: (usize, usize)) -> bool {
-        self.brain.is_consistent() && self.brain.shape() == shape
+        self.brain.is_consistent()
+            && self.critic.is_consistent()
+            && [self.brain.shape(), (self.critic.inputs(), self.critic.outputs())]
+                == [shape, (shape.0, 1)]
     }
 
     /// Learns from what the present brain has done.
@@ -221,9 +253,10 @@ impl Ppo {
         self.updates += 1;
         // The first few batches of a new task must not wipe out the scales of the old one.
         let memory = (self.updates + 4).min(NORMALISER_MEMORY);
-        self.brain.renormalise(trajectories, 1.0 / memory as f32);
-        let mut batch = Batch::new(&self.brain, trajectories, settings.trace);
+        self.brain.renormalise(&mut self.critic, trajectories, 1.0 / memory as f32);
+        let mut batch = Batch::new(self, trajectories, settings);
         let (mut samples, mut divergence) = (std::mem::take(&mut batch.samples), 0.0);
+        self.baseline += batch.mean_error;
         let minibatches = (samples.len() / settings.minibatch).max(1);
         let size = samples.len().div_ceil(minibatches).max(1);
         for _ in 0..settings.epochs {
@@ -239,17 +272,23 @@ impl Ppo {
 
     /// Returns the divergence before the step.
     fn descend(&mut self, batch: &Batch, samples: &[Sample], settings: &PpoSettings) -> f32 {
-        let (brain, weight) = (&mut self.brain, 1.0 / samples.len() as f32);
+        let weight = 1.0 / samples.len() as f32;
         let parts: Vec<_> = samples
             .par_chunks(ROWS_PER_TASK)
-            .map(|part| brain.slopes(batch, part, weight))
+            .map(|part| self.slopes(batch, part, weight))
             .collect();
         let Some(mut slopes) = parts.into_iter().reduce(Slopes::add) else { return 0.0 };
-        self.critic.descend(&mut brain.critic.parameters, &slopes.critic, CRITIC_RATE);
+        let [actor, critic, noise] = &mut self.optimisers;
+        critic.descend(
+            &mut self.critic.parameters,
+            &slopes.critic,
+            settings.critic_rate,
+            CRITIC_DECAY,
+        );
         if settings.divergence > 0.0 {
-            self.actor.descend(&mut brain.actor.parameters, &slopes.actor, self.rate);
+            actor.descend(&mut self.brain.actor.parameters, &slopes.actor, self.rate, ACTOR_DECAY);
             slopes.noise.iter_mut().for_each(|slope| *slope -= settings.entropy);
-            self.noise.descend(&mut brain.log_noise, &slopes.noise, NOISE_RATE);
+            noise.descend(&mut self.brain.log_noise, &slopes.noise, NOISE_RATE, 0.0);
         }
         slopes.divergence
     }
@@ -281,7 +320,7 @@ mod tests {
     }
 
     fn trained(rng: &mut Pcg64Mcg) -> Brain {
-        let mut ppo = Ppo::new(Brain::random(2, &[16], 1, rng));
+        let mut ppo = Ppo::new(Brain::random(2, &[16], 1, rng), rng);
         for _ in 0..80 {
             let settings = PpoSettings { minibatch: 128, ..PpoSettings::default() };
             ppo.update(&episodes(ppo.brain(), 0.0, rng), &settings, rng);
@@ -309,7 +348,7 @@ mod tests {
         let rng = &mut Pcg64Mcg::seed_from_u64(2);
         let before = trained(rng);
         let mut after = before.clone();
-        after.renormalise(&episodes(&before, 7.0, rng), 0.5);
+        after.renormalise(&mut before.actor.clone(), &episodes(&before, 7.0, rng), 0.5);
         assert!(after.scale[1] > 0.0 && after.scale[0] != before.scale[0]);
         assert!((action(&before, [97.0, 5.0]) - action(&after, [97.0, 5.0])).abs() < 1e-4);
     }

@@ -14,7 +14,6 @@ use super::{Measures, Purpose, Summary, frames};
 use crate::Twist;
 use crate::lab::arena::{Arena, Truth};
 use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge, SPEED_FRAMES};
-use crate::motion::KICK;
 
 pub const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
@@ -248,10 +247,7 @@ impl Course<'_> {
             }
             seconds = if self.advance()? { seconds + FRAME_SECONDS } else { WALK_UP_LIMIT };
         }
-        // A keyframe kick has yet to touch the ball, and a learned one has struck it.
-        let is_learned = self.arena.skills().has_learned(KICK);
-        let nudge =
-            if is_learned { 0.0 } else { self.truth.ball.xy().distance(self.ball).min(0.4) };
+        let nudge = self.truth.ball.xy().distance(self.ball).min(0.4);
         self.measures.add("walk_up_s", seconds + nudge / CRAWL);
         Ok(())
     }

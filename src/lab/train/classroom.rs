@@ -17,8 +17,9 @@ use crate::lab::drill::{AnyDrill, Trial};
 use crate::lab::gauge::FRAME_SECONDS;
 use crate::skills::Pupil;
 
-/// Leading up to the policy's first decision teaches nothing, so that many trials go on from there.
-const TRIALS_PER_START: u32 = 6;
+/// Leading up to the policy's first decision teaches nothing, so many trials go on from there: the
+/// more, the shorter they are. Together they last about this long.
+const SECONDS_PER_START: f64 = 20.0;
 /// A drill that has not called for the policy in so many frames, or so many trials, never will.
 const LONGEST_LEAD_UP: u32 = 200;
 const LEAD_UPS: u32 = 100;
@@ -96,12 +97,16 @@ impl Classroom {
             let mut now = self.now.take().map_or_else(|| self.next_trial(curriculum), Ok)?;
             now.arena.skills().set_repertoire(repertoire.clone());
             now.trial.score.is_surprised = false;
+            let mut idle_reward = None;
             while !now.trial.is_over()
                 && !now.trial.score.is_surprised
                 && now.pupil().trajectory.decisions() < left
             {
+                let decisions_before = now.pupil().trajectory.decisions();
                 now.advance();
                 let reward = syllabus.weights.score(&now.trial.score.measures);
+                idle_reward = (now.pupil().trajectory.decisions() == decisions_before)
+                    .then_some(reward as f32);
                 now.pupil().trajectory.reward(reward as f32, discount);
                 (tally.reward, tally.seconds) =
                     (tally.reward + reward, tally.seconds + FRAME_SECONDS);
@@ -119,6 +124,10 @@ impl Classroom {
             let mut trajectory = std::mem::take(&mut now.pupil().trajectory);
             if now.trial.score.is_finished {
                 trajectory.end();
+            } else if let Some(reward) = idle_reward {
+                // The critic cannot judge a robot that stands, or plays another skill.
+                trajectory.reward(reward / (1.0 - discount), 0.0);
+                trajectory.end();
             }
             left = left.saturating_sub(trajectory.decisions().max(1));
             trajectories.push(trajectory);
@@ -131,12 +140,16 @@ impl Classroom {
     fn next_trial(&mut self, curriculum: &Curriculum<'_>) -> Result<Moment> {
         let (start, uses) = match self.start.take().filter(|(_, uses)| *uses > 0) {
             Some(start) => start,
-            None => (self.lead_up(curriculum)?, TRIALS_PER_START),
+            None => (
+                self.lead_up(curriculum)?,
+                (SECONDS_PER_START / curriculum.drill.seconds()).clamp(2.0, 20.0) as u32,
+            ),
         };
         let mut moment = start.clone();
         self.start = Some((start, uses - 1));
         moment.arena.reseed(self.rng.next_u64());
         moment.trial.score.rng = Pcg64Mcg::from_rng(&mut self.rng);
+        moment.trial.brief(&mut moment.arena);
         let (rng, trajectory) = (Pcg64Mcg::from_rng(&mut self.rng), Trajectory::default());
         moment.arena.skills().pupil = Some(Pupil { name: curriculum.name, rng, trajectory });
         Ok(moment)

@@ -21,13 +21,14 @@ use super::drill::AnyDrill;
 use super::output::Stored;
 use super::statistics::derive_seed;
 use super::tasks::Task;
-use crate::Repertoire;
-use crate::motion::{ACTIONS, OBSERVATIONS, Policy};
+use crate::document::Place;
+use crate::motion::{ACTIONS, KICK, OBSERVATIONS, Policy};
+use crate::{Motion, Repertoire};
 use classroom::{Classroom, Curriculum, Tally};
 pub use syllabus::Syllabus;
 
-/// A critic that has judged another task, or none, gets so many updates before the actor moves.
-const WARM_UP: u64 = 4;
+/// A run's new critic gets so many updates before it may change a policy that has been trained.
+const WARM_UP: u64 = 25;
 /// Over the second half of a run, updates shrink to this share of their size.
 const LAST_STRIDE: f64 = 0.2;
 const FRESH_NOISE: f32 = 0.35;
@@ -59,6 +60,8 @@ pub struct Checkpoint {
     pub syllabus: Syllabus,
     /// The commands that made the policy that the run started from.
     pub lineage: String,
+    /// The text of the motion that a kick corrects.
+    motion: Option<String>,
     ppo: Ppo,
     pub updates: u64,
     pub seconds: f64,
@@ -76,9 +79,15 @@ impl Stored for Checkpoint {
 
 impl Checkpoint {
     /// A run from a policy of any skill and robot type, or from nothing.
-    pub fn new(start: Option<&Policy>, syllabus: Syllabus, seed: u64) -> Self {
+    pub fn new(
+        task: Task,
+        company: &Repertoire,
+        start: Option<&Policy>,
+        syllabus: Syllabus,
+        seed: u64,
+    ) -> Self {
+        let rng = &mut Pcg64Mcg::seed_from_u64(derive_seed(seed, Use::Weights as u64));
         let mut brain = start.map(|policy| policy.brain.clone()).unwrap_or_else(|| {
-            let rng = &mut Pcg64Mcg::seed_from_u64(derive_seed(seed, Use::Weights as u64));
             let mut brain = Brain::random(OBSERVATIONS, &syllabus.layers, ACTIONS, rng);
             brain.set_noise(FRESH_NOISE);
             brain
@@ -86,12 +95,15 @@ impl Checkpoint {
         if syllabus.noise > 0.0 {
             brain.set_noise(syllabus.noise as f32);
         }
+        let motion =
+            start.and_then(|policy| policy.motion.as_ref()).unwrap_or(company.shipped(KICK));
         Self {
+            motion: matches!(task, Task::Kick).then(|| motion.to_toml()),
             version: Self::VERSION,
             seed,
             syllabus,
             lineage: start.map(|policy| policy.made_by.clone()).unwrap_or_default(),
-            ppo: Ppo::new(brain),
+            ppo: Ppo::new(brain, rng),
             updates: 0,
             seconds: 0.0,
             cpu_seconds: 0.0,
@@ -105,6 +117,7 @@ pub struct Trainer {
     drill: Box<dyn AnyDrill>,
     /// The motions that the policy plays among.
     company: Repertoire,
+    motion: Option<Arc<Motion>>,
     pub state: Checkpoint,
     classrooms: Vec<Classroom>,
     /// Since the last line of the log.
@@ -121,6 +134,11 @@ impl Trainer {
                 .lesson()
                 .with_context(|| format!("{} is tuned, and not trained", task.name()))?,
             company: company.clone(),
+            motion: state
+                .motion
+                .as_deref()
+                .map(|text| Policy::parse_motion(&Place::file("the checkpoint"), text))
+                .transpose()?,
             classrooms: (0..state.syllabus.twins).map(classroom).collect(),
             state,
             tally: Tally::default(),
@@ -137,6 +155,7 @@ impl Trainer {
         Policy {
             robot_type: self.company.robot_type(),
             brain: self.state.ppo.brain().clone(),
+            motion: self.motion.clone(),
             flights: Vec::new(),
             made_by: self.state.lineage.clone(),
         }
@@ -152,7 +171,7 @@ impl Trainer {
     /// Practises, and learns from that. `done` is the share of the run that is over.
     pub fn advance(&mut self, done: f64) -> Result<()> {
         let (started, cpu_before) = (Instant::now(), cpu_seconds());
-        let Checkpoint { syllabus, updates, seed, .. } = &self.state;
+        let Checkpoint { syllabus, updates, seed, lineage, .. } = &self.state;
         let curriculum = Curriculum {
             name: self.name,
             drill: self.drill.as_ref(),
@@ -170,7 +189,8 @@ impl Trainer {
 
         let mut settings = syllabus.ppo;
         let stride = (1.0 - (1.0 - LAST_STRIDE) * (2.0 * done - 1.0)).min(1.0);
-        settings.divergence *= if *updates < WARM_UP { 0.0 } else { stride as f32 };
+        settings.divergence *=
+            if *updates < WARM_UP && !lineage.is_empty() { 0.0 } else { stride as f32 };
         let seed = derive_seed(derive_seed(*seed, Use::Shuffling as u64), *updates);
         self.state.ppo.update(&trajectories, &settings, &mut Pcg64Mcg::seed_from_u64(seed));
         self.state.updates += 1;

@@ -7,7 +7,7 @@ use crate::document::{Entry, FileError, Place};
 use crate::lab::drill::{FALLS, SELF_COLLISIONS};
 use crate::lab::tasks::{Task, Weights};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "version",
     "start",
     "layers",
@@ -20,6 +20,8 @@ const KEYS: [&str; 15] = [
     "noise",
     "horizon",
     "trace",
+    "critic_rate",
+    "outliers",
     "ramp",
     "push",
     "weights",
@@ -82,6 +84,8 @@ impl Syllabus {
                 "noise" => self.noise = entry.number_in(&(0.0..=10.0))?,
                 "horizon" => self.horizon = entry.number_in(&(0.04..=1000.0))?,
                 "trace" => self.ppo.trace = entry.number_in(&(0.0..=1.0))? as f32,
+                "critic_rate" => self.ppo.critic_rate = entry.number_in(&(0.0..=1.0))? as f32,
+                "outliers" => self.ppo.outliers = entry.number_in(&(1.0..=1e6))? as f32,
                 "ramp" => self.ramp = entry.count_in(0..=1_000_000)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "weights" => self.weights.read(entry, measures)?,

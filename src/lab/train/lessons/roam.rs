@@ -4,26 +4,52 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
 use super::{chance, judge_bearing, velocity_along_way};
 use crate::lab::drill::{Drill, Practice};
+use crate::lab::gauge::FRAME_SECONDS;
 use crate::lab::tasks::stumble;
+use crate::motion::KICK;
 use crate::skills::WALKING_PACE;
 use crate::{Posture, Twist};
 
+/// How a heading that is off counts against a place that is.
+const METRES_PER_RADIAN: f64 = 0.25;
+
 #[derive(Clone, Debug)]
 pub struct RoamingLesson {
-    /// The shares of orders for a far pose, and of trials that begin with a get-up.
+    is_sprint: bool,
+    /// The shares of orders to run and to kick, and of trials that begin with a get-up.
     far: f64,
+    kicks: f64,
     fallen: f64,
     next_order_at: f64,
+    last_angles: Option<Joints<f64>>,
 }
 
 impl RoamingLesson {
-    pub const WALK: Self = Self { far: 0.12, fallen: 0.5, next_order_at: 0.0 };
-    pub const SPRINT: Self = Self { far: 0.55, fallen: 0.25, next_order_at: 0.0 };
+    pub const WALK: Self = Self {
+        is_sprint: false,
+        far: 0.1,
+        kicks: 0.35,
+        fallen: 0.4,
+        next_order_at: 0.0,
+        last_angles: None,
+    };
+    pub const SPRINT: Self =
+        Self { is_sprint: true, far: 0.7, kicks: 0.1, fallen: 0.25, ..Self::WALK };
+
+    /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
+    fn joint_motion(&mut self, practice: &mut Practice<'_>) -> f64 {
+        let angles = *practice.world().angles();
+        let before = self.last_angles.replace(angles).unwrap_or(angles);
+        let limbs = &Joint::ALL[Joint::LeftShoulderPitch as usize..];
+        let squares =
+            limbs.iter().map(|&joint| ((angles[joint] - before[joint]) / FRAME_SECONDS).powi(2));
+        squares.sum::<f64>() / limbs.len() as f64
+    }
 
     /// Returns for how many seconds it should stand.
     fn give_order(&self, practice: &mut Practice<'_>) -> f64 {
@@ -32,15 +58,20 @@ impl RoamingLesson {
             false => f64::INFINITY,
         };
         practice.skills().limit_speed(limit);
-        if chance(practice, self.far) {
+        let level = practice.level();
+        if chance(practice, self.far * if self.is_sprint { 1.0 } else { level }) {
             return run(practice);
         }
+        if chance(practice, self.kicks * level) && practice.skills().has_learned(KICK) {
+            kick(practice);
+            return practice.random(2.2..3.2);
+        }
         match practice.random(0.0..1.0) {
-            ..0.45 => {
-                let distance = practice.random(0.05..1.8);
+            ..0.5 => {
+                let distance = practice.random(0.15..1.35).powi(2);
                 go(practice, distance, PI);
             }
-            ..0.85 => {
+            ..0.93 => {
                 let speed = if chance(practice, 0.25) { 0.0 } else { practice.random(0.1..2.6) };
                 let turn = match (chance(practice, 0.4), speed == 0.0) {
                     (_, true) => practice.random(-7.0..7.0),
@@ -52,7 +83,7 @@ impl RoamingLesson {
             }
             _ => practice.skills().stand(),
         }
-        practice.random(0.8..2.4)
+        practice.random(1.0..2.4)
     }
 }
 
@@ -71,6 +102,16 @@ fn run(practice: &mut Practice<'_>) -> f64 {
     let has_room = Pitch::LEAGUE.clamp(end, -1.0) == end;
     practice.skills().sprint(if has_room { heading } else { (-here.position).angle() });
     seconds
+}
+
+/// So that the walk learns to lead up to a kick, and to take over from it.
+fn kick(practice: &mut Practice<'_>) {
+    let here = practice.torso().on_ground();
+    let ball = here.from_local(Vec2::new(practice.random(0.6..1.1), practice.random(-0.3..0.3)));
+    practice.place_ball(ball);
+    let (direction, distance) =
+        (here.heading + practice.random(-1.0..1.0), practice.random(3.0..25.0));
+    practice.skills().kick_over(direction, distance);
 }
 
 fn go(practice: &mut Practice<'_>, distance: f64, widest_bearing: f64) {
@@ -92,6 +133,8 @@ impl Drill for RoamingLesson {
         "turning",
         "misalignment",
         "closeness",
+        "nudge",
+        "fidget",
         "tilt",
         "wobble",
         "crouch",
@@ -125,7 +168,14 @@ impl Drill for RoamingLesson {
             .award_rate("drift", if velocity == Vec2::zero() { speed } else { velocity.y().abs() });
         practice.award_rate("turning", practice.spin().z() * (cue.turn / 0.5).clamp(-1.0, 1.0));
         practice.award_rate("misalignment", cue.turn.abs().min(1.0));
-        practice.award_rate("closeness", (-cue.way.length() / 0.15 - cue.turn.abs() / 0.4).exp());
+        let miss = cue.way.length() + METRES_PER_RADIAN * cue.turn.abs();
+        practice.award_rate("closeness", ((-miss / 0.05).exp() + (-miss / 0.25).exp()) / 2.0);
+        let is_walking_up = cue.aim.is_some() && !practice.skills().is_kicking();
+        let ball_speed = practice.ball_velocity().length();
+        practice
+            .award_rate("nudge", if is_walking_up && ball_speed < 3.0 { ball_speed } else { 0.0 });
+        let motion = self.joint_motion(practice);
+        practice.award_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
         judge_bearing(practice);
 
         // A trial's clock starts anew when the policy first acts.

@@ -1,0 +1,58 @@
+//! A keyframe motion that a policy corrects.
+
+use std::sync::Arc;
+
+use rabona_kinematics::{BodySide, Joints, Model};
+use rabona_protocol::CYCLE;
+
+use super::correction::{Action, RESPONSE, corrections};
+use super::observation::{Cue, Limbs, Observation, moved_joints, observe};
+use super::{Motion, Playback, Stepper};
+use crate::world::World;
+
+#[derive(Clone, Debug)]
+pub struct Swing {
+    playback: Playback,
+    foot: BodySide,
+    /// From 0 to 1 over the motion, and how much of that a cycle is.
+    phase: f64,
+    phase_per_cycle: f64,
+    corrections: Joints<f64>,
+}
+
+impl Swing {
+    /// The motion is for the right foot, and is mirrored for the left.
+    pub fn new(
+        model: &'static Model,
+        motion: Arc<Motion>,
+        foot: BodySide,
+        angles: &Joints<f64>,
+    ) -> Self {
+        Self {
+            phase: 0.0,
+            phase_per_cycle: CYCLE / motion.seconds(),
+            playback: Playback::new(model, motion, foot == BodySide::Left, angles),
+            foot,
+            corrections: Joints::default(),
+        }
+    }
+
+    /// Once it is over, the step that sets the foot down.
+    pub fn last_step(&self) -> Option<Stepper> {
+        self.playback.is_finished().then(|| Stepper::new(self.foot, 0.4))
+    }
+
+    pub fn observe(&self, cue: &Cue, limbs: Limbs<'_>, world: &World) -> Observation {
+        observe(self.foot, self.phase, cue, limbs, world)
+    }
+
+    pub fn advance(&mut self, action: &Action, targets: &mut Joints<f64>) {
+        self.phase += self.phase_per_cycle;
+        self.playback.advance(targets);
+        let wanted = corrections(action, self.foot);
+        for joint in moved_joints() {
+            self.corrections[joint] += RESPONSE * (wanted[joint] - self.corrections[joint]);
+            targets[joint] += self.corrections[joint];
+        }
+    }
+}
