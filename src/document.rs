@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 
 /// The newest version of the TOML formats. A file without one is taken to have the first.
 pub(crate) const VERSION: u32 = 1;
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_TEXT_MEBIBYTES: u64 = 1;
 /// More would only repeat the first mistakes.
 const MAX_PROBLEMS_SHOWN: usize = 50;
 
@@ -82,15 +82,19 @@ impl fmt::Display for FileError {
     }
 }
 
+/// A file's content, unless it is larger than so many MiB.
+pub(crate) fn read_bytes(path: &Path, mebibytes: u64) -> Result<Vec<u8>, FileError> {
+    let (place, limit, mut bytes) = (Place::file(path.display()), mebibytes << 20, Vec::new());
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| place.error(error))? as u64 > limit {
+        return Err(place.error(format!("the file is larger than the limit of {mebibytes} MiB")));
+    }
+    Ok(bytes)
+}
+
 /// A small text file's content, without its byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    let (place, mut bytes) = (Place::file(path.display()), Vec::new());
-    let read =
-        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| place.error(error))? as u64 > MAX_FILE_BYTES {
-        return Err(place.error("the file is larger than the limit of 1 MiB"));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, MAX_TEXT_MEBIBYTES)?).0.into_owned())
 }
 
 #[derive(Clone, Debug)]

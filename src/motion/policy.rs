@@ -1,7 +1,5 @@
 //! A learned skill, and its file.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,11 +9,11 @@ use rabona_learning::{Brain, Notes};
 use super::Motion;
 use super::correction::ACTIONS;
 use super::observation::{LAYOUT, OBSERVATIONS};
-use crate::document::{Entry, FileError, Place};
+use crate::document::{Entry, FileError, Place, read_bytes};
 
 pub const POLICY_EXTENSION: &str = "safetensors";
 const VERSION: &str = "1";
-const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_FILE_MEBIBYTES: u64 = 16;
 
 /// What a kick usually does. All in metres, but for `spread`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,13 +42,7 @@ pub struct Policy {
 
 impl Policy {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let (place, mut bytes) = (Place::file(path.display()), Vec::new());
-        let read =
-            File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| place.error(error))? as u64 > MAX_FILE_BYTES {
-            return Err(place.error("the file is larger than the limit of 16 MiB"));
-        }
-        Self::parse(&place, &bytes)
+        Self::parse(&Place::file(path.display()), &read_bytes(path, MAX_FILE_MEBIBYTES)?)
     }
 
     pub fn parse(place: &Place, bytes: &[u8]) -> Result<Self, FileError> {

@@ -2,6 +2,7 @@
 
 mod course;
 mod dribble;
+mod execution;
 mod gaze;
 mod get_up;
 mod go_to;
@@ -17,14 +18,11 @@ use std::sync::Arc;
 
 use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{BodySide, Joints, Model, Pose, Vec2, wrap_angle};
-use rabona_protocol::{CYCLE, Command, Speech};
+use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
+use rabona_protocol::{Command, Speech};
 
-use crate::motion::{
-    Gait, JointController, Limbs, Motion, Playback, Repertoire, SPRINT, Twist, WALK,
-};
-use crate::world::{Intent, Posture, World};
-use course::Course;
+use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
+use crate::world::Intent;
 use gaze::Gaze;
 pub(crate) use get_up::Recovery;
 use go_to::Route;
@@ -35,19 +33,14 @@ use pilot::Pilot;
 #[cfg(feature = "lab")]
 pub(crate) use {course::WALKING_PACE, kick::KICK_REQUESTS, mind::Mind, pupil::Pupil};
 
-/// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
-/// where it is. In cycles.
-const BEAM_CYCLES: u32 = 20;
-const LANDING_CYCLES: u32 = 10;
 /// A goal that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
-/// A turn that the robot cannot keep up with is forgotten past this, in radians.
-const LONGEST_LAG: f64 = 1.5;
 /// About what the learned gaits average over a few metres, in m/s.
 const SPRINTING_SPEED: f64 = 2.5;
 const WALKING_SPEED: f64 = 1.5;
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 enum Order {
     Stand,
     /// `lag` is the turn that the robot is behind with.
@@ -83,6 +76,7 @@ enum Order {
 
 /// What has control of the joints.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 enum Activity {
     Walking(Gait),
     Learned(Pilot),
@@ -313,205 +307,5 @@ impl Skills {
             _ => false,
         };
         self.order = if is_finite { order } else { Order::Stand };
-    }
-
-    /// Carries the order one cycle further.
-    pub(crate) fn act(&mut self, world: &World) -> Command {
-        let angles = self.controller.predict(world.angles());
-        let mut targets = angles;
-        self.gaze.advance(world, &mut targets);
-        self.choose_activity(world, &angles);
-        let course = self.steer(world);
-        self.choose_gait(course, world, &angles);
-        let cue = self.pilot().map(|pilot| self.cue(pilot, course, world)).unwrap_or_default();
-        match &mut self.activity {
-            Activity::Walking(gait) => {
-                let twist = course.map(|course| course.twist(&self.repertoire.gait, gait.twist()));
-                gait.advance(&self.repertoire.gait, twist, world, &mut targets)
-            }
-            Activity::Learned(pilot) => {
-                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
-                pilot.cue = cue;
-                #[cfg(feature = "lab")]
-                let explore = {
-                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == pilot.name);
-                    |policy: &_, observation: &_, action: &mut _| {
-                        pupil
-                            .into_iter()
-                            .for_each(|pupil| pupil.explore(policy, observation, action))
-                    }
-                };
-                #[cfg(not(feature = "lab"))]
-                let explore = |_: &_, _: &_, _: &mut _| {};
-                pilot.advance(limbs, world, &mut targets, explore);
-            }
-            Activity::Kicking(playback) | Activity::Playing(playback) => {
-                playback.advance(&mut targets)
-            }
-            Activity::Posing => {
-                if let Order::Pose(wanted) = std::mem::replace(&mut self.order, Order::Stand) {
-                    targets = Joints::from_fn(|joint| wanted[joint].unwrap_or(targets[joint]));
-                }
-            }
-            Activity::Recovering => {
-                self.recovery.advance(&self.repertoire, world, &angles, &mut targets)
-            }
-            Activity::Beaming { pose, cycles } => {
-                Gait::stand(self.model, &self.repertoire.gait, &mut targets);
-                if *cycles < BEAM_CYCLES && world.game().mode().allows_beam() {
-                    self.command.set_beam(*pose);
-                }
-                *cycles += 1;
-            }
-        }
-        let mut command = std::mem::take(&mut self.command);
-        let report = self.report.take().filter(|_| command.speech().is_none());
-        if let Some(speech) = report.and_then(|intent| world.report(intent)) {
-            command.set_speech(speech);
-        }
-        self.controller.drive(&angles, &targets, &mut command);
-        command
-    }
-
-    fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
-        let is_upright = world.posture() == Posture::Upright;
-        let is_over = match (&self.activity, &self.order) {
-            (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
-            (Activity::Learned(_), _) => !is_upright,
-            (Activity::Walking(_), _) => false,
-            (Activity::Kicking(playback), _) => playback.is_finished(),
-            (Activity::Playing(playback), Order::Play { motion, is_mirrored })
-                if playback.plays(motion, *is_mirrored) =>
-            {
-                if playback.is_finished() {
-                    self.order = Order::Stand;
-                }
-                !self.is_playing()
-            }
-            (Activity::Posing, Order::Pose(_)) => false,
-            (Activity::Playing(_) | Activity::Posing, _) => true,
-            (Activity::Recovering, _) => is_upright && !self.recovery.is_getting_up(),
-            (Activity::Beaming { cycles, .. }, _) => *cycles >= BEAM_CYCLES + LANDING_CYCLES,
-        };
-        if is_over {
-            if let (Activity::Kicking(_), Order::Kick { .. }) = (&self.activity, &self.order) {
-                self.order = Order::Stand;
-            }
-            self.activity = Activity::Walking(Gait::new(self.model, *angles));
-        }
-        let playback = |motion: &Arc<Motion>, is_mirrored| {
-            Playback::new(self.model, motion.clone(), is_mirrored, angles)
-        };
-        match (&self.activity, &self.order) {
-            (Activity::Walking(_) | Activity::Recovering, Order::Play { motion, is_mirrored }) => {
-                self.activity = Activity::Playing(playback(motion, *is_mirrored));
-            }
-            (Activity::Walking(_) | Activity::Recovering, Order::Pose(_)) => {
-                self.activity = Activity::Posing
-            }
-            (Activity::Walking(_), _) if !is_upright => {
-                self.recovery.begin();
-                self.activity = Activity::Recovering;
-            }
-            (Activity::Walking(_) | Activity::Learned(_), _) => {
-                self.recovery.stay_up();
-                self.kick_if_ready(world, angles);
-            }
-            _ => {}
-        }
-    }
-
-    fn kick_if_ready(&mut self, world: &World, angles: &Joints<f64>) {
-        let Order::Kick { kick, direction } = self.order else { return };
-        let (lifting, velocity) = match &self.activity {
-            Activity::Walking(gait) => (gait.lifting_foot(), gait.twist().linear),
-            Activity::Learned(pilot) if kick.is_learned() => {
-                (pilot.lifting_foot(), world.velocity())
-            }
-            _ => return,
-        };
-        match lifting.filter(|&foot| self.kicker.is_ready(&kick, direction, foot, velocity, world))
-        {
-            Some(foot) if kick.is_learned() => self.swing(foot, kick.request(), direction, angles),
-            Some(foot) => {
-                let motion = kick.motion(&self.repertoire).clone();
-                self.activity = Activity::Kicking(Playback::new(
-                    self.model,
-                    motion,
-                    foot == BodySide::Left,
-                    angles,
-                ));
-            }
-            None => {}
-        }
-    }
-
-    /// What the order asks of the legs, unless that is to stand.
-    fn steer(&mut self, world: &World) -> Option<Course> {
-        let here = world.pose();
-        let turned =
-            wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
-        self.route = None;
-        let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
-        let speed = self.top_speed();
-        let route = match &mut self.order {
-            Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
-            Order::Walk { twist, lag } => {
-                *lag = (*lag + twist.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
-                return Some(Course::Velocity { twist: *twist, lag: *lag });
-            }
-            Order::Sprint { heading } => {
-                let turn = wrap_angle(*heading - here.heading);
-                let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
-                return Some(Course::Along { route, pace: f64::INFINITY });
-            }
-            Order::Perform { goal, .. } => Route::to(here, goal.pose?).past_obstacles(world),
-            Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
-            Order::Dribble { direction } => dribble::route(world, *direction, speed),
-            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world),
-            Order::TurnTo(heading) => Route::turn(wrap_angle(*heading - here.heading)),
-            Order::TurnBy(angle) => {
-                *angle -= turned;
-                Route::turn(*angle)
-            }
-        };
-        let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
-        // A learned gait sways as it comes to rest.
-        let slack = match (self.has_arrived, self.pilot()) {
-            (false, _) => 1.0,
-            (true, None) => 2.0,
-            (true, Some(_)) => 4.0,
-        };
-        (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
-        let pace = go_to::safe_pace(&route, world, !has_end).min(self.speed_limit);
-        (!self.has_arrived).then_some(Course::Along { route, pace })
-    }
-}
-
-#[cfg(feature = "lab")]
-impl Skills {
-    pub(crate) fn recovery(&self) -> &Recovery {
-        &self.recovery
-    }
-
-    pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {
-        if let Activity::Learned(pilot) = &mut self.activity {
-            pilot.reload(&repertoire);
-        }
-        self.repertoire = repertoire;
-    }
-
-    /// Changes how far a learned kick that has begun is asked to go.
-    pub(crate) fn set_kick_distance(&mut self, request: f64) {
-        if let Activity::Learned(Pilot { base: pilot::Base::Kick { distance, .. }, .. }) =
-            &mut self.activity
-        {
-            *distance = request;
-        }
-    }
-
-    /// The policy that plays, and what it is asked.
-    pub(crate) fn playing(&self) -> Option<(&'static str, crate::motion::Cue)> {
-        self.pilot().map(|pilot| (pilot.name, pilot.cue))
     }
 }

@@ -1,9 +1,13 @@
 //! A policy in training explores, and its decisions are kept for the learner.
 
+use std::sync::Arc;
+
 use rabona_learning::Trajectory;
 use rand_pcg::Pcg64Mcg;
 
-use crate::motion::{Action, Observation, Policy};
+use super::pilot::{Base, Pilot};
+use super::{Activity, Recovery, Skills};
+use crate::motion::{Action, Cue, Observation, Policy, Repertoire};
 
 #[derive(Clone, Debug)]
 pub struct Pupil {
@@ -17,5 +21,33 @@ impl Pupil {
     pub fn explore(&mut self, policy: &Policy, observation: &Observation, action: &mut Action) {
         let log_density = policy.brain.explore(action, &mut self.rng);
         self.trajectory.decide(observation, action, log_density);
+    }
+}
+
+/// What trials need besides.
+impl Skills {
+    pub(crate) fn recovery(&self) -> &Recovery {
+        &self.recovery
+    }
+
+    pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {
+        if let Activity::Learned(pilot) = &mut self.activity {
+            pilot.reload(&repertoire);
+        }
+        self.repertoire = repertoire;
+    }
+
+    /// Changes how far a learned kick that has begun is asked to go.
+    pub(crate) fn set_kick_distance(&mut self, request: f64) {
+        if let Activity::Learned(Pilot { base: Base::Kick { distance, .. }, .. }) =
+            &mut self.activity
+        {
+            *distance = request;
+        }
+    }
+
+    /// The policy that plays, and what it is asked.
+    pub(crate) fn playing(&self) -> Option<(&'static str, Cue)> {
+        self.pilot().map(|pilot| (pilot.name, pilot.cue))
     }
 }

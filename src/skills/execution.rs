@@ -1,0 +1,193 @@
+//! Carries an order out, one cycle at a time.
+
+use std::sync::Arc;
+
+use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
+use rabona_protocol::{CYCLE, Command};
+
+use super::course::Course;
+use super::go_to::{self, Route};
+use super::{Activity, Order, Skills, dribble};
+use crate::motion::{Gait, Limbs, Motion, Playback};
+use crate::world::{Posture, World};
+
+/// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
+/// where it is. In cycles.
+const BEAM_CYCLES: u32 = 20;
+const LANDING_CYCLES: u32 = 10;
+/// A turn that the robot cannot keep up with is forgotten past this, in radians.
+const LONGEST_LAG: f64 = 1.5;
+
+impl Skills {
+    /// Carries the order one cycle further.
+    pub(crate) fn act(&mut self, world: &World) -> Command {
+        let angles = self.controller.predict(world.angles());
+        let mut targets = angles;
+        self.gaze.advance(world, &mut targets);
+        self.choose_activity(world, &angles);
+        let course = self.steer(world);
+        self.choose_gait(course, world, &angles);
+        let cue = self.pilot().map(|pilot| self.cue(pilot, course, world)).unwrap_or_default();
+        match &mut self.activity {
+            Activity::Walking(gait) => {
+                let twist = course.map(|course| course.twist(&self.repertoire.gait, gait.twist()));
+                gait.advance(&self.repertoire.gait, twist, world, &mut targets)
+            }
+            Activity::Learned(pilot) => {
+                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
+                pilot.cue = cue;
+                #[cfg(feature = "lab")]
+                let explore = {
+                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == pilot.name);
+                    |policy: &_, observation: &_, action: &mut _| {
+                        pupil
+                            .into_iter()
+                            .for_each(|pupil| pupil.explore(policy, observation, action))
+                    }
+                };
+                #[cfg(not(feature = "lab"))]
+                let explore = |_: &_, _: &_, _: &mut _| {};
+                pilot.advance(limbs, world, &mut targets, explore);
+            }
+            Activity::Kicking(playback) | Activity::Playing(playback) => {
+                playback.advance(&mut targets)
+            }
+            Activity::Posing => {
+                if let Order::Pose(wanted) = std::mem::replace(&mut self.order, Order::Stand) {
+                    targets = Joints::from_fn(|joint| wanted[joint].unwrap_or(targets[joint]));
+                }
+            }
+            Activity::Recovering => {
+                self.recovery.advance(&self.repertoire, world, &angles, &mut targets)
+            }
+            Activity::Beaming { pose, cycles } => {
+                Gait::stand(self.model, &self.repertoire.gait, &mut targets);
+                if *cycles < BEAM_CYCLES && world.game().mode().allows_beam() {
+                    self.command.set_beam(*pose);
+                }
+                *cycles += 1;
+            }
+        }
+        let mut command = std::mem::take(&mut self.command);
+        let report = self.report.take().filter(|_| command.speech().is_none());
+        if let Some(speech) = report.and_then(|intent| world.report(intent)) {
+            command.set_speech(speech);
+        }
+        self.controller.drive(&angles, &targets, &mut command);
+        command
+    }
+
+    fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
+        let is_upright = world.posture() == Posture::Upright;
+        let is_over = match (&self.activity, &self.order) {
+            (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
+            (Activity::Learned(_), _) => !is_upright,
+            (Activity::Walking(_), _) => false,
+            (Activity::Kicking(playback), _) => playback.is_finished(),
+            (Activity::Playing(playback), Order::Play { motion, is_mirrored })
+                if playback.plays(motion, *is_mirrored) =>
+            {
+                if playback.is_finished() {
+                    self.order = Order::Stand;
+                }
+                !self.is_playing()
+            }
+            (Activity::Posing, Order::Pose(_)) => false,
+            (Activity::Playing(_) | Activity::Posing, _) => true,
+            (Activity::Recovering, _) => is_upright && !self.recovery.is_getting_up(),
+            (Activity::Beaming { cycles, .. }, _) => *cycles >= BEAM_CYCLES + LANDING_CYCLES,
+        };
+        if is_over {
+            if let (Activity::Kicking(_), Order::Kick { .. }) = (&self.activity, &self.order) {
+                self.order = Order::Stand;
+            }
+            self.activity = Activity::Walking(Gait::new(self.model, *angles));
+        }
+        let playback = |motion: &Arc<Motion>, is_mirrored| {
+            Playback::new(self.model, motion.clone(), is_mirrored, angles)
+        };
+        match (&self.activity, &self.order) {
+            (Activity::Walking(_) | Activity::Recovering, Order::Play { motion, is_mirrored }) => {
+                self.activity = Activity::Playing(playback(motion, *is_mirrored));
+            }
+            (Activity::Walking(_) | Activity::Recovering, Order::Pose(_)) => {
+                self.activity = Activity::Posing
+            }
+            (Activity::Walking(_), _) if !is_upright => {
+                self.recovery.begin();
+                self.activity = Activity::Recovering;
+            }
+            (Activity::Walking(_) | Activity::Learned(_), _) => {
+                self.recovery.stay_up();
+                self.kick_if_ready(world, angles);
+            }
+            _ => {}
+        }
+    }
+
+    fn kick_if_ready(&mut self, world: &World, angles: &Joints<f64>) {
+        let Order::Kick { kick, direction } = self.order else { return };
+        let (lifting, velocity) = match &self.activity {
+            Activity::Walking(gait) => (gait.lifting_foot(), gait.twist().linear),
+            Activity::Learned(pilot) if kick.is_learned() => {
+                (pilot.lifting_foot(), world.velocity())
+            }
+            _ => return,
+        };
+        match lifting.filter(|&foot| self.kicker.is_ready(&kick, direction, foot, velocity, world))
+        {
+            Some(foot) if kick.is_learned() => self.swing(foot, kick.request(), direction, angles),
+            Some(foot) => {
+                let motion = kick.motion(&self.repertoire).clone();
+                self.activity = Activity::Kicking(Playback::new(
+                    self.model,
+                    motion,
+                    foot == BodySide::Left,
+                    angles,
+                ));
+            }
+            None => {}
+        }
+    }
+
+    /// What the order asks of the legs, unless that is to stand.
+    fn steer(&mut self, world: &World) -> Option<Course> {
+        let here = world.pose();
+        let turned =
+            wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
+        self.route = None;
+        let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
+        let speed = self.top_speed();
+        let route = match &mut self.order {
+            Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
+            Order::Walk { twist, lag } => {
+                *lag = (*lag + twist.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
+                return Some(Course::Velocity { twist: *twist, lag: *lag });
+            }
+            Order::Sprint { heading } => {
+                let turn = wrap_angle(*heading - here.heading);
+                let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
+                return Some(Course::Along { route, pace: f64::INFINITY });
+            }
+            Order::Perform { goal, .. } => Route::to(here, goal.pose?).past_obstacles(world),
+            Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
+            Order::Dribble { direction } => dribble::route(world, *direction, speed),
+            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world),
+            Order::TurnTo(heading) => Route::turn(wrap_angle(*heading - here.heading)),
+            Order::TurnBy(angle) => {
+                *angle -= turned;
+                Route::turn(*angle)
+            }
+        };
+        let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
+        // A learned gait sways as it comes to rest.
+        let slack = match (self.has_arrived, self.pilot()) {
+            (false, _) => 1.0,
+            (true, None) => 2.0,
+            (true, Some(_)) => 4.0,
+        };
+        (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
+        let pace = go_to::safe_pace(&route, world, !has_end).min(self.speed_limit);
+        (!self.has_arrived).then_some(Course::Along { route, pace })
+    }
+}
