@@ -22,7 +22,7 @@ impl Drill for Ducking {
     fn coach(&mut self, practice: &mut Practice<'_>) {
         practice.skills().perform(DUCK, Goal::default());
         let (height, speed) = (practice.torso().origin().z(), practice.velocity().xy().length());
-        practice.award_rate("lowness", 10.0 * (0.4 - height.max(0.22)));
+        practice.award_rate("lowness", 50.0 * (0.4 - height.max(0.22)));
         practice.award_rate("stillness", 1.0 - speed);
     }
 }

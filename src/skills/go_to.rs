@@ -109,7 +109,9 @@ impl Route {
         let speed =
             f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
         let turn = self.travelling_turn(&gait.limits) - present.turn * steering.turn_anticipation;
-        Twist { linear: way.with_length(speed), turn: steering.turn_gain * turn }
+        let stoppable = (2.0 * gait.limits.turn_change * turn.abs()).sqrt();
+        let turn = (steering.turn_gain * turn).clamp(-stoppable, stoppable);
+        Twist { linear: way.with_length(speed), turn }
     }
 
     /// The turn to the heading in which to travel: the one that gets to the end soonest.

@@ -31,10 +31,15 @@ fn the_example_teams_score_against_the_random_one() {
 #[test]
 fn a_new_skill_is_trained_and_then_played() {
     let scratch = Scratch::new();
-    let out = scratch.path("ducks");
-    run("duck", "train duck --type 4 --updates 40 --out", &[&out]);
-    let [before, after] =
-        [&[][..], &["--motions", &out]].map(|more| json("duck", "eval duck --type 4", more));
+    let quick = "layers = [32, 16]\nnoise = 0.2\ntwins = 8\ndecisions = 1024\nminibatch = 128\n\
+                 horizon = 0.25\ndivergence = 0.08\ncritic_rate = 0.002\n";
+    let task = scratch.write("quick.toml", quick);
+    let [before, after] = ["1", "50"].map(|updates| {
+        let out = scratch.path(updates);
+        run("duck", "train duck --type 4 --updates", &[updates, "--task", &task, "--out", &out]);
+        json("duck", "eval duck --type 4 --trials 4 --motions", &[&out])
+    });
+    let out = scratch.path("50");
     assert!(figure(&after, "lowness") > 1.15 * figure(&before, "lowness"), "{before} {after}");
     assert_eq!(json("duck", "match --seconds 10 --motions", &[&out])["left"]["players"], 11);
 }

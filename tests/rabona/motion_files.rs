@@ -100,7 +100,7 @@ fn the_check_names_every_kind_of_problem_at_once() {
     let scratch = Scratch::new();
     let text = "[[keyframe]]\nseconds = 0.5\nleft_elbow = 0\nleft_knee = 40\ntail = 1\n\
                 [[keyframe]]\nseconds = 0.05\nleft_elbow = -80\n\
-                [[keyframe]]\nseconds = 0.5\nleft_shoulder_pitch = -80\nleft_shoulder_yaw = 0\nleft_arm_roll = 50\n";
+                [[keyframe]]\nseconds = 0.5\nhip_yaw_pitch = 0\nhip_roll = -25\n";
     let problems = [
         "bad.toml:4: `left_knee` = 40.0 is past its limits",
         "bad.toml:5: unknown joint `tail`",

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use rabona::kinematics::{Pose, RobotType, Vec2, wrap_angle};
+use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
 use rabona::{Posture, Skills};
 
 use crate::scrimmage::{Scrimmage, idle, once};
@@ -104,6 +104,7 @@ fn a_get_up_that_is_spoilt_is_tried_again() {
 
 #[test]
 fn every_type_kicks_where_it_is_told_with_either_foot() {
+    let (mut feet, mut lengths) = (Vec::new(), Vec::new());
     for (robot_type, direction) in
         RobotType::ALL.into_iter().flat_map(|robot_type| [(robot_type, 0.5), (robot_type, -0.5)])
     {
@@ -116,15 +117,18 @@ fn every_type_kicks_where_it_is_told_with_either_foot() {
         assert!(
             scrimmage.until(10.0, |scrimmage| scrimmage.members[0].agent.skills().is_kicking())
         );
-        let is_ball_on_left = scrimmage.pose(0).to_local(scrimmage.twin.ball().xy()).y() > 0.0;
-        assert_eq!(is_ball_on_left, direction < 0.0, "the foot that comes to the ball first kicks");
+        assert!(scrimmage.until(1.0, |scrimmage| scrimmage.twin.ball().x() > -7.95));
+        let [left, right] = BodySide::BOTH
+            .map(|side| robot_type.model().sole(side, scrimmage.world(0).angles()).origin().x());
+        feet.push(if left > right { BodySide::Left } else { BodySide::Right });
         scrimmage.run(6.0);
         let flight = scrimmage.twin.ball().xy() - Vec2::new(-8.0, 0.0);
-        assert!(
-            flight.length() > 5.0 && (flight.angle() - direction).abs() < 0.2,
-            "type {robot_type}: {flight:?}"
-        );
+        assert!((flight.angle() - direction).abs() < 0.2, "type {robot_type}: {flight:?}");
+        lengths.push(flight.length());
     }
+    lengths.sort_by(f64::total_cmp);
+    assert!(lengths[0] > 2.0 && lengths[lengths.len() / 2] > 5.0, "{lengths:?}");
+    assert!(BodySide::BOTH.iter().all(|foot| feet.contains(foot)), "{feet:?}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
+use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, wrap_angle};
 use rabona::protocol::{Percept, Phase, Pitch, PlayMode, Side};
 use rabona::{Intent, Lying, Play, Posture, Skills, Twist, World};
 
@@ -71,14 +71,20 @@ fn a_rolling_ball_is_predicted_to_where_it_stops_and_can_be_intercepted() {
     assert!(world.ball().destination().distance(scrimmage.twin.ball().xy()) < 0.3);
 }
 
+fn stand_to_attention(_: &World, skills: &mut Skills) {
+    let is_shoulder = |joint| matches!(joint, Joint::LeftShoulderPitch | Joint::RightShoulderPitch);
+    skills.set_joints(Joints::from_fn(|joint| is_shoulder(joint).then_some(-FRAC_PI_2)));
+}
+
 #[test]
 fn a_fall_goes_from_upright_through_falling_to_the_side_that_is_down() {
     let sides = BodySide::BOTH.map(Lying::Side);
     for (direction, lying) in
         [(0.0, Lying::Front), (PI, Lying::Back), (FRAC_PI_2, sides[0]), (-FRAC_PI_2, sides[1])]
     {
-        // It has no behaviour and no skills, so that it falls like a statue.
-        let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), idle);
+        // With its arms down and its skills no longer asked, it falls like a statue.
+        let mut scrimmage =
+            Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), stand_to_attention);
         let (robot, mut world, mut postures) =
             (scrimmage.members[0].robot, scrimmage.world(0).clone(), Vec::new());
         scrimmage.run(1.0);
