@@ -150,6 +150,7 @@ impl Entry {
     pub fn number(&self) -> Result<f64, FileError> {
         match self.value {
             Value::Number(number) if number.is_finite() => Ok(number),
+            Value::Text(_) => Err(self.expected("a number, without quotes")),
             _ => Err(self.expected("a finite number")),
         }
     }
