@@ -11,6 +11,8 @@ pub const WALKING_PACE: f64 = 1.7;
 pub const SPRINTING_PACE: f64 = 4.5;
 /// On a shorter way, in metres, a policy turns to the last heading at once.
 const SHORT_WAY: f64 = 0.6;
+/// A shorter one is not worth a sprint.
+const SPRINTING_WAY: f64 = 1.8;
 /// A slower walk is one on the spot.
 const LEAST_PACE: f64 = 0.02;
 
@@ -51,9 +53,10 @@ impl Course {
         Cue { way, turn, pace: pace.min(top_pace), ..Cue::default() }
     }
 
-    /// Whether there is room and leave to sprint.
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Along { route, pace } if route.way.length() > 1.8 && pace > WALKING_PACE)
+    /// Whether there is room and leave to sprint, no farther from the heading than this angle.
+    pub fn is_open_within(self, angle: f64) -> bool {
+        let Self::Along { route: Route { way, .. }, pace } = self else { return false };
+        way.length() > SPRINTING_WAY && way.angle().abs() < angle && pace > WALKING_PACE
     }
 }
 

@@ -15,8 +15,13 @@ const DRIBBLING_RANGE: [f64; 2] = [1.0, 1.6];
 /// A keyframe kick is tuned to follow the IK gait, which so takes over here.
 const KEYFRAME_RANGE: f64 = 1.2;
 const WALK_UP_RANGE: f64 = 0.8;
-/// The walk is not given a robot that is faster, in m/s.
-const HANDOVER_SPEED: f64 = 1.5;
+/// The sprint takes over for a way within the first of these from the heading, and gives up past
+/// the second. In radians.
+const SPRINTING_BEARINGS: [f64; 2] = [0.45, 1.1];
+/// The walk is not given a robot that is faster, and the sprint none that drifts faster, in m/s.
+const HANDOVER_SPEED: f64 = 1.4;
+const HANDOVER_DRIFT: f64 = 0.5;
+const HANDOVER_TILT: f64 = 0.22;
 /// A robot can stand still after so many steps below this speed in m/s, and this tilt in radians.
 const CALM_STEPS: u32 = 2;
 const CALM_SPEED: f64 = 0.25;
@@ -129,13 +134,23 @@ impl Skills {
 
     /// The walk or the sprint. A type that has only one of them uses it for both.
     fn gait_policy(&self, course: Option<Course>, world: &World) -> Option<&'static str> {
-        let is_walking = self.pilot().is_some_and(|pilot| pilot.name == WALK);
-        let is_fast = !is_walking && world.velocity().length() > HANDOVER_SPEED;
-        let names = if is_fast || course.is_some_and(Course::is_open) {
-            [SPRINT, WALK]
-        } else {
-            [WALK, SPRINT]
+        let (velocity, is_steady) = (world.velocity(), world.up().z() > HANDOVER_TILT.cos());
+        let is_open_within = |angle| course.is_some_and(|course| course.is_open_within(angle));
+        // The walk does the turning, so that the two only meet in a narrow range of states.
+        let sprints = match self.pilot() {
+            Some(pilot) if pilot.name != WALK => {
+                is_open_within(SPRINTING_BEARINGS[1])
+                    || velocity.length() > HANDOVER_SPEED
+                    || pilot.name == SPRINT && !is_steady
+            }
+            _ => {
+                is_open_within(SPRINTING_BEARINGS[0])
+                    && is_steady
+                    && velocity.x() > -CALM_SPEED
+                    && velocity.y().abs() < HANDOVER_DRIFT
+            }
         };
+        let names = if sprints { [SPRINT, WALK] } else { [WALK, SPRINT] };
         names.into_iter().find(|name| self.has_learned(name))
     }
 
