@@ -62,13 +62,13 @@ impl Evaluation {
         self.trials.iter().filter_map(|trial| trial.get(name)).collect()
     }
 
-    /// Each measure with its summary. A median is missing if no trial got that far.
+    /// Each measure with its summary. A median or a mean is missing if no trial got that far.
     pub fn figures(&self) -> impl Iterator<Item = (&'static str, Option<f64>)> {
         self.task.measures().iter().filter_map(|&(name, summary)| {
             let values = self.values(name);
             let figure = match summary {
                 Summary::Median => median(&values),
-                Summary::Mean => Some(mean(&values)),
+                Summary::Mean => (!values.is_empty()).then(|| mean(&values)),
                 Summary::Total => Some(values.iter().sum()),
                 Summary::Hidden => return None,
             };

@@ -69,6 +69,8 @@ impl Trainer {
     /// Waits for the next frame without limit, and says whether the server is still there.
     pub async fn next(&mut self) -> Result<bool> {
         let Some(frame) = self.link.next().await? else { return Ok(false) };
+        #[cfg(target_os = "linux")]
+        self.link.acknowledge();
         self.reader.read(&frame).context("that is no monitor frame")?;
         Ok(true)
     }

@@ -69,6 +69,13 @@ impl Link {
         }
     }
 
+    /// Acknowledges what has come at once. rcssserver3d holds a small frame back until the one
+    /// before is acknowledged, which for a peer that does not reply takes 40 ms.
+    #[cfg(all(feature = "lab", target_os = "linux"))]
+    pub fn acknowledge(&self) {
+        self.stream.set_quickack(true).ok();
+    }
+
     /// Whether part of a frame has arrived.
     pub fn is_mid_frame(&self) -> bool {
         self.frames.is_mid_frame()

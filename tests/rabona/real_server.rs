@@ -33,6 +33,16 @@ fn skills_measure_within_five_percent_of_the_twin() {
 
 #[test]
 #[ignore = "needs rcssserver3d"]
+fn every_type_gets_up_nineteen_times_in_twenty() {
+    for robot_type in 0..5 {
+        let line = format!("eval get-up --trials 60 --type {robot_type}");
+        let get_up = json(&line, &["--server", &server()]);
+        assert!(get_up["success_rate"].as_f64() >= Some(0.95), "{get_up}");
+    }
+}
+
+#[test]
+#[ignore = "needs rcssserver3d"]
 fn a_lone_striker_scores() {
     let game = json("match --players 1 --right random --seconds 60", &["--server", &server()]);
     assert!(game["left"]["goals"].as_u64() >= Some(1), "{game}");

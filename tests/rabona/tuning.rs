@@ -28,10 +28,11 @@ fn the_shipped_gaits_are_fast_and_steady() {
 fn the_shipped_get_ups_are_quick_and_sure() {
     for robot_type in 0..5 {
         let get_up = json(&format!("eval get-up --trials 40 --type {robot_type}"), &[]);
-        assert!(
-            figure(&get_up, "success_rate") >= 0.95 && figure(&get_up, "recovery_s") <= 1.3,
-            "{get_up}"
-        );
+        for cause in ["", "pushed_"] {
+            let [rate, seconds] = ["success_rate", "recovery_s"]
+                .map(|name| figure(&get_up, &format!("{cause}{name}")));
+            assert!(rate >= 0.95 && seconds <= 1.3, "{get_up}");
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! An arena on a server that we start.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rabona_protocol::{Pitch, TrainerCommand};
 use rabona_simulator::self_collisions;
 use tokio::runtime::Runtime;
+use tokio::time::timeout;
 
 use super::{Arena, Obedient, PLAYER, Truth, team};
 use crate::lab::process::{LOOPBACK, Ports, Process};
@@ -15,6 +17,9 @@ use crate::{Agent, Client, Repertoire};
 
 /// A monitor shows a new player within so many frames.
 const JOINING_FRAMES: u32 = 10_000;
+const CYCLES_PER_FRAME: u32 = 2;
+/// A frame that takes longer is not due yet: the server's clock drifts, and a cycle may slip in.
+const FRAME_PATIENCE: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 pub struct ServerArena {
@@ -54,17 +59,27 @@ impl ServerArena {
 
     /// Answers percepts until a monitor frame comes. Says whether the robot has hit itself.
     fn play_frame(&mut self) -> Result<bool> {
-        let mut has_self_collision = false;
+        let (mut has_self_collision, mut replies) = (false, 0);
         self.runtime.block_on(async {
             loop {
+                // The robot must not run on without orders while a frame is late.
+                if replies == CYCLES_PER_FRAME
+                    && let Ok(frame) = timeout(FRAME_PATIENCE, self.trainer.advance()).await
+                {
+                    return frame.map(|()| has_self_collision);
+                }
                 tokio::select! {
                     biased;
                     frame = self.trainer.advance() => return frame.map(|()| has_self_collision),
-                    is_open = self.session.receive(&mut self.agent) => ensure!(is_open?, "the server closed the connection"),
+                    is_open = self.session.receive(&mut self.agent) => {
+                        ensure!(is_open?, "the server closed the connection");
+                    }
                 }
                 self.session.reply(&self.agent.act()).await;
+                replies += 1;
                 let world = self.agent.world();
-                has_self_collision |= !self_collisions(world.robot_type(), world.angles()).is_empty();
+                has_self_collision |=
+                    !self_collisions(world.robot_type(), world.angles()).is_empty();
             }
         })
     }

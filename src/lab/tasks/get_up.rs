@@ -20,6 +20,8 @@ use crate::{Lying, Motion, Posture, Repertoire, Twist};
 pub const MEASURES: &[(&str, Summary)] = &[
     ("recovery_s", Summary::Median),
     ("success_rate", Summary::Mean),
+    ("pushed_recovery_s", Summary::Median),
+    ("pushed_success_rate", Summary::Mean),
     ("recovered_rate", Summary::Mean),
     ("self_collisions", Summary::Total),
     ("from_front", Summary::Total),
@@ -36,9 +38,34 @@ const PATIENCE_SECONDS: f64 = 12.0;
 const HORIZON_SECONDS: f64 = 2.5;
 const STANDING_HEIGHT: f64 = 0.3;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cause {
+    Stumble,
+    Push,
+}
+
+/// A stumble, which is alike on every server, and then a push if the arena can push.
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
+    if arena.push(Vec2::zero()) {
+        let pushed = fall(arena, Cause::Push, purpose, rng)?;
+        for (name, own_name) in
+            [("recovery_s", "pushed_recovery_s"), ("success_rate", "pushed_success_rate")]
+        {
+            pushed.get(name).into_iter().for_each(|value| measures.add(own_name, value));
+        }
+    }
+    Ok(measures)
+}
+
+fn fall(
+    arena: &mut dyn Arena,
+    cause: Cause,
+    purpose: Purpose,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
     loop {
-        let mut fall = Fall::provoke(arena, rng)?;
+        let mut fall = Fall::provoke(arena, cause, rng)?;
         while !fall.has_fallen && fall.motions.is_empty() && fall.frames < frames(HORIZON_SECONDS) {
             fall.watch(arena)?;
         }
@@ -59,7 +86,9 @@ pub fn rehearsal(
     let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
         let seed = derive_seed(seed, attempt);
         let mut arena = TwinArena::new(repertoire.clone(), seed);
-        let mut fall = Fall::provoke(&mut arena, &mut Pcg64Mcg::seed_from_u64(seed))?;
+        let rng = &mut Pcg64Mcg::seed_from_u64(seed);
+        let cause = if rng.random() { Cause::Push } else { Cause::Stumble };
+        let mut fall = Fall::provoke(&mut arena, cause, rng)?;
         while fall.is_first_try() && !fall.is_over() {
             let before = (arena.clone(), fall.clone());
             fall.watch(&mut arena)?;
@@ -97,7 +126,7 @@ struct Fall {
 }
 
 impl Fall {
-    fn provoke(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
+    fn provoke(arena: &mut dyn Arena, cause: Cause, rng: &mut Pcg64Mcg) -> Result<Self> {
         let start = Pose::new(
             rng.random_range(-8.0..8.0),
             rng.random_range(-5.0..5.0),
@@ -113,7 +142,7 @@ impl Fall {
             arena.advance()?;
         }
         let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
-        let (is_pushed, push) = (rng.random::<bool>(), rng.random_range(0.15..0.5));
+        let push = rng.random_range(0.15..0.5);
         let stumble = Arc::new(stumble(
             arena.agent().world().robot_type().model(),
             towards,
@@ -124,8 +153,10 @@ impl Fall {
         for _ in 0..frames(PATIENCE_SECONDS) {
             if arena.agent().world().posture() != Posture::Upright {
                 break;
-            } else if !(is_pushed && arena.push(shove * push)) {
-                arena.skills().play(stumble.clone(), false);
+            }
+            match cause {
+                Cause::Stumble => arena.skills().play(stumble.clone(), false),
+                Cause::Push => _ = arena.push(shove * push),
             }
             fall.has_fallen |= fall.gauge.watch(&arena.advance()?.torso) == Some(Event::Fell);
         }
