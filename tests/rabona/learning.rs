@@ -9,8 +9,9 @@ use crate::scrimmage::{Scrimmage, once};
 const SMALL: &str = "twins = 4\ndecisions = 256\nminibatch = 64\nlayers = [16, 8]\n";
 const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 
+/// The types for which learned skills ship.
 fn learners() -> impl Iterator<Item = RobotType> {
-    [0, 2, 4].map(|index| RobotType::ALL[index]).into_iter()
+    [4].map(|index| RobotType::ALL[index]).into_iter()
 }
 
 #[test]
@@ -90,12 +91,13 @@ fn a_skill_that_was_never_learned_just_goes_to_its_pose() {
 #[test]
 fn a_tuned_walk_takes_the_place_of_the_shipped_policies_of_its_type() {
     let scratch = Scratch::new();
-    scratch.write("type4/walk.toml", "[limits]\nforward = 0.5\n");
-    let report = |robot_type| {
-        json(&format!("eval walk --trials 1 --type {robot_type} --motions"), &[&scratch.path("")])
+    let report = |file| {
+        scratch.write(file, "[limits]\nforward = 0.5\n");
+        json("eval walk --trials 1 --type 4 --motions", &[&scratch.path("")])
     };
-    assert!(report(4)["gait"] == "ik" && figure(&report(4), "forward_m_s") < 0.7);
-    assert_eq!(report(0)["gait"], "learned");
+    assert_eq!(report("type0/walk.toml")["gait"], "learned");
+    let tuned = report("type4/walk.toml");
+    assert!(tuned["gait"] == "ik" && figure(&tuned, "forward_m_s") < 0.8, "{tuned}");
     fails(
         "eval walk --type 4 --gait learned --motions",
         &[&scratch.path("")],

@@ -65,7 +65,7 @@ pub trait Arena {
         false
     }
 
-    /// Says that only the ball matters for the rest of the trial.
+    /// Says that only the ball matters from now on. No further trial can be played here.
     fn follow_only_the_ball(&mut self) {}
 
     /// Where the ball will come to rest if the robot leaves it alone, if this arena can tell.

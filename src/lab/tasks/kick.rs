@@ -89,7 +89,9 @@ pub fn kick(
     }
     has_fallen |= truth.torso.uprightness() < 0.8;
     arena.skills().stand();
-    arena.follow_only_the_ball();
+    if purpose != Purpose::Measuring {
+        arena.follow_only_the_ball();
+    }
     let flight = if has_kicked {
         line.to_local(follow(arena, truth.ball.xy(), &mut path)?)
     } else {
