@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use rabona::kinematics::{RobotType, Vec3};
-use rabona::protocol::{Command, PlayMode, TrainerCommand, Unum};
+use rabona::protocol::{Command, PlayMode, TrainerCommand};
 use rabona::simulator::{RobotId, Settings, Twin};
 use rabona::{Skills, Team, Twist, World};
 
@@ -24,11 +24,8 @@ impl Parade {
         twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
         let enter = |index: usize| {
             let team = Team::new(["A", "B"][index % 2].parse().unwrap(), circling);
-            let robot_type = if count == 1 {
-                RobotType::default()
-            } else {
-                team.robot_type(Unum::all().nth(index / 2).unwrap())
-            };
+            // A team must mix types, and the four without toes cost the same.
+            let robot_type = RobotType::ALL[index / 2 % 4];
             let robot = twin.spawn(robot_type);
             let player = twin.enrol(robot, None, team.name()).unwrap();
             let position =

@@ -18,6 +18,8 @@ const CYCLES_PER_FRAME: u64 = 3;
 /// The tangent of 60°, half the cone's width.
 const SPREAD: f64 = 1.732_050_807_568_877_2;
 const NEAREST: f64 = 0.1;
+/// From the torso, in metres. A point so far outside the cone's side is twice that outside along y.
+const FARTHEST_PART: f64 = 0.6;
 const CALIBRATION_ERROR: f64 = 0.005;
 
 static LINES: LazyLock<[[Vec2<Field>; 2]; Pitch::LINES]> = LazyLock::new(|| PITCH.lines());
@@ -76,7 +78,11 @@ impl Camera {
 
         vision.landmarks = Landmark::ALL.map(|landmark| see(PITCH.landmark(landmark).raw()));
         vision.ball = see(stage.ball().position());
-        for (other, player) in stage.players() {
+        let may_be_in_view = |&(other, _): &(usize, _)| {
+            let torso = in_view(stage.figures[other].position());
+            torso.y.abs() <= SPREAD * torso.x + 2.0 * FARTHEST_PART
+        };
+        for (other, player) in stage.players().filter(may_be_in_view) {
             let parts = VisiblePart::ALL
                 .map(|part| see(stage.figures[other].pose(part.part()).translation.vector));
             if let Some(team) =
