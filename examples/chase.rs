@@ -11,7 +11,8 @@ fn chase(world: &World, skills: &mut Skills) {
     if world.game().mode().allows_beam() {
         skills.beam(home);
     } else if world.am_nearest_to_ball() {
-        skills.kick((world.pitch().their_goal() - world.ball().position()).angle());
+        let shot = world.pitch().their_goal() - world.ball().position();
+        skills.kick_over(shot.angle(), shot.length() + 2.0);
     } else {
         skills.go_to(home);
     }

@@ -2,6 +2,7 @@
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Ground;
+use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
 use crate::motion::{Cue, FARTHEST_WAY, GaitParameters, Limits, Twist};
@@ -9,17 +10,43 @@ use crate::motion::{Cue, FARTHEST_WAY, GaitParameters, Limits, Twist};
 /// In m/s: the most that the learned walk and the sprint are asked for.
 pub const WALKING_PACE: f64 = 1.7;
 pub const SPRINTING_PACE: f64 = 4.5;
+/// A way to a pose is not worth the falls that the top speed brings.
+pub const RUNNING_PACE: f64 = 2.5;
 /// On a shorter way, in metres, a policy turns to the last heading at once.
 const SHORT_WAY: f64 = 0.6;
 /// A shorter one is not worth a sprint.
 const SPRINTING_WAY: f64 = 1.8;
+/// Below this pace, a policy is led by a goal that is so many seconds ahead.
+const SLOW_PACE: f64 = 0.9;
+const SLOW_LEAD_SECONDS: f64 = 0.4;
 /// A slower walk is one on the spot.
 const LEAST_PACE: f64 = 0.02;
+/// What a robot is behind with is forgotten past these, in radians and in m/s.
+const LONGEST_LAG: f64 = 1.5;
+const LARGEST_TRIM: f64 = 0.5;
+/// How quickly a policy's error in velocity is trimmed away, in 1/s.
+const TRIMMING_RATE: f64 = 1.5;
+
+/// What a policy is asked for on top of a velocity, which it only keeps roughly by itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lag {
+    turn: f64,
+    velocity: Vec2<Ground>,
+}
+
+impl Lag {
+    /// Adds a cycle in which the robot has turned by an angle, and moved at a velocity.
+    pub fn update(&mut self, wanted: Twist, turned: f64, velocity: Vec2<Ground>) {
+        self.turn = (self.turn + wanted.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
+        let trim = self.velocity + (wanted.linear - velocity) * (TRIMMING_RATE * CYCLE);
+        self.velocity = trim.capped(LARGEST_TRIM.min(0.7 * wanted.linear.length()));
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Course {
-    /// At a velocity. `lag` is the turn that the robot is behind with.
-    Velocity { twist: Twist, lag: f64 },
+    /// At a velocity.
+    Velocity { twist: Twist, lag: Lag },
     /// No faster than `pace`, in m/s.
     Along { route: Route, pace: f64 },
 }
@@ -40,16 +67,19 @@ impl Course {
     pub fn cue(self, top_pace: f64) -> Cue {
         let (way, turn, pace) = match self {
             Self::Velocity { twist, lag } if twist.linear.length() < LEAST_PACE => {
-                (Vec2::<Ground>::zero(), lag, top_pace)
+                (Vec2::<Ground>::zero(), lag.turn, top_pace)
             }
-            Self::Velocity { twist: Twist { linear, .. }, lag } => {
-                (linear.with_length(FARTHEST_WAY), lag, linear.length())
+            Self::Velocity { twist, lag } => {
+                let velocity = twist.linear + lag.velocity;
+                (velocity.with_length(FARTHEST_WAY), lag.turn, velocity.length())
             }
             Self::Along { route, pace } if route.way.length() < SHORT_WAY => {
                 (route.way, route.turn, pace)
             }
             Self::Along { route, pace } => (route.way, route.travelling_turn(&agility()), pace),
         };
+        // A policy heeds a near goal better than a low pace.
+        let way = if pace < SLOW_PACE { way.capped(pace * SLOW_LEAD_SECONDS) } else { way };
         Cue { way, turn, pace: pace.min(top_pace), ..Cue::default() }
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
-use rabona_protocol::{CYCLE, Command};
+use rabona_protocol::Command;
 
-use super::course::Course;
+use super::course::{Course, RUNNING_PACE};
 use super::go_to::{self, Route};
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Gait, Limbs, Motion, Playback};
@@ -15,8 +15,6 @@ use crate::world::{Posture, World};
 /// where it is. In cycles.
 const BEAM_CYCLES: u32 = 20;
 const LANDING_CYCLES: u32 = 10;
-/// A turn that the robot cannot keep up with is forgotten past this, in radians.
-const LONGEST_LAG: f64 = 1.5;
 
 impl Skills {
     /// Carries the order one cycle further.
@@ -161,7 +159,7 @@ impl Skills {
         let route = match &mut self.order {
             Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
             Order::Walk { twist, lag } => {
-                *lag = (*lag + twist.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
+                lag.update(*twist, turned, world.velocity());
                 return Some(Course::Velocity { twist: *twist, lag: *lag });
             }
             Order::Sprint { heading } => {
@@ -187,7 +185,8 @@ impl Skills {
             (true, Some(_)) => 4.0,
         };
         (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
-        let pace = go_to::safe_pace(&route, world, !has_end).min(self.speed_limit);
+        let limit = if has_end { self.speed_limit.min(RUNNING_PACE) } else { self.speed_limit };
+        let pace = go_to::safe_pace(&route, world, !has_end).min(limit);
         (!self.has_arrived).then_some(Course::Along { route, pace })
     }
 }

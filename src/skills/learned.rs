@@ -22,6 +22,10 @@ const SPRINTING_BEARINGS: [f64; 2] = [0.45, 1.1];
 const HANDOVER_SPEED: f64 = 1.4;
 const HANDOVER_DRIFT: f64 = 0.5;
 const HANDOVER_TILT: f64 = 0.22;
+/// Past this speed in m/s, a sprint steers by no more than the first angle, and for a way beyond the
+/// second it brakes first. In radians.
+const RACING_SPEED: f64 = 1.8;
+const RACING_BEARINGS: [f64; 2] = [0.32, 1.0];
 /// A robot can stand still after so many steps below this speed in m/s, and this tilt in radians.
 const CALM_STEPS: u32 = 2;
 const CALM_SPEED: f64 = 0.25;
@@ -162,6 +166,8 @@ impl Skills {
         let arrived =
             self.route.filter(|_| self.has_arrived).map(|route| Course::Along { route, pace });
         let cue = course.or(arrived).map_or(rest, |course| course.cue(pace));
+        let is_racing = pilot.name == SPRINT && world.velocity().length() > RACING_SPEED;
+        let cue = if is_racing { within_grip(cue) } else { cue };
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
         match (&pilot.base, &self.order) {
             (&Base::Kick { distance, direction, .. }, _) => {
@@ -183,4 +189,14 @@ impl Skills {
             _ => cue,
         }
     }
+}
+
+/// As much of a cue as a robot at full speed can follow without a fall.
+fn within_grip(cue: Cue) -> Cue {
+    let ([widest, hopeless], bearing) = (RACING_BEARINGS, cue.way.angle());
+    if bearing.abs() > hopeless {
+        return Cue { pace: cue.pace, ..Cue::default() };
+    }
+    let way = cue.way.rotated(bearing.clamp(-widest, widest) - bearing);
+    Cue { way, turn: cue.turn.clamp(-widest, widest), ..cue }
 }

@@ -23,6 +23,7 @@ use rabona_protocol::{Command, Speech};
 
 use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
 use crate::world::Intent;
+use course::Lag;
 use gaze::Gaze;
 pub(crate) use get_up::Recovery;
 use go_to::Route;
@@ -43,10 +44,9 @@ const WALKING_SPEED: f64 = 1.5;
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 enum Order {
     Stand,
-    /// `lag` is the turn that the robot is behind with.
     Walk {
         twist: Twist,
-        lag: f64,
+        lag: Lag,
     },
     Sprint {
         heading: f64,
@@ -145,7 +145,7 @@ impl Skills {
 
     /// Walks at a velocity, or as near to it as the gait can.
     pub fn walk(&mut self, twist: Twist) {
-        let lag = if let Order::Walk { lag, .. } = self.order { lag } else { 0.0 };
+        let lag = if let Order::Walk { lag, .. } = self.order { lag } else { Lag::default() };
         self.order_if(
             twist.linear.length().is_finite() && twist.turn.is_finite(),
             Order::Walk { twist, lag },

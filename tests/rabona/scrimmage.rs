@@ -144,9 +144,12 @@ impl Scrimmage {
         self.pose(member).position.distance(self.twin.ball().xy())
     }
 
-    /// Throws a robot over.
+    /// Pushes a robot until no step can save it.
     pub fn fell(&mut self, member: usize, direction: f64) {
-        for _ in 0..4 {
+        for push in 0..20 {
+            if push >= 4 && self.twin.torso(self.members[member].robot).uprightness() < 0.7 {
+                break;
+            }
             self.twin
                 .push(self.members[member].robot, (Vec2::from_angle(direction) * 0.6).with_z(0.0));
             self.run(0.06);

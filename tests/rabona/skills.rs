@@ -79,10 +79,9 @@ fn every_type_gets_up_from_every_direction() {
                 .until(2.0, |scrimmage| matches!(scrimmage.world(0).posture(), Posture::Down(_)))
         );
         assert!(scrimmage.until(5.0, is_done), "type {robot_type} towards {direction}");
-        assert!(
-            scrimmage.twin.torso(scrimmage.members[0].robot).uprightness() > 0.95
-                && scrimmage.fouls.is_empty()
-        );
+        let uprightness = scrimmage.twin.torso(scrimmage.members[0].robot).uprightness();
+        assert!(uprightness > 0.95, "type {robot_type} towards {direction}");
+        assert_eq!(scrimmage.fouls, [], "type {robot_type} towards {direction}");
     }
 }
 

@@ -65,7 +65,8 @@ fn a_team_mate_takes_over_from_a_player_who_has_fallen() {
     let [first, second] =
         [(9, -4.0, 0.0), (10, -4.0, 1.5)].map(|(unum, x, y)| scrimmage.player(Left, unum, x, y));
     scrimmage.run(1.0);
-    scrimmage.fell(first, std::f64::consts::PI);
+    scrimmage.fell(first, -std::f64::consts::FRAC_PI_2);
+    assert!(scrimmage.until(1.0, |scrimmage| scrimmage.world(first).posture() != Posture::Upright));
     assert!(scrimmage.until(10.0, |scrimmage| {
         scrimmage.ball_distance(first).min(scrimmage.ball_distance(second)) < 0.5
     }));
@@ -97,12 +98,10 @@ fn every_set_play_is_taken_before_the_drop_ball_without_a_foul() {
             scrimmage.until(14.5, |scrimmage| scrimmage.twin.mode() == PlayMode::PlayOn),
             "{phase:?}"
         );
-        assert!(
-            !scrimmage
-                .until(3.0, |scrimmage| scrimmage.twin.mode() == PlayMode::For(Right, FreeKick)),
-            "{phase:?}"
-        );
         assert_eq!(scrimmage.fouls, [], "{phase:?}");
+        let is_double_touch =
+            |scrimmage: &Scrimmage| scrimmage.twin.mode() == PlayMode::For(Right, FreeKick);
+        assert!(!scrimmage.until(3.0, is_double_touch), "{phase:?}");
     }
 }
 

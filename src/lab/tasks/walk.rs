@@ -27,6 +27,7 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("falls", Summary::Total),
     ("self_collisions", Summary::Total),
     ("random_target_s", Summary::Total),
+    ("random_target_falls", Summary::Total),
     ("wobble_deg", Summary::Median),
     ("lurch_deg", Summary::Median),
 ];
@@ -98,6 +99,8 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
             Leg::Turn { sign } => course.turn(sign)?,
         }
     }
+    let falls = |course: &Course<'_>| course.measures.get("falls").unwrap_or(0.0);
+    let earlier_falls = falls(&course);
     for _ in 0..target_rounds {
         // Each round draws the same numbers whatever the robot does, so that gaits compare fairly.
         let rng = &mut <Pcg64Mcg as rand::SeedableRng>::from_rng(rng);
@@ -107,6 +110,7 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
         course.measures.add("chase_m_s", share * speed);
         course.measures.add("arrival_s", share * seconds);
     }
+    course.measures.add("random_target_falls", falls(&course) - earlier_falls);
     course.walk_up(rng)?;
 
     let Course { mut measures, has_self_collision, wobble, lurch, .. } = course;
