@@ -79,7 +79,10 @@ impl Course {
             Self::Along { route, pace } => (route.way, route.travelling_turn(&agility()), pace),
         };
         // A policy heeds a near goal better than a low pace.
-        let way = if pace < SLOW_PACE { way.capped(pace * SLOW_LEAD_SECONDS) } else { way };
+        let (way, pace) = match pace < SLOW_PACE {
+            true => (way.capped(pace * SLOW_LEAD_SECONDS), WALKING_PACE),
+            false => (way, pace),
+        };
         Cue { way, turn, pace: pace.min(top_pace), ..Cue::default() }
     }
 

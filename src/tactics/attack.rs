@@ -18,6 +18,9 @@ const WEIGHING_SECONDS: f64 = 0.2;
 /// A kick's last steps, from this many metres, get so long without a change of plan.
 const LINING_UP_DISTANCE: f64 = 0.4;
 const LINING_UP_SECONDS: f64 = 1.0;
+/// A nudge would spend a set play's one touch, so its last metres are slow, in m/s.
+const CAREFUL_DISTANCE: f64 = 2.0;
+const CAREFUL_SPEED: f64 = 0.8;
 /// A plan gives way only to one that is worth this much more, and more still once at the ball.
 const LOYALTY: f64 = 0.01;
 const LOYALTY_AT_BALL: f64 = 0.04;
@@ -64,9 +67,13 @@ impl Attack {
             self.plan = None;
             return skills.go_to(Pose::facing(legal_place(world, goal_side), ball));
         }
+        let to_ball = world.pose().position.distance(ball);
+        if play != Play::On && to_ball < CAREFUL_DISTANCE {
+            skills.limit_speed(CAREFUL_SPEED);
+        }
         let age = (world.now() - self.weighed_at).abs();
         let is_lining_up = self.plan.is_some_and(|plan| plan.kick.is_some())
-            && world.pose().position.distance(ball) < LINING_UP_DISTANCE
+            && to_ball < LINING_UP_DISTANCE
             && world.ball().velocity().length() < 0.1;
         let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };
         if self.plan.is_none() || age > patience && !skills.is_kicking() {

@@ -24,6 +24,8 @@ const BEAM_TOLERANCE: f64 = 0.25;
 const BEAM_SECONDS: f64 = 1.0;
 /// From here the taker of our kick-off starts, in metres behind the ball.
 const RUN_UP: f64 = 0.6;
+/// The taker of a set play keeps this far from the ball afterwards, in metres.
+const BARRED_DISTANCE: f64 = 0.7;
 /// A ball that nobody has seen for so many seconds is not where we believe.
 const LOST_BALL_SECONDS: f64 = 1.5;
 
@@ -135,6 +137,7 @@ impl Behaviour for Tactics {
 
         skills.limit_speed(f64::INFINITY);
         let is_lost = !world.is_localised() || world.ball().age() > LOST_BALL_SECONDS;
+        let to_ball = world.ball().position() - world.pose().position;
         let role = match self.duty {
             Duty::Waiting => {
                 self.line_up(world, skills);
@@ -151,6 +154,12 @@ impl Behaviour for Tactics {
             Duty::OnBall => {
                 self.attack.play(world, skills, &self.rules);
                 "on the ball"
+            }
+            Duty::Support if self.rules.is_barred() && to_ball.length() < BARRED_DISTANCE => {
+                let here = world.pose();
+                let position = here.position - to_ball.with_length(BARRED_DISTANCE);
+                skills.go_to(Pose { position, ..here });
+                "keeping off"
             }
             Duty::Support => self.support.play(world, skills, &self.formation),
         };
