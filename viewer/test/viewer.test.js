@@ -67,7 +67,7 @@ test("a live match draws, advances, and shows a picked player's mind", async (t)
   assert.ok((await share(page, (red, green, blue) => green > 1.5 * red && green > 1.5 * blue)) > 0.3, "grass");
   await page.selectOption("#player", "left 1");
   await shows(page, "mind-facts", /rolekeeper.*believes.*cm off/);
-  await page.click("text=Drop ball");
+  await page.click("[data-order=drop-ball]");
   await shows(page, "mode", "play on");
   await page.finish();
 });
@@ -121,7 +121,7 @@ test("a team's name stays text", async (t) => {
   await start(t, ["agent", "--port", agents, "--team", name], /plays on/);
   const page = await open(t, (await start(t, ["watch", "--port", monitors]))[0]);
   await shows(page, "left-name", name);
-  await page.click("text=Kick off");
+  await page.click("[data-order=kick-off]");
   await shows(page, "mode", `kick off: ${name}`);
   assert.equal(await page.locator("img").count(), 0);
   await page.finish();

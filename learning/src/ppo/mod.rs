@@ -138,12 +138,13 @@ impl Brain {
             let (old_mean, old_scale) = (self.mean[input], self.scale[input]);
             let mut mean = (sum / count) as f32;
             let mut deviation = (squares / count - (sum / count).powi(2)).max(0.0).sqrt() as f32;
+            // A scale that grew while an input rests would blow up every change of its weights.
+            if deviation < LEAST_DEVIATION {
+                continue;
+            }
             if old_scale > 0.0 {
                 mean = old_mean + share * (mean - old_mean);
                 deviation = (1.0 - share) / old_scale + share * deviation;
-            }
-            if deviation < LEAST_DEVIATION {
-                continue;
             }
             (self.mean[input], self.scale[input]) = (mean, 1.0 / deviation);
             for network in [&mut self.actor, &mut *critic].into_iter().filter(|_| !is_new) {
@@ -351,5 +352,9 @@ mod tests {
         after.renormalise(&mut before.actor.clone(), &episodes(&before, 7.0, rng), 0.5);
         assert!(after.scale[1] > 0.0 && after.scale[0] != before.scale[0]);
         assert!((action(&before, [97.0, 5.0]) - action(&after, [97.0, 5.0])).abs() < 1e-4);
+
+        let scale = after.scale[1];
+        after.renormalise(&mut before.actor.clone(), &episodes(&before, 0.0, rng), 0.5);
+        assert_eq!(after.scale[1], scale, "an input that has come to rest keeps its scale");
     }
 }
