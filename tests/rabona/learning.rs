@@ -11,7 +11,7 @@ const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 
 /// The types for which learned skills ship.
 fn learners() -> impl Iterator<Item = RobotType> {
-    [4].map(|index| RobotType::ALL[index]).into_iter()
+    [0, 2, 4].map(|index| RobotType::ALL[index]).into_iter()
 }
 
 #[test]

@@ -25,6 +25,7 @@ export class ReplayFeed {
   /** @param {number} time */
   seek(time) {
     this.time = Math.min(Math.max(time, 0), this.recording.end);
+    this.#moment(); // Its chunk is fetched now, and not at the next picture.
   }
 
   /**

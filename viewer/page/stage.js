@@ -22,6 +22,8 @@ export class Stage {
   /** @type {Map<string, Robot>} */
   #robots = new Map();
   #isFollowing = false;
+  /** @type {unknown[]} All that decided the last picture. */
+  #drawn = [];
   #outline;
   #renderer;
   #orbit;
@@ -59,6 +61,7 @@ export class Stage {
     this.#renderer.setSize(innerWidth, innerHeight, false);
     this.#camera.aspect = innerWidth / innerHeight;
     this.#camera.updateProjectionMatrix();
+    this.#drawn = [];
   }
 
   /** @param {string} name `orbit`, `top` or `follow` */
@@ -91,6 +94,11 @@ export class Stage {
       this.#camera.position.add(shift);
     }
     this.#orbit.update();
+    // Without a graphics card a picture takes long, so the same one is not drawn twice.
+    const view = [...this.#camera.position, ...this.#orbit.target].map((metres) => metres.toFixed(3));
+    const subject = [moment?.frame, moment?.share, picked, ...view];
+    if (this.#drawn.length > 0 && (!moment || subject.every((part, index) => part === this.#drawn[index]))) return;
+    this.#drawn = subject;
     this.#halo.position.copy(this.#ball.position).setZ(0);
     this.#halo.scale.setScalar(0.06 + 0.007 * this.#camera.position.distanceTo(this.#ball.position));
     this.#renderer.render(this.#scene, this.#camera);
