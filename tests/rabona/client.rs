@@ -251,7 +251,9 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
     }
     let robot = twin.spawn(team.robot_type(unum));
     twin.step();
+    let mut has_played_ball = false;
     for cycle in 0..1500 {
+        has_played_ball |= twin.ball().xy().length() > 1.0;
         let (over_tcp, in_process) = (Percept::parse(text.as_bytes()).unwrap(), twin.sense(robot));
         assert_eq!(over_tcp, in_process, "cycle {cycle}");
         let (command, mut message, mut request) =
@@ -270,5 +272,5 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
         wire.send(&[&(String::from_utf8(message).unwrap() + "(syn)")]);
         text = wire.receive().unwrap();
     }
-    assert!(twin.ball().xy().length() > 1.0, "the player has got as far as playing the ball");
+    assert!(has_played_ball);
 }

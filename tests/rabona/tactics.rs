@@ -51,9 +51,10 @@ fn one_player_goes_to_the_ball_the_rest_spread_out_and_the_keeper_stays() {
         )
     });
     scrimmage.ball([6.0, 5.0], [0.0; 2]);
-    scrimmage.run(8.0);
+    scrimmage.run(3.0);
     let on_ball = scrimmage.world(0).team_mates().filter(|mate| mate.intent == Intent::OnBall);
     assert_eq!(on_ball.map(|mate| mate.unum.get()).collect::<Vec<_>>(), [11]);
+    scrimmage.run(5.0);
     assert!(scrimmage.pose(0).position.distance(Vec2::new(-15.0, 0.0)) < 1.2);
     let depths = || (1..11).map(|member| scrimmage.pose(member).position.x());
     assert!(depths().any(|x| x < -7.0) && depths().filter(|&x| x > 0.0).count() >= 4);

@@ -27,7 +27,7 @@ fn the_shipped_gaits_are_fast_and_steady() {
 #[test]
 fn the_shipped_get_ups_are_quick_and_sure() {
     for robot_type in 0..5 {
-        let get_up = json(&format!("eval get-up --trials 40 --type {robot_type}"), &[]);
+        let get_up = json(&format!("eval get-up --trials 150 --type {robot_type}"), &[]);
         for cause in ["", "pushed_"] {
             let [rate, seconds] = ["success_rate", "recovery_s"]
                 .map(|name| figure(&get_up, &format!("{cause}{name}")));
