@@ -10,6 +10,8 @@ import { Robot } from "./robot.js";
 const PICKING_PIXELS = 36;
 /** How quickly the following camera catches up, in 1/s. */
 const FOLLOWING_RATE = 4;
+/** Over a longer jump in time, it cuts and does not glide. */
+const SEEK_SECONDS = 1.5;
 const FIELD_OF_VIEW = 40;
 
 /** The 3-D picture. */
@@ -22,6 +24,7 @@ export class Stage {
   /** @type {Map<string, Robot>} */
   #robots = new Map();
   #isFollowing = false;
+  #time = 0;
   /** @type {unknown[]} All that decided the last picture. */
   #drawn = [];
   #outline;
@@ -82,14 +85,14 @@ export class Stage {
    * @param {number} seconds Since the last picture.
    */
   draw(moment, picked, seconds) {
+    const time = moment?.frame.time ?? this.#time;
+    const isAfterSeek = Math.abs(time - this.#time) > SEEK_SECONDS;
+    this.#time = time;
     if (moment) this.#arrange(moment, picked);
     if (this.#isFollowing) {
       const subject = this.#robots.get(picked)?.torso ?? this.#ball;
-      const shift = subject.position
-        .clone()
-        .sub(this.#orbit.target)
-        .setZ(0)
-        .multiplyScalar(1 - Math.exp(-FOLLOWING_RATE * seconds));
+      const shift = subject.position.clone().sub(this.#orbit.target).setZ(0);
+      if (!isAfterSeek) shift.multiplyScalar(1 - Math.exp(-FOLLOWING_RATE * seconds));
       this.#orbit.target.add(shift);
       this.#camera.position.add(shift);
     }
