@@ -163,6 +163,7 @@ impl Entry {
         range.contains(&number).then_some(number).ok_or_else(refusal)
     }
 
+    #[cfg(feature = "lab")]
     pub fn count_in(&self, range: RangeInclusive<u64>) -> Result<u64, FileError> {
         let number = self.number_in(&(*range.start() as f64..=*range.end() as f64))?;
         (number.fract() == 0.0)

@@ -176,6 +176,7 @@ impl GaitParameters {
         })
     }
 
+    #[cfg(feature = "lab")]
     pub fn to_toml(&self) -> String {
         let mut text = format!("version = {}\n", crate::document::VERSION);
         for (name, parameters) in self.clone().tables() {
