@@ -11,12 +11,12 @@ use serde_json::json;
 
 use super::options::{GaitChoice, Jobs, TeamFiles, TwinOptions, Watch, positive};
 use super::progress_bar;
-use crate::Team;
 use crate::lab::game::{Entrant, Fixture, Outcome, TeamRecord, random_team};
 use crate::lab::gauge::FRAME_SECONDS;
 use crate::lab::process::Ports;
 use crate::lab::show::{Controls, Show};
 use crate::lab::statistics::{confidence_interval, derive_seed, mean, rounded};
+use crate::{Motions, Team};
 
 /// Progress is shown at every so many frames.
 const FRAMES_PER_UPDATE: u64 = 25;
@@ -32,7 +32,7 @@ pub struct Arguments {
     /// Game time; a half is 300
     #[arg(long, value_name = "S", default_value_t = 600.0, value_parser = positive)]
     seconds: f64,
-    /// `rabona`, `random`, or a command that starts a team, with {agent_port} filled in [default: ours]
+    /// `rabona`, `rabona-ik`, `random`, or a command that starts a team, with {agent_port} filled in [default: ours]
     #[arg(long, value_name = "TEAM")]
     left: Option<String>,
     /// Likewise
@@ -148,6 +148,9 @@ impl Arguments {
                     None | Some("ours") => ours.clone(),
                     Some(name) if name == ours.name().as_str().to_lowercase() => ours.clone(),
                     Some("rabona") => Team::default(),
+                    Some("rabona-ik") => {
+                        Team::default().with_motions(Motions::default().with_ik_gait())
+                    }
                     Some("random") => random_team(derive_seed(settings.seed, side as u64)),
                     Some(_) => return Entrant::Command(wish.clone().unwrap_or_default()),
                 };
@@ -181,7 +184,7 @@ fn print_game(outcome: &Outcome, names: &[String; 2]) -> Result<()> {
     fn figure(value: Option<f64>) -> String {
         value.map_or("-".to_owned(), |value| format!("{value:.2}"))
     }
-    let rows: [Row; 9] = [
+    let rows: [Row; 12] = [
         ("goals", |team| team.goals.to_string()),
         ("players", |team| team.players.to_string()),
         ("top speed, m/s", |team| figure(Some(team.top_speed_m_s))),
@@ -189,8 +192,11 @@ fn print_game(outcome: &Outcome, names: &[String; 2]) -> Result<()> {
         ("  median, m", |team| figure(team.kicks_m.median)),
         ("  longest, m", |team| figure(team.kicks_m.max)),
         ("falls", |team| team.falls.to_string()),
+        ("  no contact", |team| team.falls_without_contact.to_string()),
         ("  recovery, s", |team| figure(team.recovery_s.median)),
         ("fouls", |team| team.fouls.values().sum::<u32>().to_string()),
+        ("set plays", |team| team.set_plays.to_string()),
+        ("  not taken", |team| team.set_plays_not_taken.to_string()),
     ];
     let [left, right] = Side::BOTH
         .map(|side| if names[side].is_empty() { side.to_string() } else { names[side].clone() });

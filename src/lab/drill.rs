@@ -230,7 +230,12 @@ impl Practice<'_> {
 
     /// Lays the ball down at rest.
     pub fn place_ball(&mut self, position: Vec2<Field>) {
-        self.fault = self.fault.take().or_else(|| self.arena.place_ball(position).err());
+        self.roll_ball(position, Vec2::zero());
+    }
+
+    /// Likewise, with a velocity in m/s.
+    pub(super) fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
+        self.fault = self.fault.take().or_else(|| self.arena.roll_ball(position, velocity).err());
     }
 
     /// Lets the robot follow its orders for a while, unjudged.

@@ -14,8 +14,9 @@ pub const SPRINTING_PACE: f64 = 4.5;
 pub const RUNNING_PACE: f64 = 2.5;
 /// On a shorter way, in metres, a policy turns to the last heading at once.
 const SHORT_WAY: f64 = 0.6;
-/// A shorter one is not worth a sprint.
-const SPRINTING_WAY: f64 = 1.8;
+/// A sprint slows by this many m/s², and must have ended so many metres short of where it is going.
+const BRAKING: f64 = 2.4;
+const LAST_STEPS: f64 = 0.8;
 /// Below this pace, a policy is led by a goal that is so many seconds ahead.
 const SLOW_PACE: f64 = 0.9;
 const SLOW_LEAD_SECONDS: f64 = 0.4;
@@ -86,11 +87,16 @@ impl Course {
         Cue { way, turn, pace: pace.min(top_pace), ..Cue::default() }
     }
 
-    /// Whether there is room and leave to sprint, no farther from the heading than this angle.
-    pub fn is_open_within(self, angle: f64) -> bool {
+    /// Whether it is a way of some length, at some pace, within an angle of the heading.
+    pub fn is_open(self, length: f64, speed: f64, angle: f64) -> bool {
         let Self::Along { route: Route { way, .. }, pace } = self else { return false };
-        way.length() > SPRINTING_WAY && way.angle().abs() < angle && pace > WALKING_PACE
+        way.length() >= length && pace > speed && way.angle().abs() <= angle
     }
+}
+
+/// The speed from which a robot can still stop within so many metres. The walk needs no limit.
+pub fn stoppable_pace(room: f64) -> f64 {
+    (2.0 * BRAKING * (room - LAST_STEPS)).max(WALKING_PACE.powi(2)).sqrt()
 }
 
 /// About what the learned gaits can do, which decides whether a way is worth turning for.

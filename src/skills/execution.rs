@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
 use rabona_protocol::Command;
 
-use super::course::{Course, RUNNING_PACE};
-use super::go_to::{self, Route};
+use super::avoidance::{Manner, safe_pace};
+use super::course::{Course, RUNNING_PACE, stoppable_pace};
+use super::go_to::Route;
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Gait, Limbs, Motion, Playback};
 use crate::world::{Posture, World};
@@ -167,10 +168,12 @@ impl Skills {
                 let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
                 return Some(Course::Along { route, pace: f64::INFINITY });
             }
-            Order::Perform { goal, .. } => Route::to(here, goal.pose?).past_obstacles(world),
+            Order::Perform { goal, .. } => {
+                Route::to(here, goal.pose?).past_obstacles(world, Manner::Aloof)
+            }
             Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
             Order::Dribble { direction } => dribble::route(world, *direction, speed),
-            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world),
+            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world, Manner::Aloof),
             Order::TurnTo(heading) => Route::turn(wrap_angle(*heading - here.heading)),
             Order::TurnBy(angle) => {
                 *angle -= turned;
@@ -185,8 +188,14 @@ impl Skills {
             (true, Some(_)) => 4.0,
         };
         (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
-        let limit = if has_end { self.speed_limit.min(RUNNING_PACE) } else { self.speed_limit };
-        let pace = go_to::safe_pace(&route, world, !has_end).min(limit);
+        let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
+        let limit = match self.order {
+            Order::Kick { .. } => stoppable_pace(way.min(to_ball)),
+            Order::Dribble { .. } => stoppable_pace(way.min(to_ball + dribble::RUN_THROUGH)),
+            _ => stoppable_pace(way).min(RUNNING_PACE),
+        };
+        let manner = if has_end { Manner::Aloof } else { Manner::AfterBall };
+        let pace = safe_pace(&route, world, manner).min(limit).min(self.speed_limit);
         (!self.has_arrived).then_some(Course::Along { route, pace })
     }
 }

@@ -18,7 +18,7 @@ const FAR_BALL: f64 = 1.0;
 const DISTANT_BALL: f64 = 3.0;
 const HURRY: f64 = 0.25;
 /// In rad/s.
-const GLANCING_SPEED: f64 = 1.5;
+const GLANCING_SPEED: f64 = 3.0;
 const SEARCHING_SPEED: f64 = 5.0;
 /// A ball that has not been seen for this many seconds is searched for.
 const LOST_SECONDS: f64 = 0.4;
@@ -27,19 +27,32 @@ const LOST_SECONDS: f64 = 0.4;
 pub struct Gaze {
     yaw: f64,
     is_sweeping_right: bool,
-    focus: Option<Vec2<Field>>,
+    focus: Option<Focus>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Focus {
+    Point(Vec2<Field>),
+    AllRound,
 }
 
 impl Gaze {
     pub fn look_at(&mut self, point: Vec2<Field>) {
-        self.focus = point.is_finite().then_some(point);
+        self.focus = point.is_finite().then_some(Focus::Point(point));
+    }
+
+    pub fn look_around(&mut self) {
+        self.focus = Some(Focus::AllRound);
     }
 
     pub fn advance(&mut self, world: &World, targets: &mut Joints<f64>) {
         let ball = world.pose().to_local(world.ball().position());
         let (centre, reach, speed) = match self.focus.take() {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
-            Some(point) => (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED),
+            Some(Focus::AllRound) => (0.0, WIDEST_YAW, SEARCHING_SPEED),
+            Some(Focus::Point(point)) => {
+                (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED)
+            }
             None if !world.is_localised() || world.ball().age() > LOST_SECONDS => {
                 (0.0, WIDEST_YAW, SEARCHING_SPEED)
             }

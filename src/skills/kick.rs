@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
-use rabona_kinematics::{BodySide, Pose, Vec2};
+use rabona_kinematics::{BodySide, Pose, Vec2, Vec3};
+use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
 use crate::motion::{Approach, Flight, KICK, Motion, Repertoire};
@@ -14,7 +15,16 @@ const COMMITTING_DISTANCE: f64 = 0.4;
 /// The ball must have been seen this lately, in seconds, and be slower than this, in m/s.
 const FRESH_SIGHTING: f64 = 0.3;
 const STILL_BALL: f64 = 0.1;
-/// Tolerances double over so many seconds of shuffling at the ball.
+/// A learned kick also takes a ball that rolls no faster than this, in m/s.
+const ROLLING_BALL: f64 = 0.35;
+/// A ball that is slower than this in m/s rolls, and then slows to 37 % in so many seconds.
+const AIRBORNE_BALL: f64 = 2.0;
+const ROLL_SECONDS: f64 = 0.7;
+/// From the start of a kick until the foot meets the ball, in seconds.
+const SWING_SECONDS: f64 = 0.26;
+/// The last steps to a stance are about this fast, in m/s.
+const STEPPING_SPEED: f64 = 0.8;
+/// After so many seconds of shuffling at the ball, tolerances double over as many again.
 const PATIENCE_SECONDS: f64 = 3.0;
 
 /// A learned kick is asked for no less and no more, in metres.
@@ -23,6 +33,11 @@ pub const KICK_REQUESTS: [f64; 2] = [3.0, 18.0];
 /// heading in radians, at up to this speed in m/s. It is judged where the robot will be so much later.
 const LEARNED_TOLERANCES: [f64; 4] = [0.025, 0.02, 0.17, 0.6];
 const LEARNED_LEAD_SECONDS: f64 = 0.1;
+/// Only a long kick needs a true stance. The tolerances of position are up to this many times as wide
+/// for a kick that is so many metres short of the longest, or between these seconds at the ball.
+const WIDEST_SLACK: f64 = 2.0;
+const EASY_SHORTFALL: f64 = 10.0;
+const HASTE_SECONDS: [f64; 2] = [0.6, 1.8];
 
 /// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +103,23 @@ impl Kick {
         self.flight.request
     }
 
+    fn fastest_ball(self) -> f64 {
+        if self.is_learned() { ROLLING_BALL } else { STILL_BALL }
+    }
+
+    /// How many times as wide the tolerances of position, and the others, are after so many seconds.
+    fn slack(self, seconds: f64) -> [f64; 2] {
+        let impatience = 1.0 + (seconds / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
+        if !self.is_learned() {
+            return [impatience; 2];
+        }
+        let [hurried, hasty] = HASTE_SECONDS;
+        let ease = (KICK_REQUESTS[1] - self.request()) / EASY_SHORTFALL
+            + (seconds - hurried).max(0.0) / (hasty - hurried);
+        let slack = (1.0 + (WIDEST_SLACK - 1.0) * ease.min(1.0)).max(impatience);
+        [slack, slack.sqrt()]
+    }
+
     /// How far the ball usually goes, in metres.
     pub fn distance(self) -> f64 {
         self.flight.distance
@@ -119,10 +151,7 @@ impl Default for Kicker {
 
 impl Kicker {
     pub fn route(&mut self, kick: &Kick, direction: f64, world: &World, speed: f64) -> Route {
-        let ball = match world.ball().velocity().length() > STILL_BALL {
-            true => world.ball().destination(),
-            false => world.ball().position(),
-        };
+        let ball = kickable_ball(kick, world);
         // A ball that comes our way is stopped rather than followed.
         let met = world.interception(speed).position;
         let ball = if met.distance(ball) > 1.5 { met } else { ball };
@@ -148,21 +177,37 @@ impl Kicker {
         let (approach, ball, here) = (&kick.approach, world.ball(), world.pose());
         let lead = if kick.is_learned() { LEARNED_LEAD_SECONDS } else { 0.0 };
         let here = Pose { position: here.from_local(velocity * lead), ..here };
-        let error = stance(approach, foot, ball.position(), direction).relative(here);
-        let slack =
-            1.0 + ((world.now() - self.near_since) / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
+        let error = stance(approach, foot, ball_in(SWING_SECONDS, world), direction).relative(here);
+        let [slack, lesser_slack] = kick.slack(world.now() - self.near_since);
         let is_ready = (foot == self.foot || kick.is_learned())
             && error.position.x().abs() < slack * approach.tolerance_ahead
             && error.position.y().abs() < slack * approach.tolerance_aside
-            && error.heading.abs() < slack * approach.tolerance_heading
-            && velocity.length() < slack * approach.tolerance_speed
+            && error.heading.abs() < lesser_slack * approach.tolerance_heading
+            && velocity.length() < lesser_slack * approach.tolerance_speed
             && ball.seconds_unseen() < FRESH_SIGHTING
-            && ball.velocity().length() < STILL_BALL;
+            && ball.velocity().length() < kick.fastest_ball();
         if is_ready {
             self.near_since = world.now();
         }
         is_ready
     }
+}
+
+/// Where the ball will be when it is slow enough, and the robot can have struck it.
+fn kickable_ball(kick: &Kick, world: &World) -> Vec2<Field> {
+    let ball = world.ball();
+    let steps = (world.pose().position.distance(ball.position()) - kick.approach.ball_ahead).abs();
+    let slowing = ROLL_SECONDS * (ball.velocity().length() / kick.fastest_ball()).ln();
+    match ball.velocity().length() < AIRBORNE_BALL {
+        true => ball_in(SWING_SECONDS + slowing.max(steps / STEPPING_SPEED), world),
+        false => ball.destination(),
+    }
+}
+
+fn ball_in(seconds: f64, world: &World) -> Vec2<Field> {
+    let ball = world.ball();
+    let last = ball.path().take(1 + (seconds / CYCLE) as usize).last();
+    last.filter(|_| ball.velocity().length() > STILL_BALL).map_or(ball.position(), Vec3::xy)
 }
 
 /// Where to stand for a kick.

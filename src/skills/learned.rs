@@ -1,23 +1,28 @@
 //! Chooses among the learned skills. They share one rhythm, and hand over between two steps.
 
+use std::f64::consts::PI;
+
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{BodySide, Joints, Pose, wrap_angle};
 
 use super::course::{Course, SPRINTING_PACE, WALKING_PACE};
 use super::pilot::{Base, Pilot};
-use super::{Activity, Order, Skills};
+use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Cue, DRIBBLE, Gait, KICK, SPRINT, Swing, WALK};
 use crate::world::World;
 
-/// Within the first of these distances from the ball the dribble takes over, and past the second
-/// it gives up. In metres.
-const DRIBBLING_RANGE: [f64; 2] = [1.0, 1.6];
+/// The dribble knows only one pace, so the walk has the ball where a way allows less. In m/s.
+const DRIBBLING_PACE: f64 = 0.9;
 /// A keyframe kick is tuned to follow the IK gait, which so takes over here.
 const KEYFRAME_RANGE: f64 = 1.2;
 const WALK_UP_RANGE: f64 = 0.8;
-/// The sprint takes over for a way within the first of these from the heading, and gives up past
-/// the second. In radians.
+/// The sprint takes over within the first of each pair, and gives up past the second: the way's length
+/// in metres, the pace that it allows in m/s, and its radians from the heading.
+const SPRINTING_WAYS: [f64; 2] = [3.0, 1.5];
+const SPRINTING_PACES: [f64; 2] = [2.3, 2.05];
 const SPRINTING_BEARINGS: [f64; 2] = [0.45, 1.1];
+/// A sprint that is this much faster than its pace is told to stop, in m/s.
+const SPEEDING: f64 = 0.5;
 /// The walk is not given a robot that is faster, and the sprint none that drifts faster, in m/s.
 const HANDOVER_SPEED: f64 = 1.4;
 const HANDOVER_DRIFT: f64 = 0.5;
@@ -76,8 +81,9 @@ impl Skills {
         let stepping = |name, stepper| {
             Activity::Learned(Pilot::new(name, &self.repertoire, Base::Steps(stepper)))
         };
+        let is_handing_over = self.pilot().is_some_and(|pilot| pilot.handover().is_some());
         // With none wanted, a learned gait still has to bring the robot to rest.
-        let next = wanted.or_else(|| self.gait_policy(None, world));
+        let next = wanted.or_else(|| is_handing_over.then(|| self.gait_policy(None, world))?);
         match &mut self.activity {
             Activity::Walking(gait) if let Some(name) = wanted => {
                 self.activity = stepping(name, gait.stepper())
@@ -124,9 +130,10 @@ impl Skills {
         match self.order {
             Order::Perform { name, .. } if name != KICK && self.has_learned(name) => Some(name),
             Order::Kick { kick, .. } if !kick.is_learned() && to_ball < KEYFRAME_RANGE => None,
-            Order::Dribble { .. }
+            Order::Dribble { direction }
                 if self.has_learned(DRIBBLE)
-                    && to_ball < DRIBBLING_RANGE[usize::from(is_dribbling)] =>
+                    && dribble::is_in_reach(world, direction, is_dribbling)
+                    && course.is_some_and(|course| course.is_open(0.0, DRIBBLING_PACE, PI)) =>
             {
                 Some(DRIBBLE)
             }
@@ -139,16 +146,15 @@ impl Skills {
     /// The walk or the sprint. A type that has only one of them uses it for both.
     fn gait_policy(&self, course: Option<Course>, world: &World) -> Option<&'static str> {
         let (velocity, is_steady) = (world.velocity(), world.up().z() > HANDOVER_TILT.cos());
-        let is_open_within = |angle| course.is_some_and(|course| course.is_open_within(angle));
         // The walk does the turning, so that the two only meet in a narrow range of states.
         let sprints = match self.pilot() {
             Some(pilot) if pilot.name != WALK => {
-                is_open_within(SPRINTING_BEARINGS[1])
+                is_open(course, true)
                     || velocity.length() > HANDOVER_SPEED
                     || pilot.name == SPRINT && !is_steady
             }
             _ => {
-                is_open_within(SPRINTING_BEARINGS[0])
+                is_open(course, false)
                     && is_steady
                     && velocity.x() > -CALM_SPEED
                     && velocity.y().abs() < HANDOVER_DRIFT
@@ -166,8 +172,15 @@ impl Skills {
         let arrived =
             self.route.filter(|_| self.has_arrived).map(|route| Course::Along { route, pace });
         let cue = course.or(arrived).map_or(rest, |course| course.cue(pace));
-        let is_racing = pilot.name == SPRINT && world.velocity().length() > RACING_SPEED;
-        let cue = if is_racing { within_grip(cue) } else { cue };
+        let speed = world.velocity().length();
+        let cue = match is_sprint && self.has_learned(WALK) {
+            true if speed > cue.pace + SPEEDING => Cue { pace: cue.pace, ..rest },
+            true if speed > HANDOVER_SPEED && !is_open(course, true) => {
+                Cue { pace: WALKING_PACE, ..rest }
+            }
+            _ if pilot.name == SPRINT && speed > RACING_SPEED => within_grip(cue),
+            _ => cue,
+        };
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
         match (&pilot.base, &self.order) {
             (&Base::Kick { distance, direction, .. }, _) => {
@@ -189,6 +202,13 @@ impl Skills {
             _ => cue,
         }
     }
+}
+
+/// Whether a course is one for the sprint.
+fn is_open(course: Option<Course>, is_sprinting: bool) -> bool {
+    let [length, pace, angle] = [SPRINTING_WAYS, SPRINTING_PACES, SPRINTING_BEARINGS]
+        .map(|limits| limits[usize::from(is_sprinting)]);
+    course.is_some_and(|course| course.is_open(length, pace, angle))
 }
 
 /// As much of a cue as a robot at full speed can follow without a fall.

@@ -1,5 +1,6 @@
 //! What a player can be told to do.
 
+mod avoidance;
 mod course;
 mod dribble;
 mod execution;
@@ -228,6 +229,11 @@ impl Skills {
     /// Looks at a point in this cycle. Otherwise the head follows the ball, or searches for it.
     pub fn look_at(&mut self, point: Vec2<Field>) {
         self.gaze.look_at(point);
+    }
+
+    /// Sweeps the head from shoulder to shoulder in this cycle, to see who is near.
+    pub fn look_around(&mut self) {
+        self.gaze.look_around();
     }
 
     /// Says something in this cycle.

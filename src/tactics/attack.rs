@@ -36,12 +36,25 @@ const ORBIT_SECONDS: f64 = 0.5;
 /// How far a dribble is judged ahead in metres, and how far it strays in radians.
 const DRIBBLE_DISTANCE: f64 = 2.0;
 const DRIBBLE_SPREAD: f64 = 0.2;
+/// A dribble into shooting range goes at about this speed in m/s, until the goal is within this share
+/// of the longest kick. Each second of it takes so much from the worth.
+const DRIBBLING_SPEED: f64 = 1.5;
+const SURE_RANGE: f64 = 0.88;
+const DRIBBLING_COST: f64 = 0.06;
+/// An outcome is averaged over these: the error in spreads, the share of the distance, and a weight.
+const SAMPLES: [(f64, f64, f64); 3] = [(0.0, 1.0, 0.4), (-1.3, 0.9, 0.3), (1.3, 0.9, 0.3)];
 /// From the direction of the goal, in radians.
 const WIDEST_DRIBBLE: f64 = 1.2;
 /// No kick is truer than this, in radians: the ball and the feet are never just where they seem.
 const LEAST_SPREAD: f64 = 0.04;
-/// Half the width in which a robot stops a ball, in metres.
+/// Half the width in which a robot stops a ball, and one who dribbles it, in metres.
 const BLOCKING_WIDTH: f64 = 0.22;
+const TACKLING_WIDTH: f64 = 0.45;
+/// We play the ball from this far behind it. An opponent nearer than the second to that place keeps
+/// us from it for so many seconds.
+const STANCE_DISTANCE: f64 = 0.22;
+const CROWDING_DISTANCE: f64 = 0.45;
+const CROWDING_SECONDS: f64 = 3.0;
 /// The server grants pass mode within these distances of the ball, in metres.
 const PASS_REQUEST_DISTANCE: f64 = 0.5;
 const PASS_OPPONENT_DISTANCE: f64 = 1.0;
@@ -113,6 +126,7 @@ fn wants_pass_mode(world: &World, skills: &Skills) -> bool {
 /// A robot, with the seconds until it can move.
 type Runner = (Vec2<Field>, f64);
 
+#[derive(Clone)]
 struct Situation<'a> {
     pitch: &'a Pitch,
     here: Vec2<Field>,
@@ -148,12 +162,15 @@ impl<'a> Situation<'a> {
         }
     }
 
+    fn shooting_directions(&self) -> [f64; 3] {
+        let goal = self.pitch.their_goal() - self.ball;
+        [0.0, -0.28, 0.28]
+            .map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
+    }
+
     fn best(&self, skills: &Skills, kept: Option<Plan>) -> Option<Plan> {
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
-        let in_goal = [0.0, -0.28, 0.28]
-            .map(|share| self.pitch.their_goal() + Vec2::new(0.0, share * self.pitch.goal_width));
-        let directions =
-            in_goal.map(|target| (target - self.ball).angle()).into_iter().chain(all_round);
+        let directions = self.shooting_directions().into_iter().chain(all_round);
         // A set play's taker may touch the ball only once, and a dribble must win ground.
         let attack = (self.pitch.their_goal() - self.ball).angle();
         let is_allowed = |plan: &Plan| {
@@ -168,22 +185,23 @@ impl<'a> Situation<'a> {
             kept.map(|plan| (plan, loyalty)).into_iter().chain(plans.map(|plan| (plan, 0.0)));
         let weighed = weighed
             .filter(|(plan, _)| is_allowed(plan))
-            .map(|(plan, bonus)| (self.worth(&plan) + bonus, plan));
+            .map(|(plan, bonus)| (self.worth(&plan, skills) + bonus, plan));
         weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plan)| plan)
     }
 
-    fn worth(&self, plan: &Plan) -> f64 {
+    fn worth(&self, plan: &Plan, skills: &Skills) -> f64 {
         let way = self.ball - self.here;
         let orbit = wrap_angle(plan.direction - way.angle()).abs();
-        let delay = ORBIT_SECONDS * orbit + if plan.kick.is_some() { KICK_SECONDS } else { 0.0 };
-        let spread = plan.kick.map_or(DRIBBLE_SPREAD, |kick| kick.spread().max(LEAST_SPREAD));
-        let samples = [(0.0, 1.0, 0.4), (-1.3, 0.9, 0.3), (1.3, 0.9, 0.3)];
-        let outcome: f64 = samples
-            .iter()
-            .map(|(error, length, weight)| {
-                weight * self.outcome(plan.kick, plan.direction + error * spread, *length)
-            })
-            .sum();
+        let stance = self.ball - Vec2::from_angle(plan.direction) * STANCE_DISTANCE;
+        let nearest = self.opponents.iter().map(|(position, _)| position.distance(stance));
+        let crowding = (1.0 - nearest.fold(CROWDING_DISTANCE, f64::min) / CROWDING_DISTANCE).sqrt();
+        let delay = ORBIT_SECONDS * orbit
+            + CROWDING_SECONDS * crowding
+            + if plan.kick.is_some() { KICK_SECONDS } else { 0.0 };
+        let outcome = match plan.kick {
+            Some(_) => self.likely_outcome(plan),
+            None => self.likely_outcome(plan).max(self.shot_after_dribble(plan.direction, skills)),
+        };
         // A race that is lost before we are there tells nothing between the plans.
         let lead = (arrival(&self.opponents, self.ball, PACE) - way.length() / self.speed).max(0.3);
         let gets_pass_mode =
@@ -191,6 +209,33 @@ impl<'a> Situation<'a> {
         let in_time =
             if self.is_set_play || gets_pass_mode { 1.0 } else { chance((lead - delay) / 0.6) };
         in_time * outcome + (1.0 - in_time) * self.contested(self.ball, 0.3) - DELAY_COST * delay
+    }
+
+    fn likely_outcome(&self, plan: &Plan) -> f64 {
+        let spread = plan.kick.map_or(DRIBBLE_SPREAD, |kick| kick.spread().max(LEAST_SPREAD));
+        let outcomes = SAMPLES.map(|(error, length, weight)| {
+            weight * self.outcome(plan.kick, plan.direction + error * spread, length)
+        });
+        outcomes.iter().sum()
+    }
+
+    /// A few metres more may bring the goal into range, if nobody gets in the way.
+    fn shot_after_dribble(&self, direction: f64, skills: &Skills) -> f64 {
+        let longest = skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
+        let range = longest.map_or(0.0, |kick| SURE_RANGE * kick.distance());
+        let shortfall = self.ball.distance(self.pitch.their_goal()) - range;
+        if shortfall < 0.0 {
+            return f64::NEG_INFINITY;
+        }
+        let distance = shortfall + DRIBBLE_DISTANCE / 4.0;
+        let ball = self.pitch.clamp(self.ball + Vec2::from_angle(direction) * distance, 0.0);
+        let later = Self { ball, ..self.clone() };
+        let shots = later.shooting_directions().map(|direction| Plan { kick: longest, direction });
+        let shot = shots.iter().map(|shot| later.likely_outcome(shot)).fold(-1.0, f64::max);
+        let seconds = distance / DRIBBLING_SPEED + KICK_SECONDS;
+        let approach = self.here.distance(self.ball) / self.speed;
+        let in_time = chance(arrival(&self.opponents, ball, PACE) - approach - seconds - 1.0);
+        in_time * shot + (1.0 - in_time) * self.contested(ball, 0.3) - DRIBBLING_COST * seconds
     }
 
     /// The worth of a ball that goes in just this direction, over this share of its usual distance.
@@ -232,7 +277,8 @@ impl<'a> Situation<'a> {
             );
             // A robot farther along has time to step into the way.
             let is_in_the_way = (0.0..in_play).contains(&along)
-                && aside < BLOCKING_WIDTH + 0.015 * along
+                && aside
+                    < if kick.is_some() { BLOCKING_WIDTH + 0.015 * along } else { TACKLING_WIDTH }
                 && !is_high(along);
             is_in_the_way.then_some(along)
         });

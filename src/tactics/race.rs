@@ -11,6 +11,8 @@ pub const GETTING_UP: f64 = 2.0;
 const PER_TURN: f64 = 0.25;
 const PER_ORBIT: f64 = 0.35;
 const CLAIM: f64 = 0.7;
+/// Between two reports of a player, who is taken to run on meanwhile.
+pub const RADIO_SECONDS: f64 = 0.44;
 /// In m/s. It is the same for all, or the players would not agree on who wins.
 const PACE: f64 = 1.8;
 
@@ -37,6 +39,7 @@ pub fn is_ours(world: &World, has_claim: bool) -> bool {
     let mut rivals =
         world.team_mates().filter(|mate| mate.is_recent() && mate.intent != Intent::KeepingOff);
     rivals.all(|mate| {
-        ours <= seconds(mate.position, mate.heading, mate.is_down, mate.intent == Intent::OnBall)
+        let position = mate.position + mate.velocity * mate.age.min(RADIO_SECONDS);
+        ours <= seconds(position, mate.heading, mate.is_down, mate.intent == Intent::OnBall)
     })
 }

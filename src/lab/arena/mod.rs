@@ -77,9 +77,9 @@ pub trait Arena {
         &mut self.agent().skills
     }
 
-    fn place_ball(&mut self, position: Vec2<Field>) -> Result<()> {
+    fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) -> Result<()> {
         let position = Some(position.with_z(Pitch::LEAGUE.ball_radius));
-        self.train(TrainerCommand::MoveBall { position, velocity: Some(Vec3::zero()) })
+        self.train(TrainerCommand::MoveBall { position, velocity: Some(velocity.with_z(0.0)) })
     }
 
     /// Has the robot stand at a pose in open play, whatever it was doing.
@@ -100,7 +100,7 @@ pub trait Arena {
             self.train(hold)?;
             self.advance()?;
         }
-        self.place_ball(ball)?;
+        self.roll_ball(ball, Vec2::zero())?;
         for _ in 0..(0.4 / FRAME_SECONDS) as usize {
             self.advance()?;
         }

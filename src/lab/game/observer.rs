@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::{Foul, PlayMode, PlayerId, Side, Snapshot};
+use rabona_protocol::{Foul, Phase, PlayMode, PlayerId, PlayerPose, Side, Snapshot};
 use serde::Serialize;
 
 use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge};
@@ -18,6 +18,11 @@ const TELEPORT_SPEED: f64 = 20.0;
 const KICK_SPEED_GAIN: f64 = 0.5;
 /// The kicker is within this of the ball, in metres.
 const KICKING_DISTANCE: f64 = 0.6;
+/// A fall may be due to contact if another torso was within these metres in so many seconds before.
+const CONTACT_DISTANCE: f64 = 0.45;
+const CONTACT_SECONDS: f64 = 1.5;
+/// The referee drops the ball after 15 s. A set play that lasts this long has not been taken.
+const UNTAKEN_SECONDS: f64 = 14.9;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sample {
@@ -44,8 +49,13 @@ pub struct TeamRecord {
     pub top_speed_m_s: f64,
     pub kicks_m: Sample,
     pub falls: u32,
+    /// A keeper's dives are among them.
+    pub falls_without_contact: u32,
     pub recovery_s: Sample,
     pub fouls: BTreeMap<&'static str, u32>,
+    /// Kick-offs are among them.
+    pub set_plays: u32,
+    pub set_plays_not_taken: u32,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +63,9 @@ struct Tally {
     top_speed: f64,
     kicks: Vec<f64>,
     falls: u32,
+    falls_without_contact: u32,
+    set_plays: u32,
+    set_plays_not_taken: u32,
     recoveries: Vec<f64>,
     fouls: BTreeMap<&'static str, u32>,
 }
@@ -61,6 +74,10 @@ struct Tally {
 pub struct Observer {
     tallies: [Tally; 2],
     gauges: BTreeMap<PlayerId, Gauge>,
+    /// The clock when each player was last near another.
+    contacts: BTreeMap<PlayerId, f64>,
+    /// The play mode, and the clock when it began unless it has been found overdue.
+    mode: Option<(PlayMode, Option<f64>)>,
     /// The second in which each foul was last counted.
     counted: BTreeMap<Foul, i64>,
     ball: Vec2<Field>,
@@ -76,8 +93,20 @@ impl Observer {
         for player in &snapshot.players {
             let (gauge, tally) =
                 (self.gauges.entry(player.id).or_default(), &mut self.tallies[player.id.side]);
+            let is_near = |other: &PlayerPose| {
+                let offset = other.torso.origin() - player.torso.origin();
+                other.id != player.id && offset.xy().length() < CONTACT_DISTANCE
+            };
+            if snapshot.players.iter().any(is_near) {
+                self.contacts.insert(player.id, snapshot.clock);
+            }
             match gauge.watch(&player.torso) {
-                Some(Event::Fell) => tally.falls += 1,
+                Some(Event::Fell) => {
+                    let is_recent = |clock: &f64| (snapshot.clock - clock).abs() < CONTACT_SECONDS;
+                    tally.falls += 1;
+                    tally.falls_without_contact +=
+                        u32::from(!self.contacts.get(&player.id).is_some_and(is_recent));
+                }
                 Some(Event::Recovered(seconds)) => tally.recoveries.push(seconds),
                 None => {}
             }
@@ -92,6 +121,20 @@ impl Observer {
             }
         }
         self.watch_ball(snapshot);
+        self.watch_set_plays(snapshot);
+    }
+
+    fn watch_set_plays(&mut self, &Snapshot { mode, clock, .. }: &Snapshot) {
+        let earlier = self.mode.filter(|&(earlier, _)| earlier == mode);
+        let since = earlier.map_or(Some(clock), |(_, since)| since);
+        let is_overdue = since.is_some_and(|since| clock - since > UNTAKEN_SECONDS);
+        self.mode = Some((mode, since.filter(|_| !is_overdue)));
+        if let PlayMode::For(side, phase) = mode
+            && !matches!(phase, Phase::Goal | Phase::Pass)
+        {
+            self.tallies[side].set_plays += u32::from(earlier.is_none());
+            self.tallies[side].set_plays_not_taken += u32::from(is_overdue);
+        }
     }
 
     fn watch_ball(&mut self, snapshot: &Snapshot) {
@@ -136,6 +179,9 @@ impl Observer {
             top_speed_m_s: rounded(tally.top_speed, 2),
             kicks_m: Sample::of(&tally.kicks),
             falls: tally.falls,
+            falls_without_contact: tally.falls_without_contact,
+            set_plays: tally.set_plays,
+            set_plays_not_taken: tally.set_plays_not_taken,
             recovery_s: Sample::of(&tally.recoveries),
             fouls: tally.fouls.clone(),
         }

@@ -4,6 +4,7 @@ mod dribble;
 mod get_up;
 pub mod kick;
 mod own;
+mod score;
 mod sprint;
 mod walk;
 mod weights;
@@ -79,12 +80,13 @@ pub enum Task {
     Kick,
     Sprint,
     Dribble,
+    Score,
     Own(&'static OwnTask),
 }
 
 impl Task {
-    pub const BUILT_IN: [Self; 5] =
-        [Self::Walk, Self::GetUp, Self::Kick, Self::Sprint, Self::Dribble];
+    pub const BUILT_IN: [Self; 6] =
+        [Self::Walk, Self::GetUp, Self::Kick, Self::Sprint, Self::Dribble, Self::Score];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -93,6 +95,7 @@ impl Task {
             Self::Kick => KICK,
             Self::Sprint => SPRINT,
             Self::Dribble => DRIBBLE,
+            Self::Score => "score",
             Self::Own(task) => task.name,
         }
     }
@@ -103,7 +106,7 @@ impl Task {
             Self::Walk => &[WALK],
             Self::GetUp => &[GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE],
             Self::Kick => &[KICK],
-            Self::Sprint | Self::Dribble => &[],
+            Self::Sprint | Self::Dribble | Self::Score => &[],
             Self::Own(task) => std::slice::from_ref(&task.name),
         }
     }
@@ -112,7 +115,7 @@ impl Task {
     pub fn lesson(self) -> Option<Box<dyn AnyDrill>> {
         Some(match self {
             Self::Walk => Box::new(RoamingLesson::WALK),
-            Self::GetUp => return None,
+            Self::GetUp | Self::Score => return None,
             Self::Kick => Box::new(KickLesson::default()),
             Self::Sprint => Box::new(RoamingLesson::SPRINT),
             Self::Dribble => Box::new(DribbleLesson::default()),
@@ -135,6 +138,7 @@ impl Task {
             Self::Kick => kick::MEASURES,
             Self::Sprint => sprint::MEASURES,
             Self::Dribble => dribble::MEASURES,
+            Self::Score => score::MEASURES,
             Self::Own(task) => &task.measures,
         }
     }
@@ -149,7 +153,7 @@ impl Task {
         match self {
             Self::Walk | Self::Own(_) => 20,
             Self::GetUp => 100,
-            Self::Kick | Self::Sprint | Self::Dribble => 40,
+            Self::Kick | Self::Sprint | Self::Dribble | Self::Score => 40,
         }
     }
 
@@ -161,6 +165,7 @@ impl Task {
             Self::Kick => kick::trial(arena, purpose, rng),
             Self::Sprint => sprint::trial(arena, rng),
             Self::Dribble => dribble::trial(arena, rng),
+            Self::Score => score::trial(arena, rng),
             Self::Own(task) => task.trial(arena, rng),
         }
     }

@@ -242,7 +242,7 @@ impl Course<'_> {
             .pose()
             .from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
         let direction = self.pose().heading + rng.random_range(-1.8..1.8);
-        self.arena.place_ball(self.ball)?;
+        self.arena.roll_ball(self.ball, Vec2::zero())?;
         let mut seconds = 0.0;
         while seconds < WALK_UP_LIMIT && !self.arena.skills().is_kicking() {
             // The ball must first be seen in its new place.

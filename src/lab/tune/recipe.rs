@@ -37,7 +37,9 @@ impl Recipe {
     pub fn new(task: Task, file: Option<&Entry>) -> Result<Self, FileError> {
         let mut recipe = Self { screening: 1, ..Self::default() };
         let shipped = match task {
-            Task::Walk | Task::Sprint | Task::Dribble => include_str!("../../../tuning/walk.toml"),
+            Task::Walk | Task::Sprint | Task::Dribble | Task::Score => {
+                include_str!("../../../tuning/walk.toml")
+            }
             Task::GetUp => include_str!("../../../tuning/get-up.toml"),
             Task::Kick => include_str!("../../../tuning/kick.toml"),
             Task::Own(own) => {

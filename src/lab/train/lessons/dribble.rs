@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use rabona_kinematics::Pose;
 use rabona_protocol::Pitch;
 
-use super::{judge_bearing, start_near, velocity_along_way};
+use super::{judge_bearing, serve, start_near, velocity_along_way};
 use crate::lab::drill::{Drill, Practice};
 
 /// A ball is at the feet within the first of these, and lost past the second. In metres.
@@ -38,7 +38,7 @@ impl DribbleLesson {
             return;
         }
         practice.surprise();
-        self.next_turn_at = practice.seconds() + practice.random(1.5..4.0);
+        self.next_turn_at = practice.seconds() + practice.random(0.4..3.0);
     }
 }
 
@@ -49,8 +49,9 @@ impl Drill for DribbleLesson {
 
     fn begin(&mut self, practice: &mut Practice<'_>) {
         let line = Pose::new(-10.0, practice.random(-4.0..4.0), practice.random(-0.4..0.4));
-        (self.direction, self.next_turn_at) = (line.heading, practice.random(2.0..5.0));
+        (self.direction, self.next_turn_at) = (line.heading, practice.random(1.0..4.0));
         start_near(practice, line, 3.5);
+        serve(practice, line.position, 2.0);
     }
 
     fn coach(&mut self, practice: &mut Practice<'_>) {

@@ -17,6 +17,7 @@ pub use roam::RoamingLesson;
 /// The referee takes a torso below 0.25 m for one that is not standing. This is how much higher
 /// than its legs are long a robot's should be, in metres.
 const LEAST_HEIGHT: f64 = 0.04;
+const ROLLING_SHARE: f64 = 0.3;
 
 /// Awards `tilt`, `wobble` and `crouch`, which keep every skill in a shape that the others know.
 fn judge_bearing(practice: &mut Practice<'_>) {
@@ -35,6 +36,14 @@ fn velocity_along_way(practice: &mut Practice<'_>) -> Vec2<Field> {
 
 fn chance(practice: &mut Practice<'_>, probability: f64) -> bool {
     practice.random(0.0..1.0) < probability
+}
+
+/// Lays the ball down, and now and then rolls it at up to this speed, in m/s.
+fn serve(practice: &mut Practice<'_>, position: Vec2<Field>, fastest: f64) {
+    let is_rolling = chance(practice, ROLLING_SHARE * practice.level());
+    let speed = if is_rolling { practice.random(0.0..fastest) } else { 0.0 };
+    let velocity = Vec2::from_angle(practice.random(-PI..PI)) * speed;
+    practice.roll_ball(position, velocity);
 }
 
 /// Stands the robot up to `farthest` from the ball, mostly behind it, and about facing it.

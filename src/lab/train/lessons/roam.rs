@@ -7,7 +7,7 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
-use super::{chance, judge_bearing, velocity_along_way};
+use super::{chance, judge_bearing, serve, velocity_along_way};
 use crate::lab::drill::{Drill, Practice};
 use crate::lab::gauge::FRAME_SECONDS;
 use crate::lab::tasks::stumble;
@@ -18,28 +18,44 @@ use crate::{Posture, Twist};
 /// How a heading that is off counts against a place that is.
 const METRES_PER_RADIAN: f64 = 0.25;
 
+/// The share of orders that are replaced within a second, as tactics change their mind.
+const HASTY_SHARE: f64 = 0.15;
+/// How often the direction of a kick changes during the walk-up, a second.
+const SECOND_THOUGHTS: f64 = 0.25;
+/// The next order comes so many seconds after a kick has begun.
+const AFTERMATH_SECONDS: f64 = 0.8;
+
+/// A kick that has been ordered, and has not begun.
+#[derive(Clone, Copy, Debug)]
+struct WalkUp {
+    direction: f64,
+    distance: f64,
+}
+
 #[derive(Clone, Debug)]
 pub struct RoamingLesson {
     is_sprint: bool,
-    /// The shares of orders to run and to kick, and of trials that begin with a get-up.
+    /// The shares of orders to run and to play the ball, and of trials that begin with a get-up.
     far: f64,
     kicks: f64,
     fallen: f64,
     next_order_at: f64,
     last_angles: Option<Joints<f64>>,
+    walk_up: Option<WalkUp>,
 }
 
 impl RoamingLesson {
     pub const WALK: Self = Self {
         is_sprint: false,
         far: 0.1,
-        kicks: 0.35,
-        fallen: 0.4,
+        kicks: 0.45,
+        fallen: 0.3,
         next_order_at: 0.0,
         last_angles: None,
+        walk_up: None,
     };
     pub const SPRINT: Self =
-        Self { is_sprint: true, far: 0.7, kicks: 0.1, fallen: 0.25, ..Self::WALK };
+        Self { is_sprint: true, far: 0.65, kicks: 0.5, fallen: 0.25, ..Self::WALK };
 
     /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
     fn joint_motion(&mut self, practice: &mut Practice<'_>) -> f64 {
@@ -52,19 +68,19 @@ impl RoamingLesson {
     }
 
     /// Returns for how many seconds it should stand.
-    fn give_order(&self, practice: &mut Practice<'_>) -> f64 {
+    fn give_order(&mut self, practice: &mut Practice<'_>) -> f64 {
         let limit = match chance(practice, 0.2) {
             true => practice.random(0.2..2.5),
             false => f64::INFINITY,
         };
         practice.skills().limit_speed(limit);
+        self.walk_up = None;
         let level = practice.level();
         if chance(practice, self.far * if self.is_sprint { 1.0 } else { level }) {
             return run(practice);
         }
         if chance(practice, self.kicks * level) && practice.skills().has_learned(KICK) {
-            kick(practice);
-            return practice.random(2.2..3.2);
+            return self.play_ball(practice);
         }
         match practice.random(0.0..1.0) {
             ..0.5 => {
@@ -85,6 +101,40 @@ impl RoamingLesson {
         }
         practice.random(1.0..2.4)
     }
+
+    /// So that a gait learns to lead up to a kick or a dribble, and to take over from it.
+    fn play_ball(&mut self, practice: &mut Practice<'_>) -> f64 {
+        let (here, speed) = (practice.torso().on_ground(), practice.velocity().xy().length());
+        let is_far = self.is_sprint || chance(practice, 0.2);
+        let way = if is_far { practice.random(2.0..6.0) } else { practice.random(0.4..1.2) };
+        let bearing = practice.random(-0.8..0.8);
+        let ball = here.from_local(Vec2::from_angle(bearing) * (way + 0.4 * speed));
+        serve(practice, Pitch::LEAGUE.clamp(ball, 0.5), 2.0);
+        let widest = if chance(practice, 0.35) { PI } else { 1.2 };
+        let direction = here.heading + bearing + practice.random(-widest..widest);
+        if chance(practice, 0.2) {
+            practice.skills().dribble(direction);
+            return way / 2.0 + practice.random(0.8..2.0);
+        }
+        let distance = practice.random(3.0..35.0);
+        practice.skills().kick_over(direction, distance);
+        self.walk_up = Some(WalkUp { direction, distance });
+        way / 2.0 + 4.0
+    }
+
+    fn follow_walk_up(&mut self, practice: &mut Practice<'_>) {
+        let Some(WalkUp { direction, distance }) = &mut self.walk_up else { return };
+        if practice.skills().is_kicking() {
+            (self.walk_up, self.next_order_at) = (None, practice.seconds() + AFTERMATH_SECONDS);
+            return;
+        }
+        practice.award_rate("walk_up", 1.0);
+        if chance(practice, SECOND_THOUGHTS * FRAME_SECONDS) {
+            *direction += practice.random(-0.8..0.8);
+            practice.skills().kick_over(*direction, *distance);
+            practice.surprise();
+        }
+    }
 }
 
 /// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
@@ -102,16 +152,6 @@ fn run(practice: &mut Practice<'_>) -> f64 {
     let has_room = Pitch::LEAGUE.clamp(end, -1.0) == end;
     practice.skills().sprint(if has_room { heading } else { (-here.position).angle() });
     seconds
-}
-
-/// So that the walk learns to lead up to a kick, and to take over from it.
-fn kick(practice: &mut Practice<'_>) {
-    let here = practice.torso().on_ground();
-    let ball = here.from_local(Vec2::new(practice.random(0.6..1.1), practice.random(-0.3..0.3)));
-    practice.place_ball(ball);
-    let (direction, distance) =
-        (here.heading + practice.random(-1.0..1.0), practice.random(3.0..25.0));
-    practice.skills().kick_over(direction, distance);
 }
 
 fn go(practice: &mut Practice<'_>, distance: f64, widest_bearing: f64) {
@@ -133,6 +173,7 @@ impl Drill for RoamingLesson {
         "turning",
         "misalignment",
         "closeness",
+        "walk_up",
         "nudge",
         "fidget",
         "tilt",
@@ -177,11 +218,15 @@ impl Drill for RoamingLesson {
         let motion = self.joint_motion(practice);
         practice.award_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
         judge_bearing(practice);
+        self.follow_walk_up(practice);
 
         // A trial's clock starts anew when the policy first acts.
         if practice.seconds() >= self.next_order_at || practice.seconds() == 0.0 {
             practice.surprise();
-            self.next_order_at = practice.seconds() + self.give_order(practice);
+            let seconds = self.give_order(practice);
+            let is_hasty = chance(practice, HASTY_SHARE * practice.level());
+            self.next_order_at =
+                practice.seconds() + if is_hasty { practice.random(0.2..1.0) } else { seconds };
         }
     }
 }
