@@ -6,6 +6,7 @@ use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Transform, Vec3};
 
 /// Monitors see every second cycle.
+pub const CYCLES_PER_FRAME: u32 = 2;
 pub const FRAME_SECONDS: f64 = 0.04;
 /// No robot covers this between two frames, in metres.
 const TELEPORT_DISTANCE: f64 = 0.35;

@@ -240,13 +240,17 @@ impl Motion {
         self.keyframes.iter().map(|keyframe| keyframe.seconds).sum()
     }
 
+    /// From the text of a file, for any robot type.
+    pub(crate) fn parse(place: &Place, text: &str) -> Result<Self, FileError> {
+        let mut problems = FileError::default();
+        let motion = Self::from_entries(&Entry::parse(place, text)?, None, &mut problems);
+        problems.or(motion)
+    }
+
     /// Fails if the text of its file would be refused.
     #[cfg(feature = "lab")]
     pub(crate) fn reread(&self, source: &Place) -> Result<(), FileError> {
-        let (file, mut problems) =
-            (Place::file(format!("{source}, converted")), FileError::default());
-        Self::from_entries(&Entry::parse(&file, &self.to_toml())?, None, &mut problems);
-        problems.or(())
+        Self::parse(&Place::file(format!("{source}, converted")), &self.to_toml()).map(drop)
     }
 
     pub(crate) fn moves_head(&self) -> bool {

@@ -9,7 +9,7 @@ use rabona_learning::{Brain, Notes};
 use super::Motion;
 use super::correction::ACTIONS;
 use super::observation::{LAYOUT, OBSERVATIONS};
-use crate::document::{Entry, FileError, Place, read_bytes};
+use crate::document::{FileError, Place, read_bytes};
 
 pub const POLICY_EXTENSION: &str = "safetensors";
 const VERSION: &str = "1";
@@ -77,10 +77,7 @@ impl Policy {
     }
 
     pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
-        let (place, mut problems) =
-            (Place::file(format!("{place}, its motion")), FileError::default());
-        let motion = Motion::from_entries(&Entry::parse(&place, text)?, None, &mut problems);
-        problems.or(motion.into())
+        Motion::parse(&Place::file(format!("{place}, its motion")), text).map(Arc::new)
     }
 
     /// Refuses a policy in the folder of another type.

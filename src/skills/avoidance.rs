@@ -23,7 +23,7 @@ const TOWARDS_BALL: f64 = 0.45;
 const AVOIDING_RANGE: f64 = 2.2;
 /// A fast robot looks so many seconds ahead, if that is farther.
 const AVOIDING_SECONDS: f64 = 1.4;
-const AVOIDING_MEMORY_SECONDS: f64 = 2.0;
+const AVOIDING_MEMORY_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Manner {

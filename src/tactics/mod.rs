@@ -4,6 +4,7 @@ mod assignment;
 mod attack;
 mod formation;
 mod keeper;
+mod outlook;
 mod race;
 mod rules;
 mod support;

@@ -3,13 +3,13 @@
 use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
-use rabona_protocol::Unum;
+use rabona_protocol::{Phase, Unum};
 
 use super::assignment::{MOST, assign};
 use super::formation::{Formation, ROLES};
 use super::race::RADIO_SECONDS;
 use super::rules::{legal_place, outside_our_box};
-use crate::{Intent, Skills, World};
+use crate::{Intent, Play, Skills, World};
 
 /// All in metres. A marker leaves its place by up to the first, and stands goal side by the second.
 const MARKING_RANGE: f64 = 3.0;
@@ -55,11 +55,7 @@ impl Support {
             let wanted = Pose::facing(places[self.role], world.ball().destination());
             self.goal = self.goal.filter(|&goal| will_do(goal, wanted, world)).or(Some(wanted));
         }
-        let ball = world.ball();
-        if ball.position().distance(world.pose().position) > DISTANT_BALL
-            && ball.velocity().length() < SLOW_BALL
-            && ball.age() < FRESH_SECONDS
-        {
+        if can_spare_a_look(world) {
             skills.look_around();
         }
         if let Some(goal) = self.goal {
@@ -70,6 +66,16 @@ impl Support {
         }
         &formation.roles[self.role].name
     }
+}
+
+/// Whether to watch for other robots rather than the ball.
+fn can_spare_a_look(world: &World) -> bool {
+    let (ball, velocity) = (world.ball(), world.velocity());
+    let to_ball = world.pose().to_local(ball.position());
+    let walks_blind = velocity.length() > 0.3 && velocity.dot(to_ball) < 0.0;
+    (walks_blind || to_ball.length() > DISTANT_BALL)
+        && ball.velocity().length() < SLOW_BALL
+        && ball.age() < FRESH_SECONDS
 }
 
 /// Whether a player may as well keep its goal.
@@ -118,6 +124,12 @@ fn places(world: &World, formation: &Formation, count: usize) -> ArrayVec<Vec2<F
     let (pitch, ball) = (world.pitch(), world.pitch().clamp(world.ball().destination(), 0.0));
     let is_dangerous =
         |position: Vec2<Field>| position.x() < 0.0 && position.distance(ball) > 2.0 * ELBOW_ROOM;
+    // At their set plays, the player on the ball waits at the edge of their circle.
+    let room = match world.game().play() {
+        Play::Theirs(Phase::Pass) => 1.0 + ELBOW_ROOM,
+        Play::Theirs(_) => pitch.circle_radius + ELBOW_ROOM,
+        _ => ELBOW_ROOM,
+    };
     let mut unmarked: ArrayVec<_, 11> =
         world.opponents_in(is_dangerous).map(|opponent| opponent.position).collect();
     let places = formation.roles[..count].iter().map(|role| {
@@ -129,7 +141,7 @@ fn places(world: &World, formation: &Formation, count: usize) -> ArrayVec<Vec2<F
             place = opponent + (pitch.our_goal() - opponent).capped(MARKING_DISTANCE);
         }
         let place = apart_from_opponents(world, out_of_shots(world, place, ball));
-        let place = legal_place(world, away_from(ball, ELBOW_ROOM, place));
+        let place = legal_place(world, away_from(ball, room, place));
         outside_our_box(world, pitch.clamp(place, 0.3))
     });
     places.collect()

@@ -159,47 +159,6 @@ impl Brain {
     }
 }
 
-impl Ppo {
-    /// The gradients of the clipped loss and the critic's, each sample with this weight.
-    fn slopes(&self, batch: &Batch, samples: &[Sample], weight: f32) -> Slopes {
-        let brain = &self.brain;
-        let rows: Vec<_> = samples.iter().map(|sample| sample.row).collect();
-        let inputs = batch.inputs.select(Axis(0), &rows);
-        let critic = self.critic.gradient(inputs.view(), |values| {
-            for (value, sample) in values.iter_mut().zip(samples) {
-                *value = (*value + self.baseline - sample.value)
-                    .clamp(-batch.largest_error, batch.largest_error)
-                    * weight;
-            }
-        });
-        let precisions: Vec<_> =
-            brain.log_noise.iter().map(|log_noise| (-log_noise).exp()).collect();
-        let log_noise: f32 = brain.log_noise.iter().sum();
-        let (mut noise, mut divergence) = (vec![0.0; precisions.len()], 0.0);
-        let actor = brain.actor.gradient(inputs.view(), |means| {
-            for (mut row, sample) in means.rows_mut().into_iter().zip(samples) {
-                let actions = batch.actions.row(sample.row);
-                let mut squares = 0.0;
-                for ((normal, action), precision) in row.iter_mut().zip(actions).zip(&precisions) {
-                    *normal = (action - *normal) * precision;
-                    squares += *normal * *normal;
-                }
-                let log_ratio = (-0.5 * squares - log_noise - sample.log_density).clamp(-5.0, 2.0);
-                let ratio = log_ratio.exp();
-                divergence += (ratio - 1.0 - log_ratio) * weight;
-                let is_clipped = (ratio - 1.0) * sample.advantage.signum() > CLIP;
-                let pull = if is_clipped { 0.0 } else { -sample.advantage * ratio * weight };
-                for ((normal, noise), precision) in row.iter_mut().zip(&mut noise).zip(&precisions)
-                {
-                    *noise += pull * (*normal * *normal - 1.0);
-                    *normal *= pull * precision;
-                }
-            }
-        });
-        Slopes { actor, critic, noise, divergence }
-    }
-}
-
 impl Slopes {
     fn add(mut self, other: Self) -> Self {
         for (sums, terms) in [
@@ -292,6 +251,45 @@ impl Ppo {
             noise.descend(&mut self.brain.log_noise, &slopes.noise, NOISE_RATE, 0.0);
         }
         slopes.divergence
+    }
+
+    /// The gradients of the clipped loss and the critic's, each sample with this weight.
+    fn slopes(&self, batch: &Batch, samples: &[Sample], weight: f32) -> Slopes {
+        let brain = &self.brain;
+        let rows: Vec<_> = samples.iter().map(|sample| sample.row).collect();
+        let inputs = batch.inputs.select(Axis(0), &rows);
+        let critic = self.critic.gradient(inputs.view(), |values| {
+            for (value, sample) in values.iter_mut().zip(samples) {
+                *value = (*value + self.baseline - sample.value)
+                    .clamp(-batch.largest_error, batch.largest_error)
+                    * weight;
+            }
+        });
+        let precisions: Vec<_> =
+            brain.log_noise.iter().map(|log_noise| (-log_noise).exp()).collect();
+        let log_noise: f32 = brain.log_noise.iter().sum();
+        let (mut noise, mut divergence) = (vec![0.0; precisions.len()], 0.0);
+        let actor = brain.actor.gradient(inputs.view(), |means| {
+            for (mut row, sample) in means.rows_mut().into_iter().zip(samples) {
+                let actions = batch.actions.row(sample.row);
+                let mut squares = 0.0;
+                for ((normal, action), precision) in row.iter_mut().zip(actions).zip(&precisions) {
+                    *normal = (action - *normal) * precision;
+                    squares += *normal * *normal;
+                }
+                let log_ratio = (-0.5 * squares - log_noise - sample.log_density).clamp(-5.0, 2.0);
+                let ratio = log_ratio.exp();
+                divergence += (ratio - 1.0 - log_ratio) * weight;
+                let is_clipped = (ratio - 1.0) * sample.advantage.signum() > CLIP;
+                let pull = if is_clipped { 0.0 } else { -sample.advantage * ratio * weight };
+                for ((normal, noise), precision) in row.iter_mut().zip(&mut noise).zip(&precisions)
+                {
+                    *noise += pull * (*normal * *normal - 1.0);
+                    *normal *= pull * precision;
+                }
+            }
+        });
+        Slopes { actor, critic, noise, divergence }
     }
 }
 

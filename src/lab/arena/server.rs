@@ -10,6 +10,7 @@ use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
 use super::{Arena, Obedient, PLAYER, Truth, team};
+use crate::lab::gauge::CYCLES_PER_FRAME;
 use crate::lab::process::{LOOPBACK, Ports, Process};
 use crate::lab::trainer::{Trainer, runtime};
 use crate::net::Session;
@@ -17,7 +18,6 @@ use crate::{Agent, Client, Repertoire};
 
 /// A monitor shows a new player within so many frames.
 const JOINING_FRAMES: u32 = 10_000;
-const CYCLES_PER_FRAME: u32 = 2;
 /// A frame that takes longer is not due yet: the server's clock drifts, and a cycle may slip in.
 const FRAME_PATIENCE: Duration = Duration::from_millis(100);
 

@@ -9,6 +9,7 @@ use rabona_protocol::{Pitch, TrainerCommand};
 use rabona_simulator::{RobotId, Settings, Twin};
 
 use super::{Arena, Obedient, PLAYER, Truth, team};
+use crate::lab::gauge::CYCLES_PER_FRAME;
 use crate::{Agent, Repertoire};
 
 /// It can be cloned, so that many trials go on from one moment.
@@ -50,7 +51,7 @@ impl Arena for TwinArena {
 
     fn advance(&mut self) -> Result<Truth> {
         self.truth.has_self_collision = false;
-        for _ in 0..2 {
+        for _ in 0..CYCLES_PER_FRAME {
             if !self.twin.contains(self.robot) {
                 self.twin.step();
                 continue;
