@@ -10,8 +10,8 @@ use crate::motion::{Cue, FARTHEST_WAY, GaitParameters, Limits, Twist};
 /// In m/s: the most that the learned walk and the sprint are asked for.
 pub const WALKING_PACE: f64 = 1.7;
 pub const SPRINTING_PACE: f64 = 4.5;
-/// A way to a pose is not worth the falls that the top speed brings.
-pub const RUNNING_PACE: f64 = 2.5;
+/// No way to a pose or the ball is worth the falls that the top speed brings.
+pub const RUNNING_PACE: f64 = 2.6;
 /// On a shorter way, in metres, a policy turns to the last heading at once.
 const SHORT_WAY: f64 = 0.6;
 /// A sprint slows by this many m/s², and must have ended so many metres short of where it is going.

@@ -14,15 +14,13 @@ const FLARE: f64 = 0.3;
 const HEADING_TOLERANCE: f64 = 0.45;
 /// Long enough that the gait does not brake for the ball, in metres.
 const FOLLOW_THROUGH: f64 = 1.5;
-/// A sprint towards the ball brakes as for a place that is this far beyond it, in metres.
-pub const RUN_THROUGH: f64 = 0.3;
 /// The learned dribble takes over within the first of each pair, and gives up past the second: metres
 /// from the ball, and radians between its bearing and the heading, and the direction to take it in.
 const RANGE: [f64; 2] = [0.9, 1.4];
-const BEARING: [f64; 2] = [0.7, 2.0];
-const CORNER: [f64; 2] = [1.0, 2.2];
+const BEARING: [f64; 2] = [0.5, 2.0];
+const CORNER: [f64; 2] = [0.6, 2.0];
 /// It is not given a robot that is faster, in m/s.
-const FASTEST_ARRIVAL: f64 = 2.0;
+const FASTEST_ARRIVAL: f64 = 1.8;
 
 /// Whether the ball is where the learned dribble can work it. The walk is steadier in going round it.
 pub fn is_in_reach(world: &World, direction: f64, is_dribbling: bool) -> bool {

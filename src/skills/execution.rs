@@ -189,11 +189,8 @@ impl Skills {
         };
         (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
         let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
-        let limit = match self.order {
-            Order::Kick { .. } => stoppable_pace(way.min(to_ball)),
-            Order::Dribble { .. } => stoppable_pace(way.min(to_ball + dribble::RUN_THROUGH)),
-            _ => stoppable_pace(way).min(RUNNING_PACE),
-        };
+        let room = if has_end { way } else { way.min(to_ball) };
+        let limit = stoppable_pace(room).min(RUNNING_PACE);
         let manner = if has_end { Manner::Aloof } else { Manner::AfterBall };
         let pace = safe_pace(&route, world, manner).min(limit).min(self.speed_limit);
         (!self.has_arrived).then_some(Course::Along { route, pace })

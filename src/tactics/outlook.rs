@@ -30,13 +30,15 @@ const ORBIT_SECONDS: f64 = 0.5;
 /// How far a dribble is judged ahead in metres, and how far it strays in radians.
 const DRIBBLE_DISTANCE: f64 = 2.0;
 const DRIBBLE_SPREAD: f64 = 0.2;
+/// What its falls take from its worth.
+const DRIBBLE_RISK: f64 = 0.02;
 /// A dribble must win ground, or else take the ball from an opponent. In radians from the goal.
 const WIDEST_DRIBBLE: f64 = 1.2;
 const WIDEST_TACKLE: f64 = 2.0;
 /// A dribble into shooting range goes at about this speed in m/s, until the goal is within this
 /// share of the longest kick. Each second of it takes so much from the worth.
 const DRIBBLING_SPEED: f64 = 1.5;
-const SURE_RANGE: f64 = 0.88;
+const SURE_RANGE: f64 = 0.92;
 const DRIBBLING_COST: f64 = 0.06;
 /// An outcome is averaged over these: the error in spreads, the share of the distance, and a weight.
 const SAMPLES: [(f64, f64, f64); 3] = [(0.0, 1.0, 0.4), (-1.3, 0.9, 0.3), (1.3, 0.9, 0.3)];
@@ -47,7 +49,7 @@ const POST_WIDTH: f64 = 0.07;
 const BLOCKING_WIDTH: f64 = 0.22;
 const TACKLING_WIDTH: f64 = 0.45;
 /// We play the ball from this far behind it. An opponent nearer than the second to that place keeps
-/// us from it for up to so many seconds.
+/// us from it for up to so many seconds, and so does a post.
 const STANCE_DISTANCE: f64 = 0.22;
 const CROWDING_DISTANCE: f64 = 0.45;
 const CROWDING_SECONDS: f64 = 3.0;
@@ -157,7 +159,10 @@ impl<'a> Outlook<'a> {
         let delay = self.delay(plan);
         let outcome = match plan.kick {
             Some(_) => self.likely_outcome(plan),
-            None => self.likely_outcome(plan).max(self.shot_after_dribble(plan.direction)),
+            None => {
+                self.likely_outcome(plan).max(self.shot_after_dribble(plan.direction))
+                    - DRIBBLE_RISK
+            }
         };
         // A race that is lost before we are there tells nothing between the plans.
         let lead = (arrival(&self.opponents, self.ball, PACE) - self.approach()).max(0.3);
@@ -177,7 +182,10 @@ impl<'a> Outlook<'a> {
     fn delay(&self, plan: &Plan) -> f64 {
         let orbit = wrap_angle(plan.direction - (self.ball - self.here).angle()).abs();
         let stance = self.ball - Vec2::from_angle(plan.direction) * STANCE_DISTANCE;
-        let gaps = self.opponents.iter().map(|(position, _)| position.distance(stance));
+        let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
+        let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
+        let opponents = self.opponents.iter().map(|(position, _)| position.distance(stance));
+        let gaps = opponents.chain([to_post + BLOCKING_WIDTH - POST_WIDTH]);
         let crowding = (1.0 - gaps.fold(CROWDING_DISTANCE, f64::min) / CROWDING_DISTANCE).sqrt();
         ORBIT_SECONDS * orbit
             + CROWDING_SECONDS * crowding
@@ -197,10 +205,11 @@ impl<'a> Outlook<'a> {
         let longest = self.skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
         let range = longest.map_or(0.0, |kick| SURE_RANGE * kick.distance());
         let shortfall = self.ball.distance(self.pitch.their_goal()) - range;
-        if shortfall < 0.0 {
+        let gain = (direction - (self.pitch.their_goal() - self.ball).angle()).cos();
+        if shortfall < 0.0 || gain <= 0.0 {
             return f64::NEG_INFINITY;
         }
-        let distance = shortfall + DRIBBLE_DISTANCE / 4.0;
+        let distance = (shortfall + DRIBBLE_DISTANCE / 2.0) / gain;
         let ball = self.pitch.clamp(self.ball + Vec2::from_angle(direction) * distance, 0.0);
         let later = Self { ball, ..self.clone() };
         let shots = later.shooting_directions().map(|direction| Plan { kick: longest, direction });

@@ -38,6 +38,10 @@ impl Scrimmage {
     pub fn new(seed: u64) -> Self {
         let mut settings = Settings::default();
         settings.seed = seed;
+        Self::with(settings)
+    }
+
+    pub fn with(settings: Settings) -> Self {
         let mut twin = Twin::new(settings);
         twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
         Self { twin, members: Vec::new(), fouls: Vec::new() }

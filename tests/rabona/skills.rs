@@ -166,3 +166,19 @@ fn a_cycle_of_an_agent_allocates_nothing() {
         scrimmage.twin.step();
     }
 }
+
+#[test]
+fn a_sprint_ends_short_of_the_ball_that_it_is_to_kick() {
+    for direction in [0.0, 1.5, PI] {
+        let mut scrimmage = Scrimmage::solo(
+            RobotType::ALL[4],
+            Pose::new(-8.0, 0.0, 0.0),
+            once(move |skills| skills.kick(direction)),
+        );
+        assert!(scrimmage.until(6.0, |scrimmage| scrimmage.world(0).velocity().x() > 2.5));
+        assert!(scrimmage.until(6.0, |scrimmage| {
+            assert!(scrimmage.pose(0).position.x() < 0.5, "towards {direction}");
+            scrimmage.members[0].agent.skills().is_kicking()
+        }));
+    }
+}

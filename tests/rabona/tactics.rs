@@ -3,7 +3,8 @@
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
 use rabona::protocol::{Phase, PlayMode, TrainerCommand};
-use rabona::{Intent, Posture};
+use rabona::simulator::Settings;
+use rabona::{Intent, Posture, Tactics};
 
 use crate::scrimmage::{Scrimmage, idle};
 
@@ -163,4 +164,85 @@ fn the_keeper_stops_most_ground_shots() {
     };
     let saves = (0..20).filter(is_saved).count();
     assert!(saves >= 14, "{saves} of 20");
+}
+
+#[test]
+fn a_ball_beside_the_post_is_dug_out() {
+    let is_dug_out = |&y: &f64| {
+        let mut scrimmage = Scrimmage::new(1);
+        scrimmage.player(Left, 9, 13.0, 0.0);
+        scrimmage.ball([14.85, y], [0.0; 2]);
+        scrimmage.until(10.0, |scrimmage| {
+            scrimmage.twin.ball().xy().distance(Vec2::new(14.85, y)) > 0.25
+        })
+    };
+    assert!([-1.4, -1.25, 1.2, 1.3].iter().all(is_dug_out));
+}
+
+#[test]
+fn under_pressure_in_our_half_we_ask_for_pass_mode_and_clear_the_ball() {
+    let mut scrimmage = Scrimmage::new(1);
+    scrimmage.player(Left, 9, -9.0, 0.0);
+    scrimmage.player(Left, 10, 2.0, 3.0);
+    scrimmage.enter(Right, 2, None, Pose::new(-6.6, -0.6, 0.0), idle);
+    scrimmage.ball([-8.0, 0.0], [0.0; 2]);
+    let is_granted =
+        |scrimmage: &Scrimmage| scrimmage.twin.mode() == PlayMode::For(Left, Phase::Pass);
+    assert!(scrimmage.until(5.0, is_granted));
+    assert!(scrimmage.until(7.0, |scrimmage| scrimmage.twin.ball().x() > -3.0));
+}
+
+#[test]
+fn a_receiver_runs_to_meet_a_pass() {
+    let mut scrimmage = Scrimmage::new(1);
+    let receiver = scrimmage.player(Left, 10, 2.0, 4.0);
+    scrimmage.ball([-6.0, 0.0], [0.0; 2]);
+    scrimmage.run(0.6);
+    scrimmage.ball([-6.0, 0.0], [12.0, 0.0]);
+    assert!(scrimmage.until(4.5, |scrimmage| scrimmage.ball_distance(receiver) < 0.5));
+    assert!(scrimmage.twin.ball().x() > 0.0, "it has not run after the ball's first place");
+}
+
+#[test]
+fn a_back_marks_an_opponent_from_the_goal_side_and_nobody_crowds_the_box() {
+    let mut scrimmage = Scrimmage::new(1);
+    (1..=8).for_each(|unum| {
+        _ = scrimmage.player(
+            Left,
+            unum,
+            if unum == 1 { -14.0 } else { -8.0 },
+            f64::from(unum) - 5.0,
+        )
+    });
+    let forward = Vec2::new(-10.0, 2.5);
+    scrimmage.enter(Right, 9, None, Pose { position: forward, heading: 0.0 }, idle);
+    scrimmage.ball([-4.0, -6.0], [0.0; 2]);
+    scrimmage.mode(PlayMode::For(Right, Phase::Offside));
+    scrimmage.run(9.0);
+    let marks = |member| {
+        let place = scrimmage.pose(member).position;
+        place.distance(forward) < 1.9 && place.x() < forward.x()
+    };
+    assert!((1..8).any(marks));
+    assert_eq!(scrimmage.fouls, []);
+}
+
+#[test]
+fn most_penalties_beat_our_own_keeper_who_never_leaves_the_box() {
+    let is_scored = |&seed: &u64| {
+        let mut settings = Settings::default();
+        (settings.seed, settings.penalty_shootout) = (seed, true);
+        let mut scrimmage = Scrimmage::with(settings);
+        scrimmage.mode(PlayMode::BeforeKickOff);
+        scrimmage.player(Left, 9, -3.0, 0.0);
+        let keeper =
+            scrimmage.enter(Right, 1, None, Pose::new(14.0, 0.0, 3.0), Tactics::penalty_keeper());
+        scrimmage.run(2.0);
+        scrimmage.twin.train(TrainerCommand::KickOff(Some(Left)));
+        scrimmage.until(40.0, |scrimmage| {
+            assert!(scrimmage.pose(keeper).position.x() > 13.2);
+            has_scored(scrimmage)
+        })
+    };
+    assert!([1, 2, 3, 4, 5].iter().filter(|seed| is_scored(seed)).count() >= 3);
 }

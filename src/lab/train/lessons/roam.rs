@@ -55,7 +55,7 @@ impl RoamingLesson {
         walk_up: None,
     };
     pub const SPRINT: Self =
-        Self { is_sprint: true, far: 0.65, kicks: 0.5, fallen: 0.25, ..Self::WALK };
+        Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, ..Self::WALK };
 
     /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
     fn joint_motion(&mut self, practice: &mut Practice<'_>) -> f64 {
@@ -106,7 +106,7 @@ impl RoamingLesson {
     fn play_ball(&mut self, practice: &mut Practice<'_>) -> f64 {
         let (here, speed) = (practice.torso().on_ground(), practice.velocity().xy().length());
         let is_far = self.is_sprint || chance(practice, 0.2);
-        let way = if is_far { practice.random(2.0..6.0) } else { practice.random(0.4..1.2) };
+        let way = if is_far { practice.random(2.0..8.0) } else { practice.random(0.4..1.2) };
         let bearing = practice.random(-0.8..0.8);
         let ball = here.from_local(Vec2::from_angle(bearing) * (way + 0.4 * speed));
         serve(practice, Pitch::LEAGUE.clamp(ball, 0.5), 2.0);
@@ -141,8 +141,8 @@ impl RoamingLesson {
 fn run(practice: &mut Practice<'_>) -> f64 {
     let (here, widest) =
         (practice.torso().on_ground(), if chance(practice, 0.7) { 0.5 } else { PI });
-    if chance(practice, 0.25) {
-        let distance = practice.random(2.0..6.0);
+    if chance(practice, 0.4) {
+        let distance = practice.random(3.0..9.0);
         go(practice, distance, widest);
         return practice.random(1.5..4.0);
     }
