@@ -1,5 +1,6 @@
 //! Round other robots and the posts, and no faster than we can brake: running into one is charging.
 
+use arrayvec::ArrayVec;
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
@@ -8,7 +9,7 @@ use crate::world::{Player, World};
 
 /// Nearer than this, in metres, arms may touch, which is no foul below this speed in m/s.
 const TOUCHING_DISTANCE: f64 = 0.42;
-const TOUCHING_SPEED: f64 = 0.25;
+const TOUCHING_SPEED: f64 = 0.2;
 /// Beyond the gap that braking uses up, in metres, each metre allows so many m/s more.
 const BRAKING_GAP: f64 = 0.15;
 const SPEED_PER_GAP: f64 = 1.4;
@@ -25,6 +26,14 @@ const AVOIDING_RANGE: f64 = 2.2;
 const AVOIDING_SECONDS: f64 = 1.4;
 const AVOIDING_MEMORY_SECONDS: f64 = 3.0;
 
+/// Within this many metres, a robot to the side may come into the way, and no berth is narrower.
+const NEAR: f64 = 1.0;
+const NARROWEST_BERTH: f64 = 0.4;
+/// What a detour's angle from the present velocity counts against its angle from the way.
+const STEADINESS: f64 = 0.3;
+/// Two for each other robot, and the posts.
+const MOST_BLOCKERS: usize = 46;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Manner {
     /// With nothing to win by a near miss.
@@ -32,12 +41,20 @@ pub enum Manner {
     AfterBall,
 }
 
+/// The room that a robot gives to others.
+struct Berth {
+    /// Between their centres, in metres: the distance to pass at, and the one to brake for.
+    passing: f64,
+    braking: f64,
+    /// A near robot counts as being this many radians more ahead than it is.
+    swerve: f64,
+}
+
 impl Manner {
-    /// Between two robots' centres, in metres: the distance to pass at, and the one to brake for.
-    fn berth(self) -> [f64; 2] {
+    fn berth(self) -> Berth {
         match self {
-            Self::Aloof => [0.9, 0.6],
-            Self::AfterBall => [0.62, TOUCHING_DISTANCE],
+            Self::Aloof => Berth { passing: 0.85, braking: 0.6, swerve: 0.7 },
+            Self::AfterBall => Berth { passing: 0.62, braking: TOUCHING_DISTANCE, swerve: 0.4 },
         }
     }
 }
@@ -49,60 +66,83 @@ impl Route {
         if is_far { self.past_obstacles(world, Manner::AfterBall) } else { self }
     }
 
-    /// Bends the way round the nearest robot or goal post that blocks it.
+    /// Bends the way by as little as clears all robots and goal posts.
     pub fn past_obstacles(self, world: &World, manner: Manner) -> Self {
-        let (here, [passing, _]) = (world.pose(), manner.berth());
+        let (here, velocity) = (world.pose(), world.velocity());
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         let posts = [y, -y]
             .map(|y| (here.to_local(Vec2::new(x.copysign(here.position.x()), y)), POST_DISTANCE));
         // A wider berth than the end of the way has would never get us there.
-        let berth =
-            |meeting: Vec2<Ground>| meeting.distance(self.way).clamp(POST_DISTANCE, passing);
-        let players = near_players(world).map(|(_, meeting)| (meeting, berth(meeting)));
-        let range = (self.way.length() + 0.2)
-            .min(AVOIDING_RANGE.max(AVOIDING_SECONDS * world.velocity().length()));
-        let near = players.chain(posts).filter(|(blocker, _)| blocker.length() < range);
-        let detours = near.filter_map(|(blocker, clearance)| {
-            let half_width = (clearance / blocker.length()).min(1.0).asin();
-            let off_centre = wrap_angle(self.way.angle() - blocker.angle());
-            (off_centre.abs() < half_width)
-                .then(|| (blocker.length(), half_width.copysign(off_centre) - off_centre))
-        });
-        let detour = detours.min_by(|a, b| a.0.total_cmp(&b.0));
-        detour.map_or(self, |(_, bend)| Self { way: self.way.rotated(bend), ..self })
+        let berth = |place: Vec2<Ground>| {
+            place.distance(self.way).clamp(NARROWEST_BERTH, manner.berth().passing)
+        };
+        let range =
+            (self.way.length() + 0.2).min(AVOIDING_RANGE.max(AVOIDING_SECONDS * velocity.length()));
+        // Each blocks the bends within some angle of the one that would lead straight at it.
+        let blocked: ArrayVec<_, MOST_BLOCKERS> = near_players(world)
+            .map(|(_, place)| (place, berth(place)))
+            .chain(posts)
+            .filter(|(place, _)| place.length() < range)
+            .map(|(place, berth)| {
+                (place.angle() - self.way.angle(), (berth / place.length()).min(1.0).asin())
+            })
+            .collect();
+        let is_clear = |bend: &f64| {
+            blocked.iter().all(|(centre, width)| wrap_angle(bend - centre).abs() > width - 1e-6)
+        };
+        if is_clear(&0.0) {
+            return self;
+        }
+        let drift = velocity.angle() - self.way.angle();
+        let cost = |bend: &f64| {
+            wrap_angle(*bend).abs()
+                + STEADINESS * velocity.length().min(1.0) * wrap_angle(bend - drift).abs()
+        };
+        let edges = blocked.iter().flat_map(|(centre, width)| [centre - width, centre + width]);
+        let bend = edges.filter(is_clear).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        // A robot that is hemmed in goes on, as slowly as `safe_pace` then has it.
+        bend.map_or(self, |bend| Self { way: self.way.rotated(bend), ..self })
     }
 }
 
-/// The robots that we could run into, each with about where it will be when we do.
+/// The robots that we could run into, each with about where it will be when we do. A near one is
+/// also given where it was seen, as it may as well have stopped.
 fn near_players(world: &World) -> impl Iterator<Item = (&Player, Vec2<Ground>)> {
     let (here, players) = (world.pose(), world.team_mates().chain(world.opponents()));
-    players.filter(|player| player.age < AVOIDING_MEMORY_SECONDS).filter_map(move |player| {
+    players.filter(|player| player.age < AVOIDING_MEMORY_SECONDS).flat_map(move |player| {
         let distance = player.position.distance(here.position);
         let seconds = (player.age + (distance - TOUCHING_DISTANCE) / CLOSING_SPEED).clamp(0.0, 1.0);
-        (distance < 2.0 * AVOIDING_RANGE)
-            .then(|| (player, here.to_local(player.position + player.velocity * seconds)))
+        let places = [
+            (distance < 2.0 * AVOIDING_RANGE).then(|| player.position + player.velocity * seconds),
+            (distance < 1.5 * NEAR).then_some(player.position),
+        ];
+        places.into_iter().flatten().map(move |place| (player, here.to_local(place)))
     })
 }
 
 /// The speed at which we can brake before another robot, both as we go now and as we mean to.
 pub fn safe_pace(route: &Route, world: &World, manner: Manner) -> f64 {
-    let (here, [_, berth]) = (world.pose(), manner.berth());
+    let (here, berth) = (world.pose(), manner.berth());
     let ball = here.to_local(world.ball().position());
-    let has_right_of_way = |player: &Player, course: Vec2<Ground>| {
+    let has_right_of_way = |player: &Player, course: f64| {
         manner == Manner::AfterBall
-            && ball.length() < here.to_local(player.position).distance(ball).min(1.0)
-            && wrap_angle(course.angle() - ball.angle()).abs() < TOWARDS_BALL
+            && ball.length() < here.to_local(player.position).distance(ball).min(NEAR)
+            && wrap_angle(course - ball.angle()).abs() < TOWARDS_BALL
     };
-    let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 2.0 * TOUCHING_SPEED);
-    let gaps = moving.into_iter().chain([route.way]).flat_map(|course| {
-        let course = course.with_length(1.0);
-        near_players(world).filter_map(move |(player, meeting)| {
-            let (ahead, aside) = (meeting.dot(course), meeting.dot(course.perpendicular()).abs());
-            (ahead > 0.0 && aside < berth && !has_right_of_way(player, course))
-                .then(|| meeting.length() - TOUCHING_DISTANCE)
-        })
+    let limit = |place: Vec2<Ground>, course: f64| {
+        let (distance, off_course) = (place.length(), wrap_angle(place.angle() - course).abs());
+        let closing = (off_course - berth.swerve).max(0.0).cos();
+        let is_ahead = off_course.cos() > 0.0 && distance * off_course.sin() < berth.braking;
+        let gap = (distance - TOUCHING_DISTANCE - BRAKING_GAP).max(0.0);
+        (is_ahead || distance < NEAR && closing > 0.0)
+            .then(|| (TOUCHING_SPEED + SPEED_PER_GAP * gap) / closing)
+    };
+    let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
+    let courses = moving.into_iter().chain([route.way]).map(Vec2::angle);
+    let limits = courses.flat_map(|course| {
+        let others =
+            near_players(world).filter(move |(player, _)| !has_right_of_way(player, course));
+        others.filter_map(move |(_, place)| limit(place, course))
     });
-    gaps.fold(f64::INFINITY, |limit, gap| {
-        limit.min(TOUCHING_SPEED + SPEED_PER_GAP * (gap - BRAKING_GAP).max(0.0))
-    })
+    limits.fold(f64::INFINITY, f64::min)
 }

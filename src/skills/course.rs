@@ -19,7 +19,7 @@ const BRAKING: f64 = 2.4;
 const LAST_STEPS: f64 = 0.8;
 /// Below this pace, a policy is led by a goal that is so many seconds ahead.
 const SLOW_PACE: f64 = 0.9;
-const SLOW_LEAD_SECONDS: f64 = 0.4;
+const SLOW_LEAD_SECONDS: f64 = 0.32;
 /// A slower walk is one on the spot.
 const LEAST_PACE: f64 = 0.02;
 /// What a robot is behind with is forgotten past these, in radians and in m/s.

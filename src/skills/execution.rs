@@ -22,7 +22,7 @@ impl Skills {
     pub(crate) fn act(&mut self, world: &World) -> Command {
         let angles = self.controller.predict(world.angles());
         let mut targets = angles;
-        self.gaze.advance(world, &mut targets);
+        self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
         self.choose_activity(world, &angles);
         let course = self.steer(world);
         self.choose_gait(course, world, &angles);

@@ -1,6 +1,6 @@
 //! Where the head looks.
 
-use rabona_kinematics::frames::Field;
+use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Joint, Joints, Vec2};
 use rabona_protocol::CYCLE;
 
@@ -14,9 +14,12 @@ const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
 const GLANCE: f64 = 35_f64.to_radians();
 const FAR_BALL: f64 = 1.0;
-/// With the ball farther than this, in metres, a robot faster than this, in m/s, looks where it goes.
-const DISTANT_BALL: f64 = 3.0;
-const HURRY: f64 = 0.25;
+/// A robot also looks along a way that is longer than this, in metres.
+const SHORT_WAY: f64 = 0.4;
+/// Whatever is within this angle of where the head points is well in view.
+const IN_VIEW: f64 = 35_f64.to_radians();
+/// How far a look around reaches to either side of a way.
+const WAYSIDE: f64 = 60_f64.to_radians();
 /// In rad/s.
 const GLANCING_SPEED: f64 = 3.0;
 const SEARCHING_SPEED: f64 = 5.0;
@@ -45,10 +48,12 @@ impl Gaze {
         self.focus = Some(Focus::AllRound);
     }
 
-    pub fn advance(&mut self, world: &World, targets: &mut Joints<f64>) {
+    pub fn advance(&mut self, world: &World, way: Option<Vec2<Ground>>, targets: &mut Joints<f64>) {
+        let ahead = way.filter(|way| way.length() > SHORT_WAY).map(Vec2::angle);
         let ball = world.pose().to_local(world.ball().position());
         let (centre, reach, speed) = match self.focus.take() {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
+            Some(Focus::AllRound) if let Some(ahead) = ahead => (ahead, WAYSIDE, SEARCHING_SPEED),
             Some(Focus::AllRound) => (0.0, WIDEST_YAW, SEARCHING_SPEED),
             Some(Focus::Point(point)) => {
                 (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED)
@@ -56,9 +61,12 @@ impl Gaze {
             None if !world.is_localised() || world.ball().age() > LOST_SECONDS => {
                 (0.0, WIDEST_YAW, SEARCHING_SPEED)
             }
-            // Team mates tell of a far ball, but not of who stands in the way.
-            None if ball.length() > DISTANT_BALL && world.velocity().length() > HURRY => {
-                (world.velocity().angle(), GLANCE / 2.0, GLANCING_SPEED)
+            // Nobody tells us who stands in the way.
+            None if let Some(ahead) = ahead.filter(|_| ball.length() > FAR_BALL / 2.0) => {
+                let reach = (ahead - ball.angle()).abs() / 2.0 - IN_VIEW;
+                let least = if ball.length() > FAR_BALL { GLANCE / 2.0 } else { 0.0 };
+                let speed = if reach > least { SEARCHING_SPEED } else { GLANCING_SPEED };
+                (f64::midpoint(ahead, ball.angle()), reach.max(least), speed)
             }
             None => {
                 (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED)

@@ -37,7 +37,7 @@ const LEARNED_LEAD_SECONDS: f64 = 0.1;
 /// for a kick that is so many metres short of the longest, or between these seconds at the ball.
 const WIDEST_SLACK: f64 = 2.0;
 const EASY_SHORTFALL: f64 = 10.0;
-const HASTE_SECONDS: [f64; 2] = [0.6, 1.8];
+const HASTE_SECONDS: [f64; 2] = [0.8, 2.0];
 
 /// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
 #[derive(Clone, Copy, Debug, PartialEq)]

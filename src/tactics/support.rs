@@ -70,10 +70,8 @@ impl Support {
 
 /// Whether to watch for other robots rather than the ball.
 fn can_spare_a_look(world: &World) -> bool {
-    let (ball, velocity) = (world.ball(), world.velocity());
-    let to_ball = world.pose().to_local(ball.position());
-    let walks_blind = velocity.length() > 0.3 && velocity.dot(to_ball) < 0.0;
-    (walks_blind || to_ball.length() > DISTANT_BALL)
+    let ball = world.ball();
+    ball.position().distance(world.pose().position) > DISTANT_BALL
         && ball.velocity().length() < SLOW_BALL
         && ball.age() < FRESH_SECONDS
 }

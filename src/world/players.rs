@@ -35,6 +35,8 @@ pub struct Player {
     /// For a team mate, what it has lately reported that it means to do.
     pub intent: Intent,
     seconds_unheard: f64,
+    /// Whether the position is that of a hand or a foot, which say little of the velocity.
+    is_rough: bool,
 }
 
 impl Player {
@@ -50,15 +52,18 @@ impl Player {
             heading: None,
             intent,
             seconds_unheard,
+            is_rough: false,
         }
     }
 
     /// Takes in a sighting of this age.
-    fn move_to(&mut self, position: Vec2<Field>, age: f64) {
+    fn move_to(&mut self, position: Vec2<Field>, age: f64, is_rough: bool) {
         let seconds = (self.age - age).max(CYCLE);
         let measured = ((position - self.position) / seconds).capped(TOP_SPEED);
-        self.velocity += (measured - self.velocity) * (seconds / VELOCITY_SECONDS).min(1.0);
-        (self.position, self.age) = (position, age);
+        if seconds > VELOCITY_SECONDS || !(is_rough || self.is_rough) {
+            self.velocity += (measured - self.velocity) * (seconds / VELOCITY_SECONDS).min(1.0);
+        }
+        (self.position, self.age, self.is_rough) = (position, age, is_rough);
     }
 }
 
@@ -89,7 +94,7 @@ impl Players {
     pub fn hear(&mut self, unum: Unum, report: &Report, age: f64) {
         let player = self.ours[unum.index()].get_or_insert(Player::first_seen(unum));
         if age < player.age {
-            player.move_to(report.pose.position, age);
+            player.move_to(report.pose.position, age, false);
         }
         (player.is_down, player.heading) = (report.is_down, Some(report.pose.heading));
         (player.intent, player.seconds_unheard) = (report.intent, 0.0);
@@ -114,8 +119,9 @@ impl Players {
             };
             let point = camera.point(part.point());
             let player = squad[unum.index()].get_or_insert(Player::first_seen(unum));
-            player.move_to(point.xy(), 0.0);
-            if parts[VisiblePart::Head as usize].is_some() {
+            let is_head = parts[VisiblePart::Head as usize].is_some();
+            player.move_to(point.xy(), 0.0, !is_head);
+            if is_head {
                 player.is_down = point.z() < LOWEST_STANDING_HEAD;
             }
         }

@@ -1,6 +1,6 @@
 //! One twin, on which the policy in training plays trial after trial.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use rand_pcg::Pcg64Mcg;
 use super::Syllabus;
 use crate::Repertoire;
 use crate::lab::arena::{Arena, TwinArena};
-use crate::lab::drill::{AnyDrill, Trial};
+use crate::lab::drill::{AnyDrill, FALLS, Trial};
 use crate::lab::gauge::FRAME_SECONDS;
 use crate::skills::Pupil;
 
@@ -24,6 +24,12 @@ const SECONDS_PER_START: f64 = 20.0;
 const LONGEST_LEAD_UP: u32 = 200;
 const LEAD_UPS: u32 = 100;
 const SECONDS_BETWEEN_PUSHES: f64 = 2.5;
+/// A trial is saved at every so many frames, and so many of those moments are kept. After a fall,
+/// the latest are past saving, and the others are tried again for so many frames.
+const FRAMES_BETWEEN_SAVES: u32 = 3;
+const SAVES: usize = 7;
+const HOPELESS_SAVES: usize = 2;
+const RETRY_FRAMES: u32 = 35;
 
 /// What all classrooms share during one update.
 pub struct Curriculum<'a> {
@@ -58,11 +64,30 @@ impl Tally {
 struct Moment {
     arena: TwinArena,
     trial: Trial,
+    /// A retry ends at this frame of its trial.
+    last_frame: Option<u32>,
 }
 
 impl Moment {
+    fn is_over(&self) -> bool {
+        self.trial.is_over() || self.last_frame.is_some_and(|last| self.trial.score.frames >= last)
+    }
+
+    /// A copy without the decisions so far.
+    fn saved(&mut self) -> Self {
+        let trajectory = std::mem::take(&mut self.pupil().trajectory);
+        let last_frame = Some(self.trial.score.frames + RETRY_FRAMES);
+        let saved = Self { last_frame, ..self.clone() };
+        self.pupil().trajectory = trajectory;
+        saved
+    }
+
     fn advance(&mut self) {
         self.trial.advance(&mut self.arena).expect("the twin has no faults");
+    }
+
+    fn is_playing(&mut self, policy: &str) -> bool {
+        self.arena.skills().playing().is_some_and(|(name, _)| name == policy)
     }
 
     fn pupil(&mut self) -> &mut Pupil {
@@ -76,11 +101,16 @@ pub struct Classroom {
     /// Where trials begin, and how many more will.
     start: Option<(Moment, u32)>,
     now: Option<Moment>,
+    /// The last moments of the latest trial, and how often they are still to be tried again. Falls
+    /// are too rare to learn from otherwise.
+    saves: VecDeque<Moment>,
+    retries: u32,
 }
 
 impl Classroom {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Pcg64Mcg::seed_from_u64(seed), start: None, now: None }
+        let rng = Pcg64Mcg::seed_from_u64(seed);
+        Self { rng, start: None, now: None, saves: VecDeque::new(), retries: 0 }
     }
 
     /// Plays on until the policy has made about so many decisions.
@@ -97,8 +127,8 @@ impl Classroom {
             let mut now = self.now.take().map_or_else(|| self.next_trial(curriculum), Ok)?;
             now.arena.skills().set_repertoire(repertoire.clone());
             now.trial.score.is_surprised = false;
-            let mut idle_reward = None;
-            while !now.trial.is_over()
+            let (mut idle_reward, mut stretch) = (None, Tally::default());
+            while !now.is_over()
                 && !now.trial.score.is_surprised
                 && now.pupil().trajectory.decisions() < left
             {
@@ -108,10 +138,15 @@ impl Classroom {
                 idle_reward = (now.pupil().trajectory.decisions() == decisions_before)
                     .then_some(reward as f32);
                 now.pupil().trajectory.reward(reward as f32, discount);
-                (tally.reward, tally.seconds) =
-                    (tally.reward + reward, tally.seconds + FRAME_SECONDS);
+                (stretch.reward, stretch.seconds) =
+                    (stretch.reward + reward, stretch.seconds + FRAME_SECONDS);
+                let has_fallen =
+                    now.trial.score.measures.get(FALLS).is_some_and(|falls| falls > 0.0);
                 for (name, value) in now.trial.score.measures.drain() {
-                    *tally.measures.entry(name).or_default() += value;
+                    *stretch.measures.entry(name).or_default() += value;
+                }
+                if syllabus.retries > 0 && now.last_frame.is_none() {
+                    self.prepare_retries(&mut now, has_fallen, curriculum);
                 }
                 if syllabus.push > 0.0
                     && self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES)
@@ -131,13 +166,37 @@ impl Classroom {
             }
             left = left.saturating_sub(trajectory.decisions().max(1));
             trajectories.push(trajectory);
-            tally.trials += u64::from(now.trial.is_over());
-            self.now = (!now.trial.is_over()).then_some(now);
+            // Retries would make the log look worse than the policy is.
+            if now.last_frame.is_none() {
+                tally.add(&Tally { trials: now.is_over().into(), ..stretch });
+            }
+            self.now = (!now.is_over()).then_some(now);
         }
         Ok((trajectories, tally))
     }
 
+    fn prepare_retries(&mut self, now: &mut Moment, has_fallen: bool, curriculum: &Curriculum<'_>) {
+        if has_fallen {
+            self.saves.truncate(self.saves.len().saturating_sub(HOPELESS_SAVES));
+            self.saves.retain_mut(|save| save.is_playing(curriculum.name));
+            self.retries = if self.saves.is_empty() { 0 } else { curriculum.syllabus.retries };
+        } else if now.trial.score.frames.is_multiple_of(FRAMES_BETWEEN_SAVES) {
+            if self.saves.len() == SAVES {
+                self.saves.pop_front();
+            }
+            self.saves.push_back(now.saved());
+        }
+    }
+
     fn next_trial(&mut self, curriculum: &Curriculum<'_>) -> Result<Moment> {
+        if self.retries > 0 {
+            self.retries -= 1;
+            let mut retry = self.saves[self.retries as usize % self.saves.len()].clone();
+            retry.arena.reseed(self.rng.next_u64());
+            retry.pupil().rng = Pcg64Mcg::from_rng(&mut self.rng);
+            return Ok(retry);
+        }
+        self.saves.clear();
         let (start, uses) = match self.start.take().filter(|(_, uses)| *uses > 0) {
             Some(start) => start,
             None => (
@@ -161,11 +220,10 @@ impl Classroom {
             let mut arena = TwinArena::new(curriculum.repertoire.clone(), self.rng.next_u64());
             let rng = Pcg64Mcg::from_rng(&mut self.rng);
             let trial = Trial::begin(curriculum.drill, &mut arena, rng, curriculum.level)?;
-            let mut moment = Moment { arena, trial };
+            let mut moment = Moment { arena, trial, last_frame: None };
             for _ in 0..LONGEST_LEAD_UP {
                 moment.advance();
-                if moment.arena.skills().playing().is_some_and(|(name, _)| name == curriculum.name)
-                {
+                if moment.is_playing(curriculum.name) {
                     moment.trial.restart_clock();
                     return Ok(moment);
                 }

@@ -7,7 +7,7 @@ use crate::document::{Entry, FileError, Place};
 use crate::lab::drill::{FALLS, SELF_COLLISIONS};
 use crate::lab::tasks::{Task, Weights};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "version",
     "start",
     "layers",
@@ -24,6 +24,7 @@ const KEYS: [&str; 17] = [
     "outliers",
     "ramp",
     "push",
+    "retries",
     "weights",
 ];
 
@@ -39,6 +40,7 @@ pub struct Syllabus {
     pub horizon: f64,
     pub ramp: u64,
     pub push: f64,
+    pub retries: u32,
     pub weights: Weights,
 }
 
@@ -88,6 +90,7 @@ impl Syllabus {
                 "outliers" => self.ppo.outliers = entry.number_in(&(1.0..=1e6))? as f32,
                 "ramp" => self.ramp = entry.count_in(0..=1_000_000)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
+                "retries" => self.retries = entry.count_in(0..=1000)? as u32,
                 "weights" => self.weights.read(entry, measures)?,
                 _ => return Err(entry.unknown("key", KEYS)),
             }
