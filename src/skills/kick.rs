@@ -33,9 +33,9 @@ pub const KICK_REQUESTS: [f64; 2] = [3.0, 18.0];
 /// heading in radians, at up to this speed in m/s. It is judged where the robot will be so much later.
 const LEARNED_TOLERANCES: [f64; 4] = [0.025, 0.02, 0.17, 0.6];
 const LEARNED_LEAD_SECONDS: f64 = 0.1;
-/// Only a long kick needs a true stance. The tolerances of position are up to this many times as wide
-/// for a kick that is so many metres short of the longest, or between these seconds at the ball.
-const WIDEST_SLACK: f64 = 2.0;
+/// Only a long kick needs a true stance. The tolerances of position grow from the first factor to the
+/// second for a kick that is so many metres short of the longest, or between these seconds at the ball.
+const SLACKS: [f64; 2] = [0.7, 2.0];
 const EASY_SHORTFALL: f64 = 10.0;
 const HASTE_SECONDS: [f64; 2] = [0.8, 2.0];
 
@@ -113,10 +113,10 @@ impl Kick {
         if !self.is_learned() {
             return [impatience; 2];
         }
-        let [hurried, hasty] = HASTE_SECONDS;
+        let ([hurried, hasty], [least, most]) = (HASTE_SECONDS, SLACKS);
         let ease = (KICK_REQUESTS[1] - self.request()) / EASY_SHORTFALL
             + (seconds - hurried).max(0.0) / (hasty - hurried);
-        let slack = (1.0 + (WIDEST_SLACK - 1.0) * ease.min(1.0)).max(impatience);
+        let slack = least + (most - least) * ease.min(1.0) + (impatience - most).max(0.0);
         [slack, slack.sqrt()]
     }
 

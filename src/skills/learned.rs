@@ -192,6 +192,8 @@ impl Skills {
             (_, &Order::Perform { name, goal }) if pilot.name == name => {
                 Cue { aim: goal.ball_direction.map(aim), amount: goal.amount, ..cue }
             }
+            // A policy that finishes its step under a new order would fall if told nothing of its own.
+            _ if ![WALK, SPRINT].contains(&pilot.name) => pilot.cue,
             // The last steps must not touch the ball, so the walk is told of it.
             (_, &Order::Kick { kick, direction })
                 if kick.is_learned() && pilot.name == WALK && cue.way.length() < WALK_UP_RANGE =>

@@ -182,3 +182,19 @@ fn a_sprint_ends_short_of_the_ball_that_it_is_to_kick() {
         }));
     }
 }
+
+#[test]
+fn a_dribble_at_full_speed_gives_way_to_another_order_without_a_fall() {
+    let has_fallen = |&last_cycle: &u32| {
+        let mut cycles = 0;
+        let behaviour = move |_: &rabona::World, skills: &mut Skills| {
+            cycles += 1;
+            if (40..last_cycle).contains(&cycles) { skills.dribble(0.0) } else { skills.stand() }
+        };
+        let mut scrimmage =
+            Scrimmage::solo(RobotType::ALL[4], Pose::new(-0.6, 0.0, 0.0), behaviour);
+        scrimmage.until(5.0, |scrimmage| scrimmage.world(0).posture() != Posture::Upright)
+    };
+    let falls = (160..180).filter(has_fallen).count();
+    assert!(falls <= 1, "{falls} of 20");
+}

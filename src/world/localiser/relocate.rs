@@ -14,6 +14,8 @@ use super::view::{GUESSING_SLACK, Map, TRACKING_SLACK, View};
 /// Six unknowns take this many measurements to be both solved for and checked.
 const LEAST_ROWS: u32 = 9;
 const WORST_MEAN_COST: f64 = 4.0;
+/// A robot that is found this near to where it was believed has not been moved, and runs on. In metres.
+const SAME_PLACE: f64 = 0.2;
 
 pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
     let (anchor, place) = view.landmarks.first()?;
@@ -21,7 +23,7 @@ pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
         .map(|up| levelled(belief.rotation, up))
         .into_iter()
         .chain([belief.rotation]);
-    tilts.into_iter().find_map(|tilt| {
+    let mut found = tilts.into_iter().find_map(|tilt| {
         let mut fits = turns(view, tilt).into_iter().filter_map(|turn| {
             let turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), turn);
             let rotation = turn * tilt;
@@ -33,7 +35,11 @@ pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
             )
         });
         fits.next().filter(|_| fits.next().is_none())
-    })
+    })?;
+    if found.position.metric_distance(&belief.position) < SAME_PLACE {
+        found.velocity = belief.velocity;
+    }
+    Some(found)
 }
 
 /// In torso axes, if the seen lines span a plane.
