@@ -25,7 +25,7 @@ pub struct Arguments {
     /// The robot type, 0 to 4
     #[arg(long = "type", value_name = "T", default_value_t)]
     robot_type: RobotType,
-    /// [default: 20 for walk, 100 for get-up, 40 for the others]
+    /// [default: 20 for walk, 100 for get-up and dive, 40 for the others]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     trials: Option<u32>,
     /// Decides every trial

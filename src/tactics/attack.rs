@@ -31,11 +31,12 @@ impl Attack {
             return skills.go_to(Pose::facing(legal_place(world, goal_side), ball));
         }
         let to_ball = world.pose().position.distance(ball);
-        if play != Play::On && to_ball < CAREFUL_DISTANCE {
+        let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
+        if play != Play::On && is_kick && to_ball < CAREFUL_DISTANCE {
             skills.limit_speed(CAREFUL_SPEED);
         }
         let age = (world.now() - self.weighed_at).abs();
-        let is_lining_up = self.plan.is_some_and(|plan| plan.kick.is_some())
+        let is_lining_up = is_kick
             && to_ball < LINING_UP_DISTANCE
             && world.ball().velocity().length() < 0.1;
         let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };

@@ -11,12 +11,12 @@ use crate::{Play, Posture, Skills, World};
 const GUARD_DISTANCE: f64 = 0.9;
 const TERRITORY: f64 = 3.0;
 /// Half the width that a standing robot blocks.
-const REACH: f64 = 0.1;
+const REACH: f64 = 0.14;
 /// A shot that misses by less than this is treated as on target.
 const POST_MARGIN: f64 = 0.25;
 /// A dive begins this long before the ball arrives, and is no use for one that passes farther off.
 const DIVE_SECONDS: f64 = 0.9;
-const DIVE_REACH: f64 = 1.0;
+const DIVE_REACH: f64 = 1.1;
 /// A ball that has been seen within this time is kept in view, and any other is searched for.
 const FRESH_SECONDS: f64 = 0.4;
 /// The ball's velocity is certain enough above this, in m/s.
@@ -47,11 +47,10 @@ pub fn guard(world: &World, skills: &mut Skills) {
     let aside = here.to_local(passing).y();
     let dive = skills.repertoire().motion(DIVE).filter(|_| world.posture() == Posture::Upright);
     match dive.cloned() {
-        Some(dive)
-            if seconds < DIVE_SECONDS && (2.0 * REACH..DIVE_REACH).contains(&aside.abs()) =>
-        {
+        Some(dive) if seconds < DIVE_SECONDS && (REACH..DIVE_REACH).contains(&aside.abs()) => {
             skills.play(dive, aside < 0.0)
         }
+        _ if aside.abs() < REACH / 2.0 => skills.stand(),
         _ => skills.go_to(Pose { position: passing, ..here }),
     }
 }

@@ -53,6 +53,8 @@ const TACKLING_WIDTH: f64 = 0.45;
 const STANCE_DISTANCE: f64 = 0.22;
 const CROWDING_DISTANCE: f64 = 0.45;
 const CROWDING_SECONDS: f64 = 3.0;
+/// With so little left of a set play, there is no time to line a kick up.
+const LAST_RESORT_SECONDS: f64 = 3.5;
 /// The server grants pass mode while no opponent is nearer to the ball, in metres.
 pub const PASS_OPPONENT_DISTANCE: f64 = 1.0;
 
@@ -95,6 +97,8 @@ pub struct Outlook<'a> {
     mates: ArrayVec<Runner, 11>,
     opponents: ArrayVec<Runner, 11>,
     is_set_play: bool,
+    /// Until a set play is lost.
+    seconds_left: f64,
     may_score: bool,
     may_ask_for_room: bool,
     /// Whether we may play the ball again ourselves.
@@ -115,6 +119,7 @@ impl<'a> Outlook<'a> {
             ball: world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05),
             opponents: world.opponents_in(|_| true).map(runner).collect(),
             is_set_play: play != Play::On,
+            seconds_left: rules.seconds_left(),
             may_ask_for_room: suits_pass_mode(world, skills),
             may_score: rules.may_score(play) || mates.is_empty() && play != Play::Ours(Phase::Pass),
             may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || mates.is_empty(),
@@ -144,8 +149,11 @@ impl<'a> Outlook<'a> {
             .map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
     }
 
-    /// A set play's taker may touch the ball only once.
+    /// A set play's taker may touch the ball only once, so it runs into it only as a last resort.
     fn allows(&self, plan: &Plan) -> bool {
+        if self.seconds_left < LAST_RESORT_SECONDS {
+            return plan.kick.is_none();
+        }
         let is_too_wide = || {
             let attack = (self.pitch.their_goal() - self.ball).angle();
             let is_tackle = arrival(&self.opponents, self.ball, PACE) < AT_BALL / PACE;
@@ -168,8 +176,10 @@ impl<'a> Outlook<'a> {
         let lead = (arrival(&self.opponents, self.ball, PACE) - self.approach()).max(0.3);
         let gets_pass_mode =
             self.may_ask_for_room && plan.kick.is_some() && lead > PASS_OPPONENT_DISTANCE / PACE;
-        let in_time =
-            if self.is_set_play || gets_pass_mode { 1.0 } else { chance((lead - delay) / 0.6) };
+        let in_time = match self.is_set_play || gets_pass_mode {
+            true => chance(self.seconds_left - LAST_RESORT_SECONDS - self.approach() - delay),
+            false => chance((lead - delay) / 0.6),
+        };
         in_time * outcome + (1.0 - in_time) * self.contested(self.ball, 0.3) - DELAY_COST * delay
     }
 

@@ -8,6 +8,7 @@ use crate::{Play, World};
 
 /// For so long after pass mode, the passer alone cannot score.
 const PASS_BAN_SECONDS: f64 = 10.0;
+const DROP_BALL_SECONDS: f64 = 15.0;
 /// A taker who has seen nobody else at the ball for this long has missed it.
 const LONGEST_BAR_SECONDS: f64 = 15.0;
 /// Somebody this near to the ball has probably touched it, in metres.
@@ -20,6 +21,7 @@ const PASS_CIRCLE: f64 = 1.0;
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     last_play: Option<Play>,
+    seconds_in_play: f64,
     /// Seconds for which a second touch would be a foul, and for which a goal would not count.
     bar: f64,
     ban: f64,
@@ -29,6 +31,8 @@ impl Rules {
     pub fn follow(&mut self, world: &World, was_on_ball: bool) {
         let (play, ball) = (world.game().play(), world.ball().position());
         (self.bar, self.ban) = (self.bar - CYCLE, self.ban - CYCLE);
+        self.seconds_in_play =
+            if self.last_play == Some(play) { self.seconds_in_play + CYCLE } else { 0.0 };
         let is_taker = was_on_ball && world.pose().position.distance(ball) < 1.0;
         match (self.last_play.replace(play), play) {
             (Some(Play::Ours(Phase::Pass)), Play::On) if is_taker => self.ban = PASS_BAN_SECONDS,
@@ -45,6 +49,16 @@ impl Rules {
                 .any(|other| other.age < 0.5 && other.position.distance(ball) < TOUCHING_DISTANCE)
         {
             self.bar = 0.0;
+        }
+    }
+
+    /// Until the referee takes a set play of ours away, and drops the ball. Otherwise infinite.
+    pub fn seconds_left(&self) -> f64 {
+        match self.last_play {
+            Some(Play::Ours(phase)) if phase != Phase::Pass => {
+                DROP_BALL_SECONDS - self.seconds_in_play
+            }
+            _ => f64::INFINITY,
         }
     }
 

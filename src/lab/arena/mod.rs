@@ -60,6 +60,13 @@ pub trait Arena {
     /// Plays the two cycles of a monitor frame.
     fn advance(&mut self) -> Result<Truth>;
 
+    /// Likewise, under a behaviour's orders.
+    fn advance_with(&mut self, behaviour: &mut dyn Behaviour) -> Result<Truth> {
+        let agent = self.agent();
+        behaviour.think(&agent.world, &mut agent.skills);
+        self.advance()
+    }
+
     /// Changes the robot's velocity, in m/s, and says whether this arena can.
     fn push(&mut self, _change: Vec2<Field>) -> bool {
         false

@@ -1,5 +1,6 @@
 //! Trials of a skill, played through the agent's own code. `eval` and `tune` share them.
 
+mod dive;
 mod dribble;
 mod get_up;
 pub mod kick;
@@ -20,7 +21,7 @@ use super::drill::AnyDrill;
 use super::gauge::FRAME_SECONDS;
 use super::train::lessons::{DribbleLesson, KickLesson, RoamingLesson};
 use crate::Repertoire;
-use crate::motion::{DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK};
+use crate::motion::{DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK};
 pub use get_up::stumble;
 pub use own::OwnTask;
 pub use weights::Weights;
@@ -80,13 +81,14 @@ pub enum Task {
     Kick,
     Sprint,
     Dribble,
+    Dive,
     Score,
     Own(&'static OwnTask),
 }
 
 impl Task {
-    pub const BUILT_IN: [Self; 6] =
-        [Self::Walk, Self::GetUp, Self::Kick, Self::Sprint, Self::Dribble, Self::Score];
+    pub const BUILT_IN: [Self; 7] =
+        [Self::Walk, Self::GetUp, Self::Kick, Self::Sprint, Self::Dribble, Self::Dive, Self::Score];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -95,6 +97,7 @@ impl Task {
             Self::Kick => KICK,
             Self::Sprint => SPRINT,
             Self::Dribble => DRIBBLE,
+            Self::Dive => DIVE,
             Self::Score => "score",
             Self::Own(task) => task.name,
         }
@@ -106,6 +109,7 @@ impl Task {
             Self::Walk => &[WALK],
             Self::GetUp => &[GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE],
             Self::Kick => &[KICK],
+            Self::Dive => &[DIVE],
             Self::Sprint | Self::Dribble | Self::Score => &[],
             Self::Own(task) => std::slice::from_ref(&task.name),
         }
@@ -115,7 +119,7 @@ impl Task {
     pub fn lesson(self) -> Option<Box<dyn AnyDrill>> {
         Some(match self {
             Self::Walk => Box::new(RoamingLesson::WALK),
-            Self::GetUp | Self::Score => return None,
+            Self::GetUp | Self::Dive | Self::Score => return None,
             Self::Kick => Box::new(KickLesson::default()),
             Self::Sprint => Box::new(RoamingLesson::SPRINT),
             Self::Dribble => Box::new(DribbleLesson::default()),
@@ -138,6 +142,7 @@ impl Task {
             Self::Kick => kick::MEASURES,
             Self::Sprint => sprint::MEASURES,
             Self::Dribble => dribble::MEASURES,
+            Self::Dive => dive::MEASURES,
             Self::Score => score::MEASURES,
             Self::Own(task) => &task.measures,
         }
@@ -152,7 +157,7 @@ impl Task {
     pub fn default_trials(self) -> u32 {
         match self {
             Self::Walk | Self::Own(_) => 20,
-            Self::GetUp => 100,
+            Self::GetUp | Self::Dive => 100,
             Self::Kick | Self::Sprint | Self::Dribble | Self::Score => 40,
         }
     }
@@ -165,6 +170,7 @@ impl Task {
             Self::Kick => kick::trial(arena, purpose, rng),
             Self::Sprint => sprint::trial(arena, rng),
             Self::Dribble => dribble::trial(arena, rng),
+            Self::Dive => dive::trial(arena, rng),
             Self::Score => score::trial(arena, rng),
             Self::Own(task) => task.trial(arena, rng),
         }
@@ -190,6 +196,7 @@ impl Task {
     ) -> Rehearsal {
         match self {
             Self::GetUp => get_up::rehearsal(file, repertoire, purpose, seed),
+            Self::Dive => dive::rehearsal(repertoire, seed),
             _ => Arc::new(move |candidate| self.trial_on_twin(candidate, purpose, seed)),
         }
     }

@@ -7,9 +7,9 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Measures, Summary};
+use crate::Tactics;
 use crate::lab::arena::Arena;
 use crate::lab::gauge::{Event, FRAME_SECONDS, Gauge};
-use crate::{Behaviour, Tactics};
 
 pub const MEASURES: &[(&str, Summary)] = &[
     ("goal_s", Summary::Median),
@@ -30,9 +30,7 @@ pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
         (Tactics::default(), Gauge::default(), Measures::default());
     let (mut seconds, mut top_speed, mut height, mut has_self_collision) = (0.0, 0.0, 0.0, false);
     while seconds < PATIENCE_SECONDS && pitch.clamp(ball, 0.0) == ball {
-        let agent = arena.agent();
-        tactics.think(&agent.world, &mut agent.skills);
-        let truth = arena.advance()?;
+        let truth = arena.advance_with(&mut tactics)?;
         (ball, height, seconds) = (truth.ball.xy(), truth.ball.z(), seconds + FRAME_SECONDS);
         measures.add("falls", gauge.watch(&truth.torso) == Some(Event::Fell));
         has_self_collision |= truth.has_self_collision;

@@ -53,7 +53,7 @@ impl Syllabus {
             Task::Sprint => (include_str!("../../../training/sprint.toml"), Weights::default()),
             Task::Kick => (include_str!("../../../training/kick.toml"), Weights::default()),
             Task::Dribble => (include_str!("../../../training/dribble.toml"), Weights::default()),
-            Task::GetUp | Task::Score | Task::Own(_) => ("", Weights::ones(measures)),
+            Task::GetUp | Task::Dive | Task::Score | Task::Own(_) => ("", Weights::ones(measures)),
         };
         let known = [measures, &[FALLS, SELF_COLLISIONS]].concat();
         let mut syllabus = Self { weights, ..Self::default() };

@@ -41,6 +41,7 @@ impl Recipe {
                 include_str!("../../../tuning/walk.toml")
             }
             Task::GetUp => include_str!("../../../tuning/get-up.toml"),
+            Task::Dive => include_str!("../../../tuning/dive.toml"),
             Task::Kick => include_str!("../../../tuning/kick.toml"),
             Task::Own(own) => {
                 recipe.weights = Weights::ones(own.drill.measures());
