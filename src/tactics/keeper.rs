@@ -17,6 +17,8 @@ const POST_MARGIN: f64 = 0.25;
 /// A dive begins this long before the ball arrives, and is no use for one that passes farther off.
 const DIVE_SECONDS: f64 = 0.9;
 const DIVE_REACH: f64 = 1.1;
+/// What steps to the side surely make up in the time before a dive would be too late, in m/s.
+const STEPPING_SPEED: f64 = 0.3;
 /// A ball that has been seen within this time is kept in view, and any other is searched for.
 const FRESH_SECONDS: f64 = 0.4;
 /// The ball's velocity is certain enough above this, in m/s.
@@ -46,8 +48,9 @@ pub fn guard(world: &World, skills: &mut Skills) {
     };
     let aside = here.to_local(passing).y();
     let dive = skills.repertoire().motion(DIVE).filter(|_| world.posture() == Posture::Upright);
+    let within_steps = REACH + STEPPING_SPEED * (seconds - DIVE_SECONDS / 2.0).max(0.0);
     match dive.cloned() {
-        Some(dive) if seconds < DIVE_SECONDS && (REACH..DIVE_REACH).contains(&aside.abs()) => {
+        Some(dive) if seconds < DIVE_SECONDS && (within_steps..DIVE_REACH).contains(&aside.abs()) => {
             skills.play(dive, aside < 0.0)
         }
         _ if aside.abs() < REACH / 2.0 => skills.stand(),

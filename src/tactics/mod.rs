@@ -130,7 +130,7 @@ impl Behaviour for Tactics {
         self.rules.follow(world, self.duty == Duty::OnBall);
         let is_alone = !world.team_mates().any(|mate| mate.is_recent());
         let stays_in_goal = world.unum() == Some(Unum::KEEPER)
-            && !keeper::should_come_out(world, self.duty == Duty::OnBall);
+            && (skills.is_playing() || !keeper::should_come_out(world, self.duty == Duty::OnBall));
         let keeps_off = !is_alone && (self.rules.is_barred() || stays_in_goal);
         let intent = if keeps_off { Intent::KeepingOff } else { Intent::Available };
         self.duty = self.choose_duty(world, intent);
