@@ -156,7 +156,9 @@ impl Figure {
 
     /// Carries the figure rigidly until its root has this pose, and stops it. It does not wake.
     pub fn teleport(&mut self, root: &Isometry3<f64>) {
-        let change = root * self.root.pose().inverse();
+        let mut change = root * self.root.pose().inverse();
+        // No step corrects a sleeper's rotation, whose rounding error would double with each beam.
+        change.rotation.renormalize();
         self.for_each_body(|body| {
             *body = Body { idle_steps: body.idle_steps, ..Body::at_rest(&(change * body.pose())) };
         });
