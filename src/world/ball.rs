@@ -1,5 +1,7 @@
 //! Where the ball is, how it moves, and where it will go.
 
+use std::sync::OnceLock;
+
 use nalgebra::{Matrix2, matrix};
 use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Transform, Vec2, Vec3};
@@ -67,6 +69,8 @@ pub struct Ball {
     covariance: Matrix2<f64>,
     age: f64,
     seconds_unseen: f64,
+    /// It takes hundreds of steps to find, and tactics ask often.
+    destination: OnceLock<Vec2<Field>>,
 }
 
 impl Ball {
@@ -78,10 +82,13 @@ impl Ball {
             covariance: Matrix2::identity(),
             age: f64::INFINITY,
             seconds_unseen: f64::INFINITY,
+            destination: OnceLock::new(),
         }
     }
 
+    /// Begins a cycle, before anything is seen or heard in it.
     pub(super) fn advance(&mut self) {
+        self.destination.take();
         self.age += CYCLE;
         self.seconds_unseen += CYCLE;
         self.flight = self.flight.next(self.radius);
@@ -193,6 +200,6 @@ impl Ball {
 
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
-        self.path().last().map_or(self.position(), Vec3::xy)
+        *self.destination.get_or_init(|| self.path().last().map_or(self.position(), Vec3::xy))
     }
 }

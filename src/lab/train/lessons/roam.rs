@@ -20,6 +20,9 @@ const METRES_PER_RADIAN: f64 = 0.25;
 
 /// The share of orders that are replaced within a second, as tactics change their mind.
 const HASTY_SHARE: f64 = 0.15;
+/// The share of trials in which every order is a pose in any direction, and soon replaced. A player
+/// who gives way to others is led like that.
+const RESTLESS_SHARE: f64 = 0.35;
 /// How often the direction of a kick changes during the walk-up, a second.
 const SECOND_THOUGHTS: f64 = 0.25;
 /// The next order comes so many seconds after a kick has begun.
@@ -39,6 +42,7 @@ pub struct RoamingLesson {
     far: f64,
     kicks: f64,
     fallen: f64,
+    is_restless: bool,
     next_order_at: f64,
     last_angles: Option<Joints<f64>>,
     walk_up: Option<WalkUp>,
@@ -50,6 +54,7 @@ impl RoamingLesson {
         far: 0.1,
         kicks: 0.45,
         fallen: 0.3,
+        is_restless: false,
         next_order_at: 0.0,
         last_angles: None,
         walk_up: None,
@@ -75,6 +80,11 @@ impl RoamingLesson {
         };
         practice.skills().limit_speed(limit);
         self.walk_up = None;
+        if self.is_restless {
+            let distance = practice.random(0.7..3.0).powi(2);
+            go(practice, distance, PI);
+            return practice.random(0.15..1.1);
+        }
         let level = practice.level();
         if chance(practice, self.far * if self.is_sprint { 1.0 } else { level }) {
             return run(practice);
@@ -187,6 +197,7 @@ impl Drill for RoamingLesson {
         let heading = (-position).angle() + practice.random(-0.5..0.5);
         let ball = Vec2::new(practice.random(-12.0..12.0), 9.9);
         practice.reset(Pose { position, heading }, ball);
+        self.is_restless = !self.is_sprint && chance(practice, RESTLESS_SHARE * practice.level());
         if chance(practice, self.fallen * practice.level()) {
             let towards = Vec2::from_angle(practice.random(-PI..PI));
             let motion = Arc::new(stumble(practice.world().robot_type().model(), towards, 0.2));
