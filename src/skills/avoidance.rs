@@ -10,9 +10,8 @@ use crate::world::{Player, World};
 /// Nearer than this, in metres, arms may touch, which is no foul below this speed in m/s.
 const TOUCHING_DISTANCE: f64 = 0.42;
 const TOUCHING_SPEED: f64 = 0.2;
-/// Beyond the gap that braking uses up, in metres, each metre allows so many m/s more.
+/// The gap that it takes to begin braking, in metres.
 const BRAKING_GAP: f64 = 0.15;
-const SPEED_PER_GAP: f64 = 1.4;
 /// How fast two robots usually close in, in m/s.
 const CLOSING_SPEED: f64 = 2.2;
 const POST_DISTANCE: f64 = 0.3;
@@ -48,13 +47,17 @@ struct Berth {
     braking: f64,
     /// A near robot counts as being this many radians more ahead than it is.
     swerve: f64,
+    /// Each metre of room to brake in allows so many m/s.
+    haste: f64,
 }
 
 impl Manner {
     fn berth(self) -> Berth {
         match self {
-            Self::Aloof => Berth { passing: 0.85, braking: 0.6, swerve: 0.7 },
-            Self::AfterBall => Berth { passing: 0.62, braking: TOUCHING_DISTANCE, swerve: 0.4 },
+            Self::Aloof => Berth { passing: 0.85, braking: 0.6, swerve: 0.7, haste: 1.4 },
+            Self::AfterBall => {
+                Berth { passing: 0.62, braking: TOUCHING_DISTANCE, swerve: 0.4, haste: 1.8 }
+            }
         }
     }
 }
@@ -135,14 +138,14 @@ pub fn safe_pace(route: &Route, world: &World, manner: Manner) -> f64 {
         let is_ahead = off_course.cos() > 0.0 && distance * off_course.sin() < berth.braking;
         let gap = (distance - TOUCHING_DISTANCE - BRAKING_GAP).max(0.0);
         (is_ahead || distance < NEAR && closing > 0.0)
-            .then(|| (TOUCHING_SPEED + SPEED_PER_GAP * gap) / closing)
+            .then(|| (TOUCHING_SPEED + berth.haste * gap) / closing)
     };
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
     let courses = moving.into_iter().chain([route.way]).map(Vec2::angle);
-    let limits = courses.flat_map(|course| {
-        let others =
-            near_players(world).filter(move |(player, _)| !has_right_of_way(player, course));
-        others.filter_map(move |(_, place)| limit(place, course))
+    let courses: ArrayVec<_, 2> = courses.collect();
+    let limits = near_players(world).flat_map(|(player, place)| {
+        let risky = courses.iter().filter(move |&&course| !has_right_of_way(player, course));
+        risky.filter_map(move |&course| limit(place, course))
     });
     limits.fold(f64::INFINITY, f64::min)
 }

@@ -18,8 +18,8 @@ const SHORT_WAY: f64 = 0.6;
 const BRAKING: f64 = 2.4;
 const LAST_STEPS: f64 = 0.8;
 /// Below this pace, a policy is led by a goal that is so many seconds ahead.
-const SLOW_PACE: f64 = 0.9;
-const SLOW_LEAD_SECONDS: f64 = 0.32;
+const SLOW_PACE: f64 = 1.5;
+const SLOW_LEAD_SECONDS: f64 = 0.255;
 /// A slower walk is one on the spot.
 const LEAST_PACE: f64 = 0.02;
 /// What a robot is behind with is forgotten past these, in radians and in m/s.
@@ -79,11 +79,6 @@ impl Course {
             }
             Self::Along { route, pace } => (route.way, route.travelling_turn(&agility()), pace),
         };
-        // A policy heeds a near goal better than a low pace.
-        let (way, pace) = match pace < SLOW_PACE {
-            true => (way.capped(pace * SLOW_LEAD_SECONDS), WALKING_PACE),
-            false => (way, pace),
-        };
         Cue { way, turn, pace: pace.min(top_pace), ..Cue::default() }
     }
 
@@ -91,6 +86,16 @@ impl Course {
     pub fn is_open(self, length: f64, speed: f64, angle: f64) -> bool {
         let Self::Along { route: Route { way, .. }, pace } = self else { return false };
         way.length() >= length && pace > speed && way.angle().abs() <= angle
+    }
+}
+
+/// The same cue in the terms that a gait keeps to: it heeds a near goal better than a low pace.
+pub fn led_slowly(cue: Cue) -> Cue {
+    match cue.pace < SLOW_PACE {
+        true => {
+            Cue { way: cue.way.capped(cue.pace * SLOW_LEAD_SECONDS), pace: WALKING_PACE, ..cue }
+        }
+        false => cue,
     }
 }
 

@@ -188,11 +188,14 @@ impl Skills {
             (true, Some(_)) => 4.0,
         };
         (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
+        if self.has_arrived {
+            return None;
+        }
         let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
         let room = if has_end { way } else { way.min(to_ball) };
         let limit = stoppable_pace(room).min(RUNNING_PACE);
         let manner = if has_end { Manner::Aloof } else { Manner::AfterBall };
         let pace = safe_pace(&route, world, manner).min(limit).min(self.speed_limit);
-        (!self.has_arrived).then_some(Course::Along { route, pace })
+        Some(Course::Along { route, pace })
     }
 }

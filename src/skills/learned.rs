@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{BodySide, Joints, Pose, wrap_angle};
 
-use super::course::{Course, SPRINTING_PACE, WALKING_PACE};
+use super::course::{Course, SPRINTING_PACE, WALKING_PACE, led_slowly};
 use super::pilot::{Base, Pilot};
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Cue, DRIBBLE, Gait, KICK, SPRINT, Swing, WALK};
@@ -172,6 +172,8 @@ impl Skills {
         let arrived =
             self.route.filter(|_| self.has_arrived).map(|route| Course::Along { route, pace });
         let cue = course.or(arrived).map_or(rest, |course| course.cue(pace));
+        let is_near_end = cue.way.length() < WALK_UP_RANGE;
+        let cue = if pilot.name == DRIBBLE { cue } else { led_slowly(cue) };
         let speed = world.velocity().length();
         let cue = match is_sprint && self.has_learned(WALK) {
             true if speed > cue.pace + SPEEDING => Cue { pace: cue.pace, ..rest },
@@ -196,7 +198,7 @@ impl Skills {
             _ if ![WALK, SPRINT].contains(&pilot.name) => pilot.cue,
             // The last steps must not touch the ball, so the walk is told of it.
             (_, &Order::Kick { kick, direction })
-                if kick.is_learned() && pilot.name == WALK && cue.way.length() < WALK_UP_RANGE =>
+                if kick.is_learned() && pilot.name == WALK && is_near_end =>
             {
                 Cue { aim: Some(aim(direction)), ..cue }
             }

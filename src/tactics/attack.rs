@@ -36,9 +36,8 @@ impl Attack {
             skills.limit_speed(CAREFUL_SPEED);
         }
         let age = (world.now() - self.weighed_at).abs();
-        let is_lining_up = is_kick
-            && to_ball < LINING_UP_DISTANCE
-            && world.ball().velocity().length() < 0.1;
+        let is_lining_up =
+            is_kick && to_ball < LINING_UP_DISTANCE && world.ball().velocity().length() < 0.1;
         let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };
         if self.plan.is_none() || age > patience && !skills.is_kicking() {
             let kept = self.plan.filter(|_| age < 2.0 * LINING_UP_SECONDS);

@@ -50,7 +50,9 @@ pub fn guard(world: &World, skills: &mut Skills) {
     let dive = skills.repertoire().motion(DIVE).filter(|_| world.posture() == Posture::Upright);
     let within_steps = REACH + STEPPING_SPEED * (seconds - DIVE_SECONDS / 2.0).max(0.0);
     match dive.cloned() {
-        Some(dive) if seconds < DIVE_SECONDS && (within_steps..DIVE_REACH).contains(&aside.abs()) => {
+        Some(dive)
+            if seconds < DIVE_SECONDS && (within_steps..DIVE_REACH).contains(&aside.abs()) =>
+        {
             skills.play(dive, aside < 0.0)
         }
         _ if aside.abs() < REACH / 2.0 => skills.stand(),

@@ -16,6 +16,7 @@ const TOUCHING_DISTANCE: f64 = 0.25;
 /// Added to the distances that the referee enforces, in metres.
 const MARGIN: f64 = 0.35;
 const PASS_CIRCLE: f64 = 1.0;
+const WAY_SAMPLES: u32 = 24;
 
 /// The limits that follow from our own last set play.
 #[derive(Clone, Debug, Default)]
@@ -97,6 +98,26 @@ pub fn legal_place(world: &World, wanted: Vec2<Field>) -> Vec2<Field> {
         Play::Theirs(_) => away_from(ball, pitch.circle_radius, wanted),
         _ => wanted,
     }
+}
+
+/// Where to head now for a place outside our box, so as not to cross it.
+pub fn round_our_box(world: &World, place: Vec2<Field>) -> Vec2<Field> {
+    let (pitch, here) = (world.pitch(), world.pose().position);
+    let corner = Vec2::<Field>::new(pitch.our_goal().x() + pitch.box_length, pitch.box_width / 2.0);
+    let is_inside = |point: Vec2<Field>| {
+        point.x() < corner.x() + MARGIN / 2.0 && point.y().abs() < corner.y() + MARGIN / 2.0
+    };
+    if is_inside(here) {
+        let exit = outside_our_box(world, here);
+        return exit + (exit - here).with_length(MARGIN);
+    }
+    let mut way = (1..=WAY_SAMPLES)
+        .map(|step| here + (place - here) * (f64::from(step) / f64::from(WAY_SAMPLES)));
+    if !way.any(is_inside) {
+        return place;
+    }
+    let flank = if here.x() < corner.x() + MARGIN / 2.0 { here.y() } else { place.y() };
+    Vec2::new(corner.x() + 2.0 * MARGIN, (corner.y() + 2.0 * MARGIN).copysign(flank))
 }
 
 /// The nearest place outside our box, in which a fourth player commits a foul.

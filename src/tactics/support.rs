@@ -8,7 +8,7 @@ use rabona_protocol::{Phase, Unum};
 use super::assignment::{MOST, assign};
 use super::formation::{Formation, ROLES};
 use super::race::RADIO_SECONDS;
-use super::rules::{legal_place, outside_our_box};
+use super::rules::{legal_place, outside_our_box, round_our_box};
 use crate::{Intent, Play, Skills, World};
 
 /// All in metres. A marker leaves its place by up to the first, and stands goal side by the second.
@@ -62,7 +62,8 @@ impl Support {
             if goal.position.distance(world.pose().position) < SPRINTING_DISTANCE {
                 skills.limit_speed(WALKING_SPEED);
             }
-            skills.go_to(Pose { position: legal_place(world, goal.position), ..goal });
+            let place = outside_our_box(world, legal_place(world, goal.position));
+            skills.go_to(Pose { position: round_our_box(world, place), ..goal });
         }
         &formation.roles[self.role].name
     }

@@ -21,7 +21,18 @@ fn a_game_depends_on_its_seed_alone_and_has_every_statistic() {
     let keys: Vec<_> = game["left"].as_object().unwrap().keys().collect();
     assert_eq!(
         keys,
-        ["goals", "players", "top_speed_m_s", "kicks_m", "falls", "recovery_s", "fouls"]
+        [
+            "goals",
+            "players",
+            "top_speed_m_s",
+            "kicks_m",
+            "falls",
+            "falls_without_contact",
+            "recovery_s",
+            "fouls",
+            "set_plays",
+            "set_plays_not_taken"
+        ]
     );
 }
 

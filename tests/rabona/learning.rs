@@ -71,14 +71,16 @@ fn a_learned_walk_keeps_to_a_velocity_and_a_run_to_a_speed_limit() {
             [1.0, 0.0],
         ),
     ];
-    for (order, [x, y]) in orders {
+    for (robot_type, (order, [x, y])) in
+        [0, 2, 4].into_iter().flat_map(|robot_type| orders.map(|order| (robot_type, order)))
+    {
         let mut scrimmage =
-            Scrimmage::solo(RobotType::ALL[4], Pose::new(-8.0, 0.0, 0.0), once(order));
+            Scrimmage::solo(RobotType::ALL[robot_type], Pose::new(-8.0, 0.0, 0.0), once(order));
         scrimmage.run(3.0);
         let before = scrimmage.pose(0).position;
         scrimmage.run(3.0);
         let velocity = (scrimmage.pose(0).position - before) / 3.0;
-        assert!(velocity.distance(Vec2::new(x, y)) < 0.15, "{velocity:?}");
+        assert!(velocity.distance(Vec2::new(x, y)) < 0.15, "type {robot_type}: {velocity:?}");
     }
 }
 

@@ -43,14 +43,14 @@ fn the_referee_moves_nobody_at_either_kick_off() {
 #[test]
 fn one_player_goes_to_the_ball_the_rest_spread_out_and_the_keeper_stays() {
     let mut scrimmage = Scrimmage::new(1);
-    (1..=11).for_each(|unum| {
-        _ = scrimmage.player(
-            Left,
-            unum,
-            if unum == 1 { -13.0 } else { -6.0 },
-            f64::from(unum) - 6.0,
-        )
-    });
+    for unum in 1..=11 {
+        let x = match unum {
+            1 => -13.0,
+            11 => -4.0,
+            _ => -6.0,
+        };
+        scrimmage.player(Left, unum, x, f64::from(unum) - 6.0);
+    }
     scrimmage.ball([6.0, 5.0], [0.0; 2]);
     scrimmage.run(3.0);
     let on_ball = scrimmage.world(0).team_mates().filter(|mate| mate.intent == Intent::OnBall);
@@ -225,6 +225,20 @@ fn a_back_marks_an_opponent_from_the_goal_side_and_nobody_crowds_the_box() {
     };
     assert!((1..8).any(marks));
     assert_eq!(scrimmage.fouls, []);
+}
+
+#[test]
+fn a_back_goes_round_our_box_to_its_place() {
+    let mut scrimmage = Scrimmage::new(1);
+    scrimmage.player(Left, 9, -13.0, 8.0);
+    let back = scrimmage.player(Left, 5, -14.6, -4.0);
+    scrimmage.ball([-14.0, 9.0], [0.0; 2]);
+    scrimmage.mode(PlayMode::For(Right, Phase::Offside));
+    assert!(scrimmage.until(12.0, |scrimmage| {
+        let place = scrimmage.pose(back).position;
+        assert!(!scrimmage.world(back).pitch().in_our_box(place), "{place:?}");
+        place.y() > 3.5
+    }));
 }
 
 #[test]
