@@ -43,6 +43,13 @@ fn every_type_gets_up_nineteen_times_in_twenty() {
 
 #[test]
 #[ignore = "needs rcssserver3d"]
+fn the_keeper_stops_seven_ground_shots_in_ten() {
+    let dive = json("eval dive --trials 40", &["--server", &server()]);
+    assert!(dive["success_rate"].as_f64() >= Some(0.7), "{dive}");
+}
+
+#[test]
+#[ignore = "needs rcssserver3d"]
 fn a_lone_striker_scores() {
     let game = json("match --players 1 --right random --seconds 60", &["--server", &server()]);
     assert!(game["left"]["goals"].as_u64() >= Some(1), "{game}");

@@ -93,6 +93,8 @@ pub trait Arena {
     fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) -> Result<Truth> {
         // The clock must never reach half time.
         self.train(TrainerCommand::SetClock(0.0))?;
+        // A ball that the last trial left in a goal or out would have a referee stop play again.
+        self.roll_ball(ball, Vec2::zero())?;
         self.train(TrainerCommand::SetMode(PlayMode::PlayOn))?;
         let height = self.agent().world().robot_type().model().leg_length() + 0.11;
         let hold = TrainerCommand::MovePlayer {
