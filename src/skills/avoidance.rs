@@ -69,8 +69,13 @@ impl Route {
         if is_far { self.past_obstacles(world, Manner::AfterBall) } else { self }
     }
 
-    /// Bends the way by as little as clears all robots and goal posts.
+    /// Leads round a goal's net, and past all robots and posts.
     pub fn past_obstacles(self, world: &World, manner: Manner) -> Self {
+        self.round_net(world).past_robots_and_posts(world, manner)
+    }
+
+    /// Bends the way by as little as clears them all.
+    fn past_robots_and_posts(self, world: &World, manner: Manner) -> Self {
         let (here, velocity) = (world.pose(), world.velocity());
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         let posts = [y, -y]

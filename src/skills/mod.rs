@@ -7,6 +7,7 @@ mod execution;
 mod gaze;
 mod get_up;
 mod go_to;
+mod goal_net;
 mod kick;
 mod learned;
 #[cfg(feature = "lab")]

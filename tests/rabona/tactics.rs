@@ -6,7 +6,7 @@ use rabona::protocol::{Phase, PlayMode, TrainerCommand};
 use rabona::simulator::Settings;
 use rabona::{Intent, Posture, Tactics};
 
-use crate::scrimmage::{Scrimmage, idle};
+use crate::scrimmage::{Scrimmage, idle, once};
 
 fn has_scored(scrimmage: &Scrimmage) -> bool {
     scrimmage.twin.snapshot().score[Left] > 0
@@ -104,6 +104,34 @@ fn every_set_play_is_taken_before_the_drop_ball_without_a_foul() {
         let is_double_touch =
             |scrimmage: &Scrimmage| scrimmage.twin.mode() == PlayMode::For(Right, FreeKick);
         assert!(!scrimmage.until(3.0, is_double_touch), "{phase:?}");
+    }
+}
+
+#[test]
+fn a_keeper_behind_or_inside_the_net_comes_round_in_time_for_its_goal_kick() {
+    for [x, y] in [[-15.85, 0.1], [-15.85, -0.7], [-16.8, 0.8], [-15.3, -1.35], [-15.3, 0.7]] {
+        let mut scrimmage = Scrimmage::new(1);
+        let keeper = scrimmage.player(Left, 1, x, y);
+        scrimmage.ball([-14.0, 0.0], [0.0; 2]);
+        scrimmage.mode(PlayMode::For(Left, Phase::GoalKick));
+        assert!(scrimmage.until(7.0, |scrimmage| scrimmage.ball_distance(keeper) < 0.4), "{x} {y}");
+    }
+}
+
+#[test]
+fn a_player_walks_round_either_goal_and_out_of_its_mouth() {
+    for ([x, y], [to_x, to_y]) in [
+        ([15.9, 0.2], [13.0, -1.0]),
+        ([-15.9, -0.2], [-14.0, 3.0]),
+        ([15.3, 1.4], [14.5, -3.0]),
+        ([15.35, 0.6], [14.7, 4.0]),
+    ] {
+        let (mut scrimmage, place) = (Scrimmage::new(1), Vec2::new(to_x, to_y));
+        let walker = once(move |skills| skills.go_to(Pose::facing(place, Vec2::zero())));
+        let player = scrimmage.enter(Left, 9, None, Pose::new(x, y, 0.0), walker);
+        let is_there =
+            |scrimmage: &Scrimmage| scrimmage.pose(player).position.distance(place) < 0.3;
+        assert!(scrimmage.until(9.0, is_there), "{x} {y}");
     }
 }
 
