@@ -96,7 +96,7 @@ fn agent_cycles() -> Vec<f64> {
     let (mut times, mut message, mut reply) = (Vec::new(), Vec::new(), Vec::new());
     for cycle in 0..3000 {
         if cycle == SETTLING_CYCLES {
-            twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
+            twin.apply(TrainerCommand::SetMode(PlayMode::PlayOn));
         }
         for (robot, agent) in &mut players {
             let mut command = Default::default();

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rabona_protocol::{Command, Percept, Pitch, TeamName};
 
-use crate::{Repertoire, Skills, World};
+use crate::motion::Repertoire;
+use crate::skills::Skills;
+use crate::world::World;
 
 /// How one player plays soccer. A team is one such value for each player.
 pub trait Behaviour {

@@ -41,25 +41,34 @@ mod agent;
 pub mod cli;
 mod document;
 #[cfg(feature = "lab")]
-mod lab;
+mod env;
+#[cfg(feature = "lab")]
+mod matches;
 mod motion;
+#[cfg(feature = "lab")]
+mod motion_tools;
 mod net;
 mod skills;
 mod tactics;
 mod team;
-mod world;
-
-pub use rabona_kinematics as kinematics;
-pub use rabona_protocol as protocol;
 #[cfg(feature = "lab")]
-pub use rabona_simulator as simulator;
+mod training;
+#[cfg(feature = "lab")]
+mod util;
+#[cfg(feature = "lab")]
+mod viewer;
+mod world;
 
 pub use agent::{Agent, Behaviour};
 pub use document::FileError;
 #[cfg(feature = "lab")]
-pub use lab::drill::{Drill, Practice};
+pub use env::drill::{Drill, Practice};
 pub use motion::{Motion, Motions, Repertoire, Twist};
 pub use net::{Client, ClientError};
+pub use rabona_kinematics as kinematics;
+pub use rabona_protocol as protocol;
+#[cfg(feature = "lab")]
+pub use rabona_simulator as simulator;
 pub use skills::{Goal, Kick, Skills};
 pub use tactics::{Duty, Formation, Tactics};
 pub use team::{AnyBehaviour, Team};

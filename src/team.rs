@@ -6,7 +6,11 @@ use std::sync::Arc;
 use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, TeamName, Unum};
 
-use crate::{Agent, Behaviour, Motions, Skills, Tactics, World};
+use crate::agent::{Agent, Behaviour};
+use crate::motion::Motions;
+use crate::skills::Skills;
+use crate::tactics::Tactics;
+use crate::world::World;
 
 /// Any behaviour, boxed.
 pub type AnyBehaviour = Box<dyn FnMut(&World, &mut Skills) + Send>;

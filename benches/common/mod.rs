@@ -21,7 +21,7 @@ pub struct Parade {
 impl Parade {
     pub fn rehearse(count: usize, cycles: usize) -> Self {
         let mut twin = Twin::new(Settings::default());
-        twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
+        twin.apply(TrainerCommand::SetMode(PlayMode::PlayOn));
         let enter = |index: usize| {
             let team = Team::new(["A", "B"][index % 2].parse().unwrap(), circling);
             // A team must mix types, and the four without toes cost the same.
@@ -30,7 +30,7 @@ impl Parade {
             let player = twin.enrol(robot, None, team.name()).unwrap();
             let position =
                 Vec3::new((index % 6) as f64 * 4.0 - 10.0, (index / 6) as f64 * 4.0 - 7.0, 0.4);
-            twin.train(TrainerCommand::MovePlayer { player, position, heading: Some(0.0) });
+            twin.apply(TrainerCommand::MovePlayer { player, position, heading: Some(0.0) });
             (robot, team.agent(robot_type))
         };
         let (robots, mut agents): (Vec<_>, Vec<_>) = (0..count).map(enter).unzip();

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
-use crate::Brain;
+use crate::Actor;
 use crate::network::{Network, WIDEST_LAYER};
 
 /// The text that a file holds beside its tensors, by key.
@@ -17,21 +17,21 @@ pub type Notes = BTreeMap<String, String>;
 /// Why some bytes are no brain.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct BrainError(String);
+pub struct ActorError(String);
 
-fn not_safetensors(error: SafeTensorError) -> BrainError {
-    BrainError(format!("not a whole safetensors file: {error}"))
+fn not_safetensors(error: SafeTensorError) -> ActorError {
+    ActorError(format!("not a whole safetensors file: {error}"))
 }
 
-impl Brain {
+impl Actor {
     /// A file's notes, which can tell whether to read the rest.
-    pub fn notes(bytes: &[u8]) -> Result<Notes, BrainError> {
+    pub fn notes(bytes: &[u8]) -> Result<Notes, ActorError> {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_safetensors)?;
         Ok(header.metadata().clone().into_iter().flatten().collect())
     }
 
     /// Reads what [`Self::to_safetensors`] wrote.
-    pub fn from_safetensors(bytes: &[u8]) -> Result<Self, BrainError> {
+    pub fn from_safetensors(bytes: &[u8]) -> Result<Self, ActorError> {
         let file = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
         let brain = Self {
             mean: numbers(&file, "normaliser.mean")?,
@@ -40,7 +40,7 @@ impl Brain {
             log_noise: numbers(&file, "log_noise")?,
         };
         brain.is_consistent().then_some(brain).ok_or_else(|| {
-            BrainError(format!(
+            ActorError(format!(
                 "its tensors do not fit together, or a layer is wider than {WIDEST_LAYER}"
             ))
         })
@@ -70,8 +70,8 @@ impl Brain {
     }
 }
 
-fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, BrainError> {
-    let refusal = |problem| BrainError(format!("the tensor `{name}` {problem}"));
+fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, ActorError> {
+    let refusal = |problem| ActorError(format!("the tensor `{name}` {problem}"));
     let tensor = file.tensor(name).map_err(|_| refusal("is missing"))?;
     if tensor.dtype() != Dtype::F32 {
         return Err(refusal("must hold 32-bit floats"));
@@ -83,7 +83,7 @@ fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, BrainError> {
         .ok_or_else(|| refusal("holds a number that is not finite"))
 }
 
-fn network(file: &SafeTensors<'_>) -> Result<Network, BrainError> {
+fn network(file: &SafeTensors<'_>) -> Result<Network, ActorError> {
     let mut network = Network { widths: Vec::new(), parameters: Vec::new() };
     for index in 0.. {
         let weight = format!("actor.{index}.weight");
@@ -97,7 +97,7 @@ fn network(file: &SafeTensors<'_>) -> Result<Network, BrainError> {
             [inputs, outputs] if before.is_none_or(|before| before == inputs) => {
                 network.widths.extend([inputs, outputs]);
             }
-            _ => return Err(BrainError(format!("the tensor `{weight}` has the wrong shape"))),
+            _ => return Err(ActorError(format!("the tensor `{weight}` has the wrong shape"))),
         }
     }
     Ok(network)

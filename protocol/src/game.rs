@@ -117,7 +117,9 @@ pub enum PlayMode {
 
 /// In the order of the monitor's indices.
 const PLAY_MODES: [(&str, PlayMode); 21] = {
-    use {Phase::*, PlayMode::*, Side::*};
+    use Phase::*;
+    use PlayMode::*;
+    use Side::*;
     [
         ("BeforeKickOff", BeforeKickOff),
         ("KickOff_Left", For(Left, KickOff)),

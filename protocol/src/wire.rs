@@ -49,7 +49,8 @@ const EFFECTORS: [&str; Joint::COUNT] = [
 
 /// The order in which monitors get the parts after the torso.
 pub fn joints_in_scene_order() -> impl Iterator<Item = Joint> {
-    use rabona_kinematics::{BodySide::*, Limb::*};
+    use rabona_kinematics::BodySide::*;
+    use rabona_kinematics::Limb::*;
     [Head, Arm(Right), Arm(Left), Leg(Right), Leg(Left)]
         .into_iter()
         .flat_map(|limb| limb.joints().iter().copied())
@@ -66,7 +67,8 @@ pub(crate) fn effector_name(joint: Joint) -> &'static str {
 
 /// The joint of a perceptor (`kind` is `j`) or an effector (`e`).
 pub(crate) fn joint_named(name: &[u8], kind: u8) -> Option<Joint> {
-    use rabona_kinematics::{BodySide::*, Limb};
+    use rabona_kinematics::BodySide::*;
+    use rabona_kinematics::Limb;
     let (limb, [found_kind, number]) = name.split_last_chunk()?;
     let limb = match limb {
         b"h" => Limb::Head,

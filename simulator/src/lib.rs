@@ -25,6 +25,7 @@
 mod line_up;
 mod physics;
 mod referee;
+mod rules;
 mod sensors;
 mod server;
 mod settings;
@@ -33,6 +34,7 @@ mod twin;
 
 pub use line_up::Refusal;
 pub use physics::self_collisions;
+pub use rules::{Rules, UnknownRules};
 pub use server::{Pace, Server};
 pub use settings::{BallHolding, Settings};
 pub use stage::RobotId;

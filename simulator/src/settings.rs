@@ -1,11 +1,15 @@
 //! What users can switch.
 
+use crate::rules::Rules;
+
 /// How a [`Twin`](crate::Twin) is set up. The default is rcssserver3d 0.7.3's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// Decides all noise, and the referee's coin tosses.
     pub seed: u64,
+    /// The server version to follow.
+    pub rules: Rules,
     /// Without a referee the clock runs, but only the trainer changes the play mode.
     pub referee: bool,
     /// Noise in vision and in beams.
@@ -23,6 +27,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             seed: 0,
+            rules: Rules::default(),
             referee: true,
             noise: true,
             exact_positions: false,

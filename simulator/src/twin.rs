@@ -198,7 +198,7 @@ impl Twin {
 
     /// Obeys the trainer. Orders for a player who is not there are ignored, and so are those that
     /// only concern a server's connections.
-    pub fn train(&mut self, command: TrainerCommand) {
+    pub fn apply(&mut self, command: TrainerCommand) {
         let stage = &mut self.stage;
         match command {
             TrainerCommand::MovePlayer { player, position, heading } => {
@@ -230,6 +230,12 @@ impl Twin {
             }
             _ => {}
         }
+    }
+
+    /// The former name of [`apply`](Self::apply).
+    #[deprecated = "renamed to `apply`"]
+    pub fn train(&mut self, command: TrainerCommand) {
+        self.apply(command);
     }
 
     /// Changes the velocity of a whole robot, in m/s. The real server has nothing like it.

@@ -5,12 +5,12 @@ use rabona_kinematics::RobotType;
 use serde_json::{Map, Value, json};
 
 use super::options::{Gait, GaitChoice, Jobs, MotionFolder, Watch};
-use crate::Team;
-use crate::lab::arena::{Watched, open_arena};
-use crate::lab::eval::Evaluation;
-use crate::lab::show::{Controls, Show};
-use crate::lab::tasks::Task;
+use crate::env::arena::open_arena;
+use crate::env::tasks::Task;
 use crate::motion::{SPRINT, WALK};
+use crate::team::Team;
+use crate::training::eval::Evaluation;
+use crate::viewer::{Controls, Telemetry, Watched};
 
 /// Measure a skill through the agent's own code
 #[derive(Debug, clap::Args)]
@@ -65,7 +65,7 @@ impl Arguments {
         let evaluation = if self.server.is_some() || self.watch.watch {
             let arena = open_arena(self.server.as_deref(), repertoire, self.seed)?;
             let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
-            let show = &mut self.watch.add_to(Show::default(), controls)?;
+            let show = &mut self.watch.add_to(Telemetry::default(), controls)?;
             Evaluation::in_arena(self.skill, &mut Watched { arena, show }, trials, self.seed)?
         } else {
             Evaluation::on_twin(self.skill, &repertoire, trials, self.seed)

@@ -8,10 +8,8 @@ macro_rules! say {
     }};
 }
 
-mod agent;
-mod bundle;
 mod eval;
-mod game;
+mod matches;
 mod motion;
 mod options;
 mod progress;
@@ -31,9 +29,9 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::lab::tasks::{OwnTask, Task};
-use crate::{Drill, Team};
-use progress::progress_bar;
+use crate::env::drill::Drill;
+use crate::env::tasks::{OwnTask, Task};
+use crate::team::Team;
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
 #[derive(Debug, Parser)]
@@ -48,8 +46,8 @@ struct CommandLine {
 
 #[derive(Debug, clap::Subcommand)]
 enum Subcommand {
-    Match(game::Arguments),
-    Agent(agent::Arguments),
+    #[command(flatten)]
+    Matches(matches::Action),
     Serve(serve::Arguments),
     Watch(watch::Arguments),
     Replay(replay::Arguments),
@@ -58,7 +56,6 @@ enum Subcommand {
     Train(train::Arguments),
     #[command(subcommand)]
     Motion(motion::Action),
-    Bundle(bundle::Arguments),
     /// Print completions for a shell
     #[command(
         after_help = "Example:\n  rabona completions bash > ~/.local/share/bash-completion/completions/rabona"
@@ -125,13 +122,15 @@ pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
     let CommandLine { subcommand, verbose } =
         CommandLine::from_arg_matches(&command(&drills).get_matches())
             .unwrap_or_else(|error| error.exit());
-    start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
+    let shows_connections = match &subcommand {
+        Subcommand::Matches(action) => action.shows_connections(),
+        other => matches!(other, Subcommand::Serve(_)),
+    };
+    start_log(verbose, shows_connections);
     let outcome = match subcommand {
-        Subcommand::Match(arguments) => arguments.run(team),
-        Subcommand::Agent(arguments) => arguments.run(team),
+        Subcommand::Matches(action) => action.run(team),
         Subcommand::Serve(arguments) => arguments.run(),
         Subcommand::Watch(arguments) => arguments.run(),
-        Subcommand::Bundle(arguments) => arguments.run(team),
         Subcommand::Completions { shell } => print_completions(shell, command(&drills)),
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team),

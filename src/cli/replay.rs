@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
 use super::options::{Sizes, TeamFiles, Watch};
-use crate::lab::replay::Replay;
-use crate::lab::show;
-use crate::{Team, World};
+use crate::team::Team;
+use crate::viewer;
+use crate::viewer::replay::Replay;
+use crate::world::World;
 
 /// Watch a recording, or feed one through the agent again
 #[derive(Debug, clap::Args)]
@@ -39,7 +40,7 @@ impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         let team = self.sizes.apply(self.files.apply(team)?)?;
         if self.watch.watch {
-            return show::replay(&self.path, &team, self.watch.watch_port);
+            return viewer::replay(&self.path, &team, self.watch.watch_port);
         }
         ensure!(!self.path.is_dir(), "{} is a folder; open it with --watch", self.path.display());
         let mut replay = Replay::open(&self.path, team, self.robot_type)?;

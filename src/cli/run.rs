@@ -7,9 +7,9 @@ use rabona_kinematics::RobotType;
 
 use super::options::Jobs;
 use crate::document::{Entry, FileError};
-use crate::lab::eval::Evaluation;
-use crate::lab::output::{Output, Stored};
-use crate::lab::tasks::Task;
+use crate::env::tasks::Task;
+use crate::training::eval::Evaluation;
+use crate::training::output::{Output, Stored};
 
 #[derive(Debug, clap::Args)]
 pub struct Run {

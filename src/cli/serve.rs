@@ -6,9 +6,9 @@ use anyhow::Result;
 use rabona_simulator::{Pace, Server, Twin};
 
 use super::options::{TwinOptions, Watch};
-use crate::lab::process::Ports;
-use crate::lab::show::{Controls, Show};
-use crate::lab::trainer::{Trainer, runtime};
+use crate::env::monitor::{MonitorClient, runtime};
+use crate::env::process::Ports;
+use crate::viewer::{Controls, Telemetry};
 
 /// Run the twin as a server for any team, monitor or trainer
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,7 @@ impl Arguments {
             let [agents, monitors] = server.addresses()?;
             tracing::info!("listening for agents at {agents} and for monitors at {monitors}");
             if self.watch.watch {
-                let show = self.watch.add_to(Show::default(), Controls::OUTSIDE_GAME)?;
+                let show = self.watch.add_to(Telemetry::default(), Controls::OUTSIDE_GAME)?;
                 std::thread::spawn(move || {
                     relay(show, monitors)
                         .inspect_err(|error| tracing::warn!("the page stands still: {error:#}"))
@@ -60,8 +60,8 @@ impl Arguments {
 }
 
 /// Feeds the page as a monitor of our own server.
-fn relay(show: Show, monitors: SocketAddr) -> Result<()> {
+fn relay(show: Telemetry, monitors: SocketAddr) -> Result<()> {
     runtime()?.block_on(async {
-        show.relay(Trainer::connect(&monitors.ip().to_string(), monitors.port()).await?).await
+        show.relay(MonitorClient::connect(&monitors.ip().to_string(), monitors.port()).await?).await
     })
 }

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::options::{MotionFolder, positive};
-use super::progress_bar;
+use super::progress::progress_bar;
 use super::run::Run;
-use crate::lab::curve::write_curve;
-use crate::lab::eval::Evaluation;
-use crate::lab::files::write_atomically;
-use crate::lab::output::Output;
-use crate::lab::statistics::rounded;
-use crate::lab::tasks::Task;
-use crate::lab::train::{Checkpoint, Record, Syllabus, Trainer};
-use crate::motion::{Flight, POLICY_EXTENSION, Policy};
-use crate::{Repertoire, Team};
+use crate::env::tasks::Task;
+use crate::motion::{Flight, POLICY_EXTENSION, Policy, Repertoire};
+use crate::team::Team;
+use crate::training::curve::write_curve;
+use crate::training::eval::Evaluation;
+use crate::training::output::Output;
+use crate::training::train::{Checkpoint, Record, Syllabus, Trainer};
+use crate::util::files::write_atomically;
+use crate::util::statistics::rounded;
 
 const DEFAULT_MINUTES: f64 = 10.0;
 /// After so many, the log gets a line and all files are written.

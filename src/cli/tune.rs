@@ -6,16 +6,16 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::options::positive;
-use super::progress_bar;
+use super::progress::progress_bar;
 use super::run::Run;
-use crate::lab::curve::write_curve;
-use crate::lab::eval::Evaluation;
-use crate::lab::files::{comment, write_atomically};
-use crate::lab::output::Output;
-use crate::lab::tasks::Task;
-use crate::lab::tune::{CONTEST_INTERVAL, Checkpoint, Recipe, Record, Tuner};
-use crate::motion::KICK;
-use crate::{Repertoire, Team};
+use crate::env::tasks::Task;
+use crate::motion::{KICK, Repertoire};
+use crate::team::Team;
+use crate::training::curve::write_curve;
+use crate::training::eval::Evaluation;
+use crate::training::output::Output;
+use crate::training::tune::{CONTEST_INTERVAL, Checkpoint, Recipe, Record, Tuner};
+use crate::util::files::{comment, write_atomically};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::lab::process::{LOOPBACK, Ports};
-use crate::lab::show::{Controls, Show};
-use crate::lab::trainer::{Trainer, runtime};
+use crate::env::monitor::{MonitorClient, runtime};
+use crate::env::process::{LOOPBACK, Ports};
+use crate::viewer::{Controls, Telemetry};
 
 /// Show any server's game on a page
 #[derive(Debug, clap::Args)]
@@ -31,9 +31,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         runtime()?.block_on(async {
-            let trainer = Trainer::connect(&self.host, self.port).await?;
-            let show =
-                self.record.as_deref().into_iter().try_fold(Show::default(), Show::recorded)?;
+            let trainer = MonitorClient::connect(&self.host, self.port).await?;
+            let show = self
+                .record
+                .as_deref()
+                .into_iter()
+                .try_fold(Telemetry::default(), Telemetry::recorded)?;
             show.watched(Controls::OUTSIDE_GAME, self.watch_port)?.relay(trainer).await
         })?;
         tracing::info!("the server has closed the connection");

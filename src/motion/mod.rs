@@ -24,7 +24,7 @@ pub(crate) use library::{
     BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
 };
 pub use library::{Motions, Repertoire};
-pub(crate) use observation::{Cue, FARTHEST_WAY, Limbs, Observation};
+pub(crate) use observation::{FARTHEST_WAY, Limbs, Observation, PolicyCommand};
 pub(crate) use playback::Playback;
 pub(crate) use policy::{Flight, Policy};
 pub(crate) use stepper::Stepper;

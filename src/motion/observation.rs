@@ -23,7 +23,7 @@ const CLOSE_UP: f64 = 0.3;
 
 /// What a policy is asked to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cue {
+pub struct PolicyCommand {
     /// Points where to go now, and is as long as the whole way.
     pub way: Vec2<Ground>,
     /// To the heading that it should have now.
@@ -53,7 +53,7 @@ pub fn moved_joints() -> impl Iterator<Item = Joint> {
 pub fn observe(
     swinging: BodySide,
     phase: f64,
-    cue: &Cue,
+    command: &PolicyCommand,
     limbs: Limbs<'_>,
     world: &World,
 ) -> Observation {
@@ -75,10 +75,10 @@ pub fn observe(
         values.extend(moved_joints().map(|joint| joints[joint]));
     }
 
-    values.extend(planar(cue.way.capped(FARTHEST_WAY)));
-    values.extend(planar(cue.way.capped(CLOSE_UP)));
-    values.extend([left * cue.turn.clamp(-1.5, 1.5), cue.pace, cue.amount]);
-    if let Some(aim) = cue.aim {
+    values.extend(planar(command.way.capped(FARTHEST_WAY)));
+    values.extend(planar(command.way.capped(CLOSE_UP)));
+    values.extend([left * command.turn.clamp(-1.5, 1.5), command.pace, command.amount]);
+    if let Some(aim) = command.aim {
         let (here, ball) = (world.pose(), world.ball());
         let position = here.to_local(ball.position());
         let velocity = here.to_local(here.position + ball.velocity().xy());

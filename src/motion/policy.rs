@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rabona_kinematics::RobotType;
-use rabona_learning::{Brain, Notes};
+use rabona_learning::{Actor, Notes};
 
 use super::Motion;
 use super::correction::ACTIONS;
@@ -31,7 +31,7 @@ pub struct Flight {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
     pub robot_type: RobotType,
-    pub brain: Brain,
+    pub actor: Actor,
     /// The keyframes that a kick corrects. It has its own copy, which tuning cannot spoil.
     pub motion: Option<Arc<Motion>>,
     /// A kick's, as measured, from the shortest request to the longest.
@@ -46,7 +46,7 @@ impl Policy {
     }
 
     pub fn parse(place: &Place, bytes: &[u8]) -> Result<Self, FileError> {
-        let notes = Brain::notes(bytes).map_err(|error| place.error(error))?;
+        let notes = Actor::notes(bytes).map_err(|error| place.error(error))?;
         let note = |key: &str| {
             let missing = || place.error(format!("not a policy: its metadata has no `{key}`"));
             notes.get(key).ok_or_else(missing)
@@ -62,8 +62,8 @@ impl Policy {
             return Err(place.error(format!("its observation layout must be `{LAYOUT}`")));
         }
         let robot_type = note("robot_type")?.parse().map_err(|error| place.error(error))?;
-        let brain = Brain::from_safetensors(bytes).map_err(|error| place.error(error))?;
-        let (inputs, outputs) = brain.shape();
+        let actor = Actor::from_safetensors(bytes).map_err(|error| place.error(error))?;
+        let (inputs, outputs) = actor.shape();
         if (inputs, outputs) != (OBSERVATIONS, ACTIONS) {
             return Err(place.error(format!(
                 "its network maps {inputs} numbers to {outputs}, and not {OBSERVATIONS} to {ACTIONS}"
@@ -73,7 +73,7 @@ impl Policy {
             .ok_or_else(|| place.error("each line of its `flights` must be five numbers"))?;
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
         let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
-        Ok(Self { robot_type, brain, motion, flights, made_by })
+        Ok(Self { robot_type, actor, motion, flights, made_by })
     }
 
     pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
@@ -102,7 +102,7 @@ impl Policy {
             ("made_by", self.made_by.clone()),
         ];
         let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
-        self.brain.to_safetensors(
+        self.actor.to_safetensors(
             &notes.into_iter().chain(motion).map(|(key, text)| (key.to_owned(), text)).collect(),
         )
     }

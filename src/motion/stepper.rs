@@ -10,7 +10,7 @@ use rabona_kinematics::{BodySide, Joint, Joints, Model, Transform, Vec3};
 use rabona_protocol::CYCLE;
 
 use super::correction::{Action, RESPONSE, corrections, tempo};
-use super::observation::{Cue, Limbs, Observation, moved_joints, observe};
+use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
 use crate::world::World;
 
 const STEP_SECONDS: f64 = 0.14;
@@ -41,8 +41,8 @@ impl Stepper {
         self.has_just_landed.then_some(self.swinging)
     }
 
-    pub fn observe(&self, cue: &Cue, limbs: Limbs<'_>, world: &World) -> Observation {
-        observe(self.swinging, self.phase, cue, limbs, world)
+    pub fn observe(&self, command: &PolicyCommand, limbs: Limbs<'_>, world: &World) -> Observation {
+        observe(self.swinging, self.phase, command, limbs, world)
     }
 
     /// Moves the arms' and legs' targets on from the present angles, by one cycle.

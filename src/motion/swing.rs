@@ -6,7 +6,7 @@ use rabona_kinematics::{BodySide, Joints, Model};
 use rabona_protocol::CYCLE;
 
 use super::correction::{Action, RESPONSE, corrections};
-use super::observation::{Cue, Limbs, Observation, moved_joints, observe};
+use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
 use super::{Motion, Playback, Stepper};
 use crate::world::World;
 
@@ -42,8 +42,8 @@ impl Swing {
         self.playback.is_finished().then(|| Stepper::new(self.foot, 0.4))
     }
 
-    pub fn observe(&self, cue: &Cue, limbs: Limbs<'_>, world: &World) -> Observation {
-        observe(self.foot, self.phase, cue, limbs, world)
+    pub fn observe(&self, command: &PolicyCommand, limbs: Limbs<'_>, world: &World) -> Observation {
+        observe(self.foot, self.phase, command, limbs, world)
     }
 
     pub fn advance(&mut self, action: &Action, targets: &mut Joints<f64>) {

@@ -8,14 +8,14 @@ mod turn;
 use std::path::PathBuf;
 
 use rabona_protocol::{FramingError, SyntaxError, TeamName, Unum};
-
-use crate::{Agent, Behaviour};
 #[cfg(feature = "lab")]
 pub(crate) use {
     link::Link,
     recording::{Line, Lines, checksum},
     session::{Session, Skipped},
 };
+
+use crate::agent::{Agent, Behaviour};
 
 /// Why a client has given up.
 #[derive(Debug, thiserror::Error)]

@@ -17,7 +17,7 @@ use std::path::Path;
 use rabona_protocol::Command;
 
 use super::ClientError;
-use crate::World;
+use crate::world::World;
 
 const VERSION: u32 = 1;
 

@@ -10,7 +10,7 @@ use super::link::Link;
 use super::recording::Recorder;
 use super::turn::Turn;
 use super::{Client, ClientError};
-use crate::{Agent, Behaviour};
+use crate::agent::{Agent, Behaviour};
 
 /// A server that is started together with its agents needs a moment.
 const CONNECT_PATIENCE: Duration = Duration::from_secs(3);

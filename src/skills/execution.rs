@@ -6,8 +6,8 @@ use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
 use rabona_protocol::Command;
 
 use super::avoidance::{Manner, safe_pace};
-use super::course::{Course, RUNNING_PACE, stoppable_pace};
 use super::go_to::Route;
+use super::locomotion::{LocomotionTarget, RUNNING_PACE, stoppable_pace};
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Gait, Limbs, Motion, Playback};
 use crate::world::{Posture, World};
@@ -26,18 +26,19 @@ impl Skills {
         self.choose_activity(world, &angles);
         let course = self.steer(world);
         self.choose_gait(course, world, &angles);
-        let cue = self.pilot().map(|pilot| self.cue(pilot, course, world)).unwrap_or_default();
+        let command =
+            self.runner().map(|runner| self.command(runner, course, world)).unwrap_or_default();
         match &mut self.activity {
             Activity::Walking(gait) => {
                 let twist = course.map(|course| course.twist(&self.repertoire.gait, gait.twist()));
                 gait.advance(&self.repertoire.gait, twist, world, &mut targets)
             }
-            Activity::Learned(pilot) => {
+            Activity::Learned(runner) => {
                 let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
-                pilot.cue = cue;
+                runner.command = command;
                 #[cfg(feature = "lab")]
                 let explore = {
-                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == pilot.name);
+                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == runner.name);
                     |policy: &_, observation: &_, action: &mut _| {
                         pupil
                             .into_iter()
@@ -46,7 +47,7 @@ impl Skills {
                 };
                 #[cfg(not(feature = "lab"))]
                 let explore = |_: &_, _: &_, _: &mut _| {};
-                pilot.advance(limbs, world, &mut targets, explore);
+                runner.advance(limbs, world, &mut targets, explore);
             }
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
@@ -128,8 +129,8 @@ impl Skills {
         let Order::Kick { kick, direction } = self.order else { return };
         let (lifting, velocity) = match &self.activity {
             Activity::Walking(gait) => (gait.lifting_foot(), gait.twist().linear),
-            Activity::Learned(pilot) if kick.is_learned() => {
-                (pilot.lifting_foot(), world.velocity())
+            Activity::Learned(runner) if kick.is_learned() => {
+                (runner.lifting_foot(), world.velocity())
             }
             _ => return,
         };
@@ -150,7 +151,7 @@ impl Skills {
     }
 
     /// What the order asks of the legs, unless that is to stand.
-    fn steer(&mut self, world: &World) -> Option<Course> {
+    fn steer(&mut self, world: &World) -> Option<LocomotionTarget> {
         let here = world.pose();
         let turned =
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
@@ -161,12 +162,12 @@ impl Skills {
             Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
             Order::Walk { twist, lag } => {
                 lag.update(*twist, turned, world.velocity());
-                return Some(Course::Velocity { twist: *twist, lag: *lag });
+                return Some(LocomotionTarget::Velocity { twist: *twist, lag: *lag });
             }
             Order::Sprint { heading } => {
                 let turn = wrap_angle(*heading - here.heading);
                 let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
-                return Some(Course::Along { route, pace: f64::INFINITY });
+                return Some(LocomotionTarget::Along { route, pace: f64::INFINITY });
             }
             Order::Perform { goal, .. } => {
                 Route::to(here, goal.pose?).past_obstacles(world, Manner::Aloof)
@@ -182,7 +183,7 @@ impl Skills {
         };
         let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
         // A learned gait sways as it comes to rest.
-        let slack = match (self.has_arrived, self.pilot()) {
+        let slack = match (self.has_arrived, self.runner()) {
             (false, _) => 1.0,
             (true, None) => 2.0,
             (true, Some(_)) => 4.0,
@@ -196,6 +197,6 @@ impl Skills {
         let limit = stoppable_pace(room).min(RUNNING_PACE);
         let manner = if has_end { Manner::Aloof } else { Manner::AfterBall };
         let pace = safe_pace(&route, world, manner).min(limit).min(self.speed_limit);
-        Some(Course::Along { route, pace })
+        Some(LocomotionTarget::Along { route, pace })
     }
 }

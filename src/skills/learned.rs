@@ -5,10 +5,10 @@ use std::f64::consts::PI;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{BodySide, Joints, Pose, wrap_angle};
 
-use super::course::{Course, SPRINTING_PACE, WALKING_PACE, led_slowly};
-use super::pilot::{Base, Pilot};
+use super::locomotion::{LocomotionTarget, SPRINTING_PACE, WALKING_PACE, led_slowly};
+use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, dribble};
-use crate::motion::{Cue, DRIBBLE, Gait, KICK, SPRINT, Swing, WALK};
+use crate::motion::{DRIBBLE, Gait, KICK, PolicyCommand, SPRINT, Swing, WALK};
 use crate::world::World;
 
 /// The dribble knows only one pace, so the walk has the ball where a way allows less. In m/s.
@@ -73,28 +73,28 @@ impl Skills {
     /// Hands over between the IK gait and the policies.
     pub(super) fn choose_gait(
         &mut self,
-        course: Option<Course>,
+        course: Option<LocomotionTarget>,
         world: &World,
         angles: &Joints<f64>,
     ) {
         let wanted = self.wanted_policy(course, world);
         let stepping = |name, stepper| {
-            Activity::Learned(Pilot::new(name, &self.repertoire, Base::Steps(stepper)))
+            Activity::Learned(PolicyRunner::new(name, &self.repertoire, Base::Steps(stepper)))
         };
-        let is_handing_over = self.pilot().is_some_and(|pilot| pilot.handover().is_some());
+        let is_handing_over = self.runner().is_some_and(|runner| runner.handover().is_some());
         // With none wanted, a learned gait still has to bring the robot to rest.
         let next = wanted.or_else(|| is_handing_over.then(|| self.gait_policy(None, world))?);
         match &mut self.activity {
             Activity::Walking(gait) if let Some(name) = wanted => {
                 self.activity = stepping(name, gait.stepper())
             }
-            Activity::Learned(pilot) if let Some(stepper) = pilot.handover() => {
+            Activity::Learned(runner) if let Some(stepper) = runner.handover() => {
                 let is_calm =
                     world.velocity().length() < CALM_SPEED && world.up().z() > CALM_TILT.cos();
-                pilot.calm_steps =
-                    if wanted.is_none() && is_calm { pilot.calm_steps + 1 } else { 0 };
-                match next.filter(|_| pilot.calm_steps < CALM_STEPS) {
-                    Some(name) if name == pilot.name => {}
+                runner.calm_steps =
+                    if wanted.is_none() && is_calm { runner.calm_steps + 1 } else { 0 };
+                match next.filter(|_| runner.calm_steps < CALM_STEPS) {
+                    Some(name) if name == runner.name => {}
                     Some(name) => self.activity = stepping(name, stepper),
                     None => self.activity = Activity::Walking(Gait::new(self.model, *angles)),
                 }
@@ -118,13 +118,17 @@ impl Skills {
         let base =
             Base::Kick { swing: Swing::new(self.model, motion, foot, angles), distance, direction };
         (self.order, self.activity) =
-            (Order::Stand, Activity::Learned(Pilot::new(KICK, &self.repertoire, base)));
+            (Order::Stand, Activity::Learned(PolicyRunner::new(KICK, &self.repertoire, base)));
     }
 
     /// The policy for the order, or none for the IK gait.
-    fn wanted_policy(&self, course: Option<Course>, world: &World) -> Option<&'static str> {
+    fn wanted_policy(
+        &self,
+        course: Option<LocomotionTarget>,
+        world: &World,
+    ) -> Option<&'static str> {
         let to_ball = world.pose().position.distance(world.ball().position());
-        let is_dribbling = self.pilot().is_some_and(|pilot| pilot.name == DRIBBLE);
+        let is_dribbling = self.runner().is_some_and(|runner| runner.name == DRIBBLE);
         let is_ik_stepping =
             matches!(&self.activity, Activity::Walking(gait) if gait.is_stepping());
         match self.order {
@@ -144,14 +148,14 @@ impl Skills {
     }
 
     /// The walk or the sprint. A type that has only one of them uses it for both.
-    fn gait_policy(&self, course: Option<Course>, world: &World) -> Option<&'static str> {
+    fn gait_policy(&self, course: Option<LocomotionTarget>, world: &World) -> Option<&'static str> {
         let (velocity, is_steady) = (world.velocity(), world.up().z() > HANDOVER_TILT.cos());
         // The walk does the turning, so that the two only meet in a narrow range of states.
-        let sprints = match self.pilot() {
-            Some(pilot) if pilot.name != WALK => {
+        let sprints = match self.runner() {
+            Some(runner) if runner.name != WALK => {
                 is_open(course, true)
                     || velocity.length() > HANDOVER_SPEED
-                    || pilot.name == SPRINT && !is_steady
+                    || runner.name == SPRINT && !is_steady
             }
             _ => {
                 is_open(course, false)
@@ -165,62 +169,70 @@ impl Skills {
     }
 
     /// What the order asks of the policy that plays.
-    pub(super) fn cue(&self, pilot: &Pilot, course: Option<Course>, world: &World) -> Cue {
-        let is_sprint = pilot.name == SPRINT && !matches!(course, Some(Course::Velocity { .. }));
+    pub(super) fn command(
+        &self,
+        runner: &PolicyRunner,
+        course: Option<LocomotionTarget>,
+        world: &World,
+    ) -> PolicyCommand {
+        let is_sprint =
+            runner.name == SPRINT && !matches!(course, Some(LocomotionTarget::Velocity { .. }));
         let pace = if is_sprint { SPRINTING_PACE } else { WALKING_PACE };
-        let rest = Cue { pace, ..Cue::default() };
-        let arrived =
-            self.route.filter(|_| self.has_arrived).map(|route| Course::Along { route, pace });
-        let cue = course.or(arrived).map_or(rest, |course| course.cue(pace));
-        let is_near_end = cue.way.length() < WALK_UP_RANGE;
-        let cue = if pilot.name == DRIBBLE { cue } else { led_slowly(cue) };
+        let rest = PolicyCommand { pace, ..PolicyCommand::default() };
+        let arrived = self
+            .route
+            .filter(|_| self.has_arrived)
+            .map(|route| LocomotionTarget::Along { route, pace });
+        let command = course.or(arrived).map_or(rest, |course| course.command(pace));
+        let is_near_end = command.way.length() < WALK_UP_RANGE;
+        let command = if runner.name == DRIBBLE { command } else { led_slowly(command) };
         let speed = world.velocity().length();
-        let cue = match is_sprint && self.has_learned(WALK) {
-            true if speed > cue.pace + SPEEDING => Cue { pace: cue.pace, ..rest },
+        let command = match is_sprint && self.has_learned(WALK) {
+            true if speed > command.pace + SPEEDING => PolicyCommand { pace: command.pace, ..rest },
             true if speed > HANDOVER_SPEED && !is_open(course, true) => {
-                Cue { pace: WALKING_PACE, ..rest }
+                PolicyCommand { pace: WALKING_PACE, ..rest }
             }
-            _ if pilot.name == SPRINT && speed > RACING_SPEED => within_grip(cue),
-            _ => cue,
+            _ if runner.name == SPRINT && speed > RACING_SPEED => within_grip(command),
+            _ => command,
         };
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
-        match (&pilot.base, &self.order) {
+        match (&runner.base, &self.order) {
             (&Base::Kick { distance, direction, .. }, _) => {
-                Cue { aim: Some(aim(direction)), amount: distance, ..rest }
+                PolicyCommand { aim: Some(aim(direction)), amount: distance, ..rest }
             }
-            (_, &Order::Dribble { direction }) if pilot.name == DRIBBLE => {
-                Cue { aim: Some(aim(direction)), pace: SPRINTING_PACE, ..cue }
+            (_, &Order::Dribble { direction }) if runner.name == DRIBBLE => {
+                PolicyCommand { aim: Some(aim(direction)), pace: SPRINTING_PACE, ..command }
             }
-            (_, &Order::Perform { name, goal }) if pilot.name == name => {
-                Cue { aim: goal.ball_direction.map(aim), amount: goal.amount, ..cue }
+            (_, &Order::Perform { name, goal }) if runner.name == name => {
+                PolicyCommand { aim: goal.ball_direction.map(aim), amount: goal.amount, ..command }
             }
             // A policy that finishes its step under a new order would fall if told nothing of its own.
-            _ if ![WALK, SPRINT].contains(&pilot.name) => pilot.cue,
+            _ if ![WALK, SPRINT].contains(&runner.name) => runner.command,
             // The last steps must not touch the ball, so the walk is told of it.
             (_, &Order::Kick { kick, direction })
-                if kick.is_learned() && pilot.name == WALK && is_near_end =>
+                if kick.is_learned() && runner.name == WALK && is_near_end =>
             {
-                Cue { aim: Some(aim(direction)), ..cue }
+                PolicyCommand { aim: Some(aim(direction)), ..command }
             }
             _ if course.is_some() && self.wanted_policy(course, world).is_none() => rest,
-            _ => cue,
+            _ => command,
         }
     }
 }
 
 /// Whether a course is one for the sprint.
-fn is_open(course: Option<Course>, is_sprinting: bool) -> bool {
+fn is_open(course: Option<LocomotionTarget>, is_sprinting: bool) -> bool {
     let [length, pace, angle] = [SPRINTING_WAYS, SPRINTING_PACES, SPRINTING_BEARINGS]
         .map(|limits| limits[usize::from(is_sprinting)]);
     course.is_some_and(|course| course.is_open(length, pace, angle))
 }
 
 /// As much of a cue as a robot at full speed can follow without a fall.
-fn within_grip(cue: Cue) -> Cue {
-    let ([widest, hopeless], bearing) = (RACING_BEARINGS, cue.way.angle());
+fn within_grip(command: PolicyCommand) -> PolicyCommand {
+    let ([widest, hopeless], bearing) = (RACING_BEARINGS, command.way.angle());
     if bearing.abs() > hopeless {
-        return Cue { pace: cue.pace, ..Cue::default() };
+        return PolicyCommand { pace: command.pace, ..PolicyCommand::default() };
     }
-    let way = cue.way.rotated(bearing.clamp(-widest, widest) - bearing);
-    Cue { way, turn: cue.turn.clamp(-widest, widest), ..cue }
+    let way = command.way.rotated(bearing.clamp(-widest, widest) - bearing);
+    PolicyCommand { way, turn: command.turn.clamp(-widest, widest), ..command }
 }

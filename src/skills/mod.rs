@@ -1,7 +1,8 @@
 //! What a player can be told to do.
 
 mod avoidance;
-mod course;
+#[cfg(feature = "lab")]
+mod debug_state;
 mod dribble;
 mod execution;
 mod gaze;
@@ -10,31 +11,32 @@ mod go_to;
 mod goal_net;
 mod kick;
 mod learned;
-#[cfg(feature = "lab")]
-mod mind;
-mod pilot;
+mod locomotion;
+mod policy_runner;
 #[cfg(feature = "lab")]
 mod pupil;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
-use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
-use rabona_protocol::{Command, Speech};
-
-use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
-use crate::world::Intent;
-use course::Lag;
 use gaze::Gaze;
 pub(crate) use get_up::Recovery;
 use go_to::Route;
 pub use kick::Kick;
 use kick::Kicker;
 pub use learned::Goal;
-use pilot::Pilot;
+use locomotion::Integrator;
+use policy_runner::PolicyRunner;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
+use rabona_protocol::{Command, Speech};
 #[cfg(feature = "lab")]
-pub(crate) use {course::WALKING_PACE, kick::KICK_REQUESTS, mind::Mind, pupil::Pupil};
+pub(crate) use {
+    debug_state::DebugState, kick::KICK_REQUESTS, locomotion::WALKING_PACE, pupil::Pupil,
+};
+
+use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
+use crate::world::Intent;
 
 /// A goal that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
@@ -48,7 +50,7 @@ enum Order {
     Stand,
     Walk {
         twist: Twist,
-        lag: Lag,
+        lag: Integrator,
     },
     Sprint {
         heading: f64,
@@ -81,7 +83,7 @@ enum Order {
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 enum Activity {
     Walking(Gait),
-    Learned(Pilot),
+    Learned(PolicyRunner),
     Kicking(Playback),
     Playing(Playback),
     Posing,
@@ -147,7 +149,8 @@ impl Skills {
 
     /// Walks at a velocity, or as near to it as the gait can.
     pub fn walk(&mut self, twist: Twist) {
-        let lag = if let Order::Walk { lag, .. } = self.order { lag } else { Lag::default() };
+        let lag =
+            if let Order::Walk { lag, .. } = self.order { lag } else { Integrator::default() };
         self.order_if(
             twist.linear.length().is_finite() && twist.turn.is_finite(),
             Order::Walk { twist, lag },
@@ -267,7 +270,8 @@ impl Skills {
 
     /// Whether the leg is swinging for a kick.
     pub fn is_kicking(&self) -> bool {
-        matches!(self.activity, Activity::Kicking(_)) || self.pilot().is_some_and(Pilot::is_kicking)
+        matches!(self.activity, Activity::Kicking(_))
+            || self.runner().is_some_and(PolicyRunner::is_kicking)
     }
 
     /// Whether the robot has a policy of this name.
@@ -299,8 +303,8 @@ impl Skills {
         Kick::all(&self.repertoire)
     }
 
-    fn pilot(&self) -> Option<&Pilot> {
-        if let Activity::Learned(pilot) = &self.activity { Some(pilot) } else { None }
+    fn runner(&self) -> Option<&PolicyRunner> {
+        if let Activity::Learned(runner) = &self.activity { Some(runner) } else { None }
     }
 
     fn order_if(&mut self, is_finite: bool, order: Order) {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rabona_learning::Trajectory;
 use rand_pcg::Pcg64Mcg;
 
-use super::pilot::{Base, Pilot};
+use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Recovery, Skills};
-use crate::motion::{Action, Cue, Observation, Policy, Repertoire};
+use crate::motion::{Action, Observation, Policy, PolicyCommand, Repertoire};
 
 #[derive(Clone, Debug)]
 pub struct Pupil {
@@ -19,7 +19,7 @@ pub struct Pupil {
 
 impl Pupil {
     pub fn explore(&mut self, policy: &Policy, observation: &Observation, action: &mut Action) {
-        let log_density = policy.brain.explore(action, &mut self.rng);
+        let log_density = policy.actor.explore(action, &mut self.rng);
         self.trajectory.decide(observation, action, log_density);
     }
 }
@@ -31,15 +31,15 @@ impl Skills {
     }
 
     pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {
-        if let Activity::Learned(pilot) = &mut self.activity {
-            pilot.reload(&repertoire);
+        if let Activity::Learned(runner) = &mut self.activity {
+            runner.reload(&repertoire);
         }
         self.repertoire = repertoire;
     }
 
     /// Changes how far a learned kick that has begun is asked to go.
     pub(crate) fn set_kick_distance(&mut self, request: f64) {
-        if let Activity::Learned(Pilot { base: Base::Kick { distance, .. }, .. }) =
+        if let Activity::Learned(PolicyRunner { base: Base::Kick { distance, .. }, .. }) =
             &mut self.activity
         {
             *distance = request;
@@ -47,7 +47,7 @@ impl Skills {
     }
 
     /// The policy that plays, and what it is asked.
-    pub(crate) fn playing(&self) -> Option<(&'static str, Cue)> {
-        self.pilot().map(|pilot| (pilot.name, pilot.cue))
+    pub(crate) fn playing(&self) -> Option<(&'static str, PolicyCommand)> {
+        self.runner().map(|runner| (runner.name, runner.command))
     }
 }

@@ -2,9 +2,10 @@
 
 use rabona_kinematics::Pose;
 
-use super::outlook::{Outlook, PASS_OPPONENT_DISTANCE, Plan, suits_pass_mode};
+use super::evaluator::{ActionEvaluator, PASS_OPPONENT_DISTANCE, Plan, suits_pass_mode};
 use super::rules::{Rules, legal_place};
-use crate::{Play, Skills, World};
+use crate::skills::Skills;
+use crate::world::{Play, World};
 
 const WEIGHING_SECONDS: f64 = 0.2;
 /// A kick's last steps, from this many metres, get so long without a change of plan.
@@ -41,7 +42,7 @@ impl Attack {
         let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };
         if self.plan.is_none() || age > patience && !skills.is_kicking() {
             let kept = self.plan.filter(|_| age < 2.0 * LINING_UP_SECONDS);
-            self.plan = Outlook::new(world, skills, rules).best(kept);
+            self.plan = ActionEvaluator::new(world, skills, rules).best(kept);
             self.weighed_at = world.now();
         }
         match self.plan {

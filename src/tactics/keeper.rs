@@ -5,7 +5,8 @@ use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{CYCLE, Phase};
 
 use crate::motion::DIVE;
-use crate::{Play, Posture, Skills, World};
+use crate::skills::Skills;
+use crate::world::{Play, Posture, World};
 
 /// All in metres: how far from the goal's middle it stands, and how far it may come out.
 const GUARD_DISTANCE: f64 = 0.9;

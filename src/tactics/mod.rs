@@ -2,23 +2,25 @@
 
 mod assignment;
 mod attack;
+mod evaluator;
 mod formation;
 mod keeper;
-mod outlook;
 mod race;
 mod rules;
 mod support;
 
 use std::sync::Arc;
 
-use rabona_kinematics::{Pose, Vec2};
-use rabona_protocol::{Phase, Unum};
-
-use crate::{Behaviour, Intent, Play, Posture, Skills, World};
 use attack::Attack;
 pub use formation::Formation;
+use rabona_kinematics::{Pose, Vec2};
+use rabona_protocol::{Phase, Unum};
 use rules::Rules;
 use support::Support;
+
+use crate::agent::Behaviour;
+use crate::skills::Skills;
+use crate::world::{Intent, Play, Posture, World};
 
 /// A beam has missed if it leaves us farther off, in metres. It takes this long to tell, in seconds.
 const BEAM_TOLERANCE: f64 = 0.25;
@@ -171,5 +173,5 @@ impl Behaviour for Tactics {
 /// The head's sweep leaves only the ground under the body unseen, so the robot steps and turns.
 fn search(world: &World, skills: &mut Skills) {
     let backwards = if world.ball().age() < 2.0 * LOST_BALL_SECONDS { -0.3 } else { 0.0 };
-    skills.walk(crate::Twist::new(backwards, 0.0, 1.5));
+    skills.walk(crate::motion::Twist::new(backwards, 0.0, 1.5));
 }

@@ -3,7 +3,7 @@
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 
-use crate::{Intent, Posture, World};
+use crate::world::{Intent, Posture, World};
 
 /// All in seconds: to get up, to turn or walk round the ball by a radian, and the lead that another
 /// player needs to take the ball over.

@@ -4,7 +4,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{CYCLE, Phase};
 
-use crate::{Play, World};
+use crate::world::{Play, World};
 
 /// For so long after pass mode, the passer alone cannot score.
 const PASS_BAN_SECONDS: f64 = 10.0;

@@ -9,7 +9,8 @@ use super::assignment::{MOST, assign};
 use super::formation::{Formation, ROLES};
 use super::race::RADIO_SECONDS;
 use super::rules::{legal_place, outside_our_box, round_our_box};
-use crate::{Intent, Play, Skills, World};
+use crate::skills::Skills;
+use crate::world::{Intent, Play, World};
 
 /// All in metres. A marker leaves its place by up to the first, and stands goal side by the second.
 const MARKING_RANGE: f64 = 3.0;

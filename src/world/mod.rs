@@ -10,10 +10,6 @@ mod posture;
 mod queries;
 mod radio;
 
-use rabona_kinematics::frames::{Field, Ground, Torso};
-use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Heard, Percept, Pitch, Speech, TeamName, Unum};
-
 pub use ball::Ball;
 use body::Body;
 use camera::Camera;
@@ -24,6 +20,9 @@ use players::Players;
 use posture::FallDetector;
 pub use posture::{Lying, Posture};
 pub use queries::Interception;
+use rabona_kinematics::frames::{Field, Ground, Torso};
+use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
+use rabona_protocol::{CYCLE, Heard, Percept, Pitch, Speech, TeamName, Unum};
 pub use radio::Intent;
 use radio::Report;
 

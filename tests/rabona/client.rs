@@ -230,7 +230,7 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let any = "127.0.0.1:0".parse().unwrap();
     let mut twin = Twin::new(settings);
-    twin.train(rabona::protocol::TrainerCommand::SetMode(rabona::protocol::PlayMode::For(
+    twin.apply(rabona::protocol::TrainerCommand::SetMode(rabona::protocol::PlayMode::For(
         rabona::protocol::Side::Left,
         rabona::protocol::Phase::Goal,
     )));

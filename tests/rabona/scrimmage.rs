@@ -43,7 +43,7 @@ impl Scrimmage {
 
     pub fn with(settings: Settings) -> Self {
         let mut twin = Twin::new(settings);
-        twin.train(TrainerCommand::SetMode(PlayMode::PlayOn));
+        twin.apply(TrainerCommand::SetMode(PlayMode::PlayOn));
         Self { twin, members: Vec::new(), fouls: Vec::new() }
     }
 
@@ -98,7 +98,7 @@ impl Scrimmage {
     pub fn place(&mut self, member: usize, pose: Pose<Field>) {
         let position =
             pose.position.with_z(self.world(member).robot_type().model().leg_length() + 0.12);
-        self.twin.train(TrainerCommand::MovePlayer {
+        self.twin.apply(TrainerCommand::MovePlayer {
             player: self.members[member].id,
             position,
             heading: Some(pose.heading),
@@ -106,12 +106,12 @@ impl Scrimmage {
     }
 
     pub fn mode(&mut self, mode: PlayMode) {
-        self.twin.train(TrainerCommand::SetMode(mode));
+        self.twin.apply(TrainerCommand::SetMode(mode));
     }
 
     pub fn ball(&mut self, [x, y]: [f64; 2], [vx, vy]: [f64; 2]) {
         let (position, velocity) = (Some(Vec3::new(x, y, 0.042)), Some(Vec3::new(vx, vy, 0.0)));
-        self.twin.train(TrainerCommand::MoveBall { position, velocity });
+        self.twin.apply(TrainerCommand::MoveBall { position, velocity });
     }
 
     pub fn step(&mut self) {

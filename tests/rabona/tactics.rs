@@ -27,7 +27,7 @@ fn the_referee_moves_nobody_at_either_kick_off() {
     for side in [Left, Right] {
         let mut scrimmage = Scrimmage::lined_up(1);
         let before: Vec<_> = (0..22).map(|member| scrimmage.pose(member).position).collect();
-        scrimmage.twin.train(TrainerCommand::KickOff(Some(side)));
+        scrimmage.twin.apply(TrainerCommand::KickOff(Some(side)));
         scrimmage.run(0.1);
         assert!(
             before.iter().enumerate().all(|(member, place)| scrimmage
@@ -280,7 +280,7 @@ fn most_penalties_beat_our_own_keeper_who_never_leaves_the_box() {
         let keeper =
             scrimmage.enter(Right, 1, None, Pose::new(14.0, 0.0, 3.0), Tactics::penalty_keeper());
         scrimmage.run(2.0);
-        scrimmage.twin.train(TrainerCommand::KickOff(Some(Left)));
+        scrimmage.twin.apply(TrainerCommand::KickOff(Some(Left)));
         scrimmage.until(40.0, |scrimmage| {
             assert!(scrimmage.pose(keeper).position.x() > 13.2);
             has_scored(scrimmage)

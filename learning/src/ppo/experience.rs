@@ -25,7 +25,7 @@ pub struct Trajectory {
 }
 
 impl Trajectory {
-    /// Adds a decision, with the density that [`Brain::explore`](crate::Brain::explore) gave for it.
+    /// Adds a decision, with the density that [`Actor::explore`](crate::Actor::explore) gave for it.
     pub fn decide(&mut self, observation: &[f32], action: &[f32], log_density: f32) {
         self.observations.extend(observation);
         self.actions.extend(action);

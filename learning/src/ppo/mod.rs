@@ -5,6 +5,9 @@
 mod experience;
 mod gradient;
 
+pub use experience::Trajectory;
+use experience::{Batch, Sample};
+use gradient::Adam;
 use ndarray::Axis;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
@@ -12,11 +15,8 @@ use rand_distr::StandardNormal;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Brain;
+use crate::Actor;
 use crate::network::Network;
-pub use experience::Trajectory;
-use experience::{Batch, Sample};
-use gradient::Adam;
 
 /// So many samples' values stay in the cache through all layers.
 const ROWS_PER_TASK: usize = 256;
@@ -73,7 +73,7 @@ impl Default for PpoSettings {
 /// A brain in training.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ppo {
-    brain: Brain,
+    brain: Actor,
     /// It judges by how much a moment is worth more than the baseline.
     critic: Network,
     baseline: f32,
@@ -91,7 +91,7 @@ struct Slopes {
     divergence: f32,
 }
 
-impl Brain {
+impl Actor {
     /// One whose actions are all near zero, with hidden layers of these widths, up to 512.
     pub fn random(inputs: usize, hidden: &[usize], actions: usize, rng: &mut impl Rng) -> Self {
         Self {
@@ -174,7 +174,7 @@ impl Slopes {
 
 impl Ppo {
     /// Starts from a brain, which may have learned something else before.
-    pub fn new(brain: Brain, rng: &mut impl Rng) -> Self {
+    pub fn new(brain: Actor, rng: &mut impl Rng) -> Self {
         let critic =
             Network::random([&[brain.shape().0], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
         Self {
@@ -188,11 +188,17 @@ impl Ppo {
     }
 
     /// What it has learned so far.
-    pub fn brain(&self) -> &Brain {
+    pub fn actor(&self) -> &Actor {
         &self.brain
     }
 
-    /// Whether one that was read back is sound, and has this [`Brain::shape`].
+    /// The former name of [`actor`](Self::actor).
+    #[deprecated = "renamed to `actor`"]
+    pub fn brain(&self) -> &Actor {
+        self.actor()
+    }
+
+    /// Whether one that was read back is sound, and has this [`Actor::shape`].
     pub fn has_shape(&self, shape: (usize, usize)) -> bool {
         self.brain.is_consistent()
             && self.critic.is_consistent()
@@ -301,7 +307,7 @@ mod tests {
     use super::*;
 
     /// A point far from the origin is steered towards 100. The second input is constant or `other`.
-    fn episodes(brain: &Brain, other: f32, rng: &mut Pcg64Mcg) -> Vec<Trajectory> {
+    fn episodes(brain: &Actor, other: f32, rng: &mut Pcg64Mcg) -> Vec<Trajectory> {
         let episode = |_| {
             let (mut trajectory, mut action) = (Trajectory::default(), [0.0]);
             let mut point: f32 = rng.random_range(90.0..110.0);
@@ -318,16 +324,16 @@ mod tests {
         (0..100).map(episode).collect()
     }
 
-    fn trained(rng: &mut Pcg64Mcg) -> Brain {
-        let mut ppo = Ppo::new(Brain::random(2, &[16], 1, rng), rng);
+    fn trained(rng: &mut Pcg64Mcg) -> Actor {
+        let mut ppo = Ppo::new(Actor::random(2, &[16], 1, rng), rng);
         for _ in 0..80 {
             let settings = PpoSettings { minibatch: 128, ..PpoSettings::default() };
-            ppo.update(&episodes(ppo.brain(), 0.0, rng), &settings, rng);
+            ppo.update(&episodes(ppo.actor(), 0.0, rng), &settings, rng);
         }
         ppo.brain
     }
 
-    fn action(brain: &Brain, observation: [f32; 2]) -> f32 {
+    fn action(brain: &Actor, observation: [f32; 2]) -> f32 {
         let mut action = [0.0];
         brain.act(&observation, &mut action);
         action[0]
@@ -339,7 +345,7 @@ mod tests {
         assert!(action(&brain, [94.0, 0.0]) > 1.5 && action(&brain, [106.0, 0.0]) < -1.5);
         let notes = [("about".to_owned(), "steering".to_owned())].into();
         let bytes = brain.to_safetensors(&notes);
-        assert_eq!((Brain::from_safetensors(&bytes), Brain::notes(&bytes)), (Ok(brain), Ok(notes)));
+        assert_eq!((Actor::from_safetensors(&bytes), Actor::notes(&bytes)), (Ok(brain), Ok(notes)));
     }
 
     #[test]

@@ -14,15 +14,14 @@ mod self_collision;
 mod system;
 
 use arrayvec::ArrayVec;
+use collide::Touch;
+use contact::{Coupling, Site, Support, Surface};
 use fearless_simd::Level;
+pub use figure::Figure;
+use island::MAX_COUPLINGS;
 use nalgebra::Vector3;
 use rabona_kinematics::Part;
 use rabona_protocol::FootPad;
-
-use collide::Touch;
-use contact::{Coupling, Site, Support, Surface};
-pub use figure::Figure;
-use island::MAX_COUPLINGS;
 pub use self_collision::self_collisions;
 use system::{Switches, System};
 

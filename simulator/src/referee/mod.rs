@@ -8,6 +8,8 @@ mod pass_mode;
 mod placement;
 mod restarts;
 
+pub use conduct::Conduct;
+use pass_mode::PassBan;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Foul, Phase, PlayMode, PlayerId, Side};
@@ -17,8 +19,6 @@ use rand_pcg::Pcg64Mcg;
 use crate::physics::Encounter;
 use crate::stage::Stage;
 use crate::{BallHolding, Settings};
-pub use conduct::Conduct;
-use pass_mode::PassBan;
 
 const HALF_SECONDS: f64 = 300.0;
 

@@ -3,19 +3,19 @@
 mod hearing;
 mod vision;
 
+use hearing::Ears;
+pub use hearing::broadcast;
 use nalgebra::Vector3;
 use rabona_kinematics::frames::Torso;
 use rabona_kinematics::{Part, Vec3};
 use rabona_protocol::wire::{rounded, rounded_angle};
 use rabona_protocol::{CYCLE, FootForce, FootPad, GRAVITY, GameState, Percept};
 use rand_pcg::Pcg64Mcg;
+use vision::Camera;
 
 use crate::Settings;
 use crate::physics::{Figure, STEP};
 use crate::stage::Stage;
-use hearing::Ears;
-pub use hearing::broadcast;
-use vision::Camera;
 
 /// The state of one robot's sensors.
 #[derive(Clone, Debug)]

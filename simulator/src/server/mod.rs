@@ -11,15 +11,15 @@ use std::net::SocketAddr;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use agent::Agent;
+use link::{Link, Parting};
+use monitor::Monitor;
 use rabona_protocol::{CYCLE, PlayMode, TrainerCommand};
+use scene::{Detail, put};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::{Instant, timeout_at};
 
 use crate::Twin;
-use agent::Agent;
-use link::{Link, Parting};
-use monitor::Monitor;
-use scene::{Detail, put};
 
 /// Connections beyond these are refused. Two teams need 22 agents.
 const MOST_AGENTS: usize = 64;
@@ -161,7 +161,7 @@ impl Server {
         for order in self.orders.drain(..) {
             is_scene_changed |=
                 matches!(order, TrainerCommand::RequestFullState | TrainerCommand::Kill(_));
-            self.twin.train(order);
+            self.twin.apply(order);
         }
         let (is_sync, now) = (self.pace == Pace::Sync, Instant::now());
         self.for_agents(|agent, twin| {

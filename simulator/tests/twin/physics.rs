@@ -44,7 +44,7 @@ fn follow(name: &str) -> Following {
     TrainerCommand::parse(set_up.as_bytes())
         .unwrap()
         .into_iter()
-        .for_each(|order| twin.train(order));
+        .for_each(|order| twin.apply(order));
     for _ in 12..120 {
         // The force sensors keep their last reading when the robot falls asleep.
         twin.sense(robot);
@@ -117,7 +117,7 @@ fn a_ball_bounces_off_a_post_and_stays_within_the_walls() {
     assert!(scene.twin.ball().x() < 15.0);
     for _ in 0..30 {
         let (position, velocity) = (None, Some(Vec3::new(0.0, 8.0, 0.0)));
-        scene.twin.train(TrainerCommand::MoveBall { position, velocity });
+        scene.twin.apply(TrainerCommand::MoveBall { position, velocity });
         scene.run(0.5);
     }
     assert!(scene.twin.ball().y() < 25.0, "{:?}", scene.twin.ball());

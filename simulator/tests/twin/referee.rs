@@ -33,12 +33,12 @@ fn after_restart(phase: Phase) -> (Scene, [RobotId; 3]) {
 #[test]
 fn the_clock_ends_each_half_and_waits_for_the_trainer() {
     let mut scene = Scene::new();
-    scene.twin.train(TrainerCommand::SetClock(299.9));
+    scene.twin.apply(TrainerCommand::SetClock(299.9));
     scene.run(1.0);
     assert_eq!((scene.twin.mode(), scene.twin.snapshot().clock), (BeforeKickOff, 300.0));
-    scene.twin.train(TrainerCommand::KickOff(Some(Right)));
+    scene.twin.apply(TrainerCommand::KickOff(Some(Right)));
     assert_eq!(scene.twin.mode(), For(Right, KickOff));
-    scene.twin.train(TrainerCommand::SetClock(599.9));
+    scene.twin.apply(TrainerCommand::SetClock(599.9));
     scene.run(1.0);
     assert_eq!(scene.twin.mode(), GameOver);
 }

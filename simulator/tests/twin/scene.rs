@@ -33,7 +33,7 @@ impl Scene {
     }
 
     pub fn mode(&mut self, mode: PlayMode) {
-        self.twin.train(TrainerCommand::SetMode(mode));
+        self.twin.apply(TrainerCommand::SetMode(mode));
     }
 
     /// A robot that stands facing the goal that it attacks.
@@ -53,12 +53,12 @@ impl Scene {
     pub fn place(&mut self, robot: RobotId, x: f64, y: f64) {
         let player = self.id(robot);
         let (position, heading) = (Vec3::new(x, y, 0.385), Some(player.side.view_heading(0.0)));
-        self.twin.train(TrainerCommand::MovePlayer { player, position, heading });
+        self.twin.apply(TrainerCommand::MovePlayer { player, position, heading });
     }
 
     pub fn ball(&mut self, [x, y]: [f64; 2], [vx, vy]: [f64; 2]) {
         let (position, velocity) = (Some(Vec3::new(x, y, 0.042)), Some(Vec3::new(vx, vy, 0.0)));
-        self.twin.train(TrainerCommand::MoveBall { position, velocity });
+        self.twin.apply(TrainerCommand::MoveBall { position, velocity });
     }
 
     /// Has a robot touch the ball where the robot stands, for one cycle.

@@ -37,7 +37,7 @@ fn a_sleeping_robot_hangs_where_it_is_put_until_a_motor_turns() {
     let mut scene = Scene::new();
     let robot = scene.player(Left, 9, -5.0, 0.0);
     (0..200).for_each(|_| scene.twin.step());
-    scene.twin.train(TrainerCommand::MovePlayer {
+    scene.twin.apply(TrainerCommand::MovePlayer {
         player: scene.id(robot),
         position: Vec3::new(-5.0, 0.0, 2.0),
         heading: None,
@@ -56,7 +56,7 @@ fn a_sleeping_robot_stays_whole_however_often_it_is_moved() {
     let (player, position) = (scene.id(robot), Vec3::new(-5.0, 2.0, 0.4));
     for turn in 0..300 {
         let heading = (turn % 3 > 0).then_some(f64::from(turn));
-        scene.twin.train(TrainerCommand::MovePlayer { player, position, heading });
+        scene.twin.apply(TrainerCommand::MovePlayer { player, position, heading });
         scene.twin.step();
     }
     assert!(scene.twin.torso(robot).origin().distance(position) < 1e-9);

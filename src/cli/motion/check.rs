@@ -8,9 +8,9 @@ use rabona_kinematics::RobotType;
 use super::types;
 use crate::cli::options::MotionFolder;
 use crate::document::{Entry, FileError, Place, unknown};
-use crate::lab::keyframes::check::check;
-use crate::motion::{Policy, WALK, is_policy, motion_name};
-use crate::{Motion, Motions, Team};
+use crate::motion::{Motion, Motions, Policy, WALK, is_policy, motion_name};
+use crate::motion_tools::check::check;
+use crate::team::Team;
 
 /// Find unknown joints, angles past limits, moves faster than the motors, and self-collisions
 #[derive(Debug, clap::Args)]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::lab::files::{comment, write_atomically};
-use crate::lab::keyframes::import::import;
+use crate::motion_tools::import::import;
+use crate::util::files::{comment, write_atomically};
 
 /// Convert FC Portugal's slot XML or UT Austin Villa's .skl keyframes
 #[derive(Debug, clap::Args)]

@@ -4,8 +4,8 @@ use anyhow::Result;
 use rabona_kinematics::RobotType;
 
 use super::types;
-use crate::Team;
 use crate::cli::options::MotionFolder;
+use crate::team::Team;
 
 /// Show each type's motions, and the files that they come from
 #[derive(Debug, clap::Args)]

@@ -8,7 +8,7 @@ mod play;
 use anyhow::Result;
 use rabona_kinematics::RobotType;
 
-use crate::Team;
+use crate::team::Team;
 
 /// List, check, play and import keyframe motions
 #[derive(Debug, clap::Subcommand)]

@@ -9,12 +9,13 @@ use serde_json::json;
 
 use crate::cli::options::{MotionFolder, Watch};
 use crate::document::unknown;
-use crate::lab::arena::{Watched, open_arena};
-use crate::lab::keyframes::film::write_film;
-use crate::lab::keyframes::play::{Performance, Start, perform};
-use crate::lab::show::{Controls, Show};
-use crate::lab::statistics::rounded;
-use crate::{Motion, Team};
+use crate::env::arena::open_arena;
+use crate::motion::Motion;
+use crate::motion_tools::film::write_film;
+use crate::motion_tools::play::{Performance, Start, perform};
+use crate::team::Team;
+use crate::util::statistics::rounded;
+use crate::viewer::{Controls, Telemetry, Watched};
 
 /// Play a motion once, and report how it ended
 #[derive(Debug, clap::Args)]
@@ -86,7 +87,7 @@ impl Arguments {
             // A motion is over before a browser has opened, so it is played again until Ctrl-C.
             let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
             let mut watched =
-                Watched { arena, show: &mut self.watch.add_to(Show::default(), controls)? };
+                Watched { arena, show: &mut self.watch.add_to(Telemetry::default(), controls)? };
             loop {
                 perform(&mut watched, &motion, self.mirror, start)?;
             }

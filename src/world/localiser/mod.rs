@@ -4,14 +4,14 @@ mod filter;
 mod relocate;
 mod view;
 
+use filter::Filter;
 use nalgebra::Vector3;
 use rabona_kinematics::frames::{Field, Head, Torso};
 use rabona_kinematics::{Pose, Transform, Vec3};
 use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side, Vision};
+use view::{Map, View};
 
 use super::body::Body;
-use filter::Filter;
-use view::{Map, View};
 
 /// Feet slip and roll, so the legs tell the velocity only this well, in m/s.
 const ODOMETRY_NOISE: f64 = 0.3;

@@ -1,0 +1,83 @@
+//! `rabona agent`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rabona_kinematics::RobotType;
+use rabona_protocol::{TeamName, Unum};
+
+use crate::agent::Agent;
+use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
+use crate::env::monitor::runtime;
+use crate::env::process::{LOOPBACK, Ports};
+use crate::net::Client;
+use crate::tactics::Tactics;
+use crate::team::Team;
+use crate::viewer::RoboViz;
+
+/// A number, or none for the server to choose. The alias keeps clap from taking it for optional.
+type Wish = Option<Unum>;
+
+/// Play one robot on a server
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rabona agent --unum 9
+  rabona agent --host 10.0.0.2 --team Blue --unum 1 --motions my-motions --record keeper.txt")]
+pub struct Arguments {
+    /// The server, or the proxy
+    #[arg(long, value_name = "H", default_value = LOOPBACK)]
+    host: String,
+    /// Its agent port
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents, value_parser = clap::value_parser!(u16).range(1..))]
+    port: u16,
+    /// The team's name [default: Rabona]
+    #[arg(long, value_name = "NAME")]
+    team: Option<TeamName>,
+    /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
+    #[arg(long, value_name = "N", default_value = "0", value_parser = Unum::parse_wish, allow_negative_numbers = true)]
+    unum: Wish,
+    /// The robot type, 0 to 4 [default: the number's in the line-up]
+    #[arg(long = "type", value_name = "T")]
+    robot_type: Option<RobotType>,
+    #[command(flatten)]
+    files: TeamFiles,
+    #[command(flatten)]
+    gait: GaitChoice,
+    /// Record the percepts for `rabona replay`; {unum} in the name becomes the number
+    #[arg(long, value_name = "FILE")]
+    record: Option<String>,
+    /// Stay in goal, as the keeper of a penalty shoot-out must
+    #[arg(long)]
+    penalty_goalie: bool,
+    /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
+    #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
+    roboviz: Option<String>,
+    #[command(flatten)]
+    sizes: Sizes,
+}
+
+impl Arguments {
+    pub fn run(self, team: Team) -> Result<()> {
+        let name = self.team.unwrap_or(team.name());
+        let team = self.sizes.apply(self.gait.apply(self.files.apply(team)?))?.with_name(name);
+        let team =
+            if self.penalty_goalie { team.with_behaviour(Tactics::penalty_keeper()) } else { team };
+        let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;
+        let draw = |agent: &Agent<_>| {
+            roboviz.iter_mut().for_each(|roboviz| roboviz.draw(agent.world(), agent.skills()))
+        };
+        let robot_type =
+            self.robot_type.or(self.unum.map(|unum| team.robot_type(unum))).unwrap_or_default();
+        let number = self.unum.map_or(0, Unum::get).to_string();
+        let recording = self.record.map(|path| PathBuf::from(path.replace("{unum}", &number)));
+        let client =
+            Client::new(self.host, self.port).with_unum(self.unum).with_recording(recording);
+        let runtime = runtime()?;
+        let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), draw));
+        // A name lookup that has timed out may still be running.
+        runtime.shutdown_background();
+        outcome?;
+        tracing::info!("the server has closed the connection");
+        Ok(())
+    }
+}

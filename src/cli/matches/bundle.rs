@@ -1,0 +1,110 @@
+//! `rabona bundle`
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::cli::options::TeamFiles;
+use crate::motion::Motions;
+use crate::team::Team;
+use crate::util::files::write_atomically;
+
+const SCRIPTS: [(&str, &str); 4] = [
+    ("start.sh", include_str!("../../../start.sh")),
+    ("start_penalty_kicker.sh", include_str!("../../../start_penalty_kicker.sh")),
+    ("start_penalty_goalie.sh", include_str!("../../../start_penalty_goalie.sh")),
+    ("kill.sh", include_str!("../../../kill.sh")),
+];
+
+/// Runs the binary on the C library beside it, and has agents play the bundle's files.
+const LAUNCHER: &str = r#"#!/bin/sh
+here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+if [ "${1:-}" = agent ]; then
+    shift
+    [ ! -d "$here/motions" ] || set -- --motions "$here/motions" "$@"
+    [ ! -f "$here/formation.toml" ] || set -- --formation "$here/formation.toml" "$@"
+    set -- agent "$@"
+fi
+[ -f "$here/lib/ld.so" ] || exec "$here/bin/team" "$@"
+exec "$here/lib/ld.so" --library-path "$here/lib" "$here/bin/team" "$@"
+"#;
+
+/// Write the archive that tournaments ask for
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  rabona bundle --motions my-motions --out rabona.tar.gz
+
+It holds this binary with the libraries that it runs on, so it needs neither cargo nor a recent libc.")]
+pub struct Arguments {
+    /// The archive to write [default: the team's name, with .tar.gz]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    files: TeamFiles,
+}
+
+impl Arguments {
+    pub fn run(self, team: Team) -> Result<()> {
+        // Reading the files now keeps a mistake in them from showing at the tournament.
+        let team = self.files.apply(team)?;
+        let name =
+            team.name().as_str().replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+        let out = self.out.unwrap_or_else(|| format!("{name}.tar.gz").into());
+        ensure!(!out.exists(), "{} exists already; choose another --out", out.display());
+
+        let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+        let mut add = |path: &Path, mode: u32, content: &[u8]| {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(content.len() as u64);
+            header.set_mode(mode);
+            header.set_mtime(std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()));
+            archive.append_data(&mut header, Path::new(&name).join(path), content)
+        };
+        for (script, text) in SCRIPTS.into_iter().chain([("rabona", LAUNCHER)]) {
+            add(script.as_ref(), 0o755, text.as_bytes())?;
+        }
+        let read = |path: &Path| {
+            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+        };
+        for (source, target) in program()? {
+            add(&target, 0o755, &read(&source)?)?;
+        }
+        if let Some(folder) = &self.files.motions.motions {
+            for (_, path) in Motions::files(folder)? {
+                add(&Path::new("motions").join(path.strip_prefix(folder)?), 0o644, &read(&path)?)?;
+            }
+        }
+        if let Some(path) = &self.files.formation {
+            add("formation.toml".as_ref(), 0o644, &read(path)?)?;
+        }
+        write_atomically(&out, &archive.into_inner()?.finish()?)?;
+        say!("Wrote {}. Unpack it, and run {name}/start.sh HOST", out.display());
+        Ok(())
+    }
+}
+
+/// This process's binary, loader and libraries, each with its place in the bundle.
+fn program() -> Result<Vec<(PathBuf, PathBuf)>> {
+    let maps =
+        std::fs::read_to_string("/proc/self/maps").context("a bundle can only be made on Linux")?;
+    let code = maps.lines().filter(|line| line.contains(" r-xp "));
+    let files: BTreeSet<_> =
+        code.filter_map(|line| Some(PathBuf::from(&line[line.find('/')?..]))).collect();
+    let place = |file: PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let target = match name.split_once(".so") {
+            Some((stem, _)) if stem.starts_with("ld-") || stem == "ld" => "lib/ld.so".to_owned(),
+            // The loader looks for the major version alone.
+            Some((stem, version)) => format!(
+                "lib/{stem}.so{}",
+                version.split_inclusive('.').take(2).collect::<String>().trim_end_matches('.')
+            ),
+            None => "bin/team".to_owned(),
+        };
+        (file, target.into())
+    };
+    Ok(files.into_iter().map(place).collect())
+}

@@ -1,0 +1,13 @@
+//! Options that several subcommands share.
+
+mod limits;
+mod sizes;
+mod team;
+mod twin;
+mod watch;
+
+pub use limits::*;
+pub use sizes::*;
+pub use team::*;
+pub use twin::*;
+pub use watch::*;

@@ -1,0 +1,22 @@
+//! `--watch`.
+
+use anyhow::Result;
+
+use crate::viewer::{Controls, Telemetry};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Watch {
+    /// Show it on a page, whose address is printed
+    #[arg(long)]
+    pub watch: bool,
+    /// That page's port [default: any that is free]
+    #[arg(long, value_name = "P", default_value_t, hide_default_value = true, requires = "watch")]
+    pub watch_port: u16,
+}
+
+impl Watch {
+    pub fn add_to(&self, show: Telemetry, controls: Controls) -> Result<Telemetry> {
+        if self.watch { show.watched(controls, self.watch_port) } else { Ok(show) }
+    }
+}

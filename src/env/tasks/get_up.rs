@@ -1,0 +1,260 @@
+//! A robot is felled in mid-walk, by a push or by a stumble, and gets up.
+
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use anyhow::Result;
+use nalgebra::{UnitQuaternion, vector};
+use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{BodySide, Joint, Joints, Model, Pose, Transform, Vec2, Vec3};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{Measures, Purpose, Rehearsal, Summary, frames};
+use crate::env::arena::{Arena, TwinArena};
+use crate::env::torso_tracker::{Event, TorsoTracker};
+use crate::motion::{Keyframe, Motion, Repertoire, Selection, Target, Twist};
+use crate::util::statistics::derive_seed;
+use crate::world::{Lying, Posture};
+
+pub const MEASURES: &[(&str, Summary)] = &[
+    ("recovery_s", Summary::Median),
+    ("success_rate", Summary::Mean),
+    ("pushed_recovery_s", Summary::Median),
+    ("pushed_success_rate", Summary::Mean),
+    ("recovered_rate", Summary::Mean),
+    ("self_collisions", Summary::Total),
+    ("from_front", Summary::Total),
+    ("from_back", Summary::Total),
+    ("from_side", Summary::Total),
+    ("lurch_deg", Summary::Median),
+    ("seconds_saved", Summary::Hidden),
+    ("rise", Summary::Hidden),
+];
+
+/// The server removes a robot that lies for 15 s.
+const PATIENCE_SECONDS: f64 = 12.0;
+/// `seconds_saved` and `rise` look this far past the start of the get-up.
+const HORIZON_SECONDS: f64 = 2.5;
+const STANDING_HEIGHT: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cause {
+    Stumble,
+    Push,
+}
+
+/// A stumble, which is alike on every server, and then a push if the arena can push.
+pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
+    if arena.push(Vec2::zero()) {
+        let pushed = fall(arena, Cause::Push, purpose, rng)?;
+        for (name, own_name) in
+            [("recovery_s", "pushed_recovery_s"), ("success_rate", "pushed_success_rate")]
+        {
+            pushed.get(name).into_iter().for_each(|value| measures.add(own_name, value));
+        }
+    }
+    Ok(measures)
+}
+
+fn fall(
+    arena: &mut dyn Arena,
+    cause: Cause,
+    purpose: Purpose,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
+    loop {
+        let mut fall = Fall::provoke(arena, cause, rng)?;
+        while !fall.has_fallen && fall.motions.is_empty() && fall.frames < frames(HORIZON_SECONDS) {
+            fall.watch(arena)?;
+        }
+        // Now and then a robot catches itself, and that is no fall.
+        if fall.has_fallen || arena.agent().world().posture() != Posture::Upright {
+            return fall.finish(arena, purpose);
+        }
+    }
+}
+
+/// Falls until the robot is about to play `file`. Candidates go on from that moment.
+pub fn rehearsal(
+    file: &str,
+    repertoire: &Arc<Repertoire>,
+    purpose: Purpose,
+    seed: u64,
+) -> Rehearsal {
+    let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
+        let seed = derive_seed(seed, attempt);
+        let mut arena = TwinArena::new(repertoire.clone(), seed);
+        let rng = &mut Pcg64Mcg::seed_from_u64(seed);
+        let cause = if rng.random() { Cause::Push } else { Cause::Stumble };
+        let mut fall = Fall::provoke(&mut arena, cause, rng)?;
+        while fall.is_first_try() && !fall.is_over() {
+            let before = (arena.clone(), fall.clone());
+            fall.watch(&mut arena)?;
+            match fall.motions.last() {
+                Some(lying) if lying.get_up() == file => return Ok(Some(before)),
+                Some(Lying::Front | Lying::Back) => break,
+                _ => {}
+            }
+        }
+        Ok(None)
+    };
+    // A robot that never lands that way has no use for the motion.
+    let start = (0..40).find_map(|attempt| lead_up(attempt).expect("the twin has no faults"));
+    Arc::new(move |candidate| {
+        let Some((mut arena, fall)) = start.clone() else { return Measures::default() };
+        arena.skills().set_repertoire(candidate.clone());
+        fall.finish(&mut arena, purpose).expect("the twin has no faults")
+    })
+}
+
+#[derive(Clone, Debug, Default)]
+struct Fall {
+    tracker: TorsoTracker,
+    /// The posture of each motion that has been played.
+    motions: Vec<Lying>,
+    attempts_before: u32,
+    frames: usize,
+    /// For each frame since the first motion began, how near to standing the robot was, up to 1.
+    rise: Vec<f64>,
+    has_fallen: bool,
+    recovery: Option<f64>,
+    /// The worst tilt since the get-up ended, in radians.
+    lurch: f64,
+    has_self_collision: bool,
+}
+
+impl Fall {
+    fn provoke(arena: &mut dyn Arena, cause: Cause, rng: &mut Pcg64Mcg) -> Result<Self> {
+        let start = Pose::new(
+            rng.random_range(-8.0..8.0),
+            rng.random_range(-5.0..5.0),
+            rng.random_range(-PI..PI),
+        );
+        arena.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
+        arena.skills().walk(Twist::new(
+            rng.random_range(-0.6..1.0),
+            rng.random_range(-0.3..0.3),
+            rng.random_range(-1.0..1.0),
+        ));
+        for _ in 0..frames(rng.random_range(0.8..1.6)) {
+            arena.advance()?;
+        }
+        let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
+        let push = rng.random_range(0.15..0.5);
+        let stumble = Arc::new(stumble(
+            arena.agent().world().robot_type().model(),
+            towards,
+            rng.random_range(0.1..0.4),
+        ));
+        let mut fall = Self::default();
+        let shove = Vec2::from_raw(towards.rotated(arena.agent().world().pose().heading).raw());
+        for _ in 0..frames(PATIENCE_SECONDS) {
+            if arena.agent().world().posture() != Posture::Upright {
+                break;
+            }
+            match cause {
+                Cause::Stumble => arena.skills().play(stumble.clone(), false),
+                Cause::Push => _ = arena.push(shove * push),
+            }
+            fall.has_fallen |= fall.tracker.watch(&arena.advance()?.torso) == Some(Event::Fell);
+        }
+        fall.attempts_before = arena.skills().recovery().attempt().0;
+        // It must be fit to walk as soon as it is up.
+        arena
+            .skills()
+            .go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
+        Ok(fall)
+    }
+
+    fn watch(&mut self, arena: &mut dyn Arena) -> Result<()> {
+        let truth = arena.advance()?;
+        self.frames += 1;
+        self.has_self_collision |= truth.has_self_collision;
+        match self.tracker.watch(&truth.torso) {
+            Some(Event::Fell) => self.has_fallen = true,
+            Some(Event::Recovered(seconds)) => self.recovery = Some(seconds),
+            None => {}
+        }
+        if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
+            && !arena.skills().recovery().is_getting_up()
+        {
+            self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
+        }
+        if let (attempts, Some(lying)) = arena.skills().recovery().attempt()
+            && attempts != self.attempts_before
+        {
+            self.attempts_before = attempts;
+            self.motions.push(lying);
+        }
+        if !self.motions.is_empty() {
+            let height = (truth.torso.origin().z() / STANDING_HEIGHT).min(1.0);
+            self.rise.push(height * (1.0 + truth.torso.uprightness()) / 2.0);
+        }
+        Ok(())
+    }
+
+    /// One get-up, which a roll off the side may come before.
+    fn is_first_try(&self) -> bool {
+        matches!(self.motions[..], [] | [_] | [Lying::Side(_), Lying::Front | Lying::Back])
+    }
+
+    fn is_over(&self) -> bool {
+        self.recovery.is_some() || self.frames > frames(PATIENCE_SECONDS)
+    }
+
+    fn finish(mut self, arena: &mut dyn Arena, purpose: Purpose) -> Result<Measures> {
+        let is_hopeless =
+            |fall: &Self| !fall.is_first_try() || fall.rise.len() > frames(HORIZON_SECONDS + 1.0);
+        while !self.is_over() && (purpose == Purpose::Measuring || !is_hopeless(&self)) {
+            self.watch(arena)?;
+        }
+        let first_try = self.recovery.filter(|_| self.is_first_try());
+        if first_try.is_none() {
+            tracing::debug!(
+                "not at the first try: {:?}, up after {:?} s",
+                self.motions,
+                self.recovery
+            );
+        }
+        let mut measures = Measures::default();
+        self.recovery.into_iter().for_each(|seconds| measures.add("recovery_s", seconds));
+        measures.add("success_rate", first_try.is_some() && !self.has_self_collision);
+        measures.add("recovered_rate", self.recovery.is_some());
+        measures.add("self_collisions", self.has_self_collision);
+        measures.add("lurch_deg", if first_try.is_some() { self.lurch.to_degrees() } else { 45.0 });
+        measures.add("from_front", self.motions.first() == Some(&Lying::Front));
+        measures.add("from_back", self.motions.first() == Some(&Lying::Back));
+        measures.add("from_side", matches!(self.motions.first(), Some(Lying::Side(_))));
+        measures.add(
+            "seconds_saved",
+            first_try.map_or(0.0, |seconds| (HORIZON_SECONDS - seconds).max(0.0)),
+        );
+        self.rise.resize(frames(HORIZON_SECONDS), f64::from(first_try.is_some()));
+        measures.add("rise", crate::util::statistics::mean(&self.rise));
+        Ok(measures)
+    }
+}
+
+/// Pulls the feet away from under the robot, so that it falls in a direction on any server.
+pub fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
+    let mut angles = Joints::default();
+    let tipping = UnitQuaternion::from_scaled_axis(towards.perpendicular().raw().push(0.0) * -0.35);
+    for side in BodySide::BOTH {
+        let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()]
+            - towards.raw().push(0.0) * 0.08;
+        model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), tipping)).apply(&mut angles);
+    }
+    let legs = Joint::ALL[Joint::LeftHipYawPitch as usize..].iter();
+    let targets = legs.map(|&joint| Target {
+        selection: Selection::One(joint),
+        angle: angles[joint],
+        place: Default::default(),
+    });
+    let lean = Keyframe { seconds, targets: targets.collect(), ..Keyframe::default() };
+    Motion {
+        keyframes: vec![lean, Keyframe { seconds: 1.0, ..Keyframe::default() }],
+        ..Motion::default()
+    }
+}

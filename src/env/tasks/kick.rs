@@ -1,0 +1,145 @@
+//! A robot walks up to the ball from somewhere near, and kicks it down the pitch.
+
+use anyhow::Result;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2, Vec3};
+use rabona_protocol::Pitch;
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::{Measures, Purpose, Summary, frames};
+use crate::env::arena::Arena;
+use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use crate::motion::KICK;
+
+pub const MEASURES: &[(&str, Summary)] = &[
+    ("distance_m", Summary::Median),
+    ("error_deg", Summary::Median),
+    ("height_m", Summary::Median),
+    ("high_from_m", Summary::Median),
+    ("high_until_m", Summary::Median),
+    ("walk_up_s", Summary::Median),
+    ("strike_s", Summary::Median),
+    ("request_error_pct", Summary::Median),
+    ("request_error_deg", Summary::Median),
+    ("success_rate", Summary::Mean),
+    ("falls", Summary::Total),
+    ("self_collisions", Summary::Total),
+    ("reach_m", Summary::Hidden),
+];
+
+const WALK_UP_LIMIT: f64 = 10.0;
+/// A robot that is still up this long after its kick has kept its balance, in seconds.
+const AFTERMATH_SECONDS: f64 = 0.8;
+/// A kick is a success if the ball goes this far, and no farther off its line.
+const SHORTEST_KICK: f64 = 1.0;
+const WIDEST_KICK: f64 = 15_f64.to_radians();
+/// In `reach_m`, a metre to the side costs this many.
+const SIDEWAYS_COST: f64 = 2.0;
+
+/// `strike_s` runs from the first distance to the ball, in metres, until the ball has gone the second.
+const STRIKING_RANGE: f64 = 0.5;
+const STRUCK_DISTANCE: f64 = 0.1;
+
+/// The longest kick, and then one over a distance on request if the robot has learned that.
+pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let mut measures = kick(arena, purpose, f64::INFINITY, rng)?;
+    if arena.skills().has_learned(KICK) {
+        let request = rng.random_range(3.0..17.0);
+        let second = kick(arena, purpose, request, rng)?;
+        let of_second = |name| second.get(name).unwrap_or(0.0);
+        measures.add("request_error_pct", 100.0 * (of_second("distance_m") / request - 1.0).abs());
+        measures.add("request_error_deg", of_second("error_deg"));
+    }
+    Ok(measures)
+}
+
+pub fn kick(
+    arena: &mut dyn Arena,
+    purpose: Purpose,
+    request: f64,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
+    let line =
+        Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
+    let run_up = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
+    let start =
+        line.from_local(Vec2::from_angle(rng.random_range(-1.4..1.4)) * -rng.random_range(run_up));
+    let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
+    let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
+    arena.skills().kick_over(line.heading, request);
+
+    let (mut tracker, mut has_fallen, mut has_self_collision) =
+        (TorsoTracker::default(), false, false);
+    let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
+    let (mut path, mut strike) = (Vec::new(), 0.0);
+    while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
+        truth = arena.advance()?;
+        path.push(truth.ball);
+        let is_near = truth.torso.origin().xy().distance(line.position) < STRIKING_RANGE;
+        if (is_near || strike > 0.0) && truth.ball.xy().distance(line.position) < STRUCK_DISTANCE {
+            strike += FRAME_SECONDS;
+        }
+        has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
+        has_self_collision |= truth.has_self_collision;
+        match (has_kicked, arena.skills().is_kicking()) {
+            (_, true) => has_kicked = true,
+            (false, false) => walk_up += FRAME_SECONDS,
+            (true, false) => aftermath += FRAME_SECONDS,
+        }
+    }
+    has_fallen |= truth.torso.uprightness() < 0.8;
+    arena.skills().stand();
+    if purpose != Purpose::Measuring {
+        arena.follow_only_the_ball();
+    }
+    let flight = if has_kicked {
+        line.to_local(follow(arena, truth.ball.xy(), &mut path)?)
+    } else {
+        Vec2::zero()
+    };
+    let crossbar = Pitch::LEAGUE.goal_height - 2.0 * Pitch::LEAGUE.ball_radius;
+    let high = || {
+        path.iter().filter(|ball| ball.z() > crossbar).map(|ball| ball.xy().distance(line.position))
+    };
+
+    let mut measures = Measures::default();
+    let is_true = flight.length() > SHORTEST_KICK && flight.angle().abs() < WIDEST_KICK;
+    measures.add("distance_m", flight.length());
+    measures.add(
+        "error_deg",
+        if flight.length() > 0.1 { flight.angle().abs().to_degrees() } else { 180.0 },
+    );
+    measures.add("height_m", path.iter().map(|ball| ball.z()).fold(0.0, f64::max));
+    measures.add("high_from_m", high().next().unwrap_or(0.0));
+    measures.add("high_until_m", high().next_back().unwrap_or(0.0));
+    measures.add("walk_up_s", walk_up);
+    measures.add("strike_s", if has_kicked { strike } else { WALK_UP_LIMIT });
+    measures.add("success_rate", is_true && !has_self_collision);
+    measures.add("falls", has_fallen);
+    measures.add("self_collisions", has_self_collision);
+    measures.add("reach_m", (flight.x() - SIDEWAYS_COST * flight.y().abs()).max(0.1 * flight.x()));
+    Ok(measures)
+}
+
+/// Adds to the ball's path until it is slower than 0.05 m/s, and returns where that is.
+fn follow(
+    arena: &mut dyn Arena,
+    mut ball: Vec2<Field>,
+    path: &mut Vec<Vec3<Field>>,
+) -> Result<Vec2<Field>> {
+    // Monitors are not told of moves under 5 mm, so single frames would not do.
+    const STRIDE_SECONDS: f64 = 0.4;
+    for _ in 0..(12.0 / STRIDE_SECONDS) as usize {
+        let before = ball;
+        for _ in 0..frames(STRIDE_SECONDS) {
+            let seen = arena.advance()?.ball;
+            path.push(seen);
+            ball = seen.xy();
+        }
+        if ball.distance(before) < 0.05 * STRIDE_SECONDS {
+            break;
+        }
+    }
+    Ok(ball)
+}

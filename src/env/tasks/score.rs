@@ -1,0 +1,47 @@
+//! A striker who is alone, with our tactics, puts a ball from midfield into the empty goal.
+
+use anyhow::Result;
+use rabona_kinematics::{Pose, Vec2};
+use rabona_protocol::Pitch;
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::{Measures, Summary};
+use crate::env::arena::Arena;
+use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use crate::tactics::Tactics;
+
+pub const MEASURES: &[(&str, Summary)] = &[
+    ("goal_s", Summary::Median),
+    ("top_speed_m_s", Summary::Median),
+    ("success_rate", Summary::Mean),
+    ("falls", Summary::Total),
+    ("self_collisions", Summary::Total),
+];
+
+/// A miss counts as this many seconds.
+const PATIENCE_SECONDS: f64 = 45.0;
+
+pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let pitch = Pitch::LEAGUE;
+    let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
+    arena.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
+    let (mut tactics, mut tracker, mut measures) =
+        (Tactics::default(), TorsoTracker::default(), Measures::default());
+    let (mut seconds, mut top_speed, mut height, mut has_self_collision) = (0.0, 0.0, 0.0, false);
+    while seconds < PATIENCE_SECONDS && pitch.clamp(ball, 0.0) == ball {
+        let truth = arena.advance_with(&mut tactics)?;
+        (ball, height, seconds) = (truth.ball.xy(), truth.ball.z(), seconds + FRAME_SECONDS);
+        measures.add("falls", tracker.watch(&truth.torso) == Some(Event::Fell));
+        has_self_collision |= truth.has_self_collision;
+        top_speed = tracker.speed().unwrap_or(0.0).max(top_speed);
+    }
+    let is_goal = ball.x() > pitch.length / 2.0
+        && ball.y().abs() < pitch.goal_width / 2.0
+        && height < pitch.goal_height;
+    measures.add("goal_s", if is_goal { seconds } else { PATIENCE_SECONDS });
+    measures.add("top_speed_m_s", top_speed);
+    measures.add("success_rate", is_goal);
+    measures.add("self_collisions", has_self_collision);
+    Ok(measures)
+}

@@ -1,0 +1,258 @@
+//! A course of straight runs, a turn, random targets and a walk-up to the ball.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use anyhow::Result;
+use rabona_kinematics::frames::{Field, Ground};
+use rabona_kinematics::{Pose, Vec2, wrap_angle};
+use rabona_protocol::Pitch;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use super::{Measures, Purpose, Summary, frames};
+use crate::env::arena::{Arena, Truth};
+use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
+use crate::motion::Twist;
+
+pub const MEASURES: &[(&str, Summary)] = &[
+    ("forward_m_s", Summary::Median),
+    ("backward_m_s", Summary::Median),
+    ("sideways_m_s", Summary::Median),
+    ("turn_deg_s", Summary::Median),
+    ("chase_m_s", Summary::Median),
+    ("arrival_s", Summary::Median),
+    ("walk_up_s", Summary::Median),
+    ("success_rate", Summary::Mean),
+    ("falls", Summary::Total),
+    ("self_collisions", Summary::Total),
+    ("random_target_s", Summary::Total),
+    ("random_target_falls", Summary::Total),
+    ("wobble_deg", Summary::Median),
+    ("lurch_deg", Summary::Median),
+];
+
+/// More than any gait can do, in m/s and rad/s.
+const FLAT_OUT: f64 = 10.0;
+/// After so many seconds a robot has missed its target.
+const ARRIVAL_LIMIT: f64 = 5.0;
+const WALK_UP_LIMIT: f64 = 6.0;
+/// What is left of the way then counts at this speed, in m/s.
+const CRAWL: f64 = 0.2;
+/// So high a power mean is near to the worst tilt, which warns of falls that a trial seldom sees.
+const LURCH_POWER: i32 = 6;
+const SECONDS_BETWEEN_PUSHES: f64 = 2.0;
+
+#[derive(Clone, Copy)]
+enum Leg {
+    Run { measure: &'static str, bearing: f64, seconds: f64 },
+    Turn { sign: f64 },
+}
+
+struct Course<'a> {
+    arena: &'a mut dyn Arena,
+    truth: Truth,
+    tracker: TorsoTracker,
+    measures: Measures,
+    ball: Vec2<Field>,
+    has_self_collision: bool,
+    /// The sum of the squared turns of the torso's axis from frame to frame, and their number.
+    wobble: (f64, f64),
+    /// The sum of the torso's tilts, each to the power of [`LURCH_POWER`].
+    lurch: f64,
+    /// A robot may well lurch for some frames after a push.
+    excused_frames: usize,
+}
+
+pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let (target_rounds, push) = match purpose {
+        Purpose::Measuring => (6, 0.0),
+        Purpose::Tuning { push } => (3, push),
+    };
+    let ball = Vec2::new(rng.random_range(-12.0..12.0), 9.5);
+    let truth = arena
+        .reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
+    let mut course = Course {
+        arena,
+        truth,
+        tracker: TorsoTracker::default(),
+        measures: Measures::default(),
+        ball,
+        has_self_collision: false,
+        wobble: (0.0, 0.0),
+        lurch: 0.0,
+        excused_frames: 0,
+    };
+    course.measures.add("falls", 0);
+
+    let mut sign = || if rng.random() { 1.0 } else { -1.0 };
+    let mut legs = [
+        Leg::Run { measure: "forward_m_s", bearing: 0.0, seconds: 4.4 },
+        Leg::Run { measure: "backward_m_s", bearing: PI, seconds: 4.0 },
+        Leg::Run { measure: "sideways_m_s", bearing: sign() * FRAC_PI_2, seconds: 3.2 },
+        Leg::Turn { sign: sign() },
+    ];
+    legs.shuffle(rng);
+    for leg in legs {
+        match leg {
+            Leg::Run { measure, bearing, seconds } => course.run(measure, bearing, seconds)?,
+            Leg::Turn { sign } => course.turn(sign)?,
+        }
+    }
+    let falls = |course: &Course<'_>| course.measures.get("falls").unwrap_or(0.0);
+    let earlier_falls = falls(&course);
+    for _ in 0..target_rounds {
+        // Each round draws the same numbers whatever the robot does, so that gaits compare fairly.
+        let rng = &mut <Pcg64Mcg as rand::SeedableRng>::from_rng(rng);
+        let share = 1.0 / f64::from(target_rounds);
+        let speed = (course.chase(push, rng)? + course.chase(0.0, rng)?) / 2.0;
+        let seconds = course.arrive(rng)?;
+        course.measures.add("chase_m_s", share * speed);
+        course.measures.add("arrival_s", share * seconds);
+    }
+    course.measures.add("random_target_falls", falls(&course) - earlier_falls);
+    course.walk_up(rng)?;
+
+    let Course { mut measures, has_self_collision, wobble, lurch, .. } = course;
+    measures.add("self_collisions", has_self_collision);
+    measures.add("success_rate", !has_self_collision && measures.get("falls") == Some(0.0));
+    measures.add("wobble_deg", (wobble.0 / wobble.1).sqrt().to_degrees());
+    measures.add("lurch_deg", (lurch / wobble.1).powf(1.0 / f64::from(LURCH_POWER)).to_degrees());
+    Ok(measures)
+}
+
+impl Course<'_> {
+    fn pose(&self) -> Pose<Field> {
+        self.truth.torso.on_ground()
+    }
+
+    /// Plays a frame, and says whether the robot is still up. If not, it is stood up again.
+    fn advance(&mut self) -> Result<bool> {
+        let before = std::mem::replace(&mut self.truth, self.arena.advance()?);
+        if self.tracker.watch(&self.truth.torso) == Some(Event::Fell) {
+            self.measures.add("falls", 1);
+            self.truth = self.arena.reset(self.pose(), self.ball)?;
+            self.tracker = TorsoTracker::default();
+            return Ok(false);
+        }
+        self.has_self_collision |= self.truth.has_self_collision;
+        let turn = (before.torso.inverse() * self.truth.torso).uprightness();
+        self.wobble = (self.wobble.0 + 2.0 * (1.0 - turn), self.wobble.1 + 1.0);
+        self.excused_frames = self.excused_frames.saturating_sub(1);
+        if self.excused_frames == 0 {
+            self.lurch += self.truth.torso.uprightness().clamp(0.9, 1.0).acos().powi(LURCH_POWER);
+        }
+        Ok(true)
+    }
+
+    /// Walks flat out towards a bearing, holding the heading.
+    fn run(&mut self, measure: &'static str, bearing: f64, seconds: f64) -> Result<()> {
+        let heading = self.arena.agent().world().pose().heading;
+        let mut start = self.pose();
+        for frames_left in (0..frames(seconds)).rev() {
+            let turn = 2.0 * wrap_angle(heading - self.arena.agent().world().pose().heading);
+            self.arena.skills().walk(Twist { linear: Vec2::from_angle(bearing) * FLAT_OUT, turn });
+            if !self.advance()? {
+                self.measures.add(measure, 0);
+                return Ok(());
+            }
+            if frames_left == SPEED_FRAMES {
+                start = Pose { heading, ..self.pose() };
+            }
+        }
+        // Only a run in about the right direction counts.
+        let drift = wrap_angle(start.to_local(self.pose().position).angle() - bearing).abs();
+        let share = (drift - 10_f64.to_radians()).max(0.0).cos();
+        self.measures.add(measure, share * self.tracker.speed().unwrap_or(0.0));
+        Ok(())
+    }
+
+    fn turn(&mut self, sign: f64) -> Result<()> {
+        const SETTLING_SECONDS: f64 = 1.0;
+        const SECONDS: f64 = 1.6;
+        self.arena.skills().walk(Twist::new(0.0, 0.0, sign * FLAT_OUT));
+        let mut turned = 0.0;
+        for frame in 0..frames(SETTLING_SECONDS + SECONDS) {
+            let before = self.pose().heading;
+            if !self.advance()? {
+                break;
+            }
+            if frame >= frames(SETTLING_SECONDS) {
+                turned += sign * wrap_angle(self.pose().heading - before);
+            }
+        }
+        self.measures.add("turn_deg_s", turned.to_degrees() / SECONDS);
+        Ok(())
+    }
+
+    /// A random pose at about this distance, well inside the pitch.
+    fn target(&self, distance: f64, rng: &mut Pcg64Mcg) -> Pose<Field> {
+        let offset = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI)) * distance;
+        let position = Pitch::LEAGUE.clamp(self.pose().from_local(offset), 2.0);
+        Pose { position, heading: wrap_angle(self.pose().heading + rng.random_range(-PI..PI)) }
+    }
+
+    /// Makes for a far target, which is taken away before it is reached. Returns the progress, in m/s.
+    fn chase(&mut self, push: f64, rng: &mut Pcg64Mcg) -> Result<f64> {
+        let (target, seconds) = (self.target(6.0, rng), rng.random_range(0.8..3.6));
+        let distance = self.pose().position.distance(target.position);
+        let first_push = rng.random_range(0..frames(SECONDS_BETWEEN_PUSHES));
+        let mut pushes = [(); 2]
+            .map(|()| {
+                Vec2::from_angle(rng.random_range(-PI..PI)) * push * rng.random_range(0.5..1.0)
+            })
+            .into_iter();
+        self.arena.skills().go_to(target);
+        for frame in 0..frames(seconds) {
+            if frame % frames(SECONDS_BETWEEN_PUSHES) == first_push && push > 0.0 {
+                self.arena.push(pushes.next().unwrap_or_default());
+                self.excused_frames = frames(1.2);
+            }
+            self.measures.add("random_target_s", FRAME_SECONDS);
+            if !self.advance()? {
+                return Ok(0.0);
+            }
+        }
+        Ok((distance - self.pose().position.distance(target.position)) / seconds)
+    }
+
+    /// Goes to a near pose and stops. Returns the seconds that it took.
+    fn arrive(&mut self, rng: &mut Pcg64Mcg) -> Result<f64> {
+        let target = self.target(rng.random_range(0.2..1.5), rng);
+        self.arena.skills().go_to(target);
+        let mut seconds = 0.0;
+        // It stands for a moment, to show that it can.
+        let mut standing = 0.0;
+        while seconds < ARRIVAL_LIMIT && standing < 0.3 {
+            self.measures.add("random_target_s", FRAME_SECONDS);
+            if !self.advance()? {
+                seconds = ARRIVAL_LIMIT;
+            } else if self.arena.skills().is_done() {
+                standing += FRAME_SECONDS;
+            } else {
+                seconds += FRAME_SECONDS;
+            }
+        }
+        Ok(seconds + (self.pose().position.distance(target.position) - 0.1).max(0.0) / CRAWL)
+    }
+
+    /// Gets ready to kick a near ball, which takes the most exact steps of all.
+    fn walk_up(&mut self, rng: &mut Pcg64Mcg) -> Result<()> {
+        self.ball = self
+            .pose()
+            .from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
+        let direction = self.pose().heading + rng.random_range(-1.8..1.8);
+        self.arena.roll_ball(self.ball, Vec2::zero())?;
+        let mut seconds = 0.0;
+        while seconds < WALK_UP_LIMIT && !self.arena.skills().is_kicking() {
+            // The ball must first be seen in its new place.
+            if seconds > 0.2 {
+                self.arena.skills().kick(direction);
+            }
+            seconds = if self.advance()? { seconds + FRAME_SECONDS } else { WALK_UP_LIMIT };
+        }
+        let nudge = self.truth.ball.xy().distance(self.ball).min(0.4);
+        self.measures.add("walk_up_s", seconds + nudge / CRAWL);
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! A film strip of a performance, from the side and from the front.
+
+use std::f64::consts::TAU;
+use std::path::Path;
+
+use anyhow::Result;
+use nalgebra::{Isometry3, Point3, Translation3, Vector3};
+use plotters::prelude::*;
+use rabona_kinematics::{BodySide, Limb, Model, Part, Shape};
+use rabona_protocol::Pitch;
+
+use super::play::{Performance, Still};
+use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_png};
+
+const COLUMNS: usize = 12;
+const CELL: (u32, u32) = (160, 190);
+const PIXELS_PER_METRE: f64 = 250.0;
+const GROUND_PIXELS: i32 = 14;
+const GREY: RGBColor = RGBColor(170, 175, 185);
+
+/// A flat piece of a body, in field coordinates.
+struct Facet {
+    corners: Vec<Point3<f64>>,
+    colour: RGBColor,
+}
+
+/// The directions to the right of a picture, and towards its viewer.
+#[derive(Clone, Copy)]
+struct View {
+    right: Vector3<f64>,
+    near: Vector3<f64>,
+}
+
+pub fn write_film(path: &Path, model: &Model, performance: &Performance) -> Result<()> {
+    let Performance { stills, playing, .. } = performance;
+    let during = (0..COLUMNS - 1).map(|column| column * (playing - 1) / (COLUMNS - 2));
+    let mut chosen: Vec<_> = during.chain([stills.len() - 1]).collect();
+    chosen.dedup();
+    let views = [
+        View { right: Vector3::x(), near: -Vector3::y() },
+        View { right: Vector3::y(), near: Vector3::x() },
+    ];
+    write_png(path, (CELL.0 * chosen.len() as u32, CELL.1 * views.len() as u32), |canvas| {
+        let cells = canvas.split_evenly((views.len(), chosen.len()));
+        let shots =
+            views.iter().flat_map(|view| chosen.iter().map(move |&index| (view, &stills[index])));
+        cells
+            .iter()
+            .zip(shots)
+            .try_for_each(|(cell, (view, still))| draw(cell, model, still, *view))
+    })
+}
+
+fn draw(cell: &Canvas<'_>, model: &Model, still: &Still, view: View) -> Result<()> {
+    let (torso, skeleton) = (still.truth.torso, model.skeleton(&still.angles));
+    let ball = Translation3::from(still.truth.ball.raw()).into();
+    let mut facets = facets_of(Shape::Sphere(Pitch::LEAGUE.ball_radius), &ball, PALETTE[2], view);
+    for (part, solid) in model.parts() {
+        facets.extend(facets_of(
+            solid.shape,
+            &(torso * skeleton.pose(part)).raw(),
+            colour(part),
+            view,
+        ));
+    }
+    let nearness = |facet: &Facet| {
+        facet.corners.iter().map(|corner| corner.coords.dot(&view.near)).sum::<f64>()
+            / facet.corners.len() as f64
+    };
+    facets.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+
+    let (middle, ground) = (
+        torso.point(skeleton.centre_of_mass()).raw().dot(&view.right),
+        CELL.1 as i32 - GROUND_PIXELS,
+    );
+    let pixel = |point: &Point3<f64>| {
+        let across = (point.coords.dot(&view.right) - middle) * PIXELS_PER_METRE;
+        (
+            CELL.0 as i32 / 2 + across.round() as i32,
+            ground - (point.z * PIXELS_PER_METRE).round() as i32,
+        )
+    };
+    cell.draw(&Rectangle::new(
+        [(2, ground), (CELL.0 as i32 - 2, CELL.1 as i32 - 4)],
+        PALETTE[2].mix(0.25).filled(),
+    ))?;
+    for facet in &facets {
+        let outline: Vec<_> =
+            facet.corners.iter().chain(facet.corners.first()).map(pixel).collect();
+        if outline
+            .iter()
+            .any(|(x, y)| (0..CELL.0 as i32).contains(x) && (0..CELL.1 as i32).contains(y))
+        {
+            cell.draw(&Polygon::new(outline.clone(), facet.colour.filled()))?;
+            cell.draw(&PathElement::new(outline, INK.mix(0.5)))?;
+        }
+    }
+    let (warning, ink) =
+        if still.truth.has_self_collision { (" self-collision", &RED) } else { ("", &INK) };
+    Ok(cell.draw_text(
+        &format!("{:.2} s{warning}", still.seconds),
+        &(FONT, 17, ink).into_text_style(cell),
+        (6, 4),
+    )?)
+}
+
+fn colour(part: Part) -> RGBColor {
+    match part {
+        Part::After(joint) => match joint.limb() {
+            Limb::Arm(BodySide::Left) | Limb::Leg(BodySide::Left) => PALETTE[0],
+            Limb::Arm(BodySide::Right) | Limb::Leg(BodySide::Right) => PALETTE[1],
+            Limb::Head => GREY,
+        },
+        Part::Torso => GREY,
+    }
+}
+
+fn facets_of(shape: Shape, pose: &Isometry3<f64>, colour: RGBColor, view: View) -> Vec<Facet> {
+    let Shape::Cuboid(half) = shape else {
+        let rim = (0..20).map(|step| (f64::from(step) * TAU / 20.0).sin_cos());
+        let corners = rim.map(|(sin, cos)| {
+            pose * Point3::origin() + (view.right * cos + Vector3::z() * sin) * shape.reach()
+        });
+        return vec![Facet { corners: corners.collect(), colour }];
+    };
+    let faces = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]);
+    let visible =
+        faces.filter(|&(axis, sign)| (pose * Vector3::ith(axis, sign)).dot(&view.near) > 0.0);
+    let facets = visible.map(|(axis, sign)| {
+        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(u, v)| {
+            let corner = Vector3::ith(axis, sign)
+                + Vector3::ith((axis + 1) % 3, u)
+                + Vector3::ith((axis + 2) % 3, v);
+            pose * Point3::from(corner.component_mul(&half))
+        });
+        Facet { corners: corners.into(), colour }
+    });
+    facets.collect()
+}

@@ -1,0 +1,68 @@
+//! What a player believes and intends, for those who watch.
+
+use arrayvec::ArrayVec;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2};
+
+use super::{Activity, Order, Skills};
+use crate::motion::WALK;
+use crate::world::World;
+
+/// How far a path follows the present direction of travel, and a dribble's line, in metres.
+const LEAD: f64 = 1.0;
+
+/// In the server's frame.
+#[derive(Clone, Debug)]
+pub struct DebugState {
+    pub pose: Pose<Field>,
+    pub ball: Vec2<Field>,
+    pub role: String,
+    pub skill: &'static str,
+    /// Where the player wants itself or the ball to be.
+    pub target: Option<Vec2<Field>>,
+    pub path: ArrayVec<Vec2<Field>, 4>,
+}
+
+impl Skills {
+    pub(crate) fn debug_state(&self, world: &World) -> DebugState {
+        let (here, ball, side) = (world.pose(), world.ball().position(), world.game().side());
+        let along =
+            |direction: f64, distance: f64| Some(ball + Vec2::from_angle(direction) * distance);
+        let (order, via, target) = match self.order {
+            Order::Stand => ("stand", None, None),
+            Order::Walk { .. } => ("walk", None, None),
+            Order::Sprint { .. } => ("sprint", None, None),
+            Order::Perform { name, goal } => (name, None, goal.pose.map(|pose| pose.position)),
+            Order::GoTo(pose) => ("go to", None, Some(pose.position)),
+            Order::TurnTo(_) | Order::TurnBy(_) => ("turn", None, None),
+            Order::Kick { kick, direction } => {
+                ("walk up", Some(ball), along(direction, kick.distance()))
+            }
+            Order::Dribble { direction } => ("dribble", Some(ball), along(direction, LEAD)),
+            Order::Play { .. } => ("motion", None, None),
+            Order::Pose(_) => ("joints", None, None),
+        };
+        let skill = match &self.activity {
+            Activity::Learned(runner) if runner.name != WALK => runner.name,
+            Activity::Kicking(_) => "kick",
+            Activity::Recovering => "get up",
+            Activity::Beaming { .. } => "beam",
+            _ => order,
+        };
+        let lead = via.or(target).zip(self.route).map(|(end, route)| {
+            here.from_local(route.way.capped(LEAD.min(end.distance(here.position))))
+        });
+        let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
+        DebugState {
+            pose: Pose {
+                position: side.view(here.position),
+                heading: side.view_heading(here.heading),
+            },
+            ball: side.view(ball),
+            role: self.role.to_string(),
+            skill,
+            target: target.map(|target| side.view(target)),
+            path: path.map(|point| side.view(point)).collect(),
+        }
+    }
+}
