@@ -3,8 +3,8 @@
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joint, Joints, Pose, RobotType};
 
+use crate::names::{Speech, TeamName, Unum};
 use crate::wire::{effector_name, push_fixed};
-use crate::{Speech, TeamName, Unum};
 
 /// Ends every reply. A sync server waits for it, and any other ignores it.
 pub const SYN: &str = "(syn)";

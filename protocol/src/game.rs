@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use rabona_kinematics::Vector;
 use rabona_kinematics::frames::Field;
 
-use crate::PlayerId;
+use crate::names::Unum;
 
 /// A team, by the goal that it defends. The left team's is at negative x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,6 +71,15 @@ impl<T> IndexMut<Side> for [T; 2] {
     fn index_mut(&mut self, side: Side) -> &mut T {
         &mut self[side as usize]
     }
+}
+
+/// A robot on a team.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId {
+    /// Its team.
+    pub side: Side,
+    /// Its number.
+    pub unum: Unum,
 }
 
 /// Goals, indexed by [`Side`].

@@ -17,7 +17,7 @@ pub mod wire;
 
 pub use command::{Command, SYN, init_message, scene_message};
 pub use framing::{Frames, FramingError, MAX_FRAME_BYTES, push_frame};
-pub use game::{Foul, FoulKind, Phase, PlayMode, Score, Side};
+pub use game::{Foul, FoulKind, Phase, PlayMode, PlayerId, Score, Side};
 pub use monitor::{MonitorReader, PlayerPose, Snapshot};
 pub use names::{NameError, Speech, TeamName, Unum};
 pub use percept::{
@@ -27,7 +27,7 @@ pub use percept::{
 pub use pitch::{Landmark, Pitch};
 pub use request::{Request, RequestError};
 pub use sexp::{MAX_DEPTH, SyntaxError};
-pub use trainer::{PlayerId, TrainerCommand};
+pub use trainer::TrainerCommand;
 
 /// The time between two percepts, in seconds.
 pub const CYCLE: f64 = 0.02;

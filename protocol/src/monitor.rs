@@ -4,9 +4,9 @@ use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Joints, RobotType, Transform, Vec3};
 
-use crate::sexp::{Item, Items};
+use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Score, Side};
+use crate::sexp::{Item, Items, SyntaxError};
 use crate::wire::{FROM_SERVER_AXES, joints_in_scene_order};
-use crate::{Foul, FoulKind, PlayMode, PlayerId, Score, Side, SyntaxError};
 
 /// The true state of a game, in the server's frame.
 #[derive(Clone, Debug, Default, PartialEq)]

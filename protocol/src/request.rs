@@ -2,9 +2,10 @@
 
 use rabona_kinematics::{RobotType, UnknownRobotType};
 
-use crate::sexp::Items;
+use crate::command::Command;
+use crate::names::{NameError, Speech, TeamName, Unum};
+use crate::sexp::{Items, SyntaxError};
 use crate::wire::joint_named;
-use crate::{Command, NameError, Speech, SyntaxError, TeamName, Unum};
 
 /// Everything in one or more messages from an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -6,17 +6,8 @@ use std::fmt;
 use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Field;
 
-use crate::sexp::Items;
-use crate::{PlayMode, Score, Side, SyntaxError, Unum};
-
-/// A robot on a team.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlayerId {
-    /// Its team.
-    pub side: Side,
-    /// Its number.
-    pub unum: Unum,
-}
+use crate::game::{PlayMode, PlayerId, Score, Side};
+use crate::sexp::{Items, SyntaxError};
 
 /// An order to the server.
 #[derive(Clone, Copy, Debug, PartialEq)]

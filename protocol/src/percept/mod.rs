@@ -7,7 +7,9 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::{Body, Field, Head, Torso};
 use rabona_kinematics::{BodySide, Joint, Joints, Part, Vec3};
 
-use crate::{Landmark, Pitch, PlayMode, Score, Side, Unum};
+use crate::game::{PlayMode, Score, Side};
+use crate::names::Unum;
+use crate::pitch::{Landmark, Pitch};
 
 /// One message from the server. Its texts borrow from the frame.
 ///
