@@ -1,15 +1,16 @@
 //! What an agent tells the server.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Joint, Joints, Pose, RobotType};
+use rabona_kinematics::{Joint, Joints, Pose, RobotType, wrap_angle};
 
 use crate::names::{Speech, TeamName, Unum};
+use crate::sexp::Items;
 use crate::wire::{effector_name, push_fixed};
 
 /// Ends every reply. A sync server waits for it, and any other ignores it.
 pub const SYN: &str = "(syn)";
 
-/// Far past any motor's speed and any pitch's size.
+/// Values are clamped to this, which is far beyond any motor's speed or pitch's size.
 const LARGEST_VALUE: f64 = 1000.0;
 
 /// The first message, which has the server build a robot.
@@ -22,19 +23,80 @@ pub fn init_message(unum: Option<Unum>, team: &TeamName) -> String {
     format!("(init (unum {}) (teamname {team}))", unum.map_or(0, Unum::get))
 }
 
+/// A command for magmaFatProxy, which drives the motors in the agent's place. Servers ignore it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ProxyCommand {
+    /// Walks.
+    Dash {
+        /// The forward speed as a fraction of the top speed, from -1 to 1.
+        forward: f64,
+        /// The leftward speed as a fraction of the top speed, from -1 to 1.
+        left: f64,
+        /// The turn to the left in each step, in radians, up to ±60°.
+        turn: f64,
+    },
+    /// Kicks a ball that is within 0.44 m. It must be sent in at least three cycles in a row.
+    Kick {
+        /// From 0 to 10. The ball leaves at up to 1.5 times this, in m/s.
+        power: f64,
+        /// The direction relative to the torso's heading, in radians, left positive.
+        direction: f64,
+        /// The angle above the ground, in radians, up to 70°.
+        elevation: f64,
+    },
+}
+
+impl ProxyCommand {
+    /// Appends the command's text, clamped to the proxy's ranges.
+    fn write(self, out: &mut Vec<u8>) {
+        let (name, arguments) = match self {
+            Self::Dash { forward, left, turn } => {
+                let percent = |fraction: f64| 100.0 * fraction.clamp(-1.0, 1.0);
+                let turn = turn.to_degrees().clamp(-60.0, 60.0);
+                ("proxy dash", [percent(forward), percent(left), turn])
+            }
+            Self::Kick { power, direction, elevation } => {
+                let direction = wrap_angle(direction).to_degrees();
+                let elevation = elevation.to_degrees().clamp(0.0, 70.0);
+                ("proxy kick", [power.clamp(0.0, 10.0), direction, elevation])
+            }
+        };
+        write_call(out, name, &arguments.map(sendable));
+    }
+
+    /// Reads the arguments of `(proxy …)`.
+    pub(crate) fn read(mut arguments: Items<'_>) -> Option<Self> {
+        match (arguments.atom()?, arguments.numbers()?) {
+            ("dash", [forward, left, turn]) => Some(Self::Dash {
+                forward: forward / 100.0,
+                left: left / 100.0,
+                turn: turn.to_radians(),
+            }),
+            ("kick", [power, direction, elevation]) => Some(Self::Kick {
+                power,
+                direction: direction.to_radians(),
+                elevation: elevation.to_radians(),
+            }),
+            _ => None,
+        }
+    }
+}
+
 /// One cycle's actions.
 ///
-/// It holds its numbers as they will read on the wire, so a server gets the same from the value
-/// as from its text.
+/// Speeds and the beam are stored already rounded as on the wire, so the embedded twin gets
+/// exactly what a server would parse from the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Command {
     pub(crate) speeds: Joints<Option<f64>>,
     pub(crate) beam: Option<[f64; 3]>,
     pub(crate) speech: Option<Speech>,
     pub(crate) pass: bool,
+    pub(crate) proxy: Option<ProxyCommand>,
 }
 
-/// A value with four decimals. The server reads NaN as full speed backwards, so NaN becomes zero.
+/// Rounds to four decimals. The server reads NaN as full speed backwards, so NaN becomes zero.
 fn sendable(value: f64) -> f64 {
     if value.is_nan() {
         0.0
@@ -65,6 +127,11 @@ impl Command {
         self.pass = true;
     }
 
+    /// Sends a command to the fat proxy.
+    pub fn set_proxy(&mut self, command: ProxyCommand) {
+        self.proxy = Some(command);
+    }
+
     /// The speed for a motor, if the command changes it.
     pub fn speed(&self, joint: Joint) -> Option<f64> {
         self.speeds[joint]
@@ -85,6 +152,11 @@ impl Command {
         self.pass
     }
 
+    /// The command to the fat proxy, if any.
+    pub fn proxy(&self) -> Option<ProxyCommand> {
+        self.proxy
+    }
+
     /// Appends the command's text, without [`SYN`].
     pub fn write(&self, out: &mut Vec<u8>) {
         for (joint, speed) in self.speeds.iter() {
@@ -102,6 +174,9 @@ impl Command {
         }
         if self.pass {
             write_call(out, "pass", &[]);
+        }
+        if let Some(proxy) = self.proxy {
+            proxy.write(out);
         }
     }
 }

@@ -29,7 +29,8 @@ pub struct Frames {
 
 impl Default for Frames {
     fn default() -> Self {
-        // The prefix stays in the buffer until its payload is whole, so that a cut shows.
+        // The prefix stays in the buffer until its payload is whole, so that
+        // `is_mid_frame` can detect a truncated frame.
         let codec = LengthDelimitedCodec::builder()
             .max_frame_length(MAX_FRAME_BYTES)
             .length_adjustment(4)

@@ -85,7 +85,7 @@ pub struct PlayerId {
 /// Goals, indexed by [`Side`].
 pub type Score = [u32; 2];
 
-/// A stage of the game that belongs to one team.
+/// The kind of a play mode that favours one team, called "it" below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
@@ -120,7 +120,7 @@ pub enum PlayMode {
     PlayOn,
     /// After the second half.
     GameOver,
-    /// A stage in favour of a team.
+    /// A set play, goal or pass mode in favour of a team.
     For(Side, Phase),
 }
 
@@ -175,7 +175,7 @@ impl PlayMode {
         PLAY_MODES[self.index()].0
     }
 
-    /// Whether play rests before a kick-off: players may beam, and commit no fouls.
+    /// Whether play is stopped before a kick-off: players may beam, and commit no fouls.
     pub fn allows_beam(self) -> bool {
         matches!(self, Self::BeforeKickOff | Self::For(_, Phase::Goal))
     }
@@ -214,6 +214,11 @@ const FOULS: [(&str, FoulKind); 7] = [
 impl FoulKind {
     pub(crate) fn from_number(number: u8) -> Option<Self> {
         FOULS.iter().map(|&(_, kind)| kind).find(|&kind| kind as u8 == number)
+    }
+
+    /// The kind with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        FOULS.iter().find_map(|&(known, kind)| (known == name).then_some(kind))
     }
 
     /// The name in statistics.

@@ -1,7 +1,7 @@
 //! The SimSpark wire protocol, from both ends, with the field and the play modes.
 //!
-//! The server's degrees and its y-forward body axes stop here: every value that this crate hands
-//! out or takes in is in metres, seconds and radians, in the frames of [`rabona_kinematics`].
+//! The server uses degrees and y-forward body axes. This crate converts them: every value in its
+//! API is in metres, seconds and radians, in the frames of [`rabona_kinematics`].
 
 mod command;
 mod framing;
@@ -15,7 +15,7 @@ mod sexp;
 mod trainer;
 pub mod wire;
 
-pub use command::{Command, SYN, init_message, scene_message};
+pub use command::{Command, ProxyCommand, SYN, init_message, scene_message};
 pub use framing::{Frames, FramingError, MAX_FRAME_BYTES, push_frame};
 pub use game::{Foul, FoulKind, Phase, PlayMode, PlayerId, Score, Side};
 pub use monitor::{MonitorReader, PlayerPose, Snapshot};

@@ -5,8 +5,12 @@ use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Joints, RobotType, Transform, Vec3};
 
 use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Score, Side};
+use crate::pitch::Pitch;
 use crate::sexp::{Item, Items, SyntaxError};
 use crate::wire::{FROM_SERVER_AXES, joints_in_scene_order};
+
+/// Lengths and coordinates beyond this, in metres, are ignored as corrupt.
+const LARGEST_LENGTH: f64 = 1e4;
 
 /// The true state of a game, in the server's frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +30,8 @@ pub struct Snapshot {
     pub players: Vec<PlayerPose>,
     /// The fouls since the previous snapshot. A removal repeats while the robot is held.
     pub fouls: Vec<Foul>,
+    /// The sizes of pitch, goals and ball. Those that the server does not state are the league's.
+    pub pitch: Pitch,
 }
 
 /// Where a robot is.
@@ -58,18 +64,22 @@ impl PlayerPose {
 #[derive(Clone, Copy, Debug)]
 enum Subject {
     Ball,
-    /// By its place in [`Snapshot::players`].
+    /// With its index in [`Snapshot::players`].
     Player(usize),
     Scenery,
 }
 
-/// Follows a monitor stream. Delta frames name nothing, so it remembers the last full one's layout.
+/// Decodes a monitor stream or a server's log.
+///
+/// Delta frames identify nodes only by position, so it remembers the last full frame's layout.
 #[derive(Clone, Debug, Default)]
 pub struct MonitorReader {
     snapshot: Snapshot,
     subjects: Vec<Subject>,
     follows_joints: bool,
-    /// Of the part after each joint, for each player.
+    /// The play modes by index, as the stream lists them. Empty until it has.
+    modes: Vec<Option<PlayMode>>,
+    /// For each player, the field-frame orientation of the part after each joint.
     rotations: Vec<Joints<UnitQuaternion<f64>>>,
 }
 
@@ -96,9 +106,12 @@ impl MonitorReader {
         for (name, value) in state.fields() {
             self.read_state(name, value);
         }
-        if header.atom() == Some("RSG") {
+        if matches!(header.atom(), Some("RSG" | "RubySceneGraph")) {
             self.snapshot.players.clear();
             self.subjects = children(tree).map(|node| self.identify(node)).collect();
+            if let Some(ball) = find_ball(tree, self.snapshot.pitch.ball_radius) {
+                self.subjects[ball] = Subject::Ball;
+            }
             self.rotations = vec![Joints::default(); self.snapshot.players.len()];
         }
         for (&subject, node) in self.subjects.iter().zip(children(tree)) {
@@ -124,8 +137,21 @@ impl MonitorReader {
     fn read_state(&mut self, name: &str, mut value: Items<'_>) -> Option<()> {
         let snapshot = &mut self.snapshot;
         match name {
-            "time" => snapshot.clock = value.value()?,
-            "play_mode" => snapshot.mode = PlayMode::all().nth(value.value()?)?,
+            "FieldLength" => snapshot.pitch.length = length(value)?,
+            "FieldWidth" => snapshot.pitch.width = length(value)?,
+            "GoalWidth" => snapshot.pitch.goal_width = length(value)?,
+            "GoalDepth" => snapshot.pitch.goal_depth = length(value)?,
+            "GoalHeight" => snapshot.pitch.goal_height = length(value)?,
+            "FreeKickDistance" => snapshot.pitch.circle_radius = length(value)?,
+            "BallRadius" => snapshot.pitch.ball_radius = length(value)?,
+            "time" => snapshot.clock = value.value().filter(|clock| (0.0..1e9).contains(clock))?,
+            "play_modes" => {
+                self.modes = std::iter::from_fn(|| value.atom()).map(PlayMode::from_name).collect();
+            }
+            "play_mode" if self.modes.is_empty() => {
+                snapshot.mode = PlayMode::all().nth(value.value()?)?;
+            }
+            "play_mode" => snapshot.mode = (*self.modes.get(value.value::<usize>()?)?)?,
             "team_left" => snapshot.teams[Side::Left] = value.value()?,
             "team_right" => snapshot.teams[Side::Right] = value.value()?,
             "score_left" => snapshot.score[Side::Left] = value.value()?,
@@ -142,17 +168,14 @@ impl MonitorReader {
     }
 
     fn identify(&mut self, node: Items<'_>) -> Subject {
-        if mesh(node, "models/soccerball").is_some() {
-            return Subject::Ball;
-        }
         let Some((body, id)) =
-            mesh(node, "models/naobody").and_then(|body| Some((body, wearer(body)?)))
+            mesh(node, "models/naobody").and_then(|body| Some((body, player_id(body)?)))
         else {
             return Subject::Scenery;
         };
         let torso = Transform::new(Vec3::zero(), UnitQuaternion::identity());
-        let file = body.field("load").and_then(|mut load| load.atom()).unwrap_or_default();
-        let robot_type = file
+        let robot_type = loaded_file(body)
+            .unwrap_or_default()
             .trim_matches(|character: char| !character.is_ascii_digit())
             .parse()
             .unwrap_or_default();
@@ -161,7 +184,26 @@ impl MonitorReader {
     }
 }
 
-/// At angle zero, a part is turned as its parent is.
+fn length(mut value: Items<'_>) -> Option<f64> {
+    value.value().filter(|&length| length > 0.0 && length < LARGEST_LENGTH)
+}
+
+/// The index of the ball among the top-level nodes. Older servers draw it as a plain sphere,
+/// which its radius tells from any other.
+fn find_ball(tree: Items<'_>, ball_radius: f64) -> Option<usize> {
+    let plain_sphere = || {
+        let spheres = children(tree).enumerate().filter_map(|(index, node)| {
+            let sphere =
+                children(node).find(|&child| loaded_file(child) == Some("StdUnitSphere"))?;
+            let radius = sphere.field("sSc").and_then(length).unwrap_or(1.0);
+            Some((index, (radius - ball_radius).abs()))
+        });
+        spheres.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    };
+    children(tree).position(|node| mesh(node, "models/soccerball").is_some()).or_else(plain_sphere)
+}
+
+/// A joint's angle is the rotation from its parent part to its child, which align at angle zero.
 fn read_joints<'a>(
     parts: impl Iterator<Item = Items<'a>>,
     player: &mut PlayerPose,
@@ -173,7 +215,8 @@ fn read_joints<'a>(
         rotations[joint] = transform(node).map_or(rotations[joint], |pose| pose.rotation());
         let parent = joint.parent().map_or(player.torso.rotation(), |parent| rotations[parent]);
         let turn = parent.inverse() * rotations[joint];
-        player.angles[joint] = 2.0 * (turn.imag().dot(&link.axis) / turn.w).atan();
+        let angle = 2.0 * (turn.imag().dot(&link.axis) / turn.w).atan();
+        player.angles[joint] = if angle.is_nan() { 0.0 } else { angle };
     }
 }
 
@@ -181,17 +224,20 @@ fn children(node: Items<'_>) -> impl Iterator<Item = Items<'_>> {
     node.fields().filter_map(|(name, child)| (name == "nd").then_some(child))
 }
 
+fn loaded_file(node: Items<'_>) -> Option<&str> {
+    node.field("load")?.atom()
+}
+
 /// The node at or below `node` that loads a mesh with this prefix.
 fn mesh<'a>(node: Items<'a>, prefix: &str) -> Option<Items<'a>> {
-    let file = node.field("load").and_then(|mut load| load.atom());
-    match file {
+    match loaded_file(node) {
         Some(file) if file.starts_with(prefix) => Some(node),
         _ => children(node).find_map(|child| mesh(child, prefix)),
     }
 }
 
 /// A torso's materials tell its team and number.
-fn wearer(mesh: Items<'_>) -> Option<PlayerId> {
+fn player_id(mesh: Items<'_>) -> Option<PlayerId> {
     let mut materials = mesh.field("resetMaterials")?;
     let (mut side, mut unum) = (None, None);
     while let Some(material) = materials.atom() {
@@ -206,6 +252,9 @@ fn wearer(mesh: Items<'_>) -> Option<PlayerId> {
 
 fn transform(node: Items<'_>) -> Option<Transform<Torso, Field>> {
     let matrix = Matrix4::from_column_slice(&node.field("SLT")?.numbers::<16>()?);
+    if matrix.amax() > LARGEST_LENGTH {
+        return None;
+    }
     let rotation: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0) * FROM_SERVER_AXES.transpose();
     let rotation =
         UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(rotation));

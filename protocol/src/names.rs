@@ -55,12 +55,12 @@ impl Unum {
         self.0
     }
 
-    /// The place in a list of eleven.
+    /// The zero-based index, 0 to 10.
     pub fn index(self) -> usize {
         usize::from(self.0) - 1
     }
 
-    /// Reads a wish for a number, where 0 (`None`) leaves the choice to the server.
+    /// Reads the number that `init` asks for, where 0 (`None`) leaves the choice to the server.
     pub fn parse_wish(text: &str) -> Result<Option<Self>, NameError> {
         if text.parse() == Ok(0) { Ok(None) } else { text.parse().map(Some) }
     }
@@ -125,7 +125,7 @@ impl Speech {
         &self.0
     }
 
-    /// What the server passes on of an atom that another team said. It allows more than we send.
+    /// The text that the server delivers for `(say ATOM)`. It accepts more characters than we send.
     pub(crate) fn overheard(atom: &str) -> Option<Self> {
         let text = atom.split('\'').next().filter(|text| !text.is_empty())?;
         ArrayString::from(text)

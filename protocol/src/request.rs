@@ -2,7 +2,7 @@
 
 use rabona_kinematics::{RobotType, UnknownRobotType};
 
-use crate::command::Command;
+use crate::command::{Command, ProxyCommand};
 use crate::names::{NameError, Speech, TeamName, Unum};
 use crate::sexp::{Items, SyntaxError};
 use crate::wire::joint_named;
@@ -25,7 +25,7 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RequestError {
-    /// It is not a row of lists.
+    /// It is not a sequence of balanced lists.
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
     /// Its `init` has an illegal number or name.
@@ -41,13 +41,18 @@ pub enum RequestError {
 
 impl Request {
     /// Adds a message. Of two actions of one kind the later wins; unknown ones are ignored.
+    ///
+    /// A garbled message is an error, but its complete lists before the first unmatched
+    /// parenthesis are still added, as on rcssserver3d.
     pub fn read(&mut self, message: &[u8]) -> Result<(), RequestError> {
-        for (effector, mut arguments) in Items::of(message)?.fields() {
+        let (items, syntax) = Items::lenient(message)?;
+        for (effector, mut arguments) in items.fields() {
             match effector {
                 "syn" => self.syn = true,
                 "pass" => self.command.pass = true,
                 "beam" => self.command.beam = arguments.numbers(),
                 "say" => self.command.speech = arguments.atom().and_then(Speech::overheard),
+                "proxy" => self.command.proxy = ProxyCommand::read(arguments),
                 "scene" => self.scene = Some(read_scene(arguments)?),
                 "init" => {
                     let argument = |name| arguments.field(name).and_then(|mut value| value.atom());
@@ -64,7 +69,7 @@ impl Request {
                 }
             }
         }
-        Ok(())
+        Ok(syntax?)
     }
 }
 

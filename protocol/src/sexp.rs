@@ -12,7 +12,7 @@ pub enum SyntaxError {
     /// Nesting past [`MAX_DEPTH`].
     #[error("a message is nested deeper than the limit of 64 levels")]
     TooDeep,
-    /// Anything else.
+    /// An unmatched parenthesis, text outside any list, or a malformed value.
     #[error("a message is garbled at byte {0}")]
     Garbled(usize),
 }
@@ -25,7 +25,7 @@ pub(crate) fn is_atom(byte: u8) -> bool {
     !is_blank(byte) && byte != b'(' && byte != b')'
 }
 
-/// Checks that a message is a row of balanced lists.
+/// Checks that a message is a sequence of balanced lists.
 pub(crate) fn check(message: &[u8]) -> Result<(), SyntaxError> {
     let mut depth = 0;
     let mut stray = None;
@@ -56,6 +56,15 @@ pub(crate) enum Item<'a> {
 impl<'a> Items<'a> {
     pub fn of(message: &'a [u8]) -> Result<Self, SyntaxError> {
         check(message).map(|()| Self(message))
+    }
+
+    /// Reads as rcssserver3d reads its clients: the items end at the first unmatched parenthesis.
+    /// Returns them with the message's [`SyntaxError::Garbled`], if it has one.
+    pub fn lenient(message: &'a [u8]) -> Result<(Self, Result<(), SyntaxError>), SyntaxError> {
+        match check(message) {
+            Err(SyntaxError::TooDeep) => Err(SyntaxError::TooDeep),
+            syntax => Ok((Self(message), syntax)),
+        }
     }
 
     /// Reads the next item as text.
@@ -111,7 +120,8 @@ impl<'a> Iterator for Items<'a> {
             let (atom, rest) =
                 text.split_at(text.iter().take_while(|&&byte| is_atom(byte)).count());
             self.0 = rest;
-            Some(Item::Atom(atom))
+            // Only an unmatched closing parenthesis gives an empty atom.
+            (!atom.is_empty()).then_some(Item::Atom(atom))
         }
     }
 }

@@ -9,7 +9,7 @@ use rabona_kinematics::frames::Field;
 use crate::game::{PlayMode, PlayerId, Score, Side};
 use crate::sexp::{Items, SyntaxError};
 
-/// An order to the server.
+/// A trainer's command to the server.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TrainerCommand {
@@ -51,16 +51,22 @@ pub enum TrainerCommand {
 
 const SIDE_NAMES: [&str; 2] = ["Left", "Right"];
 
-/// Far beyond the walls, and small enough to keep the physics finite.
+/// Longer vectors are ignored, which keeps the physics finite. It is far beyond the walls.
 const LARGEST_COORDINATE: f64 = 1e4;
 
 impl TrainerCommand {
     /// Reads a message. Like the server, it ignores commands that are unknown or incomplete.
     pub fn parse(message: &[u8]) -> Result<Vec<Self>, SyntaxError> {
-        Ok(Items::of(message)?
-            .fields()
-            .filter_map(|(name, arguments)| Self::read(name, arguments))
-            .collect())
+        let mut commands = Vec::new();
+        Self::parse_into(message, &mut commands).map(|()| commands)
+    }
+
+    /// Like [`Self::parse`], but appends to `commands`. A garbled message is an error, but its
+    /// commands before the first unmatched parenthesis are still appended, as on rcssserver3d.
+    pub fn parse_into(message: &[u8], commands: &mut Vec<Self>) -> Result<(), SyntaxError> {
+        let (items, syntax) = Items::lenient(message)?;
+        commands.extend(items.fields().filter_map(|(name, arguments)| Self::read(name, arguments)));
+        syntax
     }
 
     fn read(name: &str, mut arguments: Items<'_>) -> Option<Self> {

@@ -1,4 +1,4 @@
-//! What a value goes through on the wire: the server's axes, names and rounding.
+//! The server's axes, joint names and rounding.
 
 use nalgebra::{Matrix3, Vector3, matrix};
 use rabona_kinematics::{Joint, Vec3};

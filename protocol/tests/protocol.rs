@@ -79,6 +79,16 @@ fn unknown_perceptors_are_skipped() {
 }
 
 #[test]
+fn a_robot_senses_its_own_fouls() {
+    use FoulKind::*;
+    let percept = parse("(time (now 1.00))(foul 8)(foul 99)(foul)(foul 6 7)");
+    assert_eq!(percept.fouls[..], [BallHolding, Charging, SelfCollision]);
+    let mut text = Vec::new();
+    percept.write(&mut text);
+    assert_eq!(text, b"(time (now 1.00))(foul 8)(foul 6)(foul 7)");
+}
+
+#[test]
 fn the_older_dialect_has_no_score_and_no_team_in_hear() {
     let percept =
         parse("(GS (t 3.00) (pm PlayOn)) (hear 3.00 self hello) (hear 3.00 -12.50 world)");
@@ -171,6 +181,71 @@ fn every_effector_has_its_text() {
     );
     assert_eq!(scene_message(RobotType::ALL[3]), "(scene rsg/agent/nao/nao_hetero.rsg 3)");
     assert_eq!(init_message(None, &"Blue".parse().unwrap()), "(init (unum 0) (teamname Blue))");
+}
+
+#[test]
+fn fat_proxy_commands_are_in_its_units_and_ranges() {
+    let text = |proxy| {
+        let mut command = Command::default();
+        command.set_proxy(proxy);
+        text_of(&command)
+    };
+    assert_eq!(
+        text(ProxyCommand::Dash { forward: 0.5, left: -3.0, turn: 2.0 }),
+        "(proxy dash 50.0000 -100.0000 60.0000)"
+    );
+    assert_eq!(
+        text(ProxyCommand::Kick {
+            power: 12.0,
+            direction: 270_f64.to_radians(),
+            elevation: f64::NAN
+        }),
+        "(proxy kick 10.0000 -90.0000 0.0000)"
+    );
+}
+
+#[test]
+fn the_complete_lists_of_a_garbled_message_are_obeyed() {
+    for (message, speech, speed, syn) in [
+        ("(syn)(say go)on)", Some("go"), None, true),
+        ("(syn)(he1 1)(say go(on)", None, Some(1.0), true),
+        ("(say g)o(n)(syn)", Some("g"), None, true),
+        ("(say go))(he1 1)(syn)", Some("go"), None, false),
+    ] {
+        let mut request = Request::default();
+        let error = request.read(message.as_bytes());
+        assert!(matches!(error, Err(RequestError::Syntax(SyntaxError::Garbled(_)))), "{message}");
+        let said = request.command.speech();
+        assert_eq!(
+            (said.as_ref().map(Speech::as_str), request.command.speed(Joint::HeadYaw), request.syn),
+            (speech, speed, syn),
+            "{message}"
+        );
+    }
+    let mut commands = Vec::new();
+    assert!(TrainerCommand::parse_into(b"(dropBall))(killsim)", &mut commands).is_err());
+    assert_eq!(commands, [TrainerCommand::DropBall]);
+}
+
+#[test]
+fn an_older_log_has_its_own_pitch_play_modes_and_a_plain_ball() {
+    let sphere = |x: f64, radius: f64| {
+        format!(
+            "(nd TRF (SLT 1 0 0 0 0 1 0 0 0 0 1 0 {x} 0 0 1)\
+             (nd SMN (load StdUnitSphere) (sSc {radius} {radius} {radius})))"
+        )
+    };
+    let frame = format!(
+        "((FieldLength 21)(FieldWidth 14)(GoalWidth nan)(play_modes PlayOn GameOver)(play_mode 1))\
+         (RubySceneGraph 0 1)({}{})",
+        sphere(9.0, 0.5),
+        sphere(3.0, 0.04)
+    );
+    let mut reader = MonitorReader::default();
+    reader.read(frame.as_bytes()).unwrap();
+    let Snapshot { pitch, ball, mode, .. } = *reader.snapshot();
+    assert_eq!((pitch.length, pitch.width, pitch.goal_width), (21.0, 14.0, 2.1));
+    assert_eq!((ball.x(), mode), (3.0, PlayMode::GameOver));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::{Body, Field, Head, Torso};
 use rabona_kinematics::{BodySide, Joint, Joints, Part, Vec3};
 
-use crate::game::{PlayMode, Score, Side};
+use crate::game::{FoulKind, PlayMode, Score, Side};
 use crate::names::Unum;
 use crate::pitch::{Landmark, Pitch};
 
@@ -29,10 +29,12 @@ pub struct Percept<'a> {
     pub angles: Joints<Option<f64>>,
     /// What touches each [`FootPad`], by its place in [`FootPad::ALL`].
     pub forces: [Option<FootForce>; 4],
-    /// What the camera sees, every third cycle.
+    /// What the camera sees, every third cycle, or every second since rcssserver3d 0.7.6.
     pub vision: Option<Vision<'a>>,
-    /// At most our own message, a team mate's and an opponent's.
+    /// Messages heard: at most our own, a team mate's and an opponent's.
     pub heard: ArrayVec<Heard<'a>, 3>,
+    /// The fouls just called against this robot. Only rcssserver3d 0.7.8 and later report them.
+    pub fouls: ArrayVec<FoulKind, 4>,
 }
 
 /// The referee's part of a percept.

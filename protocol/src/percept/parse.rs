@@ -16,7 +16,7 @@ use crate::wire::{from_server_axes, joint_named};
 type Bytes<'a> = &'a [u8];
 type Parsed<'a, T = ()> = IResult<Bytes<'a>, T>;
 
-/// No true reading comes near this, and sums of squares of what passes stay finite.
+/// Larger readings are dropped, so that sums of their squares stay finite.
 const LARGEST_READING: f64 = 1e9;
 
 impl<'a> Percept<'a> {
@@ -46,6 +46,7 @@ impl<'a> Percept<'a> {
             b"FRP" => self.read_force(body),
             b"See" => read_vision(body, self.vision.insert(Vision::default())),
             b"hear" => self.read_heard(body),
+            b"foul" => self.read_fouls(body),
             _ => Ok((body, ())),
         }
     }
@@ -77,7 +78,19 @@ impl<'a> Percept<'a> {
         Ok((rest, ()))
     }
 
-    /// The text can look like anything, so only the number of atoms tells the dialects apart.
+    /// Reads `(foul 8)`. Several kinds may share the list, and unknown ones are skipped.
+    fn read_fouls(&mut self, mut body: Bytes<'a>) -> Parsed<'a> {
+        while let Ok((rest, number)) = atom(body) {
+            if let Some(kind) = text(number).parse().ok().and_then(FoulKind::from_number) {
+                self.fouls.try_push(kind).ok();
+            }
+            body = rest;
+        }
+        Ok((body, ()))
+    }
+
+    /// Older servers send no team name. Names and texts can look like numbers, so only the count
+    /// of atoms tells the two forms apart.
     fn read_heard(&mut self, body: Bytes<'a>) -> Parsed<'a> {
         let (rest, atoms) = (atom, opt(atom), opt(atom), opt(atom)).parse(body)?;
         let (team, clock, direction, message) = match atoms {
@@ -160,7 +173,7 @@ fn read_player<'a>(entry: Bytes<'a>, vision: &mut Vision<'a>) -> Parsed<'a> {
     Ok((rest, ()))
 }
 
-/// Hands each `(name …)` in a row, nested `depth` deep, to `read`, and skips what that leaves.
+/// Calls `read` for each `(name …)` list at nesting level `depth`, and skips what it leaves unread.
 #[inline(always)]
 fn fields<'a>(
     mut input: Bytes<'a>,
@@ -179,7 +192,7 @@ fn fields<'a>(
     }
 }
 
-/// Reads one field of a row, and skips the others.
+/// Parses the `(name …)` list into `slot`, and skips its siblings.
 #[inline(always)]
 fn only_field<'a, T>(
     input: Bytes<'a>,
@@ -228,7 +241,7 @@ fn atom(input: Bytes<'_>) -> Parsed<'_, Bytes<'_>> {
     preceded(blanks, take_while1(is_atom)).parse(input)
 }
 
-/// Another team's name in another encoding must not cost us the whole percept.
+/// Replaces invalid UTF-8, so that an opponent's name cannot make the whole percept unreadable.
 fn text(atom: Bytes<'_>) -> &str {
     str::from_utf8(atom).unwrap_or("\u{fffd}")
 }
@@ -242,7 +255,7 @@ fn number(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
     }
 }
 
-/// The form that nearly every number has. One exact division rounds as a full parser does.
+/// Fast path for numbers such as `-12.34`. Its one division rounds exactly as `str::parse` does.
 #[inline(always)]
 fn two_decimals(input: Bytes<'_>) -> Option<(Bytes<'_>, f64)> {
     let negative = input.first() == Some(&b'-');

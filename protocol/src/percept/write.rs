@@ -34,6 +34,9 @@ impl Percept<'_> {
             self.write_limb(limb(BodySide::Right), out);
             self.write_limb(limb(BodySide::Left), out);
         }
+        for &kind in &self.fouls {
+            out.text("(foul ").integer(kind as u8).text(")");
+        }
     }
 
     fn write_limb(&self, limb: Limb, out: &mut Printer<'_>) {
