@@ -32,6 +32,7 @@ use tracing_subscriber::prelude::*;
 use crate::env::drill::Drill;
 use crate::env::tasks::{OwnTask, Task};
 use crate::team::Team;
+use crate::util::interrupt::{self, Interrupted};
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
 #[derive(Debug, Parser)]
@@ -146,6 +147,10 @@ pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
             .is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
     {
         return ExitCode::SUCCESS;
+    }
+    if error.chain().any(|cause| cause.is::<Interrupted>()) {
+        writeln!(io::stderr(), "{error:#}").ok();
+        return interrupt::EXIT_CODE.into();
     }
     writeln!(io::stderr(), "error: {error:#}").ok();
     ExitCode::FAILURE

@@ -2,6 +2,7 @@
 
 mod control;
 mod correction;
+mod folder;
 mod gait;
 mod gait_parameters;
 mod keyframes;
@@ -10,8 +11,10 @@ mod observation;
 pub(crate) mod parameter;
 mod playback;
 mod policy;
+mod repertoire;
 mod stepper;
 mod swing;
+mod warning;
 
 pub(crate) use control::JointController;
 pub(crate) use correction::{ACTIONS, Action};
@@ -20,20 +23,21 @@ pub use gait::Twist;
 pub(crate) use gait_parameters::{GaitParameters, Limits};
 pub(crate) use keyframes::Approach;
 pub use keyframes::Motion;
-pub(crate) use library::{
-    BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
-};
-pub use library::{Motions, Repertoire};
+pub use library::Motions;
 pub(crate) use observation::{FARTHEST_WAY, Limbs, Observation, PolicyCommand};
 pub(crate) use playback::Playback;
 pub(crate) use policy::{Flight, Policy};
+pub use repertoire::Repertoire;
+pub(crate) use repertoire::{
+    BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
+};
 pub(crate) use stepper::Stepper;
 pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]
 pub(crate) use {
     control::STOP_MARGIN,
+    folder::{folder_type, is_policy, motion_name},
     keyframes::{Interpolation, Keyframe, Selection, Target},
-    library::{is_policy, motion_name},
     observation::OBSERVATIONS,
     playback::whole_cycles,
     policy::POLICY_EXTENSION,

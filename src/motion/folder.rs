@@ -1,0 +1,85 @@
+//! Finds the motion files in a user's folder.
+
+use std::path::{Path, PathBuf};
+
+use rabona_kinematics::RobotType;
+
+use super::policy::POLICY_EXTENSION;
+use crate::document::{FileError, Place};
+
+/// Folders that are not read are searched this deep for motion files to warn of.
+const UNREAD_DEPTH: u32 = 3;
+
+/// What a motion folder holds.
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// In the order in which they apply, each with the type that it is limited to.
+    pub files: Vec<(Option<RobotType>, PathBuf)>,
+    /// Subfolders that hold motion files, but are not named after a robot type.
+    pub unread: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Fails if the folder holds no motion file that would be read.
+    pub fn read(root: &Path) -> Result<Self, FileError> {
+        let mut listing = Self::default();
+        listing.add(root, None)?;
+        if listing.files.is_empty() {
+            return Err(Place::file(root.display())
+                .error("no motions (*.toml or *.safetensors) here, or in type0 to type4 below"));
+        }
+        listing.files.sort_by_key(|(only, path)| (is_policy(path), only.map(RobotType::index)));
+        Ok(listing)
+    }
+
+    fn add(&mut self, folder: &Path, only: Option<RobotType>) -> Result<(), FileError> {
+        let paths = entries(folder).map_err(|error| Place::file(folder.display()).error(error))?;
+        for path in paths {
+            match folder_type(&path).filter(|_| only.is_none() && path.is_dir()) {
+                Some(robot_type) => self.add(&path, Some(robot_type))?,
+                None if motion_name(&path).is_some() => self.files.push((only, path)),
+                None if holds_motions(&path, UNREAD_DEPTH) => self.unread.push(path),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sorted, and without the hidden files that editors and archivers leave.
+fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn holds_motions(folder: &Path, depth: u32) -> bool {
+    let holds = |path: &PathBuf| motion_name(path).is_some() || holds_motions(path, depth - 1);
+    depth > 0 && entries(folder).is_ok_and(|paths| paths.iter().any(holds))
+}
+
+/// The robot type of a folder named `type0` to `type4`, in any letter case.
+pub fn folder_type(folder: &Path) -> Option<RobotType> {
+    let name = folder.file_name()?;
+    RobotType::ALL.into_iter().find(|each| name.eq_ignore_ascii_case(format!("type{each}")))
+}
+
+/// The name of the motion or policy that a file holds, in lower case.
+pub fn motion_name(path: &Path) -> Option<String> {
+    let name = path.file_stem()?.to_str()?.to_lowercase();
+    ((has_extension(path, "toml") || is_policy(path)) && !name.starts_with('.')).then_some(name)
+}
+
+pub fn is_policy(path: &Path) -> bool {
+    has_extension(path, POLICY_EXTENSION)
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
