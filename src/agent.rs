@@ -1,11 +1,13 @@
 //! A player as a function: percepts in, commands out.
 
+use std::fmt;
 use std::sync::Arc;
 
 use rabona_protocol::{Command, Percept, Pitch, TeamName};
 
 use crate::motion::Repertoire;
 use crate::skills::Skills;
+use crate::skills::execution::PendingCycle;
 use crate::world::World;
 
 /// How one player plays soccer. A team is one such value for each player.
@@ -20,6 +22,43 @@ impl<F: FnMut(&World, &mut Skills)> Behaviour for F {
     }
 }
 
+trait CloneBehaviour: Behaviour + Send + Sync {
+    fn clone_boxed(&self) -> Box<dyn CloneBehaviour>;
+}
+
+impl<B: Behaviour + Clone + Send + Sync + 'static> CloneBehaviour for B {
+    fn clone_boxed(&self) -> Box<dyn CloneBehaviour> {
+        Box::new(self.clone())
+    }
+}
+
+/// Any behaviour that can be cloned, with its state.
+pub(crate) struct BoxedBehaviour(Box<dyn CloneBehaviour>);
+
+impl BoxedBehaviour {
+    pub fn new(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
+        Self(Box::new(behaviour))
+    }
+}
+
+impl Behaviour for BoxedBehaviour {
+    fn think(&mut self, world: &World, skills: &mut Skills) {
+        self.0.think(world, skills);
+    }
+}
+
+impl Clone for BoxedBehaviour {
+    fn clone(&self) -> Self {
+        Self(self.0.clone_boxed())
+    }
+}
+
+impl fmt::Debug for BoxedBehaviour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("BoxedBehaviour")
+    }
+}
+
 /// A world model, a behaviour and skills. It has no socket, clock or thread of its own, so it runs
 /// alike over TCP, inside the twin and from a recording.
 #[derive(Clone, Debug)]
@@ -30,7 +69,7 @@ pub struct Agent<B> {
 }
 
 impl<B: Behaviour> Agent<B> {
-    /// A player whose body is the one that `repertoire` is for.
+    /// A player of the robot type that `repertoire` is for.
     pub fn new(team: TeamName, repertoire: Arc<Repertoire>, pitch: Pitch, behaviour: B) -> Self {
         Self {
             world: World::new(team, repertoire.robot_type(), pitch),
@@ -44,11 +83,18 @@ impl<B: Behaviour> Agent<B> {
         self.world.perceive(percept);
     }
 
-    /// The answer to what has been perceived.
+    /// The reply to what has been perceived.
     pub fn act(&mut self) -> Command {
+        let cycle = self.observe();
+        let action = self.skills.infer(&cycle);
+        self.skills.apply(&cycle, &action, &self.world)
+    }
+
+    /// [`Self::act`] up to the policy's input, for those who run the policy themselves.
+    pub(crate) fn observe(&mut self) -> PendingCycle {
         self.behaviour.think(&self.world, &mut self.skills);
         self.world.end_cycle();
-        self.skills.act(&self.world)
+        self.skills.observe(&self.world)
     }
 
     /// What the player is doing.

@@ -33,7 +33,7 @@
 //! | Talk to team mates | [`Skills::say`] and [`World::heard`] |
 //! | Move joints | [`Skills::play`] and [`Skills::set_joints`] |
 //! | Train a skill, or tune a motion | [`Drill`], [`cli::Drills`] and [`Skills::perform`] |
-//! | Test a behaviour without a socket | [`Team::agent`] and [`simulator::Twin`] |
+//! | Test a behaviour without a socket | [`Scenario`] |
 //! | Play without the command line | [`Client`] |
 
 mod agent;
@@ -63,6 +63,8 @@ pub use agent::{Agent, Behaviour};
 pub use document::FileError;
 #[cfg(feature = "lab")]
 pub use env::drill::{Drill, Practice};
+#[cfg(feature = "lab")]
+pub use env::scenario::Scenario;
 pub use motion::{Motion, Motions, Repertoire, Twist};
 pub use net::{Client, ClientError};
 pub use rabona_kinematics as kinematics;

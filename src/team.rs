@@ -1,12 +1,11 @@
 //! Eleven players under one name.
 
 use std::fmt;
-use std::sync::Arc;
 
 use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, TeamName, Unum};
 
-use crate::agent::{Agent, Behaviour};
+use crate::agent::{Agent, Behaviour, BoxedBehaviour};
 use crate::motion::Motions;
 use crate::skills::Skills;
 use crate::tactics::Tactics;
@@ -14,15 +13,6 @@ use crate::world::World;
 
 /// Any behaviour, boxed.
 pub type AnyBehaviour = Box<dyn FnMut(&World, &mut Skills) + Send>;
-
-type Factory = Arc<dyn Fn() -> AnyBehaviour + Send + Sync>;
-
-fn clones_of(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Factory {
-    Arc::new(move || {
-        let mut behaviour = behaviour.clone();
-        Box::new(move |world, skills| behaviour.think(world, skills))
-    })
-}
 
 /// The types of numbers 1 to 11. The rules allow seven of one type, and nine of any two.
 const LINE_UP: [usize; 11] = [0, 0, 2, 2, 4, 4, 4, 4, 4, 4, 4];
@@ -34,7 +24,7 @@ pub struct Team {
     line_up: [RobotType; 11],
     motions: Motions,
     pitch: Pitch,
-    behaviour: Factory,
+    behaviour: BoxedBehaviour,
 }
 
 impl Default for Team {
@@ -53,14 +43,14 @@ impl Team {
             line_up: LINE_UP.map(|index| RobotType::ALL[index]),
             motions: Motions::default(),
             pitch: Pitch::LEAGUE,
-            behaviour: clones_of(behaviour),
+            behaviour: BoxedBehaviour::new(behaviour),
         }
     }
 
     /// The same team with another behaviour.
     #[must_use]
     pub fn with_behaviour(self, behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
-        Self { behaviour: clones_of(behaviour), ..self }
+        Self { behaviour: BoxedBehaviour::new(behaviour), ..self }
     }
 
     /// The same team under another name.
@@ -104,7 +94,16 @@ impl Team {
 
     /// A new player with this body. The server tells it its number.
     pub fn agent(&self, robot_type: RobotType) -> Agent<AnyBehaviour> {
-        Agent::new(self.name, self.motions.of(robot_type).clone(), self.pitch, (self.behaviour)())
+        let mut behaviour = self.behaviour.clone();
+        let think: AnyBehaviour = Box::new(move |world, skills| behaviour.think(world, skills));
+        Agent::new(self.name, self.motions.of(robot_type).clone(), self.pitch, think)
+    }
+
+    /// Like [`Self::agent`], but it can be cloned.
+    #[cfg(feature = "lab")]
+    pub(crate) fn cloneable_agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
+        let repertoire = self.motions.of(robot_type).clone();
+        Agent::new(self.name, repertoire, self.pitch, self.behaviour.clone())
     }
 }
 

@@ -2,47 +2,35 @@
 
 use anyhow::Result;
 use rabona_protocol::{PlayerId, Snapshot, TrainerCommand};
-use rabona_simulator::{RobotId, Twin};
 
 use super::{Fixture, Venue, numbers};
-use crate::agent::Agent;
-use crate::skills::DebugState;
-use crate::team::{AnyBehaviour, Team};
+use crate::env::debug_state::DebugState;
+use crate::env::scene::Scene;
+use crate::team::Team;
 
 pub struct Embedded {
-    twin: Twin,
-    players: Vec<(RobotId, Agent<AnyBehaviour>)>,
+    scene: Scene,
     snapshot: Snapshot,
 }
 
 impl Embedded {
     pub fn new(fixture: &Fixture, teams: [&Team; 2]) -> Result<Self> {
-        let (mut twin, mut players) = (Twin::new(fixture.settings), Vec::new());
+        let mut scene = Scene::new(fixture.settings);
         for team in teams {
             for unum in numbers(fixture.players) {
-                let robot = twin.spawn(team.robot_type(unum));
-                twin.enrol(robot, Some(unum), team.name())?;
-                players.push((robot, team.agent(team.robot_type(unum))));
+                scene.add(team.cloneable_agent(team.robot_type(unum)), unum)?;
             }
         }
-        Ok(Self { snapshot: twin.snapshot(), twin, players })
-    }
-
-    fn step(&mut self) {
-        for (robot, agent) in &mut self.players {
-            agent.perceive(&self.twin.sense(*robot));
-            self.twin.act(*robot, &agent.act());
-        }
-        self.twin.step();
+        Ok(Self { snapshot: scene.twin.snapshot(), scene })
     }
 }
 
 impl Venue for Embedded {
     fn advance(&mut self) -> Result<()> {
-        self.step();
-        let earlier_fouls = self.twin.fouls().to_vec();
-        self.step();
-        self.snapshot = self.twin.snapshot();
+        self.scene.step();
+        let earlier_fouls = self.scene.twin.fouls().to_vec();
+        self.scene.step();
+        self.snapshot = self.scene.twin.snapshot();
         self.snapshot.fouls.extend(earlier_fouls);
         Ok(())
     }
@@ -52,11 +40,11 @@ impl Venue for Embedded {
     }
 
     fn debug_state(&self, player: PlayerId) -> Option<DebugState> {
-        let index = self.snapshot.players.iter().position(|pose| pose.id == player)?;
-        self.players.get(index).map(|(_, agent)| agent.skills().debug_state(agent.world()))
+        let agent = &self.scene.players.iter().find(|each| each.id == player)?.agent;
+        Some(agent.skills().debug_state(agent.world()))
     }
 
     fn command(&mut self, command: TrainerCommand) {
-        self.twin.apply(command);
+        self.scene.twin.apply(command);
     }
 }

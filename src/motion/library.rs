@@ -15,6 +15,7 @@ use super::policy::Policy;
 use super::repertoire::{KICK, Repertoire};
 use super::warning::{Cause, Warning};
 use crate::document::{Entry, FileError, Place};
+use crate::skills::parameters::SkillParameters;
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motions");
 
@@ -192,6 +193,12 @@ impl Motions {
     pub fn with_ik_gait(mut self) -> Self {
         self.warnings.retain(|warning| !matches!(warning.cause, Cause::Displaces { .. }));
         Self { repertoires: self.repertoires.map(|each| each.with_ik_gait().into()), ..self }
+    }
+
+    /// The same with these parameters for every type.
+    pub(crate) fn with_parameters(mut self, parameters: SkillParameters) -> Self {
+        self.repertoires.iter_mut().for_each(|each| Arc::make_mut(each).parameters = parameters);
+        self
     }
 
     /// Those of one type.

@@ -7,6 +7,7 @@ use rabona_kinematics::RobotType;
 
 use super::{GaitParameters, Motion, Policy};
 use crate::document::{Entry, FileError, Place};
+use crate::skills::parameters::SkillParameters;
 
 pub const WALK: &str = "walk";
 pub const BRACE: &str = "brace";
@@ -23,6 +24,7 @@ pub const DRIBBLE: &str = "dribble";
 pub struct Repertoire {
     robot_type: RobotType,
     pub(crate) gait: GaitParameters,
+    pub(crate) parameters: SkillParameters,
     pub(crate) keyframed: BTreeMap<String, Arc<Motion>>,
     pub(crate) policies: BTreeMap<String, Arc<Policy>>,
     /// The file that each TOML motion, and each policy, was last read from.
@@ -35,6 +37,7 @@ impl Repertoire {
         Self {
             robot_type,
             gait: GaitParameters::default(),
+            parameters: SkillParameters::default(),
             keyframed: BTreeMap::new(),
             policies: BTreeMap::new(),
             sources: BTreeMap::new(),

@@ -9,7 +9,7 @@ use super::avoidance::{Manner, safe_pace};
 use super::go_to::Route;
 use super::locomotion::{LocomotionTarget, RUNNING_PACE, stoppable_pace};
 use super::{Activity, Order, Skills, dribble};
-use crate::motion::{Gait, Limbs, Motion, Playback};
+use crate::motion::{Action, Gait, Limbs, Motion, Observation, Playback};
 use crate::world::{Posture, World};
 
 /// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
@@ -17,38 +17,62 @@ use crate::world::{Posture, World};
 const BEAM_CYCLES: u32 = 20;
 const LANDING_CYCLES: u32 = 10;
 
+/// A cycle that is decided up to the policy's action.
+#[derive(Clone, Debug)]
+pub struct PendingCycle {
+    /// The joint angles as they will be when this cycle's command takes effect.
+    angles: Joints<f64>,
+    targets: Joints<f64>,
+    locomotion: Option<LocomotionTarget>,
+    /// The name and the input of the policy that plays in this cycle, if one does.
+    pub observation: Option<(&'static str, Observation)>,
+}
+
 impl Skills {
-    /// Carries the order one cycle further.
-    pub(crate) fn act(&mut self, world: &World) -> Command {
+    /// The first half of a cycle: chooses what plays, and builds the policy's input.
+    pub(crate) fn observe(&mut self, world: &World) -> PendingCycle {
         let angles = self.controller.predict(world.angles());
         let mut targets = angles;
         self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
         self.choose_activity(world, &angles);
-        let course = self.steer(world);
-        self.choose_gait(course, world, &angles);
-        let command =
-            self.runner().map(|runner| self.command(runner, course, world)).unwrap_or_default();
+        let locomotion = self.steer(world);
+        self.choose_gait(locomotion, world, &angles);
+        let command = self.runner().map(|runner| self.command(runner, locomotion, world));
+        let observation = match (&mut self.activity, command) {
+            (Activity::Learned(runner), Some(command)) => {
+                runner.command = command;
+                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
+                Some((runner.name, runner.observe(limbs, world)))
+            }
+            _ => None,
+        };
+        PendingCycle { angles, targets, locomotion, observation }
+    }
+
+    /// What the robot's own policy makes of the observation. It is zero if no policy plays.
+    pub(crate) fn infer(&self, cycle: &PendingCycle) -> Action {
+        let mut action = Action::default();
+        if let Some((name, observation)) = &cycle.observation {
+            self.repertoire.policies[*name].actor.act(observation, &mut action);
+        }
+        action
+    }
+
+    /// The second half of a cycle: turns the activity and the policy's action into a command.
+    pub(crate) fn apply(
+        &mut self,
+        cycle: &PendingCycle,
+        action: &Action,
+        world: &World,
+    ) -> Command {
+        let PendingCycle { angles, mut targets, locomotion, .. } = *cycle;
         match &mut self.activity {
             Activity::Walking(gait) => {
-                let twist = course.map(|course| course.twist(&self.repertoire.gait, gait.twist()));
+                let twist =
+                    locomotion.map(|target| target.twist(&self.repertoire.gait, gait.twist()));
                 gait.advance(&self.repertoire.gait, twist, world, &mut targets)
             }
-            Activity::Learned(runner) => {
-                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
-                runner.command = command;
-                #[cfg(feature = "lab")]
-                let explore = {
-                    let pupil = self.pupil.as_mut().filter(|pupil| pupil.name == runner.name);
-                    |policy: &_, observation: &_, action: &mut _| {
-                        pupil
-                            .into_iter()
-                            .for_each(|pupil| pupil.explore(policy, observation, action))
-                    }
-                };
-                #[cfg(not(feature = "lab"))]
-                let explore = |_: &_, _: &_, _: &mut _| {};
-                runner.advance(limbs, world, &mut targets, explore);
-            }
+            Activity::Learned(runner) => runner.apply(action, self.model, &mut targets),
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
             }

@@ -24,8 +24,9 @@ const POSTURES: [Lying; 4] =
 pub struct Recovery {
     playback: Option<Playback>,
     /// The posture that the playing motion is for. The brace is for none.
-    from: Option<Lying>,
-    attempts: u32,
+    pub from: Option<Lying>,
+    /// How many get-up motions have been started since the robot last stood firmly.
+    pub attempts: u32,
     seconds_up: f64,
     seconds_braced: f64,
     /// Whether the joints have reached the end of the playing motion.
@@ -48,12 +49,6 @@ impl Recovery {
     pub fn is_getting_up(&self) -> bool {
         self.from.is_some()
             && self.playback.as_ref().is_some_and(|playback| !playback.is_finished())
-    }
-
-    /// How many motions this recovery has begun, and for which posture the playing one is.
-    #[cfg(feature = "lab")]
-    pub fn attempt(&self) -> (u32, Option<Lying>) {
-        (self.attempts, self.from)
     }
 
     pub fn advance(

@@ -2,8 +2,7 @@
 
 use std::f64::consts::PI;
 
-use rabona_kinematics::frames::Field;
-use rabona_kinematics::{BodySide, Joints, Pose, wrap_angle};
+use rabona_kinematics::{BodySide, Joints, wrap_angle};
 
 use super::locomotion::{LocomotionTarget, SPRINTING_PACE, WALKING_PACE, led_slowly};
 use super::policy_runner::{Base, PolicyRunner};
@@ -36,39 +35,6 @@ const CALM_STEPS: u32 = 2;
 const CALM_SPEED: f64 = 0.25;
 const CALM_TILT: f64 = 0.15;
 
-/// What a learned skill of one's own is told, besides how the robot's body is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Goal {
-    pub(super) pose: Option<Pose<Field>>,
-    pub(super) ball_direction: Option<f64>,
-    pub(super) amount: f64,
-}
-
-impl Goal {
-    /// With the way to this pose.
-    #[must_use]
-    pub fn with_pose(self, pose: Pose<Field>) -> Self {
-        Self { pose: Some(pose), ..self }
-    }
-
-    /// With the ball's place and velocity, and this direction for it.
-    #[must_use]
-    pub fn with_ball(self, direction: f64) -> Self {
-        Self { ball_direction: Some(direction), ..self }
-    }
-
-    /// With a number that means what the skill's training makes of it.
-    #[must_use]
-    pub fn with_amount(self, amount: f64) -> Self {
-        Self { amount, ..self }
-    }
-
-    pub(super) fn is_finite(&self) -> bool {
-        let pose = self.pose.map_or(0.0, |pose| pose.position.length() + pose.heading);
-        (pose + self.ball_direction.unwrap_or(0.0) + self.amount).is_finite()
-    }
-}
-
 impl Skills {
     /// Hands over between the IK gait and the policies.
     pub(super) fn choose_gait(
@@ -78,9 +44,8 @@ impl Skills {
         angles: &Joints<f64>,
     ) {
         let wanted = self.wanted_policy(course, world);
-        let stepping = |name, stepper| {
-            Activity::Learned(PolicyRunner::new(name, &self.repertoire, Base::Steps(stepper)))
-        };
+        let stepping =
+            |name, stepper| Activity::Learned(PolicyRunner::new(name, Base::Steps(stepper)));
         let is_handing_over = self.runner().is_some_and(|runner| runner.handover().is_some());
         // With none wanted, a learned gait still has to bring the robot to rest.
         let next = wanted.or_else(|| is_handing_over.then(|| self.gait_policy(None, world))?);
@@ -118,7 +83,7 @@ impl Skills {
         let base =
             Base::Kick { swing: Swing::new(self.model, motion, foot, angles), distance, direction };
         (self.order, self.activity) =
-            (Order::Stand, Activity::Learned(PolicyRunner::new(KICK, &self.repertoire, base)));
+            (Order::Stand, Activity::Learned(PolicyRunner::new(KICK, base)));
     }
 
     /// The policy for the order, or none for the IK gait.

@@ -1,30 +1,28 @@
 //! What a player can be told to do.
 
 mod avoidance;
-#[cfg(feature = "lab")]
-mod debug_state;
 mod dribble;
-mod execution;
+pub(crate) mod execution;
 mod gaze;
 mod get_up;
 mod go_to;
+mod goal;
 mod goal_net;
 mod kick;
 mod learned;
 mod locomotion;
-mod policy_runner;
-#[cfg(feature = "lab")]
-mod pupil;
+pub(crate) mod parameters;
+pub(crate) mod policy_runner;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
 use gaze::Gaze;
-pub(crate) use get_up::Recovery;
+use get_up::Recovery;
 use go_to::Route;
+pub use goal::Goal;
 pub use kick::Kick;
 use kick::Kicker;
-pub use learned::Goal;
 use locomotion::Integrator;
 use policy_runner::PolicyRunner;
 use rabona_kinematics::frames::Field;
@@ -32,7 +30,7 @@ use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{Command, Speech};
 #[cfg(feature = "lab")]
 pub(crate) use {
-    debug_state::DebugState, kick::KICK_REQUESTS, locomotion::WALKING_PACE, pupil::Pupil,
+    crate::env::debug_state::DebugState, kick::KICK_REQUESTS, locomotion::WALKING_PACE,
 };
 
 use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
@@ -46,7 +44,7 @@ const WALKING_SPEED: f64 = 1.5;
 
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
-enum Order {
+pub(crate) enum Order {
     Stand,
     Walk {
         twist: Twist,
@@ -81,7 +79,7 @@ enum Order {
 /// What has control of the joints.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
-enum Activity {
+pub(crate) enum Activity {
     Walking(Gait),
     Learned(PolicyRunner),
     Kicking(Playback),
@@ -98,24 +96,22 @@ enum Activity {
 #[derive(Clone, Debug)]
 pub struct Skills {
     model: &'static Model,
-    repertoire: Arc<Repertoire>,
-    order: Order,
-    activity: Activity,
+    pub(crate) repertoire: Arc<Repertoire>,
+    pub(crate) order: Order,
+    pub(crate) activity: Activity,
     has_arrived: bool,
     last_heading: f64,
     kicker: Kicker,
-    recovery: Recovery,
+    pub(crate) recovery: Recovery,
     gaze: Gaze,
     controller: JointController,
     command: Command,
     report: Option<Intent>,
-    role: ArrayString<40>,
+    pub(crate) role: ArrayString<40>,
     /// Where the robot walks now.
-    route: Option<Route>,
+    pub(crate) route: Option<Route>,
     /// In m/s.
     speed_limit: f64,
-    #[cfg(feature = "lab")]
-    pub(crate) pupil: Option<Pupil>,
 }
 
 impl Skills {
@@ -137,8 +133,6 @@ impl Skills {
             role: ArrayString::new(),
             route: None,
             speed_limit: f64::INFINITY,
-            #[cfg(feature = "lab")]
-            pupil: None,
         }
     }
 
@@ -303,7 +297,7 @@ impl Skills {
         Kick::all(&self.repertoire)
     }
 
-    fn runner(&self) -> Option<&PolicyRunner> {
+    pub(crate) fn runner(&self) -> Option<&PolicyRunner> {
         if let Activity::Learned(runner) = &self.activity { Some(runner) } else { None }
     }
 

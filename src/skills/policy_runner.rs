@@ -1,15 +1,11 @@
-//! A policy at the controls.
+//! The state of the learned skill that is playing.
 
-use std::sync::Arc;
+use rabona_kinematics::{BodySide, Joints, Model};
 
-use rabona_kinematics::{BodySide, Joints};
-
-use crate::motion::{
-    ACTIONS, Action, KICK, Limbs, Observation, Policy, PolicyCommand, Repertoire, Stepper, Swing,
-};
+use crate::motion::{Action, KICK, Limbs, Observation, PolicyCommand, Stepper, Swing};
 use crate::world::World;
 
-/// What the policy corrects.
+/// The motion that the policy adds its residual to.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 pub enum Base {
@@ -25,7 +21,6 @@ pub enum Base {
 #[derive(Clone, Debug)]
 pub struct PolicyRunner {
     pub name: &'static str,
-    policy: Arc<Policy>,
     pub base: Base,
     pub command: PolicyCommand,
     /// For how many steps the robot has been asked to stand, and nearly does.
@@ -33,14 +28,8 @@ pub struct PolicyRunner {
 }
 
 impl PolicyRunner {
-    pub fn new(name: &'static str, repertoire: &Repertoire, base: Base) -> Self {
-        Self {
-            name,
-            policy: repertoire.policies[name].clone(),
-            base,
-            command: PolicyCommand::default(),
-            calm_steps: 0,
-        }
+    pub fn new(name: &'static str, base: Base) -> Self {
+        Self { name, base, command: PolicyCommand::default(), calm_steps: 0 }
     }
 
     pub fn is_kicking(&self) -> bool {
@@ -59,29 +48,19 @@ impl PolicyRunner {
         }
     }
 
-    /// Moves the targets on by one cycle. `explore` may vary the action.
-    pub fn advance(
-        &mut self,
-        limbs: Limbs<'_>,
-        world: &World,
-        targets: &mut Joints<f64>,
-        explore: impl FnOnce(&Policy, &Observation, &mut Action),
-    ) {
-        let observation = match &self.base {
+    /// The policy's input for this cycle.
+    pub fn observe(&self, limbs: Limbs<'_>, world: &World) -> Observation {
+        match &self.base {
             Base::Steps(stepper) => stepper.observe(&self.command, limbs, world),
             Base::Kick { swing, .. } => swing.observe(&self.command, limbs, world),
-        };
-        let mut action = [0.0; ACTIONS];
-        self.policy.actor.act(&observation, &mut action);
-        explore(&self.policy, &observation, &mut action);
-        match &mut self.base {
-            Base::Steps(stepper) => stepper.advance(world.robot_type().model(), &action, targets),
-            Base::Kick { swing, .. } => swing.advance(&action, targets),
         }
     }
 
-    #[cfg(feature = "lab")]
-    pub fn reload(&mut self, repertoire: &Repertoire) {
-        self.policy = repertoire.policies[self.name].clone();
+    /// Advances the base motion by one cycle, and adds the policy's output to the joint targets.
+    pub fn apply(&mut self, action: &Action, model: &Model, targets: &mut Joints<f64>) {
+        match &mut self.base {
+            Base::Steps(stepper) => stepper.advance(model, action, targets),
+            Base::Kick { swing, .. } => swing.advance(action, targets),
+        }
     }
 }

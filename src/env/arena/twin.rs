@@ -5,88 +5,136 @@ use std::sync::Arc;
 use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::{Pitch, TrainerCommand};
-use rabona_simulator::{RobotId, Settings, Twin};
+use rabona_protocol::TrainerCommand;
+use rabona_simulator::{Settings, Twin};
 
-use super::{Arena, Obedient, PLAYER, Truth, team};
-use crate::agent::Agent;
+use super::interface::{Arena, Truth};
+use super::setup::{Setup, player_id};
+use crate::agent::{Agent, BoxedBehaviour};
+use crate::env::scene::{Scene, ScenePlayer};
 use crate::env::torso_tracker::CYCLES_PER_FRAME;
-use crate::motion::Repertoire;
+use crate::motion::{Action, Repertoire};
 
-/// It can be cloned, so that many trials go on from one moment.
+/// A ball on the ground rolls this many metres for each m/s.
+pub const ROLL_METRES_PER_SPEED: f64 = 0.7;
+/// Below this speed in m/s and this height in metres, the ball just rolls out.
+const ROLLING_SPEED: f64 = 0.5;
+const ROLLING_HEIGHT: f64 = 0.06;
+const LONGEST_FLIGHT_SECONDS: f64 = 10.0;
+
+/// A [`Scene`] without a referee. It can be cloned, so that many episodes go on from one state.
 #[derive(Clone, Debug)]
 pub struct TwinArena {
-    twin: Twin,
-    robot: RobotId,
-    agent: Agent<Obedient>,
-    truth: Truth,
+    pub scene: Scene,
+    truths: Vec<Truth>,
+    /// How many cycles of the current frame have been played.
+    cycle: u32,
+    pub pupil: Option<crate::env::pupil::Pupil>,
 }
 
 impl TwinArena {
-    pub fn new(repertoire: Arc<Repertoire>, seed: u64) -> Self {
-        let mut settings = Settings::default();
-        (settings.seed, settings.referee) = (seed, false);
-        let mut twin = Twin::new(settings);
-        let robot = twin.spawn(repertoire.robot_type());
-        twin.enrol(robot, Some(PLAYER.unum), team()).expect("the pitch is empty");
-        let truth =
-            Truth { torso: twin.torso(robot), ball: twin.ball(), has_self_collision: false };
-        Self { twin, robot, agent: Agent::new(team(), repertoire, Pitch::LEAGUE, Obedient), truth }
+    pub fn new(setup: impl Into<Setup>, seed: u64) -> Self {
+        let (setup, mut settings) = (setup.into(), Settings::default());
+        (settings.seed, settings.referee, settings.rules) = (seed, false, setup.rules);
+        let mut scene = Scene::new(settings);
+        for robot in 0..setup.robots {
+            scene.add(setup.agent(), player_id(robot).unum).expect("the numbers are free");
+        }
+        let truth = |player: &ScenePlayer| Truth {
+            torso: scene.twin.torso(player.robot),
+            ball: scene.twin.ball(),
+            has_self_collision: false,
+        };
+        Self { truths: scene.players.iter().map(truth).collect(), scene, cycle: 0, pupil: None }
     }
 
     /// Draws all further noise from another seed.
     pub fn reseed(&mut self, seed: u64) {
-        self.twin.reseed(seed);
+        self.scene.twin.reseed(seed);
+    }
+
+    /// Gives every robot other motions.
+    pub fn set_repertoire(&mut self, repertoire: &Arc<Repertoire>) {
+        for player in &mut self.scene.players {
+            player.agent.skills.set_repertoire(repertoire.clone());
+        }
+    }
+
+    /// [`Scene::apply`], which also updates the truth. Says whether the cycle has ended a frame.
+    pub fn apply(&mut self, action_of: impl FnMut(usize) -> Option<Action>) -> bool {
+        self.scene.apply(action_of);
+        let Scene { twin, players } = &self.scene;
+        for (truth, &ScenePlayer { robot, .. }) in self.truths.iter_mut().zip(players) {
+            truth.ball = twin.ball();
+            truth.has_self_collision &= self.cycle > 0;
+            if twin.contains(robot) {
+                truth.has_self_collision |= twin.collides_with_itself(robot);
+                truth.torso = twin.torso(robot);
+            }
+        }
+        self.cycle = (self.cycle + 1) % CYCLES_PER_FRAME;
+        self.cycle == 0
     }
 }
 
 impl Arena for TwinArena {
-    fn agent(&mut self) -> &mut Agent<Obedient> {
-        &mut self.agent
+    fn robots(&self) -> usize {
+        self.truths.len()
+    }
+
+    fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour> {
+        &mut self.scene.players[robot].agent
+    }
+
+    fn truth_of(&self, robot: usize) -> Truth {
+        self.truths[robot]
     }
 
     fn command(&mut self, command: TrainerCommand) -> Result<()> {
-        self.twin.apply(command);
+        self.scene.twin.apply(command);
         Ok(())
     }
 
     fn advance(&mut self) -> Result<Truth> {
-        self.truth.has_self_collision = false;
-        for _ in 0..CYCLES_PER_FRAME {
-            if !self.twin.contains(self.robot) {
-                self.twin.step();
-                continue;
+        loop {
+            self.scene.observe();
+            let player = &self.scene.players[0];
+            let mut explored = None;
+            if let (Some(pupil), Some(cycle)) = (&mut self.pupil, &player.pending)
+                && let Some((name, observation)) = &cycle.observation
+                && *name == pupil.name
+            {
+                let skills = player.agent.skills();
+                let action = explored.insert(skills.infer(cycle));
+                pupil.explore(&skills.repertoire().policies[*name], observation, action);
             }
-            self.agent.perceive(&self.twin.sense(self.robot));
-            self.twin.act(self.robot, &self.agent.act());
-            self.twin.step();
-            self.truth.has_self_collision |= self.twin.collides_with_itself(self.robot);
-            self.truth.torso = self.twin.torso(self.robot);
+            if self.apply(|_| explored) {
+                return Ok(self.truths[0]);
+            }
         }
-        self.truth.ball = self.twin.ball();
-        Ok(self.truth)
     }
 
-    fn push(&mut self, change: Vec2<Field>) -> bool {
-        self.twin.push(self.robot, change.with_z(0.0));
+    fn can_push(&self) -> bool {
         true
     }
 
-    fn follow_only_the_ball(&mut self) {
-        self.twin.remove(self.robot);
+    fn push(&mut self, robot: usize, change: Vec2<Field>) {
+        self.scene.twin.push(self.scene.players[robot].robot, change.with_z(0.0));
     }
 
-    fn foresee_ball(&self) -> Option<Vec2<Field>> {
-        /// A ball on the ground rolls this many metres for each m/s, and has settled below this speed.
-        const ROLL: f64 = 0.7;
-        const SETTLED_SPEED: f64 = 0.5;
-        let mut twin = self.twin.clone();
-        twin.remove(self.robot);
-        let is_moving =
-            |twin: &Twin| twin.ball_velocity().length() > SETTLED_SPEED || twin.ball().z() > 0.06;
-        while is_moving(&twin) && twin.now() < self.twin.now() + 10.0 {
+    fn follow_only_the_ball(&mut self) {
+        self.scene.players.iter().for_each(|player| self.scene.twin.remove(player.robot));
+    }
+
+    fn predict_ball_rest(&self) -> Option<Vec2<Field>> {
+        let mut twin = self.scene.twin.clone();
+        self.scene.players.iter().for_each(|player| twin.remove(player.robot));
+        let is_rolling = |twin: &Twin| {
+            twin.ball_velocity().length() <= ROLLING_SPEED && twin.ball().z() <= ROLLING_HEIGHT
+        };
+        while !is_rolling(&twin) && twin.now() < self.scene.twin.now() + LONGEST_FLIGHT_SECONDS {
             twin.step();
         }
-        Some((twin.ball() + twin.ball_velocity() * ROLL).xy())
+        Some((twin.ball() + twin.ball_velocity() * ROLL_METRES_PER_SPEED).xy())
     }
 }

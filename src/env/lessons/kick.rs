@@ -38,7 +38,7 @@ fn draw_request(practice: &mut Practice<'_>, longest: f64) -> f64 {
 
 impl KickLesson {
     fn judge_flight(&self, practice: &mut Practice<'_>) {
-        let Some(end) = practice.arena.foresee_ball() else { return };
+        let Some(end) = practice.arena.predict_ball_rest() else { return };
         let flight = Pose { position: self.spot, heading: self.direction }.to_local(end);
         let miss = flight.distance(Vec2::new(self.request, 0.0)) / self.request;
         practice.award("reach", self.request - (flight.x() - self.request).abs());

@@ -47,7 +47,7 @@ enum Cause {
 /// A stumble, which is alike on every server, and then a push if the arena can push.
 pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
-    if arena.push(Vec2::zero()) {
+    if arena.can_push() {
         let pushed = fall(arena, Cause::Push, purpose, rng)?;
         for (name, own_name) in
             [("recovery_s", "pushed_recovery_s"), ("success_rate", "pushed_success_rate")]
@@ -156,11 +156,11 @@ impl Fall {
             }
             match cause {
                 Cause::Stumble => arena.skills().play(stumble.clone(), false),
-                Cause::Push => _ = arena.push(shove * push),
+                Cause::Push => arena.push(0, shove * push),
             }
             fall.has_fallen |= fall.tracker.watch(&arena.advance()?.torso) == Some(Event::Fell);
         }
-        fall.attempts_before = arena.skills().recovery().attempt().0;
+        fall.attempts_before = arena.skills().recovery.attempts;
         // It must be fit to walk as soon as it is up.
         arena
             .skills()
@@ -178,11 +178,12 @@ impl Fall {
             None => {}
         }
         if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
-            && !arena.skills().recovery().is_getting_up()
+            && !arena.skills().recovery.is_getting_up()
         {
             self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
         }
-        if let (attempts, Some(lying)) = arena.skills().recovery().attempt()
+        let recovery = &arena.skills().recovery;
+        if let (attempts, Some(lying)) = (recovery.attempts, recovery.from)
             && attempts != self.attempts_before
         {
             self.attempts_before = attempts;

@@ -205,7 +205,7 @@ impl Course<'_> {
         self.arena.skills().go_to(target);
         for frame in 0..frames(seconds) {
             if frame % frames(SECONDS_BETWEEN_PUSHES) == first_push && push > 0.0 {
-                self.arena.push(pushes.next().unwrap_or_default());
+                self.arena.push(0, pushes.next().unwrap_or_default());
                 self.excused_frames = frames(1.2);
             }
             self.measures.add("random_target_s", FRAME_SECONDS);

@@ -13,9 +13,9 @@ use rand_pcg::Pcg64Mcg;
 use super::Syllabus;
 use crate::env::arena::{Arena, TwinArena};
 use crate::env::drill::{AnyDrill, FALLS, Trial};
+use crate::env::pupil::Pupil;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::Repertoire;
-use crate::skills::Pupil;
 
 /// Leading up to the policy's first decision teaches nothing, so many trials go on from there: the
 /// more, the shorter they are. Together they last about this long.
@@ -91,7 +91,7 @@ impl Moment {
     }
 
     fn pupil(&mut self) -> &mut Pupil {
-        self.arena.skills().pupil.as_mut().expect("every trial has a pupil")
+        self.arena.pupil.as_mut().expect("every trial has a pupil")
     }
 }
 
@@ -152,7 +152,7 @@ impl Classroom {
                     && self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES)
                 {
                     let push = syllabus.push * level * self.rng.random::<f64>();
-                    now.arena.push(Vec2::from_angle(self.rng.random_range(-PI..PI)) * push);
+                    now.arena.push(0, Vec2::from_angle(self.rng.random_range(-PI..PI)) * push);
                     now.trial.score.is_surprised = true;
                 }
             }
@@ -210,7 +210,7 @@ impl Classroom {
         moment.trial.score.rng = Pcg64Mcg::from_rng(&mut self.rng);
         moment.trial.brief(&mut moment.arena);
         let (rng, trajectory) = (Pcg64Mcg::from_rng(&mut self.rng), Trajectory::default());
-        moment.arena.skills().pupil = Some(Pupil { name: curriculum.name, rng, trajectory });
+        moment.arena.pupil = Some(Pupil { name: curriculum.name, rng, trajectory });
         Ok(moment)
     }
 

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use super::{Activity, Order, Skills};
 use crate::motion::WALK;
+use crate::skills::{Activity, Order, Skills};
 use crate::world::World;
 
 /// How far a path follows the present direction of travel, and a dribble's line, in metres.

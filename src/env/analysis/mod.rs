@@ -1,0 +1,1 @@
+//! Statistics and events of a match, from its monitor frames.

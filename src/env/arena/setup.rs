@@ -1,0 +1,50 @@
+//! Who plays in an arena.
+
+use std::sync::Arc;
+
+use rabona_protocol::{Pitch, PlayerId, Side, Unum};
+use rabona_simulator::Rules;
+
+use crate::agent::{Agent, BoxedBehaviour};
+use crate::motion::Repertoire;
+use crate::skills::Skills;
+use crate::world::World;
+
+/// The robots' numbers. A team may have no more of one type.
+const NUMBERS: [u8; 7] = [9, 10, 11, 8, 7, 6, 5];
+pub const MAX_ROBOTS: usize = NUMBERS.len();
+
+/// Robots of one type on the left team, so that all share the server's frame.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub repertoire: Arc<Repertoire>,
+    pub robots: usize,
+    /// For the twin. A server has its own.
+    pub rules: Rules,
+}
+
+impl From<Arc<Repertoire>> for Setup {
+    /// One robot, under the default rules.
+    fn from(repertoire: Arc<Repertoire>) -> Self {
+        Self { repertoire, robots: 1, rules: Rules::default() }
+    }
+}
+
+impl Setup {
+    /// The same with other motions.
+    pub fn with(&self, repertoire: &Arc<Repertoire>) -> Self {
+        Self { repertoire: repertoire.clone(), ..*self }
+    }
+
+    /// An agent that leaves all orders to the task.
+    pub(super) fn agent(&self) -> Agent<BoxedBehaviour> {
+        let team = "Rabona".parse().expect("the name is plain");
+        let idle = BoxedBehaviour::new(|_: &World, _: &mut Skills| {});
+        Agent::new(team, self.repertoire.clone(), Pitch::LEAGUE, idle)
+    }
+}
+
+/// The side and number of the robot with this index.
+pub fn player_id(robot: usize) -> PlayerId {
+    PlayerId { side: Side::Left, unum: Unum::new(NUMBERS[robot]).expect("the numbers are valid") }
+}
