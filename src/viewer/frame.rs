@@ -1,38 +1,43 @@
-//! One moment, as pages get it and recordings keep it. Positions are in the server's frame.
+//! One moment of a game, as pages get it and recordings store it. Positions are in metres in the
+//! server's frame. docs/viewer.md describes the fields.
 
+use anyhow::{Context, Result};
+use nalgebra::{Quaternion, UnitQuaternion};
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Joint, Vec2};
-use rabona_protocol::{PlayerId, PlayerPose, Score, Snapshot};
-use serde::Serialize;
+use rabona_kinematics::{Joint, Joints, RobotType, Transform, Vec2, Vec3};
+use rabona_protocol::{
+    Foul, FoulKind, Pitch, PlayMode, PlayerId, PlayerPose, Score, Side, Snapshot, Unum,
+};
+use serde::{Deserialize, Serialize};
 
 use crate::skills::DebugState;
 use crate::util::statistics::rounded;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Frame {
     /// Seconds since the first frame.
     pub time: f64,
     clock: f64,
-    mode: &'static str,
+    mode: String,
     pub teams: [String; 2],
     pub score: Score,
     ball: [f64; 3],
-    pub fouls: Vec<Foul>,
-    pub players: Vec<Player>,
+    fouls: Vec<FoulRecord>,
+    players: Vec<PlayerRecord>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Foul {
-    pub kind: &'static str,
-    pub side: usize,
-    pub unum: u8,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct FoulRecord {
+    kind: String,
+    side: usize,
+    unum: u8,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Player {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct PlayerRecord {
     /// 0 for the left team.
-    pub side: usize,
-    pub unum: u8,
+    side: usize,
+    unum: u8,
     #[serde(rename = "type")]
     robot_type: usize,
     position: [f64; 3],
@@ -40,25 +45,31 @@ pub struct Player {
     rotation: [f64; 4],
     /// Whole degrees, in the order of [`Joint::ALL`].
     angles: [i16; Joint::COUNT],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mind: Option<Thoughts>,
-    #[serde(skip)]
-    pub uprightness: f64,
+    #[serde(rename = "mind", skip_serializing_if = "Option::is_none", skip_deserializing)]
+    debug_state: Option<DebugRecord>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Thoughts {
+struct DebugRecord {
     /// x, y, and the heading in radians.
     pose: [f64; 3],
     ball: [f64; 2],
     role: String,
-    skill: &'static str,
+    skill: String,
     target: Option<[f64; 2]>,
     path: Vec<[f64; 2]>,
 }
 
-fn coarse<const N: usize>(values: impl Into<[f64; N]>) -> [f64; N] {
+/// Rounds to three decimals, which keeps the JSON short.
+pub fn compact<const N: usize>(values: impl Into<[f64; N]>) -> [f64; N] {
     values.into().map(|value| rounded(value, 3))
+}
+
+fn player_id(side: usize, unum: u8) -> Result<PlayerId> {
+    Ok(PlayerId {
+        side: *Side::BOTH.get(side).with_context(|| format!("there is no side {side}"))?,
+        unum: Unum::new(unum).with_context(|| format!("there is no number {unum}"))?,
+    })
 }
 
 impl Frame {
@@ -67,48 +78,84 @@ impl Frame {
         snapshot: &Snapshot,
         debug_state_of: impl Fn(PlayerId) -> Option<DebugState>,
     ) -> Self {
-        let foul = |foul: &rabona_protocol::Foul| Foul {
-            kind: foul.kind.name(),
-            side: foul.player.side as usize,
-            unum: foul.player.unum.get(),
-        };
+        let player = |player: &PlayerPose| PlayerRecord::new(player, debug_state_of(player.id));
         Self {
             time: rounded(time, 2),
             clock: rounded(snapshot.clock, 2),
-            mode: snapshot.mode.name(),
+            mode: snapshot.mode.name().to_owned(),
             teams: snapshot.teams.clone(),
             score: snapshot.score,
-            ball: coarse(snapshot.ball.raw()),
-            fouls: snapshot.fouls.iter().map(foul).collect(),
-            players: snapshot
-                .players
-                .iter()
-                .map(|player| Player::new(player, debug_state_of(player.id)))
-                .collect(),
+            ball: compact(snapshot.ball.raw()),
+            fouls: snapshot.fouls.iter().map(FoulRecord::new).collect(),
+            players: snapshot.players.iter().map(player).collect(),
         }
+    }
+
+    /// The snapshot that it was made from, to the precision that frames keep.
+    pub fn snapshot(&self, pitch: Pitch) -> Result<Snapshot> {
+        let mut snapshot = Snapshot::default();
+        snapshot.pitch = pitch;
+        snapshot.clock = self.clock;
+        snapshot.mode = PlayMode::from_name(&self.mode).context("its play mode is unknown")?;
+        snapshot.teams = self.teams.clone();
+        snapshot.score = self.score;
+        snapshot.ball = Vec3::from_raw(self.ball.into());
+        snapshot.fouls = self.fouls.iter().map(FoulRecord::foul).collect::<Result<_>>()?;
+        snapshot.players = self.players.iter().map(PlayerRecord::pose).collect::<Result<_>>()?;
+        Ok(snapshot)
     }
 }
 
-impl Player {
-    fn new(player: &PlayerPose, mind: Option<DebugState>) -> Self {
-        let point = |point: Vec2<Field>| coarse(point.raw());
-        let thoughts = |mind: DebugState| Thoughts {
-            pose: coarse([mind.pose.position.x(), mind.pose.position.y(), mind.pose.heading]),
-            ball: point(mind.ball),
-            role: mind.role,
-            skill: mind.skill,
-            target: mind.target.map(point),
-            path: mind.path.into_iter().map(point).collect(),
-        };
+impl FoulRecord {
+    fn new(Foul { kind, player }: &Foul) -> Self {
+        Self { kind: kind.name().to_owned(), side: player.side as usize, unum: player.unum.get() }
+    }
+
+    fn foul(&self) -> Result<Foul> {
+        Ok(Foul {
+            kind: FoulKind::from_name(&self.kind).context("a foul's kind is unknown")?,
+            player: player_id(self.side, self.unum)?,
+        })
+    }
+}
+
+impl PlayerRecord {
+    fn new(player: &PlayerPose, debug_state: Option<DebugState>) -> Self {
         Self {
             side: player.id.side as usize,
             unum: player.id.unum.get(),
             robot_type: player.robot_type.index(),
-            position: coarse(player.torso.origin().raw()),
-            rotation: coarse(player.torso.rotation().coords),
+            position: compact(player.torso.origin().raw()),
+            rotation: compact(player.torso.rotation().coords),
             angles: Joint::ALL.map(|joint| player.angles[joint].to_degrees().round() as i16),
-            mind: mind.map(thoughts),
-            uprightness: player.torso.uprightness(),
+            debug_state: debug_state.map(DebugRecord::new),
+        }
+    }
+
+    fn pose(&self) -> Result<PlayerPose> {
+        let rotation = UnitQuaternion::try_new(Quaternion::from(self.rotation), 0.5);
+        Ok(PlayerPose::new(
+            player_id(self.side, self.unum)?,
+            *RobotType::ALL.get(self.robot_type).context("a robot's type is unknown")?,
+            Transform::new(
+                Vec3::from_raw(self.position.into()),
+                rotation.context("a robot's rotation is no unit quaternion")?,
+            ),
+            Joints::from_fn(|joint| f64::from(self.angles[joint as usize]).to_radians()),
+        ))
+    }
+}
+
+impl DebugRecord {
+    fn new(state: DebugState) -> Self {
+        let point = |point: Vec2<Field>| compact(point.raw());
+        Self {
+            pose: compact([state.pose.position.x(), state.pose.position.y(), state.pose.heading]),
+            ball: point(state.ball),
+            role: state.role,
+            skill: state.skill.to_string(),
+            target: state.target.map(point),
+            path: state.path.into_iter().map(point).collect(),
         }
     }
 }

@@ -1,49 +1,82 @@
-//! What a running game and its page share. The page only ever asks for the latest frame, so a slow
-//! one costs the game nothing.
+//! The state that a running game shares with its pages. Pages poll for the latest frame, so a slow
+//! one never delays the game.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rabona_protocol::TrainerCommand;
+use anyhow::Result;
+use rabona_protocol::{Pitch, PlayMode, Snapshot, TrainerCommand};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use super::frame::Frame;
+use super::history::History;
+use super::http::announce;
+use super::report::Report;
 use crate::env::torso_tracker::FRAME_SECONDS;
 
-/// A page must repeat its wish within this time, so a closed one cannot hold the game.
-const LEASE: Duration = Duration::from_millis(1500);
-const PAUSE_POLL: Duration = Duration::from_millis(20);
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=100.0;
-const MOST_ORDERS: usize = 16;
+const MAX_QUEUED_ORDERS: usize = 16;
 
-/// What the page may do to the game.
+/// What the page may do to the game, and how it shows it.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Controls {
-    /// Whether we pace it. It then runs in real time, unless the page asks otherwise.
+    /// Whether we pace the game. It then runs in real time, unless the page asks otherwise.
     pub speed: bool,
     pub pause: bool,
     pub trainer: bool,
+    /// Shows one robot close up, with a caption in place of the score.
+    pub close_up: bool,
 }
 
 impl Controls {
-    pub const GAME: Self = Self { speed: true, pause: true, trainer: true };
-    /// A trial's trainer must not be disturbed.
-    pub const TRIAL: Self = Self { trainer: false, ..Self::GAME };
-    /// Other processes would take a pause for a stall.
+    pub const GAME: Self = Self { speed: true, pause: true, trainer: true, close_up: false };
+    /// The task sends its own trainer commands.
+    pub const TRIAL: Self = Self { trainer: false, close_up: true, ..Self::GAME };
+    /// With other processes, which would take a pause for a stalled server.
     pub const SHARED_GAME: Self = Self { pause: false, ..Self::GAME };
+    /// On a server that runs at its own pace.
     pub const OUTSIDE_GAME: Self = Self { speed: false, ..Self::SHARED_GAME };
 }
 
+/// Why no more frames will come.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// It was played out.
+    Finished,
+    /// The server that we monitor closed the connection before the end of the game.
+    ServerClosed,
+    /// An error or a signal ended it.
+    Aborted,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Caption {
+    pub title: String,
+    pub result: String,
+}
+
+/// A page's request. What it leaves out stays as it is, so two pages do not undo each other.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Pace {
-    speed: f64,
-    paused: bool,
+pub struct PaceChange {
+    speed: Option<f64>,
+    paused: Option<bool>,
 }
 
 #[derive(Debug)]
-struct State {
-    latest: Option<Arc<Frame>>,
-    wish: Option<(Pace, Instant)>,
+pub struct State {
+    pub pitch: Pitch,
+    pub caption: Caption,
+    pub history: History,
+    pub report: Report,
+    latest: Option<Frame>,
+    mode: PlayMode,
+    speed: f64,
+    is_paused: bool,
+    /// When the next frame may be played. A game that is far behind it has stalled.
     due: Instant,
     orders: Vec<TrainerCommand>,
 }
@@ -52,60 +85,107 @@ struct State {
 pub struct Live {
     pub controls: Controls,
     state: Mutex<State>,
+    resumed: Condvar,
+    ending: watch::Sender<Option<Ending>>,
 }
 
 impl Live {
     pub fn new(controls: Controls) -> Self {
-        Self {
-            controls,
-            state: State { latest: None, wish: None, due: Instant::now(), orders: Vec::new() }
-                .into(),
-        }
+        let state = State {
+            pitch: Pitch::LEAGUE,
+            caption: Caption::default(),
+            history: History::default(),
+            report: Report::new(Pitch::LEAGUE),
+            latest: None,
+            mode: PlayMode::BeforeKickOff,
+            speed: 1.0,
+            is_paused: false,
+            due: Instant::now(),
+            orders: Vec::new(),
+        };
+        Self { controls, state: state.into(), resumed: Condvar::new(), ending: Default::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn pace(&self) -> Pace {
-        let wish = self.state().wish.filter(|(_, since)| since.elapsed() < LEASE);
-        wish.map_or(Pace { speed: 1.0, paused: false }, |(pace, _)| pace)
-    }
-
-    /// Returns when the next frame is due.
-    pub fn publish(&self, frame: Frame) {
-        self.state().latest = Some(frame.into());
-        while self.controls.pause && self.pace().paused {
-            std::thread::sleep(PAUSE_POLL);
+    /// Blocks during a pause, and until the next frame is due.
+    pub fn publish(&self, frame: Frame, snapshot: &Snapshot) -> Result<()> {
+        let mut state = self.state();
+        if state.pitch != snapshot.pitch {
+            (state.pitch, state.report) = (snapshot.pitch, Report::new(snapshot.pitch));
         }
-        if self.controls.speed {
-            let interval = Duration::from_secs_f64(FRAME_SECONDS / self.pace().speed);
-            let due = (self.state().due + interval).max(Instant::now());
-            self.state().due = due;
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        if !self.controls.close_up {
+            state.history.add(&frame)?;
+            state.report.watch(frame.time, snapshot);
+        }
+        (state.latest, state.mode) = (Some(frame), snapshot.mode);
+        let resumed = self.resumed.wait_while(state, |state| state.is_paused);
+        let mut state = resumed.unwrap_or_else(PoisonError::into_inner);
+        let interval = if self.controls.speed { FRAME_SECONDS / state.speed } else { 0.0 };
+        let due = (state.due + Duration::from_secs_f64(interval)).max(Instant::now());
+        state.due = due;
+        drop(state);
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        Ok(())
+    }
+
+    /// The latest frame, with the shared state under `live`. It is null before the first frame.
+    pub fn status(&self) -> Value {
+        let state = self.state();
+        let mut status = json!(state.latest);
+        if let Some(fields) = status.as_object_mut() {
+            let overdue = if state.is_paused { 0.0 } else { state.due.elapsed().as_secs_f64() };
+            let live = json!({
+                "paused": state.is_paused,
+                "speed": state.speed,
+                "overdue": overdue,
+                "events": state.report.event_count(),
+                "caption": state.caption,
+            });
+            fields.insert("live".to_owned(), live);
+        }
+        status
+    }
+
+    pub fn change_pace(&self, change: PaceChange) {
+        let mut state = self.state();
+        if let Some(speed) = change.speed.filter(|_| self.controls.speed) {
+            state.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
+        }
+        let is_paused = change.paused.unwrap_or(state.is_paused) && self.controls.pause;
+        if std::mem::replace(&mut state.is_paused, is_paused) != is_paused {
+            state.due = Instant::now();
+            drop(state);
+            self.resumed.notify_all();
+            // A pause outlives its page, so the terminal must not look hung.
+            announce(if is_paused { "Paused from the page." } else { "Resumed." });
         }
     }
 
-    pub fn latest(&self) -> Option<Arc<Frame>> {
-        self.state().latest.clone()
-    }
-
-    pub fn wish(&self, pace: Pace) {
-        self.state().wish = Some((
-            Pace { speed: pace.speed.clamp(*SPEEDS.start(), *SPEEDS.end()), ..pace },
-            Instant::now(),
-        ));
-    }
-
-    /// Says whether the order has been taken.
+    /// Queues a trainer command, and says whether it was accepted.
     pub fn order(&self, order: TrainerCommand) -> bool {
         let mut state = self.state();
-        let is_taken = self.controls.trainer && state.orders.len() < MOST_ORDERS;
-        state.orders.extend(is_taken.then_some(order));
-        is_taken
+        // In any other mode, a server's kick-off leaves the ball and the players where they are.
+        let is_timely =
+            !matches!(order, TrainerCommand::KickOff(_)) || state.mode == PlayMode::BeforeKickOff;
+        let is_accepted =
+            self.controls.trainer && is_timely && state.orders.len() < MAX_QUEUED_ORDERS;
+        state.orders.extend(is_accepted.then_some(order));
+        is_accepted
     }
 
     pub fn take_orders(&self) -> Vec<TrainerCommand> {
         std::mem::take(&mut self.state().orders)
+    }
+
+    /// Only the first call counts.
+    pub fn end(&self, ending: Ending) {
+        self.ending.send_modify(|known| _ = known.get_or_insert(ending));
+    }
+
+    pub async fn ended(&self) -> Option<Ending> {
+        *self.ending.subscribe().wait_for(Option::is_some).await.ok()?
     }
 }

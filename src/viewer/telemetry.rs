@@ -1,0 +1,113 @@
+//! Passes a running game's frames on to a page and a recording.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rabona_protocol::{PlayMode, PlayerId, Snapshot, TrainerCommand};
+
+use super::frame::Frame;
+use super::http::PageServer;
+use super::live::{Caption, Controls, Ending, Live};
+use super::recording::RecordingWriter;
+use super::routes::serve_live;
+use crate::env::monitor::MonitorClient;
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::skills::DebugState;
+
+/// Takes the frames of one game, for a page, a recording, both or neither.
+///
+/// A game whose telemetry is dropped without [`Self::finish`] shows as aborted.
+#[derive(Debug, Default)]
+pub struct Telemetry {
+    page: Option<LivePage>,
+    writer: Option<RecordingWriter>,
+    frames: u64,
+}
+
+#[derive(Debug)]
+struct LivePage {
+    live: Arc<Live>,
+    _server: PageServer,
+}
+
+impl Drop for LivePage {
+    fn drop(&mut self) {
+        self.live.end(Ending::Aborted);
+    }
+}
+
+impl Telemetry {
+    /// Also serves a page, and prints its address.
+    pub fn watched(self, controls: Controls, port: u16) -> Result<Self> {
+        let live = Arc::new(Live::new(controls));
+        let server = serve_live(live.clone(), port)?;
+        Ok(Self { page: Some(LivePage { live, _server: server }), ..self })
+    }
+
+    /// Also records into a folder.
+    pub fn recorded(self, folder: &Path) -> Result<Self> {
+        Ok(Self { writer: Some(RecordingWriter::create(folder)?), ..self })
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.page.is_some() || self.writer.is_some()
+    }
+
+    fn live(&self) -> Option<&Live> {
+        self.page.as_ref().map(|page| &*page.live)
+    }
+
+    /// What a close-up shows in place of the score.
+    pub fn set_caption(&mut self, title: &str, result: &str) {
+        if let Some(live) = self.live() {
+            live.state().caption = Caption { title: title.to_owned(), result: result.to_owned() };
+        }
+    }
+
+    /// Hands over the next monitor frame, and keeps to the pace that the page asks for.
+    pub fn present(
+        &mut self,
+        snapshot: &Snapshot,
+        debug_state_of: impl Fn(PlayerId) -> Option<DebugState>,
+    ) -> Result<()> {
+        if !self.is_wanted() {
+            return Ok(());
+        }
+        let frame = Frame::new(self.frames as f64 * FRAME_SECONDS, snapshot, debug_state_of);
+        self.frames += 1;
+        if let Some(writer) = &mut self.writer {
+            writer.set_pitch(snapshot.pitch);
+            writer.add(&frame)?;
+        }
+        self.live().map_or(Ok(()), |live| live.publish(frame, snapshot))
+    }
+
+    /// The trainer commands that pages have sent since the last call.
+    pub fn orders(&self) -> Vec<TrainerCommand> {
+        self.live().map(Live::take_orders).unwrap_or_default()
+    }
+
+    /// Marks the game as played out, and sends its final state to the open pages.
+    pub fn finish(self) -> Result<()> {
+        self.end(Ending::Finished)
+    }
+
+    fn end(self, ending: Ending) -> Result<()> {
+        self.live().into_iter().for_each(|live| live.end(ending));
+        self.writer.map_or(Ok(()), RecordingWriter::finish)
+    }
+
+    /// Shows a server's game until the server closes the connection.
+    pub async fn relay(mut self, mut monitor: MonitorClient) -> Result<()> {
+        monitor.follow_joints();
+        while monitor.next().await? {
+            self.present(monitor.snapshot(), |_| None)?;
+            for order in self.orders() {
+                monitor.command(order).await;
+            }
+        }
+        let is_over = monitor.snapshot().mode == PlayMode::GameOver;
+        self.end(if is_over { Ending::Finished } else { Ending::ServerClosed })
+    }
+}
