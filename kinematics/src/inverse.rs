@@ -5,8 +5,10 @@ use std::f64::consts::FRAC_PI_4;
 use nalgebra::{Rotation3, Vector2, Vector3, vector};
 
 use crate::frames::{Sole, Torso};
+use crate::geometry::{Transform, Vec3};
+use crate::joint::{BodySide, Joints, Limb};
+use crate::model::Model;
 use crate::skeleton::ANKLE_HEIGHT;
-use crate::{BodySide, Joints, Limb, Model, Transform, Vec3};
 
 /// Rounding may carry a reachable target this far past a limit, in radians or as a cosine.
 const ROUNDING: f64 = 1e-9;

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use nalgebra::{Unit, UnitVector3, Vector3, vector};
 
-use crate::{BodySide, Joint, Joints, Limb};
+use crate::joint::{BodySide, Joint, Joints, Limb};
 
 /// One of the league's five bodies.
 ///

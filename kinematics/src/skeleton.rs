@@ -3,7 +3,9 @@
 use nalgebra::{Isometry3, UnitQuaternion, Vector3, vector};
 
 use crate::frames::{Body, Head, Sole, Torso};
-use crate::{BodySide, Joint, Joints, Limb, Link, Model, Part, Transform, Vec3};
+use crate::geometry::{Transform, Vec3};
+use crate::joint::{BodySide, Joint, Joints, Limb};
+use crate::model::{Link, Model, Part};
 
 /// From the ankle's pitch axis down to the sole.
 pub(crate) const ANKLE_HEIGHT: f64 = 0.05;

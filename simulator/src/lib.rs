@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod field;
 mod line_up;
 mod physics;
 mod referee;
@@ -29,7 +30,7 @@ mod rules;
 mod sensors;
 mod server;
 mod settings;
-mod stage;
+mod state;
 mod twin;
 
 pub use line_up::Refusal;
@@ -37,5 +38,6 @@ pub use physics::self_collisions;
 pub use rules::{Rules, UnknownRules};
 pub use server::{Pace, Server};
 pub use settings::{BallHolding, Settings};
-pub use stage::RobotId;
+use state as stage;
+pub use state::RobotId;
 pub use twin::Twin;

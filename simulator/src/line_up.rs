@@ -3,7 +3,7 @@
 use rabona_kinematics::RobotType;
 use rabona_protocol::{PlayerId, Side, TeamName, Unum};
 
-use crate::stage::Stage;
+use crate::state::SimulationState;
 
 const MOST_OF_ONE_TYPE: usize = 7;
 const MOST_OF_TWO_TYPES: usize = 9;
@@ -28,21 +28,21 @@ pub enum Refusal {
 
 /// The side and number that a robot gets. The limit on two types also ensures a third.
 pub fn admit(
-    stage: &Stage,
+    state: &SimulationState,
     robot_type: RobotType,
     wish: Option<Unum>,
     team: TeamName,
 ) -> Result<PlayerId, Refusal> {
     let side =
-        Side::BOTH.into_iter().find(|&side| stage.teams[side].is_none_or(|name| name == team));
+        Side::BOTH.into_iter().find(|&side| state.teams[side].is_none_or(|name| name == team));
     let side = side.ok_or(Refusal::ThirdTeam)?;
-    let is_free = |unum: &Unum| stage.find(PlayerId { side, unum: *unum }).is_none();
+    let is_free = |unum: &Unum| state.find(PlayerId { side, unum: *unum }).is_none();
     let unum = match wish {
         Some(unum) => Some(unum).filter(is_free).ok_or(Refusal::NumberTaken(unum))?,
         None => Unum::all().find(is_free).ok_or(Refusal::TeamFull)?,
     };
     let count = |counted| {
-        stage.team(side).filter(|&index| stage.robots[index].robot_type == counted).count()
+        state.team(side).filter(|&index| state.robots[index].robot_type == counted).count()
     };
     let alike = count(robot_type) + 1;
     let commonest_other =

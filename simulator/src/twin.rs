@@ -12,12 +12,15 @@ use rabona_protocol::{
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::Settings;
+use crate::field::{AGENT_RADIUS, PITCH};
 use crate::line_up::{Refusal, admit};
-use crate::physics::{Figure, Solver};
-use crate::referee::{Conduct, Referee};
-use crate::sensors::{self, Senses};
-use crate::stage::{AGENT_RADIUS, PITCH, Robot, RobotId, Stage};
+use crate::physics::{Multibody, Solver};
+use crate::referee::Referee;
+use crate::sensors;
+use crate::settings::Settings;
+use crate::state::foul_tracker::FoulTracker;
+use crate::state::sensor_state::SensorState;
+use crate::state::{Robot, RobotId, SimulationState};
 
 const BEAM_NOISE_METRES: f64 = 0.05;
 const BEAM_NOISE_ANGLE: f64 = 10_f64.to_radians();
@@ -32,7 +35,7 @@ const BEAM_NOISE_ANGLE: f64 = 10_f64.to_radians();
 #[derive(Clone, Debug)]
 pub struct Twin {
     settings: Settings,
-    pub(crate) stage: Stage,
+    pub(crate) stage: SimulationState,
     pub(crate) referee: Referee,
     solver: Solver,
     rng: Pcg64Mcg,
@@ -49,7 +52,7 @@ impl Twin {
         let referee = Referee::new(&settings, rng.next_u64());
         Self {
             settings,
-            stage: Stage::default(),
+            stage: SimulationState::default(),
             referee,
             solver: Solver::default(),
             rng,
@@ -72,18 +75,19 @@ impl Twin {
         self.spawned += 1;
         let (id, mut rng) = (RobotId(self.spawned), Pcg64Mcg::from_rng(&mut self.rng));
         let pose = Isometry3::new(vector![0.0, -1.0, 1.5], Vector3::z() * FRAC_PI_2);
-        self.stage
-            .figures
-            .insert(self.stage.robots.len(), Figure::robot(robot_type, &pose, &Joints::default()));
+        self.stage.figures.insert(
+            self.stage.robots.len(),
+            Multibody::robot(robot_type, &pose, &Joints::default()),
+        );
         self.stage.robots.push(Robot {
             id,
             robot_type,
             player: None,
             reply: Command::default(),
             due: Command::default(),
-            senses: Senses::new(self.cycles, &self.settings, &mut rng),
+            sensors: SensorState::new(self.cycles, &self.settings, &mut rng),
             rng,
-            conduct: Conduct::default(),
+            foul_tracker: FoulTracker::default(),
         });
         id
     }
@@ -101,7 +105,7 @@ impl Twin {
         let player = admit(&self.stage, self.stage.robots[index].robot_type, unum, team)?;
         self.stage.teams[player.side] = Some(team);
         self.stage.robots[index].player = Some(player);
-        self.stage.robots[index].senses.announce();
+        self.stage.robots[index].sensors.report_identity();
 
         let place = self.enrolled[player.side];
         self.enrolled[player.side] = (place + 1) % (PER_COLUMN * 10);
@@ -142,13 +146,13 @@ impl Twin {
 
     /// Advances by one cycle.
     pub fn step(&mut self) {
-        for (robot, figure) in self.stage.robots.iter_mut().zip(&self.stage.figures) {
-            robot.senses.begin_step(figure);
+        for (robot, multibody) in self.stage.robots.iter_mut().zip(&self.stage.figures) {
+            robot.sensors.begin_step(multibody);
         }
         for index in 0..self.stage.robots.len() {
             let robot = &mut self.stage.robots[index];
             let due = std::mem::replace(&mut robot.due, std::mem::take(&mut robot.reply));
-            self.carry_out(index, &due);
+            self.execute(index, &due);
         }
         let ball_before = self.stage.ball_position();
         self.solver.step(&mut self.stage.figures);
@@ -157,15 +161,15 @@ impl Twin {
         }
         self.cycles += 1;
         self.stage.game.tick();
-        self.referee.observe(&mut self.stage, self.solver.encounters(), ball_before);
+        self.referee.observe(&mut self.stage, self.solver.contact_events(), ball_before);
     }
 
-    fn carry_out(&mut self, index: usize, command: &Command) {
-        let (robot, figure) = (&self.stage.robots[index], &mut self.stage.figures[index]);
+    fn execute(&mut self, index: usize, command: &Command) {
+        let (robot, multibody) = (&self.stage.robots[index], &mut self.stage.figures[index]);
         for (joint, link) in robot.robot_type.model().links() {
             if let Some(speed) = command.speed(joint) {
-                let is_frozen = robot.conduct.is_frozen(joint.limb());
-                figure.drive(
+                let is_frozen = robot.foul_tracker.is_frozen(joint.limb());
+                multibody.set_motor_speed(
                     joint,
                     if is_frozen { 0.0 } else { speed.clamp(-link.max_speed, link.max_speed) },
                 );
@@ -199,32 +203,34 @@ impl Twin {
     /// Obeys the trainer. Orders for a player who is not there are ignored, and so are those that
     /// only concern a server's connections.
     pub fn apply(&mut self, command: TrainerCommand) {
-        let stage = &mut self.stage;
+        let state = &mut self.stage;
         match command {
             TrainerCommand::MovePlayer { player, position, heading } => {
-                if let Some(index) = stage.find(player) {
-                    stage.teleport(index, position, heading);
+                if let Some(index) = state.find(player) {
+                    state.teleport(index, position, heading);
                 }
             }
             TrainerCommand::MoveBall { position, velocity } => {
-                let ball = stage.ball_mut();
+                let ball = state.ball_mut();
                 let (velocity, spin) = velocity
-                    .map_or((ball.velocity(), ball.spin()), |new| (new.raw(), Vector3::zeros()));
+                    .map_or((ball.velocity(), ball.angular_velocity()), |new| {
+                        (new.raw(), Vector3::zeros())
+                    });
                 ball.teleport(&position.map_or(ball.position(), Vec3::raw).into());
-                ball.launch(velocity, spin);
+                ball.set_velocity(velocity, spin);
             }
-            TrainerCommand::SetMode(mode) => stage.game.set_mode(mode),
-            TrainerCommand::KickOff(side) => self.referee.kick_off(stage, side),
-            TrainerCommand::DropBall => self.referee.drop_ball(stage, stage.ball_position().xy()),
-            TrainerCommand::SetClock(clock) => stage.game.clock = clock,
-            TrainerCommand::SetScore(score) => stage.game.score = score,
+            TrainerCommand::SetMode(mode) => state.game.set_mode(mode),
+            TrainerCommand::KickOff(side) => self.referee.kick_off(state, side),
+            TrainerCommand::DropBall => self.referee.drop_ball(state, state.ball_position().xy()),
+            TrainerCommand::SetClock(clock) => state.game.clock = clock,
+            TrainerCommand::SetScore(score) => state.game.score = score,
             TrainerCommand::Reposition(player) => {
-                if let Some(index) = stage.find(player) {
-                    Referee::send_to_sideline(stage, index, player);
+                if let Some(index) = state.find(player) {
+                    Referee::send_to_sideline(state, index, player);
                 }
             }
             TrainerCommand::Kill(player) => {
-                if let Some(robot) = stage.find(player).map(|index| stage.robots[index].id) {
+                if let Some(robot) = state.find(player).map(|index| state.robots[index].id) {
                     self.remove(robot);
                 }
             }
@@ -241,7 +247,7 @@ impl Twin {
     /// Changes the velocity of a whole robot, in m/s. The real server has nothing like it.
     pub fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
         let index = self.index(robot);
-        self.stage.figures[index].shove(change.raw());
+        self.stage.figures[index].add_velocity(change.raw());
     }
 
     /// Seconds since the twin was made.
@@ -284,19 +290,19 @@ impl Twin {
     /// What a monitor would show, with the fouls of the last step.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let game = &self.stage.game;
+        let game = &self.state().game;
         (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
         snapshot.ball = self.ball();
         snapshot.teams =
             self.stage.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
         let pose = |(index, id): (usize, PlayerId)| {
-            let (robot, figure) = (&self.stage.robots[index], &self.stage.figures[index]);
-            let torso = Transform::from_raw(figure.pose(Part::Torso));
+            let (robot, multibody) = (&self.stage.robots[index], &self.stage.figures[index]);
+            let torso = Transform::from_raw(multibody.pose(Part::Torso));
             PlayerPose::new(
                 id,
                 robot.robot_type,
                 torso,
-                Joints::from_fn(|joint| figure.angle(joint)),
+                Joints::from_fn(|joint| multibody.angle(joint)),
             )
         };
         snapshot.players = self.stage.players().map(pose).collect();
@@ -307,6 +313,10 @@ impl Twin {
     /// The fouls that were called after the last step.
     pub fn fouls(&self) -> &[Foul] {
         self.referee.fouls()
+    }
+
+    pub(crate) fn state(&self) -> &SimulationState {
+        &self.stage
     }
 
     fn search(&self, robot: RobotId) -> Result<usize, usize> {
@@ -320,14 +330,14 @@ impl Twin {
 
 /// The server has no remedy for a robot that blows up: its parts fly apart.
 /// We put it together again where it was, so that the others' physics stay finite.
-fn rebuild(stage: &mut Stage, index: usize) {
-    let position = PITCH.clamp(stage.position(index).xy(), -5.0);
-    match stage.robots.get(index) {
+fn rebuild(state: &mut SimulationState, index: usize) {
+    let position = PITCH.clamp(state.position(index).xy(), -5.0);
+    match state.robots.get(index) {
         Some(robot) => {
             tracing::debug!("a robot blew up, and was put together again");
             let pose = position.with_z(2.0 * AGENT_RADIUS).raw().into();
-            stage.figures[index] = Figure::robot(robot.robot_type, &pose, &Joints::default());
+            state.figures[index] = Multibody::robot(robot.robot_type, &pose, &Joints::default());
         }
-        None => stage.put_ball(position),
+        None => state.put_ball(position),
     }
 }

@@ -44,7 +44,7 @@ impl IndexMut<usize> for Quad {
 }
 
 /// What the dynamics need of a number.
-pub trait Real:
+pub trait Scalar:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -63,7 +63,7 @@ pub trait Real:
     fn if_below(self, limit: f64, below: Self, otherwise: Self) -> Self;
 }
 
-impl Real for f64 {
+impl Scalar for f64 {
     #[inline(always)]
     fn constant(self, value: f64) -> Self {
         value
@@ -82,7 +82,7 @@ impl Real for f64 {
     }
 }
 
-impl<S: Simd> Real for f64x4<S> {
+impl<S: Simd> Scalar for f64x4<S> {
     #[inline(always)]
     fn constant(self, value: f64) -> Self {
         Self::splat(self.simd, value)
@@ -178,7 +178,7 @@ macro_rules! aggregate {
             }
         }
 
-        impl<T: Real> std::ops::Add for $name<T> {
+        impl<T: Scalar> std::ops::Add for $name<T> {
             type Output = Self;
             #[inline(always)]
             fn add(self, other: Self) -> Self {
@@ -186,7 +186,7 @@ macro_rules! aggregate {
             }
         }
 
-        impl<T: Real> std::ops::Sub for $name<T> {
+        impl<T: Scalar> std::ops::Sub for $name<T> {
             type Output = Self;
             #[inline(always)]
             fn sub(self, other: Self) -> Self {
@@ -194,7 +194,7 @@ macro_rules! aggregate {
             }
         }
 
-        impl<T: Real> std::ops::Mul<T> for $name<T> {
+        impl<T: Scalar> std::ops::Mul<T> for $name<T> {
             type Output = Self;
             #[inline(always)]
             fn mul(self, factor: T) -> Self {
@@ -203,7 +203,7 @@ macro_rules! aggregate {
         }
 
         #[allow(dead_code, reason = "as above")]
-        impl<T: Real> $name<T> {
+        impl<T: Scalar> $name<T> {
             /// `self + other * factor`
             #[inline(always)]
             pub fn plus(self, other: Self, factor: T) -> Self {
@@ -236,7 +236,7 @@ aggregate!(
     Inertia { ; linear: Sym3, coupling: Mat3, angular: Sym3 }
 );
 
-impl<T: Real> V3<T> {
+impl<T: Scalar> V3<T> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> T {
         self.x.fma(other.x, self.y.fma(other.y, self.z * other.z))
@@ -262,7 +262,7 @@ impl<T: Real> V3<T> {
     }
 }
 
-impl<T: Real> Quat<T> {
+impl<T: Scalar> Quat<T> {
     /// The rotation from `parent`'s axes to this one's.
     #[inline(always)]
     pub fn relative_to(self, parent: Self) -> Self {
@@ -292,7 +292,7 @@ impl<T: Real> Quat<T> {
     }
 }
 
-impl<T: Real> Mat3<T> {
+impl<T: Scalar> Mat3<T> {
     #[inline(always)]
     pub fn apply(&self, v: V3<T>) -> V3<T> {
         (self.x * v.x).plus(self.y, v.y).plus(self.z, v.z)
@@ -332,7 +332,7 @@ impl<T: Real> Mat3<T> {
     }
 }
 
-impl<T: Real> Sym3<T> {
+impl<T: Scalar> Sym3<T> {
     #[inline(always)]
     pub fn full(&self) -> Mat3<T> {
         let Self { xx, yy, zz, xy, xz, yz } = *self;
@@ -356,7 +356,7 @@ impl<T: Real> Sym3<T> {
     }
 }
 
-impl<T: Real> Spatial<T> {
+impl<T: Scalar> Spatial<T> {
     /// An impulse at `arm` from the reference point.
     #[inline(always)]
     pub fn impulse_at(arm: V3<T>, impulse: V3<T>) -> Self {
@@ -381,7 +381,7 @@ impl<T: Real> Spatial<T> {
     }
 }
 
-impl<T: Real> Inertia<T> {
+impl<T: Scalar> Inertia<T> {
     /// A point mass at `arm` from the reference point.
     #[inline(always)]
     pub fn point(mass: T, arm: V3<T>) -> Self {

@@ -5,9 +5,11 @@ use fearless_simd::{f64x4, mask64x4};
 use nalgebra::Isometry3;
 use rabona_protocol::GRAVITY;
 
-use super::STEP;
-use super::algebra::{Inertia, Mat3, Quad, Quat, Real, Spatial, V3, aggregate};
-use super::blueprint::{Bulk, single};
+use super::algebra::{Inertia, Mat3, Quad, Quat, Scalar, Spatial, V3, aggregate};
+use super::model::{MassProperties, as_f32};
+
+/// The time step, in seconds. The server hands ODE its cycle as an `f32`.
+pub const STEP: f64 = rabona_protocol::CYCLE as f32 as f64;
 
 /// ODE stops a body that has been slower than `IDLE_SPEED`, in m/s and rad/s, for so many steps.
 pub const IDLE_STEPS: f64 = 10.0;
@@ -34,7 +36,7 @@ impl Body<f64> {
     }
 }
 
-impl<T: Real> Body<T> {
+impl<T: Scalar> Body<T> {
     /// What `idle_steps` becomes in this step.
     #[inline(always)]
     pub fn next_idle_steps(&self) -> T {
@@ -58,17 +60,23 @@ impl<T: Real> Body<T> {
     /// The inertia, and the momentum after a step of gravity and drag. Both are about the point
     /// from which the centre lies at `arm`.
     #[inline(always)]
-    pub fn free_motion(&self, bulk: &Bulk<T>, arm: V3<T>) -> (Inertia<T>, Spatial<T>) {
-        let (axes, moments, velocity) = (&self.axes, bulk.moments, self.starting_velocity());
+    pub fn free_motion(
+        &self,
+        mass_properties: &MassProperties<T>,
+        arm: V3<T>,
+    ) -> (Inertia<T>, Spatial<T>) {
+        let (axes, moments, velocity) =
+            (&self.axes, mass_properties.moments, self.starting_velocity());
         let weighted = Mat3 { x: axes.x * moments.x, y: axes.y * moments.y, z: axes.z * moments.z };
-        let mut inertia = Inertia::point(bulk.mass, arm);
+        let mut inertia = Inertia::point(mass_properties.mass, arm);
         inertia.angular = inertia.angular + weighted.times(&axes.transposed()).symmetric();
 
         let spin = precessed(moments, axes.transposed().apply(velocity.angular));
-        let mut linear =
-            (velocity.linear * bulk.mass).plus(self.velocity.linear, bulk.linear_drag * -STEP);
-        linear.z = linear.z + bulk.mass * (-single(GRAVITY) * STEP);
-        let angular = weighted.apply(spin).plus(self.velocity.angular, bulk.angular_drag * -STEP);
+        let mut linear = (velocity.linear * mass_properties.mass)
+            .plus(self.velocity.linear, mass_properties.linear_drag * -STEP);
+        linear.z = linear.z + mass_properties.mass * (-as_f32(GRAVITY) * STEP);
+        let angular =
+            weighted.apply(spin).plus(self.velocity.angular, mass_properties.angular_drag * -STEP);
         (inertia, Spatial { linear, angular }.impulse_from(arm))
     }
 
@@ -84,7 +92,7 @@ impl<T: Real> Body<T> {
 /// ODE's implicit gyroscopic step, in body axes: the `x` of `(D − h [L]×) x = L`, where `D` holds
 /// the moments and `L = D spin`.
 #[inline(always)]
-fn precessed<T: Real>(moments: V3<T>, spin: V3<T>) -> V3<T> {
+fn precessed<T: Scalar>(moments: V3<T>, spin: V3<T>) -> V3<T> {
     let momentum = moments.entrywise(spin);
     let skew = momentum.scaled(-STEP);
     let weighted_skew = moments.entrywise(skew);

@@ -3,11 +3,11 @@
 use nalgebra::Vector3;
 use rabona_kinematics::Part;
 
-use super::STEP;
+use super::active_set::BoundedImpulse;
 use super::algebra::{Spatial, V3};
-use super::collide::Touch;
-use super::descent::Bounded;
-use super::figure::Figure;
+use super::body::STEP;
+use super::collider::ContactPoint;
+use super::multibody::Multibody;
 
 /// Contacts this shallow do not push apart.
 const SURFACE_LAYER: f64 = 0.001;
@@ -35,46 +35,51 @@ impl Surface {
 
     /// The rows for a contact whose two sides start the step parting at `separation`, in m/s.
     #[inline]
-    pub fn pressure(&self, depth: f64, separation: f64) -> Pressure {
+    pub fn constraint(&self, depth: f64, separation: f64) -> ContactConstraint {
         let push_out = self.erp / STEP * (depth - SURFACE_LAYER).max(0.0);
-        let aim = if -separation > self.bounce_speed {
+        let target = if -separation > self.bounce_speed {
             push_out.max(-BOUNCE * separation)
         } else {
             push_out
         };
-        Pressure { stiffness: STEP / self.cfm, grip: STEP / self.slip, aim, is_pressed: true }
+        ContactConstraint {
+            stiffness: STEP / self.cfm,
+            friction: STEP / self.slip,
+            target,
+            is_active: true,
+        }
     }
 }
 
-/// A contact's rows. Stiffness and grip are impulses per unit of velocity error.
+/// A contact's rows. Stiffness and friction are impulses per unit of velocity error.
 #[derive(Clone, Copy, Debug)]
-pub struct Pressure {
+pub struct ContactConstraint {
     /// Along the normal, while pressed.
     pub stiffness: f64,
     /// Across the normal, pressed or not.
-    pub grip: f64,
+    pub friction: f64,
     /// The speed at which the contact wants its sides to part.
-    pub aim: f64,
-    pub is_pressed: bool,
+    pub target: f64,
+    pub is_active: bool,
 }
 
-impl Pressure {
+impl ContactConstraint {
     /// Whether the contact pulls, or is lifted although it would push.
     #[inline]
-    pub fn is_wrong(&self, separation: f64) -> bool {
+    pub fn is_violated(&self, separation: f64) -> bool {
         // Rounding must not flip a contact that carries nothing back and forth.
         const TOLERANCE: f64 = 1e-11;
-        if self.is_pressed {
-            separation > self.aim + TOLERANCE
+        if self.is_active {
+            separation > self.target + TOLERANCE
         } else {
-            separation < self.aim - TOLERANCE
+            separation < self.target - TOLERANCE
         }
     }
 
     /// Along the normal.
-    pub fn impulse(&self, separation: f64) -> Bounded {
-        let value = if self.is_pressed { self.stiffness * (self.aim - separation) } else { 0.0 };
-        Bounded { value, low: 0.0, high: f64::INFINITY }
+    pub fn impulse(&self, separation: f64) -> BoundedImpulse {
+        let value = if self.is_active { self.stiffness * (self.target - separation) } else { 0.0 };
+        BoundedImpulse { value, low: 0.0, high: f64::INFINITY }
     }
 
     /// The force on the side that `normal` points to, which moves at `velocity` over the other.
@@ -82,13 +87,14 @@ impl Pressure {
     pub fn force(&self, normal: V3<f64>, velocity: V3<f64>) -> Vector3<f64> {
         let separation = normal.dot(velocity);
         let push = self.impulse(separation).value;
-        ((normal * push).plus(velocity.plus(normal, -separation), -self.grip) * (1.0 / STEP)).into()
+        ((normal * push).plus(velocity.plus(normal, -separation), -self.friction) * (1.0 / STEP))
+            .into()
     }
 }
 
-/// A point on a part of a figure.
+/// A point on a part of a multibody.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub struct ContactAnchor {
     pub part: Part,
     /// From the part's reference point.
     pub arm: V3<f64>,
@@ -96,33 +102,34 @@ pub struct Site {
     pub velocity: V3<f64>,
 }
 
-impl Site {
+impl ContactAnchor {
     #[inline]
-    pub fn new(figure: &Figure, part: Part, point: Vector3<f64>) -> Self {
-        let (body, point) = (figure.body(part), V3::from(point));
+    pub fn new(multibody: &Multibody, part: Part, point: Vector3<f64>) -> Self {
+        let (body, point) = (multibody.body(part), V3::from(point));
         let velocity = body.starting_velocity().velocity_at(point - body.position).linear;
-        Self { part, arm: point - figure.reference_point(part), velocity }
+        Self { part, arm: point - multibody.reference_point(part), velocity }
     }
 }
 
-/// A contact between a figure and the scenery.
+/// A contact between a multibody and the static_geometry.
 #[derive(Clone, Copy, Debug)]
-pub struct Support {
+pub struct StaticContact {
     pub part: Part,
     /// From the part's reference point.
     pub arm: V3<f64>,
     pub point: Vector3<f64>,
-    /// Towards the figure.
+    /// Towards the multibody.
     pub normal: V3<f64>,
-    pub pressure: Pressure,
+    pub constraint: ContactConstraint,
 }
 
-impl Support {
+impl StaticContact {
     #[inline]
-    pub fn new(figure: &Figure, part: Part, touch: &Touch, surface: &Surface) -> Self {
-        let (site, normal) = (Site::new(figure, part, touch.point), V3::from(touch.normal));
-        let pressure = surface.pressure(touch.depth, normal.dot(site.velocity));
-        Self { part, arm: site.arm, point: touch.point, normal, pressure }
+    pub fn new(multibody: &Multibody, part: Part, touch: &ContactPoint, surface: &Surface) -> Self {
+        let (anchor, normal) =
+            (ContactAnchor::new(multibody, part, touch.point), V3::from(touch.normal));
+        let constraint = surface.constraint(touch.depth, normal.dot(anchor.velocity));
+        Self { part, arm: anchor.arm, point: touch.point, normal, constraint }
     }
 
     /// A unit impulse along the normal.
@@ -132,13 +139,13 @@ impl Support {
     }
 }
 
-/// A contact between two figures.
+/// A contact between two multibodies.
 #[derive(Clone, Copy, Debug)]
-pub struct Coupling {
-    /// The two figures' places in their island.
+pub struct DynamicContact {
+    /// The two multibodies' places in their island.
     pub members: [usize; 2],
-    pub sites: [Site; 2],
+    pub anchors: [ContactAnchor; 2],
     /// Towards the first.
     pub normal: V3<f64>,
-    pub pressure: Pressure,
+    pub constraint: ContactConstraint,
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use nalgebra::Vector3;
 use rabona_kinematics::wrap_angle;
 
-use super::collide::{Collider, Touch, Touches};
+use super::collider::{Collider, ContactPoint, Manifold};
 
 /// A pair of edges must overlap by this factor less than any face to be preferred.
 const FACE_PREFERENCE: f64 = 1.05;
@@ -46,13 +46,13 @@ pub fn overlap_by(pair: Pair<'_>, halves: Halves, tolerance: f64) -> bool {
     axes(pair).all(|(_, axis)| overlap(pair, &halves, &axis) >= tolerance)
 }
 
-pub fn touch(pair: Pair<'_>, halves: Halves) -> Touches {
+pub fn collide(pair: Pair<'_>, halves: Halves) -> Manifold {
     let (mut least, mut feature, mut normal) = (f64::INFINITY, Feature::Face(0, 0), Vector3::z());
     for (candidate, axis) in axes(pair) {
         let Some(axis) = axis.try_normalize(1e-9) else { continue };
         let depth = overlap(pair, &halves, &axis);
         if depth < 0.0 {
-            return Touches::new();
+            return Manifold::new();
         }
         if depth * if matches!(candidate, Feature::Edges(_)) { FACE_PREFERENCE } else { 1.0 }
             < least
@@ -62,11 +62,13 @@ pub fn touch(pair: Pair<'_>, halves: Halves) -> Touches {
         }
     }
     match feature {
-        Feature::Edges(along) => {
-            [Touch { point: edge_crossing(pair, &halves, along, normal), normal, depth: least }]
-                .into_iter()
-                .collect()
-        }
+        Feature::Edges(along) => [ContactPoint {
+            point: edge_crossing(pair, &halves, along, normal),
+            normal,
+            depth: least,
+        }]
+        .into_iter()
+        .collect(),
         Feature::Face(owner, across) => face_touches(pair, &halves, owner, across, normal),
     }
 }
@@ -98,7 +100,7 @@ fn face_touches(
     owner: usize,
     across: usize,
     normal: Vector3<f64>,
-) -> Touches {
+) -> Manifold {
     let (reference, incident) = (pair[owner], pair[1 - owner]);
     let outwards = if owner == 0 { -normal } else { normal };
     let facing = incident.axes.tr_mul(&outwards);
@@ -122,7 +124,7 @@ fn face_touches(
     }
     polygon
         .iter()
-        .map(|point| Touch { point: reference.centre + point, normal, depth: depth(point) })
+        .map(|point| ContactPoint { point: reference.centre + point, normal, depth: depth(point) })
         .collect()
 }
 

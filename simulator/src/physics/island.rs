@@ -1,21 +1,22 @@
-//! Solves figures that touch each other together, and settles which rows are active.
+//! Solves multibodies that touch each other together, and settles which rows are active.
 //!
-//! Contacts between figures close loops, so they cannot join a tree's elimination. They are few:
+//! Contacts between multibodies close loops, so they cannot join a tree's elimination. They are few:
 //! each tree keeps its factors, and they get a small dense system of their own.
 
 use fearless_simd::Level;
 use nalgebra::{DMatrix, DVector, Vector3};
 
+use super::active_set::{BoundedImpulse, ConstraintMask, PrimalActiveSet};
 use super::algebra::{Spatial, V3};
-use super::contact::Coupling;
-use super::descent::{Bounded, Descent};
-use super::system::{Impulses, Solution, Switches, System};
+use super::contact::DynamicContact;
+use super::system::{Solution, System};
+use super::velocities::Impulses;
 
-/// The most contacts between figures in one island, which bounds the cost of a pile-up.
-pub const MAX_COUPLINGS: usize = 48;
+/// The most contacts between multibodies in one island, which bounds the cost of a pile-up.
+pub const MAX_DYNAMIC_CONTACTS: usize = 48;
 
-/// Flipping all wrong switches at once is quick, but can cycle. After so many tries without a new
-/// best, a [`Descent`] takes over.
+/// Flipping all violated mask at once is quick, but can cycle. After so many tries without a new
+/// best, a [`PrimalActiveSet`] takes over.
 const PATIENCE: u32 = 2;
 /// Ends the search whatever rounding does.
 const MAX_PASSES: usize = 300;
@@ -24,91 +25,96 @@ const MAX_PASSES: usize = 300;
 pub fn solve(
     level: Level,
     systems: &mut [System],
-    couplings: &mut [Coupling],
-    wrong: &mut Vec<Switches>,
+    dynamic_contacts: &mut [DynamicContact],
+    violated: &mut Vec<ConstraintMask>,
 ) {
-    let (mut fewest_wrong, mut patience, mut descent) = (u32::MAX, PATIENCE, Descent::default());
+    let (mut fewest_violated, mut patience, mut fallback) =
+        (u32::MAX, PATIENCE, PrimalActiveSet::default());
     for pass in 1..=MAX_PASSES {
         systems.iter_mut().for_each(|system| system.solve(level));
-        if !couplings.is_empty() {
-            couple(level, systems, couplings);
+        if !dynamic_contacts.is_empty() {
+            couple(level, systems, dynamic_contacts);
         }
-        wrong.clear();
-        wrong.extend(systems.iter_mut().map(|system| system.wrong_switches(level)));
-        wrong.push(wrong_couplings(systems, couplings));
+        violated.clear();
+        violated.extend(systems.iter_mut().map(|system| system.violated_constraints(level)));
+        violated.push(violated_dynamic_contacts(systems, dynamic_contacts));
 
-        let count = wrong.iter().map(|switches| switches.count_ones()).sum();
+        let count = violated.iter().map(|mask| mask.count_ones()).sum();
         if count == 0 || pass == MAX_PASSES {
             return;
         } else if patience == 0 {
-            descent.choose(impulses(systems, couplings), wrong);
-        } else if count < fewest_wrong {
-            (fewest_wrong, patience) = (count, PATIENCE);
+            fallback.choose(impulses(systems, dynamic_contacts), violated);
+        } else if count < fewest_violated {
+            (fewest_violated, patience) = (count, PATIENCE);
         } else {
             patience -= 1;
         }
-        for (system, &switches) in systems.iter_mut().zip(wrong.iter()) {
-            system.flip(switches);
+        for (system, &mask) in systems.iter_mut().zip(violated.iter()) {
+            system.flip(mask);
         }
-        for (index, coupling) in couplings.iter_mut().enumerate() {
-            coupling.pressure.is_pressed ^= wrong[systems.len()] >> index & 1 == 1;
+        for (index, coupling) in dynamic_contacts.iter_mut().enumerate() {
+            coupling.constraint.is_active ^= violated[systems.len()] >> index & 1 == 1;
         }
     }
 }
 
-/// Every bounded impulse, with its place in the list of switches and its bit there.
+/// Every bounded impulse, with its place in the list of mask and its bit there.
 fn impulses<'a>(
     systems: &'a [System],
-    couplings: &'a [Coupling],
-) -> impl Iterator<Item = (usize, usize, Bounded)> + Clone + 'a {
+    dynamic_contacts: &'a [DynamicContact],
+) -> impl Iterator<Item = (usize, usize, BoundedImpulse)> + Clone + 'a {
     let within = systems.iter().enumerate().flat_map(|(group, system)| {
         system.impulses().map(move |(bit, impulse)| (group, bit, impulse))
     });
-    within.chain(couplings.iter().enumerate().map(|(bit, coupling)| {
+    within.chain(dynamic_contacts.iter().enumerate().map(|(bit, coupling)| {
         let separation = Row::new(coupling, coupling.normal, 0.0, 0.0).speed(systems);
-        (systems.len(), bit, coupling.pressure.impulse(separation))
+        (systems.len(), bit, coupling.constraint.impulse(separation))
     }))
 }
 
-fn wrong_couplings(systems: &[System], couplings: &[Coupling]) -> Switches {
-    couplings.iter().enumerate().fold(0, |wrong, (index, coupling)| {
+fn violated_dynamic_contacts(
+    systems: &[System],
+    dynamic_contacts: &[DynamicContact],
+) -> ConstraintMask {
+    dynamic_contacts.iter().enumerate().fold(0, |violated, (index, coupling)| {
         let separation = Row::new(coupling, coupling.normal, 0.0, 0.0).speed(systems);
-        wrong | Switches::from(coupling.pressure.is_wrong(separation)) << index
+        violated | ConstraintMask::from(coupling.constraint.is_violated(separation)) << index
     })
 }
 
 /// One direction of a coupling.
 struct Row<'a> {
-    coupling: &'a Coupling,
+    coupling: &'a DynamicContact,
     /// A unit impulse, on each of the two sides.
     impulses: [Spatial<f64>; 2],
     stiffness: f64,
-    aim: f64,
+    target: f64,
 }
 
 impl<'a> Row<'a> {
-    fn new(coupling: &'a Coupling, direction: V3<f64>, stiffness: f64, aim: f64) -> Self {
-        let [first, second] = coupling.sites.map(|site| Spatial::impulse_at(site.arm, direction));
-        Self { coupling, impulses: [first, second * -1.0], stiffness, aim }
+    fn new(coupling: &'a DynamicContact, direction: V3<f64>, stiffness: f64, target: f64) -> Self {
+        let [first, second] =
+            coupling.anchors.map(|anchor| Spatial::impulse_at(anchor.arm, direction));
+        Self { coupling, impulses: [first, second * -1.0], stiffness, target }
     }
 
-    fn of(coupling: &'a Coupling) -> impl Iterator<Item = Self> {
-        let (normal, pressure) = (coupling.normal, coupling.pressure);
+    fn of(coupling: &'a DynamicContact) -> impl Iterator<Item = Self> {
+        let (normal, constraint) = (coupling.normal, coupling.constraint);
         let helper = if normal.z.abs() < 0.7 { Vector3::z() } else { Vector3::x() };
         let across = V3::from(Vector3::from(normal).cross(&helper).normalize());
         let friction = [across, normal.cross(across)]
-            .map(|tangent| Self::new(coupling, tangent, pressure.grip, 0.0));
+            .map(|tangent| Self::new(coupling, tangent, constraint.friction, 0.0));
         friction.into_iter().chain(
-            pressure
-                .is_pressed
-                .then(|| Self::new(coupling, normal, pressure.stiffness, pressure.aim)),
+            constraint
+                .is_active
+                .then(|| Self::new(coupling, normal, constraint.stiffness, constraint.target)),
         )
     }
 
     /// Each side's member, part and unit impulse.
     fn sides(&self) -> impl Iterator<Item = (usize, rabona_kinematics::Part, Spatial<f64>)> {
         [0, 1].into_iter().map(|side| {
-            (self.coupling.members[side], self.coupling.sites[side].part, self.impulses[side])
+            (self.coupling.members[side], self.coupling.anchors[side].part, self.impulses[side])
         })
     }
 
@@ -121,9 +127,9 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Adds the couplings' impulses to solutions that were found without them.
-fn couple(level: Level, systems: &mut [System], couplings: &[Coupling]) {
-    let rows: Vec<_> = couplings.iter().flat_map(Row::of).collect();
+/// Adds the dynamic_contacts' impulses to solutions that were found without them.
+fn couple(level: Level, systems: &mut [System], dynamic_contacts: &[DynamicContact]) {
+    let rows: Vec<_> = dynamic_contacts.iter().flat_map(Row::of).collect();
     let mut compliance = DMatrix::from_diagonal(&DVector::from_iterator(
         rows.len(),
         rows.iter().map(|row| 1.0 / row.stiffness),
@@ -143,8 +149,8 @@ fn couple(level: Level, systems: &mut [System], couplings: &[Coupling]) {
         }
     }
     let mut magnitudes =
-        DVector::from_iterator(rows.len(), rows.iter().map(|row| row.aim - row.speed(systems)));
-    // Only a figure that is blowing up can make this fail. It then touches nobody.
+        DVector::from_iterator(rows.len(), rows.iter().map(|row| row.target - row.speed(systems)));
+    // Only a multibody that is blowing up can make this fail. It then touches nobody.
     let Some(decomposition) = compliance.cholesky() else { return };
     decomposition.solve_mut(&mut magnitudes);
     for (index, system) in systems.iter_mut().enumerate() {

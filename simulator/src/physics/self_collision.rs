@@ -5,7 +5,7 @@ use nalgebra::Isometry3;
 use rabona_kinematics::{Joint, Joints, Limb, Part, RobotType, Shape};
 
 use super::cuboids::overlap_by;
-use super::figure::Figure;
+use super::multibody::Multibody;
 
 /// How deep two boxes may overlap, in metres.
 const TOLERANCE: f64 = 0.04;
@@ -13,24 +13,24 @@ const TOLERANCE: f64 = 0.04;
 /// The pairs of parts that the referee would punish in a robot with these joint angles.
 pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part; 2]> {
     let mut pairs = Vec::new();
-    Figure::robot(robot_type, &Isometry3::identity(), angles)
+    Multibody::robot(robot_type, &Isometry3::identity(), angles)
         .self_collisions(|pair| pairs.push(pair));
     pairs
 }
 
-impl Figure {
+impl Multibody {
     /// Reports every pair of parts that the referee would punish.
     pub fn self_collisions(&self, mut report: impl FnMut([Part; 2])) {
         let mut cuboids = ArrayVec::<_, 13>::new();
-        for hull in &self.blueprint.hulls {
-            if let Shape::Cuboid(half) = hull.shape {
-                cuboids.push((hull.part, self.collider(hull), half));
+        for geom in &self.model.geoms {
+            if let Shape::Cuboid(half) = geom.shape {
+                cuboids.push((geom.part, self.collider(geom), half));
             }
         }
         for (index, (inner, first, first_half)) in cuboids.iter().enumerate() {
             for (outer, second, second_half) in &cuboids[index + 1..] {
                 let is_near = (first.centre - second.centre).norm_squared()
-                    < (first.reach + second.reach - TOLERANCE).powi(2);
+                    < (first.bounding_radius + second.bounding_radius - TOLERANCE).powi(2);
                 if is_near
                     && !are_neighbours(*inner, *outer)
                     && overlap_by([first, second], [*first_half, *second_half], TOLERANCE)

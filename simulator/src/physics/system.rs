@@ -1,8 +1,8 @@
-//! One figure's equations for one step, and their solution in linear time.
+//! One multibody's equations for one step, and their solution in linear time.
 //!
 //! Every row of ODE's problem is soft, so each is a spring on velocities, with an impulse of
 //! `STEP / cfm` per unit of error. For a given set of pressed contacts and saturated motors the
-//! new velocities then solve a linear system with the shape of the figure's tree.
+//! new velocities then solve a linear system with the shape of the multibody's tree.
 //!
 //! A hinge's five rows share one stiffness `k`, and its motor has another. We treat that as a
 //! spring of `k` in all six directions, in series with an element about the axis that *slips* by
@@ -16,12 +16,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4, mask64x4};
 use rabona_kinematics::Part;
 
-use super::STEP;
-use super::algebra::{Inertia, LANES, Quad, Real, Spatial, V3};
-use super::blueprint::{MAX_ROWS, NECK_ROW, neck_mask, place};
-use super::contact::{Pressure, Support};
-use super::descent::Bounded;
-use super::figure::Figure;
+use super::active_set::{BoundedImpulse, ConstraintMask, Saturation};
+use super::algebra::{Inertia, LANES, Quad, Scalar, Spatial, V3};
+use super::body::STEP;
+use super::contact::{ContactConstraint, StaticContact};
+use super::model::{MAX_ROWS, NECK_ROW, neck_mask, place};
+use super::multibody::Multibody;
+use super::velocities::{Impulses, Velocities};
 
 const HINGE_STIFFNESS: f64 = STEP / 1e-5;
 const MOTOR_STIFFNESS: f64 = STEP / 1e-8;
@@ -34,62 +35,19 @@ const MOTOR_IMPULSE: f64 = 10.0 * STEP;
 const FUDGE_FACTOR: f64 = 1e-5;
 
 const MOTORS: usize = MAX_ROWS * LANES;
-/// With the motors, as many as [`Switches`] has bits. A figure lying flat has about half as many.
-const MAX_SUPPORTS: usize = 100;
-
-/// One bit for each motor, by row and lane, and then one for each support.
-pub type Switches = u128;
-
-/// The motors that are at a bound, as [`Switches`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Saturation {
-    high: u32,
-    low: u32,
-}
-
-/// A spatial vector for each part, about its reference point.
-#[derive(Clone, Debug, Default)]
-pub struct Velocities {
-    pub root: Spatial<f64>,
-    pub limbs: [Spatial<Quad>; MAX_ROWS],
-}
-
-pub type Impulses = Velocities;
-
-impl Velocities {
-    #[inline]
-    pub fn of(&self, part: Part) -> Spatial<f64> {
-        match part {
-            Part::Torso => self.root,
-            Part::After(joint) => {
-                let (row, lane) = place(joint);
-                self.limbs[row].lane(lane)
-            }
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, part: Part, term: Spatial<f64>) {
-        match part {
-            Part::Torso => self.root = self.root + term,
-            Part::After(joint) => {
-                let (row, lane) = place(joint);
-                self.limbs[row].add_to_lane(lane, &term);
-            }
-        }
-    }
-}
+/// With the motors, as many as [`ConstraintMask`] has bits. A multibody lying flat has about half as many.
+const MAX_STATIC_CONTACTS: usize = 100;
 
 /// Four hinges, each with the part that it turns.
 #[derive(Clone, Debug, Default)]
 struct Row {
-    /// Of the part and its supports.
+    /// Of the part and its static_contacts.
     inertia: Inertia<Quad>,
     /// From the parent's reference point to the hinge.
     arm: V3<Quad>,
     axis: V3<Quad>,
     /// `c`
-    aim: Spatial<Quad>,
+    target: Spatial<Quad>,
     low_impulse: Quad,
     high_impulse: Quad,
 
@@ -110,42 +68,42 @@ pub struct Solution {
     slips: [Quad; MAX_ROWS],
 }
 
-/// One figure's equations.
+/// One multibody's equations.
 #[derive(Debug, Default)]
 pub struct System {
     row_count: usize,
     rows: [Row; MAX_ROWS],
     root_inertia: Inertia<f64>,
-    /// The inverse of the whole figure's inertia at the root.
+    /// The inverse of the whole multibody's inertia at the root.
     root_mobility: Inertia<f64>,
     is_factored: bool,
-    /// What each part's momentum would be without hinges, plus what its supports push.
+    /// What each part's momentum would be without hinges, plus what its static_contacts push.
     pub momenta: Impulses,
     pub saturation: Saturation,
-    pub supports: ArrayVec<Support, MAX_SUPPORTS>,
+    pub static_contacts: ArrayVec<StaticContact, MAX_STATIC_CONTACTS>,
     pub solution: Solution,
-    /// The saturated-high bits of the motors that [`Self::wrong_switches`] wants saturated.
+    /// The saturated-high bits of the motors that [`Self::violated_constraints`] wants saturated.
     pushing_high: u32,
 }
 
 impl System {
-    /// Starts a step, without supports.
-    pub fn assemble(&mut self, level: Level, figure: &Figure) {
-        self.row_count = figure.blueprint.rows.len();
-        self.saturation = figure.saturation;
-        self.supports.clear();
+    /// Starts a step, without static_contacts.
+    pub fn assemble(&mut self, level: Level, multibody: &Multibody) {
+        self.row_count = multibody.model.rows.len();
+        self.saturation = multibody.saturation;
+        self.static_contacts.clear();
         self.is_factored = false;
-        dispatch!(level, simd => self.assemble_with(simd, figure));
+        dispatch!(level, simd => self.assemble_with(simd, multibody));
     }
 
     #[inline(always)]
-    fn assemble_with<S: Simd>(&mut self, simd: S, figure: &Figure) {
+    fn assemble_with<S: Simd>(&mut self, simd: S, multibody: &Multibody) {
         (self.root_inertia, self.momenta.root) =
-            figure.root.free_motion(&figure.blueprint.root, V3::default());
-        let torso = figure.root.splat(simd);
+            multibody.root.free_motion(&multibody.model.root, V3::default());
+        let torso = multibody.root.splat(simd);
         let (mut parent, mut parent_reference) = (torso, torso.position);
         for (index, (constants, limbs)) in
-            figure.blueprint.rows.iter().zip(&figure.limbs).enumerate()
+            multibody.model.rows.iter().zip(&multibody.limbs).enumerate()
         {
             if index == NECK_ROW {
                 parent = parent.except(neck_mask(simd), &torso);
@@ -154,9 +112,11 @@ impl System {
             let (body, hinge) = (limbs.bodies.load(simd), constants.hinge.load(simd));
             let to_anchor = body.axes.apply(hinge.anchor);
             let (inertia, momentum) =
-                body.free_motion(&constants.bulk.load(simd), to_anchor.scaled(-1.0));
-            let (anchor, mount) =
-                (body.position + to_anchor, parent.position + parent.axes.apply(hinge.mount));
+                body.free_motion(&constants.mass_properties.load(simd), to_anchor.scaled(-1.0));
+            let (anchor, parent_anchor) = (
+                body.position + to_anchor,
+                parent.position + parent.axes.apply(hinge.parent_anchor),
+            );
             let axis = body.axes.apply(hinge.axis);
 
             let (angle, speed) = (limbs.angles.load(simd), limbs.speeds.load(simd));
@@ -181,31 +141,31 @@ impl System {
             }
 
             let misalignment = axis.cross(parent.axes.apply(hinge.axis));
-            let aim = Spatial {
-                linear: (mount - anchor).scaled(HINGE_ERP / STEP),
+            let target = Spatial {
+                linear: (parent_anchor - anchor).scaled(HINGE_ERP / STEP),
                 angular: misalignment.scaled(HINGE_ERP / STEP).plus(axis, motor.speed),
             };
             let row = &mut self.rows[index];
             row.inertia = inertia.store();
-            row.arm = (mount - parent_reference).store();
+            row.arm = (parent_anchor - parent_reference).store();
             row.axis = axis.store();
-            row.aim = aim.store();
+            row.target = target.store();
             (row.low_impulse, row.high_impulse) = (Quad::of(motor.low), Quad::of(motor.high));
             self.momenta.limbs[index] = momentum.store();
             (parent, parent_reference) = (body, anchor);
         }
     }
 
-    /// Adds a contact with the scenery.
+    /// Adds a contact with the static_geometry.
     #[inline]
-    pub fn add_support(&mut self, support: Support) {
-        if self.supports.try_push(support).is_ok() {
+    pub fn add_static_contact(&mut self, contact: StaticContact) {
+        if self.static_contacts.try_push(contact).is_ok() {
             // Friction is a point mass that does not act along the normal.
-            let Support { pressure, arm, .. } = support;
-            let normal = if pressure.is_pressed { pressure.stiffness } else { 0.0 };
-            let inertia = Inertia::point(pressure.grip, arm)
-                + Inertia::outer(support.row(), normal - pressure.grip);
-            self.add_to_part(support.part, &inertia, support.row() * (normal * pressure.aim));
+            let StaticContact { constraint, arm, .. } = contact;
+            let normal = if constraint.is_active { constraint.stiffness } else { 0.0 };
+            let inertia = Inertia::point(constraint.friction, arm)
+                + Inertia::outer(contact.row(), normal - constraint.friction);
+            self.add_to_part(contact.part, &inertia, contact.row() * (normal * constraint.target));
         }
     }
 
@@ -221,7 +181,7 @@ impl System {
         self.momenta.add(part, momentum);
     }
 
-    /// Solves for the present switches, as if nothing else touched the figure.
+    /// Solves for the present mask, as if nothing else touched the multibody.
     pub fn solve(&mut self, level: Level) {
         if !std::mem::replace(&mut self.is_factored, true) {
             dispatch!(level, simd => self.factor(simd));
@@ -284,18 +244,20 @@ impl System {
         self.root_mobility = (self.root_inertia + (children + neck).sum_of_lanes()).inverse();
     }
 
-    /// The switches that contradict the solution.
-    pub fn wrong_switches(&mut self, level: Level) -> Switches {
-        let motors = dispatch!(level, simd => self.wrong_motors(simd));
-        self.supports.iter().enumerate().fold(motors.into(), |wrong, (index, support)| {
-            let separation = support.row().dot(self.solution.velocities.of(support.part));
-            wrong | Switches::from(support.pressure.is_wrong(separation)) << (MOTORS + index)
+    /// The mask that contradict the solution.
+    pub fn violated_constraints(&mut self, level: Level) -> ConstraintMask {
+        let motors = dispatch!(level, simd => self.violated_motors(simd));
+        self.static_contacts.iter().enumerate().fold(motors.into(), |violated, (index, contact)| {
+            let separation = contact.row().dot(self.solution.velocities.of(contact.part));
+            violated
+                | ConstraintMask::from(contact.constraint.is_violated(separation))
+                    << (MOTORS + index)
         })
     }
 
     #[inline(always)]
-    fn wrong_motors<S: Simd>(&mut self, simd: S) -> u32 {
-        let mut wrong = 0;
+    fn violated_motors<S: Simd>(&mut self, simd: S) -> u32 {
+        let mut violated = 0;
         self.pushing_high = 0;
         for (index, row) in self.rows[..self.row_count].iter().enumerate() {
             let (high, low) = self.saturation.masks(simd, index);
@@ -306,59 +268,51 @@ impl System {
                 !(high | low) & (too_high | impulse.simd_lt(row.low_impulse.load(simd)));
             let lag = slip - row.held_impulse.load(simd) * SLIP_COMPLIANCE;
             let caught_up = (high & lag.simd_lt(0.0)) | (low & lag.simd_gt(0.0));
-            wrong |= ((overloaded | caught_up).to_bitmask() as u32) << (index * LANES);
+            violated |= ((overloaded | caught_up).to_bitmask() as u32) << (index * LANES);
             self.pushing_high |= (too_high.to_bitmask() as u32) << (index * LANES);
         }
-        wrong
+        violated
     }
 
     /// The impulse behind each switch, with its bit.
-    pub fn impulses(&self) -> impl Iterator<Item = (usize, Bounded)> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item = (usize, BoundedImpulse)> + Clone {
         let motors = (0..self.row_count * LANES).map(|bit| {
             let (row, lane) = (&self.rows[bit / LANES], bit % LANES);
             let value = match (self.saturation.high | self.saturation.low) >> bit & 1 {
                 1 => row.held_impulse[lane],
                 _ => self.solution.slips[bit / LANES][lane] * (1.0 / SLIP_COMPLIANCE),
             };
-            (bit, Bounded { value, low: row.low_impulse[lane], high: row.high_impulse[lane] })
+            (
+                bit,
+                BoundedImpulse { value, low: row.low_impulse[lane], high: row.high_impulse[lane] },
+            )
         });
-        motors.chain(self.supports.iter().enumerate().map(|(index, support)| {
-            let separation = support.row().dot(self.solution.velocities.of(support.part));
-            (MOTORS + index, support.pressure.impulse(separation))
+        motors.chain(self.static_contacts.iter().enumerate().map(|(index, contact)| {
+            let separation = contact.row().dot(self.solution.velocities.of(contact.part));
+            (MOTORS + index, contact.constraint.impulse(separation))
         }))
     }
 
-    /// Flips some of [`Self::wrong_switches`].
-    pub fn flip(&mut self, switches: Switches) {
-        self.is_factored &= switches == 0;
-        let motors = switches as u32 & ((1 << MOTORS) - 1);
+    /// Flips some of [`Self::violated_constraints`].
+    pub fn flip(&mut self, mask: ConstraintMask) {
+        self.is_factored &= mask == 0;
+        let motors = mask as u32 & ((1 << MOTORS) - 1);
         let Saturation { high, low } = self.saturation;
         let saturating = motors & !(high | low);
         self.saturation = Saturation {
             high: high & !motors | saturating & self.pushing_high,
             low: low & !motors | saturating & !self.pushing_high,
         };
-        let mut supports = switches >> MOTORS;
-        while supports != 0 {
-            let support = &mut self.supports[supports.trailing_zeros() as usize];
-            supports &= supports - 1;
-            support.pressure.is_pressed ^= true;
-            let Pressure { is_pressed, stiffness, aim, .. } = support.pressure;
+        let mut static_contacts = mask >> MOTORS;
+        while static_contacts != 0 {
+            let contact = &mut self.static_contacts[static_contacts.trailing_zeros() as usize];
+            static_contacts &= static_contacts - 1;
+            contact.constraint.is_active ^= true;
+            let ContactConstraint { is_active, stiffness, target, .. } = contact.constraint;
             let (part, row, change) =
-                (support.part, support.row(), if is_pressed { stiffness } else { -stiffness });
-            self.add_to_part(part, &Inertia::outer(row, change), row * (change * aim));
+                (contact.part, contact.row(), if is_active { stiffness } else { -stiffness });
+            self.add_to_part(part, &Inertia::outer(row, change), row * (change * target));
         }
-    }
-}
-
-impl Saturation {
-    #[inline(always)]
-    fn masks<S: Simd>(self, simd: S, row: usize) -> (mask64x4<S>, mask64x4<S>) {
-        let shift = row * LANES;
-        (
-            mask64x4::from_bitmask(simd, (self.high >> shift & 15).into()),
-            mask64x4::from_bitmask(simd, (self.low >> shift & 15).into()),
-        )
     }
 }
 
@@ -392,7 +346,7 @@ impl<S: Simd> Motor<S> {
 }
 
 /// Carries impulses from the leaves to the root, and velocities back. Without `DRIVEN`, hinges
-/// aim for nothing and saturated motors push nothing, so that only `impulses` act.
+/// target for nothing and saturated motors push nothing, so that only `impulses` act.
 #[inline(always)]
 fn substitute<S: Simd, const DRIVEN: bool>(
     simd: S,
@@ -405,15 +359,15 @@ fn substitute<S: Simd, const DRIVEN: bool>(
     let (mut children, mut neck) = (none, none);
     let stiffness = f64x4::splat(simd, HINGE_STIFFNESS);
     for (index, row) in rows.iter().enumerate().rev() {
-        let aim = if DRIVEN { row.aim.load(simd) } else { none };
+        let target = if DRIVEN { row.target.load(simd) } else { none };
         let held = if DRIVEN { row.held_impulse.load(simd) } else { none.linear.x };
         let momentum = impulses.limbs[index].load(simd) + children;
         // As if the parent stood still and nothing slipped.
         let velocity = row
             .following
             .load(simd)
-            .apply(aim.plus(momentum, stiffness.constant(1.0 / HINGE_STIFFNESS)));
-        let on_parent = (velocity - aim) * stiffness;
+            .apply(target.plus(momentum, stiffness.constant(1.0 / HINGE_STIFFNESS)));
+        let on_parent = (velocity - target) * stiffness;
         let slip = -(row.axis.load(simd).dot(on_parent.angular) + held) * row.slip_gain.load(simd);
         children = on_parent.plus(row.resistance.load(simd), slip).impulse_from(row.arm.load(simd));
         if index == NECK_ROW {

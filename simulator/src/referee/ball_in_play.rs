@@ -4,34 +4,35 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Phase, PlayMode, Side};
 
-use super::Referee;
-use crate::stage::{PITCH, Stage};
+use super::memory::Referee;
+use crate::field::PITCH;
+use crate::state::SimulationState;
 
 /// Contacts of one player within this many seconds are one kick.
 const ONE_KICK_SECONDS: f64 = 0.1;
 const GOAL_KICK_DISTANCE: f64 = 1.0;
 
 impl Referee {
-    pub(super) fn play_on(&mut self, stage: &mut Stage, ball_before: Vec3<Field>) {
-        self.lift_bans(stage);
+    pub(super) fn play_on(&mut self, state: &mut SimulationState, ball_before: Vec3<Field>) {
+        self.lift_bans(state);
         if let Some(offender) = self.double_touch() {
-            self.award(stage, offender.opponent(), Phase::FreeKick);
-        } else if let Some(scorer) = scorer(stage, ball_before) {
-            self.judge_goal(stage, scorer);
-        } else if is_on_pitch(stage.ball_position().xy()) {
-            self.spot = stage.ball_position().xy();
+            self.award(state, offender.opponent(), Phase::FreeKick);
+        } else if let Some(scorer) = scorer(state, ball_before) {
+            self.judge_goal(state, scorer);
+        } else if is_on_pitch(state.ball_position().xy()) {
+            self.spot = state.ball_position().xy();
         } else if let Some(touch) = self.last_touch {
-            self.judge_out(stage, touch.player.side);
+            self.judge_out(state, touch.player.side);
         }
     }
 
-    fn lift_bans(&mut self, stage: &Stage) {
-        let is_outside_circle = stage.ball_position().xy().length() > PITCH.circle_radius;
+    fn lift_bans(&mut self, state: &SimulationState) {
+        let is_outside_circle = state.ball_position().xy().length() > PITCH.circle_radius;
         self.kick_off_ban = self.kick_off_ban.filter(|&side| {
             !(self.is_touched_by(side.opponent()) || self.is_touched_by(side) && is_outside_circle)
         });
         if let Some(ban) = &mut self.pass_ban {
-            ban.follow(stage.ball_position().xy(), &self.touching_ball);
+            ban.follow(state.ball_position().xy(), &self.touching_ball);
         }
     }
 
@@ -46,38 +47,38 @@ impl Referee {
         is_taker.then_some(first.player.side)
     }
 
-    fn judge_goal(&mut self, stage: &mut Stage, scorer: Side) {
-        let direct = self.restart_kick.filter(|_| self.demands_a_second_player(stage));
+    fn judge_goal(&mut self, state: &mut SimulationState, scorer: Side) {
+        let direct = self.restart_kick.filter(|_| self.demands_a_second_player(state));
         if direct.is_some_and(|kick| kick.touch.player.side != scorer) {
-            self.award(stage, scorer, Phase::CornerKick);
+            self.award(state, scorer, Phase::CornerKick);
         } else if self.kick_off_ban == Some(scorer)
             || direct.is_some_and(|kick| kick.is_indirect)
-            || self.seconds_banned(scorer, stage.game.clock) > 0.0
+            || self.seconds_banned(scorer, state.game.clock) > 0.0
         {
-            self.award(stage, scorer.opponent(), Phase::GoalKick);
+            self.award(state, scorer.opponent(), Phase::GoalKick);
         } else {
-            Self::score(stage, scorer);
+            Self::score(state, scorer);
             self.is_shootout &= scorer != Side::Left;
         }
     }
 
-    pub(super) fn score(stage: &mut Stage, scorer: Side) {
-        stage.game.score[scorer] = stage.game.score[scorer].saturating_add(1);
-        stage.game.set_mode(PlayMode::For(scorer, Phase::Goal));
+    pub(super) fn score(state: &mut SimulationState, scorer: Side) {
+        state.game.score[scorer] = state.game.score[scorer].saturating_add(1);
+        state.game.set_mode(PlayMode::For(scorer, Phase::Goal));
     }
 
-    fn judge_out(&mut self, stage: &mut Stage, last_touch: Side) {
-        let depth = last_touch.view(stage.ball_position()).x();
+    fn judge_out(&mut self, state: &mut SimulationState, last_touch: Side) {
+        let depth = last_touch.view(state.ball_position()).x();
         let phase = match depth.abs() >= PITCH.length / 2.0 {
             true if depth > 0.0 => Phase::GoalKick,
             true => Phase::CornerKick,
             false => Phase::KickIn,
         };
-        self.award(stage, last_touch.opponent(), phase);
+        self.award(state, last_touch.opponent(), phase);
     }
 
-    fn award(&mut self, stage: &mut Stage, side: Side, phase: Phase) {
-        let flank = if stage.ball_position().y() > 0.0 { 1.0 } else { -1.0 };
+    fn award(&mut self, state: &mut SimulationState, side: Side, phase: Phase) {
+        let flank = if state.ball_position().y() > 0.0 { 1.0 } else { -1.0 };
         let (end, radius) = (side.attack_sign() * PITCH.length / 2.0, PITCH.ball_radius);
         self.spot = match phase {
             Phase::GoalKick => Vec2::new(side.attack_sign() * GOAL_KICK_DISTANCE - end, 0.0),
@@ -88,7 +89,7 @@ impl Referee {
             Phase::KickIn => Vec2::new(self.spot.x(), flank * (PITCH.width / 2.0 - radius)),
             _ => self.spot,
         };
-        stage.game.set_mode(PlayMode::For(side, phase));
+        state.game.set_mode(PlayMode::For(side, phase));
     }
 }
 
@@ -99,7 +100,7 @@ pub fn is_on_pitch(ball: Vec2<Field>) -> bool {
 
 /// The server has a sensor in each goal, which meets the ball before the step. A ball that is too
 /// fast for it is traced back to the line.
-fn scorer(stage: &Stage, ball_before: Vec3<Field>) -> Option<Side> {
+fn scorer(state: &SimulationState, ball_before: Vec3<Field>) -> Option<Side> {
     let is_in_frame = |point: Vec3<Field>, height: f64| {
         point.y().abs() < PITCH.goal_width / 2.0 && point.z() < height
     };
@@ -107,7 +108,7 @@ fn scorer(stage: &Stage, ball_before: Vec3<Field>) -> Option<Side> {
         let depth = |point: Vec3<Field>| side.view(point).x() - PITCH.length / 2.0;
         let is_sensed = (0.0..PITCH.goal_depth).contains(&depth(ball_before))
             && is_in_frame(ball_before, PITCH.goal_height + PITCH.ball_radius);
-        let (ball, velocity) = (stage.ball_position(), Vec3::from_raw(stage.ball().velocity()));
+        let (ball, velocity) = (state.ball_position(), Vec3::from_raw(state.ball().velocity()));
         let (beyond, speed) = (depth(ball) - PITCH.ball_radius, side.view(velocity).x());
         is_sensed
             || (0.0..speed).contains(&beyond)

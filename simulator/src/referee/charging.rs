@@ -4,9 +4,9 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 use rabona_protocol::{FoulKind, PlayerId, Unum};
 
-use super::conduct::SECOND;
 use super::placement::is_in_own_box;
-use crate::stage::Stage;
+use crate::state::SimulationState;
+use crate::state::foul_tracker::SECOND;
 
 const SLOWEST_CHARGE: f64 = 0.4;
 const SLOWEST_IMPACT: f64 = 0.2;
@@ -29,15 +29,15 @@ struct Party {
 }
 
 impl Party {
-    fn new(stage: &Stage, index: usize, opponent: usize, contact: Vec2<Field>) -> Self {
-        let (position, opponent) = (stage.position(index).xy(), stage.position(opponent).xy());
-        let velocity = stage.robots[index].conduct.mean_velocity();
+    fn new(state: &SimulationState, index: usize, opponent: usize, contact: Vec2<Field>) -> Self {
+        let (position, opponent) = (state.position(index).xy(), state.position(opponent).xy());
+        let velocity = state.robots[index].foul_tracker.mean_velocity();
         let off =
             |target: Vec2<Field>| wrap_angle(velocity.angle() - (target - position).angle()).abs();
         Self {
             speed: velocity.length(),
-            ball_distance: stage.ball_distance(index),
-            off_ball: off(stage.ball_position().xy()),
+            ball_distance: state.ball_distance(index),
+            off_ball: off(state.ball_position().xy()),
             off_opponent: off(opponent),
             impact: velocity.dot(((contact + opponent) / 2.0 - position).with_length(1.0)),
         }
@@ -62,39 +62,41 @@ impl Party {
 }
 
 /// Judges a collision, and starts the removal of a player who has charged.
-pub fn judge(stage: &mut Stage, pair: [(usize, PlayerId); 2], contact: Vec2<Field>) {
+pub fn judge(state: &mut SimulationState, pair: [(usize, PlayerId); 2], contact: Vec2<Field>) {
     let [a, b] = pair.map(|(index, _)| index);
-    let before = [a, b].map(|index| stage.robots[index].conduct.clone());
-    if before.iter().any(|conduct| {
-        conduct.not_standing > 0 || conduct.since_moved < SECOND || conduct.removal.is_some()
+    let before = [a, b].map(|index| state.robots[index].foul_tracker.clone());
+    if before.iter().any(|foul_tracker| {
+        foul_tracker.not_standing > 0
+            || foul_tracker.since_moved < SECOND
+            || foul_tracker.removal.is_some()
     }) {
         return;
     }
-    let parties = [Party::new(stage, a, b, contact), Party::new(stage, b, a, contact)];
+    let parties = [Party::new(state, a, b, contact), Party::new(state, b, a, contact)];
     let charges = [parties[0].charges(&parties[1]), parties[1].charges(&parties[0])];
     let is_fair =
-        charges[0] == charges[1] || contact.distance(stage.ball_position().xy()) < AT_BALL;
+        charges[0] == charges[1] || contact.distance(state.ball_position().xy()) < AT_BALL;
 
     for (party, (index, player)) in
         pair.into_iter().enumerate().filter(|&(party, _)| charges[party])
     {
         let is_keeper_at_home =
-            player.unum == Unum::KEEPER && is_in_own_box(stage, index, player.side);
+            player.unum == Unum::KEEPER && is_in_own_box(state, index, player.side);
         let since_ball_touch = if is_keeper_at_home { 0 } else { before[party].since_ball_touch };
         // Whoever is run into by an excused player is excused as well.
-        let victim = &mut stage.robots[pair[1 - party].0].conduct;
+        let victim = &mut state.robots[pair[1 - party].0].foul_tracker;
         victim.since_ball_touch = victim.since_ball_touch.min(since_ball_touch);
         victim.since_fair_contact = victim.since_fair_contact.min(before[party].since_fair_contact);
         if !is_fair
             && since_ball_touch >= SECOND
             && before[party].since_fair_contact >= FAIR_CONTACT_CYCLES
         {
-            stage.robots[index].conduct.removal = Some((FoulKind::Charging, 0));
+            state.robots[index].foul_tracker.removal = Some((FoulKind::Charging, 0));
         }
     }
     if is_fair {
         for index in [a, b] {
-            stage.robots[index].conduct.since_fair_contact = 0;
+            state.robots[index].foul_tracker.since_fair_contact = 0;
         }
     }
 }

@@ -6,7 +6,8 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::Side;
 
-use crate::stage::{AGENT_RADIUS, PITCH, Stage};
+use crate::field::{AGENT_RADIUS, PITCH};
+use crate::state::SimulationState;
 
 /// How far beyond an area's edge, or from a circle's centre, offenders are put.
 const CLEARANCE: f64 = 2.5;
@@ -44,8 +45,8 @@ impl Area {
         )
     }
 
-    fn outline(stage: &Stage, index: usize) -> Self {
-        let [low, high] = stage.figures[index].bounds();
+    fn outline(state: &SimulationState, index: usize) -> Self {
+        let [low, high] = state.figures[index].bounds();
         Self { low: low.xy(), high: high.xy() }
     }
 
@@ -62,34 +63,39 @@ impl Area {
     }
 }
 
-fn team(stage: &Stage, side: Side) -> ArrayVec<usize, 11> {
-    stage.team(side).collect()
+fn team(state: &SimulationState, side: Side) -> ArrayVec<usize, 11> {
+    state.team(side).collect()
 }
 
-fn is_within(stage: &Stage, index: usize, point: Vec2<Field>, radius: f64) -> bool {
-    stage.position(index).xy().distance(point) < radius + REACH
-        && Area::outline(stage, index).distance(point) < radius
+fn is_within(state: &SimulationState, index: usize, point: Vec2<Field>, radius: f64) -> bool {
+    state.position(index).xy().distance(point) < radius + REACH
+        && Area::outline(state, index).distance(point) < radius
 }
 
 /// Puts a team's players who reach into an area behind it, unless their outline excuses them.
-pub fn clear_area(stage: &mut Stage, side: Side, area: Area, is_excused: impl Fn(&Area) -> bool) {
-    for index in team(stage, side) {
-        let position = stage.position(index).xy();
+pub fn clear_area(
+    state: &mut SimulationState,
+    side: Side,
+    area: Area,
+    is_excused: impl Fn(&Area) -> bool,
+) {
+    for index in team(state, side) {
+        let position = state.position(index).xy();
         if area.distance(position) < REACH {
-            let outline = Area::outline(stage, index);
+            let outline = Area::outline(state, index);
             if area.meets(&outline) && !is_excused(&outline) {
                 let x = [area.low.x - CLEARANCE, area.high.x + CLEARANCE][side];
-                move_safely(stage, index, side, Vec2::new(x, position.y()), BALL_ROOM);
+                move_safely(state, index, side, Vec2::new(x, position.y()), BALL_ROOM);
             }
         }
     }
 }
 
 /// Puts a team's players who are within the free-kick distance of a spot on its goal side.
-pub fn clear_circle(stage: &mut Stage, side: Side, spot: Vec2<Field>) {
-    for index in team(stage, side) {
-        if is_within(stage, index, spot, PITCH.circle_radius) {
-            let (position, x) = (stage.position(index), spot.x() - CLEARANCE * side.attack_sign());
+pub fn clear_circle(state: &mut SimulationState, side: Side, spot: Vec2<Field>) {
+    for index in team(state, side) {
+        if is_within(state, index, spot, PITCH.circle_radius) {
+            let (position, x) = (state.position(index), spot.x() - CLEARANCE * side.attack_sign());
             let target = match x.abs() > PITCH.length / 2.0 {
                 true => Vec2::new(
                     position.x(),
@@ -97,19 +103,25 @@ pub fn clear_circle(stage: &mut Stage, side: Side, spot: Vec2<Field>) {
                 ),
                 false => Vec2::new(x, position.y()),
             };
-            move_safely(stage, index, side, target, BALL_ROOM);
+            move_safely(state, index, side, target, BALL_ROOM);
         }
     }
 }
 
 /// Pushes a team's players whose torsos are within `radius` of a spot straight out to `distance`.
-pub fn repel(stage: &mut Stage, side: Side, spot: Vec2<Field>, radius: f64, distance: f64) {
-    for index in team(stage, side) {
-        let outwards = stage.position(index).xy() - spot;
+pub fn repel(
+    state: &mut SimulationState,
+    side: Side,
+    spot: Vec2<Field>,
+    radius: f64,
+    distance: f64,
+) {
+    for index in team(state, side) {
+        let outwards = state.position(index).xy() - spot;
         if outwards.length() < radius {
             let target = spot + Vec2::from_angle(outwards.angle()) * distance;
             move_safely(
-                stage,
+                state,
                 index,
                 side,
                 target,
@@ -119,14 +131,14 @@ pub fn repel(stage: &mut Stage, side: Side, spot: Vec2<Field>, radius: f64, dist
     }
 }
 
-pub fn is_in_own_box(stage: &Stage, index: usize, side: Side) -> bool {
-    PITCH.in_our_box(side.view(stage.position(index).xy()))
+pub fn is_in_own_box(state: &SimulationState, index: usize, side: Side) -> bool {
+    PITCH.in_our_box(side.view(state.position(index).xy()))
 }
 
 /// Moves a player to `target`, or to the nearest free place on a grid round it: clear of other
 /// robots, of the goals, of the ball by `ball_room`, and of his own box if that is full.
 pub fn move_safely(
-    stage: &mut Stage,
+    state: &mut SimulationState,
     index: usize,
     side: Side,
     target: Vec2<Field>,
@@ -134,23 +146,23 @@ pub fn move_safely(
 ) {
     const GRID_STEPS: i32 = 5;
     let others_in_box =
-        stage.team(side).filter(|&other| other != index && is_in_own_box(stage, other, side));
+        state.team(side).filter(|&other| other != index && is_in_own_box(state, other, side));
     let is_box_full = others_in_box.count() >= MOST_IN_OWN_BOX;
     let is_free = |place: &Vec2<Field>| {
         let is_in_goal = place.x().abs() > PITCH.length / 2.0
             && place.y().abs() < PITCH.goal_width / 2.0 + AGENT_RADIUS;
         let is_barred = is_box_full && Area::own_box(side).distance(*place) < AGENT_RADIUS - 1e-9;
         let is_taken = || {
-            stage
+            state
                 .players()
-                .any(|(other, _)| other != index && is_within(stage, other, *place, AGENT_RADIUS))
+                .any(|(other, _)| other != index && is_within(state, other, *place, AGENT_RADIUS))
         };
         !is_in_goal
             && !is_barred
-            && place.distance(stage.ball_position().xy()) >= ball_room
+            && place.distance(state.ball_position().xy()) >= ball_room
             && !is_taken()
     };
-    let from = stage.position(index);
+    let from = state.position(index);
     let place = Some(target).filter(is_free).unwrap_or_else(|| {
         // Only onwards: a step back could return him to where he may not be.
         let steps = || (-GRID_STEPS..=GRID_STEPS).map(|step| f64::from(step) * AGENT_RADIUS);
@@ -163,11 +175,11 @@ pub fn move_safely(
             .min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
             .unwrap_or(target)
     });
-    carry(stage, index, place.with_z(from.z()));
+    relocate(state, index, place.with_z(from.z()));
 }
 
 /// Moves a player as he lies or stands.
-pub fn carry(stage: &mut Stage, index: usize, position: Vec3<Field>) {
-    stage.teleport(index, position, None);
-    stage.robots[index].conduct.since_moved = 0;
+pub fn relocate(state: &mut SimulationState, index: usize, position: Vec3<Field>) {
+    state.teleport(index, position, None);
+    state.robots[index].foul_tracker.since_moved = 0;
 }

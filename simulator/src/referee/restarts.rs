@@ -5,9 +5,10 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{Phase, PlayMode, Side};
 
 use super::ball_in_play::is_on_pitch;
+use super::memory::{Referee, RestartKick};
 use super::placement::{self, Area};
-use super::{Referee, RestartKick};
-use crate::stage::{PITCH, Stage};
+use crate::field::PITCH;
+use crate::state::SimulationState;
 
 const GOAL_PAUSE_SECONDS: f64 = 3.0;
 const SET_PLAY_PAUSE_SECONDS: f64 = 1.0;
@@ -16,59 +17,64 @@ const DROP_BALL_SECONDS: f64 = 15.0;
 const TAKER_DISTANCE: f64 = 0.5;
 
 impl Referee {
-    pub fn kick_off(&mut self, stage: &mut Stage, side: Option<Side>) {
+    pub fn kick_off(&mut self, state: &mut SimulationState, side: Option<Side>) {
         let kicker = side.unwrap_or(self.next_kick_off);
         if side.is_none() {
             self.next_kick_off = kicker.opponent();
         }
-        stage.game.set_mode(PlayMode::For(kicker, Phase::KickOff));
+        state.game.set_mode(PlayMode::For(kicker, Phase::KickOff));
     }
 
-    pub fn drop_ball(&mut self, stage: &mut Stage, spot: Vec2<Field>) {
+    pub fn drop_ball(&mut self, state: &mut SimulationState, spot: Vec2<Field>) {
         let sideline = PITCH.width / 2.0 - PITCH.ball_radius;
         let spot = out_of_boxes(spot);
-        self.place_ball(stage, Vec2::new(spot.x(), spot.y().clamp(-sideline, sideline)));
+        self.place_ball(state, Vec2::new(spot.x(), spot.y().clamp(-sideline, sideline)));
         for side in Side::BOTH {
-            placement::clear_circle(stage, side, self.spot);
+            placement::clear_circle(state, side, self.spot);
         }
         self.forget_last_restart();
-        stage.game.set_mode(PlayMode::PlayOn);
+        state.game.set_mode(PlayMode::PlayOn);
     }
 
-    pub(super) fn before_kick_off(&mut self, stage: &mut Stage) {
-        self.place_ball(stage, Vec2::zero());
+    pub(super) fn before_kick_off(&mut self, state: &mut SimulationState) {
+        self.place_ball(state, Vec2::zero());
         for side in Side::BOTH {
-            placement::clear_area(stage, side, Area::their_half(side), |_| false);
+            placement::clear_area(state, side, Area::their_half(side), |_| false);
         }
     }
 
-    pub(super) fn after_goal(&mut self, stage: &mut Stage, scorer: Side) {
-        line_up_for_kick_off(stage, scorer.opponent());
-        if stage.game.mode_seconds() >= GOAL_PAUSE_SECONDS {
-            self.place_ball(stage, Vec2::zero());
-            self.kick_off(stage, Some(scorer.opponent()));
+    pub(super) fn after_goal(&mut self, state: &mut SimulationState, scorer: Side) {
+        line_up_for_kick_off(state, scorer.opponent());
+        if state.game.mode_seconds() >= GOAL_PAUSE_SECONDS {
+            self.place_ball(state, Vec2::zero());
+            self.kick_off(state, Some(scorer.opponent()));
         }
     }
 
-    pub(super) fn await_kick_off(&mut self, stage: &mut Stage, kicker: Side) {
+    pub(super) fn await_kick_off(&mut self, state: &mut SimulationState, kicker: Side) {
         self.forget_last_restart();
         self.kick_off_ban = None;
-        line_up_for_kick_off(stage, kicker);
-        if stage.game.mode_seconds() > DROP_BALL_SECONDS {
-            self.drop_ball(stage, stage.ball_position().xy());
+        line_up_for_kick_off(state, kicker);
+        if state.game.mode_seconds() > DROP_BALL_SECONDS {
+            self.drop_ball(state, state.ball_position().xy());
         } else if let Some(touch) =
-            self.last_touch.filter(|touch| touch.clock > stage.game.mode_since)
+            self.last_touch.filter(|touch| touch.clock > state.game.mode_since)
         {
-            if self.demands_a_second_player(stage) {
+            if self.demands_a_second_player(state) {
                 self.restart_kick = Some(RestartKick { touch, is_indirect: true });
                 self.kick_off_ban = Some(touch.player.side);
             }
-            stage.game.set_mode(PlayMode::PlayOn);
+            state.game.set_mode(PlayMode::PlayOn);
         }
     }
 
-    pub(super) fn await_set_play(&mut self, stage: &mut Stage, taker: Side, phase: Phase) {
-        if stage.game.mode_seconds() < SET_PLAY_PAUSE_SECONDS {
+    pub(super) fn await_set_play(
+        &mut self,
+        state: &mut SimulationState,
+        taker: Side,
+        phase: Phase,
+    ) {
+        if state.game.mode_seconds() < SET_PLAY_PAUSE_SECONDS {
             self.must_repel_takers = true;
             return;
         }
@@ -78,42 +84,42 @@ impl Referee {
         }
         match phase {
             Phase::GoalKick => {
-                placement::clear_area(stage, taker.opponent(), Area::own_box(taker), |_| false)
+                placement::clear_area(state, taker.opponent(), Area::own_box(taker), |_| false)
             }
-            _ => placement::clear_circle(stage, taker.opponent(), self.spot),
+            _ => placement::clear_circle(state, taker.opponent(), self.spot),
         }
-        if stage.game.mode_seconds() > DROP_BALL_SECONDS {
-            return self.drop_ball(stage, self.spot);
+        if state.game.mode_seconds() > DROP_BALL_SECONDS {
+            return self.drop_ball(state, self.spot);
         }
 
         // The margin keeps a touch in the cycle of placing from counting as the kick.
-        let open_since = stage.game.mode_since + SET_PLAY_PAUSE_SECONDS + 0.03;
+        let open_since = state.game.mode_since + SET_PLAY_PAUSE_SECONDS + 0.03;
         match self.last_touch.filter(|touch| touch.clock > open_since && !self.must_repel_takers) {
             Some(_)
                 if phase == Phase::GoalKick
-                    && is_in_goal_kick_area(taker.view(stage.ball_position().xy())) => {}
+                    && is_in_goal_kick_area(taker.view(state.ball_position().xy())) => {}
             Some(touch) => {
                 self.restart_kick = Some(RestartKick {
                     touch,
                     is_indirect: matches!(phase, Phase::KickIn | Phase::FreeKick),
                 });
-                stage.game.set_mode(PlayMode::PlayOn);
+                state.game.set_mode(PlayMode::PlayOn);
             }
             // The server forgets to place these until somebody has touched the ball.
             None if self.last_touch.is_none()
                 && matches!(phase, Phase::GoalKick | Phase::CornerKick) => {}
             None => {
                 if std::mem::take(&mut self.must_repel_takers) {
-                    placement::repel(stage, taker, self.spot, TAKER_DISTANCE, TAKER_DISTANCE);
+                    placement::repel(state, taker, self.spot, TAKER_DISTANCE, TAKER_DISTANCE);
                 }
-                self.place_ball(stage, self.spot);
+                self.place_ball(state, self.spot);
             }
         }
     }
 
-    fn place_ball(&mut self, stage: &mut Stage, spot: Vec2<Field>) {
+    fn place_ball(&mut self, state: &mut SimulationState, spot: Vec2<Field>) {
         self.spot = spot;
-        stage.put_ball(spot);
+        state.put_ball(spot);
     }
 
     fn forget_last_restart(&mut self) {
@@ -122,11 +128,11 @@ impl Referee {
 }
 
 /// Defenders stay behind halfway and outside the circle. Takers may cross inside the circle.
-fn line_up_for_kick_off(stage: &mut Stage, kicker: Side) {
+fn line_up_for_kick_off(state: &mut SimulationState, kicker: Side) {
     let defender = kicker.opponent();
-    placement::clear_area(stage, defender, Area::their_half(defender), |_| false);
-    placement::clear_circle(stage, defender, Vec2::zero());
-    placement::clear_area(stage, kicker, Area::their_half(kicker), |outline| {
+    placement::clear_area(state, defender, Area::their_half(defender), |_| false);
+    placement::clear_circle(state, defender, Vec2::zero());
+    placement::clear_area(state, kicker, Area::their_half(kicker), |outline| {
         outline.farthest_from_centre() < PITCH.circle_radius
     });
 }

@@ -11,25 +11,18 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
-use crate::Settings;
-use crate::stage::{PITCH, Stage};
+use crate::field::PITCH;
+use crate::settings::Settings;
+use crate::state::SimulationState;
+use crate::state::sensor_state::Camera;
 
-const CYCLES_PER_FRAME: u64 = 3;
 /// The tangent of 60°, half the cone's width.
 const SPREAD: f64 = 1.732_050_807_568_877_2;
 const NEAREST: f64 = 0.1;
 /// From the torso, in metres. A point so far outside the cone's side is twice that outside along y.
 const FARTHEST_PART: f64 = 0.6;
-const CALIBRATION_ERROR: f64 = 0.005;
 
 static LINES: LazyLock<[[Vec2<Field>; 2]; Pitch::LINES]> = LazyLock::new(|| PITCH.lines());
-
-#[derive(Clone, Debug)]
-pub struct Camera {
-    first_cycle: u64,
-    /// Added to every point, in the head's axes.
-    offset: Vector3<f64>,
-}
 
 /// The noise of one frame.
 pub struct Noise(Option<Pcg64Mcg>);
@@ -50,62 +43,51 @@ impl Noise {
     }
 }
 
-impl Camera {
-    pub fn new(first_cycle: u64, settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
-        let error = if settings.noise { CALIBRATION_ERROR } else { 0.0 };
-        Self { first_cycle, offset: Vector3::from_fn(|_, _| rng.random_range(-error..=error)) }
+pub fn look<'a>(
+    camera: &Camera,
+    state: &'a SimulationState,
+    index: usize,
+    mut noise: Noise,
+    settings: &Settings,
+    vision: &mut Vision<'a>,
+) {
+    let head = state.figures[index].pose(Part::HEAD);
+    let (origin, axes): (_, Matrix3<f64>) =
+        (head.translation.vector, head.rotation.to_rotation_matrix().into());
+    let in_view = |point: Vector3<f64>| axes.tr_mul(&(point - origin)) + camera.offset;
+    let mut see = |point: Vector3<f64>| {
+        Some(in_view(point)).filter(is_visible).map(|point| noise.report(point))
+    };
+
+    vision.landmarks = Landmark::ALL.map(|landmark| see(PITCH.landmark(landmark).raw()));
+    vision.ball = see(state.ball().position());
+    let may_be_in_view = |&(other, _): &(usize, _)| {
+        let torso = in_view(state.figures[other].position());
+        torso.y.abs() <= SPREAD * torso.x + 2.0 * FARTHEST_PART
+    };
+    for (other, player) in state.players().filter(may_be_in_view) {
+        let parts = VisiblePart::ALL
+            .map(|part| see(state.figures[other].pose(part.part()).translation.vector));
+        if let Some(team) =
+            state.teams[player.side].as_ref().filter(|_| parts.iter().any(Option::is_some))
+        {
+            vision.players.push(SeenPlayer { team: team.as_str(), unum: player.unum, parts });
+        }
     }
-
-    pub fn is_due(&self, cycle: u64) -> bool {
-        (cycle - self.first_cycle).is_multiple_of(CYCLES_PER_FRAME)
+    for line in LINES.iter() {
+        if let Some(ends) = visible_stretch(line.map(|end| in_view(end.with_z(0.0).raw()))) {
+            vision.lines.push(ends.map(|end| noise.report(end)));
+        }
     }
-
-    pub fn look<'a>(
-        &self,
-        stage: &'a Stage,
-        index: usize,
-        mut noise: Noise,
-        settings: &Settings,
-        vision: &mut Vision<'a>,
-    ) {
-        let head = stage.figures[index].pose(Part::HEAD);
-        let (origin, axes): (_, Matrix3<f64>) =
-            (head.translation.vector, head.rotation.to_rotation_matrix().into());
-        let in_view = |point: Vector3<f64>| axes.tr_mul(&(point - origin)) + self.offset;
-        let mut see = |point: Vector3<f64>| {
-            Some(in_view(point)).filter(is_visible).map(|point| noise.report(point))
+    if settings.exact_positions {
+        let side = state.robots[index].player.map_or(Side::Left, |player| player.side);
+        let exact = |point: Vector3<f64>| Some(side.view(Vec3::from_raw(point.map(rounded))));
+        let heading = side.view_heading(axes.m21.atan2(axes.m11));
+        vision.exact = ExactView {
+            head: exact(origin),
+            heading: Some(rounded_angle(heading)),
+            ball: exact(state.ball().position()),
         };
-
-        vision.landmarks = Landmark::ALL.map(|landmark| see(PITCH.landmark(landmark).raw()));
-        vision.ball = see(stage.ball().position());
-        let may_be_in_view = |&(other, _): &(usize, _)| {
-            let torso = in_view(stage.figures[other].position());
-            torso.y.abs() <= SPREAD * torso.x + 2.0 * FARTHEST_PART
-        };
-        for (other, player) in stage.players().filter(may_be_in_view) {
-            let parts = VisiblePart::ALL
-                .map(|part| see(stage.figures[other].pose(part.part()).translation.vector));
-            if let Some(team) =
-                stage.teams[player.side].as_ref().filter(|_| parts.iter().any(Option::is_some))
-            {
-                vision.players.push(SeenPlayer { team: team.as_str(), unum: player.unum, parts });
-            }
-        }
-        for line in LINES.iter() {
-            if let Some(ends) = visible_stretch(line.map(|end| in_view(end.with_z(0.0).raw()))) {
-                vision.lines.push(ends.map(|end| noise.report(end)));
-            }
-        }
-        if settings.exact_positions {
-            let side = stage.robots[index].player.map_or(Side::Left, |player| player.side);
-            let exact = |point: Vector3<f64>| Some(side.view(Vec3::from_raw(point.map(rounded))));
-            let heading = side.view_heading(axes.m21.atan2(axes.m11));
-            vision.exact = ExactView {
-                head: exact(origin),
-                heading: Some(rounded_angle(heading)),
-                ball: exact(stage.ball().position()),
-            };
-        }
     }
 }
 

@@ -4,8 +4,8 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Limb, Part, Vec2};
 use rabona_protocol::FoulKind;
 
-use crate::physics::Figure;
-use crate::stage::PITCH;
+use crate::field::PITCH;
+use crate::physics::Multibody;
 
 pub const SECOND: u32 = 50;
 const LONG_AGO: u32 = u32::MAX;
@@ -13,7 +13,7 @@ const FROZEN_CYCLES: u32 = SECOND;
 const IMMUNE_CYCLES: u32 = 2 * SECOND;
 
 #[derive(Clone, Debug)]
-pub struct Conduct {
+pub struct FoulTracker {
     /// The torso's last three velocities.
     velocities: [Vec2<Field>; 3],
     upright: u32,
@@ -32,7 +32,7 @@ pub struct Conduct {
     pub removal: Option<(FoulKind, u32)>,
 }
 
-impl Default for Conduct {
+impl Default for FoulTracker {
     fn default() -> Self {
         Self {
             velocities: Default::default(),
@@ -51,9 +51,9 @@ impl Default for Conduct {
     }
 }
 
-impl Conduct {
+impl FoulTracker {
     /// Forgets everything but that he has just been moved, and which limbs are frozen.
-    pub fn pardon(&mut self) {
+    pub fn reset_after_penalty(&mut self) {
         *self = Self {
             since_moved: self.since_moved,
             since_frozen: self.since_frozen,
@@ -61,9 +61,9 @@ impl Conduct {
         };
     }
 
-    pub fn follow(&mut self, figure: &Figure) {
+    pub fn follow(&mut self, multibody: &Multibody) {
         self.velocities =
-            [Vec2::from_raw(figure.velocity().xy()), self.velocities[0], self.velocities[1]];
+            [Vec2::from_raw(multibody.velocity().xy()), self.velocities[0], self.velocities[1]];
         let timers = [
             &mut self.since_ball_touch,
             &mut self.since_fair_contact,
@@ -73,7 +73,7 @@ impl Conduct {
         for timer in timers.into_iter().chain(&mut self.since_frozen) {
             *timer = timer.saturating_add(1);
         }
-        let torso = figure.position();
+        let torso = multibody.position();
         if torso.z >= 0.25 {
             self.on_ground = 0;
         } else if torso.y.abs() < PITCH.width / 2.0 + 0.1 {

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use nalgebra::vector;
 use rabona_kinematics::Part;
 
-use super::collide::{Collider, Touch};
+use super::collider::{Collider, ContactPoint};
 use super::contact::Surface;
-use super::figure::Figure;
+use super::multibody::Multibody;
+use super::narrow_phase::{collide, collide_with_ground};
 
 /// Two goals of four slabs each, and four walls.
 static FRAMES: LazyLock<Vec<Collider>> = LazyLock::new(|| {
@@ -24,37 +25,36 @@ static FRAMES: LazyLock<Vec<Collider>> = LazyLock::new(|| {
     [half(1.0), half(-1.0)].concat()
 });
 
-/// Reports every point where a figure touches the scenery.
+/// Reports every point where a multibody touches the static_geometry.
 #[inline]
-pub fn touches(figure: &Figure, mut report: impl FnMut(Part, &Touch, &'static Surface)) {
-    let blueprint = figure.blueprint;
-    let (ground, frame) = match blueprint.rows.is_empty() {
+pub fn touches(
+    multibody: &Multibody,
+    mut report: impl FnMut(Part, &ContactPoint, &'static Surface),
+) {
+    let model = multibody.model;
+    let (ground, frame) = match model.rows.is_empty() {
         true => (&Surface::BALL_GROUND, &Surface::BALL_FRAME),
         false => (&Surface::ROBOT_GROUND, &Surface::ROBOT_FRAME),
     };
-    for hull in &blueprint.hulls {
-        if figure.body(hull.part).position.z <= hull.reach {
-            figure
-                .collider(hull)
-                .touch_ground()
+    for geom in &model.geoms {
+        if multibody.body(geom.part).position.z <= geom.bounding_radius {
+            collide_with_ground(&multibody.collider(geom))
                 .iter()
-                .for_each(|touch| report(hull.part, touch, ground));
+                .for_each(|touch| report(geom.part, touch, ground));
         }
     }
-    let outermost = figure.position().abs().add_scalar(blueprint.reach);
+    let outermost = multibody.position().abs().add_scalar(model.bounding_radius);
     if outermost.x < 15.0 && outermost.y < 24.5 {
         return;
     }
     let is_near = |slab: &&Collider| {
-        ((figure.position() - slab.centre).abs() - slab.extent()).max() <= blueprint.reach
+        ((multibody.position() - slab.centre).abs() - slab.extent()).max() <= model.bounding_radius
     };
     for slab in FRAMES.iter().filter(is_near) {
-        for hull in &blueprint.hulls {
-            figure
-                .collider(hull)
-                .touch(slab)
+        for geom in &model.geoms {
+            collide(&multibody.collider(geom), slab)
                 .iter()
-                .for_each(|touch| report(hull.part, touch, frame));
+                .for_each(|touch| report(geom.part, touch, frame));
         }
     }
 }

@@ -17,7 +17,7 @@ use nalgebra::Vector3;
 use rabona_kinematics::{BodySide, Joint, Joints, Limb, Part, RobotType, Shape, Solid};
 use rabona_protocol::Pitch;
 
-use super::algebra::{LANES, Quad, Real, V3, aggregate};
+use super::algebra::{LANES, Quad, Scalar, V3, aggregate};
 
 pub const MAX_ROWS: usize = 7;
 pub const NECK_ROW: usize = 4;
@@ -33,7 +33,7 @@ fn six_digits(value: f64) -> f64 {
 }
 
 /// Everything that the server hands to ODE has been an `f32`.
-pub fn single(value: f64) -> f64 {
+pub fn as_f32(value: f64) -> f64 {
     f64::from(value as f32)
 }
 
@@ -58,18 +58,18 @@ pub fn place(joint: Joint) -> (usize, usize) {
 
 aggregate!(
     /// What resists a part's motion. Drag is force per speed, and torque per angular speed.
-    Bulk { mass, linear_drag, angular_drag; moments: V3 }
+    MassProperties { mass, linear_drag, angular_drag; moments: V3 }
 );
 
 aggregate!(
-    /// A hinge. `anchor` is from the part's centre, and `mount` from its parent's.
-    Hinge { low_stop, high_stop; anchor: V3, mount: V3, axis: V3 }
+    /// A hinge. `anchor` is from the part's centre, and `parent_anchor` from its parent's.
+    Hinge { low_stop, high_stop; anchor: V3, parent_anchor: V3, axis: V3 }
 );
 
-impl Bulk<f64> {
+impl MassProperties<f64> {
     fn new(solid: &Solid, angular_drag: f64) -> Self {
         Self {
-            mass: single(solid.mass),
+            mass: as_f32(solid.mass),
             linear_drag: 0.01,
             angular_drag,
             moments: solid.inertia().into(),
@@ -80,42 +80,48 @@ impl Bulk<f64> {
 /// Four parts with their hinges.
 #[derive(Clone, Debug, Default)]
 pub struct Row {
-    pub bulk: Bulk<Quad>,
+    pub mass_properties: MassProperties<Quad>,
     pub hinge: Hinge<Quad>,
 }
 
 /// A part that touches things.
 #[derive(Clone, Copy, Debug)]
-pub struct Hull {
+pub struct Geom {
     pub part: Part,
     pub shape: Shape,
     /// [`Shape::reach`]
-    pub reach: f64,
+    pub bounding_radius: f64,
 }
 
 /// The constants of a robot type, or of the ball, which is a torso without limbs.
 #[derive(Debug)]
-pub struct Blueprint {
-    pub root: Bulk<f64>,
+pub struct MultibodyModel {
+    pub root: MassProperties<f64>,
     pub rows: Vec<Row>,
-    pub hulls: Vec<Hull>,
-    /// No hull reaches farther from the root's centre.
-    pub reach: f64,
+    pub geoms: Vec<Geom>,
+    /// No geom reaches farther from the root's centre.
+    pub bounding_radius: f64,
 }
 
-impl Blueprint {
+impl MultibodyModel {
     pub fn robot(robot_type: RobotType) -> &'static Self {
-        static ROBOTS: LazyLock<[Blueprint; 5]> =
-            LazyLock::new(|| RobotType::ALL.map(Blueprint::new));
+        static ROBOTS: LazyLock<[MultibodyModel; 5]> =
+            LazyLock::new(|| RobotType::ALL.map(MultibodyModel::new));
         &ROBOTS[robot_type.index()]
     }
 
     pub fn ball() -> &'static Self {
-        static BALL: LazyLock<Blueprint> = LazyLock::new(|| {
-            let reach = Pitch::LEAGUE.ball_radius;
-            let solid = Solid { mass: 0.026, shape: Shape::Sphere(reach), collides: true };
-            let hulls = vec![Hull { part: Part::Torso, shape: solid.shape, reach }];
-            Blueprint { root: Bulk::new(&solid, 0.00005), rows: Vec::new(), hulls, reach }
+        static BALL: LazyLock<MultibodyModel> = LazyLock::new(|| {
+            let bounding_radius = Pitch::LEAGUE.ball_radius;
+            let solid =
+                Solid { mass: 0.026, shape: Shape::Sphere(bounding_radius), collides: true };
+            let geoms = vec![Geom { part: Part::Torso, shape: solid.shape, bounding_radius }];
+            MultibodyModel {
+                root: MassProperties::new(&solid, 0.00005),
+                rows: Vec::new(),
+                geoms,
+                bounding_radius,
+            }
         });
         &BALL
     }
@@ -133,31 +139,33 @@ impl Blueprint {
         for (joint, link) in model.links() {
             let parent = joint.parent().map_or(SPAWN_POINT, |parent| centres[parent]);
             centres[joint] = (parent + link.offset).map(six_digits);
-            let (parent, centre) = (parent.map(single), centres[joint].map(single));
-            let anchor = (centre + link.anchor.map(single)).map(single);
+            let (parent, centre) = (parent.map(as_f32), centres[joint].map(as_f32));
+            let anchor = (centre + link.anchor.map(as_f32)).map(as_f32);
             let (row, lane) = place(joint);
             rows.resize(rows.len().max(row + 1), empty.clone());
-            rows[row].bulk.set_lane(lane, &Bulk::new(&link.solid, ANGULAR_DRAG));
+            rows[row]
+                .mass_properties
+                .set_lane(lane, &MassProperties::new(&link.solid, ANGULAR_DRAG));
             let hinge = Hinge {
                 low_stop: *link.limits.start(),
                 high_stop: *link.limits.end(),
                 anchor: (anchor - centre).into(),
-                mount: (anchor - parent).into(),
+                parent_anchor: (anchor - parent).into(),
                 axis: link.axis.into_inner().into(),
             };
             rows[row].hinge.set_lane(lane, &hinge);
         }
-        let hulls = model.parts().filter(|(_, solid)| solid.collides);
-        let hulls = hulls.map(|(part, solid)| Hull {
+        let geoms = model.parts().filter(|(_, solid)| solid.collides);
+        let geoms = geoms.map(|(part, solid)| Geom {
             part,
             shape: solid.shape,
-            reach: solid.shape.reach(),
+            bounding_radius: solid.shape.reach(),
         });
         Self {
-            root: Bulk::new(model.torso(), ANGULAR_DRAG),
+            root: MassProperties::new(model.torso(), ANGULAR_DRAG),
             rows,
-            hulls: hulls.collect(),
-            reach: 0.52,
+            geoms: geoms.collect(),
+            bounding_radius: 0.52,
         }
     }
 }

@@ -6,11 +6,12 @@ use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::{Joint, Joints, Part, RobotType};
 use rabona_protocol::FootPad;
 
+use super::active_set::Saturation;
 use super::algebra::{LANES, Quad, Spatial, V3};
-use super::blueprint::{Blueprint, Hull, MAX_ROWS, NECK_ROW, neck_mask, place, single};
 use super::body::{Body, IDLE_STEPS, hinge_angle};
-use super::collide::Collider;
-use super::system::{Saturation, Velocities};
+use super::collider::Collider;
+use super::model::{Geom, MAX_ROWS, MultibodyModel, NECK_ROW, as_f32, neck_mask, place};
+use super::velocities::Velocities;
 
 /// A robot has blown up once a part is this fast, in m/s or rad/s. Nothing intact comes near.
 const BLOW_UP_SPEED: f64 = 2000.0;
@@ -37,8 +38,8 @@ pub struct PadLoad {
 
 /// A tree of rigid bodies.
 #[derive(Clone, Debug)]
-pub struct Figure {
-    pub(super) blueprint: &'static Blueprint,
+pub struct Multibody {
+    pub(super) model: &'static MultibodyModel,
     pub(super) root: Body<f64>,
     pub(super) limbs: [Limbs; MAX_ROWS],
     /// The solver's first guess for the next step.
@@ -47,10 +48,10 @@ pub struct Figure {
     pub(super) pads: [PadLoad; FootPad::ALL.len()],
 }
 
-impl Figure {
-    fn new(blueprint: &'static Blueprint, pose: &Isometry3<f64>) -> Self {
+impl Multibody {
+    fn new(model: &'static MultibodyModel, pose: &Isometry3<f64>) -> Self {
         Self {
-            blueprint,
+            model,
             root: Body::at_rest(pose),
             limbs: Default::default(),
             saturation: Saturation::default(),
@@ -60,11 +61,11 @@ impl Figure {
     }
 
     pub fn ball(position: Vector3<f64>) -> Self {
-        Self::new(Blueprint::ball(), &position.into())
+        Self::new(MultibodyModel::ball(), &position.into())
     }
 
     pub fn robot(robot_type: RobotType, torso: &Isometry3<f64>, angles: &Joints<f64>) -> Self {
-        let mut figure = Self::new(Blueprint::robot(robot_type), torso);
+        let mut multibody = Self::new(MultibodyModel::robot(robot_type), torso);
         let skeleton = robot_type.model().skeleton(angles);
         for (joint, _) in robot_type.model().links() {
             let (first_row, lane) = place(joint);
@@ -72,12 +73,12 @@ impl Figure {
             // Empty places start where the end of their limb is.
             let shares_lane_with_head = joint.limb() == Joint::RightElbow.limb();
             let end = if shares_lane_with_head { NECK_ROW } else { MAX_ROWS };
-            for limbs in &mut figure.limbs[first_row..end] {
+            for limbs in &mut multibody.limbs[first_row..end] {
                 limbs.bodies.set_lane(lane, &body);
             }
-            figure.limbs[first_row].angles[lane] = angles[joint];
+            multibody.limbs[first_row].angles[lane] = angles[joint];
         }
-        figure
+        multibody
     }
 
     #[inline]
@@ -102,7 +103,7 @@ impl Figure {
     }
 
     /// The root's angular velocity, in world axes.
-    pub fn spin(&self) -> Vector3<f64> {
+    pub fn angular_velocity(&self) -> Vector3<f64> {
         self.root.velocity.angular.into()
     }
 
@@ -121,19 +122,19 @@ impl Figure {
     }
 
     #[inline]
-    pub(super) fn collider(&self, hull: &Hull) -> Collider {
-        let body = self.body(hull.part);
+    pub(super) fn collider(&self, geom: &Geom) -> Collider {
+        let body = self.body(geom.part);
         Collider {
-            shape: hull.shape,
-            reach: hull.reach,
+            shape: geom.shape,
+            bounding_radius: geom.bounding_radius,
             centre: body.position.into(),
             axes: body.axes.into(),
         }
     }
 
-    /// The lowest and the highest corner of the box round all hulls, in world axes.
+    /// The lowest and the highest corner of the box round all geoms, in world axes.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
-        self.blueprint.hulls.iter().map(|hull| self.collider(hull)).fold(
+        self.model.geoms.iter().map(|geom| self.collider(geom)).fold(
             [self.position(); 2],
             |[low, high], collider| {
                 let extent = collider.extent();
@@ -143,18 +144,18 @@ impl Figure {
     }
 
     /// Sets a motor's speed. Like the server, it ignores a joint that is at or past a stop.
-    pub fn drive(&mut self, joint: Joint, speed: f64) {
+    pub fn set_motor_speed(&mut self, joint: Joint, speed: f64) {
         let (row, lane) = place(joint);
-        let (limbs, hinge) = (&mut self.limbs[row], &self.blueprint.rows[row].hinge);
+        let (limbs, hinge) = (&mut self.limbs[row], &self.model.rows[row].hinge);
         if hinge.low_stop[lane] < limbs.angles[lane] && limbs.angles[lane] < hinge.high_stop[lane] {
-            limbs.speeds[lane] = single(speed);
+            limbs.speeds[lane] = as_f32(speed);
         }
         if self.is_asleep && speed != 0.0 {
             limbs.bodies.idle_steps[lane] = 0.0;
         }
     }
 
-    /// Carries the figure rigidly until its root has this pose, and stops it. It does not wake.
+    /// Carries the multibody rigidly until its root has this pose, and stops it. It does not wake.
     pub fn teleport(&mut self, root: &Isometry3<f64>) {
         let mut change = root * self.root.pose().inverse();
         // No step corrects a sleeper's rotation, whose rounding error would double with each beam.
@@ -164,20 +165,20 @@ impl Figure {
         });
     }
 
-    /// Sets the root's velocities, and wakes the figure.
-    pub fn launch(&mut self, velocity: Vector3<f64>, spin: Vector3<f64>) {
+    /// Sets the root's velocities, and wakes the multibody.
+    pub fn set_velocity(&mut self, velocity: Vector3<f64>, spin: Vector3<f64>) {
         self.root.velocity = Spatial { linear: velocity.into(), angular: spin.into() };
         self.root.idle_steps = 0.0;
     }
 
     /// Changes the velocity of every part alike.
-    pub fn shove(&mut self, change: Vector3<f64>) {
+    pub fn add_velocity(&mut self, change: Vector3<f64>) {
         self.for_each_body(|body| body.velocity.linear = body.velocity.linear + change.into());
     }
 
     fn for_each_body(&mut self, mut change: impl FnMut(&mut Body<f64>)) {
         change(&mut self.root);
-        for limbs in &mut self.limbs[..self.blueprint.rows.len()] {
+        for limbs in &mut self.limbs[..self.model.rows.len()] {
             for lane in 0..LANES {
                 let mut body = limbs.bodies.lane(lane);
                 change(&mut body);
@@ -189,7 +190,7 @@ impl Figure {
     /// Counts a step towards sleep, and says whether every body has been idle for long enough.
     pub(super) fn count_idle_step(&mut self, level: Level) -> bool {
         self.root.idle_steps = self.root.next_idle_steps();
-        let limbs = &mut self.limbs[..self.blueprint.rows.len()];
+        let limbs = &mut self.limbs[..self.model.rows.len()];
         dispatch!(level, simd => {
             let mut all_idle = self.root.idle_steps >= IDLE_STEPS;
             for limbs in limbs {
@@ -217,7 +218,7 @@ impl Figure {
 
     #[inline(always)]
     fn advance_with<S: Simd>(&mut self, simd: S, velocities: &Velocities) -> bool {
-        let rows = &self.blueprint.rows;
+        let rows = &self.model.rows;
         let mut is_sane = velocities.root.dot(velocities.root) < BLOW_UP_SPEED * BLOW_UP_SPEED;
         for velocity in &velocities.limbs[..rows.len()] {
             let velocity = velocity.load(simd);
@@ -254,7 +255,7 @@ impl Figure {
             Part::Torso => body.position,
             Part::After(joint) => {
                 let (row, lane) = place(joint);
-                body.position + body.axes.apply(self.blueprint.rows[row].hinge.anchor.lane(lane))
+                body.position + body.axes.apply(self.model.rows[row].hinge.anchor.lane(lane))
             }
         }
     }

@@ -1,18 +1,18 @@
 //! Everything that is on the pitch, which physics, sensors and referee all work on.
 
+pub mod foul_tracker;
+pub mod sensor_state;
+
 use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Part, RobotType, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Command, Pitch, PlayMode, PlayerId, Score, Side, TeamName};
+use rabona_protocol::{CYCLE, Command, PlayMode, PlayerId, Score, Side, TeamName};
 use rand_pcg::Pcg64Mcg;
 
-use crate::physics::Figure;
-use crate::referee::Conduct;
-use crate::sensors::Senses;
-
-pub const PITCH: Pitch = Pitch::LEAGUE;
-/// The height at which the server sets a torso down, and the room that it gives a robot.
-pub const AGENT_RADIUS: f64 = 0.4;
+use self::foul_tracker::FoulTracker;
+use self::sensor_state::SensorState;
+use crate::field::PITCH;
+use crate::physics::Multibody;
 
 /// A robot in a [`Twin`](crate::Twin). It is never given to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +29,8 @@ pub struct Robot {
     pub due: Command,
     /// Its own, so that its noise does not depend on who else is playing.
     pub rng: Pcg64Mcg,
-    pub senses: Senses,
-    pub conduct: Conduct,
+    pub sensors: SensorState,
+    pub foul_tracker: FoulTracker,
 }
 
 /// Clock, play mode and score.
@@ -65,28 +65,33 @@ impl Game {
 
 /// Robots are addressed by their index, which holds until one leaves.
 #[derive(Clone, Debug)]
-pub struct Stage {
-    /// A figure for each robot, and then the ball.
-    pub figures: Vec<Figure>,
+pub struct SimulationState {
+    /// A multibody for each robot, and then the ball.
+    pub figures: Vec<Multibody>,
     /// In the order of their ids.
     pub robots: Vec<Robot>,
     pub teams: [Option<TeamName>; 2],
     pub game: Game,
 }
 
-impl Default for Stage {
+impl Default for SimulationState {
     fn default() -> Self {
-        let ball = Figure::ball(Vector3::z() * PITCH.ball_radius);
+        let ball = Multibody::ball(Vector3::z() * PITCH.ball_radius);
         Self { figures: vec![ball], robots: Vec::new(), teams: [None; 2], game: Game::default() }
     }
 }
 
-impl Stage {
-    pub fn ball(&self) -> &Figure {
+impl SimulationState {
+    /// Every robot with its body, in the order of their ids.
+    pub fn robots_with_bodies(&self) -> impl Iterator<Item = (&Robot, &Multibody)> {
+        self.robots.iter().zip(&self.figures)
+    }
+
+    pub fn ball(&self) -> &Multibody {
         &self.figures[self.robots.len()]
     }
 
-    pub fn ball_mut(&mut self) -> &mut Figure {
+    pub fn ball_mut(&mut self) -> &mut Multibody {
         &mut self.figures[self.robots.len()]
     }
 
@@ -118,17 +123,19 @@ impl Stage {
 
     /// Moves a robot and stops it. With a heading, it is also set upright.
     pub fn teleport(&mut self, index: usize, position: Vec3<Field>, heading: Option<f64>) {
-        let figure = &mut self.figures[index];
+        let multibody = &mut self.figures[index];
         let pose = match heading {
             Some(heading) => Isometry3::new(position.raw(), Vector3::z() * heading),
-            None => Isometry3::from_parts(position.raw().into(), figure.pose(Part::Torso).rotation),
+            None => {
+                Isometry3::from_parts(position.raw().into(), multibody.pose(Part::Torso).rotation)
+            }
         };
-        figure.teleport(&pose);
+        multibody.teleport(&pose);
     }
 
     /// Lays the ball down at rest.
     pub fn put_ball(&mut self, position: Vec2<Field>) {
         self.ball_mut().teleport(&position.with_z(PITCH.ball_radius).raw().into());
-        self.ball_mut().launch(Vector3::zeros(), Vector3::zeros());
+        self.ball_mut().set_velocity(Vector3::zeros(), Vector3::zeros());
     }
 }

@@ -1,0 +1,106 @@
+//! What a robot's sensors remember from one cycle to the next.
+
+use nalgebra::Vector3;
+use rabona_kinematics::frames::Torso;
+use rabona_kinematics::{Part, Vec3};
+use rabona_protocol::wire::rounded;
+use rabona_protocol::{FootForce, FootPad, GRAVITY, Side, Speech};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use crate::physics::{Multibody, STEP};
+use crate::settings::Settings;
+
+const CYCLES_PER_FRAME: u64 = 3;
+const CALIBRATION_ERROR: f64 = 0.005;
+
+/// The state of one robot's sensors.
+#[derive(Clone, Debug)]
+pub struct SensorState {
+    pub camera: Camera,
+    pub hearing: HearingState,
+    /// Whether the next percept tells the robot its side and number.
+    pub must_report_identity: bool,
+    last_velocity: Vector3<f64>,
+    pub acceleration: Vec3<Torso>,
+    /// A pad that touches without force repeats its last reading.
+    forces: [FootForce; FootPad::ALL.len()],
+}
+
+impl SensorState {
+    pub fn new(cycle: u64, settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
+        Self {
+            camera: Camera::new(cycle, settings, rng),
+            hearing: HearingState::default(),
+            must_report_identity: false,
+            last_velocity: Vector3::zeros(),
+            acceleration: Vec3::zero(),
+            forces: Default::default(),
+        }
+    }
+
+    pub fn report_identity(&mut self) {
+        self.must_report_identity = true;
+    }
+
+    /// The accelerometer is read before the step, so it describes the step before.
+    pub fn begin_step(&mut self, multibody: &Multibody) {
+        let change =
+            multibody.velocity() - std::mem::replace(&mut self.last_velocity, multibody.velocity());
+        let felt = change / STEP + Vector3::z() * GRAVITY;
+        self.acceleration =
+            Vec3::from_raw(multibody.pose(Part::Torso).inverse_transform_vector(&felt));
+        self.hearing.begin_step();
+    }
+
+    pub fn force(&mut self, multibody: &Multibody, pad: FootPad) -> Option<FootForce> {
+        let (load, reading) = (multibody.pad(pad), &mut self.forces[pad as usize]);
+        if load.weight > 0.0 {
+            let pose = multibody.pose(Part::After(pad.joint()));
+            let centre = pose.inverse_transform_point(&(load.weighted_points / load.weight).into());
+            reading.centre = Vec3::from_raw(centre.coords.map(rounded));
+            reading.force = Vec3::from_raw(pose.inverse_transform_vector(&load.force).map(rounded));
+        }
+        load.is_touching.then_some(*reading)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Camera {
+    first_cycle: u64,
+    /// Added to every point, in the head's axes.
+    pub offset: Vector3<f64>,
+}
+
+impl Camera {
+    pub fn new(first_cycle: u64, settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
+        let error = if settings.noise { CALIBRATION_ERROR } else { 0.0 };
+        Self { first_cycle, offset: Vector3::from_fn(|_, _| rng.random_range(-error..=error)) }
+    }
+
+    pub fn is_due(&self, cycle: u64) -> bool {
+        (cycle - self.first_cycle).is_multiple_of(CYCLES_PER_FRAME)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Message {
+    pub speech: Speech,
+    pub side: Side,
+    /// `None` for the listener's own.
+    pub bearing: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HearingState {
+    /// The listener's own, a team mate's and an opponent's.
+    pub messages: [Option<Message>; 3],
+    pub busy_cycles: [u8; 3],
+}
+
+impl HearingState {
+    pub fn begin_step(&mut self) {
+        self.messages = [None; 3];
+        self.busy_cycles = self.busy_cycles.map(|cycles| cycles.saturating_sub(1));
+    }
+}
