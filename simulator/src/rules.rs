@@ -14,6 +14,31 @@ pub enum Rules {
     V0_7_8,
 }
 
+impl Rules {
+    pub(crate) fn cycles_per_camera_frame(self) -> u64 {
+        match self {
+            Self::V0_7_3 => 3,
+            Self::V0_7_8 => 2,
+        }
+    }
+
+    /// How long a restart may stay untaken before the referee drops the ball.
+    pub(crate) fn drop_ball_seconds(self) -> f64 {
+        match self {
+            Self::V0_7_3 => 15.0,
+            Self::V0_7_8 => 20.0,
+        }
+    }
+
+    pub(crate) fn has_foul_perceptor(self) -> bool {
+        self != Self::V0_7_3
+    }
+
+    pub(crate) fn has_alternating_shootout(self) -> bool {
+        self != Self::V0_7_3
+    }
+}
+
 /// A version that the twin has no rules for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the twin has the rules of 0.7.3 and 0.7.8")]

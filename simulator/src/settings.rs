@@ -1,4 +1,4 @@
-//! What users can switch.
+//! The twin's configuration.
 
 use crate::rules::Rules;
 
@@ -6,7 +6,7 @@ use crate::rules::Rules;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Decides all noise, and the referee's coin tosses.
+    /// Seeds all noise, and the referee's random choices.
     pub seed: u64,
     /// The server version to follow.
     pub rules: Rules,
@@ -16,10 +16,12 @@ pub struct Settings {
     pub noise: bool,
     /// Adds `mypos`, `myorien` and `ballpos` to vision.
     pub exact_positions: bool,
-    /// The server's `PenaltyShootout`: a kick-off may score directly, and the left team scores
-    /// when a right player leaves his box.
+    /// The server's `PenaltyShootout`. Under 0.7.3, a kick-off may score directly, and the left team
+    /// scores when a right player leaves its penalty area. Under 0.7.8, the teams alternate kicks.
     pub penalty_shootout: bool,
-    /// The foul that rcssserver3d 0.7.6 added.
+    /// The length of a shoot-out under 0.7.8.
+    pub shootout_rounds: ShootoutRounds,
+    /// The ball-holding foul. `None` turns it off under 0.7.3, and means the default under 0.7.8.
     pub ball_holding: Option<BallHolding>,
 }
 
@@ -32,8 +34,42 @@ impl Default for Settings {
             noise: true,
             exact_positions: false,
             penalty_shootout: false,
+            shootout_rounds: ShootoutRounds::default(),
             ball_holding: None,
         }
+    }
+}
+
+impl Settings {
+    /// Whether this is the shoot-out of 2023: one kick-off starts it, and it runs until `GameOver`.
+    pub fn is_alternating_shootout(&self) -> bool {
+        self.penalty_shootout && self.rules.has_alternating_shootout()
+    }
+
+    /// The ball-holding rule in force.
+    pub(crate) fn ball_holding_rule(&self) -> Option<BallHolding> {
+        match self.rules {
+            Rules::V0_7_3 => self.ball_holding,
+            Rules::V0_7_8 => Some(BallHolding {
+                opponent_distance: f64::INFINITY,
+                ..self.ball_holding.unwrap_or_default()
+            }),
+        }
+    }
+}
+
+/// How long a shoot-out lasts. In a round, each team kicks once. The defaults are guesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShootoutRounds {
+    /// From this round on, the shoot-out ends once a team leads.
+    pub min: u32,
+    /// After this round it ends even if the score is level.
+    pub max: u32,
+}
+
+impl Default for ShootoutRounds {
+    fn default() -> Self {
+        Self { min: 5, max: 10 }
     }
 }
 
@@ -41,13 +77,14 @@ impl Default for Settings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BallHolding {
-    /// The player nearest to the ball holds it within this many metres of his torso...
+    /// The player nearest to the ball holds it while it is within this many metres of the torso.
     pub radius: f64,
-    /// ...while an opponent is within this many metres of it.
+    /// Holding only counts while an opponent is within this many metres of the ball. Under 0.7.8
+    /// it always counts.
     pub opponent_distance: f64,
-    /// For how long he may.
+    /// How long a player may hold the ball.
     pub seconds: f64,
-    /// For how long number 1 may, in his own box.
+    /// How long the keeper may hold it in its own penalty area.
     pub keeper_seconds: f64,
 }
 

@@ -1,6 +1,6 @@
 //! The simulation as a value.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use nalgebra::{Isometry3, Vector3, vector};
 use rabona_kinematics::frames::{Body, Field, Torso};
@@ -24,6 +24,10 @@ use crate::state::{Robot, RobotId, SimulationState};
 
 const BEAM_NOISE_METRES: f64 = 0.05;
 const BEAM_NOISE_ANGLE: f64 = 10_f64.to_radians();
+/// In metres or m/s. It is far beyond the walls, and keeps the physics finite.
+const LONGEST_TRAINER_VECTOR: f64 = 1e4;
+/// In seconds. A later clock would be too coarse to count cycles.
+const LATEST_CLOCK: f64 = 1e9;
 
 /// A pitch with a ball, robots and a referee.
 ///
@@ -135,7 +139,8 @@ impl Twin {
     /// What a robot perceives, rounded as on the wire. Call it once a cycle.
     pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
         let index = self.index(robot);
-        sensors::perceive(&mut self.stage, index, self.cycles, &self.settings)
+        let fouls = self.referee.new_fouls();
+        sensors::perceive(&mut self.stage, index, self.cycles, &self.settings, fouls)
     }
 
     /// Hands in a robot's answer to this cycle's percept.
@@ -188,6 +193,9 @@ impl Twin {
     }
 
     fn beam(&mut self, index: usize, side: Side, pose: Pose<Field>) {
+        if !(pose.position.is_finite() && pose.heading.is_finite()) {
+            return tracing::debug!("ignored a beam that is not finite");
+        }
         let rng = &mut self.stage.robots[index].rng;
         let mut noise =
             |size: f64| if self.settings.noise { rng.random_range(-size..size) } else { 0.0 };
@@ -195,19 +203,29 @@ impl Twin {
             pose.position + Vec2::new(noise(BEAM_NOISE_METRES), noise(BEAM_NOISE_METRES)),
             0.0,
         );
-        let heading = side.view_heading(pose.heading + noise(BEAM_NOISE_ANGLE));
-        let position = Vec3::new(wanted.x().min(0.0), wanted.y(), AGENT_RADIUS);
+        let heading = side.view_heading(pose.heading % TAU + noise(BEAM_NOISE_ANGLE));
+        // A kicker in a shoot-out beams into the opponents' half.
+        let x =
+            if self.settings.is_alternating_shootout() { wanted.x() } else { wanted.x().min(0.0) };
+        let position = Vec3::new(x, wanted.y(), AGENT_RADIUS);
         self.stage.teleport(index, side.view(position), Some(heading));
     }
 
-    /// Obeys the trainer. Orders for a player who is not there are ignored, and so are those that
-    /// only concern a server's connections.
+    /// Applies a trainer command.
+    ///
+    /// It ignores commands for an absent player and those that only concern a server's connections.
+    /// It logs and ignores one with a number that is not finite, or a vector of length 10,000 or more.
     pub fn apply(&mut self, command: TrainerCommand) {
+        if !is_in_range(&command) {
+            return tracing::warn!(
+                "ignored a trainer command with a number out of range: {command:?}"
+            );
+        }
         let state = &mut self.stage;
         match command {
             TrainerCommand::MovePlayer { player, position, heading } => {
                 if let Some(index) = state.find(player) {
-                    state.teleport(index, position, heading);
+                    state.teleport(index, position, heading.map(|heading| heading % TAU));
                 }
             }
             TrainerCommand::MoveBall { position, velocity } => {
@@ -290,7 +308,7 @@ impl Twin {
     /// What a monitor would show, with the fouls of the last step.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let game = &self.state().game;
+        let game = &self.stage.game;
         (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
         snapshot.ball = self.ball();
         snapshot.teams =
@@ -315,16 +333,26 @@ impl Twin {
         self.referee.fouls()
     }
 
-    pub(crate) fn state(&self) -> &SimulationState {
-        &self.stage
-    }
-
     fn search(&self, robot: RobotId) -> Result<usize, usize> {
         self.stage.robots.binary_search_by_key(&robot, |robot| robot.id)
     }
 
     fn index(&self, robot: RobotId) -> usize {
         self.search(robot).expect("the robot is on the pitch")
+    }
+}
+
+fn is_in_range(command: &TrainerCommand) -> bool {
+    let is_short = |vector: Vec3<Field>| vector.length() < LONGEST_TRAINER_VECTOR;
+    match *command {
+        TrainerCommand::MovePlayer { position, heading, .. } => {
+            is_short(position) && heading.is_none_or(f64::is_finite)
+        }
+        TrainerCommand::MoveBall { position, velocity } => {
+            position.is_none_or(is_short) && velocity.is_none_or(is_short)
+        }
+        TrainerCommand::SetClock(clock) => (0.0..LATEST_CLOCK).contains(&clock),
+        _ => true,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::field::PITCH;
 use crate::state::SimulationState;
 
 /// Contacts of one player within this many seconds are one kick.
-const ONE_KICK_SECONDS: f64 = 0.1;
+pub const ONE_KICK_SECONDS: f64 = 0.1;
 const GOAL_KICK_DISTANCE: f64 = 1.0;
 
 impl Referee {
@@ -57,14 +57,9 @@ impl Referee {
         {
             self.award(state, scorer.opponent(), Phase::GoalKick);
         } else {
-            Self::score(state, scorer);
-            self.is_shootout &= scorer != Side::Left;
+            state.game.add_goal(scorer);
+            self.is_single_penalty &= scorer != Side::Left;
         }
-    }
-
-    pub(super) fn score(state: &mut SimulationState, scorer: Side) {
-        state.game.score[scorer] = state.game.score[scorer].saturating_add(1);
-        state.game.set_mode(PlayMode::For(scorer, Phase::Goal));
     }
 
     fn judge_out(&mut self, state: &mut SimulationState, last_touch: Side) {
@@ -100,7 +95,7 @@ pub fn is_on_pitch(ball: Vec2<Field>) -> bool {
 
 /// The server has a sensor in each goal, which meets the ball before the step. A ball that is too
 /// fast for it is traced back to the line.
-fn scorer(state: &SimulationState, ball_before: Vec3<Field>) -> Option<Side> {
+pub fn scorer(state: &SimulationState, ball_before: Vec3<Field>) -> Option<Side> {
     let is_in_frame = |point: Vec3<Field>, height: f64| {
         point.y().abs() < PITCH.goal_width / 2.0 && point.z() < height
     };

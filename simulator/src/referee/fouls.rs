@@ -8,11 +8,13 @@ use rand::seq::SliceRandom;
 
 use super::charging;
 use super::memory::Referee;
-use super::placement::{BALL_ROOM, MOST_IN_OWN_BOX, is_in_own_box, move_safely, relocate};
+use super::placement::{
+    BALL_ROOM, MOST_IN_OWN_BOX, is_in_or_behind_box, is_in_own_box, move_safely, relocate,
+};
 use crate::field::{AGENT_RADIUS, PITCH};
 use crate::physics::ContactEvent;
 use crate::state::SimulationState;
-use crate::state::foul_tracker::{FoulTracker, SECOND};
+use crate::state::foul_tracker::SECOND;
 
 const LONGEST_NOT_STANDING: u32 = 30 * SECOND;
 const LONGEST_ON_GROUND: u32 = 15 * SECOND;
@@ -28,8 +30,7 @@ impl Referee {
         contact_events: &[ContactEvent],
     ) {
         if state.game.mode.allows_beam() {
-            state.robots.iter_mut().for_each(|robot| robot.foul_tracker = FoulTracker::default());
-            return;
+            return state.reset_foul_trackers();
         }
         let players: Players = state.players().collect();
         for &(index, player) in &players {
@@ -47,7 +48,18 @@ impl Referee {
         for &(index, player) in &players {
             self.continue_removal(state, index, player);
         }
-        self.keep_shootout_keeper_home(state);
+        self.judge_single_penalty_keeper(state);
+    }
+
+    /// A shoot-out has no foul but self-collision.
+    pub(super) fn call_shootout_fouls(&mut self, state: &mut SimulationState) {
+        if state.game.mode.allows_beam() {
+            return state.reset_foul_trackers();
+        }
+        for (index, player) in state.players().collect::<Players>() {
+            state.robots[index].foul_tracker.follow(&state.figures[index]);
+            self.call_self_collisions(state, index, player);
+        }
     }
 
     /// The fouls that one player commits alone.
@@ -64,9 +76,19 @@ impl Referee {
         {
             foul_tracker.removal.get_or_insert((FoulKind::NotStanding, 0));
         }
-        multibody.self_collisions(|[first, second]| {
+        self.call_self_collisions(state, index, player);
+    }
+
+    fn call_self_collisions(
+        &mut self,
+        state: &mut SimulationState,
+        index: usize,
+        player: PlayerId,
+    ) {
+        let foul_tracker = &mut state.robots[index].foul_tracker;
+        state.figures[index].self_collisions(|[first, second]| {
             if foul_tracker.freeze(first) | foul_tracker.freeze(second) {
-                self.fouls.push(Foul { kind: FoulKind::SelfCollision, player });
+                self.call(Foul { kind: FoulKind::SelfCollision, player });
             }
         });
     }
@@ -155,9 +177,10 @@ impl Referee {
             let holds = state.game.mode == PlayMode::PlayOn
                 && nearest == Some(member)
                 && state.ball_distance(index) < rule.radius
-                && state
-                    .team(player.side.opponent())
-                    .any(|opponent| state.ball_distance(opponent) < rule.opponent_distance);
+                && (rule.opponent_distance.is_infinite()
+                    || state
+                        .team(player.side.opponent())
+                        .any(|opponent| state.ball_distance(opponent) < rule.opponent_distance));
             let is_keeper_at_home =
                 player.unum == Unum::KEEPER && is_in_own_box(state, index, player.side);
             let foul_tracker = &mut state.robots[index].foul_tracker;
@@ -170,13 +193,12 @@ impl Referee {
         }
     }
 
-    fn keep_shootout_keeper_home(&mut self, state: &mut SimulationState) {
-        let has_left = |index: usize| {
-            !PITCH.in_our_box(PITCH.clamp(Side::Right.view(state.position(index).xy()), 0.0))
-        };
-        if self.is_shootout && state.team(Side::Right).any(has_left) {
-            self.is_shootout = false;
-            Self::score(state, Side::Left);
+    /// In the shoot-out of 0.7.3, a right player that leaves its box concedes a goal.
+    fn judge_single_penalty_keeper(&mut self, state: &mut SimulationState) {
+        let has_left = |index: usize| !is_in_or_behind_box(state, index, Side::Right);
+        if self.is_single_penalty && state.team(Side::Right).any(has_left) {
+            self.is_single_penalty = false;
+            state.game.add_goal(Side::Left);
         }
     }
 
@@ -187,7 +209,7 @@ impl Referee {
         foul: Foul,
         target: Vec2<Field>,
     ) {
-        self.fouls.push(foul);
+        self.call(foul);
         move_safely(state, index, foul.player.side, target, BALL_ROOM);
         state.robots[index].foul_tracker.reset_after_penalty();
     }
@@ -195,7 +217,10 @@ impl Referee {
     /// Holds an offender aloft for all to see, and then sets him down outside.
     fn continue_removal(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
         let Some((kind, held)) = state.robots[index].foul_tracker.removal else { return };
-        self.fouls.push(Foul { kind, player });
+        match held {
+            0 => self.call(Foul { kind, player }),
+            _ => self.fouls.push(Foul { kind, player }),
+        }
         if held < HELD_ALOFT {
             state.robots[index].foul_tracker.removal = Some((kind, held + 1));
             relocate(

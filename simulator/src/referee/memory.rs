@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::pass_ban::PassBan;
+use super::shootout::Shootout;
 use crate::settings::{BallHolding, Settings};
 use crate::state::SimulationState;
 
@@ -27,7 +28,11 @@ pub struct RestartKick {
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub(super) is_active: bool,
-    pub(super) is_shootout: bool,
+    /// The shoot-out of 0.7.3, until the left team has scored.
+    pub(super) is_single_penalty: bool,
+    /// The shoot-out of 0.7.8, which replaces the rules of a match.
+    pub(super) shootout: Option<Shootout>,
+    pub(super) drop_ball_seconds: f64,
     pub(super) ball_holding: Option<BallHolding>,
     pub(super) rng: Pcg64Mcg,
     /// Who touched the ball in this step.
@@ -43,15 +48,22 @@ pub struct Referee {
     pub(super) pass_ban: Option<PassBan>,
     /// Who kicks off when the trainer names nobody.
     pub(super) next_kick_off: Side,
+    /// As a monitor sees them: a removal is repeated for as long as it lasts.
     pub(super) fouls: Vec<Foul>,
+    /// The same without repeats.
+    pub(super) new_fouls: Vec<Foul>,
 }
 
 impl Referee {
     pub fn new(settings: &Settings, seed: u64) -> Self {
         Self {
             is_active: settings.referee,
-            is_shootout: settings.penalty_shootout,
-            ball_holding: settings.ball_holding,
+            is_single_penalty: settings.penalty_shootout && !settings.is_alternating_shootout(),
+            shootout: settings
+                .is_alternating_shootout()
+                .then(|| Shootout::new(settings.shootout_rounds)),
+            drop_ball_seconds: settings.rules.drop_ball_seconds(),
+            ball_holding: settings.ball_holding_rule(),
             rng: Pcg64Mcg::seed_from_u64(seed),
             touching_ball: Vec::new(),
             last_touch: None,
@@ -62,6 +74,7 @@ impl Referee {
             pass_ban: None,
             next_kick_off: Side::Left,
             fouls: Vec::new(),
+            new_fouls: Vec::new(),
         }
     }
 
@@ -70,9 +83,19 @@ impl Referee {
         &self.fouls
     }
 
+    /// [`Self::fouls`], with a removal only in its first cycle.
+    pub fn new_fouls(&self) -> &[Foul] {
+        &self.new_fouls
+    }
+
+    pub(super) fn call(&mut self, foul: Foul) {
+        self.fouls.push(foul);
+        self.new_fouls.push(foul);
+    }
+
     /// The rules on direct goals are waived for a lone pair of players, who have nobody to pass to.
     pub(super) fn demands_a_second_player(&self, state: &SimulationState) -> bool {
-        state.robots.len() > 2 && !self.is_shootout
+        state.robots.len() > 2 && !self.is_single_penalty
     }
 
     pub(super) fn is_touched_by(&self, side: Side) -> bool {

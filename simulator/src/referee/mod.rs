@@ -1,4 +1,4 @@
-//! The automatic referee of rcssserver3d 0.7.3.
+//! The automatic referee.
 
 mod ball_in_play;
 mod charging;
@@ -8,6 +8,7 @@ mod pass_ban;
 mod pass_mode;
 mod placement;
 mod restarts;
+mod shootout;
 
 pub use memory::Referee;
 use memory::Touch;
@@ -32,7 +33,12 @@ impl Referee {
             return;
         }
         self.fouls.clear();
+        self.new_fouls.clear();
         self.note_touches(state, contact_events);
+        if let Some(shootout) = &mut self.shootout {
+            shootout.observe(state, &self.touching_ball, ball_before);
+            return self.call_shootout_fouls(state);
+        }
         Self::keep_time(state);
         match state.game.mode {
             PlayMode::BeforeKickOff => self.before_kick_off(state),

@@ -20,6 +20,7 @@ const FASTEST_BALL: f64 = 0.05;
 impl Referee {
     pub fn request_pass(&mut self, state: &mut SimulationState, passer: usize, side: Side) {
         let is_granted = self.is_active
+            && self.shootout.is_none()
             && state.game.mode == PlayMode::PlayOn
             && !self.pass_ban.is_some_and(|ban| {
                 ban.side == side && state.game.clock - ban.since < RETRY_SECONDS

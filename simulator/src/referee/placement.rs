@@ -135,6 +135,11 @@ pub fn is_in_own_box(state: &SimulationState, index: usize, side: Side) -> bool 
     PITCH.in_our_box(side.view(state.position(index).xy()))
 }
 
+/// As [`is_in_own_box`], but a player behind the goal line counts as inside.
+pub fn is_in_or_behind_box(state: &SimulationState, index: usize, side: Side) -> bool {
+    PITCH.in_our_box(PITCH.clamp(side.view(state.position(index).xy()), 0.0))
+}
+
 /// Moves a player to `target`, or to the nearest free place on a grid round it: clear of other
 /// robots, of the goals, of the ball by `ball_room`, and of his own box if that is full.
 pub fn move_safely(

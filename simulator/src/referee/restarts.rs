@@ -12,7 +12,6 @@ use crate::state::SimulationState;
 
 const GOAL_PAUSE_SECONDS: f64 = 3.0;
 const SET_PLAY_PAUSE_SECONDS: f64 = 1.0;
-const DROP_BALL_SECONDS: f64 = 15.0;
 /// Takers this near the spot are pushed off it when the ball is placed.
 const TAKER_DISTANCE: f64 = 0.5;
 
@@ -55,7 +54,7 @@ impl Referee {
         self.forget_last_restart();
         self.kick_off_ban = None;
         line_up_for_kick_off(state, kicker);
-        if state.game.mode_seconds() > DROP_BALL_SECONDS {
+        if state.game.mode_seconds() > self.drop_ball_seconds {
             self.drop_ball(state, state.ball_position().xy());
         } else if let Some(touch) =
             self.last_touch.filter(|touch| touch.clock > state.game.mode_since)
@@ -88,7 +87,7 @@ impl Referee {
             }
             _ => placement::clear_circle(state, taker.opponent(), self.spot),
         }
-        if state.game.mode_seconds() > DROP_BALL_SECONDS {
+        if state.game.mode_seconds() > self.drop_ball_seconds {
             return self.drop_ball(state, self.spot);
         }
 

@@ -6,7 +6,7 @@ mod vision;
 pub use hearing::broadcast;
 use rabona_kinematics::{Part, Vec3};
 use rabona_protocol::wire::{rounded, rounded_angle};
-use rabona_protocol::{CYCLE, FootPad, GameState, Percept};
+use rabona_protocol::{CYCLE, FootPad, Foul, GameState, Percept};
 
 use crate::settings::Settings;
 use crate::state::SimulationState;
@@ -16,6 +16,7 @@ pub fn perceive<'a>(
     index: usize,
     cycle: u64,
     settings: &Settings,
+    new_fouls: &[Foul],
 ) -> Percept<'a> {
     let (robot, multibody) = (&mut state.robots[index], &state.figures[index]);
     let mut percept = Percept::default();
@@ -37,6 +38,14 @@ pub fn perceive<'a>(
         percept.angles[joint] = Some(rounded_angle(multibody.angle(joint)));
     }
     percept.forces = FootPad::ALL.map(|pad| robot.sensors.force(multibody, pad));
+
+    if settings.rules.has_foul_perceptor() {
+        for foul in new_fouls.iter().filter(|foul| Some(foul.player) == robot.player) {
+            if !percept.fouls.contains(&foul.kind) && !percept.fouls.is_full() {
+                percept.fouls.push(foul.kind);
+            }
+        }
+    }
 
     let noise =
         robot.sensors.camera.is_due(cycle).then(|| vision::Noise::new(settings, &mut robot.rng));

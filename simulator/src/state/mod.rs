@@ -6,7 +6,7 @@ pub mod sensor_state;
 use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Part, RobotType, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Command, PlayMode, PlayerId, Score, Side, TeamName};
+use rabona_protocol::{CYCLE, Command, Phase, PlayMode, PlayerId, Score, Side, TeamName};
 use rand_pcg::Pcg64Mcg;
 
 use self::foul_tracker::FoulTracker;
@@ -51,6 +51,11 @@ impl Game {
         }
     }
 
+    pub fn add_goal(&mut self, scorer: Side) {
+        self.score[scorer] = self.score[scorer].saturating_add(1);
+        self.set_mode(PlayMode::For(scorer, Phase::Goal));
+    }
+
     pub fn mode_seconds(&self) -> f64 {
         self.clock - self.mode_since
     }
@@ -82,11 +87,6 @@ impl Default for SimulationState {
 }
 
 impl SimulationState {
-    /// Every robot with its body, in the order of their ids.
-    pub fn robots_with_bodies(&self) -> impl Iterator<Item = (&Robot, &Multibody)> {
-        self.robots.iter().zip(&self.figures)
-    }
-
     pub fn ball(&self) -> &Multibody {
         &self.figures[self.robots.len()]
     }
@@ -119,6 +119,12 @@ impl SimulationState {
 
     pub fn find(&self, player: PlayerId) -> Option<usize> {
         self.robots.iter().position(|robot| robot.player == Some(player))
+    }
+
+    pub fn reset_foul_trackers(&mut self) {
+        for robot in &mut self.robots {
+            robot.foul_tracker = FoulTracker::default();
+        }
     }
 
     /// Moves a robot and stops it. With a heading, it is also set upright.

@@ -11,7 +11,6 @@ use rand_pcg::Pcg64Mcg;
 use crate::physics::{Multibody, STEP};
 use crate::settings::Settings;
 
-const CYCLES_PER_FRAME: u64 = 3;
 const CALIBRATION_ERROR: f64 = 0.005;
 
 /// The state of one robot's sensors.
@@ -68,6 +67,7 @@ impl SensorState {
 #[derive(Clone, Debug)]
 pub struct Camera {
     first_cycle: u64,
+    cycles_per_frame: u64,
     /// Added to every point, in the head's axes.
     pub offset: Vector3<f64>,
 }
@@ -75,11 +75,15 @@ pub struct Camera {
 impl Camera {
     pub fn new(first_cycle: u64, settings: &Settings, rng: &mut Pcg64Mcg) -> Self {
         let error = if settings.noise { CALIBRATION_ERROR } else { 0.0 };
-        Self { first_cycle, offset: Vector3::from_fn(|_, _| rng.random_range(-error..=error)) }
+        Self {
+            first_cycle,
+            cycles_per_frame: settings.rules.cycles_per_camera_frame(),
+            offset: Vector3::from_fn(|_, _| rng.random_range(-error..=error)),
+        }
     }
 
     pub fn is_due(&self, cycle: u64) -> bool {
-        (cycle - self.first_cycle).is_multiple_of(CYCLES_PER_FRAME)
+        (cycle - self.first_cycle).is_multiple_of(self.cycles_per_frame)
     }
 }
 

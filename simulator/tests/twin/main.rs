@@ -1,5 +1,6 @@
 //! The twin, through its public surface.
 
+mod newer_rules;
 mod physics;
 mod referee;
 mod scene;

@@ -7,8 +7,8 @@ use std::io::Read;
 
 use rabona_kinematics::{Joint, RobotType, Vec3};
 use rabona_protocol::Side::{Left, Right};
-use rabona_protocol::{Command, Percept, Request, TrainerCommand};
-use rabona_simulator::{Settings, Twin};
+use rabona_protocol::{Command, Percept, PlayMode, Request, TrainerCommand};
+use rabona_simulator::{RobotId, Settings, Twin};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -157,4 +157,53 @@ fn a_robot_that_is_torn_apart_is_put_together_again() {
     assert!(
         scene.twin.sense(robot).gyro.unwrap().is_finite() && scene.position(robot).length() < 30.0
     );
+}
+
+#[test]
+fn no_number_in_a_beam_or_a_speed_disables_a_robot() {
+    for number in ["1e200", "-1e308", "1e999", "inf", "nan"] {
+        for message in ["(beam -5 0 #)", "(beam # 0 0)", "(beam -5 # 0)", "(he2 #)"] {
+            let mut scene = Scene::new();
+            let robot = scene.player(Right, 9, 5.0, 0.0);
+            scene.mode(PlayMode::BeforeKickOff);
+            let mut request = Request::default();
+            request.read(message.replace('#', number).as_bytes()).unwrap();
+            scene.order(robot, |command| *command = request.command);
+            scene.run(0.1);
+            assert_responds(&mut scene, robot, &format!("{message} with {number}"));
+        }
+    }
+}
+
+#[test]
+fn no_number_in_a_trainer_command_disables_a_robot_the_ball_or_the_clock() {
+    for number in [1e200, -1e308, f64::INFINITY, f64::NAN] {
+        let mut scene = Scene::new();
+        let robot = scene.player(Left, 9, -5.0, 0.0);
+        let (player, wild) = (scene.id(robot), Vec3::new(1.0, number, 1.0));
+        let position = Vec3::new(-5.0, 0.0, 0.385);
+        for command in [
+            TrainerCommand::MovePlayer { player, position: wild, heading: None },
+            TrainerCommand::MovePlayer { player, position, heading: Some(number) },
+            TrainerCommand::MoveBall { position: Some(wild), velocity: None },
+            TrainerCommand::MoveBall { position: None, velocity: Some(wild) },
+            TrainerCommand::SetClock(number),
+        ] {
+            scene.twin.apply(command);
+            assert_responds(&mut scene, robot, &format!("{command:?}"));
+            assert!(scene.twin.ball().length() < 0.1, "{command:?}");
+            assert!((0.0..10.0).contains(&scene.twin.snapshot().clock), "{command:?}");
+        }
+    }
+}
+
+/// Checks that a robot stands on the pitch and that its motors still turn.
+#[track_caller]
+fn assert_responds(scene: &mut Scene, robot: RobotId, after: &str) {
+    let yaw = |scene: &mut Scene| scene.twin.sense(robot).angles[Joint::HeadYaw].unwrap();
+    let before = yaw(scene);
+    (0..5).for_each(|_| scene.order(robot, |command| command.set_speed(Joint::HeadYaw, 1.0)));
+    assert!(yaw(scene) > before + 0.05, "after {after}");
+    let torso = scene.twin.torso(robot).origin();
+    assert!(torso.length() < 19.0 && (0.3..0.45).contains(&torso.z()), "{torso:?} after {after}");
 }

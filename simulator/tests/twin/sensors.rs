@@ -1,6 +1,6 @@
 //! Timing, noise and limits of what robots perceive.
 
-use rabona_kinematics::{Joint, Vec3};
+use rabona_kinematics::{Joint, Part, Vec3};
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::{Command, Landmark, Polar, TrainerCommand};
 
@@ -60,7 +60,12 @@ fn a_sleeping_robot_stays_whole_however_often_it_is_moved() {
         scene.twin.step();
     }
     assert!(scene.twin.torso(robot).origin().distance(position) < 1e-9);
-    assert!(scene.twin.torso(robot).uprightness() <= 1.0 + 1e-9);
+    // A rotation that drifts from unit length stretches the robot.
+    let torso = scene.twin.torso(robot);
+    assert!((torso.rotation().into_inner().norm() - 1.0).abs() < 1e-12);
+    assert!(torso.uprightness() > 0.9999);
+    let head = scene.twin.part(robot, Part::HEAD).origin();
+    assert!(head.distance(position + Vec3::new(0.0, 0.0, 0.155)) < 1e-4, "{head:?}");
 }
 
 #[test]

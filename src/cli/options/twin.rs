@@ -1,6 +1,6 @@
 //! The twin's settings.
 
-use rabona_simulator::{BallHolding, Rules, Settings};
+use rabona_simulator::{BallHolding, Rules, Settings, ShootoutRounds};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct RulesChoice {
@@ -12,7 +12,7 @@ pub struct RulesChoice {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The twin")]
 pub struct TwinOptions {
-    /// Decides all noise
+    /// Seeds all noise
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
     #[command(flatten)]
@@ -26,10 +26,13 @@ pub struct TwinOptions {
     /// Add mypos, myorien and ballpos to vision
     #[arg(long)]
     exact_positions: bool,
-    /// The server's PenaltyShootout mode
+    /// A penalty shoot-out: one kicker under --rules 0.7.3, alternating kicks under 0.7.8
     #[arg(long)]
     penalty_shootout: bool,
-    /// Call the ball-holding foul of rcssserver3d 0.7.6
+    /// Play exactly this many rounds of the 0.7.8 shoot-out [default: 5, and up to 10 while level]
+    #[arg(long, value_name = "N", requires_all = ["penalty_shootout", "rules"], value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rounds: Option<u32>,
+    /// Call the ball-holding foul of rcssserver3d 0.7.6. Under --rules 0.7.8 it is always called
     #[arg(long)]
     ball_holding: bool,
 }
@@ -43,6 +46,14 @@ impl TwinOptions {
             (self.exact_positions, self.penalty_shootout);
         settings.ball_holding = self.ball_holding.then(BallHolding::default);
         settings.rules = self.rules.rules.unwrap_or_default();
+        if let Some(rounds) = self.rounds {
+            settings.shootout_rounds = ShootoutRounds { min: rounds, max: rounds };
+            if !settings.is_alternating_shootout() {
+                tracing::warn!(
+                    "--rounds has no effect: only the shoot-out of --rules 0.7.8 has rounds"
+                );
+            }
+        }
         settings
     }
 
