@@ -3,6 +3,7 @@
 //! The server uses degrees and y-forward body axes. This crate converts them: every value in its
 //! API is in metres, seconds and radians, in the frames of [`rabona_kinematics`].
 
+mod clock;
 mod command;
 mod framing;
 mod game;
@@ -15,10 +16,11 @@ mod sexp;
 mod trainer;
 pub mod wire;
 
+pub use clock::ActiveClock;
 pub use command::{Command, ProxyCommand, SYN, init_message, scene_message};
 pub use framing::{Frames, FramingError, MAX_FRAME_BYTES, push_frame};
 pub use game::{Foul, FoulKind, Phase, PlayMode, PlayerId, Score, Side};
-pub use monitor::{MonitorReader, PlayerPose, Snapshot};
+pub use monitor::{MonitorReader, MonitorWriter, PlayerPose, Snapshot};
 pub use names::{NameError, Speech, TeamName, Unum};
 pub use percept::{
     ExactView, FootForce, FootPad, GameState, Heard, Percept, Polar, SeenPlayer, VisiblePart,

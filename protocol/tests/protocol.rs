@@ -370,3 +370,45 @@ proptest! {
         prop_assert!(Joint::ALL.into_iter().all(|joint| command.speed(joint).unwrap().is_finite()));
     }
 }
+
+#[test]
+fn written_monitor_frames_have_goals_and_read_back_as_the_same_snapshot() {
+    let mut recorded = MonitorReader::default();
+    recorded.follow_joints();
+    recorded.read(MONITOR_FRAMES.lines().next().unwrap().as_bytes()).unwrap();
+    let mut snapshot = recorded.snapshot().clone();
+    snapshot.teams[1] = "a)b c".into();
+    snapshot.fouls.push(Foul { kind: FoulKind::Charging, player: snapshot.players[0].id });
+    (snapshot.pitch.length, snapshot.is_second_half, snapshot.scoring_ban) =
+        (21.0, true, [2.5, 0.0]);
+
+    let (mut writer, mut reader) = (MonitorWriter::default(), MonitorReader::default());
+    reader.follow_joints();
+    let mut exchange = |snapshot: &Snapshot| {
+        let mut frame = Vec::new();
+        writer.write(snapshot, &mut frame);
+        reader.read(&frame).unwrap();
+        (String::from_utf8(frame).unwrap(), reader.snapshot().clone())
+    };
+    let (full, _) = exchange(&snapshot);
+    for (mesh, x) in [("leftgoal.obj", "-10.5"), ("rightgoal.obj", "10.5")] {
+        let node = format!(
+            " {x} 0 0 1)(nd StaticMesh (setVisible 1) (setTransparent) (load models/{mesh})"
+        );
+        assert!(full.contains(&node), "{full}");
+    }
+
+    snapshot.ball = Vec3::new(3.0, -1.0, 0.5);
+    snapshot.players[0].angles[Joint::LeftKnee] = -1.5;
+    let (delta, mut read) = exchange(&snapshot);
+    assert!(delta.contains("(RDS 0 1)") && delta.len() < full.len() / 3);
+    let (sent, got) = (snapshot.players[0], read.players[0]);
+    assert!(got.torso.origin().distance(sent.torso.origin()) < 1e-4);
+    assert!(sent.angles.iter().all(|(joint, angle)| (got.angles[joint] - angle).abs() < 1e-3));
+    assert_eq!(std::mem::replace(&mut read.teams[1], "a)b c".into()), "a_b_c");
+    read.players = snapshot.players.clone();
+    assert_eq!(read, snapshot);
+
+    snapshot.players.clear();
+    assert_eq!(exchange(&snapshot).1.players, []);
+}

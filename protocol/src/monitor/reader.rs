@@ -1,64 +1,16 @@
-//! Ground truth, from the stream that monitors get.
+//! Monitor frames into snapshots.
 
 use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Joints, RobotType, Transform, Vec3};
+use rabona_kinematics::{Joints, Transform, Vec3};
 
-use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Score, Side};
-use crate::pitch::Pitch;
+use super::snapshot::{PlayerPose, Snapshot};
+use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Side};
 use crate::sexp::{Item, Items, SyntaxError};
 use crate::wire::{FROM_SERVER_AXES, joints_in_scene_order};
 
 /// Lengths and coordinates beyond this, in metres, are ignored as corrupt.
 const LARGEST_LENGTH: f64 = 1e4;
-
-/// The true state of a game, in the server's frame.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Snapshot {
-    /// The game clock, in seconds.
-    pub clock: f64,
-    /// The play mode.
-    pub mode: PlayMode,
-    /// The teams' names, empty until they have joined.
-    pub teams: [String; 2],
-    /// The score.
-    pub score: Score,
-    /// The ball's centre.
-    pub ball: Vec3<Field>,
-    /// Every robot that is on a team.
-    pub players: Vec<PlayerPose>,
-    /// The fouls since the previous snapshot. A removal repeats while the robot is held.
-    pub fouls: Vec<Foul>,
-    /// The sizes of pitch, goals and ball. Those that the server does not state are the league's.
-    pub pitch: Pitch,
-}
-
-/// Where a robot is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PlayerPose {
-    /// Who it is.
-    pub id: PlayerId,
-    /// Its body.
-    pub robot_type: RobotType,
-    /// Its torso.
-    pub torso: Transform<Torso, Field>,
-    /// Its joints. A [`MonitorReader`] leaves them at zero unless it follows them.
-    pub angles: Joints<f64>,
-}
-
-impl PlayerPose {
-    /// A robot in this pose.
-    pub fn new(
-        id: PlayerId,
-        robot_type: RobotType,
-        torso: Transform<Torso, Field>,
-        angles: Joints<f64>,
-    ) -> Self {
-        Self { id, robot_type, torso, angles }
-    }
-}
 
 /// What a top-level node of the scene graph stands for.
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +55,7 @@ impl MonitorReader {
             return Err(SyntaxError::Garbled(0));
         };
         self.snapshot.fouls.clear();
+        self.snapshot.scoring_ban = [0.0; 2];
         for (name, value) in state.fields() {
             self.read_state(name, value);
         }
@@ -156,8 +109,17 @@ impl MonitorReader {
             "team_right" => snapshot.teams[Side::Right] = value.value()?,
             "score_left" => snapshot.score[Side::Left] = value.value()?,
             "score_right" => snapshot.score[Side::Right] = value.value()?,
+            "half" => snapshot.is_second_half = value.atom()? == "2",
+            "pass_mode_score_wait_left" => [snapshot.scoring_ban[Side::Left]] = value.numbers()?,
+            "pass_mode_score_wait_right" => {
+                [snapshot.scoring_ban[Side::Right]] = value.numbers()?
+            }
             "foul" => {
-                let [_, kind, team] = value.numbers()?;
+                // Not every server puts a serial number first.
+                if value.count() == 4 {
+                    value.next();
+                }
+                let [kind, team] = value.numbers()?;
                 let side = *Side::BOTH.get((team as usize).checked_sub(1)?)?;
                 let player = PlayerId { side, unum: value.value()? };
                 snapshot.fouls.push(Foul { kind: FoulKind::from_number(kind as u8)?, player });
