@@ -1,31 +1,31 @@
 //! The twin behind rcssserver3d's agent, monitor and trainer protocols.
 
 mod agent;
-mod link;
+mod connection;
 mod monitor;
-mod scene;
 
 use std::future::poll_fn;
-use std::io::{self, Write};
+use std::io;
 use std::net::SocketAddr;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use agent::Agent;
-use link::{Link, Parting};
+use connection::{Connection, Disconnect};
 use monitor::Monitor;
-use rabona_protocol::{CYCLE, PlayMode, TrainerCommand};
-use scene::{Detail, put};
+use rabona_protocol::{ActiveClock, CYCLE, Foul, PlayMode, TrainerCommand};
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::Twin;
+use crate::twin::Twin;
 
 /// Connections beyond these are refused. Two teams need 22 agents.
-const MOST_AGENTS: usize = 64;
-const MOST_MONITORS: usize = 32;
-/// Small, so that a trainer's view is never far behind a server that runs flat out.
-const SEND_BUFFER_BYTES: u32 = 32 << 10;
+const MAX_AGENTS: usize = 64;
+const MAX_MONITORS: usize = 32;
+/// Small, so that a trainer's view is never far behind a server that runs flat out. But it must
+/// hold several of loopback's 64 KiB segments: TCP acknowledges a lone segment 40 ms late, and a
+/// frame of 22 robots can need two.
+const SEND_BUFFER_BYTES: u32 = 192 << 10;
 const CYCLES_PER_FRAME: u64 = 2;
 
 /// What decides when the next cycle starts.
@@ -43,14 +43,16 @@ pub enum Pace {
 pub struct Server {
     twin: Twin,
     pace: Pace,
+    /// For the clients' timeouts. It stands still while the server itself is stalled.
+    clock: ActiveClock,
     agent_listener: TcpListener,
     monitor_listener: TcpListener,
     agents: Vec<Agent>,
     monitors: Vec<Monitor>,
-    orders: Vec<TrainerCommand>,
-    /// Since the last monitor frame, as its text.
-    fouls: Vec<u8>,
-    foul_count: u64,
+    /// To be carried out before the next step.
+    trainer_commands: Vec<TrainerCommand>,
+    /// Since the last monitor frame.
+    fouls: Vec<Foul>,
 }
 
 impl Server {
@@ -64,13 +66,13 @@ impl Server {
         Ok(Self {
             twin,
             pace,
+            clock: ActiveClock::start(),
             agent_listener: listen(agents)?,
             monitor_listener: listen(monitors)?,
             agents: Vec::new(),
             monitors: Vec::new(),
-            orders: Vec::new(),
+            trainer_commands: Vec::new(),
             fouls: Vec::new(),
-            foul_count: 0,
         })
     }
 
@@ -83,146 +85,134 @@ impl Server {
     pub async fn run(mut self) {
         let (cycle_time, mut tick) = (Duration::from_secs_f64(CYCLE), Instant::now());
         for cycle in 0_u64.. {
-            let has_robots = self.agents.iter().any(|agent| agent.robot.is_some());
-            if self.pace == Pace::Sync && has_robots {
+            if self.pace == Pace::Sync && self.has_robots() {
                 self.await_clients().await;
             } else {
-                // After a stall the clock goes on from now, as the real server's does.
+                // Like the real server, it does not catch up on the cycles that a stall has cost.
                 tick = (tick + cycle_time).max(Instant::now());
                 self.await_tick(tick).await;
             }
-            if self.orders.contains(&TrainerCommand::Quit) {
+            if self.trainer_commands.contains(&TrainerCommand::Quit) {
                 return;
             }
             self.step();
-            let now = Instant::now();
-            self.for_agents(|agent, twin| agent.send_percept(twin, now));
+            let now = self.clock.elapsed();
+            self.retain_agents(|agent, twin| agent.send_percept(twin, now));
             if cycle.is_multiple_of(CYCLES_PER_FRAME) {
-                retain_monitors(&mut self.monitors, |monitor| {
-                    monitor.send_frame(&self.twin, &self.fouls, now)
-                });
-                self.fouls.clear();
+                self.send_frames(now);
             }
         }
     }
 
+    fn has_robots(&self) -> bool {
+        self.agents.iter().any(|agent| agent.robot.is_some())
+    }
+
+    /// Serves the sockets until `tick`, or until a sync server's first agent asks for a robot.
     async fn await_tick(&mut self, tick: Instant) {
         let first_robot = poll_fn(|context| {
-            self.pump(context);
+            self.poll_sockets(context);
             let is_wanted = self.pace == Pace::Sync && self.agents.iter().any(Agent::wants_robot);
             if is_wanted { Poll::Ready(()) } else { Poll::Pending }
         });
         timeout_at(tick, first_robot).await.ok();
     }
 
+    /// Serves the sockets until every client is ready for the next cycle, or past its deadline.
     async fn await_clients(&mut self) {
         // Lets the runtime look at the sockets, even if no client is waited for.
         tokio::task::yield_now().await;
         loop {
-            let now = Instant::now();
-            let deadline = self.next_deadline(now);
             let all_ready = poll_fn(|context| {
-                self.pump(context);
-                if self.next_deadline(now).is_none() { Poll::Ready(()) } else { Poll::Pending }
+                self.poll_sockets(context);
+                if self.is_waiting() { Poll::Pending } else { Poll::Ready(()) }
             });
-            if timeout_at(deadline.unwrap_or(now), all_ready).await.is_ok() {
+            if timeout(ActiveClock::POLL_INTERVAL, all_ready).await.is_ok() {
                 return;
             }
         }
     }
 
-    /// The earliest of the times until which clients are waited for.
-    fn next_deadline(&self, now: Instant) -> Option<Instant> {
-        let deadlines = self
-            .agents
-            .iter()
-            .filter_map(Agent::deadline)
-            .chain(self.monitors.iter().filter_map(Monitor::deadline));
-        deadlines.filter(|&deadline| deadline > now).min()
+    fn is_waiting(&mut self) -> bool {
+        let now = self.clock.elapsed();
+        let agents = self.agents.iter().filter_map(Agent::deadline);
+        let monitors = self.monitors.iter().filter_map(Monitor::deadline);
+        agents.chain(monitors).any(|deadline| deadline > now)
     }
 
-    fn pump(&mut self, context: &mut Context<'_>) {
-        while let Some(link) =
-            accept(&self.agent_listener, context, self.agents.len() < MOST_AGENTS)
+    fn poll_sockets(&mut self, context: &mut Context<'_>) {
+        while let Some(connection) =
+            accept(&self.agent_listener, context, self.agents.len() < MAX_AGENTS)
         {
-            self.agents.push(Agent::new(link));
+            self.agents.push(Agent::new(connection, self.clock.elapsed()));
         }
-        while let Some(link) =
-            accept(&self.monitor_listener, context, self.monitors.len() < MOST_MONITORS)
+        while let Some(connection) =
+            accept(&self.monitor_listener, context, self.monitors.len() < MAX_MONITORS)
         {
-            self.monitors.push(Monitor::new(link));
+            self.monitors.push(Monitor::new(connection, self.clock.elapsed()));
         }
-        self.for_agents(|agent, _| agent.pump(context));
-        retain_monitors(&mut self.monitors, |monitor| monitor.pump(context, &mut self.orders));
+        self.retain_agents(|agent, _| agent.poll(context));
+        retain_monitors(&mut self.monitors, |monitor| {
+            monitor.poll(context, &mut self.trainer_commands)
+        });
     }
 
     fn step(&mut self) {
-        let mut is_scene_changed = false;
-        for order in self.orders.drain(..) {
-            is_scene_changed |=
-                matches!(order, TrainerCommand::RequestFullState | TrainerCommand::Kill(_));
-            self.twin.apply(order);
+        for command in self.trainer_commands.drain(..) {
+            if command == TrainerCommand::RequestFullState {
+                self.monitors.iter_mut().for_each(|monitor| monitor.writer.request_full_frame());
+            }
+            self.twin.apply(command);
         }
-        let (is_sync, now) = (self.pace == Pace::Sync, Instant::now());
-        self.for_agents(|agent, twin| {
-            is_scene_changed |= agent.deliver(twin)?;
-            agent.check_stall(is_sync, now)
+        let (is_sync, now) = (self.pace == Pace::Sync, self.clock.elapsed());
+        self.retain_agents(|agent, twin| {
+            agent.deliver(twin)?;
+            agent.check_timeouts(is_sync, now)
         });
-        if is_scene_changed {
-            self.resend_scene();
-        }
-        // Time stands still until somebody comes, so that one seed gives one game.
-        if self.twin.stage.robots.is_empty() && self.twin.mode() == PlayMode::BeforeKickOff {
-            return;
-        }
-        self.twin.step();
-        for foul in self.twin.referee.fouls() {
-            self.foul_count += 1;
-            put!(
-                self.fouls,
-                "(foul {} {} {} {})",
-                self.foul_count,
-                foul.kind as u8,
-                foul.player.side as u8 + 1,
-                foul.player.unum
-            );
+        // Time stands still until somebody joins, so that one seed gives one game.
+        if self.has_robots() || self.twin.mode() != PlayMode::BeforeKickOff {
+            self.twin.step();
+            self.fouls.extend(self.twin.fouls());
         }
     }
 
-    /// Drops the agents for which `serve` fails.
-    fn for_agents(&mut self, mut serve: impl FnMut(&mut Agent, &mut Twin) -> Result<(), Parting>) {
-        let before = self.agents.len();
+    fn send_frames(&mut self, now: Duration) {
+        let mut snapshot = self.twin.snapshot();
+        snapshot.fouls = std::mem::take(&mut self.fouls);
+        retain_monitors(&mut self.monitors, |monitor| monitor.send_frame(&snapshot, now));
+    }
+
+    /// Drops the agents for which `serve` fails, and takes their robots off the pitch.
+    fn retain_agents(
+        &mut self,
+        mut serve: impl FnMut(&mut Agent, &mut Twin) -> Result<(), Disconnect>,
+    ) {
         self.agents.retain_mut(|agent| {
-            let Err(parting) = serve(agent, &mut self.twin) else { return true };
-            log_parting("agent", &agent.link, &parting);
+            let Err(reason) = serve(agent, &mut self.twin) else { return true };
+            log_disconnect("agent", &agent.connection, &reason);
             agent.robot.into_iter().for_each(|robot| self.twin.remove(robot));
             false
         });
-        if self.agents.len() < before {
-            self.resend_scene();
-        }
-    }
-
-    fn resend_scene(&mut self) {
-        self.monitors.iter_mut().for_each(|monitor| monitor.next_frame = Detail::Full);
     }
 }
 
+/// Drops the monitors for which `serve` fails.
 fn retain_monitors(
     monitors: &mut Vec<Monitor>,
-    mut serve: impl FnMut(&mut Monitor) -> Result<(), Parting>,
+    mut serve: impl FnMut(&mut Monitor) -> Result<(), Disconnect>,
 ) {
     monitors.retain_mut(|monitor| {
-        serve(monitor).inspect_err(|parting| log_parting("monitor", &monitor.link, parting)).is_ok()
+        let outcome = serve(monitor);
+        outcome.inspect_err(|reason| log_disconnect("monitor", &monitor.connection, reason)).is_ok()
     });
 }
 
-fn log_parting(role: &str, link: &Link, parting: &Parting) {
-    match parting {
-        Parting::Closed | Parting::Io(_) => {
-            tracing::info!("dropped the {role} at {}: {parting}", link.address)
+fn log_disconnect(role: &str, connection: &Connection, reason: &Disconnect) {
+    match reason {
+        Disconnect::Closed | Disconnect::Io(_) => {
+            tracing::info!("dropped the {role} at {}: {reason}", connection.address)
         }
-        _ => tracing::warn!("dropped the {role} at {}: {parting}", link.address),
+        _ => tracing::warn!("dropped the {role} at {}: {reason}", connection.address),
     }
 }
 
@@ -239,16 +229,36 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     })
 }
 
-fn accept(listener: &TcpListener, context: &mut Context<'_>, has_room: bool) -> Option<Link> {
+fn accept(listener: &TcpListener, context: &mut Context<'_>, has_room: bool) -> Option<Connection> {
     loop {
         let Poll::Ready(accepted) = listener.poll_accept(context) else { return None };
-        match accepted.and_then(|(stream, address)| Link::new(stream, address)) {
-            Ok(link) if has_room => return Some(link),
-            Ok(link) => tracing::warn!("refused {}: too many connections", link.address),
+        match accepted.and_then(|(stream, address)| Connection::new(stream, address)) {
+            Ok(connection) if has_room => return Some(connection),
+            Ok(connection) => {
+                tracing::warn!("refused {}: too many connections", connection.address)
+            }
             Err(error) => {
                 tracing::warn!("could not accept a connection: {error}");
                 return None;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn two_frames_of_22_robots_are_sent_without_waiting_for_the_monitor() {
+        let listener = listen("127.0.0.1:0".parse().unwrap()).unwrap();
+        let _monitor = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let (stream, address) = listener.accept().await.unwrap();
+        stream.writable().await.unwrap();
+        let mut connection = Connection::new(stream, address).unwrap();
+        for _ in 0..2 {
+            connection.send(|out| out.resize(out.len() + 80_000, b' ')).unwrap();
+            assert!(!connection.is_congested());
         }
     }
 }

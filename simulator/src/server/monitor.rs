@@ -3,59 +3,57 @@
 use std::task::Context;
 use std::time::Duration;
 
-use rabona_protocol::TrainerCommand;
-use tokio::time::Instant;
+use rabona_protocol::{MonitorWriter, Snapshot, SyntaxError, TrainerCommand};
 
-use super::link::{Link, Parting};
-use super::scene::{Detail, Scene};
-use crate::Twin;
+use super::connection::{Connection, Disconnect};
 
 /// A sync server waits this long for a monitor to catch up, and then lets it miss frames.
-const PATIENCE: Duration = Duration::from_millis(500);
-const LONGEST_STALL: Duration = Duration::from_secs(60);
+const CATCH_UP_TIMEOUT: Duration = Duration::from_millis(500);
+/// A monitor that reads nothing for this long is dropped.
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// All times are readings of the server's clock.
 #[derive(Debug)]
 pub struct Monitor {
-    pub link: Link,
-    /// What it has been shown.
-    scene: Scene,
-    pub next_frame: Detail,
-    last_frame: Instant,
+    pub connection: Connection,
+    pub writer: MonitorWriter,
+    last_frame_at: Duration,
 }
 
 impl Monitor {
-    pub fn new(link: Link) -> Self {
-        Self { link, scene: Scene::default(), next_frame: Detail::Full, last_frame: Instant::now() }
+    pub fn new(connection: Connection, now: Duration) -> Self {
+        Self { connection, writer: MonitorWriter::default(), last_frame_at: now }
     }
 
-    pub fn pump(
+    /// Appends the commands that have arrived.
+    pub fn poll(
         &mut self,
         context: &mut Context<'_>,
-        orders: &mut Vec<TrainerCommand>,
-    ) -> Result<(), Parting> {
-        self.link.pump(context, |message| {
-            orders.extend(TrainerCommand::parse(message)?);
-            Ok(())
+        commands: &mut Vec<TrainerCommand>,
+    ) -> Result<(), Disconnect> {
+        self.connection.poll(context, |message| {
+            match TrainerCommand::parse_into(message, commands) {
+                Err(error @ SyntaxError::Garbled(_)) => Ok(Some(error)),
+                outcome => Ok(outcome.map(|()| None)?),
+            }
         })
     }
 
     /// Until when a sync server waits for this monitor, if it does.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.link.is_congested().then(|| self.last_frame + PATIENCE)
+    pub fn deadline(&self) -> Option<Duration> {
+        self.connection.is_congested().then(|| self.last_frame_at + CATCH_UP_TIMEOUT)
     }
 
-    /// `fouls` are already in the frame's syntax.
-    pub fn send_frame(&mut self, twin: &Twin, fouls: &[u8], now: Instant) -> Result<(), Parting> {
-        self.link.begin_cycle();
-        if self.link.is_congested() {
-            return if now > self.last_frame + LONGEST_STALL {
-                Err(Parting::Stalled("it has read nothing for 60 s"))
-            } else {
-                Ok(())
-            };
+    /// Skips the frame if the previous one has not been sent yet.
+    pub fn send_frame(&mut self, snapshot: &Snapshot, now: Duration) -> Result<(), Disconnect> {
+        self.connection.begin_cycle();
+        if !self.connection.is_congested() {
+            self.last_frame_at = now;
+            self.connection.send(|out| self.writer.write(snapshot, out))
+        } else if now > self.last_frame_at + READ_TIMEOUT {
+            Err(Disconnect::Stalled("it has read nothing for 60 s"))
+        } else {
+            Ok(())
         }
-        self.last_frame = now;
-        let detail = std::mem::replace(&mut self.next_frame, Detail::Changes);
-        self.link.send(|out| self.scene.write(twin, detail, fouls, out))
     }
 }

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
-use rabona_kinematics::Vec3;
+use rabona_kinematics::{Joint, Vec3};
 use rabona_protocol::{MonitorReader, Percept, PlayMode, Side, push_frame};
 use rabona_simulator::{Pace, Server, Settings, Twin};
 
@@ -137,4 +137,50 @@ fn a_player_that_stalls_or_vanishes_frees_its_number() {
     let mut other = Peer::player(agents, 9);
     stalled.await_close();
     assert!(other.play(20) > 0.6);
+}
+
+#[test]
+fn a_player_stays_after_a_garbled_message_whose_complete_lists_are_obeyed() {
+    let mut player = Peer::player(serve(Pace::Sync)[0], 9);
+    player.play(10);
+    let mut percepts = String::new();
+    for message in ["(syn)(say go)on)", "(syn)(he1 1)(say go(on)", "(say g)o(n)(syn)"] {
+        for message in [message, "(syn)", "(syn)"] {
+            player.send(message);
+            percepts += &player.receive().expect("it is still connected");
+        }
+    }
+    assert!(percepts.contains("self go)") && percepts.contains("self g)"), "{percepts}");
+    player.send("(syn)");
+    let last = player.receive().unwrap();
+    assert!(Percept::parse(last.as_bytes()).unwrap().angles[Joint::HeadYaw] > Some(0.05));
+}
+
+#[test]
+fn a_trainer_stays_after_a_garbled_message() {
+    let mut trainer = Peer::connect(serve(Pace::Sync)[1]);
+    trainer.send("(playMode PlayOn))");
+    let play_on = format!("(play_mode {})", PlayMode::PlayOn.index());
+    assert!((0..100).any(|_| trainer.receive().expect("it is still connected").contains(&play_on)));
+}
+
+#[test]
+fn a_stall_of_the_server_itself_is_not_charged_to_its_agents() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let any = "127.0.0.1:0".parse().unwrap();
+    let twin = Twin::new(Settings::default());
+    let server = runtime.block_on(async { Server::bind(twin, Pace::Sync, any, any) }).unwrap();
+    let (address, handle) = (server.addresses().unwrap()[0], runtime.handle().clone());
+    std::thread::spawn(move || runtime.block_on(server.run()));
+    let mut player = Peer::player(address, 9);
+    let before = player.play(10);
+    // Blocks the server's only thread while it waits for `syn`, as Ctrl-Z would.
+    let (sender, stall_is_over) = std::sync::mpsc::channel();
+    handle.spawn(async move {
+        std::thread::sleep(Duration::from_secs(6));
+        sender.send(()).unwrap();
+    });
+    stall_is_over.recv().unwrap();
+    std::thread::sleep(Duration::from_millis(50));
+    assert!(player.play(10) > before);
 }

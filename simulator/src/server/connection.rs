@@ -1,4 +1,4 @@
-//! One client's socket. Nothing here waits, so no client can hold up the others.
+//! One client's socket. Nothing here blocks, so no client can hold up the others.
 
 use std::io;
 use std::net::SocketAddr;
@@ -10,11 +10,11 @@ use rabona_protocol::{
 use tokio::net::TcpStream;
 
 /// The most that a client may send within one cycle, and that may wait to be sent to it.
-const BACKLOG_BYTES: usize = 2 * MAX_FRAME_BYTES;
+const MAX_BACKLOG_BYTES: usize = 2 * MAX_FRAME_BYTES;
 
 /// Why a client is dropped.
 #[derive(Debug, thiserror::Error)]
-pub enum Parting {
+pub enum Disconnect {
     #[error("it closed the connection")]
     Closed,
     #[error(transparent)]
@@ -34,15 +34,16 @@ pub enum Parting {
 }
 
 #[derive(Debug)]
-pub struct Link {
+pub struct Connection {
     stream: TcpStream,
     pub address: SocketAddr,
     frames: Frames,
     read_this_cycle: usize,
     unsent: Vec<u8>,
+    garbled_messages: u64,
 }
 
-impl Link {
+impl Connection {
     pub fn new(stream: TcpStream, address: SocketAddr) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         Ok(Self {
@@ -51,29 +52,34 @@ impl Link {
             frames: Frames::default(),
             read_this_cycle: 0,
             unsent: Vec::new(),
+            garbled_messages: 0,
         })
     }
 
-    /// Sends what is waiting and hands whole messages to `take`, as far as the socket is ready.
-    pub fn pump(
+    /// Passes each complete message to `handle` and sends buffered data, without blocking.
+    ///
+    /// `handle` returns the syntax error of a message that it could obey only in part.
+    pub fn poll(
         &mut self,
         context: &mut Context<'_>,
-        mut take: impl FnMut(&[u8]) -> Result<(), Parting>,
-    ) -> Result<(), Parting> {
+        mut handle: impl FnMut(&[u8]) -> Result<Option<SyntaxError>, Disconnect>,
+    ) -> Result<(), Disconnect> {
         while let Poll::Ready(ready) = self.stream.poll_read_ready(context) {
             ready?;
             match self.stream.try_read_buf(self.frames.buffer()) {
                 Ok(0) if self.frames.is_mid_frame() => return Err(FramingError::Cut.into()),
-                Ok(0) => return Err(Parting::Closed),
+                Ok(0) => return Err(Disconnect::Closed),
                 Ok(bytes) => self.read_this_cycle += bytes,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => continue,
                 Err(error) => return Err(error.into()),
             }
             while let Some(message) = self.frames.pop()? {
-                take(&message)?;
+                if let Some(error) = handle(&message)? {
+                    self.warn_of_garbled(error);
+                }
             }
-            if self.read_this_cycle > BACKLOG_BYTES {
-                return Err(Parting::Flood);
+            if self.read_this_cycle > MAX_BACKLOG_BYTES {
+                return Err(Disconnect::Flood);
             }
         }
         while self.is_congested() && self.stream.poll_write_ready(context)?.is_ready() {
@@ -82,18 +88,31 @@ impl Link {
         Ok(())
     }
 
+    /// Warns ever more rarely, as a client may repeat its mistake in every cycle.
+    fn warn_of_garbled(&mut self, error: SyntaxError) {
+        self.garbled_messages += 1;
+        if self.garbled_messages < 8 || self.garbled_messages.is_power_of_two() {
+            tracing::warn!(
+                "{}: {error}; only its complete lists up to an unmatched parenthesis are obeyed \
+                 ({} so far)",
+                self.address,
+                self.garbled_messages
+            );
+        }
+    }
+
     pub fn begin_cycle(&mut self) {
         self.read_this_cycle = 0;
     }
 
-    /// Whether the socket has not taken all that was sent.
+    /// Whether data is still waiting for room in the socket.
     pub fn is_congested(&self) -> bool {
         !self.unsent.is_empty()
     }
 
-    pub fn send(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Parting> {
-        if self.unsent.len() > BACKLOG_BYTES {
-            return Err(Parting::Stalled("it does not read"));
+    pub fn send(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Disconnect> {
+        if self.unsent.len() > MAX_BACKLOG_BYTES {
+            return Err(Disconnect::Stalled("it does not read"));
         }
         push_frame(&mut self.unsent, write);
         Ok(self.flush()?)
