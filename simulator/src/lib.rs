@@ -38,6 +38,5 @@ pub use physics::self_collisions;
 pub use rules::{Rules, UnknownRules};
 pub use server::{Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds};
-use state as stage;
 pub use state::RobotId;
 pub use twin::Twin;

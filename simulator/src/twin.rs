@@ -39,8 +39,8 @@ const LATEST_CLOCK: f64 = 1e9;
 #[derive(Clone, Debug)]
 pub struct Twin {
     settings: Settings,
-    pub(crate) stage: SimulationState,
-    pub(crate) referee: Referee,
+    state: SimulationState,
+    referee: Referee,
     solver: Solver,
     rng: Pcg64Mcg,
     cycles: u64,
@@ -56,7 +56,7 @@ impl Twin {
         let referee = Referee::new(&settings, rng.next_u64());
         Self {
             settings,
-            stage: SimulationState::default(),
+            state: SimulationState::default(),
             referee,
             solver: Solver::default(),
             rng,
@@ -69,7 +69,7 @@ impl Twin {
     /// Draws all further noise from another seed, so that clones of one moment can differ.
     pub fn reseed(&mut self, seed: u64) {
         self.rng = Pcg64Mcg::seed_from_u64(seed);
-        for robot in &mut self.stage.robots {
+        for robot in &mut self.state.robots {
             robot.rng = Pcg64Mcg::from_rng(&mut self.rng);
         }
     }
@@ -79,11 +79,11 @@ impl Twin {
         self.spawned += 1;
         let (id, mut rng) = (RobotId(self.spawned), Pcg64Mcg::from_rng(&mut self.rng));
         let pose = Isometry3::new(vector![0.0, -1.0, 1.5], Vector3::z() * FRAC_PI_2);
-        self.stage.figures.insert(
-            self.stage.robots.len(),
+        self.state.multibodies.insert(
+            self.state.robots.len(),
             Multibody::robot(robot_type, &pose, &Joints::default()),
         );
-        self.stage.robots.push(Robot {
+        self.state.robots.push(Robot {
             id,
             robot_type,
             player: None,
@@ -106,10 +106,10 @@ impl Twin {
     ) -> Result<PlayerId, Refusal> {
         const PER_COLUMN: u32 = 17;
         let index = self.index(robot);
-        let player = admit(&self.stage, self.stage.robots[index].robot_type, unum, team)?;
-        self.stage.teams[player.side] = Some(team);
-        self.stage.robots[index].player = Some(player);
-        self.stage.robots[index].sensors.report_identity();
+        let player = admit(&self.state, self.state.robots[index].robot_type, unum, team)?;
+        self.state.teams[player.side] = Some(team);
+        self.state.robots[index].player = Some(player);
+        self.state.robots[index].sensors.report_identity();
 
         let place = self.enrolled[player.side];
         self.enrolled[player.side] = (place + 1) % (PER_COLUMN * 10);
@@ -119,15 +119,15 @@ impl Twin {
             9.2 - 1.2 * row,
             AGENT_RADIUS,
         );
-        self.stage.teleport(index, position, Some(player.side.view_heading(0.0)));
+        self.state.teleport(index, position, Some(player.side.view_heading(0.0)));
         Ok(player)
     }
 
     /// Takes a robot off the pitch, if it is still there, and frees its number.
     pub fn remove(&mut self, robot: RobotId) {
         if let Ok(index) = self.search(robot) {
-            self.stage.robots.remove(index);
-            self.stage.figures.remove(index);
+            self.state.robots.remove(index);
+            self.state.multibodies.remove(index);
         }
     }
 
@@ -140,37 +140,37 @@ impl Twin {
     pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
         let index = self.index(robot);
         let fouls = self.referee.new_fouls();
-        sensors::perceive(&mut self.stage, index, self.cycles, &self.settings, fouls)
+        sensors::perceive(&mut self.state, index, self.cycles, &self.settings, fouls)
     }
 
     /// Hands in a robot's answer to this cycle's percept.
     pub fn act(&mut self, robot: RobotId, command: &Command) {
         let index = self.index(robot);
-        self.stage.robots[index].reply = *command;
+        self.state.robots[index].reply = *command;
     }
 
     /// Advances by one cycle.
     pub fn step(&mut self) {
-        for (robot, multibody) in self.stage.robots.iter_mut().zip(&self.stage.figures) {
+        for (robot, multibody) in self.state.robots.iter_mut().zip(&self.state.multibodies) {
             robot.sensors.begin_step(multibody);
         }
-        for index in 0..self.stage.robots.len() {
-            let robot = &mut self.stage.robots[index];
+        for index in 0..self.state.robots.len() {
+            let robot = &mut self.state.robots[index];
             let due = std::mem::replace(&mut robot.due, std::mem::take(&mut robot.reply));
             self.execute(index, &due);
         }
-        let ball_before = self.stage.ball_position();
-        self.solver.step(&mut self.stage.figures);
+        let ball_before = self.state.ball_position();
+        self.solver.step(&mut self.state.multibodies);
         for &index in self.solver.blown_up() {
-            rebuild(&mut self.stage, index);
+            rebuild(&mut self.state, index);
         }
         self.cycles += 1;
-        self.stage.game.tick();
-        self.referee.observe(&mut self.stage, self.solver.contact_events(), ball_before);
+        self.state.game.tick();
+        self.referee.observe(&mut self.state, self.solver.contact_events(), ball_before);
     }
 
     fn execute(&mut self, index: usize, command: &Command) {
-        let (robot, multibody) = (&self.stage.robots[index], &mut self.stage.figures[index]);
+        let (robot, multibody) = (&self.state.robots[index], &mut self.state.multibodies[index]);
         for (joint, link) in robot.robot_type.model().links() {
             if let Some(speed) = command.speed(joint) {
                 let is_frozen = robot.foul_tracker.is_frozen(joint.limb());
@@ -181,14 +181,14 @@ impl Twin {
             }
         }
         let Some(player) = robot.player else { return };
-        if let Some(pose) = command.beam().filter(|_| self.stage.game.mode.allows_beam()) {
+        if let Some(pose) = command.beam().filter(|_| self.state.game.mode.allows_beam()) {
             self.beam(index, player.side, pose);
         }
         if let Some(speech) = command.speech() {
-            sensors::broadcast(&mut self.stage, index, player.side, speech);
+            sensors::broadcast(&mut self.state, index, player.side, speech);
         }
         if command.pass() {
-            self.referee.request_pass(&mut self.stage, index, player.side);
+            self.referee.request_pass(&mut self.state, index, player.side);
         }
     }
 
@@ -196,7 +196,7 @@ impl Twin {
         if !(pose.position.is_finite() && pose.heading.is_finite()) {
             return tracing::debug!("ignored a beam that is not finite");
         }
-        let rng = &mut self.stage.robots[index].rng;
+        let rng = &mut self.state.robots[index].rng;
         let mut noise =
             |size: f64| if self.settings.noise { rng.random_range(-size..size) } else { 0.0 };
         let wanted = PITCH.clamp(
@@ -208,7 +208,7 @@ impl Twin {
         let x =
             if self.settings.is_alternating_shootout() { wanted.x() } else { wanted.x().min(0.0) };
         let position = Vec3::new(x, wanted.y(), AGENT_RADIUS);
-        self.stage.teleport(index, side.view(position), Some(heading));
+        self.state.teleport(index, side.view(position), Some(heading));
     }
 
     /// Applies a trainer command.
@@ -221,7 +221,7 @@ impl Twin {
                 "ignored a trainer command with a number out of range: {command:?}"
             );
         }
-        let state = &mut self.stage;
+        let state = &mut self.state;
         match command {
             TrainerCommand::MovePlayer { player, position, heading } => {
                 if let Some(index) = state.find(player) {
@@ -265,7 +265,7 @@ impl Twin {
     /// Changes the velocity of a whole robot, in m/s. The real server has nothing like it.
     pub fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
         let index = self.index(robot);
-        self.stage.figures[index].add_velocity(change.raw());
+        self.state.multibodies[index].add_velocity(change.raw());
     }
 
     /// Seconds since the twin was made.
@@ -275,17 +275,17 @@ impl Twin {
 
     /// The play mode.
     pub fn mode(&self) -> PlayMode {
-        self.stage.game.mode
+        self.state.game.mode
     }
 
     /// Where the ball's centre is.
     pub fn ball(&self) -> Vec3<Field> {
-        self.stage.ball_position()
+        self.state.ball_position()
     }
 
     /// The ball's velocity, in m/s.
     pub fn ball_velocity(&self) -> Vec3<Field> {
-        Vec3::from_raw(self.stage.ball().velocity())
+        Vec3::from_raw(self.state.ball().velocity())
     }
 
     /// Where a robot's torso is.
@@ -295,26 +295,28 @@ impl Twin {
 
     /// Where a part of a robot is.
     pub fn part(&self, robot: RobotId, part: Part) -> Transform<Body, Field> {
-        Transform::from_raw(self.stage.figures[self.index(robot)].pose(part))
+        Transform::from_raw(self.state.multibodies[self.index(robot)].pose(part))
     }
 
     /// Whether a robot's parts overlap so that the referee would punish it.
     pub fn collides_with_itself(&self, robot: RobotId) -> bool {
         let mut collides = false;
-        self.stage.figures[self.index(robot)].self_collisions(|_| collides = true);
+        self.state.multibodies[self.index(robot)].self_collisions(|_| collides = true);
         collides
     }
 
     /// What a monitor would show, with the fouls of the last step.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let game = &self.stage.game;
+        let game = &self.state.game;
         (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
         snapshot.ball = self.ball();
+        snapshot.is_second_half = game.is_second_half;
+        snapshot.scoring_ban = Side::BOTH.map(|side| self.referee.seconds_banned(side, game.clock));
         snapshot.teams =
-            self.stage.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
+            self.state.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
         let pose = |(index, id): (usize, PlayerId)| {
-            let (robot, multibody) = (&self.stage.robots[index], &self.stage.figures[index]);
+            let (robot, multibody) = (&self.state.robots[index], &self.state.multibodies[index]);
             let torso = Transform::from_raw(multibody.pose(Part::Torso));
             PlayerPose::new(
                 id,
@@ -323,7 +325,7 @@ impl Twin {
                 Joints::from_fn(|joint| multibody.angle(joint)),
             )
         };
-        snapshot.players = self.stage.players().map(pose).collect();
+        snapshot.players = self.state.players().map(pose).collect();
         snapshot.fouls = self.fouls().to_vec();
         snapshot
     }
@@ -334,7 +336,7 @@ impl Twin {
     }
 
     fn search(&self, robot: RobotId) -> Result<usize, usize> {
-        self.stage.robots.binary_search_by_key(&robot, |robot| robot.id)
+        self.state.robots.binary_search_by_key(&robot, |robot| robot.id)
     }
 
     fn index(&self, robot: RobotId) -> usize {
@@ -364,7 +366,8 @@ fn rebuild(state: &mut SimulationState, index: usize) {
         Some(robot) => {
             tracing::debug!("a robot blew up, and was put together again");
             let pose = position.with_z(2.0 * AGENT_RADIUS).raw().into();
-            state.figures[index] = Multibody::robot(robot.robot_type, &pose, &Joints::default());
+            state.multibodies[index] =
+                Multibody::robot(robot.robot_type, &pose, &Joints::default());
         }
         None => state.put_ball(position),
     }

@@ -57,7 +57,7 @@ impl Referee {
             return state.reset_foul_trackers();
         }
         for (index, player) in state.players().collect::<Players>() {
-            state.robots[index].foul_tracker.follow(&state.figures[index]);
+            state.robots[index].foul_tracker.follow(&state.multibodies[index]);
             self.call_self_collisions(state, index, player);
         }
     }
@@ -65,7 +65,7 @@ impl Referee {
     /// The fouls that one player commits alone.
     fn watch(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
         let (foul_tracker, multibody) =
-            (&mut state.robots[index].foul_tracker, &state.figures[index]);
+            (&mut state.robots[index].foul_tracker, &state.multibodies[index]);
         foul_tracker.follow(multibody);
         if self.touching_ball.contains(&player) {
             foul_tracker.since_ball_touch = 0;
@@ -86,7 +86,7 @@ impl Referee {
         player: PlayerId,
     ) {
         let foul_tracker = &mut state.robots[index].foul_tracker;
-        state.figures[index].self_collisions(|[first, second]| {
+        state.multibodies[index].self_collisions(|[first, second]| {
             if foul_tracker.freeze(first) | foul_tracker.freeze(second) {
                 self.call(Foul { kind: FoulKind::SelfCollision, player });
             }

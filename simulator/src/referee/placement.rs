@@ -46,7 +46,7 @@ impl Area {
     }
 
     fn outline(state: &SimulationState, index: usize) -> Self {
-        let [low, high] = state.figures[index].bounds();
+        let [low, high] = state.multibodies[index].bounds();
         Self { low: low.xy(), high: high.xy() }
     }
 

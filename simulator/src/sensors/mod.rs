@@ -18,7 +18,7 @@ pub fn perceive<'a>(
     settings: &Settings,
     new_fouls: &[Foul],
 ) -> Percept<'a> {
-    let (robot, multibody) = (&mut state.robots[index], &state.figures[index]);
+    let (robot, multibody) = (&mut state.robots[index], &state.multibodies[index]);
     let mut percept = Percept::default();
     percept.now = Some(rounded(cycle as f64 * CYCLE));
 

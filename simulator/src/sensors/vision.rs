@@ -51,7 +51,7 @@ pub fn look<'a>(
     settings: &Settings,
     vision: &mut Vision<'a>,
 ) {
-    let head = state.figures[index].pose(Part::HEAD);
+    let head = state.multibodies[index].pose(Part::HEAD);
     let (origin, axes): (_, Matrix3<f64>) =
         (head.translation.vector, head.rotation.to_rotation_matrix().into());
     let in_view = |point: Vector3<f64>| axes.tr_mul(&(point - origin)) + camera.offset;
@@ -62,12 +62,12 @@ pub fn look<'a>(
     vision.landmarks = Landmark::ALL.map(|landmark| see(PITCH.landmark(landmark).raw()));
     vision.ball = see(state.ball().position());
     let may_be_in_view = |&(other, _): &(usize, _)| {
-        let torso = in_view(state.figures[other].position());
+        let torso = in_view(state.multibodies[other].position());
         torso.y.abs() <= SPREAD * torso.x + 2.0 * FARTHEST_PART
     };
     for (other, player) in state.players().filter(may_be_in_view) {
         let parts = VisiblePart::ALL
-            .map(|part| see(state.figures[other].pose(part.part()).translation.vector));
+            .map(|part| see(state.multibodies[other].pose(part.part()).translation.vector));
         if let Some(team) =
             state.teams[player.side].as_ref().filter(|_| parts.iter().any(Option::is_some))
         {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rabona_protocol::{Request, RequestError, SyntaxError};
 
 use super::connection::{Connection, Disconnect};
-use crate::stage::RobotId;
+use crate::state::RobotId;
 use crate::twin::Twin;
 
 /// As on rcssserver3d, an agent need not send `syn` for its first percepts.

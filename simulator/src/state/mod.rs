@@ -72,7 +72,7 @@ impl Game {
 #[derive(Clone, Debug)]
 pub struct SimulationState {
     /// A multibody for each robot, and then the ball.
-    pub figures: Vec<Multibody>,
+    pub multibodies: Vec<Multibody>,
     /// In the order of their ids.
     pub robots: Vec<Robot>,
     pub teams: [Option<TeamName>; 2],
@@ -82,17 +82,22 @@ pub struct SimulationState {
 impl Default for SimulationState {
     fn default() -> Self {
         let ball = Multibody::ball(Vector3::z() * PITCH.ball_radius);
-        Self { figures: vec![ball], robots: Vec::new(), teams: [None; 2], game: Game::default() }
+        Self {
+            multibodies: vec![ball],
+            robots: Vec::new(),
+            teams: [None; 2],
+            game: Game::default(),
+        }
     }
 }
 
 impl SimulationState {
     pub fn ball(&self) -> &Multibody {
-        &self.figures[self.robots.len()]
+        &self.multibodies[self.robots.len()]
     }
 
     pub fn ball_mut(&mut self) -> &mut Multibody {
-        &mut self.figures[self.robots.len()]
+        &mut self.multibodies[self.robots.len()]
     }
 
     pub fn ball_position(&self) -> Vec3<Field> {
@@ -101,7 +106,7 @@ impl SimulationState {
 
     /// Where a robot's torso is.
     pub fn position(&self, index: usize) -> Vec3<Field> {
-        Vec3::from_raw(self.figures[index].position())
+        Vec3::from_raw(self.multibodies[index].position())
     }
 
     pub fn ball_distance(&self, index: usize) -> f64 {
@@ -129,7 +134,7 @@ impl SimulationState {
 
     /// Moves a robot and stops it. With a heading, it is also set upright.
     pub fn teleport(&mut self, index: usize, position: Vec3<Field>, heading: Option<f64>) {
-        let multibody = &mut self.figures[index];
+        let multibody = &mut self.multibodies[index];
         let pose = match heading {
             Some(heading) => Isometry3::new(position.raw(), Vector3::z() * heading),
             None => {
