@@ -13,7 +13,7 @@ use toml::de::{DeTable, DeValue};
 /// The newest version of the TOML formats. A file without one is taken to have the first.
 pub(crate) const VERSION: u32 = 1;
 const MAX_TEXT_MEBIBYTES: u64 = 1;
-/// More would only repeat the first mistakes.
+/// Further problems are only counted.
 const MAX_PROBLEMS_SHOWN: usize = 50;
 
 /// A line of a file, or the whole file.
@@ -30,6 +30,11 @@ impl Place {
 
     pub fn at_line(&self, line: usize) -> Self {
         Self { file: self.file.clone(), line: Some(line) }
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn line(&self) -> Option<usize> {
+        self.line
     }
 
     pub fn error(&self, problem: impl fmt::Display) -> FileError {
@@ -51,7 +56,12 @@ pub struct FileError {
 }
 
 impl FileError {
-    /// Keeps a problem, unless it has just been found for another robot type.
+    #[cfg(feature = "lab")]
+    pub(crate) fn problems(&self) -> &[(Place, String)] {
+        &self.problems
+    }
+
+    /// Adds a problem, unless it is already listed, as when a file is read for several robot types.
     pub(crate) fn add(&mut self, place: &Place, problem: impl fmt::Display) {
         let problem = (place.clone(), problem.to_string());
         if !self.problems.iter().take(MAX_PROBLEMS_SHOWN).any(|known| *known == problem) {
@@ -59,7 +69,7 @@ impl FileError {
         }
     }
 
-    /// Keeps a step's problems, so that reading can go on and find the others.
+    /// Collects a step's problems, so that reading can go on and find further ones.
     pub(crate) fn note<T>(&mut self, step: Result<T, Self>) -> Option<T> {
         step.map_err(|error| self.problems.extend(error.problems)).ok()
     }
@@ -82,7 +92,7 @@ impl fmt::Display for FileError {
     }
 }
 
-/// A file's content, unless it is larger than so many MiB.
+/// A file's content, unless it is larger than the limit.
 pub(crate) fn read_bytes(path: &Path, mebibytes: u64) -> Result<Vec<u8>, FileError> {
     let (place, limit, mut bytes) = (Place::file(path.display()), mebibytes << 20, Vec::new());
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
@@ -163,7 +173,6 @@ impl Entry {
         range.contains(&number).then_some(number).ok_or_else(refusal)
     }
 
-    #[cfg(feature = "lab")]
     pub fn count_in(&self, range: RangeInclusive<u64>) -> Result<u64, FileError> {
         let number = self.number_in(&(*range.start() as f64..=*range.end() as f64))?;
         (number.fract() == 0.0)
@@ -194,6 +203,20 @@ impl Entry {
         }
     }
 
+    /// The value that goes with this entry's text, in any letter case.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, FileError> {
+        let text = self.text()?;
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|&(_, value)| value).ok_or_else(|| {
+            let names = Vec::from_iter(choices.iter().map(|(name, _)| format!("\"{name}\"")));
+            self.expected(format!(
+                "{}, not \"{:.80}\"",
+                names.join(" or "),
+                text.escape_debug().to_string()
+            ))
+        })
+    }
+
     pub fn table(&self) -> Result<&[Self], FileError> {
         match &self.value {
             Value::Table(entries) => Ok(entries),
@@ -208,6 +231,10 @@ impl Entry {
         }
     }
 
+    fn items(&self) -> Result<&[Self], FileError> {
+        self.list().map_err(|_| self.expected("a list in brackets"))
+    }
+
     /// Calls `read` for each of this table's entries, and collects what it finds wrong.
     pub fn read_each(
         &self,
@@ -220,18 +247,30 @@ impl Entry {
         problems.or(())
     }
 
-    /// Reads a list of just `count` items.
+    /// Reads a list of exactly `count` items.
     pub fn read_items<T>(
         &self,
         count: usize,
         read: impl Fn(&Self) -> Result<T, FileError>,
     ) -> Result<Vec<T>, FileError> {
-        let (items, mut problems) = (self.list()?, FileError::default());
+        let (items, mut problems) = (self.items()?, FileError::default());
         if items.len() != count {
             return Err(self.expected(format!("a list of {count}, not of {}", items.len())));
         }
         let values = items.iter().filter_map(|item| problems.note(read(item))).collect();
         problems.or(values)
+    }
+
+    /// Reads a list of at most `limit` items.
+    pub fn read_up_to<T>(
+        &self,
+        limit: usize,
+        read: impl Fn(&Self) -> Result<T, FileError>,
+    ) -> Result<Vec<T>, FileError> {
+        match self.items()?.len() {
+            count if count <= limit => self.read_items(count, read),
+            count => Err(self.expected(format!("a list of at most {limit}, not of {count}"))),
+        }
     }
 
     /// Refuses this key, and suggests the nearest of those that are known.
@@ -254,6 +293,11 @@ pub(crate) fn unknown<'a>(
         .filter(|(likeness, _)| *likeness > 0.4)
         .map(|(_, known)| format!("; did you mean `{known}`?"));
     format!("unknown {what} `{}`{}", name.escape_debug(), hint.unwrap_or_default())
+}
+
+/// Any text as a TOML string.
+pub(crate) fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
 }
 
 struct Source<'a> {

@@ -16,6 +16,7 @@ mod progress;
 mod replay;
 mod run;
 mod serve;
+mod team;
 mod train;
 mod tune;
 mod watch;
@@ -57,6 +58,8 @@ enum Subcommand {
     Train(train::Arguments),
     #[command(subcommand)]
     Motion(motion::Action),
+    #[command(subcommand)]
+    Team(team::Action),
     /// Print completions for a shell
     #[command(
         after_help = "Example:\n  rabona completions bash > ~/.local/share/bash-completion/completions/rabona"
@@ -137,6 +140,7 @@ pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
         Subcommand::Eval(arguments) => arguments.run(&team),
         Subcommand::Tune(arguments) => arguments.run(&team),
         Subcommand::Train(arguments) => arguments.run(&team),
+        Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -1,10 +1,13 @@
-//! What a player believes and intends, for those who watch.
+//! What a player believes and intends, for the viewer and RoboViz.
+
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use crate::motion::WALK;
+use crate::motion::{DIVE, Motion, WALK};
+use crate::skills::weighed_options::{MAX_OPTIONS, WeighedOption};
 use crate::skills::{Activity, Order, Skills};
 use crate::world::World;
 
@@ -21,9 +24,15 @@ pub struct DebugState {
     /// Where the player wants itself or the ball to be.
     pub target: Option<Vec2<Field>>,
     pub path: ArrayVec<Vec2<Field>, 4>,
+    /// What the player on the ball has evaluated, best first.
+    pub options: ArrayVec<WeighedOption, MAX_OPTIONS>,
 }
 
 impl Skills {
+    fn is_dive(&self, motion: &Arc<Motion>) -> bool {
+        self.repertoire.motion(DIVE).is_some_and(|dive| Arc::ptr_eq(dive, motion))
+    }
+
     pub(crate) fn debug_state(&self, world: &World) -> DebugState {
         let (here, ball, side) = (world.pose(), world.ball().position(), world.game().side());
         let along =
@@ -39,6 +48,7 @@ impl Skills {
                 ("walk up", Some(ball), along(direction, kick.distance()))
             }
             Order::Dribble { direction } => ("dribble", Some(ball), along(direction, LEAD)),
+            Order::Play { ref motion, .. } if self.is_dive(motion) => (DIVE, None, None),
             Order::Play { .. } => ("motion", None, None),
             Order::Pose(_) => ("joints", None, None),
         };
@@ -53,7 +63,11 @@ impl Skills {
             here.from_local(route.way.capped(LEAD.min(end.distance(here.position))))
         });
         let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
+        let options = self.options.0.iter();
         DebugState {
+            options: options
+                .map(|&it| WeighedOption { target: side.view(it.target), ..it })
+                .collect(),
             pose: Pose {
                 position: side.view(here.position),
                 heading: side.view_heading(here.heading),

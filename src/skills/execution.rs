@@ -5,16 +5,16 @@ use std::sync::Arc;
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
 use rabona_protocol::Command;
 
-use super::avoidance::{Manner, safe_pace};
+use super::avoidance::{Destination, safe_pace};
 use super::go_to::Route;
-use super::locomotion::{LocomotionTarget, RUNNING_PACE, stoppable_pace};
+use super::locomotion::LocomotionTarget;
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Action, Gait, Limbs, Motion, Observation, Playback};
 use crate::world::{Posture, World};
 
-/// A beam is repeated while the joints find the standing pose, and then the robot drops and sees
-/// where it is. In cycles.
+/// A beam is repeated for this long, while the joints move to the standing pose.
 const BEAM_CYCLES: u32 = 20;
+/// The robot then lands, and localises itself.
 const LANDING_CYCLES: u32 = 10;
 
 /// A cycle that is decided up to the policy's action.
@@ -35,6 +35,9 @@ impl Skills {
         let mut targets = angles;
         self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
         self.choose_activity(world, &angles);
+        if !std::mem::take(&mut self.has_new_options) {
+            self.options.clear();
+        }
         let locomotion = self.steer(world);
         self.choose_gait(locomotion, world, &angles);
         let command = self.runner().map(|runner| self.command(runner, locomotion, world));
@@ -158,8 +161,11 @@ impl Skills {
             }
             _ => return,
         };
-        match lifting.filter(|&foot| self.kicker.is_ready(&kick, direction, foot, velocity, world))
-        {
+        let parameters = &self.repertoire.parameters.kick;
+        let is_ready = |&foot: &BodySide| {
+            self.kicker.is_ready(&kick, direction, foot, velocity, world, parameters)
+        };
+        match lifting.filter(is_ready) {
             Some(foot) if kick.is_learned() => self.swing(foot, kick.request(), direction, angles),
             Some(foot) => {
                 let motion = kick.motion(&self.repertoire).clone();
@@ -174,31 +180,34 @@ impl Skills {
         }
     }
 
-    /// What the order asks of the legs, unless that is to stand.
+    /// Where the order wants the legs to go, or none to stand.
     fn steer(&mut self, world: &World) -> Option<LocomotionTarget> {
         let here = world.pose();
         let turned =
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
         self.route = None;
         let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
-        let speed = self.top_speed();
+        let (speed, parameters) = (self.top_speed(), &self.repertoire.parameters);
+        let go_to = |pose| {
+            Route::to(here, pose).past_obstacles(world, Destination::Place, &parameters.avoidance)
+        };
         let route = match &mut self.order {
             Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
-            Order::Walk { twist, lag } => {
-                lag.update(*twist, turned, world.velocity());
-                return Some(LocomotionTarget::Velocity { twist: *twist, lag: *lag });
+            Order::Walk { twist, integrator } => {
+                integrator.update(*twist, turned, world.velocity(), parameters.gait.velocity_gain);
+                return Some(LocomotionTarget::Velocity { twist: *twist, integrator: *integrator });
             }
             Order::Sprint { heading } => {
                 let turn = wrap_angle(*heading - here.heading);
                 let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
                 return Some(LocomotionTarget::Along { route, pace: f64::INFINITY });
             }
-            Order::Perform { goal, .. } => {
-                Route::to(here, goal.pose?).past_obstacles(world, Manner::Aloof)
+            Order::Perform { goal, .. } => go_to(goal.pose?),
+            Order::Kick { kick, direction } => {
+                self.kicker.route(kick, *direction, world, speed, parameters)
             }
-            Order::Kick { kick, direction } => self.kicker.route(kick, *direction, world, speed),
-            Order::Dribble { direction } => dribble::route(world, *direction, speed),
-            Order::GoTo(pose) => Route::to(here, *pose).past_obstacles(world, Manner::Aloof),
+            Order::Dribble { direction } => dribble::route(world, *direction, speed, parameters),
+            Order::GoTo(pose) => go_to(*pose),
             Order::TurnTo(heading) => Route::turn(wrap_angle(*heading - here.heading)),
             Order::TurnBy(angle) => {
                 *angle -= turned;
@@ -206,21 +215,22 @@ impl Skills {
             }
         };
         let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
-        // A learned gait sways as it comes to rest.
+        // Hysteresis, which is wider for a learned gait, as it sways while it comes to rest.
         let slack = match (self.has_arrived, self.runner()) {
             (false, _) => 1.0,
             (true, None) => 2.0,
             (true, Some(_)) => 4.0,
         };
-        (self.has_arrived, self.route) = (has_end && route.is_at_end(slack), Some(route));
+        (self.has_arrived, self.route) =
+            (has_end && route.is_at_end(slack, &parameters.gait), Some(route));
         if self.has_arrived {
             return None;
         }
         let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
         let room = if has_end { way } else { way.min(to_ball) };
-        let limit = stoppable_pace(room).min(RUNNING_PACE);
-        let manner = if has_end { Manner::Aloof } else { Manner::AfterBall };
-        let pace = safe_pace(&route, world, manner).min(limit).min(self.speed_limit);
+        let limit = parameters.gait.stoppable_pace(room).min(self.speed_limit);
+        let destination = if has_end { Destination::Place } else { Destination::Ball };
+        let pace = safe_pace(&route, world, destination, &parameters.avoidance).min(limit);
         Some(LocomotionTarget::Along { route, pace })
     }
 }

@@ -6,9 +6,9 @@ use rabona_protocol::CYCLE;
 
 use crate::world::{Posture, World};
 
-/// From here the camera's 120° take in both the feet and the horizon.
+/// At this pitch the camera's 120° field of view covers both the feet and the horizon.
 const PITCH: f64 = -35_f64.to_radians();
-/// A torso that leans farther, as in a sprint, would lose the horizon, so the head makes up for it.
+/// A torso that leans farther, as in a sprint, would lose the horizon, so the head pitches up.
 const TOLERATED_LEAN: f64 = 0.15;
 const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
@@ -18,13 +18,11 @@ const FAR_BALL: f64 = 1.0;
 const SHORT_WAY: f64 = 0.4;
 /// Whatever is within this angle of where the head points is well in view.
 const IN_VIEW: f64 = 35_f64.to_radians();
-/// How far a look around reaches to either side of a way.
+/// How far a walking robot looks around to either side of its way.
 const WAYSIDE: f64 = 60_f64.to_radians();
 /// In rad/s.
 const GLANCING_SPEED: f64 = 3.0;
 const SEARCHING_SPEED: f64 = 5.0;
-/// A ball that has not been seen for this many seconds is searched for.
-const LOST_SECONDS: f64 = 0.4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Gaze {
@@ -58,10 +56,10 @@ impl Gaze {
             Some(Focus::Point(point)) => {
                 (world.pose().to_local(point).angle(), 0.0, SEARCHING_SPEED)
             }
-            None if !world.is_localised() || world.ball().age() > LOST_SECONDS => {
+            None if !world.is_localised() || world.ball().is_out_of_sight() => {
                 (0.0, WIDEST_YAW, SEARCHING_SPEED)
             }
-            // Nobody tells us who stands in the way.
+            // Keep the way in view too, as the radio does not report opponents.
             None if let Some(ahead) = ahead.filter(|_| ball.length() > FAR_BALL / 2.0) => {
                 let reach = (ahead - ball.angle()).abs() / 2.0 - IN_VIEW;
                 let least = if ball.length() > FAR_BALL { GLANCE / 2.0 } else { 0.0 };

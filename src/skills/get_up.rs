@@ -6,24 +6,25 @@ use rabona_protocol::CYCLE;
 use crate::motion::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
 use crate::world::{Lying, Posture, World};
 
-/// After so many motions without success, every other one is for another posture than is sensed.
+/// After this many failed get-ups, every second one assumes a different posture than the sensed one.
 const TRUSTED_ATTEMPTS: u32 = 3;
 /// A robot that has stayed up for this many seconds has recovered.
-const PROOF_SECONDS: f64 = 1.5;
-/// A robot has settled once its joints are this near to the brace in radians, it turns slower than
-/// this in rad/s, and its torso is off the flat by less than this sine.
+const RECOVERED_SECONDS: f64 = 1.5;
+/// A fallen robot has settled once its joints are this near to the brace pose, in radians,
 const BRACE_TOLERANCE: f64 = 0.1;
+/// it turns slower than this, in rad/s,
 const SETTLED_SPIN: f64 = 1.2;
+/// and the sine of its torso's angle to the ground is below this.
 const FLAT: f64 = 0.25;
-/// One that lies on the ball or on another robot never does. In seconds.
-const LONGEST_BRACE: f64 = 1.0;
+/// One that lies on the ball or on another robot never settles, so it gets up after this long.
+const MAX_BRACE_SECONDS: f64 = 1.0;
 const POSTURES: [Lying; 4] =
     [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
 
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
     playback: Option<Playback>,
-    /// The posture that the playing motion is for. The brace is for none.
+    /// The posture that the playing get-up starts from, or none while the robot braces.
     pub from: Option<Lying>,
     /// How many get-up motions have been started since the robot last stood firmly.
     pub attempts: u32,
@@ -41,7 +42,7 @@ impl Recovery {
     /// Counts a cycle on the feet.
     pub fn stay_up(&mut self) {
         self.seconds_up += CYCLE;
-        if self.seconds_up > PROOF_SECONDS {
+        if self.seconds_up > RECOVERED_SECONDS {
             self.attempts = 0;
         }
     }
@@ -87,12 +88,12 @@ impl Recovery {
         }
     }
 
-    /// A get-up is blind, so it is only sure from a start that is always the same.
+    /// Get-ups are open loop, so they need the same starting state every time.
     fn is_settled(&self, world: &World) -> bool {
         let is_flat =
             world.up().z().abs() < FLAT && world.up().x().abs().min(world.up().y().abs()) < FLAT;
         self.is_in_pose && is_flat && world.spin().length() < SETTLED_SPIN
-            || self.seconds_braced > LONGEST_BRACE
+            || self.seconds_braced > MAX_BRACE_SECONDS
     }
 
     fn guess(&self, sensed: Lying) -> Lying {

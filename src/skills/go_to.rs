@@ -1,27 +1,25 @@
-//! From a place to go to, the velocity to walk at.
+//! Routes to a pose, and the velocity at which the IK gait follows one.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
+use super::parameters::{GaitSteering, SkillParameters};
 use crate::motion::{GaitParameters, Limits, Twist};
 use crate::world::World;
 
-/// A robot has arrived within these. In metres and radians.
-const POSITION_TOLERANCE: f64 = 0.04;
-const HEADING_TOLERANCE: f64 = 3_f64.to_radians();
-/// How far the torso keeps from the ball while it walks round it, in metres.
-const ORBIT_RADIUS: f64 = 0.32;
-/// How far ahead on that circle it aims, in radians.
+/// A shorter way has no useful direction, in metres.
+const SHORTEST_WAY: f64 = 0.08;
+/// A robot that walks round the ball aims this far ahead on its circle, in radians.
 const ORBIT_LEAD: f64 = 0.7;
 
-/// The way to a pose, as the robot sees it.
+/// The way to a pose, in the robot's frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Route {
-    /// Points where to walk now, and is as long as the whole way.
+    /// Its direction is the one to walk in now, and its length that of the whole way.
     pub way: Vec2<Ground>,
-    /// To the final heading.
+    /// The angle to the final heading.
     pub turn: f64,
 }
 
@@ -36,29 +34,34 @@ impl Route {
     }
 
     /// To a stance at the ball, without touching it.
-    pub fn round_ball(world: &World, stance: Pose<Field>, ball: Vec2<Field>) -> Self {
-        let here = world.pose();
+    pub fn round_ball(
+        world: &World,
+        stance: Pose<Field>,
+        ball: Vec2<Field>,
+        parameters: &SkillParameters,
+    ) -> Self {
+        let (here, radius) = (world.pose(), parameters.kick.orbit_radius);
         let (direct, from_ball) = (Self::to(here, stance), here.position - ball);
         let round = wrap_angle((stance.position - ball).angle() - from_ball.angle());
-        let tangent = (ORBIT_RADIUS / from_ball.length()).min(1.0).acos().max(ORBIT_LEAD);
+        let tangent = (radius / from_ball.length()).min(1.0).acos().max(ORBIT_LEAD);
         let route = if round.abs() < tangent {
             direct
         } else {
-            let waypoint = here.to_local(
-                ball + from_ball.rotated(tangent.copysign(round)).with_length(ORBIT_RADIUS),
-            );
-            let length = waypoint.length() + ORBIT_RADIUS * (round.abs() - tangent + 0.5);
+            let waypoint = here
+                .to_local(ball + from_ball.rotated(tangent.copysign(round)).with_length(radius));
+            let length = waypoint.length() + radius * (round.abs() - tangent + 0.5);
             Self { way: waypoint.with_length(length), ..direct }
         };
-        route.past_obstacles_to(ball, world)
+        route.past_obstacles_to(ball, world, &parameters.avoidance)
     }
 
-    pub fn is_at_end(&self, slack: f64) -> bool {
-        self.way.length() < slack * POSITION_TOLERANCE
-            && self.turn.abs() < slack * HEADING_TOLERANCE
+    /// Whether it is within `slack` times the tolerances of its end.
+    pub fn is_at_end(&self, slack: f64, steering: &GaitSteering) -> bool {
+        self.way.length() < slack * steering.position_tolerance
+            && self.turn.abs() < slack * steering.heading_tolerance
     }
 
-    /// The velocity to ask for, of a gait that now walks at `present`.
+    /// The velocity to ask of the IK gait, which now walks at `present`.
     pub fn twist(&self, gait: &GaitParameters, present: Twist) -> Twist {
         let steering = &gait.steering;
         let way = self.way - present.linear * steering.anticipation;
@@ -70,9 +73,9 @@ impl Route {
         Twist { linear: way.with_length(speed), turn }
     }
 
-    /// The turn to the heading in which to travel: the one that gets to the end soonest.
+    /// The turn to the heading in which the end is reached soonest: forwards, backwards or sideways.
     pub fn travelling_turn(&self, limits: &Limits) -> f64 {
-        if self.way.length() < 2.0 * POSITION_TOLERANCE {
+        if self.way.length() < SHORTEST_WAY {
             return self.turn;
         }
         let seconds = |turn: f64| {

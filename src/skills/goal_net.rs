@@ -7,8 +7,8 @@ use rabona_protocol::Pitch;
 use super::go_to::Route;
 use crate::world::World;
 
-/// How wide the net's corners are passed, in metres. A straight way may pass at half of it.
-const BERTH: f64 = 0.45;
+/// The distance at which the net's corners are passed, in metres. A straight way needs half of it.
+const CLEARANCE: f64 = 0.45;
 
 impl Route {
     /// Leads round the goal, or out of its mouth, if the way ends on the pitch.
@@ -22,7 +22,7 @@ impl Route {
     }
 }
 
-/// Where to head first, if not straight for the end.
+/// The first waypoint, if the straight way to `end` is blocked.
 fn corner(pitch: &Pitch, here: Vec2<Field>, end: Vec2<Field>) -> Option<Vec2<Field>> {
     let (line, post) = (pitch.length / 2.0, pitch.goal_width / 2.0);
     // Mirrored so that we are at positive x and y. It is its own inverse.
@@ -36,12 +36,13 @@ fn corner(pitch: &Pitch, here: Vec2<Field>, end: Vec2<Field>) -> Option<Vec2<Fie
     let back = line + pitch.goal_depth;
     let crossing = from.y() + (to.y() - from.y()) * (from.x() - line) / (from.x() - to.x());
     let corner = if from.x() < back && from.y() < post {
-        let inside_post = (post - BERTH).copysign(crossing);
-        (crossing.abs() > post - BERTH / 2.0).then(|| Vec2::new(line - BERTH, inside_post))
-    } else if from.x() >= back && from.y() < post + BERTH / 2.0 {
-        Some(Vec2::new(back + BERTH, post + BERTH))
+        let inside_post = (post - CLEARANCE).copysign(crossing);
+        (crossing.abs() > post - CLEARANCE / 2.0).then(|| Vec2::new(line - CLEARANCE, inside_post))
+    } else if from.x() >= back && from.y() < post + CLEARANCE / 2.0 {
+        Some(Vec2::new(back + CLEARANCE, post + CLEARANCE))
     } else {
-        (crossing < post + BERTH / 2.0).then(|| Vec2::new(line - BERTH / 2.0, post + BERTH))
+        (crossing < post + CLEARANCE / 2.0)
+            .then(|| Vec2::new(line - CLEARANCE / 2.0, post + CLEARANCE))
     };
     corner.map(mirror)
 }

@@ -7,49 +7,52 @@ use rabona_kinematics::{BodySide, Pose, Vec2, Vec3};
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
+use super::parameters::{KickParameters, SkillParameters};
 use crate::motion::{Approach, Flight, KICK, Motion, Repertoire};
 use crate::world::World;
 
-/// The foot is chosen anew only while the ball is farther than this, in metres.
+/// Within this distance of the ball the choice of foot is final, in metres.
 const COMMITTING_DISTANCE: f64 = 0.4;
-/// The ball must have been seen this lately, in seconds, and be slower than this, in m/s.
+/// A kick starts only if the robot has itself seen the ball this recently, in seconds.
 const FRESH_SIGHTING: f64 = 0.3;
+/// A slower ball counts as still, in m/s.
 const STILL_BALL: f64 = 0.1;
-/// A learned kick also takes a ball that rolls no faster than this, in m/s.
-const ROLLING_BALL: f64 = 0.35;
-/// A ball that is slower than this in m/s rolls, and then slows to 37 % in so many seconds.
+/// A faster ball may be in the air, in m/s.
 const AIRBORNE_BALL: f64 = 2.0;
+/// The time constant with which a rolling ball slows down.
 const ROLL_SECONDS: f64 = 0.7;
-/// From the start of a kick until the foot meets the ball, in seconds.
+/// From the start of a kick until the foot meets the ball.
 const SWING_SECONDS: f64 = 0.26;
-/// The last steps to a stance are about this fast, in m/s.
+/// The usual speed of the last steps to a stance, in m/s.
 const STEPPING_SPEED: f64 = 0.8;
-/// After so many seconds of shuffling at the ball, tolerances double over as many again.
-const PATIENCE_SECONDS: f64 = 3.0;
+/// A robot waits for the ball at its interception point if that is this far from where it could
+/// first be kicked, in metres.
+const INTERCEPTION_GAIN: f64 = 1.5;
 
-/// A learned kick is asked for no less and no more, in metres.
+/// The shortest and the longest distance that a learned kick is asked for, in metres.
 pub const KICK_REQUESTS: [f64; 2] = [3.0, 18.0];
-/// A learned kick makes up for a stance that is off by these, ahead and aside in metres and in its
-/// heading in radians, at up to this speed in m/s. It is judged where the robot will be so much later.
-const LEARNED_TOLERANCES: [f64; 4] = [0.025, 0.02, 0.17, 0.6];
+/// The learned kick's stance is judged where the robot will be this much later.
 const LEARNED_LEAD_SECONDS: f64 = 0.1;
-/// Only a long kick needs a true stance. The tolerances of position grow from the first factor to the
-/// second for a kick that is so many metres short of the longest, or between these seconds at the ball.
-const SLACKS: [f64; 2] = [0.7, 2.0];
-const EASY_SHORTFALL: f64 = 10.0;
-const HASTE_SECONDS: [f64; 2] = [0.8, 2.0];
+/// A kick that is this much shorter than the longest gets the widest tolerances, in metres.
+const SHORT_KICK_MARGIN: f64 = 10.0;
+
+/// Factors on the tolerances of a stance.
+struct Slack {
+    position: f64,
+    heading_and_speed: f64,
+}
 
 /// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kick {
-    /// A motion's place in the repertoire. The learned kick has none.
+    /// A keyframe motion's index in the repertoire. The learned kick has none.
     index: Option<usize>,
     approach: Approach,
     flight: Flight,
 }
 
 impl Kick {
-    pub(super) fn all(repertoire: &Repertoire) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn all(repertoire: &Repertoire) -> impl Iterator<Item = Self> + Clone {
         let flights = repertoire.policies.get(KICK).map_or(&[][..], |policy| &policy.flights);
         let motions = repertoire.keyframed.iter().enumerate();
         motions
@@ -66,8 +69,13 @@ impl Kick {
 
     fn learned(repertoire: &Repertoire, flight: Flight) -> Option<Self> {
         let approach = repertoire.policies.get(KICK)?.motion.as_ref()?.approach?;
-        let [tolerance_ahead, tolerance_aside, tolerance_heading, tolerance_speed] =
-            LEARNED_TOLERANCES;
+        let KickParameters {
+            tolerance_ahead,
+            tolerance_aside,
+            tolerance_heading,
+            tolerance_speed,
+            ..
+        } = repertoire.parameters.kick;
         let approach = Approach {
             tolerance_ahead,
             tolerance_aside,
@@ -90,6 +98,14 @@ impl Kick {
             })
     }
 
+    /// The learned kick over a distance, or else the keyframe kick that comes nearest to it.
+    pub(crate) fn nearest_to(repertoire: &Repertoire, distance: f64) -> Self {
+        let (usual, miss) =
+            (Self::over(repertoire, distance), |kick: &Self| (kick.distance() - distance).abs());
+        let nearest = Self::all(repertoire).min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        nearest.filter(|_| !usual.is_learned()).unwrap_or(usual)
+    }
+
     pub(super) fn motion(self, repertoire: &Repertoire) -> &Arc<Motion> {
         let motion = self.index.and_then(|index| repertoire.keyframed.values().nth(index));
         motion.unwrap_or_else(|| repertoire.shipped(KICK))
@@ -103,21 +119,22 @@ impl Kick {
         self.flight.request
     }
 
-    fn fastest_ball(self) -> f64 {
-        if self.is_learned() { ROLLING_BALL } else { STILL_BALL }
+    fn fastest_ball(self, parameters: &KickParameters) -> f64 {
+        if self.is_learned() { parameters.rolling_ball } else { STILL_BALL }
     }
 
-    /// How many times as wide the tolerances of position, and the others, are after so many seconds.
-    fn slack(self, seconds: f64) -> [f64; 2] {
-        let impatience = 1.0 + (seconds / PATIENCE_SECONDS - 1.0).clamp(0.0, 2.0);
+    /// The tolerances widen for a short kick, and with the seconds spent at the ball.
+    fn slack(self, seconds: f64, parameters: &KickParameters) -> Slack {
+        let impatience = 1.0 + (seconds / parameters.patience - 1.0).clamp(0.0, 2.0);
         if !self.is_learned() {
-            return [impatience; 2];
+            return Slack { position: impatience, heading_and_speed: impatience };
         }
-        let ([hurried, hasty], [least, most]) = (HASTE_SECONDS, SLACKS);
-        let ease = (KICK_REQUESTS[1] - self.request()) / EASY_SHORTFALL
-            + (seconds - hurried).max(0.0) / (hasty - hurried);
-        let slack = least + (most - least) * ease.min(1.0) + (impatience - most).max(0.0);
-        [slack, slack.sqrt()]
+        let ([_, longest], least, most) =
+            (KICK_REQUESTS, parameters.long_kick_slack, parameters.short_kick_slack);
+        let ease = (longest - self.request()) / SHORT_KICK_MARGIN
+            + (seconds - parameters.hurry_after).max(0.0) / parameters.hurry_seconds;
+        let position = least + (most - least) * ease.min(1.0) + (impatience - most).max(0.0);
+        Slack { position, heading_and_speed: position.sqrt() }
     }
 
     /// How far the ball usually goes, in metres.
@@ -136,10 +153,11 @@ impl Kick {
     }
 }
 
+/// Chooses the foot, leads to its stance, and decides when to swing.
 #[derive(Clone, Debug)]
 pub struct Kicker {
     foot: BodySide,
-    /// When the robot came up to the ball.
+    /// The time at which the robot reached the ball.
     near_since: f64,
 }
 
@@ -150,11 +168,17 @@ impl Default for Kicker {
 }
 
 impl Kicker {
-    pub fn route(&mut self, kick: &Kick, direction: f64, world: &World, speed: f64) -> Route {
-        let ball = kickable_ball(kick, world);
-        // A ball that comes our way is stopped rather than followed.
+    pub fn route(
+        &mut self,
+        kick: &Kick,
+        direction: f64,
+        world: &World,
+        speed: f64,
+        parameters: &SkillParameters,
+    ) -> Route {
+        let ball = kickable_ball(kick, world, &parameters.kick);
         let met = world.interception(speed).position;
-        let ball = if met.distance(ball) > 1.5 { met } else { ball };
+        let ball = if met.distance(ball) > INTERCEPTION_GAIN { met } else { ball };
         let from_ball = world.pose().position - ball;
         if from_ball.length() > COMMITTING_DISTANCE {
             // Coming from the right of the line of the kick, the left foot is there first.
@@ -162,7 +186,12 @@ impl Kicker {
             self.foot = if is_on_right { BodySide::Left } else { BodySide::Right };
             self.near_since = world.now();
         }
-        Route::round_ball(world, stance(&kick.approach, self.foot, ball, direction), ball)
+        Route::round_ball(
+            world,
+            stance(&kick.approach, self.foot, ball, direction),
+            ball,
+            parameters,
+        )
     }
 
     /// Whether this is the moment to kick with the foot that is about to leave the ground.
@@ -173,19 +202,20 @@ impl Kicker {
         foot: BodySide,
         velocity: Vec2<Ground>,
         world: &World,
+        parameters: &KickParameters,
     ) -> bool {
         let (approach, ball, here) = (&kick.approach, world.ball(), world.pose());
         let lead = if kick.is_learned() { LEARNED_LEAD_SECONDS } else { 0.0 };
         let here = Pose { position: here.from_local(velocity * lead), ..here };
         let error = stance(approach, foot, ball_in(SWING_SECONDS, world), direction).relative(here);
-        let [slack, lesser_slack] = kick.slack(world.now() - self.near_since);
+        let slack = kick.slack(world.now() - self.near_since, parameters);
         let is_ready = (foot == self.foot || kick.is_learned())
-            && error.position.x().abs() < slack * approach.tolerance_ahead
-            && error.position.y().abs() < slack * approach.tolerance_aside
-            && error.heading.abs() < lesser_slack * approach.tolerance_heading
-            && velocity.length() < lesser_slack * approach.tolerance_speed
+            && error.position.x().abs() < slack.position * approach.tolerance_ahead
+            && error.position.y().abs() < slack.position * approach.tolerance_aside
+            && error.heading.abs() < slack.heading_and_speed * approach.tolerance_heading
+            && velocity.length() < slack.heading_and_speed * approach.tolerance_speed
             && ball.seconds_unseen() < FRESH_SIGHTING
-            && ball.velocity().length() < kick.fastest_ball();
+            && ball.velocity().length() < kick.fastest_ball(parameters);
         if is_ready {
             self.near_since = world.now();
         }
@@ -193,11 +223,11 @@ impl Kicker {
     }
 }
 
-/// Where the ball will be when it is slow enough, and the robot can have struck it.
-fn kickable_ball(kick: &Kick, world: &World) -> Vec2<Field> {
+/// Where the ball will be at the first moment when it is slow enough and the robot can strike it.
+fn kickable_ball(kick: &Kick, world: &World, parameters: &KickParameters) -> Vec2<Field> {
     let ball = world.ball();
     let steps = (world.pose().position.distance(ball.position()) - kick.approach.ball_ahead).abs();
-    let slowing = ROLL_SECONDS * (ball.velocity().length() / kick.fastest_ball()).ln();
+    let slowing = ROLL_SECONDS * (ball.velocity().length() / kick.fastest_ball(parameters)).ln();
     match ball.velocity().length() < AIRBORNE_BALL {
         true => ball_in(SWING_SECONDS + slowing.max(steps / STEPPING_SPEED), world),
         false => ball.destination(),

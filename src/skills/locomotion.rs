@@ -1,34 +1,21 @@
-//! Where an order wants the legs to take the robot, in the terms of either gait.
+//! Where an order wants the legs to take the robot, as a command for either kind of gait.
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Ground;
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
+use super::parameters::GaitSteering;
 use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, PolicyCommand, Twist};
 
-/// In m/s: the most that the learned walk and the sprint are asked for.
-pub const WALKING_PACE: f64 = 1.7;
-pub const SPRINTING_PACE: f64 = 4.5;
-/// No way to a pose or the ball is worth the falls that the top speed brings.
-pub const RUNNING_PACE: f64 = 2.6;
-/// On a shorter way, in metres, a policy turns to the last heading at once.
-const SHORT_WAY: f64 = 0.6;
-/// A sprint slows by this many m/s², and must have ended so many metres short of where it is going.
-const BRAKING: f64 = 2.4;
-const LAST_STEPS: f64 = 0.8;
-/// Below this pace, a policy is led by a goal that is so many seconds ahead.
-const SLOW_PACE: f64 = 1.5;
-const SLOW_LEAD_SECONDS: f64 = 0.255;
-/// A slower walk is one on the spot.
+/// A slower velocity is an order to step on the spot, in m/s.
 const LEAST_PACE: f64 = 0.02;
-/// What a robot is behind with is forgotten past these, in radians and in m/s.
-const LONGEST_LAG: f64 = 1.5;
-const LARGEST_TRIM: f64 = 0.5;
-/// How quickly a policy's error in velocity is trimmed away, in 1/s.
-const TRIMMING_RATE: f64 = 1.5;
+/// Anti-windup limits of the integrator, in radians and in m/s.
+const MAX_TURN_ERROR: f64 = 1.5;
+const MAX_VELOCITY_CORRECTION: f64 = 0.5;
 
-/// What a policy is asked for on top of a velocity, which it only keeps roughly by itself.
+/// Integrates the error between an ordered and the actual velocity, as a policy tracks a velocity
+/// only roughly.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Integrator {
     turn: f64,
@@ -37,23 +24,25 @@ pub struct Integrator {
 
 impl Integrator {
     /// Adds a cycle in which the robot has turned by an angle, and moved at a velocity.
-    pub fn update(&mut self, wanted: Twist, turned: f64, velocity: Vec2<Ground>) {
-        self.turn = (self.turn + wanted.turn * CYCLE - turned).clamp(-LONGEST_LAG, LONGEST_LAG);
-        let trim = self.velocity + (wanted.linear - velocity) * (TRIMMING_RATE * CYCLE);
-        self.velocity = trim.capped(LARGEST_TRIM.min(0.7 * wanted.linear.length()));
+    pub fn update(&mut self, wanted: Twist, turned: f64, velocity: Vec2<Ground>, gain: f64) {
+        self.turn =
+            (self.turn + wanted.turn * CYCLE - turned).clamp(-MAX_TURN_ERROR, MAX_TURN_ERROR);
+        let correction = self.velocity + (wanted.linear - velocity) * (gain * CYCLE);
+        self.velocity =
+            correction.capped(MAX_VELOCITY_CORRECTION.min(0.7 * wanted.linear.length()));
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum LocomotionTarget {
     /// At a velocity.
-    Velocity { twist: Twist, lag: Integrator },
+    Velocity { twist: Twist, integrator: Integrator },
     /// No faster than `pace`, in m/s.
     Along { route: Route, pace: f64 },
 }
 
 impl LocomotionTarget {
-    /// For the IK gait, which now walks at `present`.
+    /// The command for the IK gait, which now walks at `present`.
     pub fn twist(self, gait: &GaitParameters, present: Twist) -> Twist {
         match self {
             Self::Velocity { twist, .. } => twist,
@@ -64,49 +53,76 @@ impl LocomotionTarget {
         }
     }
 
-    /// For a policy that may go at `top_pace`.
-    pub fn command(self, top_pace: f64) -> PolicyCommand {
+    /// The command for a policy that may go at `top_pace`.
+    pub fn command(self, top_pace: f64, steering: &GaitSteering) -> PolicyCommand {
         let (way, turn, pace) = match self {
-            Self::Velocity { twist, lag } if twist.linear.length() < LEAST_PACE => {
-                (Vec2::<Ground>::zero(), lag.turn, top_pace)
+            Self::Velocity { twist, integrator } if twist.linear.length() < LEAST_PACE => {
+                (Vec2::<Ground>::zero(), integrator.turn, top_pace)
             }
-            Self::Velocity { twist, lag } => {
-                let velocity = twist.linear + lag.velocity;
-                (velocity.with_length(FARTHEST_WAY), lag.turn, velocity.length())
+            Self::Velocity { twist, integrator } => {
+                let velocity = twist.linear + integrator.velocity;
+                (velocity.with_length(FARTHEST_WAY), integrator.turn, velocity.length())
             }
-            Self::Along { route, pace } if route.way.length() < SHORT_WAY => {
+            Self::Along { route, pace } if route.way.length() < steering.planner_distance => {
                 (route.way, route.turn, pace)
             }
-            Self::Along { route, pace } => (route.way, route.travelling_turn(&agility()), pace),
+            Self::Along { route, pace } => {
+                (route.way, route.travelling_turn(&steering.planner_limits()), pace)
+            }
         };
         PolicyCommand { way, turn, pace: pace.min(top_pace), ..PolicyCommand::default() }
     }
 
-    /// Whether it is a way of some length, at some pace, within an angle of the heading.
-    pub fn is_open(self, length: f64, speed: f64, angle: f64) -> bool {
-        let Self::Along { route: Route { way, .. }, pace } = self else { return false };
-        way.length() >= length && pace > speed && way.angle().abs() <= angle
+    /// Whether it is a route that allows more than this pace.
+    pub fn allows(self, least_pace: f64) -> bool {
+        matches!(self, Self::Along { pace, .. } if pace > least_pace)
+    }
+
+    /// Whether the way is long, free and straight enough to start a sprint, or to go on with one.
+    pub fn suits_sprint(self, is_sprinting: bool, steering: &GaitSteering) -> bool {
+        let Self::Along { route: Route { way, .. }, .. } = self else { return false };
+        let it = steering;
+        let (distance, pace, angle) = match is_sprinting {
+            true => (it.sprint_stop_distance, it.sprint_stop_pace, it.sprint_stop_angle),
+            false => (it.sprint_start_distance, it.sprint_start_pace, it.sprint_start_angle),
+        };
+        way.length() >= distance && self.allows(pace) && way.angle().abs() <= angle
     }
 }
 
-/// The same cue in the terms that a gait keeps to: it heeds a near goal better than a low pace.
-pub fn led_slowly(command: PolicyCommand) -> PolicyCommand {
-    match command.pace < SLOW_PACE {
-        true => PolicyCommand {
-            way: command.way.capped(command.pace * SLOW_LEAD_SECONDS),
-            pace: WALKING_PACE,
-            ..command
-        },
-        false => command,
+impl GaitSteering {
+    /// Expresses a low pace as a near target, which the gaits follow better.
+    pub fn slow_pace_as_target(&self, command: PolicyCommand) -> PolicyCommand {
+        if command.pace >= self.slow_pace {
+            return command;
+        }
+        let way = command.way.capped(command.pace * self.slow_lead);
+        PolicyCommand { way, pace: self.walk_pace, ..command }
     }
-}
 
-/// The speed from which a robot can still stop within so many metres. The walk needs no limit.
-pub fn stoppable_pace(room: f64) -> f64 {
-    (2.0 * BRAKING * (room - LAST_STEPS)).max(WALKING_PACE.powi(2)).sqrt()
-}
+    /// Limits a command to the turns that a robot at full speed survives.
+    pub fn limit_steering(&self, command: PolicyCommand) -> PolicyCommand {
+        let (widest, bearing) = (self.fast_steering, command.way.angle());
+        if bearing.abs() > self.fast_braking_angle {
+            return PolicyCommand { pace: command.pace, ..PolicyCommand::default() };
+        }
+        let way = command.way.rotated(bearing.clamp(-widest, widest) - bearing);
+        PolicyCommand { way, turn: command.turn.clamp(-widest, widest), ..command }
+    }
 
-/// About what the learned gaits can do, which decides whether a way is worth turning for.
-fn agility() -> Limits {
-    Limits { forward: 2.0, backward: 1.1, sideways: 0.75, turn: 5.0, ..Limits::default() }
+    /// The highest pace from which a robot stops within `room` metres. The walk always can.
+    pub fn stoppable_pace(&self, room: f64) -> f64 {
+        let squared = 2.0 * self.braking * (room - self.braking_margin);
+        squared.max(self.walk_pace.powi(2)).sqrt().min(self.route_pace)
+    }
+
+    fn planner_limits(&self) -> Limits {
+        Limits {
+            forward: self.planner_forward,
+            backward: self.planner_backward,
+            sideways: self.planner_sideways,
+            turn: self.planner_turn,
+            ..Limits::default()
+        }
+    }
 }

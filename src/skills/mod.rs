@@ -13,6 +13,8 @@ mod learned;
 mod locomotion;
 pub(crate) mod parameters;
 pub(crate) mod policy_runner;
+pub(crate) mod tunable;
+pub(crate) mod weighed_options;
 
 use std::sync::Arc;
 
@@ -28,17 +30,19 @@ use policy_runner::PolicyRunner;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{Command, Speech};
+use weighed_options::WeighedOptions;
 #[cfg(feature = "lab")]
-pub(crate) use {
-    crate::env::debug_state::DebugState, kick::KICK_REQUESTS, locomotion::WALKING_PACE,
-};
+pub(crate) use {crate::env::debug_state::DebugState, kick::KICK_REQUESTS};
 
 use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
 use crate::world::Intent;
 
-/// A goal that moves by less is still the same, in metres and radians.
+/// The pace that the learned walk was trained for, in m/s.
+#[cfg(feature = "lab")]
+pub(crate) const WALKING_PACE: f64 = 1.7;
+/// A target that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
-/// About what the learned gaits average over a few metres, in m/s.
+/// The learned gaits' average speeds over a few metres, in m/s.
 const SPRINTING_SPEED: f64 = 2.5;
 const WALKING_SPEED: f64 = 1.5;
 
@@ -48,7 +52,7 @@ pub(crate) enum Order {
     Stand,
     Walk {
         twist: Twist,
-        lag: Integrator,
+        integrator: Integrator,
     },
     Sprint {
         heading: f64,
@@ -72,7 +76,7 @@ pub(crate) enum Order {
         motion: Arc<Motion>,
         is_mirrored: bool,
     },
-    /// For one cycle.
+    /// Joint targets for one cycle.
     Pose(Joints<Option<f64>>),
 }
 
@@ -89,7 +93,7 @@ pub(crate) enum Activity {
     Beaming { pose: Pose<Field>, cycles: u32 },
 }
 
-/// A player's body, as its behaviour commands it.
+/// Carries out a behaviour's orders.
 ///
 /// An order stands until another replaces it or it is done. Whatever the order, a fallen robot
 /// first gets up, and a kick that has begun is finished.
@@ -108,6 +112,9 @@ pub struct Skills {
     command: Command,
     report: Option<Intent>,
     pub(crate) role: ArrayString<40>,
+    /// What the behaviour has evaluated, for the viewer. They lapse unless renewed in each cycle.
+    pub(crate) options: WeighedOptions,
+    has_new_options: bool,
     /// Where the robot walks now.
     pub(crate) route: Option<Route>,
     /// In m/s.
@@ -131,6 +138,8 @@ impl Skills {
             command: Command::default(),
             report: None,
             role: ArrayString::new(),
+            options: WeighedOptions::default(),
+            has_new_options: false,
             route: None,
             speed_limit: f64::INFINITY,
         }
@@ -143,11 +152,13 @@ impl Skills {
 
     /// Walks at a velocity, or as near to it as the gait can.
     pub fn walk(&mut self, twist: Twist) {
-        let lag =
-            if let Order::Walk { lag, .. } = self.order { lag } else { Integrator::default() };
+        let integrator = match self.order {
+            Order::Walk { integrator, .. } => integrator,
+            _ => Integrator::default(),
+        };
         self.order_if(
             twist.linear.length().is_finite() && twist.turn.is_finite(),
-            Order::Walk { twist, lag },
+            Order::Walk { twist, integrator },
         );
     }
 
@@ -156,7 +167,7 @@ impl Skills {
         self.order_if(heading.is_finite(), Order::Sprint { heading });
     }
 
-    /// From now on goes to poses, and to the ball, no faster than this, in m/s.
+    /// Limits the speed on the way to poses and to the ball from now on, in m/s.
     pub fn limit_speed(&mut self, speed: f64) {
         self.speed_limit = speed.max(0.0);
     }
@@ -216,7 +227,7 @@ impl Skills {
         self.order = Order::Pose(angles);
     }
 
-    /// Has the server put the robot at a pose, standing. It is granted before a kick-off only, and
+    /// Asks the server to stand the robot at a pose. That is granted only before a kick-off, and
     /// takes 0.6 s, in which further beams are ignored.
     pub fn beam(&mut self, pose: Pose<Field>) {
         if !matches!(self.activity, Activity::Beaming { .. }) {
@@ -245,10 +256,14 @@ impl Skills {
         self.report = Some(intent);
     }
 
-    /// Names the player's role for those who watch, in up to 40 bytes.
+    /// Names the player's role in the viewer, in up to 40 bytes.
     pub fn show_role(&mut self, role: &str) {
         self.role = ArrayString::from(&role[..role.floor_char_boundary(self.role.capacity())])
             .unwrap_or_default();
+    }
+
+    pub(crate) fn show_options(&mut self, options: &WeighedOptions) {
+        (self.options, self.has_new_options) = (options.clone(), true);
     }
 
     /// Asks for pass mode in this cycle.

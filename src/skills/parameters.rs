@@ -1,4 +1,219 @@
-//! The named parameters of the skills.
+//! The numbers under `[skills]` in a team file.
+
+use super::tunable::{self, Row, Table, tunable};
+use crate::document::{Entry, FileError, VERSION};
+use crate::motion::parameter::Parameter;
+
+const PREFIX: &str = "skills.";
+
+tunable! {
+    /// How the learned walk and sprint are steered. A pace is a speed that a policy is asked for.
+    GaitSteering in "skills.gait" {
+        /// Highest pace of the walk
+        walk_pace = 1.7, 1.0..=2.2, "m/s";
+        /// Pace of a sprint along a heading, and of the dribble
+        sprint_pace = 4.5, 2.0..=5.0, "m/s";
+        /// Highest pace on the way to a pose or the ball; faster sprints fall more often
+        route_pace = 2.6, 1.0..=4.5, "m/s";
+        /// Deceleration that a sprint plans with
+        braking = 2.4, 0.8..=6.0, "m/s²";
+        /// It plans to have stopped this far before the end of its way
+        braking_margin = 0.8, 0.0..=2.0, "m";
+        /// Below this pace the walk is led by a near target, which it follows better than a pace
+        slow_pace = 1.5, 0.0..=1.7, "m/s";
+        /// That target is this far ahead in time
+        slow_lead = 0.255, 0.1..=0.6, "s";
+        /// Gain of the integrator that corrects an ordered velocity
+        velocity_gain = 1.5, 0.0..=5.0, "1/s";
+        /// The sprint takes over on a way of at least this length
+        sprint_start_distance = 3.0, 1.0..=6.0, "m";
+        /// It hands back to the walk on a shorter way than this
+        sprint_stop_distance = 1.5, 0.5..=3.0, "m";
+        /// The sprint takes over if the way allows more than this pace
+        sprint_start_pace = 2.3, 1.7..=3.2, "m/s";
+        /// It hands back if the way allows no more than this
+        sprint_stop_pace = 2.05, 1.7..=2.8, "m/s";
+        /// The sprint takes over if the way is within this angle of the heading
+        sprint_start_angle = 0.45, 0.1..=1.2, "rad";
+        /// It hands back beyond this angle
+        sprint_stop_angle = 1.1, 0.5..=2.0, "rad";
+        /// A sprint that is this much faster than its pace is told to stop
+        overspeed = 0.5, 0.1..=1.5, "m/s";
+        /// The walk takes over from the sprint only below this speed
+        handover_speed = 1.4, 0.6..=2.4, "m/s";
+        /// The sprint takes over only below this sideways speed
+        handover_drift = 0.5, 0.1..=1.2, "m/s";
+        /// Neither takes over while the torso tilts by more
+        handover_tilt = 0.22, 0.1..=0.5, "rad";
+        /// Above this speed a sprint's steering is limited
+        fast_speed = 1.8, 1.0..=3.5, "m/s";
+        /// It then steers by at most this angle
+        fast_steering = 0.32, 0.1..=0.8, "rad";
+        /// It brakes first for a way that is farther off its heading than this
+        fast_braking_angle = 1.0, 0.4..=2.0, "rad";
+        /// A robot stops stepping below this speed
+        rest_speed = 0.25, 0.1..=0.5, "m/s";
+        /// It must also tilt by less than this
+        rest_tilt = 0.15, 0.08..=0.3, "rad";
+        /// The planner that chooses the heading to travel in assumes this speed forwards
+        planner_forward = 2.0, 0.5..=3.5, "m/s";
+        /// And this speed backwards
+        planner_backward = 1.1, 0.2..=2.0, "m/s";
+        /// And this speed sideways
+        planner_sideways = 0.75, 0.2..=1.5, "m/s";
+        /// And this rate of turn
+        planner_turn = 5.0, 1.0..=10.0, "rad/s";
+        /// On a shorter way, a robot turns to its final heading at once
+        planner_distance = 0.6, 0.1..=2.0, "m";
+        /// A robot has arrived within this distance, with the IK gait too
+        position_tolerance = 0.04, 0.02..=0.1, "m";
+        /// And within this angle
+        heading_tolerance = 3_f64.to_radians(), 0.02..=0.15, "rad";
+    }
+}
+
+tunable! {
+    /// How a robot passes others. Running into one is a charging foul.
+    AvoidanceParameters in "skills.avoidance" {
+        /// Distance between the centres of two robots that pass each other
+        clearance = 0.85, 0.4..=1.5, "m";
+        /// The same on the way to the ball
+        clearance_to_ball = 0.62, 0.4..=1.5, "m";
+        /// A robot brakes for another that is this near to its path
+        braking_width = 0.6, 0.2..=1.2, "m";
+        /// The same on the way to the ball
+        braking_width_to_ball = 0.42, 0.2..=1.2, "m";
+        /// A robot within 1 m counts as this much nearer to straight ahead than it is
+        angle_margin = 0.7, 0.0..=1.2, "rad";
+        /// The same on the way to the ball
+        angle_margin_to_ball = 0.4, 0.0..=1.2, "rad";
+        /// Speed allowed for each metre of room to brake in
+        speed_per_gap = 1.4, 0.5..=5.0, "1/s";
+        /// The same on the way to the ball
+        speed_per_gap_to_ball = 1.8, 0.5..=5.0, "1/s";
+        /// Speed allowed with no room left
+        touching_speed = 0.2, 0.05..=0.8, "m/s";
+        /// Within this distance of the ball, a robot makes no detour
+        contest_distance = 0.5, 0.0..=1.5, "m";
+        /// Robots farther away than this are ignored
+        range = 2.2, 1.0..=4.0, "m";
+        /// A fast robot looks this far ahead in time, if that is farther
+        look_ahead = 1.4, 0.5..=3.0, "s";
+        /// Preference for a detour near the present direction of travel
+        steadiness = 0.3, 0.0..=1.0, "factor";
+    }
+}
+
+tunable! {
+    /// The approach to a kick. A keyframe kick has its tolerances in its own file.
+    KickParameters in "skills.kick" {
+        /// The learned kick starts from a stance that is off by up to this, forwards or backwards
+        tolerance_ahead = 0.025, 0.01..=0.08, "m";
+        /// And by this to either side
+        tolerance_aside = 0.02, 0.01..=0.08, "m";
+        /// And by this in its heading
+        tolerance_heading = 0.17, 0.05..=0.5, "rad";
+        /// And at up to this speed
+        tolerance_speed = 0.6, 0.2..=1.5, "m/s";
+        /// Scales the tolerances for the longest kick, which needs the most exact stance
+        long_kick_slack = 0.7, 0.4..=2.0, "factor";
+        /// Scales them for a kick of 8 m or less, and in a hurry
+        short_kick_slack = 2.0, 0.7..=4.0, "factor";
+        /// After this long at the ball, the tolerances start to widen to those of a short kick
+        hurry_after = 0.8, 0.0..=3.0, "s";
+        /// That widening takes this long
+        hurry_seconds = 1.2, 0.2..=4.0, "s";
+        /// After this long at the ball any kick's tolerances widen, to three times their size
+        patience = 3.0, 1.0..=8.0, "s";
+        /// The learned kick takes a ball that rolls at up to this speed
+        rolling_ball = 0.35, 0.1..=1.0, "m/s";
+        /// Distance from the ball at which a robot walks round it, for a dribble too
+        orbit_radius = 0.32, 0.22..=0.6, "m";
+    }
+}
+
+tunable! {
+    /// The dribble.
+    DribbleParameters in "skills.dribble" {
+        /// A run at the ball starts this far behind it
+        run_up = 0.22, 0.12..=0.6, "m";
+        /// It starts from within a corridor of this half width at the ball
+        corridor = 0.05, 0.02..=0.2, "m";
+        /// The corridor widens by this for each metre behind the ball
+        corridor_growth = 0.3, 0.0..=1.0, "m/m";
+        /// It starts with the heading within this angle of the direction
+        heading_tolerance = 0.45, 0.1..=1.2, "rad";
+        /// The learned dribble takes over within this distance of the ball
+        start_distance = 0.9, 0.3..=1.5, "m";
+        /// It hands back to the walk beyond this distance
+        stop_distance = 1.4, 0.8..=2.5, "m";
+        /// It takes over if the ball is within this angle of the heading
+        start_bearing = 0.5, 0.1..=1.5, "rad";
+        /// It hands back beyond this angle
+        stop_bearing = 2.0, 0.8..=3.0, "rad";
+        /// It takes over if the way to the ball is within this angle of the direction
+        start_angle = 0.6, 0.1..=1.5, "rad";
+        /// It hands back beyond this angle
+        stop_angle = 2.0, 0.8..=3.0, "rad";
+        /// It takes over only below this speed
+        start_speed = 1.8, 0.8..=3.0, "m/s";
+        /// It has only one pace, so the walk dribbles where other robots allow less than this
+        least_pace = 0.9, 0.0..=1.6, "m/s";
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct SkillParameters {}
+pub struct SkillParameters {
+    pub gait: GaitSteering,
+    pub avoidance: AvoidanceParameters,
+    pub kick: KickParameters,
+    pub dribble: DribbleParameters,
+    /// A bit for each parameter that a robot type's own file has set.
+    own: u128,
+}
+
+impl SkillParameters {
+    pub fn tables(&mut self) -> Vec<Table<'_>> {
+        vec![self.gait.table(), self.avoidance.table(), self.kick.table(), self.dribble.table()]
+    }
+
+    pub fn rows(&mut self) -> Vec<(String, Row<'_>)> {
+        tunable::rows(self.tables())
+    }
+
+    /// With names such as `gait.braking`.
+    pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
+        let rows = self.rows().into_iter();
+        rows.map(|(name, row)| (name[PREFIX.len()..].to_owned(), row.parameter)).collect()
+    }
+
+    pub fn values(mut self) -> Vec<f64> {
+        self.rows().iter().map(|(_, row)| *row.parameter.value).collect()
+    }
+
+    /// Reads a robot type's own file, which has the keys of `[skills]` in a team file.
+    pub fn read(&mut self, table: &Entry) -> Result<(), FileError> {
+        let given = tunable::read(table, "skills", &mut self.rows())?;
+        given.into_iter().for_each(|index| self.own |= 1 << index);
+        Ok(())
+    }
+
+    /// Takes the team's values, except where the type's own file has set one.
+    pub fn inherit(&mut self, team: Self) {
+        let own = self.own;
+        for (index, ((_, row), value)) in self.rows().into_iter().zip(team.values()).enumerate() {
+            if own & 1 << index == 0 {
+                *row.parameter.value = value;
+            }
+        }
+    }
+
+    /// The text of a robot type's own file: the tables in which something has changed.
+    pub fn to_toml(mut self) -> String {
+        let mut text = format!("version = {VERSION}\n");
+        for table in self.tables().iter().filter(|table| table.rows.iter().any(Row::is_changed)) {
+            tunable::write(&mut text, &table.name[PREFIX.len()..], table);
+        }
+        text
+    }
+}

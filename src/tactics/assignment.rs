@@ -7,11 +7,11 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 
-pub const MOST: usize = 10;
+pub const MAX_PLAYERS: usize = 10;
 
 /// For each player, the index of its place. There must be as many of the one as of the other.
-pub fn assign(players: &[Vec2<Field>], places: &[Vec2<Field>]) -> ArrayVec<usize, MOST> {
-    let mut ways = [[0.0; MOST]; MOST];
+pub fn assign(players: &[Vec2<Field>], places: &[Vec2<Field>]) -> ArrayVec<usize, MAX_PLAYERS> {
+    let mut ways = [[0.0; MAX_PLAYERS]; MAX_PLAYERS];
     for (row, player) in ways.iter_mut().zip(players) {
         row.iter_mut().zip(places).for_each(|(way, place)| *way = player.distance(*place));
     }
@@ -29,8 +29,8 @@ pub fn assign(players: &[Vec2<Field>], places: &[Vec2<Field>]) -> ArrayVec<usize
 fn cheapest(
     count: usize,
     extend: impl Fn(f64, usize, usize) -> f64,
-) -> (f64, ArrayVec<usize, MOST>) {
-    let mut best = [(0.0, 0); 1 << MOST];
+) -> (f64, ArrayVec<usize, MAX_PLAYERS>) {
+    let mut best = [(0.0, 0); 1 << MAX_PLAYERS];
     let everything: usize = (1 << count) - 1;
     for taken in 1..=everything {
         let player = taken.count_ones() as usize - 1;
@@ -39,7 +39,8 @@ fn cheapest(
         best[taken] = costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
     }
     let sets = std::iter::successors(Some(everything), |&taken| Some(taken ^ 1 << best[taken].1));
-    let mut assignment: ArrayVec<_, MOST> = sets.take(count).map(|taken| best[taken].1).collect();
+    let mut assignment: ArrayVec<_, MAX_PLAYERS> =
+        sets.take(count).map(|taken| best[taken].1).collect();
     assignment.reverse();
     (best[everything].0, assignment)
 }
@@ -61,7 +62,7 @@ mod tests {
 
         #[test]
         fn every_place_is_taken_and_no_swap_shortens_the_longest_way(
-            points in prop::collection::vec(prop::array::uniform4(-10.0..10.0), 0..=MOST),
+            points in prop::collection::vec(prop::array::uniform4(-10.0..10.0), 0..=MAX_PLAYERS),
         ) {
             let (players, places): (Vec<_>, Vec<_>) = points.iter().map(|&[a, b, c, d]| (Vec2::new(a, b), Vec2::new(c, d))).unzip();
             let assignment = assign(&players, &places);

@@ -1,67 +1,111 @@
 //! On the ball: keeps to the best plan until another is clearly better, and asks for pass mode.
 
-use rabona_kinematics::Pose;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
-use super::evaluator::{ActionEvaluator, PASS_OPPONENT_DISTANCE, Plan, suits_pass_mode};
-use super::rules::{Rules, legal_place};
-use crate::skills::Skills;
+use super::evaluator::{ActionEvaluator, Plan, suits_pass_mode};
+use super::parameters::TacticsParameters;
+use super::playbook::Playbook;
+use super::rules::{Restrictions, legal_place};
+use super::shoot_out::is_our_penalty;
+use super::support::is_set_play_ready;
+use crate::skills::weighed_options::WeighedOptions;
+use crate::skills::{Kick, Skills};
 use crate::world::{Play, World};
 
-const WEIGHING_SECONDS: f64 = 0.2;
-/// A kick's last steps, from this many metres, get so long without a change of plan.
-const LINING_UP_DISTANCE: f64 = 0.4;
-const LINING_UP_SECONDS: f64 = 1.0;
-/// A nudge would spend a set play's one touch, so its last metres are slow, in m/s.
-const CAREFUL_DISTANCE: f64 = 1.0;
-const CAREFUL_SPEED: f64 = 0.8;
+/// A kick's last steps begin this far from the ball, in metres.
+const LINE_UP_DISTANCE: f64 = 0.4;
+/// A set play's taker slows down this far from the ball, in metres.
+const SLOW_APPROACH_DISTANCE: f64 = 1.0;
+/// A straight walk over this angle of a circle round the ball stays clear of the ball, in radians.
+const ORBIT_STEP: f64 = 0.8;
 /// The server grants pass mode within this distance of the ball, in metres.
 const PASS_REQUEST_DISTANCE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Attack {
     plan: Option<Plan>,
-    weighed_at: f64,
+    planned_at: f64,
+    /// The last time at which a set play was ready. Once it has been, the taker waits no more.
+    ready_at: Option<f64>,
+    /// The best alternatives when the plan was made, for the viewer.
+    options: WeighedOptions,
 }
 
 impl Attack {
-    pub fn play(&mut self, world: &World, skills: &mut Skills, rules: &Rules) {
+    pub fn play(
+        &mut self,
+        world: &World,
+        skills: &mut Skills,
+        restrictions: &Restrictions,
+        playbook: &Playbook,
+    ) {
         let (play, ball) = (world.game().play(), world.ball().position());
+        let parameters @ TacticsParameters { attack, restart, .. } = &playbook.parameters;
         if let Play::Theirs(_) = play {
             let goal_side = ball + (world.pitch().our_goal() - ball).capped(0.5);
+            let place = legal_place(world, goal_side, restart.referee_margin);
             self.plan = None;
-            return skills.go_to(Pose::facing(legal_place(world, goal_side), ball));
+            return skills.go_to(Pose::facing(place, ball));
         }
         let to_ball = world.pose().position.distance(ball);
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
-        if play != Play::On && is_kick && to_ball < CAREFUL_DISTANCE {
-            skills.limit_speed(CAREFUL_SPEED);
+        if play != Play::On && is_kick && to_ball < SLOW_APPROACH_DISTANCE {
+            skills.limit_speed(restart.approach_speed);
         }
-        let age = (world.now() - self.weighed_at).abs();
+        let has_time = restrictions.seconds_left() >= restart.last_resort_seconds;
+        let set_play =
+            playbook.set_plays.current(world).filter(|_| has_time && !is_our_penalty(world));
+        let age = (world.now() - self.planned_at).abs();
         let is_lining_up =
-            is_kick && to_ball < LINING_UP_DISTANCE && world.ball().velocity().length() < 0.1;
-        let patience = if is_lining_up { LINING_UP_SECONDS } else { WEIGHING_SECONDS };
-        if self.plan.is_none() || age > patience && !skills.is_kicking() {
-            let kept = self.plan.filter(|_| age < 2.0 * LINING_UP_SECONDS);
-            self.plan = ActionEvaluator::new(world, skills, rules).best(kept);
-            self.weighed_at = world.now();
+            is_kick && to_ball < LINE_UP_DISTANCE && world.ball().velocity().length() < 0.1;
+        let interval = if is_lining_up { attack.line_up_seconds } else { attack.replan_seconds };
+        if let Some(target) = set_play.and_then(|set_play| set_play.target(world)) {
+            self.plan = Some(kick_to(target, world, skills));
+            self.options.clear();
+        } else if self.plan.is_none() || age > interval && !skills.is_kicking() {
+            let current = self.plan.filter(|_| age < 2.0 * attack.line_up_seconds);
+            let evaluator = ActionEvaluator::new(world, skills, restrictions, parameters);
+            (self.plan, self.options) = evaluator.choose(current);
+            self.planned_at = world.now();
+        }
+        let start = world.now() - world.game().seconds_in_mode();
+        let is_waiting = set_play.is_some_and(|set_play| {
+            self.ready_at.is_none_or(|time| time < start)
+                && world.game().seconds_in_mode() < set_play.wait
+                && !is_set_play_ready(world, set_play, parameters)
+        });
+        if set_play.is_some() && !is_waiting {
+            self.ready_at = Some(world.now());
         }
         match self.plan {
+            Some(Plan { direction, .. }) if is_waiting => {
+                skills.go_to(behind_ball(world, direction, restart.run_up))
+            }
             Some(Plan { kick: Some(kick), direction }) => skills.kick_with(kick, direction),
             Some(Plan { kick: None, direction }) => skills.dribble(direction),
             None => skills.stand(),
         }
-        if wants_pass_mode(world, skills) {
+        skills.show_options(&self.options);
+        let is_pressed = || {
+            let nearest = world.nearest_opponent(ball);
+            nearest.is_some_and(|it| it.position.distance(ball) < attack.pass_mode_distance)
+        };
+        if to_ball < PASS_REQUEST_DISTANCE && suits_pass_mode(world, skills) && is_pressed() {
             skills.ask_for_pass();
         }
     }
 }
 
-fn wants_pass_mode(world: &World, skills: &Skills) -> bool {
+/// The next waypoint on a circle round the ball, to the place behind it for a kick in `direction`.
+fn behind_ball(world: &World, direction: f64, radius: f64) -> Pose<Field> {
     let ball = world.ball().position();
-    let pressure = world
-        .nearest_opponent(ball)
-        .map_or(f64::INFINITY, |opponent| opponent.position.distance(ball));
-    suits_pass_mode(world, skills)
-        && world.pose().position.distance(ball) < PASS_REQUEST_DISTANCE
-        && pressure < 2.0 * PASS_OPPONENT_DISTANCE
+    let from_ball = world.pose().position - ball;
+    let round = wrap_angle(direction - (-from_ball).angle()).clamp(-ORBIT_STEP, ORBIT_STEP);
+    Pose::facing(ball + from_ball.rotated(round).with_length(radius), ball)
+}
+
+fn kick_to(target: Vec2<Field>, world: &World, skills: &Skills) -> Plan {
+    let way = target - world.ball().position();
+    Plan { kick: Some(Kick::nearest_to(skills.repertoire(), way.length())), direction: way.angle() }
 }

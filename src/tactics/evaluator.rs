@@ -1,6 +1,6 @@
-//! Every kick and dribble in every direction, weighed by its likely outcome.
+//! Evaluates every kick and the dribble in every direction by its expected outcome.
 //!
-//! Worth is in goals: 1 for scoring, and less for having the ball somewhere.
+//! Values are in goals: 1 for scoring, -1 for conceding, and in between for a ball at rest.
 
 use std::f64::consts::TAU;
 
@@ -9,55 +9,45 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 use rabona_protocol::{Phase, Pitch};
 
-use super::race::GETTING_UP;
-use super::rules::Rules;
+use super::parameters::{AttackParameters, TacticsParameters};
+use super::rules::{PASS_CIRCLE, Restrictions};
+use super::shoot_out::is_our_penalty;
+use crate::skills::weighed_options::{WeighedOption, WeighedOptions};
 use crate::skills::{Kick, Skills};
 use crate::world::{Play, Player, World};
 
+/// Evenly spaced directions, besides those at the goal.
 const DIRECTIONS: u32 = 36;
-/// A plan gives way only to one that is worth this much more, and more still within the distance.
-const LOYALTY: f64 = 0.015;
-const LOYALTY_AT_BALL: f64 = 0.05;
+/// A player within this distance is at the ball, in metres.
 const AT_BALL: f64 = 0.8;
-/// What a second of delay takes from the worth.
-const DELAY_COST: f64 = 0.015;
-/// The share of an advantage in the race for the ball that comes to anything.
-const POSSESSION_KEPT: f64 = 0.55;
-/// How fast an opponent is taken to cover ground, in m/s.
-const PACE: f64 = 1.0;
-/// In seconds: for the last steps and the swing of a kick, and for each radian round the ball.
-const KICK_SECONDS: f64 = 0.9;
-const ORBIT_SECONDS: f64 = 0.5;
-/// How far a dribble is judged ahead in metres, and how far it strays in radians.
+/// A dribble is evaluated like a kick of this length in metres, and of this spread in radians.
 const DRIBBLE_DISTANCE: f64 = 2.0;
 const DRIBBLE_SPREAD: f64 = 0.2;
-/// What its falls take from its worth.
-const DRIBBLE_RISK: f64 = 0.02;
-/// A dribble must win ground, or else take the ball from an opponent. In radians from the goal.
-const WIDEST_DRIBBLE: f64 = 1.2;
-const WIDEST_TACKLE: f64 = 2.0;
-/// A dribble into shooting range goes at about this speed in m/s, until the goal is within this
-/// share of the longest kick. Each second of it takes so much from the worth.
-const DRIBBLING_SPEED: f64 = 1.5;
-const SURE_RANGE: f64 = 0.92;
-const DRIBBLING_COST: f64 = 0.06;
-/// An outcome is averaged over these: the error in spreads, the share of the distance, and a weight.
-const SAMPLES: [(f64, f64, f64); 3] = [(0.0, 1.0, 0.4), (-1.3, 0.9, 0.3), (1.3, 0.9, 0.3)];
-/// No kick is truer than this, in radians: the ball and the feet are never just where they seem.
+/// No kick has a smaller spread, as the ball's position is never known exactly. In radians.
 const LEAST_SPREAD: f64 = 0.04;
-/// Half the width in which a post or a robot stops a ball, or a robot one who dribbles. In metres.
+/// A ball this near to a post's centre hits it, in metres.
 const POST_WIDTH: f64 = 0.07;
-const BLOCKING_WIDTH: f64 = 0.22;
-const TACKLING_WIDTH: f64 = 0.45;
-/// We play the ball from this far behind it. An opponent nearer than the second to that place keeps
-/// us from it for up to so many seconds, and so does a post.
+/// We play the ball from this far behind it, in metres.
 const STANCE_DISTANCE: f64 = 0.22;
+/// An opponent nearer than this to that stance delays us, in metres.
 const CROWDING_DISTANCE: f64 = 0.45;
-const CROWDING_SECONDS: f64 = 3.0;
-/// With so little left of a set play, there is no time to line a kick up.
-const LAST_RESORT_SECONDS: f64 = 3.5;
-/// The server grants pass mode while no opponent is nearer to the ball, in metres.
-pub const PASS_OPPONENT_DISTANCE: f64 = 1.0;
+/// In a shoot-out nothing but the goal counts, so it outweighs all other values.
+const PENALTY_VALUE: f64 = 10.0;
+
+/// One of the ball's paths that an outcome is averaged over.
+struct Sample {
+    /// The error in direction, in spreads.
+    error: f64,
+    /// The share of the usual distance.
+    length: f64,
+    weight: f64,
+}
+
+const SAMPLES: [Sample; 3] = [
+    Sample { error: 0.0, length: 1.0, weight: 0.4 },
+    Sample { error: -1.3, length: 0.9, weight: 0.3 },
+    Sample { error: 1.3, length: 0.9, weight: 0.3 },
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
@@ -67,6 +57,10 @@ pub struct Plan {
 }
 
 impl Plan {
+    fn distance(&self) -> f64 {
+        self.kick.map_or(DRIBBLE_DISTANCE, Kick::distance)
+    }
+
     fn spread(&self) -> f64 {
         self.kick.map_or(DRIBBLE_SPREAD, |kick| kick.spread().max(LEAST_SPREAD))
     }
@@ -84,64 +78,111 @@ pub fn suits_pass_mode(world: &World, skills: &Skills) -> bool {
         && skills.kicks().all(|kick| to_goal > kick.distance())
 }
 
-/// A robot, with the seconds until it can move.
-type Runner = (Vec2<Field>, f64);
+#[derive(Clone, Copy)]
+struct Runner {
+    position: Vec2<Field>,
+    /// Seconds until it can move.
+    delay: f64,
+}
 
 #[derive(Clone)]
 pub struct ActionEvaluator<'a> {
     pitch: &'a Pitch,
     skills: &'a Skills,
+    parameters: &'a AttackParameters,
+    caution: f64,
+    goal_value: f64,
     here: Vec2<Field>,
     /// Ours, in m/s.
     speed: f64,
+    /// Where we will reach it.
     ball: Vec2<Field>,
     mates: ArrayVec<Runner, 11>,
     opponents: ArrayVec<Runner, 11>,
     is_set_play: bool,
-    /// Until a set play is lost.
-    seconds_left: f64,
+    /// Time left in a set play for lining up a kick.
+    seconds_to_kick: f64,
     may_score: bool,
-    may_ask_for_room: bool,
+    may_get_pass_mode: bool,
     /// Whether we may play the ball again ourselves.
     may_follow: bool,
 }
 
 impl<'a> ActionEvaluator<'a> {
-    pub fn new(world: &'a World, skills: &'a Skills, rules: &Rules) -> Self {
-        let runner =
-            |player: &Player| (player.position, if player.is_down { GETTING_UP } else { 0.0 });
+    pub fn new(
+        world: &'a World,
+        skills: &'a Skills,
+        restrictions: &Restrictions,
+        parameters: &'a TacticsParameters,
+    ) -> Self {
+        let runner = |player: &Player| Runner {
+            position: player.position,
+            delay: if player.is_down { parameters.race.get_up_seconds } else { 0.0 },
+        };
         let play = world.game().play();
         let mates: ArrayVec<_, 11> = world.team_mates_in(|_| true).map(runner).collect();
+        let (is_penalty, restart) = (is_our_penalty(world), &parameters.restart);
         Self {
             pitch: world.pitch(),
             skills,
+            parameters: &parameters.attack,
+            caution: parameters.style.caution,
+            goal_value: if is_penalty { PENALTY_VALUE } else { 1.0 + parameters.style.shot_bonus },
             here: world.pose().position,
             speed: skills.top_speed(),
             ball: world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05),
             opponents: world.opponents_in(|_| true).map(runner).collect(),
             is_set_play: play != Play::On,
-            seconds_left: rules.seconds_left(),
-            may_ask_for_room: suits_pass_mode(world, skills),
-            may_score: rules.may_score(play) || mates.is_empty() && play != Play::Ours(Phase::Pass),
+            seconds_to_kick: match is_penalty {
+                true => f64::INFINITY,
+                false => restrictions.seconds_left() - restart.last_resort_seconds,
+            },
+            may_get_pass_mode: suits_pass_mode(world, skills),
+            may_score: is_penalty
+                || restrictions.may_score(play)
+                || mates.is_empty() && play != Play::Ours(Phase::Pass),
             may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || mates.is_empty(),
             mates,
         }
     }
 
-    pub fn best(&self, kept: Option<Plan>) -> Option<Plan> {
+    /// The best plan, which is `current` unless another is clearly better, and for the viewer the
+    /// best direction of each kick and of the dribble.
+    pub fn choose(&self, current: Option<Plan>) -> (Option<Plan>, WeighedOptions) {
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
         let directions = self.shooting_directions().into_iter().chain(all_round);
-        let means = self.skills.kicks().map(Some).chain([None]);
-        let plans = means
-            .flat_map(|kick| directions.clone().map(move |direction| Plan { kick, direction }));
-        let loyalty =
-            if self.here.distance(self.ball) < AT_BALL { LOYALTY_AT_BALL } else { LOYALTY };
-        let weighed =
-            kept.map(|plan| (plan, loyalty)).into_iter().chain(plans.map(|plan| (plan, 0.0)));
-        let weighed = weighed
-            .filter(|(plan, _)| self.allows(plan))
-            .map(|(plan, bonus)| (self.worth(&plan) + bonus, plan));
-        weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plan)| plan)
+        let evaluate = |plan: Plan| self.allows(&plan).then(|| (self.value(&plan), plan));
+        let best_of_each = self.skills.kicks().map(Some).chain([None]).filter_map(|kick| {
+            let plans = directions.clone().map(|direction| Plan { kick, direction });
+            plans.filter_map(evaluate).max_by(|a, b| a.0.total_cmp(&b.0))
+        });
+        let hysteresis = match self.here.distance(self.ball) < AT_BALL {
+            true => self.parameters.hysteresis_at_ball,
+            false => self.parameters.hysteresis,
+        };
+        let current = current.and_then(evaluate).map(|(value, plan)| (value + hysteresis, plan));
+        let mut options = WeighedOptions::default();
+        let candidates = current.into_iter().chain(best_of_each);
+        let best = candidates
+            .inspect(|(value, plan)| options.add(self.describe(plan, *value)))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        (best.map(|(_, plan)| plan), options)
+    }
+
+    fn describe(&self, plan: &Plan, value: f64) -> WeighedOption {
+        let course = Vec2::from_angle(plan.direction);
+        let (target, goal) = (self.ball + course * plan.distance(), self.pitch.their_goal());
+        let crossing = self.ball + course * ((goal.x() - self.ball.x()) / course.x());
+        let is_shot = target.x() > goal.x() && crossing.y().abs() < self.pitch.goal_width / 2.0;
+        let (label, target) = match plan.kick {
+            None => ("dribble", target),
+            Some(_) if is_shot => ("shot", crossing),
+            Some(_) if arrival(&self.mates, target, self.speed) < plan.distance() / self.speed => {
+                ("pass", target)
+            }
+            Some(_) => ("kick", target),
+        };
+        WeighedOption { label, target, value, is_chosen: false }
     }
 
     fn shooting_directions(&self) -> [f64; 5] {
@@ -150,38 +191,42 @@ impl<'a> ActionEvaluator<'a> {
             .map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
     }
 
-    /// A set play's taker may touch the ball only once, so it runs into it only as a last resort.
+    /// A set play's taker may touch the ball only once, so it dribbles only as a last resort.
     fn allows(&self, plan: &Plan) -> bool {
-        if self.seconds_left < LAST_RESORT_SECONDS {
+        if self.seconds_to_kick < 0.0 {
             return plan.kick.is_none();
         }
         let is_too_wide = || {
+            let AttackParameters { opponent_speed, widest_tackle, widest_dribble, .. } =
+                *self.parameters;
             let attack = (self.pitch.their_goal() - self.ball).angle();
-            let is_tackle = arrival(&self.opponents, self.ball, PACE) < AT_BALL / PACE;
+            let is_tackle = self.their_arrival(self.ball) < AT_BALL / opponent_speed;
             wrap_angle(plan.direction - attack).abs()
-                > if is_tackle { WIDEST_TACKLE } else { WIDEST_DRIBBLE }
+                > if is_tackle { widest_tackle } else { widest_dribble }
         };
         plan.kick.is_some() || !self.is_set_play && !is_too_wide()
     }
 
-    fn worth(&self, plan: &Plan) -> f64 {
+    fn value(&self, plan: &Plan) -> f64 {
         let delay = self.delay(plan);
         let outcome = match plan.kick {
-            Some(_) => self.likely_outcome(plan),
+            Some(_) => self.expected_outcome(plan),
             None => {
-                self.likely_outcome(plan).max(self.shot_after_dribble(plan.direction))
-                    - DRIBBLE_RISK
+                self.expected_outcome(plan).max(self.shot_after_dribble(plan.direction))
+                    - self.parameters.dribble_risk
             }
         };
-        // A race that is lost before we are there tells nothing between the plans.
-        let lead = (arrival(&self.opponents, self.ball, PACE) - self.approach()).max(0.3);
-        let gets_pass_mode =
-            self.may_ask_for_room && plan.kick.is_some() && lead > PASS_OPPONENT_DISTANCE / PACE;
+        // The floor keeps quick plans ahead of slow ones even when an opponent arrives first.
+        let lead = (self.their_arrival(self.ball) - self.approach()).max(0.3);
+        let gets_pass_mode = self.may_get_pass_mode
+            && plan.kick.is_some()
+            && lead > PASS_CIRCLE / self.parameters.opponent_speed;
         let in_time = match self.is_set_play || gets_pass_mode {
-            true => chance(self.seconds_left - LAST_RESORT_SECONDS - self.approach() - delay),
-            false => chance((lead - delay) / 0.6),
+            true => sigmoid(self.seconds_to_kick - self.approach() - delay),
+            false => sigmoid((lead - delay) / 0.6),
         };
-        in_time * outcome + (1.0 - in_time) * self.contested(self.ball, 0.3) - DELAY_COST * delay
+        in_time * outcome + (1.0 - in_time) * self.resting_value(self.ball, 0.3)
+            - self.parameters.delay_cost * delay
     }
 
     /// Seconds until we are at the ball.
@@ -189,32 +234,38 @@ impl<'a> ActionEvaluator<'a> {
         self.here.distance(self.ball) / self.speed
     }
 
-    /// Seconds from then until the ball is on its way.
+    fn their_arrival(&self, place: Vec2<Field>) -> f64 {
+        arrival(&self.opponents, place, self.parameters.opponent_speed)
+    }
+
+    /// Seconds from our arrival at the ball until it is on its way.
     fn delay(&self, plan: &Plan) -> f64 {
         let orbit = wrap_angle(plan.direction - (self.ball - self.here).angle()).abs();
         let stance = self.ball - Vec2::from_angle(plan.direction) * STANCE_DISTANCE;
         let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
         let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
-        let opponents = self.opponents.iter().map(|(position, _)| position.distance(stance));
-        let gaps = opponents.chain([to_post + BLOCKING_WIDTH - POST_WIDTH]);
+        let opponents = self.opponents.iter().map(|opponent| opponent.position.distance(stance));
+        let gaps = opponents.chain([to_post + self.parameters.blocking_width - POST_WIDTH]);
         let crowding = (1.0 - gaps.fold(CROWDING_DISTANCE, f64::min) / CROWDING_DISTANCE).sqrt();
-        ORBIT_SECONDS * orbit
-            + CROWDING_SECONDS * crowding
-            + if plan.kick.is_some() { KICK_SECONDS } else { 0.0 }
+        self.parameters.orbit_seconds * orbit
+            + self.parameters.crowding_seconds * crowding
+            + if plan.kick.is_some() { self.parameters.kick_seconds } else { 0.0 }
     }
 
-    fn likely_outcome(&self, plan: &Plan) -> f64 {
-        let outcomes = SAMPLES.map(|(error, length, weight)| {
+    fn expected_outcome(&self, plan: &Plan) -> f64 {
+        let outcomes = SAMPLES.map(|Sample { error, length, weight }| {
             let course = Vec2::from_angle(plan.direction + error * plan.spread());
-            weight * self.outcome(plan, course, length)
+            weight * self.outcome(plan, course, plan.distance() * length)
         });
         outcomes.iter().sum()
     }
 
-    /// A few metres more may bring the goal into range, if nobody gets in the way.
+    /// The value of dribbling until the goal is in range, and then shooting.
     fn shot_after_dribble(&self, direction: f64) -> f64 {
+        let AttackParameters { shooting_range, dribble_speed, dribble_cost, kick_seconds, .. } =
+            *self.parameters;
         let longest = self.skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
-        let range = longest.map_or(0.0, |kick| SURE_RANGE * kick.distance());
+        let range = longest.map_or(0.0, |kick| shooting_range * kick.distance());
         let shortfall = self.ball.distance(self.pitch.their_goal()) - range;
         let gain = (direction - (self.pitch.their_goal() - self.ball).angle()).cos();
         if shortfall < 0.0 || gain <= 0.0 {
@@ -222,18 +273,16 @@ impl<'a> ActionEvaluator<'a> {
         }
         let distance = (shortfall + DRIBBLE_DISTANCE / 2.0) / gain;
         let ball = self.pitch.clamp(self.ball + Vec2::from_angle(direction) * distance, 0.0);
-        let later = Self { ball, ..self.clone() };
+        let later = Self { ball, goal_value: 1.0, ..self.clone() };
         let shots = later.shooting_directions().map(|direction| Plan { kick: longest, direction });
-        let shot = shots.iter().map(|shot| later.likely_outcome(shot)).fold(-1.0, f64::max);
-        let seconds = distance / DRIBBLING_SPEED + KICK_SECONDS;
-        let in_time =
-            chance(arrival(&self.opponents, ball, PACE) - self.approach() - seconds - 1.0);
-        in_time * shot + (1.0 - in_time) * self.contested(ball, 0.3) - DRIBBLING_COST * seconds
+        let shot = shots.iter().map(|shot| later.expected_outcome(shot)).fold(-1.0, f64::max);
+        let seconds = distance / dribble_speed + kick_seconds;
+        let in_time = sigmoid(self.their_arrival(ball) - self.approach() - seconds - 1.0);
+        in_time * shot + (1.0 - in_time) * self.resting_value(ball, 0.3) - dribble_cost * seconds
     }
 
-    /// The worth of a ball that goes along just this course, over this share of its usual distance.
-    fn outcome(&self, plan: &Plan, course: Vec2<Field>, length: f64) -> f64 {
-        let distance = plan.kick.map_or(DRIBBLE_DISTANCE, |kick| kick.distance()) * length;
+    /// The value of a ball that goes exactly this far along the unit vector `course`.
+    fn outcome(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
         let to_line = |position: f64, speed: f64, size: f64| {
             (size / 2.0 - position * speed.signum()) / speed.abs()
         };
@@ -246,73 +295,78 @@ impl<'a> ActionEvaluator<'a> {
             let scores =
                 if in_play == to_end { self.chance_of_goal(plan, course, to_end) } else { 0.0 };
             let goal = match (course.x() > 0.0, self.may_score) {
-                (true, true) => 1.0,
+                (true, true) => self.goal_value,
                 (true, false) => -0.1,
                 (false, _) => -1.0,
             };
-            scores * goal + (1.0 - scores) * (self.contested(end, 0.0) - 0.08)
+            let out = self.resting_value(end, 0.0) - self.parameters.out_of_play_cost;
+            scores * goal + (1.0 - scores) * out
         } else {
             let own_run = if plan.kick.is_some() { distance / self.speed } else { 0.5 };
             let ours = arrival(&self.mates, end, self.speed)
                 .min(if self.may_follow { own_run } else { f64::INFINITY })
                 .min(30.0);
-            let theirs = arrival(&self.opponents, end, PACE);
-            self.contested(end, chance(theirs - ours)) - DELAY_COST * ours.min(theirs)
+            let theirs = self.their_arrival(end);
+            self.resting_value(end, sigmoid(theirs - ours))
+                - self.parameters.delay_cost * ours.min(theirs)
         };
-        match self.blocked_after(plan, course, in_play) {
+        match self.first_blocker(plan, course, in_play) {
             Some(along) => {
-                0.25 * unblocked + 0.75 * self.contested(self.ball + course * along, 0.35)
+                0.25 * unblocked + 0.75 * self.resting_value(self.ball + course * along, 0.35)
             }
             None => unblocked,
         }
     }
 
-    /// Of a ball that crosses a goal line after so many metres. It fills the gaps between the samples.
+    /// For a ball that crosses a goal line after `distance`. The posts' edges are blurred, to
+    /// smooth over the gaps between the samples.
     fn chance_of_goal(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
+        if plan.is_high_at(distance) {
+            return 0.0;
+        }
         let (crossing, blur) =
             ((self.ball + course * distance).y(), 0.3 * plan.spread() * distance);
         let [left, right] = [crossing, -crossing].map(|y| {
             let clearance = (self.pitch.goal_width / 2.0 - y) * course.x().abs() - POST_WIDTH;
-            chance(clearance / (blur + 0.01))
+            sigmoid(clearance / (blur + 0.01))
         });
-        if plan.is_high_at(distance) { 0.0 } else { left * right }
+        left * right
     }
 
-    /// After how many metres the first robot is in the way, if one is within the distance.
-    fn blocked_after(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> Option<f64> {
-        let blockers = self.opponents.iter().chain(&self.mates).filter_map(|&(position, _)| {
-            let offset = position - self.ball;
+    /// The distance along the course to the first robot in the way, if one is within `distance`.
+    fn first_blocker(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> Option<f64> {
+        let AttackParameters { tackling_width, blocking_width, .. } = *self.parameters;
+        let blockers = self.opponents.iter().chain(&self.mates).filter_map(|robot| {
+            let offset = robot.position - self.ball;
             let (along, aside) = (offset.dot(course), offset.dot(course.perpendicular()).abs());
             // A robot farther along has time to step into the way.
-            let width = plan.kick.map_or(TACKLING_WIDTH, |_| BLOCKING_WIDTH + 0.015 * along);
+            let width = plan.kick.map_or(tackling_width, |_| blocking_width + 0.015 * along);
             ((0.0..distance).contains(&along) && aside < width && !plan.is_high_at(along))
                 .then_some(along)
         });
         blockers.min_by(f64::total_cmp)
     }
 
-    /// The worth of a ball at rest that we win with this probability.
-    fn contested(&self, ball: Vec2<Field>, ours: f64) -> f64 {
+    /// The value of a ball at rest that we reach first with probability `ours`.
+    fn resting_value(&self, ball: Vec2<Field>, ours: f64) -> f64 {
         let threat = |ball: Vec2<Field>| {
             let to_goal = self.pitch.their_goal() - ball;
             let openness = 0.55 + 0.45 * to_goal.x().max(0.0) / to_goal.length().max(0.1);
-            0.75 * openness * (-to_goal.length() / 14.0).exp()
+            0.75 * openness * (-to_goal.length() / self.parameters.threat_range).exp()
         };
-        // Possession seldom lasts, but ground that has been won does.
-        let ours = 0.5 + POSSESSION_KEPT * (ours - 0.5);
-        ours * threat(ball) - (1.0 - ours) * threat(-ball)
+        // Possession changes often, so it counts for less than the ground that has been won.
+        let ours = 0.5 + self.parameters.possession_weight * (ours - 0.5);
+        ours * threat(ball) - self.caution * (1.0 - ours) * threat(-ball)
     }
 }
 
-/// Seconds until the first of them is there.
+/// Seconds until the first of the runners is at `place`.
 fn arrival(runners: &[Runner], place: Vec2<Field>, speed: f64) -> f64 {
-    runners
-        .iter()
-        .map(|&(position, delay)| delay + position.distance(place) / speed)
-        .fold(f64::INFINITY, f64::min)
+    let seconds = |runner: &Runner| runner.delay + runner.position.distance(place) / speed;
+    runners.iter().map(seconds).fold(f64::INFINITY, f64::min)
 }
 
-/// A smooth step from 0 to 1.
-fn chance(lead: f64) -> f64 {
+/// Turns a lead into a probability.
+fn sigmoid(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }

@@ -1,65 +1,76 @@
 //! The formation, and its file.
 
+use std::fmt::Write;
+use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{Pitch, Unum};
 
-use crate::document::{Entry, FileError, Place};
+use super::parameters::Style;
+use super::point::{self, Point, X_RANGE, Y_RANGE};
+use crate::document::{Entry, FileError, Place, VERSION, quoted};
+use crate::motion::parameter::{Parameter, written};
+use crate::skills::tunable::named;
 
 /// Eleven, less the keeper and the player on the ball.
 pub const ROLES: usize = 9;
 /// How far a beam may miss, in metres.
 const BEAM_ERROR: f64 = 0.1;
+const FOLLOW_RANGE: RangeInclusive<f64> = -2.0..=2.0;
+const COVER_RANGE: RangeInclusive<f64> = 0.5..=30.0;
+const SHIPPED: &str = include_str!("../../formation.toml");
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Role {
     pub name: Arc<str>,
-    home: Vec2<Field>,
-    follow: [f64; 2],
-    x_range: [f64; 2],
+    /// The place while the ball is on the centre spot.
+    home: Point,
+    /// The shares of the ball's x and y that are added to `home`.
+    follow: Point,
+    /// The ends of the range of x, in either order.
+    x_limits: [f64; 2],
+    /// If set, the place is instead this many metres from the ball, towards our goal.
     cover: Option<f64>,
     pub marks: bool,
 }
 
 impl Role {
     /// Where it stands when the ball is at `ball`.
-    pub fn place(&self, ball: Vec2<Field>, pitch: &Pitch) -> Vec2<Field> {
-        if let Some(distance) = self.cover {
-            let way_home = pitch.our_goal() - ball;
-            // Near the goal, those who cover line up in the same order.
+    pub fn place(&self, ball: Vec2<Field>, pitch: &Pitch, style: &Style) -> Vec2<Field> {
+        if let Some(cover) = self.cover {
+            let (distance, to_goal) = (cover / style.pressing, pitch.our_goal() - ball);
+            // Near the goal the distances shrink, so that the covering players keep their order.
             return ball
-                + way_home.capped(distance.min(way_home.length() * distance / (distance + 2.5)));
+                + to_goal.capped(distance.min(to_goal.length() * distance / (distance + 2.5)));
         }
-        let (home, scale) = (fitted(self.home, pitch), pitch.length / Pitch::LEAGUE.length);
-        let [least, most] = self.x_range.map(|x| x * scale);
+        let (home, scale) = (self.home.on(pitch), pitch.length / Pitch::LEAGUE.length);
+        let [a, b] = self.x_limits.map(|x| x * scale);
+        let retreat = if home.x() < 0.0 { style.defence_depth } else { 0.0 };
         Vec2::new(
-            (home.x() + self.follow[0] * ball.x()).clamp(least, most),
-            home.y() + self.follow[1] * ball.y(),
+            (home.x() + self.follow.x * ball.x()).clamp(a.min(b), a.max(b)) - retreat,
+            home.y() + self.follow.y * ball.y(),
         )
     }
 
     fn read(table: &Entry) -> Result<Self, FileError> {
         let mut role = Self {
             name: "player".into(),
-            home: Vec2::zero(),
-            follow: [0.0; 2],
-            x_range: [-15.0, 15.0],
+            home: Point::default(),
+            follow: Point::default(),
+            x_limits: [*X_RANGE.start(), *X_RANGE.end()],
             cover: None,
             marks: false,
         };
         table.read_each(|entry| {
             match entry.key.as_str() {
                 "name" => role.name = entry.text()?.chars().take(40).collect::<String>().into(),
-                "home" => role.home = point(entry)?,
-                "follow" => role.follow = entry.pair_in(&(-2.0..=2.0))?,
-                "x" => {
-                    role.x_range =
-                        entry.pair_in(&(-15.0..=15.0)).map(|[a, b]| [a.min(b), a.max(b)])?
-                }
-                "cover" => role.cover = Some(entry.number_in(&(0.5..=30.0))?),
+                "home" => role.home = Point::read(entry, &X_RANGE)?,
+                "follow" => role.follow = Point::read(entry, &FOLLOW_RANGE)?,
+                "x" => role.x_limits = entry.pair_in(&X_RANGE)?,
+                "cover" => role.cover = Some(entry.number_in(&COVER_RANGE)?),
                 "marks" => role.marks = entry.flag()?,
                 _ => {
                     return Err(
@@ -71,34 +82,49 @@ impl Role {
         })?;
         Ok(role)
     }
-}
 
-fn point(entry: &Entry) -> Result<Vec2<Field>, FileError> {
-    entry.pair_in(&(-15.0..=15.0)).map(|[x, y]| Vec2::new(x, y))
-}
+    fn write(&self, text: &mut String) {
+        let (Self { home, follow, .. }, [a, b]) = (self, self.x_limits.map(written));
+        let place = match self.cover {
+            Some(cover) => format!("cover = {}", written(cover)),
+            None => format!("home = {home}\nfollow = {follow}\nx = [{a}, {b}]"),
+        };
+        let (name, marks) = (quoted(&self.name), self.marks);
+        let _ = writeln!(text, "\n[[role]]\nname = {name}\n{place}\nmarks = {marks}");
+    }
 
-/// Files are written for the league's pitch.
-fn fitted(point: Vec2<Field>, pitch: &Pitch) -> Vec2<Field> {
-    Vec2::new(
-        point.x() * pitch.length / Pitch::LEAGUE.length,
-        point.y() * pitch.width / Pitch::LEAGUE.width,
-    )
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let Self { home, follow, x_limits: [x_min, x_max], cover, .. } = self;
+        match cover {
+            Some(cover) => vec![named("cover", COVER_RANGE, cover)],
+            None => vec![
+                named("home_x", X_RANGE, &mut home.x),
+                named("home_y", Y_RANGE, &mut home.y),
+                named("follow_x", FOLLOW_RANGE, &mut follow.x),
+                named("follow_y", FOLLOW_RANGE, &mut follow.y),
+                named("x_min", X_RANGE, x_min),
+                named("x_max", X_RANGE, x_max),
+            ],
+        }
+    }
 }
 
 /// Kick-off positions, and places that move with the ball.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formation {
-    kick_off: Vec<Vec2<Field>>,
+    kick_off: Vec<Point>,
     pub(super) roles: Vec<Role>,
 }
 
 impl Default for Formation {
     /// The shipped `formation.toml`.
     fn default() -> Self {
-        let file =
-            Entry::parse(&Place::file("formation.toml"), include_str!("../../formation.toml"));
-        let empty = Self { kick_off: Vec::new(), roles: Vec::new() };
-        file.and_then(|file| empty.with(&file)).expect("the shipped formation is valid")
+        static PARSED: LazyLock<Formation> = LazyLock::new(|| {
+            let empty = Formation { kick_off: Vec::new(), roles: Vec::new() };
+            let file = Entry::parse(&Place::file("formation.toml"), SHIPPED);
+            file.and_then(|file| empty.with(&file)).expect("the shipped formation is valid")
+        });
+        PARSED.clone()
     }
 }
 
@@ -122,22 +148,48 @@ impl Formation {
         Ok(self)
     }
 
-    pub(super) fn kick_off(&self, unum: Unum, pitch: &Pitch) -> Vec2<Field> {
-        let place = fitted(self.kick_off[unum.index()], pitch);
+    /// The text of its file.
+    pub(crate) fn to_toml(&self) -> String {
+        if *self == Self::default() {
+            return SHIPPED.to_owned();
+        }
+        let mut text = format!("version = {VERSION}\nkick_off = {}\n", point::list(&self.kick_off));
+        self.roles.iter().for_each(|role| role.write(&mut text));
+        text
+    }
+
+    /// The numbers of the roles, with names such as `formation.left_back.home_x`.
+    pub(crate) fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
+        let key =
+            |role: &Role| role.name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_");
+        let keys: Vec<_> = self.roles.iter().map(key).collect();
+        let mut parameters = Vec::new();
+        for ((role, key), number) in self.roles.iter_mut().zip(&keys).zip(1..) {
+            let is_shared = keys.iter().filter(|other| *other == key).count() > 1;
+            let key = if is_shared { format!("{key}_{number}") } else { key.clone() };
+            let with_name =
+                |parameter: &Parameter<'_>| format!("formation.{key}.{}", parameter.name);
+            parameters.extend(role.parameters().into_iter().map(|it| (with_name(&it), it)));
+        }
+        parameters
+    }
+
+    pub(crate) fn kick_off(&self, unum: Unum, pitch: &Pitch) -> Vec2<Field> {
+        let place = self.kick_off[unum.index()].on(pitch);
         place.with_length(place.length().max(pitch.circle_radius + BEAM_ERROR))
     }
 
-    /// Who stands nearest to the centre spot.
+    /// The number that stands nearest to the centre spot.
     pub(super) fn kick_off_taker(&self) -> Option<Unum> {
-        let distance = |unum: &Unum| self.kick_off[unum.index()].length();
+        let distance = |unum: &Unum| self.kick_off[unum.index()].distance_from_centre();
         Unum::all().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 
-fn legal_kick_off(entry: &Entry) -> Result<Vec2<Field>, FileError> {
-    let place = point(entry)?;
-    let is_legal =
-        place.x() <= -BEAM_ERROR && place.length() >= Pitch::LEAGUE.circle_radius + BEAM_ERROR;
+fn legal_kick_off(entry: &Entry) -> Result<Point, FileError> {
+    let place = Point::read(entry, &X_RANGE)?;
+    let is_legal = place.x <= -BEAM_ERROR
+        && place.distance_from_centre() >= Pitch::LEAGUE.circle_radius + BEAM_ERROR;
     is_legal.then_some(place).ok_or_else(|| {
         entry.place.error("a kick-off position must be in our half, and outside the centre circle")
     })

@@ -5,38 +5,44 @@ mod attack;
 mod evaluator;
 mod formation;
 mod keeper;
+mod parameters;
+mod playbook;
+mod point;
 mod race;
 mod rules;
+mod set_plays;
+mod shoot_out;
 mod support;
 
 use std::sync::Arc;
 
 use attack::Attack;
 pub use formation::Formation;
+pub(crate) use playbook::Playbook;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Phase, Unum};
-use rules::Rules;
+use rules::Restrictions;
+pub(crate) use set_plays::SetPlays;
+use shoot_out::ShootOut;
 use support::Support;
 
 use crate::agent::Behaviour;
+use crate::motion::Twist;
 use crate::skills::Skills;
 use crate::world::{Intent, Play, Posture, World};
 
-/// A beam has missed if it leaves us farther off, in metres. It takes this long to tell, in seconds.
+/// A beam has missed if it leaves us farther off than this, in metres.
 const BEAM_TOLERANCE: f64 = 0.25;
+/// The time for a beam to take effect and show in the pose estimate.
 const BEAM_SECONDS: f64 = 1.0;
-/// From here the taker of our kick-off starts, in metres behind the ball.
-const RUN_UP: f64 = 0.6;
-/// The taker of a set play keeps this far from the ball afterwards, in metres.
-const BARRED_DISTANCE: f64 = 0.7;
-/// A ball that nobody has seen for so many seconds is not where we believe.
+/// A ball that nobody in the team has seen for this long is lost.
 const LOST_BALL_SECONDS: f64 = 1.5;
 
-/// What a player is there for at the moment.
+/// A player's job at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Duty {
-    /// It takes its kick-off position, or the game is over.
+    /// It takes its kick-off position, waits for its turn in a shoot-out, or the game is over.
     #[default]
     Waiting,
     /// It is in goal.
@@ -47,16 +53,24 @@ pub enum Duty {
     Support,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Format {
+    Match,
+    /// The keeper in the older shoot-out, of one kicker against one keeper.
+    PenaltyKeeper,
+    ShootOut(ShootOut),
+}
+
 /// One player's share of the tactics.
 ///
 /// A behaviour of one's own can wrap it, let it [`think`](Behaviour::think), and then give other
 /// orders for one [`duty`](Self::duty): the last order of a cycle counts.
 #[derive(Clone, Debug)]
 pub struct Tactics {
-    formation: Arc<Formation>,
-    is_penalty_keeper: bool,
+    playbook: Arc<Playbook>,
+    format: Format,
     duty: Duty,
-    rules: Rules,
+    restrictions: Restrictions,
     attack: Attack,
     support: Support,
     beamed_at: f64,
@@ -71,21 +85,26 @@ impl Default for Tactics {
 impl Tactics {
     /// Plays in this formation.
     pub fn new(formation: Formation) -> Self {
-        let (duty, rules, attack, support) = Default::default();
         Self {
-            formation: formation.into(),
-            is_penalty_keeper: false,
-            duty,
-            rules,
-            attack,
-            support,
+            playbook: Arc::new(Playbook { formation, ..Playbook::default() }),
+            format: Format::Match,
+            duty: Duty::default(),
+            restrictions: Restrictions::default(),
+            attack: Attack::default(),
+            support: Support::default(),
             beamed_at: f64::NEG_INFINITY,
         }
     }
 
-    /// Stays in goal even when alone: in a shoot-out, leaving the box concedes.
+    /// Stays in goal even when alone: in a shoot-out, leaving the box concedes a goal.
     pub fn penalty_keeper() -> Self {
-        Self { is_penalty_keeper: true, ..Self::default() }
+        Self { format: Format::PenaltyKeeper, ..Self::default() }
+    }
+
+    /// For the shoot-out since 2023, with both teams' keepers and kickers on the pitch. Number 1
+    /// keeps goal, and any other number kicks.
+    pub fn shoot_out() -> Self {
+        Self { format: Format::ShootOut(ShootOut::default()), ..Self::default() }
     }
 
     /// What the player decided on when it last thought.
@@ -93,85 +112,113 @@ impl Tactics {
         self.duty
     }
 
+    pub(crate) fn playbook(&self) -> &Playbook {
+        &self.playbook
+    }
+
+    pub(crate) fn with_playbook(self, playbook: Playbook) -> Self {
+        Self { playbook: playbook.into(), ..self }
+    }
+
+    fn intent(&self, world: &World, skills: &Skills) -> Intent {
+        let (is_out, keeper) = (self.duty == Duty::OnBall, &self.playbook.parameters.keeper);
+        let stays_in_goal = world.unum() == Some(Unum::KEEPER)
+            && (skills.is_playing() || !keeper::should_come_out(world, is_out, keeper));
+        let keeps_off = (stays_in_goal || !self.restrictions.may_touch())
+            && world.team_mates().any(|mate| mate.is_recent());
+        if keeps_off { Intent::KeepingOff } else { Intent::Available }
+    }
+
     fn choose_duty(&self, world: &World, intent: Intent) -> Duty {
-        if world.game().mode().allows_beam() || world.game().play() == Play::Over {
-            Duty::Waiting
-        } else if self.is_penalty_keeper {
-            Duty::Keeper
-        } else if intent != Intent::KeepingOff && race::is_ours(world, self.duty == Duty::OnBall) {
-            Duty::OnBall
-        } else if world.unum() == Some(Unum::KEEPER) {
-            Duty::Keeper
-        } else {
-            Duty::Support
+        let (play, is_keeper) = (world.game().play(), world.unum() == Some(Unum::KEEPER));
+        let wins_race =
+            || race::is_ours(world, self.duty == Duty::OnBall, &self.playbook.parameters.race);
+        match self.format {
+            _ if world.game().mode().allows_beam() || play == Play::Over => Duty::Waiting,
+            Format::PenaltyKeeper => Duty::Keeper,
+            Format::ShootOut(turns) if is_keeper && turns.is_their_turn() => Duty::Keeper,
+            // The kicker's first touch starts open play, and a second would end the turn.
+            Format::ShootOut(_) if !is_keeper && shoot_out::is_our_penalty(world) => Duty::OnBall,
+            Format::ShootOut(_) => Duty::Waiting,
+            Format::Match if intent != Intent::KeepingOff && wins_race() => Duty::OnBall,
+            Format::Match if is_keeper => Duty::Keeper,
+            Format::Match => Duty::Support,
         }
     }
 
+    /// Stands, and beams to the starting position whenever the referee allows it.
     fn line_up(&mut self, world: &World, skills: &mut Skills) {
         skills.stand();
         let Some(unum) = world.unum().filter(|_| world.game().mode().allows_beam()) else { return };
-        let is_taker = world.game().play() == Play::Theirs(Phase::Goal)
-            && Some(unum) == self.formation.kick_off_taker();
-        let place = if is_taker {
-            Vec2::new(-RUN_UP, 0.0)
-        } else {
-            self.formation.kick_off(unum, world.pitch())
+        let Playbook { parameters, formation, .. } = &*self.playbook;
+        let takes_kick_off = world.game().play() == Play::Theirs(Phase::Goal)
+            && Some(unum) == formation.kick_off_taker();
+        let place = match self.format {
+            Format::ShootOut(_) => shoot_out::start(world, unum, &parameters.keeper),
+            _ if takes_kick_off => Vec2::new(-parameters.restart.run_up, 0.0),
+            _ => formation.kick_off(unum, world.pitch()),
         };
         let is_there = world.is_localised()
             && world.posture() == Posture::Upright
             && world.pose().position.distance(place) < BEAM_TOLERANCE;
         if !is_there && (world.now() - self.beamed_at).abs() > BEAM_SECONDS {
             self.beamed_at = world.now();
-            skills.beam(Pose::facing(place, Vec2::zero()));
+            let ahead = match self.format {
+                Format::ShootOut(_) => world.pitch().their_goal(),
+                _ => Vec2::zero(),
+            };
+            skills.beam(Pose::facing(place, ahead));
         }
     }
 }
 
 impl Behaviour for Tactics {
     fn think(&mut self, world: &World, skills: &mut Skills) {
-        self.rules.follow(world, self.duty == Duty::OnBall);
-        let is_alone = !world.team_mates().any(|mate| mate.is_recent());
-        let stays_in_goal = world.unum() == Some(Unum::KEEPER)
-            && (skills.is_playing() || !keeper::should_come_out(world, self.duty == Duty::OnBall));
-        let keeps_off = !is_alone && (self.rules.is_barred() || stays_in_goal);
-        let intent = if keeps_off { Intent::KeepingOff } else { Intent::Available };
+        self.restrictions.update(world, self.duty == Duty::OnBall);
+        if let Format::ShootOut(turns) = &mut self.format {
+            turns.update(world.game().play());
+        }
+        let intent = self.intent(world, skills);
         self.duty = self.choose_duty(world, intent);
         skills.report(if self.duty == Duty::OnBall { Intent::OnBall } else { intent });
 
         skills.limit_speed(f64::INFINITY);
         let is_lost = !world.is_localised() || world.ball().age() > LOST_BALL_SECONDS;
         let to_ball = world.ball().position() - world.pose().position;
-        let role = match self.duty {
-            Duty::Waiting => {
+        let clearance = self.playbook.parameters.restart.double_touch_clearance;
+        let role = match (self.duty, self.format) {
+            (Duty::Waiting, _) => {
                 self.line_up(world, skills);
                 "waiting"
             }
-            _ if is_lost && !self.is_penalty_keeper => {
+            (_, Format::Match) | (Duty::OnBall, _) if is_lost => {
                 search(world, skills);
                 "searching"
             }
-            Duty::Keeper => {
-                keeper::guard(world, skills);
+            (Duty::Keeper, _) => {
+                keeper::guard(world, skills, &self.playbook.parameters.keeper);
                 "keeper"
             }
-            Duty::OnBall => {
-                self.attack.play(world, skills, &self.rules);
+            (Duty::OnBall, _) => {
+                self.attack.play(world, skills, &self.restrictions, &self.playbook);
                 "on the ball"
             }
-            Duty::Support if self.rules.is_barred() && to_ball.length() < BARRED_DISTANCE => {
+            (Duty::Support, _)
+                if !self.restrictions.may_touch() && to_ball.length() < clearance =>
+            {
                 let here = world.pose();
-                let position = here.position - to_ball.with_length(BARRED_DISTANCE);
+                let position = here.position - to_ball.with_length(clearance);
                 skills.go_to(Pose { position, ..here });
                 "keeping off"
             }
-            Duty::Support => self.support.play(world, skills, &self.formation),
+            (Duty::Support, _) => self.support.play(world, skills, &self.playbook),
         };
         skills.show_role(role);
     }
 }
 
-/// The head's sweep leaves only the ground under the body unseen, so the robot steps and turns.
+/// Turns on the spot. It first steps back, as the head cannot see the ground under the body.
 fn search(world: &World, skills: &mut Skills) {
     let backwards = if world.ball().age() < 2.0 * LOST_BALL_SECONDS { -0.3 } else { 0.0 };
-    skills.walk(crate::motion::Twist::new(backwards, 0.0, 1.5));
+    skills.walk(Twist::new(backwards, 0.0, 1.5));
 }

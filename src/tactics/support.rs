@@ -1,42 +1,38 @@
-//! Off the ball: a place in the formation, or an opponent to mark.
+//! Off the ball: a place in the formation or in a set play, or an opponent to mark.
 
 use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Phase, Unum};
 
-use super::assignment::{MOST, assign};
-use super::formation::{Formation, ROLES};
-use super::race::RADIO_SECONDS;
-use super::rules::{legal_place, outside_our_box, round_our_box};
+use super::assignment::{MAX_PLAYERS, assign};
+use super::formation::ROLES;
+use super::parameters::{SupportParameters, TacticsParameters};
+use super::playbook::Playbook;
+use super::rules::{PASS_CIRCLE, legal_place, outside_our_box, round_our_box};
+use super::set_plays::SetPlay;
 use crate::skills::Skills;
-use crate::world::{Intent, Play, World};
+use crate::world::{Intent, Play, REPORT_INTERVAL, World};
 
-/// All in metres. A marker leaves its place by up to the first, and stands goal side by the second.
-const MARKING_RANGE: f64 = 3.0;
-const MARKING_DISTANCE: f64 = 1.1;
-/// The room that the player on the ball gets.
-const ELBOW_ROOM: f64 = 1.5;
-/// The room that a place leaves to any opponent, and to a shot at their goal.
-const OPPONENT_ROOM: f64 = 1.0;
-const SHOOTING_LANE: f64 = 0.9;
-/// A nearer place is not worth the risks of a sprint. In metres, and m/s.
-const SPRINTING_DISTANCE: f64 = 5.0;
-const WALKING_SPEED: f64 = 1.4;
-/// Standing is never a foul, and never a fall. A player sets off again only for a place that is off
-/// by so many metres and this share of its distance from the ball, or to turn by this angle.
-const RESTLESS_DISTANCE: f64 = 0.4;
-const RESTLESS_SHARE: f64 = 0.15;
-const RESTLESS_TURN: f64 = 1.0;
-/// The radio tells enough of a ball that is farther and slower than these, in metres and m/s.
+/// The radio is enough to track a ball that is farther and slower than these, in metres and m/s,
+/// while its last sighting is younger than this, in seconds.
 const DISTANT_BALL: f64 = 3.0;
 const SLOW_BALL: f64 = 2.5;
 const FRESH_SECONDS: f64 = 0.3;
+/// Places keep this far inside the lines, in metres.
+const LINE_CLEARANCE: f64 = 0.3;
+/// A set play's position counts as taken by a team mate within this distance, in metres.
+const IN_POSITION: f64 = 0.6;
+
+type Places = ArrayVec<Vec2<Field>, MAX_PLAYERS>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Support {
-    role: usize,
-    dealt_at: Option<f64>,
+    /// An index into the places: those of the set play, then those of the formation's roles.
+    place: usize,
+    /// How many of the places were the set play's.
+    set_play_places: usize,
+    assigned_at: Option<f64>,
     goal: Option<Pose<Field>>,
 }
 
@@ -46,103 +42,168 @@ impl Support {
         &mut self,
         world: &World,
         skills: &mut Skills,
-        formation: &'a Formation,
+        playbook: &'a Playbook,
     ) -> &'a str {
-        if self.dealt_at.is_none_or(|time| (world.now() - time).abs() > RADIO_SECONDS) {
-            self.dealt_at = Some(world.now());
-            let players = supporters(world);
-            let places = places(world, formation, players.len());
-            self.role = assign(&players, &places)[0];
-            let wanted = Pose::facing(places[self.role], world.ball().destination());
-            self.goal = self.goal.filter(|&goal| will_do(goal, wanted, world)).or(Some(wanted));
+        let TacticsParameters { support, restart, .. } = &playbook.parameters;
+        if self.assigned_at.is_none_or(|time| (world.now() - time).abs() > REPORT_INTERVAL) {
+            self.reassign(world, playbook);
         }
-        if can_spare_a_look(world) {
+        if can_look_away_from_ball(world) {
             skills.look_around();
         }
         if let Some(goal) = self.goal {
-            if goal.position.distance(world.pose().position) < SPRINTING_DISTANCE {
-                skills.limit_speed(WALKING_SPEED);
+            if goal.position.distance(world.pose().position) < support.sprint_distance {
+                skills.limit_speed(support.walking_speed);
             }
-            let place = outside_our_box(world, legal_place(world, goal.position));
-            skills.go_to(Pose { position: round_our_box(world, place), ..goal });
+            let margin = restart.referee_margin;
+            let place = allowed_place(world, goal.position, margin);
+            skills.go_to(Pose { position: round_our_box(world, place, margin), ..goal });
         }
-        &formation.roles[self.role].name
+        let role = self.place.checked_sub(self.set_play_places);
+        role.map_or("set play", |role| &playbook.formation.roles[role].name)
+    }
+
+    fn reassign(&mut self, world: &World, playbook: &Playbook) {
+        let here = world.pose().position;
+        let players: Places =
+            [here].into_iter().chain(other_supporters(world)).take(ROLES).collect();
+        let mut places = Places::new();
+        if let Some(play) = playbook.set_plays.current(world) {
+            places.extend(set_play_places(world, play, &playbook.parameters).take(players.len()));
+        }
+        self.set_play_places = places.len();
+        places.extend(formation_places(world, playbook, players.len() - places.len()));
+        (self.place, self.assigned_at) = (assign(&players, &places)[0], Some(world.now()));
+
+        let wanted = Pose::facing(places[self.place], world.ball().destination());
+        let may_keep = |goal: &Pose<Field>| match self.place < self.set_play_places {
+            true => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
+            false => is_good_enough(*goal, wanted, world, &playbook.parameters.support),
+        };
+        self.goal = self.goal.filter(may_keep).or(Some(wanted));
     }
 }
 
-/// Whether to watch for other robots rather than the ball.
-fn can_spare_a_look(world: &World) -> bool {
+/// Whether team mates stand at as many of a set play's positions as they can fill.
+pub fn is_set_play_ready(world: &World, play: &SetPlay, parameters: &TacticsParameters) -> bool {
+    let mut places = set_play_places(world, play, parameters).take(other_supporters(world).count());
+    places.all(|place| other_supporters(world).any(|mate| mate.distance(place) < IN_POSITION))
+}
+
+fn set_play_places(
+    world: &World,
+    play: &SetPlay,
+    parameters: &TacticsParameters,
+) -> impl Iterator<Item = Vec2<Field>> {
+    let (ball, restart) = (world.ball().position(), parameters.restart);
+    play.positions(world).map(move |place| {
+        let place = away_from(ball, restart.double_touch_clearance, place);
+        allowed_place(world, place, restart.referee_margin)
+    })
+}
+
+fn allowed_place(world: &World, place: Vec2<Field>, margin: f64) -> Vec2<Field> {
+    outside_our_box(world.pitch(), legal_place(world, place, margin), margin)
+}
+
+fn can_look_away_from_ball(world: &World) -> bool {
     let ball = world.ball();
     ball.position().distance(world.pose().position) > DISTANT_BALL
         && ball.velocity().length() < SLOW_BALL
         && ball.age() < FRESH_SECONDS
 }
 
-/// Whether a player may as well keep its goal.
-fn will_do(goal: Pose<Field>, wanted: Pose<Field>, world: &World) -> bool {
+/// Whether a player may keep its old goal. A standing robot neither fouls nor falls.
+fn is_good_enough(
+    goal: Pose<Field>,
+    wanted: Pose<Field>,
+    world: &World,
+    parameters: &SupportParameters,
+) -> bool {
     let (change, ball) = (goal.relative(wanted), world.ball().destination());
-    let is_there = goal.position.distance(world.pose().position) < RESTLESS_DISTANCE;
-    let tolerance = RESTLESS_DISTANCE + RESTLESS_SHARE * wanted.position.distance(ball);
+    let is_there = goal.position.distance(world.pose().position) < parameters.place_tolerance;
+    let tolerance = parameters.place_tolerance
+        + parameters.place_tolerance_growth * wanted.position.distance(ball);
+    let shift = |place: Vec2<Field>| place.distance(goal.position);
+    let lane = parameters.shooting_lane;
     change.position.length() < tolerance
-        && change.heading.abs() < RESTLESS_TURN
-        && out_of_shots(world, goal.position, ball).distance(goal.position) < SHOOTING_LANE / 3.0
-        && (is_there || apart_from_opponents(world, goal.position).distance(goal.position) < 0.3)
+        && change.heading.abs() < parameters.heading_tolerance
+        && shift(out_of_shooting_lane(world, goal.position, ball, lane)) < lane / 3.0
+        && (is_there || shift(clear_of_opponents(world, goal.position, parameters)) < 0.3)
 }
 
 fn away_from(centre: Vec2<Field>, distance: f64, place: Vec2<Field>) -> Vec2<Field> {
     centre + (place - centre).with_length(place.distance(centre).max(distance))
 }
 
-fn apart_from_opponents(world: &World, place: Vec2<Field>) -> Vec2<Field> {
-    let nearest = world.nearest_opponent(place);
-    nearest.map_or(place, |opponent| away_from(opponent.position, OPPONENT_ROOM, place))
+fn clear_of_opponents(
+    world: &World,
+    place: Vec2<Field>,
+    parameters: &SupportParameters,
+) -> Vec2<Field> {
+    let (nearest, clearance) = (world.nearest_opponent(place), parameters.opponent_clearance);
+    nearest.map_or(place, |opponent| away_from(opponent.position, clearance, place))
 }
 
-fn out_of_shots(world: &World, place: Vec2<Field>, ball: Vec2<Field>) -> Vec2<Field> {
-    let lane = Pose::facing(ball, world.pitch().their_goal());
-    let local = lane.to_local(place);
-    match local.x() > 0.0 && ball.x() > -world.pitch().circle_radius {
-        true => {
-            let width = SHOOTING_LANE
-                + world.pitch().goal_width / 2.0 * local.x()
-                    / ball.distance(world.pitch().their_goal()).max(local.x());
-            lane.from_local(Vec2::new(local.x(), local.y().abs().max(width).copysign(local.y())))
-        }
-        false => place,
+/// The lane has this half width at the ball, and widens by the goal's towards their goal.
+fn out_of_shooting_lane(
+    world: &World,
+    place: Vec2<Field>,
+    ball: Vec2<Field>,
+    half_width: f64,
+) -> Vec2<Field> {
+    let pitch = world.pitch();
+    if ball.x() <= -pitch.circle_radius {
+        return place;
     }
+    let lane = Pose::facing(ball, pitch.their_goal());
+    let local = lane.to_local(place);
+    if local.x() <= 0.0 {
+        return place;
+    }
+    let length = ball.distance(pitch.their_goal()).max(local.x());
+    let width = half_width + pitch.goal_width / 2.0 * local.x() / length;
+    lane.from_local(Vec2::new(local.x(), local.y().abs().max(width).copysign(local.y())))
 }
 
-/// Where those are who need a role. We come first.
-fn supporters(world: &World) -> ArrayVec<Vec2<Field>, MOST> {
+/// The positions of the team mates who need a place.
+fn other_supporters(world: &World) -> impl Iterator<Item = Vec2<Field>> {
     let mates = world.team_mates().filter(|mate| {
         mate.is_recent() && mate.unum != Unum::KEEPER && mate.intent != Intent::OnBall
     });
-    [world.pose().position].into_iter().chain(mates.map(|mate| mate.position)).take(ROLES).collect()
+    mates.map(|mate| mate.position)
 }
 
-fn places(world: &World, formation: &Formation, count: usize) -> ArrayVec<Vec2<Field>, MOST> {
+/// The places of the first `count` roles.
+fn formation_places(world: &World, playbook: &Playbook, count: usize) -> Places {
+    let TacticsParameters { style, support, restart, .. } = &playbook.parameters;
     let (pitch, ball) = (world.pitch(), world.pitch().clamp(world.ball().destination(), 0.0));
-    let is_dangerous =
-        |position: Vec2<Field>| position.x() < 0.0 && position.distance(ball) > 2.0 * ELBOW_ROOM;
-    // At their set plays, the player on the ball waits at the edge of their circle.
-    let room = match world.game().play() {
-        Play::Theirs(Phase::Pass) => 1.0 + ELBOW_ROOM,
-        Play::Theirs(_) => pitch.circle_radius + ELBOW_ROOM,
-        _ => ELBOW_ROOM,
+    let is_dangerous = |position: Vec2<Field>| {
+        position.x() < 0.0 && position.distance(ball) > 2.0 * support.ball_clearance
     };
+    // At their set plays, our player on the ball waits at the edge of the forbidden circle.
+    let forbidden = match world.game().play() {
+        Play::Theirs(Phase::Pass) => PASS_CIRCLE,
+        Play::Theirs(_) => pitch.circle_radius,
+        _ => 0.0,
+    };
+    let clearance = forbidden + support.ball_clearance / style.pressing;
     let mut unmarked: ArrayVec<_, 11> =
         world.opponents_in(is_dangerous).map(|opponent| opponent.position).collect();
-    let places = formation.roles[..count].iter().map(|role| {
-        let mut place = role.place(ball, pitch);
+    let places = playbook.formation.roles[..count].iter().map(|role| {
+        let mut place = role.place(ball, pitch, style);
         let distance = |&index: &usize| unmarked[index].distance(place);
         let nearest = (0..unmarked.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(index) = nearest.filter(|index| role.marks && distance(index) < MARKING_RANGE) {
+        let range = support.marking_range * style.pressing;
+        if let Some(index) = nearest.filter(|index| role.marks && distance(index) < range) {
             let opponent = unmarked.swap_remove(index);
-            place = opponent + (pitch.our_goal() - opponent).capped(MARKING_DISTANCE);
+            let distance = support.marking_distance / style.pressing;
+            place = opponent + (pitch.our_goal() - opponent).capped(distance);
         }
-        let place = apart_from_opponents(world, out_of_shots(world, place, ball));
-        let place = legal_place(world, away_from(ball, room, place));
-        outside_our_box(world, pitch.clamp(place, 0.3))
+        let place = out_of_shooting_lane(world, place, ball, support.shooting_lane);
+        let place = away_from(ball, clearance, clear_of_opponents(world, place, support));
+        let place = legal_place(world, place, restart.referee_margin);
+        outside_our_box(pitch, pitch.clamp(place, LINE_CLEARANCE), restart.referee_margin)
     });
     places.collect()
 }

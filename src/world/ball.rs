@@ -28,6 +28,7 @@ const TOP_SPEED: f64 = 20.0;
 const TRUSTED_SECONDS: f64 = 0.3;
 /// A report may be this much older than what we know, in seconds, as vision comes only every 0.06.
 const REPORT_SLACK: f64 = 0.06;
+const OUT_OF_SIGHT_SECONDS: f64 = 0.4;
 /// A slower ball is at rest, within the noise of a far sighting. In m/s.
 const LEAST_REPORTED_SPEED: f64 = 0.15;
 
@@ -157,6 +158,11 @@ impl Ball {
     /// Seconds since we saw it ourselves.
     pub(crate) fn seconds_unseen(&self) -> f64 {
         self.seconds_unseen
+    }
+
+    /// Whether nobody in the team has seen it for several camera frames.
+    pub(crate) fn is_out_of_sight(&self) -> bool {
+        self.age > OUT_OF_SIGHT_SECONDS
     }
 
     fn correct(&mut self, surprise: Vec3<Field>, noise: f64) {

@@ -1,6 +1,6 @@
 //! The state of the game, from our team's side.
 
-use rabona_protocol::{CYCLE, GameState, Phase, PlayMode, Score, Side, Unum};
+use rabona_protocol::{CYCLE, FoulKind, Percept, Phase, PlayMode, Score, Side, Unum};
 
 /// A play mode as our team sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,10 +12,20 @@ pub enum Play {
     On,
     /// After the second half.
     Over,
-    /// A stage in our favour.
+    /// Our set play, pass mode or goal.
     Ours(Phase),
-    /// A stage in the opponents' favour.
+    /// The opponents' set play, pass mode or goal.
     Theirs(Phase),
+}
+
+/// A foul that the referee has called on this player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OwnFoul {
+    /// The rule that was broken.
+    pub kind: FoulKind,
+    /// Seconds since the server last reported it. It is zero in that cycle.
+    pub age: f64,
 }
 
 /// What the referee has told us.
@@ -27,12 +37,17 @@ pub struct Game {
     mode: PlayMode,
     seconds_in_mode: f64,
     score: Score,
+    last_foul: Option<OwnFoul>,
 }
 
 impl Game {
-    pub(super) fn perceive(&mut self, state: Option<&GameState>) {
+    pub(super) fn perceive(&mut self, percept: &Percept<'_>) {
         self.seconds_in_mode += CYCLE;
-        let Some(state) = state else { return };
+        self.last_foul = match percept.fouls.last() {
+            Some(&kind) => Some(OwnFoul { kind, age: 0.0 }),
+            None => self.last_foul.map(|foul| OwnFoul { age: foul.age + CYCLE, ..foul }),
+        };
+        let Some(state) = &percept.game else { return };
         self.side = state.side.or(self.side);
         self.unum = state.unum.or(self.unum);
         self.clock = state.clock.unwrap_or(self.clock);
@@ -78,6 +93,11 @@ impl Game {
     /// How long the play mode has lasted, in seconds.
     pub fn seconds_in_mode(&self) -> f64 {
         self.seconds_in_mode
+    }
+
+    /// This player's latest foul. Only servers from 0.7.8 on report fouls.
+    pub fn last_foul(&self) -> Option<OwnFoul> {
+        self.last_foul
     }
 
     /// Our goals. Where the server sends no score, they are counted from the play modes.

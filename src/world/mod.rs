@@ -13,7 +13,7 @@ mod radio;
 pub use ball::Ball;
 use body::Body;
 use camera::Camera;
-pub use game::{Game, Play};
+pub use game::{Game, OwnFoul, Play};
 use localiser::Localiser;
 pub use players::Player;
 use players::Players;
@@ -24,6 +24,7 @@ use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::{CYCLE, Heard, Percept, Pitch, Speech, TeamName, Unum};
 pub use radio::Intent;
+pub(crate) use radio::REPORT_INTERVAL;
 use radio::Report;
 
 /// One player's picture of the game, in its team's frame: the opponents' goal is at positive x.
@@ -70,7 +71,7 @@ impl World {
             self.localiser.doubt();
         }
         self.now = now;
-        self.game.perceive(percept.game.as_ref());
+        self.game.perceive(percept);
         self.body.perceive(percept);
         self.localiser.advance(&self.body);
         self.ball.advance();

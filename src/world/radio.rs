@@ -15,6 +15,8 @@ const ALPHABET: &[u8; 88] =
 const LENGTH: usize = 20;
 /// A team's channel carries one message every second cycle.
 const TURN_SECONDS: f64 = 2.0 * CYCLE;
+/// The seconds between two reports of one player: eleven turns.
+pub const REPORT_INTERVAL: f64 = 0.44;
 /// A message arrives one turn after it was said, or a little later on a real-time server.
 const LATENESS: RangeInclusive<u64> = 0..=3;
 

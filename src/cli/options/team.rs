@@ -5,16 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::motion::Motions;
-use crate::tactics::{Formation, Tactics};
 use crate::team::Team;
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Gait {
-    /// The generator with the parameters of walk.toml, and the keyframe kick
-    Ik,
-    /// The learned skills
-    Learned,
-}
+pub use crate::team::file::Gait;
+use crate::team::file::TeamFile;
 
 #[derive(Debug, clap::Args)]
 pub struct GaitChoice {
@@ -47,9 +40,27 @@ impl MotionFolder {
     }
 }
 
+#[derive(Debug, clap::Args)]
+pub struct TeamFileOption {
+    /// Play the team that this file describes; `rabona team new` writes one
+    #[arg(long, value_name = "FILE")]
+    pub team_file: Option<PathBuf>,
+}
+
+impl TeamFileOption {
+    pub fn read(&self, team: Team) -> Result<TeamFile> {
+        Ok(match &self.team_file {
+            Some(path) => TeamFile::read(path, team)?,
+            None => TeamFile::new(team),
+        })
+    }
+}
+
 /// What users can change about the team without a rebuild.
 #[derive(Debug, clap::Args)]
 pub struct TeamFiles {
+    #[command(flatten)]
+    pub team_file: TeamFileOption,
     #[command(flatten)]
     pub motions: MotionFolder,
     /// Play Rabona's tactics in this formation; formation.toml is the default
@@ -58,12 +69,19 @@ pub struct TeamFiles {
 }
 
 impl TeamFiles {
+    /// The team file, with the other options on top.
+    pub fn read(&self, team: Team) -> Result<TeamFile> {
+        let mut file = self.team_file.read(team)?;
+        if let Some(folder) = &self.motions.motions {
+            file = file.with_motions(folder)?;
+        }
+        if let Some(path) = &self.formation {
+            file = file.with_formation(path)?;
+        }
+        Ok(file)
+    }
+
     pub fn apply(&self, team: Team) -> Result<Team> {
-        let motions = self.motions.read(&team)?;
-        let team = match &self.formation {
-            Some(path) => team.with_behaviour(Tactics::new(Formation::read(path)?)),
-            None => team,
-        };
-        Ok(team.with_motions(motions))
+        Ok(self.read(team)?.team())
     }
 }

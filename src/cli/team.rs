@@ -1,0 +1,186 @@
+//! `rabona team`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use rabona_kinematics::RobotType;
+use rabona_protocol::{Pitch, TeamName, Unum};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::motion::{DRIBBLE, SPRINT, WALK};
+use crate::skills::Kick;
+use crate::team::Team;
+use crate::team::export::FORMATION_NAME;
+use crate::team::file::{FILE_NAME, TeamFile};
+
+/// Start a team file, or show what one plays
+#[derive(Debug, clap::Subcommand)]
+pub enum Action {
+    /// Write a team file with every parameter explained, and a formation file
+    #[command(after_help = "Example:
+  rabona team new mine
+  rabona match --left mine/team.toml --right stock")]
+    New {
+        /// The folder to write team.toml and formation.toml into
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The team's name [default: the folder's]
+        #[arg(long, value_name = "NAME")]
+        name: Option<TeamName>,
+    },
+    /// Print what each number will really play, and all that differs from the shipped team
+    #[command(after_help = "Example:\n  rabona team show mine/team.toml")]
+    Show {
+        /// A team file, or a folder that holds team.toml [default: this program's team]
+        #[arg(value_name = "FILE")]
+        file: Option<PathBuf>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Action {
+    pub fn run(self, team: Team) -> Result<()> {
+        match self {
+            Self::New { folder, name } => write_starting_point(team, folder, name),
+            Self::Show { file, json } => {
+                let team = file.into_iter().try_fold(team, Team::with_file)?;
+                team.motions().warn(team.played_types());
+                if json { print_json(&team) } else { print_text(&team) }
+            }
+        }
+    }
+}
+
+fn write_starting_point(team: Team, folder: PathBuf, name: Option<TeamName>) -> Result<()> {
+    for path in [FILE_NAME, FORMATION_NAME].map(|name| folder.join(name)) {
+        ensure!(!path.exists(), "{} exists already; choose another folder", path.display());
+    }
+    let of_folder = || folder.file_name()?.to_str()?.parse().ok();
+    let name = name.or_else(of_folder).unwrap_or(team.name());
+    TeamFile::new(team.with_name(name)).write_starting_point(&folder)?;
+    let path = folder.join(FILE_NAME).to_string_lossy().into_owned();
+    let quoted = shlex::try_quote(&path)?;
+    say!("Wrote {path}. Edit it, and then see whether it is better:");
+    say!("  rabona team show {quoted}\n  rabona compare {quoted} stock");
+    Ok(())
+}
+
+/// What one number plays.
+#[derive(Serialize)]
+struct PlayerRow {
+    number: u8,
+    #[serde(rename = "type")]
+    robot_type: usize,
+    /// None under a behaviour of the program's own.
+    kick_off: Option<[f64; 2]>,
+    walk: &'static str,
+    sprint: &'static str,
+    dribble: &'static str,
+    kick: &'static str,
+    longest_kick_m: f64,
+}
+
+impl PlayerRow {
+    fn new(team: &Team, unum: Unum) -> Self {
+        let robot_type = team.robot_type(unum);
+        let repertoire = team.motions().of(robot_type);
+        let learned_or = |name: &str, other| {
+            if repertoire.policies.contains_key(name) { "learned" } else { other }
+        };
+        let walk = learned_or(WALK, learned_or(SPRINT, "IK"));
+        let place = team.playbook().map(|it| it.formation.kick_off(unum, &Pitch::LEAGUE));
+        let rounded = |value: f64| (value * 100.0).round() / 100.0;
+        let mut kicks = Kick::all(repertoire);
+        Self {
+            number: unum.get(),
+            robot_type: robot_type.index(),
+            kick_off: place.map(|place| [place.x(), place.y()].map(rounded)),
+            walk,
+            sprint: learned_or(SPRINT, "its walk"),
+            dribble: learned_or(DRIBBLE, "its walk"),
+            longest_kick_m: rounded(kicks.clone().map(Kick::distance).fold(0.0, f64::max)),
+            kick: if kicks.any(Kick::is_learned) { "learned" } else { "keyframes" },
+        }
+    }
+}
+
+/// A user's file that a robot type plays.
+#[derive(Serialize)]
+struct MotionRow {
+    #[serde(rename = "type")]
+    robot_type: usize,
+    motion: String,
+    file: String,
+}
+
+fn own_motions(team: &Team) -> Vec<MotionRow> {
+    let of_type = |robot_type: RobotType| {
+        team.own_motions(robot_type).into_iter().map(move |(motion, file)| MotionRow {
+            robot_type: robot_type.index(),
+            motion: motion.to_owned(),
+            file: file.to_string(),
+        })
+    };
+    team.played_types().into_iter().flat_map(of_type).collect()
+}
+
+fn set_plays(team: &Team) -> Vec<&'static str> {
+    team.playbook().into_iter().flat_map(|playbook| playbook.set_plays.keys()).collect()
+}
+
+fn print_json(team: &Team) -> Result<()> {
+    let report = json!({
+        "name": team.name().as_str(),
+        "summary": team.summary(),
+        "same_as_stock": team.plays_like(&Team::default()),
+        "fingerprint": format!("{:08x}", team.fingerprint()),
+        "players": Vec::from_iter(Unum::all().map(|unum| PlayerRow::new(team, unum))),
+        "motions": own_motions(team),
+        "parameters": team.changed_parameters(),
+        "set_plays": set_plays(team),
+    });
+    say!("{report}");
+    Ok(())
+}
+
+fn print_text(team: &Team) -> Result<()> {
+    say!("{}: {}", team.name(), team.summary());
+    if team.plays_like(&Team::default()) {
+        say!("It plays the same as the stock team.");
+    }
+    say!("\nnumber  type  kick-off       walk     sprint    dribble   kick");
+    for unum in Unum::all() {
+        let PlayerRow { number, robot_type, kick_off, walk, sprint, dribble, kick, longest_kick_m } =
+            PlayerRow::new(team, unum);
+        let place = kick_off.map_or("-".to_owned(), |[x, y]| format!("{x}, {y}"));
+        say!(
+            "{number:>6}  {robot_type:>4}  {place:<13}  {walk:<7}  {sprint:<8}  {dribble:<8}  \
+             {kick}, up to {longest_kick_m:.1} m"
+        );
+    }
+    let (motions, changes, set_plays) =
+        (own_motions(team), team.changed_parameters(), set_plays(team));
+    if !motions.is_empty() {
+        say!("\ntype  own motion      file");
+    }
+    for MotionRow { robot_type, motion, file } in motions {
+        say!("{robot_type:>4}  {motion:<14}  {file}");
+    }
+    if !changes.is_empty() {
+        say!("\n{:<40}{:>9}{:>9}  unit", "changed parameter", "value", "default");
+    }
+    for change in changes {
+        let only = match change.types.is_empty() {
+            true => String::new(),
+            false => format!(", only for types {:?}", change.types),
+        };
+        say!("{:<40}{:>9}{:>9}  {}{only}", change.name, change.value, change.default, change.unit);
+    }
+    if !set_plays.is_empty() {
+        say!("\nset plays: {}", set_plays.join(", "));
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! The numbers under `[tactics]` in a team file.
+
+use crate::skills::tunable::{Table, tunable};
+
+tunable! {
+    /// The team's style. Each of these moves several decisions at once.
+    Style in "tactics" {
+        /// Shoot earlier: extra value of a goal from the next kick over one from a later kick
+        shot_bonus = 0.0, -0.5..=2.0, "goals";
+        /// Take less risk: weight of the danger to our goal if the ball is lost
+        caution = 1.0, 0.0..=4.0, "factor";
+        /// Defend deeper: moves back every role whose home is in our half
+        defence_depth = 0.0, -4.0..=4.0, "m";
+        /// Press harder: players cover and mark this much closer, and mark from this much farther
+        pressing = 1.0, 0.5..=2.5, "factor";
+    }
+}
+
+tunable! {
+    /// How the player on the ball chooses between kicks and dribbles.
+    AttackParameters in "tactics.attack" {
+        /// Time between two evaluations of all options
+        replan_seconds = 0.2, 0.04..=1.0, "s";
+        /// The same during the last steps to a kick
+        line_up_seconds = 1.0, 0.5..=3.0, "s";
+        /// A new plan must be better than the current one by this much
+        hysteresis = 0.015, 0.0..=0.1, "goals";
+        /// The same within 0.8 m of the ball
+        hysteresis_at_ball = 0.05, 0.0..=0.2, "goals";
+        /// Cost of each second until the ball is played
+        delay_cost = 0.015, 0.0..=0.06, "goals/s";
+        /// Cost of putting the ball out of play
+        out_of_play_cost = 0.08, 0.0..=0.4, "goals";
+        /// How much winning the race for the ball counts against winning ground
+        possession_weight = 0.55, 0.0..=1.0, "share";
+        /// Distance from a goal over which the value of having the ball falls to 37 %
+        threat_range = 14.0, 5.0..=30.0, "m";
+        /// Assumed speed of the opponents
+        opponent_speed = 1.0, 0.4..=3.0, "m/s";
+        /// Assumed time for the last steps and the swing of a kick
+        kick_seconds = 0.9, 0.2..=3.0, "s";
+        /// Assumed time to walk round the ball
+        orbit_seconds = 0.5, 0.0..=1.5, "s/rad";
+        /// Assumed delay when an opponent or a post is where we must stand
+        crowding_seconds = 3.0, 0.0..=6.0, "s";
+        /// A robot this near to the line of a kick blocks it
+        blocking_width = 0.22, 0.1..=0.6, "m";
+        /// A robot this near to the line of a dribble blocks it
+        tackling_width = 0.45, 0.1..=1.0, "m";
+        /// Cost of any dribble, for its risk of a fall
+        dribble_risk = 0.02, -0.1..=0.2, "goals";
+        /// Cost of each second of a dribble into shooting range
+        dribble_cost = 0.06, 0.0..=0.2, "goals/s";
+        /// Assumed speed of that dribble
+        dribble_speed = 1.5, 0.5..=3.0, "m/s";
+        /// Shooting range, as a share of the longest kick
+        shooting_range = 0.92, 0.3..=1.0, "share";
+        /// Largest angle between a dribble and the way to their goal
+        widest_dribble = 1.2, 0.2..=3.0, "rad";
+        /// The same when an opponent is at the ball
+        widest_tackle = 2.0, 0.2..=3.0, "rad";
+        /// Ask for pass mode when an opponent is this near to the ball
+        pass_mode_distance = 2.0, 0.0..=6.0, "m";
+    }
+}
+
+tunable! {
+    /// Who goes for the ball: the player with the shortest estimated time to play it.
+    RaceParameters in "tactics.race" {
+        /// Assumed speed of every team mate; one value for all, so that they agree on the winner
+        speed = 1.8, 0.5..=3.0, "m/s";
+        /// Time added for a fallen robot, here and when kicks are evaluated
+        get_up_seconds = 2.0, 0.0..=5.0, "s";
+        /// Time added for turning towards the ball
+        turn_seconds = 0.25, 0.0..=1.0, "s/rad";
+        /// Time added for coming from the wrong side of the ball
+        orbit_seconds = 0.35, 0.0..=1.5, "s/rad";
+        /// Head start of the player who is already on the ball
+        hysteresis = 0.7, 0.1..=2.0, "s";
+    }
+}
+
+tunable! {
+    /// The players who are neither in goal nor on the ball.
+    SupportParameters in "tactics.support" {
+        /// A role with `marks` leaves its place for an opponent within this distance
+        marking_range = 3.0, 0.0..=8.0, "m";
+        /// It stands this far from the opponent, towards our goal
+        marking_distance = 1.1, 0.5..=3.0, "m";
+        /// Least distance of a place from the ball
+        ball_clearance = 1.5, 0.6..=4.0, "m";
+        /// Least distance of a place from any opponent
+        opponent_clearance = 1.0, 0.5..=2.0, "m";
+        /// Half the width of the lane that is kept free for a shot at their goal
+        shooting_lane = 0.9, 0.1..=2.0, "m";
+        /// A nearer place is walked to, not sprinted to
+        sprint_distance = 5.0, 0.0..=15.0, "m";
+        /// The speed of that walk
+        walking_speed = 1.4, 0.5..=2.0, "m/s";
+        /// A player keeps its place until the right one is this far off
+        place_tolerance = 0.4, 0.1..=1.5, "m";
+        /// Added to that for each metre between the place and the ball
+        place_tolerance_growth = 0.15, 0.0..=0.4, "m/m";
+        /// A player keeps its heading until the right one is this far off
+        heading_tolerance = 1.0, 0.2..=2.0, "rad";
+    }
+}
+
+tunable! {
+    /// The keeper.
+    KeeperParameters in "tactics.keeper" {
+        /// How far from the middle of the goal it stands
+        guard_distance = 0.9, 0.2..=1.6, "m";
+        /// It comes out for a ball that stops within this distance of the goal
+        territory = 3.0, 0.0..=8.0, "m";
+        /// A slower ball is not treated as a shot
+        shot_speed = 0.8, 0.3..=3.0, "m/s";
+        /// A shot that misses the goal by less is treated as on target
+        post_margin = 0.25, 0.0..=1.0, "m";
+        /// It dives this long before the ball passes it
+        dive_seconds = 0.9, 0.3..=1.5, "s";
+        /// It does not dive for a ball that passes farther to its side
+        dive_reach = 1.1, 0.0..=2.0, "m";
+        /// Assumed speed of its side steps, which it prefers to a dive
+        stepping_speed = 0.3, 0.0..=1.0, "m/s";
+    }
+}
+
+tunable! {
+    /// Kick-offs, kick-ins, corners, goal kicks and free kicks.
+    RestartParameters in "tactics.restart" {
+        /// Added to every distance that the referee enforces
+        referee_margin = 0.35, 0.1..=1.0, "m";
+        /// The taker waits this far behind the ball
+        run_up = 0.6, 0.4..=1.5, "m";
+        /// Its speed over the last metre, where a nudge would use up its one touch
+        approach_speed = 0.8, 0.3..=1.7, "m/s";
+        /// With this long left before the drop ball, it just runs into the ball
+        last_resort_seconds = 3.5, 1.0..=6.0, "s";
+        /// It keeps this far from the ball until another player has touched it
+        double_touch_clearance = 0.7, 0.4..=2.0, "m";
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TacticsParameters {
+    pub style: Style,
+    pub attack: AttackParameters,
+    pub race: RaceParameters,
+    pub support: SupportParameters,
+    pub keeper: KeeperParameters,
+    pub restart: RestartParameters,
+}
+
+impl TacticsParameters {
+    pub fn tables(&mut self) -> Vec<Table<'_>> {
+        let Self { style, attack, race, support, keeper, restart } = self;
+        vec![
+            style.table(),
+            attack.table(),
+            race.table(),
+            support.table(),
+            keeper.table(),
+            restart.table(),
+        ]
+    }
+}

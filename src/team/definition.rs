@@ -1,0 +1,197 @@
+//! Eleven players under one name.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use rabona_kinematics::RobotType;
+use rabona_protocol::{Pitch, TeamName, Unum};
+
+use super::line_up::{self, LineUp};
+use crate::agent::{Agent, Behaviour, BoxedBehaviour};
+use crate::motion::Motions;
+use crate::skills::Skills;
+use crate::skills::parameters::SkillParameters;
+use crate::tactics::{Playbook, Tactics};
+use crate::world::World;
+
+/// Any behaviour, boxed.
+pub type AnyBehaviour = Box<dyn FnMut(&World, &mut Skills) + Send>;
+
+type Wrapper = Arc<dyn Fn(Tactics) -> BoxedBehaviour + Send + Sync>;
+
+/// What each player's behaviour is made from. A team file can only configure our own tactics.
+#[derive(Clone)]
+pub(super) enum Prototype {
+    Tactics(Tactics),
+    Wrapped(Tactics, Wrapper),
+    Own(Arc<BoxedBehaviour>),
+}
+
+impl Prototype {
+    fn new(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
+        match (&behaviour as &dyn Any).downcast_ref::<Tactics>() {
+            Some(tactics) => Self::Tactics(tactics.clone()),
+            None => Self::Own(BoxedBehaviour::new(behaviour).into()),
+        }
+    }
+
+    fn build(&self) -> BoxedBehaviour {
+        match self {
+            Self::Tactics(tactics) => BoxedBehaviour::new(tactics.clone()),
+            Self::Wrapped(tactics, wrap) => wrap(tactics.clone()),
+            Self::Own(behaviour) => BoxedBehaviour::clone(behaviour),
+        }
+    }
+
+    pub fn tactics(&self) -> Option<&Tactics> {
+        match self {
+            Self::Tactics(tactics) | Self::Wrapped(tactics, _) => Some(tactics),
+            Self::Own(_) => None,
+        }
+    }
+
+    pub fn set_playbook(&mut self, playbook: Playbook) {
+        if let Self::Tactics(tactics) | Self::Wrapped(tactics, _) = self {
+            *tactics = tactics.clone().with_playbook(playbook);
+        }
+    }
+}
+
+/// A name, a line-up, motions, and a behaviour for each player.
+#[derive(Clone)]
+pub struct Team {
+    name: TeamName,
+    pub(super) line_up: LineUp,
+    pub(super) motions: Motions,
+    /// What the team file has set for all robot types. `motions` holds each type's own values.
+    pub(super) skills: SkillParameters,
+    pitch: Pitch,
+    pub(super) prototype: Prototype,
+}
+
+impl Default for Team {
+    /// Rabona's own.
+    fn default() -> Self {
+        let name = "Rabona".parse().expect("the name is plain");
+        Self::new(name, Tactics::default())
+    }
+}
+
+impl Team {
+    /// A team in which every player starts with a clone of `behaviour`.
+    pub fn new(name: TeamName, behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
+        Self {
+            name,
+            line_up: line_up::shipped(),
+            motions: Motions::default(),
+            skills: SkillParameters::default(),
+            pitch: Pitch::LEAGUE,
+            prototype: Prototype::new(behaviour),
+        }
+    }
+
+    /// The same team with another behaviour.
+    #[must_use]
+    pub fn with_behaviour(self, behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
+        Self { prototype: Prototype::new(behaviour), ..self }
+    }
+
+    /// The same team with a behaviour that `wrap` builds around our [`Tactics`]. Unlike with
+    /// [`Self::with_behaviour`], a team file's formation, set plays and `[tactics]` reach them.
+    #[must_use]
+    pub fn with_wrapped_tactics<B: Behaviour + Clone + Send + Sync + 'static>(
+        self,
+        wrap: impl Fn(Tactics) -> B + Send + Sync + 'static,
+    ) -> Self {
+        let tactics = self.prototype.tactics().cloned().unwrap_or_default();
+        let wrap = Arc::new(move |tactics| BoxedBehaviour::new(wrap(tactics)));
+        Self { prototype: Prototype::Wrapped(tactics, wrap), ..self }
+    }
+
+    /// The same team under another name.
+    #[must_use]
+    pub fn with_name(self, name: TeamName) -> Self {
+        Self { name, ..self }
+    }
+
+    /// The same team with these robot types for numbers 1 to 11.
+    #[must_use]
+    pub fn with_line_up(self, line_up: [RobotType; 11]) -> Self {
+        Self { line_up, ..self }
+    }
+
+    /// The same team with other motions.
+    #[must_use]
+    pub fn with_motions(self, motions: Motions) -> Self {
+        Self { motions, ..self }
+    }
+
+    /// The same team, prepared for another pitch.
+    #[must_use]
+    pub fn with_pitch(self, pitch: Pitch) -> Self {
+        Self { pitch, ..self }
+    }
+
+    /// The same team playing [`Tactics::shoot_out`], with its own parameters.
+    #[cfg(feature = "lab")]
+    pub(crate) fn in_shoot_out(self) -> Self {
+        self.with_tactics_of_format(Tactics::shoot_out())
+    }
+
+    /// The same team playing [`Tactics::penalty_keeper`], with its own parameters.
+    #[cfg(feature = "lab")]
+    #[allow(clippy::wrong_self_convention, reason = "`as` is the preposition here")]
+    pub(crate) fn as_penalty_keeper(self) -> Self {
+        self.with_tactics_of_format(Tactics::penalty_keeper())
+    }
+
+    #[cfg(feature = "lab")]
+    fn with_tactics_of_format(self, tactics: Tactics) -> Self {
+        let tactics = tactics.with_playbook(self.playbook().cloned().unwrap_or_default());
+        self.with_behaviour(tactics)
+    }
+
+    /// Its name on the wire.
+    pub fn name(&self) -> TeamName {
+        self.name
+    }
+
+    /// Its motions.
+    pub fn motions(&self) -> &Motions {
+        &self.motions
+    }
+
+    /// The type that a number has in the line-up.
+    pub fn robot_type(&self, unum: Unum) -> RobotType {
+        self.line_up[unum.index()]
+    }
+
+    /// The settings of its tactics, unless it plays a behaviour of its own.
+    pub(crate) fn playbook(&self) -> Option<&Playbook> {
+        self.prototype.tactics().map(Tactics::playbook)
+    }
+
+    /// A new player with this body. The server tells it its number.
+    pub fn agent(&self, robot_type: RobotType) -> Agent<AnyBehaviour> {
+        let mut behaviour = self.prototype.build();
+        let think: AnyBehaviour = Box::new(move |world, skills| behaviour.think(world, skills));
+        Agent::new(self.name, self.motions.of(robot_type).clone(), self.pitch, think)
+    }
+
+    /// Like [`Self::agent`], but it can be cloned.
+    #[cfg(feature = "lab")]
+    pub(crate) fn cloneable_agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
+        let repertoire = self.motions.of(robot_type).clone();
+        Agent::new(self.name, repertoire, self.pitch, self.prototype.build())
+    }
+}
+
+impl fmt::Debug for Team {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Team")
+            .field("name", &self.name)
+            .field("line_up", &self.line_up)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,226 @@
+//! Reads a team file: what it changes about a team, without a rebuild.
+
+use std::path::{Path, PathBuf};
+
+use super::definition::{Prototype, Team};
+use super::line_up;
+use crate::document::{Entry, FileError, Place};
+use crate::motion::parameter::Parameter;
+use crate::skills::parameters::SkillParameters;
+use crate::skills::tunable;
+use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
+
+/// The team file of a folder.
+pub const FILE_NAME: &str = "team.toml";
+const KEYS: [&str; 10] = [
+    "version",
+    "name",
+    "types",
+    "motions",
+    "formation",
+    "gait",
+    "behaviour",
+    "tactics",
+    "skills",
+    "set_plays",
+];
+const MAX_MOTION_FOLDERS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "lab", derive(clap::ValueEnum))]
+pub enum Gait {
+    /// The generator with the parameters of walk.toml, and the keyframe kick
+    Ik,
+    /// The learned skills
+    Learned,
+}
+
+impl Team {
+    /// The same team with what a team file changes: its name, types, motions, formation, set plays
+    /// and parameters. `path` is the file, or a folder that holds a `team.toml`.
+    ///
+    /// # Errors
+    /// If a file is missing or wrong, or sets tactics that this team's behaviour would ignore.
+    pub fn with_file(self, path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Ok(TeamFile::read(path.as_ref(), self)?.team())
+    }
+}
+
+/// A team file that has been read, with all the files that it names.
+#[derive(Clone, Debug)]
+pub struct TeamFile {
+    /// With the file's name, types and motions. The rest is applied by [`Self::team`].
+    pub(super) base: Team,
+    /// In the order in which they apply.
+    pub(super) motion_folders: Vec<PathBuf>,
+    pub(super) gait: Option<Gait>,
+    /// Whether our tactics play in place of the program's own behaviour.
+    pub(super) replaces_behaviour: bool,
+    pub(super) playbook: Playbook,
+    pub(super) skills: SkillParameters,
+}
+
+impl TeamFile {
+    /// A file that changes nothing.
+    pub fn new(base: Team) -> Self {
+        Self {
+            motion_folders: Vec::new(),
+            gait: None,
+            replaces_behaviour: false,
+            playbook: base.playbook().cloned().unwrap_or_default(),
+            skills: base.skills,
+            base,
+        }
+    }
+
+    pub fn read(path: &Path, base: Team) -> Result<Self, FileError> {
+        let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
+        let (document, mut file) = (Entry::read(path)?, Self::new(base));
+        let folder = path.parent().unwrap_or(path);
+        let (mut problems, mut first_tactics_key) = (FileError::default(), None);
+        problems.note(document.read_each(|entry| {
+            let before = file.playbook.clone();
+            file.read_entry(entry, folder)?;
+            if file.playbook != before {
+                first_tactics_key.get_or_insert_with(|| entry.clone());
+            }
+            Ok(())
+        }));
+        if let Some(Entry { key, place, .. }) = first_tactics_key.filter(|_| !file.has_tactics()) {
+            problems.add(
+                &place,
+                format!(
+                    "`{key}` is for Rabona's tactics, but this program plays a behaviour of its own. \
+                     Remove `{key}`, add `behaviour = \"rabona\"` to play Rabona's tactics instead, \
+                     or build the team with `Team::with_wrapped_tactics`"
+                ),
+            );
+        }
+        problems.or(file)
+    }
+
+    fn read_entry(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {
+        match entry.key.as_str() {
+            "name" => {
+                let name = entry.text()?.parse().map_err(|error| entry.place.error(error))?;
+                self.base = self.base.clone().with_name(name);
+            }
+            "types" => self.base.line_up = line_up::read(entry)?,
+            "motions" => {
+                let path = |entry: &Entry| existing_path(entry, folder);
+                let paths = match entry.list() {
+                    Ok(_) => entry.read_up_to(MAX_MOTION_FOLDERS, path)?,
+                    Err(_) => vec![path(entry)?],
+                };
+                for path in paths {
+                    if path.canonicalize().ok() == folder.join(".").canonicalize().ok() {
+                        return Err(entry.place.error(
+                            "`motions` must be another folder than this file's, as every TOML file in it is read as a motion",
+                        ));
+                    }
+                    self.add_motions(&path)?;
+                }
+            }
+            "formation" => {
+                self.playbook.formation = Formation::read(existing_path(entry, folder)?)?
+            }
+            "gait" => {
+                self.gait = Some(entry.choice(&[("learned", Gait::Learned), ("ik", Gait::Ik)])?)
+            }
+            "behaviour" => {
+                if entry.choice(&[("own", false), ("rabona", true)])? {
+                    self.replace_behaviour();
+                }
+            }
+            "tactics" => {
+                let mut rows = tunable::rows(self.playbook.parameters.tables());
+                tunable::read(entry, "tactics", &mut rows)?;
+            }
+            "skills" => _ = tunable::read(entry, "skills", &mut self.skills.rows())?,
+            "set_plays" => self.playbook.set_plays = SetPlays::read(entry)?,
+            _ => return Err(entry.unknown("key", KEYS)),
+        }
+        Ok(())
+    }
+
+    fn add_motions(&mut self, folder: &Path) -> Result<(), FileError> {
+        self.base.motions = self.base.motions.clone().with_folders([folder])?;
+        self.motion_folders.push(folder.to_owned());
+        Ok(())
+    }
+
+    fn replace_behaviour(&mut self) {
+        if !matches!(self.base.prototype, Prototype::Tactics(_)) {
+            (self.base.prototype, self.replaces_behaviour) =
+                (Prototype::Tactics(Tactics::default()), true);
+        }
+    }
+
+    pub(super) fn has_tactics(&self) -> bool {
+        self.base.playbook().is_some()
+    }
+
+    /// The team that it describes. This reads no file.
+    pub fn team(&self) -> Team {
+        let mut team = self.base.clone();
+        team.prototype.set_playbook(self.playbook.clone());
+        if self.skills != team.skills {
+            (team.motions, team.skills) = (team.motions.with_parameters(self.skills), self.skills);
+        }
+        if self.gait == Some(Gait::Ik) {
+            team.motions = team.motions.with_ik_gait();
+        }
+        team
+    }
+}
+
+/// What the command line and the tuners change on top of a file.
+#[cfg_attr(not(feature = "lab"), allow(dead_code))]
+impl TeamFile {
+    /// With this folder's motions on top of its own.
+    pub fn with_motions(mut self, folder: &Path) -> Result<Self, FileError> {
+        self.add_motions(folder).map(|()| self)
+    }
+
+    /// With Rabona's tactics in this formation, even in place of a behaviour of the program's own.
+    pub fn with_formation(mut self, path: &Path) -> Result<Self, FileError> {
+        self.playbook.formation = Formation::read(path)?;
+        if !self.has_tactics() {
+            let file = Place::file(path.display());
+            tracing::warn!(
+                "{file}: Rabona's tactics play, in place of this program's own behaviour"
+            );
+            self.replace_behaviour();
+        }
+        Ok(self)
+    }
+
+    pub fn with_gait(self, gait: Option<Gait>) -> Self {
+        Self { gait: gait.or(self.gait), ..self }
+    }
+
+    /// Every number that has an effect on this team, by its full name.
+    pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
+        let has_tactics = self.has_tactics();
+        let mut rows = self.skills.rows();
+        let Playbook { parameters, formation, set_plays } = &mut self.playbook;
+        let mut places = Vec::new();
+        if has_tactics {
+            rows.splice(..0, tunable::rows(parameters.tables()));
+            places.extend(formation.parameters().into_iter().chain(set_plays.parameters()));
+        }
+        rows.into_iter().map(|(name, row)| (name, row.parameter)).chain(places).collect()
+    }
+}
+
+/// The path that an entry gives, relative to the team file's folder.
+fn existing_path(entry: &Entry, folder: &Path) -> Result<PathBuf, FileError> {
+    let path = folder.join(entry.text()?);
+    match path.metadata() {
+        Ok(_) => Ok(path),
+        Err(error) => Err(entry.place.error(format!(
+            "`{}` is relative to this file, and {path:?} cannot be read: {error}",
+            entry.key
+        ))),
+    }
+}

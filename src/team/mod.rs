@@ -1,0 +1,11 @@
+//! A team, and the file that describes one.
+
+mod definition;
+#[cfg(feature = "lab")]
+mod description;
+#[cfg(feature = "lab")]
+pub(crate) mod export;
+pub(crate) mod file;
+mod line_up;
+
+pub use definition::{AnyBehaviour, Team};
