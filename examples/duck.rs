@@ -8,7 +8,7 @@
 use std::process::ExitCode;
 
 use rabona::cli::Drills;
-use rabona::{Behaviour, Drill, Duty, Goal, Practice, Skills, Tactics, Team, World};
+use rabona::{Behaviour, Drill, Duty, Episode, Goal, Skills, Tactics, Team, World};
 
 const DUCK: &str = "duck";
 
@@ -19,11 +19,11 @@ impl Drill for Ducking {
     const MEASURES: &[&str] = &["lowness", "stillness"];
     const SECONDS: f64 = 3.0;
 
-    fn coach(&mut self, practice: &mut Practice<'_>) {
-        practice.skills().perform(DUCK, Goal::default());
-        let (height, speed) = (practice.torso().origin().z(), practice.velocity().xy().length());
-        practice.award_rate("lowness", 50.0 * (0.4 - height.max(0.22)));
-        practice.award_rate("stillness", 1.0 - speed);
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        episode.skills().perform(DUCK, Goal::default());
+        let (height, speed) = (episode.torso().origin().z(), episode.velocity().xy().length());
+        episode.reward_rate("lowness", 50.0 * (0.4 - height.max(0.22)));
+        episode.reward_rate("stillness", 1.0 - speed);
     }
 }
 

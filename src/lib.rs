@@ -62,7 +62,12 @@ mod world;
 pub use agent::{Agent, Behaviour};
 pub use document::FileError;
 #[cfg(feature = "lab")]
-pub use env::drill::{Drill, Practice};
+pub use env::drill::Drill;
+/// The former name of [`Episode`].
+#[cfg(feature = "lab")]
+pub use env::episode::Episode as Practice;
+#[cfg(feature = "lab")]
+pub use env::episode::Episode;
 #[cfg(feature = "lab")]
 pub use env::scenario::Scenario;
 pub use motion::{Motion, Motions, Repertoire, Twist};
@@ -74,4 +79,4 @@ pub use rabona_simulator as simulator;
 pub use skills::{Goal, Kick, Skills};
 pub use tactics::{Duty, Formation, Tactics};
 pub use team::{AnyBehaviour, Team};
-pub use world::{Ball, Game, Intent, Interception, Lying, Play, Player, Posture, World};
+pub use world::{Ball, Game, Intent, Interception, Lying, OwnFoul, Play, Player, Posture, World};

@@ -4,7 +4,7 @@
 use std::process::ExitCode;
 
 use rabona::cli::Drills;
-use rabona::{Drill, Practice, Team};
+use rabona::{Drill, Episode, Team};
 
 const REACH: &str = "reach";
 
@@ -17,17 +17,17 @@ impl Drill for Reaching {
     const MEASURES: &[&str] = &["lunge_cm"];
     const SECONDS: f64 = 2.0;
 
-    fn begin(&mut self, practice: &mut Practice<'_>) {
-        self.start = practice.torso().origin().x();
-        if let Some(motion) = practice.skills().repertoire().motion(REACH).cloned() {
-            practice.skills().play(motion, false);
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        self.start = episode.torso().origin().x();
+        if let Some(motion) = episode.skills().repertoire().motion(REACH).cloned() {
+            episode.skills().play(motion, false);
         }
     }
 
-    fn coach(&mut self, practice: &mut Practice<'_>) {
-        if !practice.skills().is_playing() {
-            practice.award("lunge_cm", 100.0 * (practice.torso().origin().x() - self.start));
-            practice.finish();
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        if !episode.skills().is_playing() {
+            episode.reward("lunge_cm", 100.0 * (episode.torso().origin().x() - self.start));
+            episode.terminate();
         }
     }
 }

@@ -1,33 +1,40 @@
-//! A policy's numbers.
+//! A policy's network.
 
 use serde::{Deserialize, Serialize};
 
 use crate::network::Network;
 
-/// A network behind a normaliser.
+/// A Gaussian policy: an observation normaliser, and a network for the mean action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub(crate) mean: Vec<f32>,
     /// One over each input's standard deviation, or zero for an input that has never varied.
     pub(crate) scale: Vec<f32>,
-    pub(crate) actor: Network,
+    #[serde(alias = "actor")]
+    pub(crate) network: Network,
     /// The logarithm of each action's standard deviation while it explores.
-    pub(crate) log_noise: Vec<f32>,
+    #[serde(alias = "log_noise")]
+    pub(crate) log_std: Vec<f32>,
 }
 
 impl Actor {
-    /// How many numbers it observes, and how many an action has.
+    /// The sizes of an observation and of an action.
     pub fn shape(&self) -> (usize, usize) {
-        (self.actor.inputs(), self.actor.outputs())
+        (self.network.inputs(), self.network.outputs())
     }
 
-    /// The best action that it knows. It allocates nothing.
+    /// The mean action. It allocates nothing.
     ///
     /// # Panics
     /// If the lengths are not those of [`Self::shape`].
     pub fn act(&self, observation: &[f32], action: &mut [f32]) {
         assert_eq!(observation.len(), self.mean.len());
-        self.actor.infer(self.normalised(observation), action);
+        self.network.infer(self.normalised(observation), action);
+    }
+
+    /// Whether one that was deserialised is sound, and has this [`shape`](Self::shape).
+    pub fn has_shape(&self, shape: (usize, usize)) -> bool {
+        self.is_consistent() && self.shape() == shape
     }
 
     pub(crate) fn normalised(&self, observation: &[f32]) -> impl Iterator<Item = f32> {
@@ -36,8 +43,8 @@ impl Actor {
     }
 
     pub(crate) fn is_consistent(&self) -> bool {
-        self.actor.is_consistent()
-            && [self.mean.len(), self.scale.len()] == [self.actor.inputs(); 2]
-            && self.log_noise.len() == self.actor.outputs()
+        self.network.is_consistent()
+            && [self.mean.len(), self.scale.len()] == [self.network.inputs(); 2]
+            && self.log_std.len() == self.network.outputs()
     }
 }

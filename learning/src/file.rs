@@ -1,4 +1,4 @@
-//! A brain as a safetensors file.
+//! An actor as a safetensors file.
 //!
 //! Its tensors are `normaliser.mean`, `normaliser.scale`, `log_noise`, and each layer's
 //! `actor.N.weight` (inputs by outputs) and `actor.N.bias`. All are 32-bit floats.
@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
-use crate::Actor;
+use crate::actor::Actor;
 use crate::network::{Network, WIDEST_LAYER};
 
 /// The text that a file holds beside its tensors, by key.
 pub type Notes = BTreeMap<String, String>;
 
-/// Why some bytes are no brain.
+/// Why some bytes are no actor.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ActorError(String);
@@ -33,13 +33,13 @@ impl Actor {
     /// Reads what [`Self::to_safetensors`] wrote.
     pub fn from_safetensors(bytes: &[u8]) -> Result<Self, ActorError> {
         let file = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
-        let brain = Self {
+        let actor = Self {
             mean: numbers(&file, "normaliser.mean")?,
             scale: numbers(&file, "normaliser.scale")?,
-            actor: network(&file)?,
-            log_noise: numbers(&file, "log_noise")?,
+            network: network(&file)?,
+            log_std: numbers(&file, "log_noise")?,
         };
-        brain.is_consistent().then_some(brain).ok_or_else(|| {
+        actor.is_consistent().then_some(actor).ok_or_else(|| {
             ActorError(format!(
                 "its tensors do not fit together, or a layer is wider than {WIDEST_LAYER}"
             ))
@@ -55,9 +55,9 @@ impl Actor {
         };
         add("normaliser.mean".into(), vec![self.mean.len()], &self.mean);
         add("normaliser.scale".into(), vec![self.scale.len()], &self.scale);
-        add("log_noise".into(), vec![self.log_noise.len()], &self.log_noise);
+        add("log_noise".into(), vec![self.log_std.len()], &self.log_std);
         for (index, (layer, shape)) in
-            self.actor.layers().zip(self.actor.widths.windows(2)).enumerate()
+            self.network.layers().zip(self.network.widths.windows(2)).enumerate()
         {
             add(format!("actor.{index}.weight"), shape.to_vec(), layer.weights);
             add(format!("actor.{index}.bias"), vec![shape[1]], layer.biases);

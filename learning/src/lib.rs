@@ -5,21 +5,18 @@ mod actor;
 #[cfg(feature = "optimisers")]
 mod cma;
 mod file;
+mod matrix;
 mod network;
 #[cfg(feature = "optimisers")]
 mod ppo;
 
 pub use actor::Actor;
+/// The former name of [`Actor`].
+pub use actor::Actor as Brain;
 #[cfg(feature = "optimisers")]
 pub use cma::{Cma, Generation};
+/// The former name of [`ActorError`].
+pub use file::ActorError as BrainError;
 pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
-pub use ppo::{Ppo, PpoSettings, Trajectory};
-
-/// The former name of [`Actor`].
-#[deprecated = "renamed to `Actor`"]
-pub type Brain = Actor;
-
-/// The former name of [`ActorError`].
-#[deprecated = "renamed to `ActorError`"]
-pub type BrainError = ActorError;
+pub use ppo::{Ppo, PpoConfig, PpoSettings, Sampler, Trajectory};

@@ -1,6 +1,9 @@
 //! A multilayer perceptron.
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
+
+use crate::matrix::{Matrix, multiply_add};
 
 /// Inference keeps a layer's values on the stack, so no layer may be wider.
 pub const WIDEST_LAYER: usize = 512;
@@ -21,7 +24,7 @@ pub struct Layer<'a> {
 }
 
 /// Linear above zero, and saturating below. It is smooth like ELU, and needs no exponential.
-#[inline]
+#[inline(always)]
 pub fn activate(sum: f32) -> f32 {
     sum / (1.0 - sum.min(0.0))
 }
@@ -63,6 +66,22 @@ impl Network {
 }
 
 impl Layer<'_> {
+    /// The outputs for a batch with one sample a row, activated if the layer `is_hidden`.
+    #[inline(always)]
+    pub fn forward<S: Simd>(&self, simd: S, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
+        let width = self.biases.len();
+        for row in outputs.chunks_exact_mut(width) {
+            row.copy_from_slice(self.biases);
+        }
+        let inputs = Matrix::new(inputs, self.weights.len() / width);
+        multiply_add::<S, false>(simd, inputs, Matrix::new(self.weights, width), outputs);
+        if is_hidden {
+            for value in outputs {
+                *value = activate(*value);
+            }
+        }
+    }
+
     fn apply(&self, inputs: &[f32], sums: &mut [f32]) {
         /// So many sums stay in registers while all inputs pass.
         const BLOCK: usize = 32;

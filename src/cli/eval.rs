@@ -2,41 +2,51 @@
 
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::options::{Gait, GaitChoice, Jobs, MotionFolder, Watch};
-use crate::env::arena::open_arena;
-use crate::env::tasks::Task;
-use crate::motion::{SPRINT, WALK};
+use super::options::{Gait, GaitChoice, Jobs, MotionFolder, RulesChoice, TeamFileOption, Watch};
+use crate::env::arena::{Setup, open_arena};
+use crate::env::measures::SUCCESS_RATE;
+use crate::env::posture_start::Start;
+use crate::env::registry::Registry;
+use crate::env::task::{Purpose, Task};
 use crate::team::Team;
-use crate::training::eval::Evaluation;
+use crate::training::eval::{Evaluation, cell, episode_seed};
 use crate::viewer::{Controls, Telemetry, Watched};
 
 /// Measure a skill through the agent's own code
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona eval walk --type 3 --gait ik
-  rabona eval get-up --trials 1000 --motions my-motions --json
+  rabona eval get-up --episodes 1000 --motions my-motions --json
+  rabona eval long_kick --type 4 --motions my-motions
   rabona eval kick --server 'rcssserver3d --agent-port {agent_port} --server-port {monitor_port}'")]
 pub struct Arguments {
-    /// What to measure
-    #[arg(value_name = "TASK", value_parser = super::task_parser(&[], |_| true))]
-    skill: Task,
+    /// What to measure: one of these, or any motion by its name
+    #[arg(value_name = "TASK")]
+    skill: String,
     /// The robot type, 0 to 4
     #[arg(long = "type", value_name = "T", default_value_t)]
     robot_type: RobotType,
     /// [default: 20 for walk, 100 for get-up and dive, 40 for the others]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    trials: Option<u32>,
-    /// Decides every trial
+    #[arg(long, visible_alias = "trials", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    episodes: Option<u32>,
+    /// Decides every episode
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
+    /// For a motion by name: play it from this posture, and see whether it ends on its feet
+    #[arg(long, value_name = "POSTURE", ignore_case = true)]
+    posture: Option<Start>,
     #[command(flatten)]
     gait: GaitChoice,
     #[command(flatten)]
+    team_file: TeamFileOption,
+    #[command(flatten)]
     motions: MotionFolder,
+    #[command(flatten)]
+    rules: RulesChoice,
     /// Measure on the server that this command starts, with {agent_port} and {monitor_port} filled in
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "rules")]
     server: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
@@ -48,55 +58,77 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, team: &Team) -> Result<()> {
+    pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
         self.jobs.start()?;
-        let team = self.gait.apply(team.clone().with_motions(self.motions.read(team)?));
+        let file = self.team_file.read(team.clone())?.with_gait(self.gait.gait);
+        let mut folder = self.motions.motions.iter();
+        let team = folder.try_fold(file, |file, folder| file.with_motions(folder))?.team();
+        team.motions().warn([self.robot_type]);
         let repertoire = team.motions().of(self.robot_type).clone();
-        let has_learned = [WALK, SPRINT, self.skill.name()]
-            .iter()
-            .any(|&name| repertoire.policies.contains_key(name));
+        let task = registry.find(&self.skill, &repertoire, self.posture)?;
+        let has_learned =
+            repertoire.has_learned_gait() || repertoire.policies.contains_key(task.name);
         ensure!(
             has_learned || self.gait.gait != Some(Gait::Learned),
             "type {} has no learned gait; `train` makes one",
             self.robot_type
         );
-        let trials = self.trials.unwrap_or(self.skill.default_trials());
-        let place = if self.server.is_some() { "server" } else { "twin" };
-        let evaluation = if self.server.is_some() || self.watch.watch {
-            let arena = open_arena(self.server.as_deref(), repertoire, self.seed)?;
-            let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
-            let show = &mut self.watch.add_to(Telemetry::default(), controls)?;
-            Evaluation::in_arena(self.skill, &mut Watched { arena, show }, trials, self.seed)?
-        } else {
-            Evaluation::on_twin(self.skill, &repertoire, trials, self.seed)
+        let rules = self.rules.rules.unwrap_or_default();
+        let setup = Setup { repertoire, robots: task.robots, rules };
+        let episodes = self.episodes.unwrap_or(task.default_episodes);
+        let evaluation = match self.server.is_some() || self.watch.watch {
+            true => self.play_in_turn(&task, setup, episodes)?,
+            false => Evaluation::on_twin(&task, &setup, episodes, self.seed)?,
         };
+
+        let place = if self.server.is_some() { "server" } else { "twin" };
         if self.json {
-            let mut report: Map<_, _> = [
-                ("task", json!(self.skill.name())),
-                ("type", json!(self.robot_type.index())),
-                ("gait", json!(if has_learned { "learned" } else { "ik" })),
-                ("on", json!(place)),
-                ("trials", json!(trials)),
-                ("seed", json!(self.seed)),
-            ]
-            .into_iter()
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect();
-            report.extend(evaluation.to_json());
-            say!("{}", Value::from(report));
+            let mut report = json!({
+                "task": task.name,
+                "type": self.robot_type.index(),
+                "gait": if has_learned { "learned" } else { "ik" },
+                "on": place,
+                "trials": episodes,
+                "seed": self.seed,
+            });
+            if let Value::Object(report) = &mut report {
+                report.extend(evaluation.to_json());
+            }
+            say!("{report}");
             return Ok(());
         }
-        say!("{}, type {}, {trials} trials on the {place}\n", self.skill.name(), self.robot_type);
+        say!("{}, type {}, {episodes} episodes on the {place}\n", task.name, self.robot_type);
         for (name, figure) in evaluation.figures() {
             let spread = evaluation
                 .spread(name)
                 .map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
-            say!(
-                "{name:<20}{:>10}{}",
-                figure.map_or("-".to_owned(), |figure| figure.to_string()),
-                spread.unwrap_or_default()
-            );
+            say!("{name:<20}{:>10}{}", cell(figure), spread.unwrap_or_default());
         }
         Ok(())
+    }
+
+    /// Plays the episodes one after the other in one arena, which a page may show.
+    fn play_in_turn(&self, task: &Task, setup: Setup, episodes: u32) -> Result<Evaluation> {
+        let arena = open_arena(self.server.as_deref(), setup, self.seed)?;
+        let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
+        let mut telemetry = self.watch.add_to(Telemetry::default(), controls)?;
+        let mut watched = Watched { arena, show: &mut telemetry };
+        let mut evaluation = Evaluation { measures: task.measures.clone(), episodes: Vec::new() };
+        let title = format!("{}, type {}", task.name, self.robot_type);
+        let successes = |evaluation: &Evaluation| {
+            let outcomes = evaluation.episodes.iter().map(|episode| episode.get(SUCCESS_RATE));
+            let count = outcomes.filter(|&outcome| outcome == Some(1.0)).count();
+            format!("{count} of {} succeeded", evaluation.episodes.len())
+        };
+        for index in 0..episodes {
+            let result = format!("episode {} of {episodes}; {}", index + 1, successes(&evaluation));
+            watched.show.set_caption(&title, &result);
+            let seed = episode_seed(self.seed, index);
+            evaluation.episodes.push(task.play(&mut watched, Purpose::Measuring, seed)?);
+        }
+        drop(watched);
+        telemetry.set_caption(&title, &successes(&evaluation));
+        telemetry.finish()?;
+        Ok(evaluation)
     }
 }

@@ -16,6 +16,7 @@ mod progress;
 mod replay;
 mod run;
 mod serve;
+mod tasks;
 mod team;
 mod train;
 mod tune;
@@ -24,14 +25,12 @@ mod watch;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::env::drill::Drill;
-use crate::env::tasks::{OwnTask, Task};
+pub use self::tasks::Drills;
 use crate::team::Team;
 use crate::util::interrupt::{self, Interrupted};
 
@@ -74,51 +73,8 @@ pub fn main(team: Team) -> ExitCode {
     main_with_drills(team, Drills::default())
 }
 
-/// Tasks of one's own, for `eval`, `tune` and `train`.
-#[derive(Debug, Default)]
-pub struct Drills(Vec<Task>);
-
-impl Drills {
-    /// With another, under the name of its policy or its motion.
-    ///
-    /// # Panics
-    /// If the name is taken, or has other characters than lower-case letters, digits and `_`.
-    #[must_use]
-    pub fn with(mut self, name: &'static str, drill: impl Drill) -> Self {
-        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-        assert!(
-            !name.is_empty() && name.bytes().all(is_plain),
-            "{name:?} cannot name a motion's file"
-        );
-        assert!(
-            Task::BUILT_IN.iter().chain(&self.0).all(|task| task.name() != name),
-            "{name:?} is taken"
-        );
-        // It is needed for as long as the process runs.
-        self.0.push(Task::Own(Box::leak(Box::new(OwnTask::new(name, Box::new(drill))))));
-        self
-    }
-}
-
-fn task_parser(
-    own: &[Task],
-    is_offered: fn(Task) -> bool,
-) -> impl TypedValueParser<Value = Task> + use<> {
-    let tasks: Vec<_> =
-        Task::BUILT_IN.iter().chain(own).copied().filter(|&task| is_offered(task)).collect();
-    PossibleValuesParser::new(tasks.iter().map(|task| task.name())).try_map(move |name| {
-        tasks.iter().copied().find(|task| task.name() == name).ok_or("no such task")
-    })
-}
-
-fn command(Drills(own): &Drills) -> clap::Command {
-    let offer = |command: clap::Command, subcommand, is_offered| {
-        command.mut_subcommand(subcommand, |subcommand| {
-            subcommand.mut_arg("skill", |skill| skill.value_parser(task_parser(own, is_offered)))
-        })
-    };
-    let command = offer(CommandLine::command(), "eval", |_| true);
-    offer(offer(command, "tune", Task::can_be_tuned), "train", Task::can_be_trained)
+fn command(drills: &Drills) -> clap::Command {
+    drills.offer(CommandLine::command())
 }
 
 /// Like [`main`], with more tasks.
@@ -137,9 +93,9 @@ pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
         Subcommand::Watch(arguments) => arguments.run(),
         Subcommand::Completions { shell } => print_completions(shell, command(&drills)),
         Subcommand::Replay(arguments) => arguments.run(team),
-        Subcommand::Eval(arguments) => arguments.run(&team),
-        Subcommand::Tune(arguments) => arguments.run(&team),
-        Subcommand::Train(arguments) => arguments.run(&team),
+        Subcommand::Eval(arguments) => arguments.run(&team, &drills.0),
+        Subcommand::Tune(arguments) => arguments.run(&team, &drills.0),
+        Subcommand::Train(arguments) => arguments.run(&team, &drills.0),
         Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
     };

@@ -34,6 +34,11 @@ impl Progress {
         self.bar.set_message(message);
     }
 
+    /// Hides the bar while `print` writes.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     pub fn finish(&self) {
         self.bar.finish_and_clear();
     }

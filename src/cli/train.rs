@@ -1,29 +1,22 @@
 //! `rabona train`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::options::{MotionFolder, positive};
-use super::progress::progress_bar;
+use super::options::positive;
 use super::run::Run;
-use crate::env::tasks::Task;
-use crate::motion::{Flight, POLICY_EXTENSION, Policy, Repertoire};
+use crate::document::unknown;
+use crate::env::registry::Registry;
+use crate::env::task::Training;
+use crate::motion::{POLICY_EXTENSION, Policy, Repertoire};
 use crate::team::Team;
-use crate::training::curve::write_curve;
-use crate::training::eval::Evaluation;
-use crate::training::output::Output;
-use crate::training::train::{Checkpoint, Record, Syllabus, Trainer};
-use crate::util::files::write_atomically;
-use crate::util::statistics::rounded;
+use crate::training::origin::FROM;
+use crate::training::run::Length;
+use crate::training::train::{Checkpoint, Trainer, TrainingConfig};
 
 const DEFAULT_MINUTES: f64 = 10.0;
-/// After so many, the log gets a line and all files are written.
-const UPDATES_PER_ROUND: u64 = 10;
-/// The kicks that tactics choose among, in metres.
-const PLANNED_KICKS: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
 
 /// Learn a skill with PPO, on the twin
 #[derive(Debug, clap::Args)]
@@ -33,8 +26,7 @@ const PLANNED_KICKS: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
   rabona eval sprint --type 4 --motions my-motions")]
 pub struct Arguments {
     /// What to learn
-    #[arg(value_parser = super::task_parser(&[], Task::can_be_trained))]
-    skill: Task,
+    skill: String,
     /// Stop after this many updates in all
     #[arg(long, value_name = "N", conflicts_with = "minutes", value_parser = clap::value_parser!(u64).range(1..))]
     updates: Option<u64>,
@@ -45,107 +37,72 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    motions: MotionFolder,
-    #[command(flatten)]
     run: Run,
 }
 
 impl Arguments {
-    pub fn run(self, team: &Team) -> Result<()> {
+    pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
         self.run.jobs.start()?;
-        let output = self.run.output("train", self.skill);
-        let company = self.motions.read(team)?.of(self.run.robot_type).clone();
-        let mut trainer = Trainer::new(self.skill, &company, self.checkpoint(&output, &company)?)?;
-
-        let done = |state: &Checkpoint| match self.updates {
-            Some(updates) => state.updates as f64 / updates as f64,
-            None => state.seconds / 60.0 / self.minutes.unwrap_or(DEFAULT_MINUTES),
+        let trained = || registry.tasks().filter(|task| task.training.is_some());
+        let task = registry
+            .get(&self.skill)
+            .with_context(|| unknown("task", &self.skill, trained().map(|task| task.name)))?;
+        let training = task.training.as_ref().with_context(|| {
+            let names = Vec::from_iter(trained().map(|task| task.name)).join(", ");
+            format!("`{}` has no policy to train; these have: {names}", task.name)
+        })?;
+        let config = |motions: &Repertoire| {
+            let policies = motions.policies.keys().map(String::as_str);
+            self.config(training, &Vec::from_iter(trained().map(|task| task.name).chain(policies)))
         };
-        let progress = progress_bar("training");
-        while done(&trainer.state) < 1.0 {
-            trainer.advance(done(&trainer.state))?;
-            if trainer.state.updates.is_multiple_of(UPDATES_PER_ROUND)
-                || done(&trainer.state) >= 1.0
-            {
-                trainer.take_stock();
-                output.write_checkpoint(&trainer.state)?;
-                self.write_result(&output, &trainer, Vec::new())?;
+
+        let output = self.run.output("train", task.name);
+        let given = self.run.origin().with_path(FROM, self.from.as_deref());
+        let (state, _lock) = self.run.open(&output, &given, || {
+            let motions = self.run.setup(team, &given)?.repertoire;
+            let (config, seed) = (config(&motions)?, self.run.seed.unwrap_or(0));
+            let start = self.start(&config, &motions)?;
+            let state =
+                Checkpoint::new(task.name, &motions, start.as_deref(), config, seed, given.clone());
+            Ok((state, vec![output.motion(self.run.robot_type, task.name, POLICY_EXTENSION)]))
+        })?;
+        let setup = self.run.setup(team, &state.origin)?;
+        self.run.ensure_same_task(&output, config(&setup.repertoire)? == state.config)?;
+
+        let mut trainer = Trainer::new(task.clone(), training.clone(), setup, state)?;
+        let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
+        Run::optimise(
+            "training",
+            &mut trainer,
+            &output,
+            self.updates.map_or(minutes, Length::Steps),
+        )?;
+        let player = format!("type {}", self.run.robot_type);
+        let usage = format!("--motions {}", self.run.out.display());
+        self.run.report(&output, ("updates", &trainer), &trainer.comparison()?, (&player, &usage))
+    }
+
+    fn config(&self, training: &Training, policies: &[&str]) -> Result<TrainingConfig> {
+        let defaults = TrainingConfig::new(training, policies)?;
+        Ok(match self.run.task_file()? {
+            Some(file) => defaults.with_file(&file, training, policies)?,
+            None => defaults,
+        })
+    }
+
+    /// The policy to start from, if any. It also says which that is.
+    fn start(&self, config: &TrainingConfig, motions: &Repertoire) -> Result<Option<Arc<Policy>>> {
+        if let Some(path) = &self.from {
+            return Ok(Some(Policy::read(path)?.into()));
+        }
+        let (name, robot_type) = (&config.start, self.run.robot_type);
+        match motions.policy_sources.get(name) {
+            Some(source) => tracing::info!("starting from {source}"),
+            None if name.is_empty() => tracing::info!("starting from nothing"),
+            None => {
+                tracing::warn!("starting from nothing: type {robot_type} has no `{name}` policy")
             }
-            let Checkpoint { updates, log, .. } = &trainer.state;
-            let score = log.last().map(|record| format!(", score {:.2}", record.score));
-            progress.show(
-                done(&trainer.state),
-                format!("update {updates}{}", score.unwrap_or_default()),
-            );
         }
-        progress.finish();
-
-        let (trained, trials, seed) =
-            (trainer.repertoire(), self.skill.default_trials(), trainer.unseen_seed());
-        // Tactics plan with a kick's flights, so its file keeps what was measured.
-        let requests = PLANNED_KICKS.iter().filter(|_| matches!(self.skill, Task::Kick));
-        let flights = requests
-            .map(|&request| Evaluation::of_kicks(&trained, request, trials, seed).flight(request));
-        self.write_result(&output, &trainer, flights.collect())?;
-        let [before, after] = [&company, &trained]
-            .map(|repertoire| Evaluation::on_twin(self.skill, repertoire, trials, seed));
-        say!("{} updates in {:.0} s.", trainer.state.updates, trainer.state.seconds);
-        self.run.report(&output, &before, &after)
+        Ok(motions.policies.get(name).cloned())
     }
-
-    /// The stored run if there is one to resume, or else a new one.
-    fn checkpoint(&self, output: &Output, company: &Repertoire) -> Result<Checkpoint> {
-        let syllabus = Syllabus::new(self.skill, self.run.task_file()?.as_ref())?;
-        if let Some(stored) = self.run.stored::<Checkpoint>(output)? {
-            self.run.ensure_unchanged(output, stored.seed, syllabus == stored.syllabus)?;
-            return Ok(stored);
-        }
-        output.ensure_free([output.motion(self.skill.name(), POLICY_EXTENSION)])?;
-        let start = match &self.from {
-            Some(path) => Some(Arc::new(Policy::read(path)?)),
-            None => company.policies.get(&syllabus.start).cloned(),
-        };
-        Ok(Checkpoint::new(
-            self.skill,
-            company,
-            start.as_deref(),
-            syllabus,
-            self.run.seed.unwrap_or(0),
-        ))
-    }
-
-    fn write_result(&self, output: &Output, trainer: &Trainer, flights: Vec<Flight>) -> Result<()> {
-        let (Checkpoint { updates, seed, cpu_seconds, log, .. }, skill) =
-            (&trainer.state, self.skill.name());
-        let mut policy = Policy { flights, ..trainer.policy() };
-        policy.made_by += &format!(
-            "rabona train {skill} --updates {updates} {}  # {:.1} CPU minutes\n",
-            self.run.flags(*seed, self.from.as_deref()),
-            cpu_seconds / 60.0
-        );
-        write_atomically(&output.motion(skill, POLICY_EXTENSION), &policy.to_bytes())?;
-        output.write_log(table(log))?;
-        let points = log.iter().map(|record| (record.seconds / 60.0, record.score)).collect();
-        let title = format!("Training {skill}, robot type {}", self.run.robot_type);
-        write_curve(&output.curve(), &title, "minutes", &[(skill, points)])
-    }
-}
-
-/// The log's rows, under a header, with a column for every measure that has been awarded.
-fn table(log: &[Record]) -> Vec<Vec<String>> {
-    let measures: BTreeSet<_> =
-        log.iter().flat_map(|record| record.measures.keys().map(String::as_str)).collect();
-    let header = ["updates", "seconds", "score", "trial_seconds", "noise"].iter().chain(&measures);
-    let row = |record: &Record| {
-        let fixed = [
-            record.updates as f64,
-            record.seconds,
-            record.score,
-            record.trial_seconds,
-            record.noise,
-        ];
-        let awards = measures.iter().map(|&name| record.measures.get(name).copied().unwrap_or(0.0));
-        fixed.into_iter().chain(awards).map(|value| rounded(value, 3).to_string()).collect()
-    };
-    [header.map(ToString::to_string).collect()].into_iter().chain(log.iter().map(row)).collect()
 }

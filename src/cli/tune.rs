@@ -3,143 +3,197 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
 
-use super::options::positive;
-use super::progress::progress_bar;
+use super::options::{Gait, positive};
 use super::run::Run;
-use crate::env::tasks::Task;
-use crate::motion::{KICK, Repertoire};
+use crate::env::posture_start::Start;
+use crate::env::registry::Registry;
+use crate::env::task::{Task, Tuning};
+use crate::motion::{Motions, Repertoire};
 use crate::team::Team;
-use crate::training::curve::write_curve;
-use crate::training::eval::Evaluation;
+use crate::training::origin::{FROM, GAIT, Origin, POSTURE};
 use crate::training::output::Output;
-use crate::training::tune::{CONTEST_INTERVAL, Checkpoint, Recipe, Record, Tuner};
-use crate::util::files::{comment, write_atomically};
+use crate::training::run::Length;
+use crate::training::tune::{Checkpoint, MotionProblem, Problem, Tuner, TuningConfig};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 
-/// Search for a better IK gait or better keyframes with CMA-ES, on the twin
+/// Search for a better gait, better keyframes or a better team with CMA-ES, on the twin
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona tune walk --minutes 5 --from tuning/untuned --out my-motions
+  rabona tune walk --type 4 --gait learned --out my-motions
   rabona tune kick --type 4 --generations 300 --resume --out my-motions
-  rabona eval kick --type 4 --motions my-motions")]
+  rabona tune my_rise --posture back --from drafts --out my-motions")]
 pub struct Arguments {
-    /// What to tune
-    #[arg(value_parser = super::task_parser(&[], Task::can_be_tuned))]
-    skill: Task,
+    /// What to tune: one of these, or any motion by its name
+    skill: String,
     /// Stop after this many generations in all
     #[arg(long, value_name = "N", conflicts_with = "minutes", value_parser = clap::value_parser!(u64).range(1..))]
     generations: Option<u64>,
     /// Stop after this many minutes in all [default: 5]
     #[arg(long, value_name = "M", value_parser = positive)]
     minutes: Option<f64>,
-    /// Start from the motions in this folder, and not from the shipped ones
+    /// Start from the motions in this folder, and not from those that play now
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
+    /// The gait to tune, or to tune a motion for [default: ik for walk and kick, else the type's]
+    #[arg(long)]
+    gait: Option<Gait>,
+    /// For a motion by name: play it from this posture, and have it end on its feet
+    #[arg(long, value_name = "POSTURE", ignore_case = true)]
+    posture: Option<Start>,
     #[command(flatten)]
     run: Run,
 }
 
 impl Arguments {
-    pub fn run(self, team: &Team) -> Result<()> {
+    pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
         self.run.jobs.start()?;
-        let output = self.run.output("tune", self.skill);
-        let shipped = team.motions().of(self.run.robot_type);
-        let mut tuner = Tuner::new(self.skill, shipped, self.checkpoint(&output, team)?)?;
-        output.write_checkpoint(&tuner.state)?;
+        let typed = self.skill.to_lowercase();
+        let output = self.run.output("tune", registry.get(&typed).map_or(&typed, |task| task.name));
+        let given = (self.run.origin().with_path(FROM, self.from.as_deref()))
+            .with(GAIT, self.gait.and_then(name_of))
+            .with(POSTURE, self.posture.and_then(name_of));
+        let fresh = || self.new_checkpoint(team, registry, &given, &output);
+        let (state, _lock) = self.run.open(&output, &given, fresh)?;
 
-        let progress = progress_bar("tuning");
-        loop {
-            let state = &tuner.state;
-            let done = match self.generations {
-                Some(generations) => state.generation as f64 / generations as f64,
-                None => state.seconds / 60.0 / self.minutes.unwrap_or(DEFAULT_MINUTES),
+        let now = self.run.setup(team, &state.origin)?;
+        let start = now.repertoire.with_files(&state.start)?;
+        let (task, tuning) = self.task(registry, &start, &state.origin)?;
+        self.run.ensure_same_task(&output, self.config(&task, &tuning)?.is_same(&state.config))?;
+        self.ensure_same_start(team, &state, &output)?;
+        let problem =
+            MotionProblem::new(task, tuning, now, self.context(team, &state.origin)?, &state)?;
+        let displaced = problem.displaced_skills(&state)?.join(", ");
+        if !displaced.is_empty() {
+            let remedy = match state.files().eq(["walk"]) {
+                true => "; `--gait learned` tunes the walk and keeps them",
+                false => "",
             };
-            let latest =
-                state.log.iter().rev().take_while(|record| record.generation == state.generation);
-            let score = latest.map(|record| record.score).sum::<f64>() + 0.0;
-            progress.show(done, format!("generation {}, score {score:.2}", state.generation));
-            if done >= 1.0 {
-                break;
-            }
-            tuner.advance();
-            output.write_checkpoint(&tuner.state)?;
-            output.write_log(tuner.state.log.iter().map(Record::rounded))?;
-            if tuner.state.generation.is_multiple_of(CONTEST_INTERVAL) {
-                self.write_result(&output, &tuner, &tuner.champion())?;
-            }
+            tracing::warn!(
+                "the result will displace type {}'s learned skills: {displaced}{remedy}",
+                self.run.robot_type
+            );
         }
-        progress.finish();
-        self.finish(&output, tuner)
+        let player = format!("type {}", self.run.robot_type);
+        let usage = format!("--motions {}", self.run.out.display());
+        self.search(Tuner::new(problem, state), &output, (&player, &usage))
     }
 
-    /// The stored run if there is one to resume, or else a new one.
-    fn checkpoint(&self, output: &Output, team: &Team) -> Result<Checkpoint> {
-        let recipe = Recipe::new(self.skill, self.run.task_file()?.as_ref())?;
-        let start = || {
-            let motions = team.motions().clone().with_folders(self.from.as_deref())?;
-            anyhow::Ok(motions.of(self.run.robot_type).clone())
-        };
-        let Some(stored) = self.run.stored::<Checkpoint>(output)? else {
-            let fresh =
-                Checkpoint::new(self.skill, &*start()?, recipe, self.run.seed.unwrap_or(0))?;
-            output
-                .ensure_free(self.skill.files().iter().map(|name| output.motion(name, "toml")))?;
-            return Ok(fresh);
-        };
-        let is_same_task = serde_json::to_value(recipe)? == serde_json::to_value(&stored.recipe)?;
-        self.run.ensure_unchanged(output, stored.seed, is_same_task)?;
-        let is_elsewhere =
-            |from: &PathBuf| from.canonicalize().ok() != self.run.out.canonicalize().ok();
+    fn search(
+        &self,
+        mut tuner: Tuner<impl Problem>,
+        output: &Output,
+        usage: (&str, &str),
+    ) -> Result<()> {
+        let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
+        Run::optimise(
+            "tuning",
+            &mut tuner,
+            output,
+            self.generations.map_or(minutes, Length::Steps),
+        )?;
+        let comparison = tuner.finish(output)?;
+        self.run.report(output, ("generations", &tuner), &comparison, usage)
+    }
+
+    fn task(
+        &self,
+        registry: &Registry,
+        motions: &Repertoire,
+        origin: &Origin,
+    ) -> Result<(Task, Tuning)> {
+        let posture = origin.value(POSTURE).map(|name| Start::from_str(name, true));
+        let task = registry.find(
+            &self.skill,
+            motions,
+            posture.transpose().map_err(|error| anyhow!(error))?,
+        )?;
+        let is_learned = origin.value(GAIT) == name_of(Gait::Learned).as_deref();
+        let tuning = task.learned_tuning.clone().filter(|_| is_learned).or(task.tuning.clone());
+        let tuning =
+            tuning.with_context(|| format!("`{}` has no motion file to tune", task.name))?;
+        Ok((task, tuning))
+    }
+
+    fn config(&self, task: &Task, tuning: &Tuning) -> Result<TuningConfig> {
+        let defaults = TuningConfig::new(&tuning.defaults, &tuning.weights, &task.measures)?;
+        Ok(match self.run.task_file()? {
+            Some(file) => defaults.with_file(&file, &task.measures)?,
+            None => defaults,
+        })
+    }
+
+    /// What plays now, with a folder's files on top.
+    fn with_folder(
+        &self,
+        team: &Team,
+        origin: &Origin,
+        folder: Option<&PathBuf>,
+    ) -> Result<Arc<Repertoire>> {
+        let motions = Run::team_file(team, origin)?.team().motions().clone();
+        Ok(motions.with_folders(folder.map(PathBuf::as_path))?.of(self.run.robot_type).clone())
+    }
+
+    /// The motions among which the result will play: other runs may share the output folder.
+    fn context(&self, team: &Team, origin: &Origin) -> Result<Arc<Repertoire>> {
+        let out = Some(&self.run.out).filter(|out| Motions::files(out).is_ok());
+        self.with_folder(team, origin, out)
+    }
+
+    /// A new run, and the files that it will write.
+    fn new_checkpoint(
+        &self,
+        team: &Team,
+        registry: &Registry,
+        origin: &Origin,
+        output: &Output,
+    ) -> Result<(Checkpoint, Vec<PathBuf>)> {
+        let (start, context) =
+            (self.with_folder(team, origin, self.from.as_ref())?, self.context(team, origin)?);
+        let (task, tuning) = self.task(registry, &start, origin)?;
+        let (config, seed) = (self.config(&task, &tuning)?, self.run.seed.unwrap_or(0));
+        let mut files = start.to_files();
+        for name in &tuning.files {
+            ensure!(
+                files.contains_key(*name),
+                "there is no {name}.toml to start from; put one in the folder of --from"
+            );
+        }
+        let is_ik = self.gait.map_or(tuning.needs_ik_gait, |gait| gait == Gait::Ik);
+        if !is_ik {
+            files.retain(|name, _| tuning.files.contains(&name.as_str()));
+            files = context.with_files(&files)?.to_files();
+        }
         ensure!(
-            !self.from.as_ref().is_some_and(is_elsewhere) || start()?.to_files() == stored.start,
+            self.gait != Some(Gait::Learned) || context.has_learned_gait(),
+            "type {} plays no learned gait; `train` makes one",
+            self.run.robot_type
+        );
+        let state = Checkpoint::new(&tuning.files, &start, config, seed, origin.clone())?;
+        let results =
+            tuning.files.iter().map(|name| output.motion(self.run.robot_type, name, "toml"));
+        Ok((Checkpoint { start: files, has_learned_gait: !is_ik, ..state }, results.collect()))
+    }
+
+    /// Refuses to resume with a `--from` whose motions are not those that the run started from.
+    fn ensure_same_start(&self, team: &Team, state: &Checkpoint, output: &Output) -> Result<()> {
+        let is_elsewhere =
+            |from: &&PathBuf| from.canonicalize().ok() != self.run.out.canonicalize().ok();
+        let Some(from) = self.from.as_ref().filter(is_elsewhere) else { return Ok(()) };
+        let files = self.with_folder(team, &state.origin, Some(from))?.to_files();
+        ensure!(
+            state.files().all(|name| files.get(name) == state.start.get(name)),
             "{} started from other motions; leave out --from to go on with those",
             output.checkpoint().display()
         );
-        Ok(stored)
+        Ok(())
     }
+}
 
-    fn write_result(&self, output: &Output, tuner: &Tuner, best: &Repertoire) -> Result<()> {
-        let (Checkpoint { generation, seed, log, .. }, skill) = (&tuner.state, self.skill.name());
-        let flags = self.run.flags(*seed, self.from.as_deref());
-        let heading = comment(&format!("rabona tune {skill} --generations {generation} {flags}"));
-        let texts = best.to_files();
-        for name in tuner.files() {
-            write_atomically(
-                &output.motion(name, "toml"),
-                (heading.clone() + &texts[name]).as_bytes(),
-            )?;
-        }
-        let series = tuner.files().map(|name| {
-            let records = log.iter().filter(|record| record.motion == name);
-            (name, records.map(|record| (record.generation as f64, record.score)).collect())
-        });
-        let title = format!("Tuning {skill}, robot type {}", self.run.robot_type);
-        write_curve(&output.curve(), &title, "generation", &series.collect::<Vec<_>>())
-    }
-
-    fn finish(&self, output: &Output, mut tuner: Tuner) -> Result<()> {
-        tuner.hold_contest();
-        let (trials, seed) = (self.skill.default_trials(), tuner.unseen_seed());
-        let champion = tuner.champion();
-        let [before, after] = [tuner.start(), &champion]
-            .map(|repertoire| Evaluation::on_twin(self.skill, repertoire, trials, seed));
-
-        // Tactics plan with a kick's flight, so its file keeps what was measured.
-        let mut best = Repertoire::clone(&champion);
-        if matches!(self.skill, Task::Kick)
-            && let Some(approach) =
-                best.keyframed.get_mut(KICK).and_then(|kick| Arc::make_mut(kick).approach.as_mut())
-        {
-            let flight = after.flight(0.0);
-            (approach.distance, approach.spread) = (flight.distance, flight.spread);
-            (approach.high_from, approach.high_until) = (flight.high_from, flight.high_until);
-        }
-        self.write_result(output, &tuner, &best)?;
-        output.write_log(tuner.state.log.iter().map(Record::rounded))?;
-        say!("{} generations in {:.0} s.", tuner.state.generation, tuner.state.seconds);
-        self.run.report(output, &before, &after)
-    }
+fn name_of(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
 }

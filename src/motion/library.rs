@@ -115,9 +115,8 @@ impl Motions {
         let before = self.repertoires.clone();
         self.add(only, &name, &Entry::read(path)?)?;
         for old in &before {
-            let (robot_type, new) = (old.robot_type(), self.of(old.robot_type()));
-            let gone = old.policies.keys().filter(|name| !new.policies.contains_key(*name));
-            let policies = Vec::from_iter(gone.cloned());
+            let robot_type = old.robot_type();
+            let policies = old.policies_missing_from(self.of(robot_type));
             if !policies.is_empty() {
                 self.warn_of(&place, Cause::Displaces { robot_type, policies });
             }
@@ -195,9 +194,11 @@ impl Motions {
         Self { repertoires: self.repertoires.map(|each| each.with_ik_gait().into()), ..self }
     }
 
-    /// The same with these parameters for every type.
+    /// The same with a team's parameters, except where a type's own `skills.toml` sets one.
     pub(crate) fn with_parameters(mut self, parameters: SkillParameters) -> Self {
-        self.repertoires.iter_mut().for_each(|each| Arc::make_mut(each).parameters = parameters);
+        self.repertoires
+            .iter_mut()
+            .for_each(|each| Arc::make_mut(each).parameters.inherit(parameters));
         self
     }
 

@@ -41,4 +41,5 @@ pub(crate) use {
     observation::OBSERVATIONS,
     playback::whole_cycles,
     policy::POLICY_EXTENSION,
+    repertoire::{SKILLS, is_skills_file},
 };

@@ -18,6 +18,8 @@ pub const GET_UP_SIDE: &str = "get_up_side";
 pub const KICK: &str = "kick";
 pub const SPRINT: &str = "sprint";
 pub const DRIBBLE: &str = "dribble";
+/// The file with a type's own values for the `[skills]` of a team file.
+pub const SKILLS: &str = "skills";
 
 /// The motions of one robot type.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,25 @@ impl Repertoire {
         repertoire
     }
 
+    /// The same with the named keyframe motion as the kick that `Skills::kick` plays.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_only_kick(&self, name: &str) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.displace_policies(KICK);
+        repertoire.keyframed.extend(self.motion(name).map(|kick| (KICK.to_owned(), kick.clone())));
+        repertoire
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn has_learned_gait(&self) -> bool {
+        self.policies.contains_key(WALK) || self.policies.contains_key(SPRINT)
+    }
+
+    /// The names of the policies that play here, and not with `other`.
+    pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
+        self.policies.keys().filter(|name| !other.policies.contains_key(*name)).cloned().collect()
+    }
+
     /// Drops the policy that a TOML file named `by` replaces. The sprint, the dribble and the kick
     /// hand over to the learned walk, so they cannot play without it.
     fn displace_policies(&mut self, by: &str) {
@@ -81,7 +102,8 @@ impl Repertoire {
     pub(crate) fn to_files(&self) -> BTreeMap<String, String> {
         let keyframed =
             self.keyframed.iter().map(|(name, motion)| (name.clone(), motion.to_toml()));
-        keyframed.chain([(WALK.to_owned(), self.gait.to_toml())]).collect()
+        let tables = [(WALK, self.gait.to_toml()), (SKILLS, self.parameters.to_toml())];
+        tables.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(keyframed).collect()
     }
 
     /// These motions, with those of [`Self::to_files`] in their place.
@@ -96,6 +118,9 @@ impl Repertoire {
 
     pub(super) fn add(&mut self, name: &str, file: &Entry) -> Result<(), FileError> {
         self.sources.insert(name.to_owned(), file.place.clone());
+        if is_skills_file(name, file) {
+            return self.parameters.read(file);
+        }
         self.displace_policies(name);
         if name == WALK {
             return self.gait.read(file);
@@ -106,4 +131,10 @@ impl Repertoire {
             .insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
         problems.or(())
     }
+}
+
+/// A keyframe motion may have that name too, and has keyframes.
+pub(crate) fn is_skills_file(name: &str, file: &Entry) -> bool {
+    name == SKILLS
+        && file.table().is_ok_and(|table| table.iter().all(|entry| entry.key != "keyframe"))
 }

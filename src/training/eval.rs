@@ -1,69 +1,55 @@
-//! Many trials of a task, summed up.
-
-use std::sync::Arc;
+//! Many episodes of a task, summed up.
 
 use anyhow::Result;
-use rand::SeedableRng;
-use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use crate::env::arena::{Arena, TwinArena};
-use crate::env::tasks::{Measures, Purpose, Summary, Task, kick};
-use crate::motion::{Flight, Repertoire};
+use crate::env::arena::Setup;
+use crate::env::measures::{Measures, Summary};
+use crate::env::task::{Purpose, Task};
+use crate::env::weights::Weights;
 use crate::util::statistics::{derive_seed, mean, median, quantile, rounded};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Evaluation {
-    task: Task,
-    trials: Vec<Measures>,
+    pub measures: Vec<(&'static str, Summary)>,
+    pub episodes: Vec<Measures>,
+}
+
+/// The seed of one episode of an evaluation.
+pub fn episode_seed(seed: u64, episode: u32) -> u64 {
+    derive_seed(seed, episode.into())
 }
 
 impl Evaluation {
-    pub fn on_twin(task: Task, repertoire: &Arc<Repertoire>, trials: u32, seed: u64) -> Self {
-        let trial = |index: u32| {
-            task.trial_on_twin(repertoire, Purpose::Measuring, derive_seed(seed, index.into()))
-        };
-        Self { task, trials: (0..trials).into_par_iter().map(trial).collect() }
+    /// Plays the episodes in parallel. `play` gets each one's seed.
+    pub fn play(
+        measures: &[(&'static str, Summary)],
+        episodes: u32,
+        seed: u64,
+        play: impl Fn(u64) -> Result<Measures> + Sync,
+    ) -> Result<Self> {
+        let episodes = (0..episodes).into_par_iter().map(|index| play(episode_seed(seed, index)));
+        Ok(Self { measures: measures.to_vec(), episodes: episodes.collect::<Result<_>>()? })
     }
 
-    /// Kicks over one distance, on the twin.
-    pub fn of_kicks(repertoire: &Arc<Repertoire>, request: f64, trials: u32, seed: u64) -> Self {
-        let trial = |index: u32| {
-            let seed = derive_seed(seed, index.into());
-            let (arena, rng) =
-                (&mut TwinArena::new(repertoire.clone(), seed), &mut Pcg64Mcg::seed_from_u64(seed));
-            kick::kick(arena, Purpose::Measuring, request, rng).expect("the twin has no faults")
-        };
-        Self { task: Task::Kick, trials: (0..trials).into_par_iter().map(trial).collect() }
-    }
-
-    /// What these kicks usually did, which were asked to go so far.
-    pub fn flight(&self, request: f64) -> Flight {
-        let [distance, error, high_from, high_until] =
-            ["distance_m", "error_deg", "high_from_m", "high_until_m"]
-                .map(|name| self.figure(name).unwrap_or(0.0));
-        Flight { request, distance, spread: error.to_radians(), high_from, high_until }
-    }
-
-    pub fn figure(&self, wanted: &str) -> Option<f64> {
-        self.figures().find_map(|(name, figure)| figure.filter(|_| name == wanted))
-    }
-
-    /// The same trials, one after the other in one arena.
-    pub fn in_arena(task: Task, arena: &mut dyn Arena, trials: u32, seed: u64) -> Result<Self> {
-        let trial =
-            |index: u32| task.trial(arena, Purpose::Measuring, derive_seed(seed, index.into()));
-        Ok(Self { task, trials: (0..trials).map(trial).collect::<Result<_>>()? })
+    pub fn on_twin(task: &Task, setup: &Setup, episodes: u32, seed: u64) -> Result<Self> {
+        let play = |seed| task.play_on_twin(setup, Purpose::Measuring, seed);
+        Self::play(&task.measures, episodes, seed, play)
     }
 
     fn values(&self, name: &str) -> Vec<f64> {
-        self.trials.iter().filter_map(|trial| trial.get(name)).collect()
+        self.episodes.iter().filter_map(|episode| episode.get(name)).collect()
     }
 
-    /// Each measure with its summary. A median or a mean is missing if no trial got that far.
+    /// Each episode's score.
+    pub fn scores(&self, weights: &Weights) -> Vec<f64> {
+        self.episodes.iter().map(|episode| weights.score(episode)).collect()
+    }
+
+    /// Each measure with its summary. A median or a mean is missing if no episode got that far.
     pub fn figures(&self) -> impl Iterator<Item = (&'static str, Option<f64>)> {
-        self.task.measures().iter().filter_map(|&(name, summary)| {
+        self.measures.iter().filter_map(|&(name, summary)| {
             let values = self.values(name);
             let figure = match summary {
                 Summary::Median => median(&values),
@@ -75,9 +61,13 @@ impl Evaluation {
         })
     }
 
+    pub fn figure(&self, wanted: &str) -> Option<f64> {
+        self.figures().find_map(|(name, figure)| figure.filter(|_| name == wanted))
+    }
+
     /// The 10th and 90th percentile of a measure whose figure is a median.
     pub fn spread(&self, name: &str) -> Option<[f64; 2]> {
-        self.task.measures().iter().find(|&&measure| measure == (name, Summary::Median))?;
+        self.measures.iter().find(|&&measure| measure == (name, Summary::Median))?;
         let values = self.values(name);
         Some([quantile(&values, 0.1)?, quantile(&values, 0.9)?].map(|value| rounded(value, 3)))
     }
@@ -90,4 +80,9 @@ impl Evaluation {
         let figures = self.figures().map(|(name, figure)| (name.to_owned(), json!(figure)));
         figures.chain([("p10_p90".to_owned(), spreads.into())]).collect()
     }
+}
+
+/// A figure as a table shows it.
+pub fn cell(figure: Option<f64>) -> String {
+    figure.map_or("-".to_owned(), |figure| figure.to_string())
 }

@@ -1,7 +1,11 @@
 //! `eval`, `tune` and `train`, with their checkpoints, logs and verdicts.
 
-pub mod curve;
+pub mod comparison;
+mod curve;
 pub mod eval;
+mod keys;
+pub mod origin;
 pub mod output;
+pub mod run;
 pub mod train;
 pub mod tune;

@@ -1,24 +1,14 @@
-//! Backpropagation over a batch, and Adam.
+//! Forward passes and backpropagation over a batch.
 
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Zip};
+use fearless_simd::{Level, Simd, dispatch};
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
-use serde::{Deserialize, Serialize};
 
-use crate::network::{Layer, Network, activate};
+use crate::matrix::{Matrix, multiply_add};
+use crate::network::Network;
 
-/// A longer gradient is shortened to this.
-const LONGEST_GRADIENT: f32 = 1.0;
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.995;
-
-impl<'a> Layer<'a> {
-    fn matrix(&self) -> ArrayView2<'a, f32> {
-        let shape = (self.weights.len() / self.biases.len(), self.biases.len());
-        ArrayView2::from_shape(shape, self.weights).expect("the shape fits")
-    }
-}
+/// So many samples' activations stay in a core's first-level cache through a layer.
+pub const BLOCK_ROWS: usize = 48;
 
 impl Network {
     /// Its outputs start at about the size of `last_gain`.
@@ -34,90 +24,96 @@ impl Network {
         Self { widths, parameters }
     }
 
-    /// Every layer's values for a batch with one sample a row. The last are the outputs.
-    pub fn forward(&self, inputs: ArrayView2<'_, f32>) -> Vec<Array2<f32>> {
-        let mut values: Vec<Array2<f32>> = Vec::new();
-        for layer in self.layers() {
-            let mut sums =
-                values.last().map_or(inputs.view(), |values| values.view()).dot(&layer.matrix());
-            let is_hidden = values.len() + 2 < self.widths.len();
-            let flat = sums.as_slice_mut().expect("a product of rows lies in rows");
-            for row in flat.chunks_exact_mut(layer.biases.len()) {
-                row.iter_mut().zip(layer.biases).for_each(|(sum, bias)| *sum += bias);
+    /// Each layer's weights with one row for each output, as backpropagation reads them. The first
+    /// layer's are left out, as nothing needs the gradient by the inputs.
+    pub fn transposed_weights(&self) -> Vec<Vec<f32>> {
+        let layers = self.layers().skip(1).map(|layer| {
+            let (outputs, mut weights) =
+                (layer.biases.len(), Vec::with_capacity(layer.weights.len()));
+            for output in 0..outputs {
+                weights.extend(layer.weights.chunks_exact(outputs).map(|row| row[output]));
             }
-            if is_hidden {
-                sums.mapv_inplace(activate);
-            }
-            values.push(sums);
-        }
-        values
-    }
-
-    /// A loss's gradient by the parameters. `slope` turns the outputs into its gradient by them.
-    pub fn gradient(
-        &self,
-        inputs: ArrayView2<'_, f32>,
-        slope: impl FnOnce(&mut Array2<f32>),
-    ) -> Vec<f32> {
-        let mut values = self.forward(inputs);
-        let mut slopes = values.pop().expect("a network has a layer");
-        slope(&mut slopes);
-        let mut gradient = vec![0.0; self.parameters.len()];
-        let mut rest = &mut gradient[..];
-        for layer in self.layers().collect::<Vec<_>>().into_iter().rev() {
-            let (before, own) =
-                rest.split_at_mut(rest.len() - layer.weights.len() - layer.biases.len());
-            let (weights, biases) = own.split_at_mut(layer.weights.len());
-            rest = before;
-            let mut biases = ArrayViewMut1::from(biases);
-            slopes.rows().into_iter().for_each(|row: ArrayView1<'_, f32>| biases += &row);
-            let mut weights =
-                ArrayViewMut2::from_shape(layer.matrix().dim(), weights).expect("the shape fits");
-            let hidden = values.pop();
-            let layer_inputs = hidden.as_ref().map_or(inputs.view(), |values| values.view());
-            general_mat_mul(1.0, &layer_inputs.t(), &slopes, 0.0, &mut weights);
-            if let Some(hidden) = hidden {
-                let mut earlier = Array2::zeros(hidden.dim());
-                general_mat_mul(1.0, &slopes, &layer.matrix().t(), 0.0, &mut earlier);
-                Zip::from(&mut earlier)
-                    .and(&hidden)
-                    .for_each(|slope, value| *slope *= (1.0 + value.min(0.0)).powi(2));
-                slopes = earlier;
-            }
-        }
-        gradient
+            weights
+        });
+        layers.collect()
     }
 }
 
-/// Kingma and Ba, "Adam: A Method for Stochastic Optimization", 2015.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Adam {
-    /// Each parameter's fading means of its gradient, and of that squared.
-    moments: Vec<[f32; 2]>,
-    steps: i32,
+/// The buffers of a pass through a network. Each holds one sample a row.
+#[derive(Debug, Default)]
+pub struct Pass {
+    /// The inputs, and then each layer's outputs.
+    activations: Vec<Vec<f32>>,
+    /// The gradient by the inputs of the layer that backpropagation has reached.
+    input_gradient: Vec<f32>,
 }
 
-impl Adam {
-    /// Each parameter also loses `rate * decay` of itself.
-    pub fn descend(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32, decay: f32) {
-        let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
-        if !length.is_finite() {
-            return;
+impl Pass {
+    /// The emptied buffer for the next batch's inputs.
+    pub fn new_inputs(&mut self) -> &mut Vec<f32> {
+        self.activations.resize_with(self.activations.len().max(1), Vec::new);
+        self.activations[0].clear();
+        &mut self.activations[0]
+    }
+
+    /// The network's outputs for those inputs.
+    pub fn forward(&mut self, network: &Network) -> &mut [f32] {
+        let (layers, rows) =
+            (network.widths.len() - 1, self.activations[0].len() / network.inputs());
+        self.activations.resize_with(layers + 1, Vec::new);
+        for (index, layer) in network.layers().enumerate() {
+            let (earlier, later) = self.activations.split_at_mut(index + 1);
+            let (inputs, outputs) = (&earlier[index], &mut later[0]);
+            outputs.resize(rows * layer.biases.len(), 0.0);
+            dispatch!(Level::new(), simd => layer.forward(simd, inputs, outputs, index + 1 < layers));
         }
-        self.moments.resize(parameters.len(), [0.0; 2]);
-        self.steps = self.steps.saturating_add(1);
-        let shortening = (LONGEST_GRADIENT / length).min(1.0);
-        let kept = 1.0 - rate * decay;
-        let rate = rate * (1.0 - VARIANCE_MEMORY.powi(self.steps)).sqrt()
-            / (1.0 - MOMENTUM.powi(self.steps));
-        for ((parameter, [mean, square]), slope) in
-            parameters.iter_mut().zip(&mut self.moments).zip(gradient)
-        {
-            // The offset keeps the moments of unused weights from fading into slow subnormals.
-            let slope = slope * shortening + 1e-15;
-            *mean += (1.0 - MOMENTUM) * (slope - *mean);
-            *square += (1.0 - VARIANCE_MEMORY) * (slope * slope - *square);
-            *parameter = kept * *parameter - rate * *mean / (square.sqrt() + 1e-8);
+        &mut self.activations[layers]
+    }
+
+    /// Adds a loss's gradient by the parameters to `gradient`. The outputs that
+    /// [`forward`](Self::forward) returned must have been replaced with its gradient by them.
+    pub fn backward(&mut self, network: &Network, transposed: &[Vec<f32>], gradient: &mut [f32]) {
+        dispatch!(Level::new(), simd => self.backward_with(simd, network, transposed, gradient));
+    }
+
+    #[inline(always)]
+    fn backward_with<S: Simd>(
+        &mut self,
+        simd: S,
+        network: &Network,
+        transposed: &[Vec<f32>],
+        mut gradient: &mut [f32],
+    ) {
+        for layer in (0..network.widths.len() - 1).rev() {
+            let (input_width, width) = (network.widths[layer], network.widths[layer + 1]);
+            let own;
+            (gradient, own) = gradient.split_at_mut(gradient.len() - (input_width + 1) * width);
+            let (weights, biases) = own.split_at_mut(input_width * width);
+            let (earlier, later) = self.activations.split_at_mut(layer + 1);
+            let (inputs, output_gradient) = (&mut earlier[layer], &later[0]);
+            for row in output_gradient.chunks_exact(width) {
+                for (bias, slope) in biases.iter_mut().zip(row) {
+                    *bias += slope;
+                }
+            }
+            let output_gradient = Matrix::new(output_gradient, width);
+            multiply_add::<S, true>(
+                simd,
+                Matrix::new(inputs, input_width),
+                output_gradient,
+                weights,
+            );
+            if layer == 0 {
+                return;
+            }
+            self.input_gradient.clear();
+            self.input_gradient.resize(inputs.len(), 0.0);
+            let back = Matrix::new(&transposed[layer - 1], input_width);
+            multiply_add::<S, false>(simd, output_gradient, back, &mut self.input_gradient);
+            // The activation's derivative, in terms of its output.
+            for (value, slope) in inputs.iter_mut().zip(&self.input_gradient) {
+                *value = slope * (1.0 + value.min(0.0)).powi(2);
+            }
         }
     }
 }
@@ -128,29 +124,39 @@ mod tests {
 
     use super::*;
 
-    fn example() -> (Network, Array2<f32>) {
+    fn example() -> (Network, Vec<f32>) {
         let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
         let mut network = Network::random(vec![3, 37, 5, 2], 0.1, &mut rng);
         network.parameters.iter_mut().for_each(|value| *value += rng.random_range(-0.3..0.3));
-        (network, Array2::from_shape_fn((4, 3), |_| rng.random_range(-1.0..1.0)))
+        (network, (0..4 * 3).map(|_| rng.random_range(-1.0..1.0)).collect())
+    }
+
+    fn forward(network: &Network, inputs: &[f32], pass: &mut Pass) -> Vec<f32> {
+        pass.new_inputs().extend(inputs);
+        pass.forward(network).to_vec()
     }
 
     #[test]
     fn one_sample_gives_what_it_gives_in_a_batch() {
         let (network, inputs) = example();
-        let (batch, mut alone) = (network.forward(inputs.view()).pop().unwrap(), [0.0; 2]);
-        network.infer(inputs.row(2).iter().copied(), &mut alone);
-        assert!(alone.iter().zip(batch.row(2)).all(|(a, b)| (a - b).abs() < 1e-5));
+        let (batch, mut alone) = (forward(&network, &inputs, &mut Pass::default()), [0.0; 2]);
+        network.infer(inputs[6..9].iter().copied(), &mut alone);
+        assert!(alone.iter().zip(&batch[4..6]).all(|(a, b)| (a - b).abs() < 1e-5));
     }
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let (network, inputs) = example();
-        for (index, slope) in network.gradient(inputs.view(), |_| {}).into_iter().enumerate() {
-            let loss = |shift: f32| {
+        let ((network, inputs), pass) = (example(), &mut Pass::default());
+        // The loss is half the sum of the squared outputs, so its gradient is the outputs.
+        let mut gradient = vec![0.0; network.parameters.len()];
+        forward(&network, &inputs, pass);
+        pass.backward(&network, &network.transposed_weights(), &mut gradient);
+        for (index, slope) in gradient.into_iter().enumerate() {
+            let mut loss = |shift: f32| {
                 let mut shifted = network.clone();
                 shifted.parameters[index] += shift;
-                shifted.forward(inputs.view()).pop().unwrap().pow2().sum() / 2.0
+                forward(&shifted, &inputs, pass).iter().map(|value| value * value).sum::<f32>()
+                    / 2.0
             };
             assert!(((loss(0.01) - loss(-0.01)) / 0.02 - slope).abs() < 2e-3, "{index}");
         }

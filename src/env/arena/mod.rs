@@ -9,4 +9,4 @@ mod twin;
 pub use interface::{Arena, Truth};
 pub use open::open_arena;
 pub use setup::{MAX_ROBOTS, Setup, player_id};
-pub use twin::TwinArena;
+pub use twin::{ROLL_METRES_PER_SPEED, TwinArena};

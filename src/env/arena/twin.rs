@@ -29,7 +29,6 @@ pub struct TwinArena {
     truths: Vec<Truth>,
     /// How many cycles of the current frame have been played.
     cycle: u32,
-    pub pupil: Option<crate::env::pupil::Pupil>,
 }
 
 impl TwinArena {
@@ -45,7 +44,7 @@ impl TwinArena {
             ball: scene.twin.ball(),
             has_self_collision: false,
         };
-        Self { truths: scene.players.iter().map(truth).collect(), scene, cycle: 0, pupil: None }
+        Self { truths: scene.players.iter().map(truth).collect(), scene, cycle: 0 }
     }
 
     /// Draws all further noise from another seed.
@@ -98,17 +97,7 @@ impl Arena for TwinArena {
     fn advance(&mut self) -> Result<Truth> {
         loop {
             self.scene.observe();
-            let player = &self.scene.players[0];
-            let mut explored = None;
-            if let (Some(pupil), Some(cycle)) = (&mut self.pupil, &player.pending)
-                && let Some((name, observation)) = &cycle.observation
-                && *name == pupil.name
-            {
-                let skills = player.agent.skills();
-                let action = explored.insert(skills.infer(cycle));
-                pupil.explore(&skills.repertoire().policies[*name], observation, action);
-            }
-            if self.apply(|_| explored) {
+            if self.apply(|_| None) {
                 return Ok(self.truths[0]);
             }
         }

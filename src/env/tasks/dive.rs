@@ -9,16 +9,22 @@ use rabona_protocol::Pitch;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Rehearsal, Summary, frames};
-use crate::env::arena::{Arena, TwinArena};
+use crate::env::arena::{Arena, ROLL_METRES_PER_SPEED, Setup, TwinArena};
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::task::{Prepared, Purpose, Task, Tuning};
+use crate::motion::DIVE;
 use crate::motion::Repertoire;
 use crate::tactics::Tactics;
 
-pub const MEASURES: &[(&str, Summary)] =
+const MEASURES: &[(&str, Summary)] =
     &[("success_rate", Summary::Mean), ("self_collisions", Summary::Total)];
 
-/// A ball that is pushed along the ground goes this many metres for each m/s.
-const ROLL: f64 = 0.7;
+pub fn task() -> Task {
+    let tuning = Tuning::new(&[DIVE], include_str!("../../../tuning/dive.toml"));
+    Task::new(DIVE, MEASURES, 100, |arena, _, rng| Shot::prepare(arena, rng)?.take(arena))
+        .tuned(Tuning { prepare: Some(prepare), ..tuning })
+}
+
 /// In seconds: for the keeper to take its place, and for a shot to end.
 const READYING_SECONDS: f64 = 2.4;
 const SHOT_SECONDS: f64 = 3.0;
@@ -37,7 +43,8 @@ impl Shot {
         let outwards = Vec2::from_angle(rng.random_range(-0.7..0.7));
         let from = goal + outwards * rng.random_range(6.0..10.0);
         let way = goal + Vec2::new(0.0, width * rng.random_range(-0.5..0.5)) - from;
-        let velocity = way.with_length((way.length() + rng.random_range(1.0..5.0)) / ROLL);
+        let velocity =
+            way.with_length((way.length() + rng.random_range(1.0..5.0)) / ROLL_METRES_PER_SPEED);
         arena.reset(Pose::facing(goal + outwards * 0.7, from), from)?;
         let mut tactics = Tactics::penalty_keeper();
         for _ in 0..frames(READYING_SECONDS) {
@@ -65,18 +72,13 @@ impl Shot {
     }
 }
 
-pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    Shot::prepare(arena, rng)?.take(arena)
-}
-
 /// Candidates go on from the moment of the shot.
-pub fn rehearsal(repertoire: &Arc<Repertoire>, seed: u64) -> Rehearsal {
-    let mut ready = TwinArena::new(repertoire.clone(), seed);
-    let shot = Shot::prepare(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))
-        .expect("the twin has no faults");
-    Arc::new(move |candidate| {
+fn prepare(_: &str, setup: &Setup, _: Purpose, seed: u64) -> Result<Prepared<Arc<Repertoire>>> {
+    let mut ready = TwinArena::new(setup.clone(), seed);
+    let shot = Shot::prepare(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))?;
+    Ok(Arc::new(move |candidate| {
         let mut arena = ready.clone();
-        arena.skills().set_repertoire(candidate.clone());
-        shot.clone().take(&mut arena).expect("the twin has no faults")
-    })
+        arena.set_repertoire(candidate);
+        shot.clone().take(&mut arena)
+    }))
 }

@@ -9,11 +9,14 @@ use rabona_simulator::BallHolding;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Summary, frames};
 use crate::env::arena::{Arena, Truth};
+use crate::env::drills::DribbleDrill;
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::task::{Task, Training};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
+use crate::motion::DRIBBLE;
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
     ("corner_s", Summary::Median),
     ("widest_gap_m", Summary::Median),
@@ -22,6 +25,18 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("falls", Summary::Total),
     ("self_collisions", Summary::Total),
 ];
+
+const OBJECTIVE: &[(&str, f64)] =
+    &[("forward_m_s", 1.0), ("success_rate", 1.0), ("corner_s", -0.1), ("falls", -1.0)];
+
+pub fn task() -> Task {
+    let defaults = include_str!("../../../training/dribble.toml");
+    Task::new(DRIBBLE, MEASURES, 40, |arena, _, rng| episode(arena, rng)).trained(Training::new(
+        DribbleDrill::default(),
+        defaults,
+        OBJECTIVE,
+    ))
+}
 
 const RUN_SECONDS: f64 = 6.0;
 /// A corner is taken once the ball has gone this far the new way, in metres.
@@ -55,7 +70,7 @@ impl Watcher {
     }
 }
 
-pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let line = Pose::new(-11.0, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let start = line.from_local(Vec2::from_angle(rng.random_range(-0.8..0.8)) * -0.4);
     arena.reset(Pose::facing(start, line.position), line.position)?;

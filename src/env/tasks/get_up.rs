@@ -4,20 +4,21 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use anyhow::Result;
-use nalgebra::{UnitQuaternion, vector};
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{BodySide, Joint, Joints, Model, Pose, Transform, Vec2, Vec3};
+use rabona_kinematics::{Pose, Vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Purpose, Rehearsal, Summary, frames};
-use crate::env::arena::{Arena, TwinArena};
+use crate::env::arena::{Arena, Setup, TwinArena};
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::stumble::stumble;
+use crate::env::task::{Prepared, Purpose, Task, Tuning};
 use crate::env::torso_tracker::{Event, TorsoTracker};
-use crate::motion::{Keyframe, Motion, Repertoire, Selection, Target, Twist};
-use crate::util::statistics::derive_seed;
+use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire, Twist};
+use crate::util::statistics::{derive_seed, mean};
 use crate::world::{Lying, Posture};
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("recovery_s", Summary::Median),
     ("success_rate", Summary::Mean),
     ("pushed_recovery_s", Summary::Median),
@@ -32,11 +33,43 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("rise", Summary::Hidden),
 ];
 
+const FILES: [&str; 3] = [GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE];
+
+pub fn task() -> Task {
+    Task::new("get-up", MEASURES, 100, episode).tuned(tuning(&FILES))
+}
+
+/// The task for one of the three get-ups alone: only the falls that begin with it count.
+pub fn task_of(name: &str) -> Option<Task> {
+    let landings = ["from_front", "from_back", "from_side"];
+    let (file, landing) = FILES.into_iter().zip(landings).find(|(file, _)| *file == name)?;
+    let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
+        for _ in 0..LANDING_ATTEMPTS {
+            let cause = if arena.can_push() && rng.random() { Cause::Push } else { Cause::Stumble };
+            let measures = fall(arena, cause, purpose, rng)?;
+            if measures.get(landing) == Some(1.0) {
+                return Ok(measures);
+            }
+        }
+        Ok(Measures::default())
+    };
+    let measures = MEASURES.iter().filter(|(name, _)| !name.starts_with("pushed_")).copied();
+    Some(Task::new(file, &Vec::from_iter(measures), 40, episode).tuned(tuning(&[file])))
+}
+
+fn tuning(files: &[&'static str]) -> Tuning {
+    let tuning = Tuning::new(files, include_str!("../../../tuning/get-up.toml"));
+    // A fall takes longer to bring about than to get up from, so prepared falls are used again.
+    Tuning { prepare: Some(prepare), fresh_generations: 3, ..tuning }
+}
+
 /// The server removes a robot that lies for 15 s.
 const PATIENCE_SECONDS: f64 = 12.0;
 /// `seconds_saved` and `rise` look this far past the start of the get-up.
 const HORIZON_SECONDS: f64 = 2.5;
 const STANDING_HEIGHT: f64 = 0.3;
+/// A robot that has not landed a certain way in so many falls has no use for that get-up.
+const LANDING_ATTEMPTS: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Cause {
@@ -45,7 +78,7 @@ enum Cause {
 }
 
 /// A stumble, which is alike on every server, and then a push if the arena can push.
-pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
     if arena.can_push() {
         let pushed = fall(arena, Cause::Push, purpose, rng)?;
@@ -77,15 +110,15 @@ fn fall(
 }
 
 /// Falls until the robot is about to play `file`. Candidates go on from that moment.
-pub fn rehearsal(
+fn prepare(
     file: &str,
-    repertoire: &Arc<Repertoire>,
+    setup: &Setup,
     purpose: Purpose,
     seed: u64,
-) -> Rehearsal {
+) -> Result<Prepared<Arc<Repertoire>>> {
     let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
         let seed = derive_seed(seed, attempt);
-        let mut arena = TwinArena::new(repertoire.clone(), seed);
+        let mut arena = TwinArena::new(setup.clone(), seed);
         let rng = &mut Pcg64Mcg::seed_from_u64(seed);
         let cause = if rng.random() { Cause::Push } else { Cause::Stumble };
         let mut fall = Fall::provoke(&mut arena, cause, rng)?;
@@ -100,13 +133,13 @@ pub fn rehearsal(
         }
         Ok(None)
     };
-    // A robot that never lands that way has no use for the motion.
-    let start = (0..40).find_map(|attempt| lead_up(attempt).expect("the twin has no faults"));
-    Arc::new(move |candidate| {
-        let Some((mut arena, fall)) = start.clone() else { return Measures::default() };
-        arena.skills().set_repertoire(candidate.clone());
-        fall.finish(&mut arena, purpose).expect("the twin has no faults")
-    })
+    let start =
+        (0..LANDING_ATTEMPTS).find_map(|attempt| lead_up(attempt).transpose()).transpose()?;
+    Ok(Arc::new(move |candidate| {
+        let Some((mut arena, fall)) = start.clone() else { return Ok(Measures::default()) };
+        arena.set_repertoire(candidate);
+        fall.finish(&mut arena, purpose)
+    }))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -233,29 +266,7 @@ impl Fall {
             first_try.map_or(0.0, |seconds| (HORIZON_SECONDS - seconds).max(0.0)),
         );
         self.rise.resize(frames(HORIZON_SECONDS), f64::from(first_try.is_some()));
-        measures.add("rise", crate::util::statistics::mean(&self.rise));
+        measures.add("rise", mean(&self.rise));
         Ok(measures)
-    }
-}
-
-/// Pulls the feet away from under the robot, so that it falls in a direction on any server.
-pub fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
-    let mut angles = Joints::default();
-    let tipping = UnitQuaternion::from_scaled_axis(towards.perpendicular().raw().push(0.0) * -0.35);
-    for side in BodySide::BOTH {
-        let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()]
-            - towards.raw().push(0.0) * 0.08;
-        model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), tipping)).apply(&mut angles);
-    }
-    let legs = Joint::ALL[Joint::LeftHipYawPitch as usize..].iter();
-    let targets = legs.map(|&joint| Target {
-        selection: Selection::One(joint),
-        angle: angles[joint],
-        place: Default::default(),
-    });
-    let lean = Keyframe { seconds, targets: targets.collect(), ..Keyframe::default() };
-    Motion {
-        keyframes: vec![lean, Keyframe { seconds: 1.0, ..Keyframe::default() }],
-        ..Motion::default()
     }
 }

@@ -4,15 +4,19 @@ use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2, Vec3};
 use rabona_protocol::Pitch;
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
 
-use super::{Measures, Purpose, Summary, frames};
-use crate::env::arena::Arena;
+use crate::env::arena::{Arena, Setup, TwinArena};
+use crate::env::drills::KickDrill;
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::motion::KICK;
+use crate::motion::{Flight, KICK};
+use crate::util::statistics::{derive_seed, median, rounded};
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
     ("error_deg", Summary::Median),
     ("height_m", Summary::Median),
@@ -28,6 +32,67 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("reach_m", Summary::Hidden),
 ];
 
+const OBJECTIVE: &[(&str, f64)] = &[
+    ("reach_m", 0.2),
+    ("request_error_pct", -0.03),
+    ("request_error_deg", -0.05),
+    ("strike_s", -0.5),
+    ("falls", -0.5),
+    ("self_collisions", -1.0),
+];
+
+pub fn task() -> Task {
+    let defaults = include_str!("../../../training/kick.toml");
+    Task::new(KICK, MEASURES, 40, episode)
+        .tuned(Tuning { needs_ik_gait: true, ..tuning(KICK) })
+        .trained(Training::new(KickDrill::default(), defaults, OBJECTIVE))
+}
+
+/// The task for the keyframe kick of this name.
+pub fn task_of(name: &'static str) -> Task {
+    let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
+        let repertoire = arena.skills().repertoire().with_only_kick(name);
+        arena.skills().set_repertoire(repertoire.into());
+        kick(arena, purpose, f64::INFINITY, rng)
+    };
+    let measures = MEASURES.iter().filter(|(name, _)| !name.starts_with("request_")).copied();
+    Task::new(name, &Vec::from_iter(measures), 40, episode).tuned(tuning(name))
+}
+
+fn tuning(name: &'static str) -> Tuning {
+    let defaults = include_str!("../../../tuning/kick.toml");
+    let defaults = if name == KICK { defaults } else { &defaults.replace("\"kick.", "\"*.") };
+    Tuning { is_kick: true, ..Tuning::new(&[name], defaults) }
+}
+
+/// The median flight of the keyframe kick of this name, on the twin.
+pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight> {
+    let setup = setup.with(&setup.repertoire.with_only_kick(name).into());
+    measure_request(&setup, f64::INFINITY, episodes, 0)
+}
+
+/// The median flight of the robot's kick when it is asked to go so many metres, on the twin.
+pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) -> Result<Flight> {
+    let episode = |index: u32| {
+        let seed = derive_seed(seed, index.into());
+        let (arena, rng) =
+            (&mut TwinArena::new(setup.clone(), seed), &mut Pcg64Mcg::seed_from_u64(seed));
+        kick(arena, Purpose::Measuring, request, rng)
+    };
+    let kicks: Vec<_> = (0..episodes).into_par_iter().map(episode).collect::<Result<_>>()?;
+    let figure = |name| {
+        let values = Vec::from_iter(kicks.iter().filter_map(|kick| kick.get(name)));
+        rounded(median(&values).unwrap_or(0.0), 3)
+    };
+    Ok(Flight {
+        request,
+        distance: figure("distance_m"),
+        spread: figure("error_deg").to_radians(),
+        high_from: figure("high_from_m"),
+        high_until: figure("high_until_m"),
+    })
+}
+
 const WALK_UP_LIMIT: f64 = 10.0;
 /// A robot that is still up this long after its kick has kept its balance, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.8;
@@ -42,7 +107,7 @@ const STRIKING_RANGE: f64 = 0.5;
 const STRUCK_DISTANCE: f64 = 0.1;
 
 /// The longest kick, and then one over a distance on request if the robot has learned that.
-pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let mut measures = kick(arena, purpose, f64::INFINITY, rng)?;
     if arena.skills().has_learned(KICK) {
         let request = rng.random_range(3.0..17.0);
@@ -54,7 +119,7 @@ pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Res
     Ok(measures)
 }
 
-pub fn kick(
+fn kick(
     arena: &mut dyn Arena,
     purpose: Purpose,
     request: f64,

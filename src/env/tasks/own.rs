@@ -4,39 +4,41 @@ use anyhow::Result;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Summary};
 use crate::env::arena::Arena;
-use crate::env::drill::{AnyDrill, FALLS, SELF_COLLISIONS, Trial};
+use crate::env::drill::AnyDrill;
+use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary};
+use crate::env::runner::EpisodeRunner;
+use crate::env::task::{Task, Training, Tuning};
+use crate::env::weights::Weights;
 
-#[derive(Debug)]
-pub struct OwnTask {
-    /// Also that of its motion or policy.
-    pub name: &'static str,
-    pub drill: Box<dyn AnyDrill>,
-    pub measures: Vec<(&'static str, Summary)>,
+/// `name` is also that of its motion and its policy.
+pub fn task(name: &'static str, drill: Box<dyn AnyDrill>) -> Task {
+    let terms = drill.spec().measures;
+    let common =
+        [(SUCCESS_RATE, Summary::Mean), (FALLS, Summary::Total), (SELF_COLLISIONS, Summary::Total)];
+    let measures = Vec::from_iter(terms.iter().map(|&term| (term, Summary::Median)).chain(common));
+    let weights = Weights::ones(terms);
+    let tuning = Tuning::new(&[name], include_str!("../../../tuning/own.toml"));
+    let training =
+        Training { drill: drill.clone(), defaults: "", weights: weights.clone(), objective: None };
+    Task::new(name, &measures, 20, move |arena, _, rng| episode(drill.as_ref(), arena, rng))
+        .tuned(Tuning { weights, ..tuning })
+        .trained(training)
 }
 
-impl OwnTask {
-    pub fn new(name: &'static str, drill: Box<dyn AnyDrill>) -> Self {
-        let common = [
-            ("success_rate", Summary::Mean),
-            (FALLS, Summary::Total),
-            (SELF_COLLISIONS, Summary::Total),
-        ];
-        let measures = drill.measures().iter().map(|&name| (name, Summary::Median)).chain(common);
-        Self { name, measures: measures.collect(), drill }
+/// Returns the reward terms, summed over the learners.
+fn episode(drill: &dyn AnyDrill, arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    EpisodeRunner::line_up(arena)?;
+    let mut runner = EpisodeRunner::begin(drill, arena, Pcg64Mcg::from_rng(rng), 1.0)?;
+    while !runner.state.is_terminated && !runner.is_out_of_time() {
+        arena.advance()?;
+        runner.end_frame(arena)?;
     }
-
-    pub fn trial(&self, arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
-        let mut trial = Trial::begin(self.drill.as_ref(), arena, Pcg64Mcg::from_rng(rng), 1.0)?;
-        while !trial.is_over() {
-            trial.advance(arena)?;
-        }
-        let mut measures = trial.score.measures;
-        let is_clean =
-            [FALLS, SELF_COLLISIONS].iter().all(|name| measures.get(name).unwrap_or(0.0) == 0.0);
-        measures.add("success_rate", is_clean);
-        self.drill.measures().iter().for_each(|name| measures.add(name, 0));
-        Ok(measures)
-    }
+    let mut measures = Measures::default();
+    drill.spec().measures.iter().for_each(|name| measures.add(name, 0));
+    runner.state.rewards.iter().for_each(|terms| measures.add_scaled(terms, 1.0));
+    let is_clean =
+        [FALLS, SELF_COLLISIONS].iter().all(|name| measures.get(name).unwrap_or(0.0) == 0.0);
+    measures.add(SUCCESS_RATE, is_clean);
+    Ok(measures)
 }

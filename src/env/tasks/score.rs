@@ -6,12 +6,13 @@ use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Summary};
 use crate::env::arena::Arena;
+use crate::env::measures::{Measures, Summary};
+use crate::env::task::Task;
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::tactics::Tactics;
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("goal_s", Summary::Median),
     ("top_speed_m_s", Summary::Median),
     ("success_rate", Summary::Mean),
@@ -19,10 +20,14 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("self_collisions", Summary::Total),
 ];
 
+pub fn task() -> Task {
+    Task::new("score", MEASURES, 40, |arena, _, rng| episode(arena, rng))
+}
+
 /// A miss counts as this many seconds.
 const PATIENCE_SECONDS: f64 = 45.0;
 
-pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let pitch = Pitch::LEAGUE;
     let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
     arena.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;

@@ -5,11 +5,14 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Summary, frames};
 use crate::env::arena::Arena;
+use crate::env::drills::LocomotionDrill;
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::task::{Task, Training};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use crate::motion::SPRINT;
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
     ("five_metres_s", Summary::Median),
     ("steering_error_deg", Summary::Median),
@@ -19,20 +22,41 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("self_collisions", Summary::Total),
 ];
 
-/// In seconds: the run, the time for the turn, that in which its result is judged, and the stop.
-const STAGES: [f64; 4] = [4.4, 0.8, 0.6, 4.0];
+const OBJECTIVE: &[(&str, f64)] =
+    &[("forward_m_s", 1.0), ("success_rate", 1.0), ("steering_error_deg", -0.01), ("falls", -1.0)];
+
+pub fn task() -> Task {
+    let defaults = include_str!("../../../training/sprint.toml");
+    Task::new(SPRINT, MEASURES, 40, |arena, _, rng| episode(arena, rng)).trained(Training::new(
+        LocomotionDrill::SPRINT,
+        defaults,
+        OBJECTIVE,
+    ))
+}
+
+/// The straight run, the turn, the run that shows the new direction, and the stop.
+const RUN_SECONDS: f64 = 4.4;
+const TURN_SECONDS: f64 = 0.8;
+const AFTER_TURN_SECONDS: f64 = 0.6;
+const STOP_SECONDS: f64 = 4.0;
+/// `five_metres_s` is the time to get this far, and a robot that does not has not sprinted.
+const SHORTEST_SPRINT: f64 = 5.0;
 const TURN: f64 = 30_f64.to_radians();
 
-pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let start = Pose::new(-13.5, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let turned = start.heading + if rng.random() { TURN } else { -TURN };
     let mut truth = arena.reset(start, Vec2::new(0.0, 9.5))?;
     let (mut measures, mut tracker) = (Measures::default(), TorsoTracker::default());
     let (mut has_fallen, mut has_self_collision) = (false, false);
     let mut ends = Vec::new();
-    for (heading, seconds) in
-        [Some(start.heading), Some(turned), Some(turned), None].into_iter().zip(STAGES)
-    {
+    let stages = [
+        (Some(start.heading), RUN_SECONDS),
+        (Some(turned), TURN_SECONDS),
+        (Some(turned), AFTER_TURN_SECONDS),
+        (None, STOP_SECONDS),
+    ];
+    for (heading, seconds) in stages {
         match heading {
             Some(heading) => arena.skills().sprint(heading),
             None => arena.skills().stand(),
@@ -41,7 +65,7 @@ pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
             truth = arena.advance()?;
             has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
             has_self_collision |= truth.has_self_collision;
-            if truth.torso.origin().xy().distance(start.position) < 5.0 {
+            if truth.torso.origin().xy().distance(start.position) < SHORTEST_SPRINT {
                 measures.add("five_metres_s", FRAME_SECONDS);
             }
         }
@@ -55,7 +79,9 @@ pub fn trial(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
         wrap_angle((ends[2] - ends[1]).angle() - turned).abs().to_degrees(),
     );
     measures.add("stopping_m", ends[3].distance(ends[2]));
-    measures.add("success_rate", !has_fallen && !has_self_collision && arena.skills().is_done());
+    let has_run = ends[3].distance(start.position) >= SHORTEST_SPRINT;
+    let is_clean = !has_fallen && !has_self_collision;
+    measures.add("success_rate", has_run && is_clean && arena.skills().is_done());
     measures.add("falls", has_fallen);
     measures.add("self_collisions", has_self_collision);
     Ok(measures)

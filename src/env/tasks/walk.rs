@@ -10,12 +10,15 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Measures, Purpose, Summary, frames};
 use crate::env::arena::{Arena, Truth};
+use crate::env::drills::LocomotionDrill;
+use crate::env::measures::{Measures, Summary, frames};
+use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
 use crate::motion::Twist;
+use crate::motion::{SKILLS, WALK};
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
     ("backward_m_s", Summary::Median),
     ("sideways_m_s", Summary::Median),
@@ -31,6 +34,30 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("wobble_deg", Summary::Median),
     ("lurch_deg", Summary::Median),
 ];
+
+const OBJECTIVE: &[(&str, f64)] = &[
+    ("forward_m_s", 1.0),
+    ("backward_m_s", 0.5),
+    ("sideways_m_s", 0.5),
+    ("turn_deg_s", 0.002),
+    ("chase_m_s", 1.0),
+    ("arrival_s", -0.25),
+    ("walk_up_s", -0.2),
+    ("falls", -1.0),
+    ("self_collisions", -0.5),
+];
+
+pub fn task() -> Task {
+    let tuning = Tuning::new(&[WALK], include_str!("../../../tuning/walk.toml"));
+    let defaults = include_str!("../../../training/walk.toml");
+    Task::new(WALK, MEASURES, 20, episode)
+        .tuned(Tuning { needs_ik_gait: true, ..tuning })
+        .tuned_when_learned(Tuning::new(
+            &[SKILLS],
+            include_str!("../../../tuning/learned-walk.toml"),
+        ))
+        .trained(Training::new(LocomotionDrill::WALK, defaults, OBJECTIVE))
+}
 
 /// More than any gait can do, in m/s and rad/s.
 const FLAT_OUT: f64 = 10.0;
@@ -64,7 +91,7 @@ struct Course<'a> {
     excused_frames: usize,
 }
 
-pub fn trial(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let (target_rounds, push) = match purpose {
         Purpose::Measuring => (6, 0.0),
         Purpose::Tuning { push } => (3, push),

@@ -1,12 +1,14 @@
-//! What each of a task's measures is worth.
+//! The weights that turn measures into a score, or reward terms into a reward.
 
 use serde::{Deserialize, Serialize};
 
-use super::Measures;
+use super::measures::Measures;
 use crate::document::{Entry, FileError};
 
 /// The share of its weight that a measure keeps past its goal.
 const BEYOND_GOAL: f64 = 0.2;
+/// Larger weights and goals would overflow the learner's 32-bit floats.
+const RANGE: std::ops::RangeInclusive<f64> = -1e6..=1e6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weights(Vec<Weight>);
@@ -25,6 +27,10 @@ impl Weight {
 }
 
 impl Weights {
+    pub fn new(weights: &[(&str, f64)]) -> Self {
+        Self(weights.iter().map(|&(name, weight)| Weight { weight, ..Weight::one(name) }).collect())
+    }
+
     pub fn ones(measures: &[&str]) -> Self {
         Self(measures.iter().copied().map(Weight::one).collect())
     }
@@ -37,11 +43,11 @@ impl Weights {
                 measure.ok_or_else(|| entry.unknown("measure", known.iter().copied()))?,
             );
             if entry.table().is_err() {
-                weight.weight = entry.number()?;
+                weight.weight = entry.number_in(&RANGE)?;
             } else {
                 entry.read_each(|part| match part.key.as_str() {
-                    "weight" => part.number().map(|value| weight.weight = value),
-                    "goal" => part.number().map(|value| weight.goal = Some(value)),
+                    "weight" => part.number_in(&RANGE).map(|value| weight.weight = value),
+                    "goal" => part.number_in(&RANGE).map(|value| weight.goal = Some(value)),
                     _ => Err(part.unknown("key", ["weight", "goal"])),
                 })?;
             }

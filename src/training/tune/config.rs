@@ -1,19 +1,27 @@
-//! A task's TOML file: what is searched, within which bounds, and what counts as good.
+//! A tuning task's TOML file: what is searched, within which bounds, and the weights of the score.
 
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Entry, FileError, Place};
-use crate::env::tasks::{Purpose, Task, Weights};
+use crate::env::measures::Summary;
+use crate::env::task::Purpose;
+use crate::env::weights::Weights;
+use crate::training::keys::{Renames, present_key};
+
+const RENAMES: &Renames = &[("trials", "episodes")];
+const KEYS: [&str; 7] =
+    ["version", "population", "episodes", "screening", "push", "weights", "parameters"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
+pub struct TuningConfig {
     /// Candidates a generation.
     pub population: usize,
     /// For each candidate.
-    pub trials: u64,
-    /// Half of the trials are the hardest of this many times as many.
+    #[serde(alias = "trials")]
+    pub episodes: u64,
+    /// Half of the episodes are the hardest of this many times as many.
     pub screening: u64,
-    /// The hardest, in m/s.
+    /// The hardest push, in m/s.
     pub push: f64,
     pub weights: Weights,
     /// Later ones overrule earlier ones.
@@ -32,36 +40,29 @@ pub struct Choice {
     pub place: Place,
 }
 
-impl Recipe {
-    /// The task's shipped recipe, under the user's file if there is one.
-    pub fn new(task: Task, file: Option<&Entry>) -> Result<Self, FileError> {
-        let mut recipe = Self { screening: 1, ..Self::default() };
-        let shipped = match task {
-            Task::Walk | Task::Sprint | Task::Dribble | Task::Score => {
-                include_str!("../../../tuning/walk.toml")
-            }
-            Task::GetUp => include_str!("../../../tuning/get-up.toml"),
-            Task::Dive => include_str!("../../../tuning/dive.toml"),
-            Task::Kick => include_str!("../../../tuning/kick.toml"),
-            Task::Own(own) => {
-                recipe.weights = Weights::ones(own.drill.measures());
-                include_str!("../../../tuning/own.toml")
-            }
-        };
-        recipe.read(
-            task,
-            &Entry::parse(&Place::file(format!("tuning/{}.toml", task.name())), shipped)?,
-        )?;
-        file.map_or(Ok(()), |file| recipe.read(task, file))?;
-        Ok(recipe)
+impl TuningConfig {
+    /// The text of a task's default file, on top of its own weights.
+    pub fn new(
+        defaults: &str,
+        weights: &Weights,
+        measures: &[(&str, Summary)],
+    ) -> Result<Self, FileError> {
+        let config = Self { screening: 1, weights: weights.clone(), ..Self::default() };
+        config
+            .with_file(&Entry::parse(&Place::file("the defaults in tuning/"), defaults)?, measures)
     }
 
-    fn read(&mut self, task: Task, file: &Entry) -> Result<(), FileError> {
-        let measures: Vec<_> = task.measures().iter().map(|&(name, _)| name).collect();
+    /// The same with what a task file sets.
+    pub fn with_file(
+        mut self,
+        file: &Entry,
+        measures: &[(&str, Summary)],
+    ) -> Result<Self, FileError> {
+        let measures: Vec<_> = measures.iter().map(|&(name, _)| name).collect();
         file.read_each(|entry| {
-            match entry.key.as_str() {
+            match present_key(entry, file, RENAMES)? {
                 "population" => self.population = entry.count_in(4..=1000)? as usize,
-                "trials" => self.trials = entry.count_in(1..=1000)?,
+                "episodes" => self.episodes = entry.count_in(1..=1000)?,
                 "screening" => self.screening = entry.count_in(1..=100)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "weights" => self.weights.read(entry, &measures)?,
@@ -69,23 +70,16 @@ impl Recipe {
                     self.parameters.clear();
                     entry.read_each(|choice| self.read_choice(choice, choice.key.clone()))?;
                 }
-                _ => {
-                    return Err(entry.unknown(
-                        "key",
-                        [
-                            "version",
-                            "population",
-                            "trials",
-                            "screening",
-                            "push",
-                            "weights",
-                            "parameters",
-                        ],
-                    ));
-                }
+                _ => return Err(entry.unknown("key", KEYS)),
             }
             Ok(())
-        })
+        })?;
+        Ok(self)
+    }
+
+    /// Whether both would give the same run, wherever their values were read from.
+    pub fn is_same(&self, other: &Self) -> bool {
+        serde_json::to_value(self).ok() == serde_json::to_value(other).ok()
     }
 
     /// TOML reads a dotted name without quotes as tables within tables, which mean the same here.

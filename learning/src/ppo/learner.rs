@@ -1,0 +1,191 @@
+//! The updates of an actor and its critic.
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+
+use super::adam::Adam;
+use super::batch::{Batch, Valued};
+use super::config::{PpoConfig, PpoSettings};
+use super::losses::{actor_gradient, critic_gradient};
+use super::trajectory::Trajectory;
+use crate::actor::Actor;
+use crate::network::Network;
+
+/// The actor's learning rate: at first, and its bounds.
+const FIRST_RATE: f32 = 1e-4;
+const LOWEST_RATE: f32 = 1e-5;
+const HIGHEST_RATE: f32 = 2e-3;
+const LOG_STD_RATE: f32 = 7e-4;
+/// Without weight decay, Adam drives most of a critic's units into saturation within minutes.
+const CRITIC_DECAY: f32 = 0.1;
+const ACTOR_DECAY: f32 = 0.01;
+const CRITIC_LAYERS: [usize; 2] = [128, 64];
+/// The normaliser averages over about this many updates.
+const NORMALISER_MEMORY: u64 = 50;
+
+/// An actor in training, with its critic and their optimisers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ppo {
+    #[serde(alias = "brain")]
+    actor: Actor,
+    /// It predicts a state's value less the baseline, which follows the mean return.
+    critic: Network,
+    baseline: f32,
+    /// For the actor's network, the critic, and the actor's log standard deviations.
+    optimisers: [Adam; 3],
+    /// The actor's learning rate.
+    rate: f32,
+    updates: u64,
+}
+
+impl Ppo {
+    /// Starts from an actor, which may have learned something else before, with a new critic.
+    pub fn new(actor: Actor, rng: &mut impl Rng) -> Self {
+        let critic =
+            Network::random([&[actor.shape().0], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
+        let optimisers = Default::default();
+        Self { actor, critic, baseline: 0.0, optimisers, rate: FIRST_RATE, updates: 0 }
+    }
+
+    /// What it has learned so far.
+    pub fn actor(&self) -> &Actor {
+        &self.actor
+    }
+
+    /// Whether one that was deserialised is sound, and has this [`Actor::shape`].
+    pub fn has_shape(&self, shape: (usize, usize)) -> bool {
+        self.actor.has_shape(shape)
+            && self.critic.is_consistent()
+            && (self.critic.inputs(), self.critic.outputs()) == (shape.0, 1)
+    }
+
+    /// One update, from trajectories that the present actor has collected.
+    pub fn learn(&mut self, trajectories: &[Trajectory], config: &PpoConfig, rng: &mut impl Rng) {
+        if trajectories.iter().all(|trajectory| trajectory.decisions() == 0) {
+            return;
+        }
+        self.updates += 1;
+        // The first few batches of a new task must not wipe out the scales of the old one.
+        let memory = (self.updates + 4).min(NORMALISER_MEMORY);
+        self.actor.renormalise(&mut self.critic, trajectories, 1.0 / memory as f32);
+        let valued = Valued::all(trajectories, &self.actor, &self.critic, self.baseline);
+        let Batch { mut samples, largest_error, mean_error } =
+            Batch::new(trajectories, &valued, config);
+        self.baseline += mean_error;
+
+        let minibatches = (samples.len() / config.minibatch_size).max(1);
+        let size = samples.len().div_ceil(minibatches).max(1);
+        let Self { actor, critic, baseline, optimisers, rate, .. } = self;
+        let [actor_adam, critic_adam, log_std_adam] = optimisers;
+        let mut kl = 0.0;
+        for _ in 0..config.epochs {
+            samples.shuffle(rng);
+            let train_actor = || {
+                let mut sum = 0.0;
+                for minibatch in samples.chunks(size).filter(|_| config.target_kl > 0.0) {
+                    let mut gradient = actor_gradient(actor, minibatch);
+                    gradient.log_std.iter_mut().for_each(|slope| *slope -= config.entropy_coef);
+                    let parameters = &mut actor.network.parameters;
+                    actor_adam.step(parameters, &gradient.network, *rate, ACTOR_DECAY);
+                    log_std_adam.step(&mut actor.log_std, &gradient.log_std, LOG_STD_RATE, 0.0);
+                    sum += gradient.kl;
+                }
+                sum / minibatches as f32
+            };
+            let train_critic = || {
+                for minibatch in samples.chunks(size) {
+                    let gradient = critic_gradient(critic, *baseline, largest_error, minibatch);
+                    let rate = config.critic_learning_rate;
+                    critic_adam.step(&mut critic.parameters, &gradient, rate, CRITIC_DECAY);
+                }
+            };
+            (kl, ()) = rayon::join(train_actor, train_critic);
+        }
+        if config.target_kl > 0.0 {
+            let change = (config.target_kl / kl.max(1e-6)).powf(0.3).clamp(0.5, 1.2);
+            self.rate = (self.rate * change).clamp(LOWEST_RATE, HIGHEST_RATE);
+        }
+    }
+
+    /// [`learn`](Self::learn), with the former names of the hyperparameters.
+    #[deprecated = "use `learn` with a `PpoConfig`"]
+    pub fn update(
+        &mut self,
+        trajectories: &[Trajectory],
+        settings: &PpoSettings,
+        rng: &mut impl Rng,
+    ) {
+        self.learn(trajectories, &(*settings).into(), rng);
+    }
+
+    /// The former name of [`actor`](Self::actor).
+    #[deprecated = "renamed to `actor`"]
+    pub fn brain(&self) -> &Actor {
+        self.actor()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    /// A point far from the origin is steered towards 100. The second input is constant or `other`.
+    fn episodes(actor: &Actor, other: f32, rng: &mut Pcg64Mcg) -> Vec<Trajectory> {
+        let episode = |_| {
+            let (mut trajectory, mut action) = (Trajectory::default(), [0.0]);
+            let mut point: f32 = rng.random_range(90.0..110.0);
+            for _ in 0..10 {
+                let observation = [point, other * rng.random::<f32>()];
+                actor.act(&observation, &mut action);
+                let log_density = actor.explore(&mut action, rng);
+                trajectory.push(&observation, &action, log_density);
+                point += action[0].clamp(-2.0, 2.0);
+                trajectory.reward(-(point - 100.0).abs() / 20.0, 0.8);
+            }
+            trajectory
+        };
+        (0..100).map(episode).collect()
+    }
+
+    fn trained(rng: &mut Pcg64Mcg) -> Actor {
+        let mut ppo = Ppo::new(Actor::random(2, &[16], 1, rng), rng);
+        for _ in 0..80 {
+            let settings = PpoConfig { minibatch_size: 128, ..PpoConfig::default() };
+            ppo.learn(&episodes(ppo.actor(), 0.0, rng), &settings, rng);
+        }
+        ppo.actor
+    }
+
+    fn action(actor: &Actor, observation: [f32; 2]) -> f32 {
+        let mut action = [0.0];
+        actor.act(&observation, &mut action);
+        action[0]
+    }
+
+    #[test]
+    fn it_learns_to_steer_and_a_file_keeps_that() {
+        let actor = trained(&mut Pcg64Mcg::seed_from_u64(1));
+        assert!(action(&actor, [94.0, 0.0]) > 1.5 && action(&actor, [106.0, 0.0]) < -1.5);
+        let notes = [("about".to_owned(), "steering".to_owned())].into();
+        let bytes = actor.to_safetensors(&notes);
+        assert_eq!((Actor::from_safetensors(&bytes), Actor::notes(&bytes)), (Ok(actor), Ok(notes)));
+    }
+
+    #[test]
+    fn new_statistics_change_no_action_even_for_an_input_that_was_constant() {
+        let rng = &mut Pcg64Mcg::seed_from_u64(2);
+        let before = trained(rng);
+        let mut after = before.clone();
+        after.renormalise(&mut before.network.clone(), &episodes(&before, 7.0, rng), 0.5);
+        assert!(after.scale[1] > 0.0 && after.scale[0] != before.scale[0]);
+        assert!((action(&before, [97.0, 5.0]) - action(&after, [97.0, 5.0])).abs() < 1e-4);
+
+        let scale = after.scale[1];
+        after.renormalise(&mut before.network.clone(), &episodes(&before, 0.0, rng), 0.5);
+        assert_eq!(after.scale[1], scale, "an input that has come to rest keeps its scale");
+    }
+}

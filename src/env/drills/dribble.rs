@@ -1,0 +1,78 @@
+//! The ball is taken one way after another.
+
+use std::f64::consts::PI;
+
+use rabona_kinematics::Pose;
+use rabona_protocol::Pitch;
+
+use super::common::{place_or_roll_ball, reward_posture, start_near, velocity_along_way};
+use crate::env::drill::Drill;
+use crate::env::episode::Episode;
+
+/// A ball is at the feet within the first of these, and lost past the second. In metres.
+const KEPT: f64 = 0.4;
+const LOST: f64 = 1.3;
+/// The direction changes when the ball is within this many metres of leaving the pitch.
+const LOOK_AHEAD: f64 = 4.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct DribbleDrill {
+    direction: f64,
+    next_turn_at: f64,
+    has_reached_ball: bool,
+}
+
+impl DribbleDrill {
+    fn steer(&mut self, episode: &mut Episode<'_>) {
+        let line = Pose { position: episode.ball().xy(), heading: self.direction };
+        let ahead = line.from_local(rabona_kinematics::Vec2::new(LOOK_AHEAD, 0.0));
+        if Pitch::LEAGUE.clamp(ahead, 0.0) != ahead {
+            self.direction = (-line.position).angle();
+        } else if episode.seconds() >= self.next_turn_at {
+            let widest = match episode.random(0.0..1.0) {
+                ..0.55 => 0.5,
+                ..0.9 => 1.6,
+                _ => PI,
+            };
+            self.direction += episode.random(-widest..widest) * episode.level();
+        } else {
+            return;
+        }
+        episode.cut_trajectory();
+        self.next_turn_at = episode.seconds() + episode.random(0.4..3.0);
+    }
+}
+
+impl Drill for DribbleDrill {
+    const MEASURES: &[&str] =
+        &["seconds_up", "carry", "stray", "gap", "approach", "losses", "tilt", "wobble", "crouch"];
+    const SECONDS: f64 = 7.0;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        let line = Pose::new(-10.0, episode.random(-4.0..4.0), episode.random(-0.4..0.4));
+        (self.direction, self.next_turn_at) = (line.heading, episode.random(1.0..4.0));
+        start_near(episode, line, 3.5);
+        place_or_roll_ball(episode, line.position, 2.0);
+    }
+
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        let gap = episode.ball().xy().distance(episode.torso().origin().xy());
+        let nearness = ((LOST - gap) / (LOST - KEPT)).clamp(0.0, 1.0).powi(2);
+        let ball = episode.ball_velocity().xy().rotated(-self.direction);
+        let approach = velocity_along_way(episode).x();
+        episode.reward_rate("seconds_up", 1.0);
+        episode.reward_rate("carry", ball.x().min(ball.x() * nearness));
+        episode.reward_rate("stray", ball.y().abs());
+        episode.reward_rate("gap", (gap - KEPT).max(0.0));
+        episode.reward_rate("approach", approach);
+        reward_posture(episode);
+
+        self.has_reached_ball |= gap < KEPT;
+        if self.has_reached_ball && gap > LOST {
+            episode.reward("losses", 1.0);
+            episode.terminate();
+        }
+        self.steer(episode);
+        episode.skills().dribble(self.direction);
+    }
+}

@@ -1,0 +1,245 @@
+//! One order after another: poses near and far, velocities, and stops.
+
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{Joint, Joints, Pose, Vec2};
+use rabona_protocol::Pitch;
+
+use super::common::{chance, place_or_roll_ball, reward_posture, velocity_along_way};
+use crate::env::drill::Drill;
+use crate::env::episode::Episode;
+use crate::env::stumble::stumble;
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::motion::{KICK, Twist};
+use crate::skills::WALKING_PACE;
+use crate::world::Posture;
+
+/// How a heading that is off counts against a place that is.
+const METRES_PER_RADIAN: f64 = 0.25;
+
+/// The share of orders that are replaced within a second, as tactics change their mind.
+const SHORT_ORDER_SHARE: f64 = 0.15;
+/// The share of episodes in which every order is a pose in any direction, and soon replaced. A player
+/// who gives way to others is led like that.
+const RESTLESS_SHARE: f64 = 0.35;
+/// How often the direction of a kick changes during the walk-up, a second.
+const AIM_CHANGES_PER_SECOND: f64 = 0.25;
+/// The next order comes so many seconds after a kick has begun.
+const AFTERMATH_SECONDS: f64 = 0.8;
+
+/// A kick that has been ordered, and has not begun.
+#[derive(Clone, Copy, Debug)]
+struct WalkUp {
+    direction: f64,
+    distance: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct LocomotionDrill {
+    is_sprint: bool,
+    /// The shares of orders to run and to play the ball, and of episodes that begin with a get-up.
+    far: f64,
+    kicks: f64,
+    fallen: f64,
+    is_restless: bool,
+    next_order_at: f64,
+    last_angles: Option<Joints<f64>>,
+    walk_up: Option<WalkUp>,
+}
+
+impl LocomotionDrill {
+    pub const WALK: Self = Self {
+        is_sprint: false,
+        far: 0.1,
+        kicks: 0.45,
+        fallen: 0.3,
+        is_restless: false,
+        next_order_at: 0.0,
+        last_angles: None,
+        walk_up: None,
+    };
+    pub const SPRINT: Self =
+        Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, ..Self::WALK };
+
+    /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
+    fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
+        let angles = *episode.world().angles();
+        let before = self.last_angles.replace(angles).unwrap_or(angles);
+        let limbs = &Joint::ALL[Joint::LeftShoulderPitch as usize..];
+        let squares =
+            limbs.iter().map(|&joint| ((angles[joint] - before[joint]) / FRAME_SECONDS).powi(2));
+        squares.sum::<f64>() / limbs.len() as f64
+    }
+
+    /// Returns for how many seconds it should stand.
+    fn give_order(&mut self, episode: &mut Episode<'_>) -> f64 {
+        let limit = match chance(episode, 0.2) {
+            true => episode.random(0.2..2.5),
+            false => f64::INFINITY,
+        };
+        episode.skills().limit_speed(limit);
+        self.walk_up = None;
+        if self.is_restless {
+            let distance = episode.random(0.7..3.0).powi(2);
+            go(episode, distance, PI);
+            return episode.random(0.15..1.1);
+        }
+        let level = episode.level();
+        if chance(episode, self.far * if self.is_sprint { 1.0 } else { level }) {
+            return run(episode);
+        }
+        if chance(episode, self.kicks * level) && episode.skills().has_learned(KICK) {
+            return self.play_ball(episode);
+        }
+        match episode.random(0.0..1.0) {
+            ..0.5 => {
+                let distance = episode.random(0.15..1.35).powi(2);
+                go(episode, distance, PI);
+            }
+            ..0.93 => {
+                let speed = if chance(episode, 0.25) { 0.0 } else { episode.random(0.1..2.6) };
+                let turn = match (chance(episode, 0.4), speed == 0.0) {
+                    (_, true) => episode.random(-7.0..7.0),
+                    (true, false) => episode.random(-2.0..2.0),
+                    (false, false) => 0.0,
+                };
+                let bearing = if chance(episode, 0.25) { 0.0 } else { episode.random(-PI..PI) };
+                episode.skills().walk(Twist { linear: Vec2::from_angle(bearing) * speed, turn });
+            }
+            _ => episode.skills().stand(),
+        }
+        episode.random(1.0..2.4)
+    }
+
+    /// So that a gait learns to lead up to a kick or a dribble, and to take over from it.
+    fn play_ball(&mut self, episode: &mut Episode<'_>) -> f64 {
+        let (here, speed) = (episode.torso().on_ground(), episode.velocity().xy().length());
+        let is_far = self.is_sprint || chance(episode, 0.2);
+        let way = if is_far { episode.random(2.0..8.0) } else { episode.random(0.4..1.2) };
+        let bearing = episode.random(-0.8..0.8);
+        let ball = here.from_local(Vec2::from_angle(bearing) * (way + 0.4 * speed));
+        place_or_roll_ball(episode, Pitch::LEAGUE.clamp(ball, 0.5), 2.0);
+        let widest = if chance(episode, 0.35) { PI } else { 1.2 };
+        let direction = here.heading + bearing + episode.random(-widest..widest);
+        if chance(episode, 0.2) {
+            episode.skills().dribble(direction);
+            return way / 2.0 + episode.random(0.8..2.0);
+        }
+        let distance = episode.random(3.0..35.0);
+        episode.skills().kick_over(direction, distance);
+        self.walk_up = Some(WalkUp { direction, distance });
+        way / 2.0 + 4.0
+    }
+
+    fn follow_walk_up(&mut self, episode: &mut Episode<'_>) {
+        let Some(WalkUp { direction, distance }) = &mut self.walk_up else { return };
+        if episode.skills().is_kicking() {
+            (self.walk_up, self.next_order_at) = (None, episode.seconds() + AFTERMATH_SECONDS);
+            return;
+        }
+        episode.reward_rate("walk_up", 1.0);
+        if chance(episode, AIM_CHANGES_PER_SECOND * FRAME_SECONDS) {
+            *direction += episode.random(-0.8..0.8);
+            episode.skills().kick_over(*direction, *distance);
+            episode.cut_trajectory();
+        }
+    }
+}
+
+/// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
+fn run(episode: &mut Episode<'_>) -> f64 {
+    let (here, widest) = (episode.torso().on_ground(), if chance(episode, 0.7) { 0.5 } else { PI });
+    if chance(episode, 0.4) {
+        let distance = episode.random(3.0..9.0);
+        go(episode, distance, widest);
+        return episode.random(1.5..4.0);
+    }
+    let (heading, seconds) =
+        (here.heading + episode.random(-widest..widest), episode.random(1.5..4.5));
+    let end = here.position + Vec2::from_angle(heading) * (3.0 * seconds);
+    let has_room = Pitch::LEAGUE.clamp(end, -1.0) == end;
+    episode.skills().sprint(if has_room { heading } else { (-here.position).angle() });
+    seconds
+}
+
+fn go(episode: &mut Episode<'_>, distance: f64, widest_bearing: f64) {
+    let here = episode.torso().on_ground();
+    let offset =
+        Vec2::<Ground>::from_angle(episode.random(-widest_bearing..widest_bearing)) * distance;
+    let position = Pitch::LEAGUE.clamp(here.from_local(offset), 1.0);
+    let heading = here.heading + episode.random(-PI..PI) * episode.random(0.0..1.0);
+    episode.skills().go_to(Pose { position, heading });
+}
+
+impl Drill for LocomotionDrill {
+    const MEASURES: &[&str] = &[
+        "seconds_up",
+        "progress",
+        "dash",
+        "speeding",
+        "drift",
+        "turning",
+        "misalignment",
+        "closeness",
+        "walk_up",
+        "nudge",
+        "fidget",
+        "tilt",
+        "wobble",
+        "crouch",
+    ];
+    const SECONDS: f64 = 8.0;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        let position = Vec2::new(episode.random(-14.0..-10.0), episode.random(-7.0..7.0));
+        let heading = (-position).angle() + episode.random(-0.5..0.5);
+        let ball = Vec2::new(episode.random(-12.0..12.0), 9.9);
+        episode.reset(Pose { position, heading }, ball);
+        self.is_restless = !self.is_sprint && chance(episode, RESTLESS_SHARE * episode.level());
+        if chance(episode, self.fallen * episode.level()) {
+            let towards = Vec2::from_angle(episode.random(-PI..PI));
+            let motion = Arc::new(stumble(episode.world().robot_type().model(), towards, 0.2));
+            episode.skills().play(motion, false);
+            while episode.world().posture() == Posture::Upright && episode.skills().is_playing() {
+                episode.wait(0.04);
+            }
+        }
+    }
+
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        let velocity = velocity_along_way(episode);
+        let command = episode.skills().playing().map(|(_, command)| command).unwrap_or_default();
+        let speed = episode.velocity().xy().length();
+        episode.reward_rate("seconds_up", 1.0);
+        episode.reward_rate("progress", velocity.x().min(command.pace));
+        episode.reward_rate("dash", (velocity.x().min(command.pace) - WALKING_PACE).max(0.0));
+        episode.reward_rate("speeding", (speed - command.pace).max(0.0));
+        episode.reward_rate(
+            "drift",
+            if velocity == Vec2::zero() { speed } else { velocity.y().abs() },
+        );
+        episode.reward_rate("turning", episode.spin().z() * (command.turn / 0.5).clamp(-1.0, 1.0));
+        episode.reward_rate("misalignment", command.turn.abs().min(1.0));
+        let miss = command.way.length() + METRES_PER_RADIAN * command.turn.abs();
+        episode.reward_rate("closeness", ((-miss / 0.05).exp() + (-miss / 0.25).exp()) / 2.0);
+        let is_walking_up = command.aim.is_some() && !episode.skills().is_kicking();
+        let ball_speed = episode.ball_velocity().length();
+        episode
+            .reward_rate("nudge", if is_walking_up && ball_speed < 3.0 { ball_speed } else { 0.0 });
+        let motion = self.joint_motion(episode);
+        episode.reward_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
+        reward_posture(episode);
+        self.follow_walk_up(episode);
+
+        // A episode's clock starts anew when the policy first acts.
+        if episode.seconds() >= self.next_order_at || episode.seconds() == 0.0 {
+            episode.cut_trajectory();
+            let seconds = self.give_order(episode);
+            let is_short = chance(episode, SHORT_ORDER_SHARE * episode.level());
+            self.next_order_at =
+                episode.seconds() + if is_short { episode.random(0.2..1.0) } else { seconds };
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The drills in which our own skills are learned. `training/` has the weights of their rewards.
+
+mod common;
+mod dribble;
+mod kick;
+mod locomotion;
+
+pub use dribble::DribbleDrill;
+pub use kick::KickDrill;
+pub use locomotion::LocomotionDrill;

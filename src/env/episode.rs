@@ -1,0 +1,231 @@
+//! An episode as its drill sees it.
+
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::{Result, anyhow};
+use rabona_kinematics::frames::{Field, Torso};
+use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::arena::{Arena, Truth};
+use super::measures::{Measures, frames};
+use super::torso_tracker::FRAME_SECONDS;
+use crate::skills::Skills;
+use crate::world::World;
+
+/// Reward terms are clamped to this size, so that no return overflows a 32-bit float.
+const LARGEST_REWARD: f64 = 1e6;
+
+/// One robot's truth at the last frame, and at the one before.
+#[derive(Clone, Copy, Debug)]
+pub struct TruthPair {
+    pub now: Truth,
+    pub before: Truth,
+}
+
+#[derive(Clone, Debug)]
+pub struct EpisodeState {
+    pub rng: Pcg64Mcg,
+    /// The curriculum level, from 0 to 1.
+    pub level: f64,
+    pub frames: u32,
+    /// By robot.
+    pub truths: Vec<TruthPair>,
+    /// By learner: the reward terms since they were last cleared.
+    pub rewards: Vec<Measures>,
+    pub is_terminated: bool,
+    /// See [`Episode::cut_trajectory`].
+    pub is_cut: bool,
+}
+
+impl EpisodeState {
+    /// Takes in the frame that the arena has just played.
+    pub fn follow(&mut self, arena: &dyn Arena) {
+        for (robot, truth) in self.truths.iter_mut().enumerate() {
+            *truth = TruthPair { now: arena.truth_of(robot), before: truth.now };
+        }
+    }
+}
+
+/// What a [`Drill`](crate::Drill) can see and do. It gets the truth, which the agent never does.
+///
+/// Its methods are about the first robot, unless it came from [`robot`](Self::robot).
+pub struct Episode<'a> {
+    pub(crate) arena: &'a mut dyn Arena,
+    state: &'a mut EpisodeState,
+    robot: usize,
+    /// The first error. It ends the episode once the drill returns.
+    error: &'a mut Option<anyhow::Error>,
+}
+
+impl Episode<'_> {
+    /// Calls a drill's method, and returns the first error that it met.
+    pub(super) fn call(
+        arena: &mut dyn Arena,
+        state: &mut EpisodeState,
+        method: impl FnOnce(&mut Episode<'_>),
+    ) -> Result<()> {
+        let mut error = None;
+        method(&mut Episode { arena, state, robot: 0, error: &mut error });
+        error.map_or(Ok(()), Err)
+    }
+
+    /// The same episode, about the robot with this index.
+    ///
+    /// # Panics
+    /// Unless the index is below the drill's [`ROBOTS`](crate::Drill::ROBOTS).
+    #[track_caller]
+    pub fn robot(&mut self, index: usize) -> Episode<'_> {
+        let robots = self.state.truths.len();
+        assert!(index < robots, "there is no robot {index}: the drill's ROBOTS is {robots}");
+        Episode { arena: self.arena, state: self.state, robot: index, error: self.error }
+    }
+
+    /// For giving orders.
+    pub fn skills(&mut self) -> &mut Skills {
+        &mut self.arena.agent_of(self.robot).skills
+    }
+
+    /// What the robot believes.
+    pub fn world(&mut self) -> &World {
+        self.arena.agent_of(self.robot).world()
+    }
+
+    /// Where its torso really is.
+    pub fn torso(&self) -> Transform<Torso, Field> {
+        self.truth().now.torso
+    }
+
+    /// Its torso's velocity over the last frame, in m/s.
+    pub fn velocity(&self) -> Vec3<Field> {
+        (self.torso().origin() - self.truth().before.torso.origin()) / FRAME_SECONDS
+    }
+
+    /// Its torso's angular velocity over the last frame, in rad/s.
+    pub fn spin(&self) -> Vec3<Field> {
+        let turn = self.torso().rotation() / self.truth().before.torso.rotation();
+        Vec3::from_raw(turn.scaled_axis() / FRAME_SECONDS)
+    }
+
+    /// Where the ball really is.
+    pub fn ball(&self) -> Vec3<Field> {
+        self.truth().now.ball
+    }
+
+    /// The ball's velocity over the last frame, in m/s.
+    pub fn ball_velocity(&self) -> Vec3<Field> {
+        (self.ball() - self.truth().before.ball) / FRAME_SECONDS
+    }
+
+    /// Seconds since the episode began. In training, that is when the policy first acted.
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.state.frames) * FRAME_SECONDS
+    }
+
+    /// The curriculum level. It rises from 0 to 1 early in training, and is 1 elsewhere.
+    pub fn level(&self) -> f64 {
+        self.state.level
+    }
+
+    /// A uniform random number from the episode's seed.
+    pub fn random(&mut self, range: Range<f64>) -> f64 {
+        range.start + (range.end - range.start) * self.state.rng.random::<f64>()
+    }
+
+    /// Has the robot stand at a pose, and lays the ball down. It takes 0.84 s.
+    pub fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) {
+        let robot = self.robot;
+        self.play(|arena| arena.reset_robots(&[(robot, pose)], ball));
+        self.state.truths.iter_mut().for_each(|truth| truth.before = truth.now);
+    }
+
+    /// Lays the ball down at rest.
+    pub fn place_ball(&mut self, position: Vec2<Field>) {
+        self.roll_ball(position, Vec2::zero());
+    }
+
+    /// Lays the ball down with a velocity, in m/s.
+    pub fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
+        if self.error.is_none() {
+            *self.error = self.arena.roll_ball(position, velocity).err();
+        }
+    }
+
+    /// Lets the robots follow their orders for a while, without rewards.
+    pub fn wait(&mut self, seconds: f64) {
+        (0..frames(seconds)).for_each(|_| self.play(|arena| arena.advance()));
+    }
+
+    /// Adds to one of the robot's reward terms, which are the drill's
+    /// [`MEASURES`](crate::Drill::MEASURES). A value that is not finite counts as zero.
+    pub fn reward(&mut self, term: &'static str, value: f64) {
+        let value = if value.is_finite() { value } else { 0.0 };
+        match self.state.rewards.get_mut(self.robot) {
+            Some(terms) => terms.add(term, value.clamp(-LARGEST_REWARD, LARGEST_REWARD)),
+            None => {
+                let robot = self.robot;
+                *self.error = Some(anyhow!("robot {robot} is rewarded, but is not among LEARNERS"));
+            }
+        }
+    }
+
+    /// [`reward`](Self::reward) for this frame, at so much a second.
+    pub fn reward_rate(&mut self, term: &'static str, rate: f64) {
+        self.reward(term, rate * FRAME_SECONDS);
+    }
+
+    /// Bootstraps the return here, though the episode goes on. Call it when the robot gets an order
+    /// that it could not have foreseen. Earlier actions are then not judged by that order's rewards,
+    /// which lowers the variance of the advantages.
+    pub fn cut_trajectory(&mut self) {
+        self.state.is_cut = true;
+    }
+
+    /// Ends the episode after this frame, and marks it terminal, so its value is not bootstrapped.
+    pub fn terminate(&mut self) {
+        self.state.is_terminated = true;
+    }
+
+    /// The former name of [`reward`](Self::reward).
+    #[deprecated = "renamed to `reward`"]
+    pub fn award(&mut self, measure: &'static str, value: f64) {
+        self.reward(measure, value);
+    }
+
+    /// The former name of [`reward_rate`](Self::reward_rate).
+    #[deprecated = "renamed to `reward_rate`"]
+    pub fn award_rate(&mut self, measure: &'static str, rate: f64) {
+        self.reward_rate(measure, rate);
+    }
+
+    /// The former name of [`cut_trajectory`](Self::cut_trajectory).
+    #[deprecated = "renamed to `cut_trajectory`"]
+    pub fn surprise(&mut self) {
+        self.cut_trajectory();
+    }
+
+    /// The former name of [`terminate`](Self::terminate).
+    #[deprecated = "renamed to `terminate`"]
+    pub fn finish(&mut self) {
+        self.terminate();
+    }
+
+    fn truth(&self) -> &TruthPair {
+        &self.state.truths[self.robot]
+    }
+
+    fn play(&mut self, play: impl FnOnce(&mut dyn Arena) -> Result<Truth>) {
+        if self.error.is_none() {
+            *self.error = play(self.arena).err();
+            self.state.follow(self.arena);
+        }
+    }
+}
+
+impl fmt::Debug for Episode<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Episode").field("state", &self.state).finish_non_exhaustive()
+    }
+}

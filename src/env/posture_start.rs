@@ -1,0 +1,76 @@
+//! The postures from which a single motion can be tried.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use rabona_kinematics::frames::{Field, Ground};
+use rabona_kinematics::{BodySide, Pose, Vec2};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::arena::{Arena, Truth};
+use super::measures::frames;
+use super::stumble::stumble;
+use crate::motion::{BRACE, Keyframe, Motion};
+use crate::world::{Lying, Posture};
+
+const FALL_ATTEMPTS: u32 = 40;
+const FALL_SECONDS: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Start {
+    #[value(alias = "upright", alias = "stand")]
+    Standing,
+    Front,
+    Back,
+    #[value(alias = "side")]
+    Left,
+    Right,
+}
+
+impl Start {
+    /// How the robot then lies, and the direction in which it falls for that.
+    fn fall(self) -> Option<(Lying, Vec2<Ground>)> {
+        let side = |side: BodySide| (Lying::Side(side), Vec2::new(0.0, side.sign()));
+        match self {
+            Self::Standing => None,
+            Self::Front => Some((Lying::Front, Vec2::new(1.0, 0.0))),
+            Self::Back => Some((Lying::Back, Vec2::new(-1.0, 0.0))),
+            Self::Left => Some(side(BodySide::Left)),
+            Self::Right => Some(side(BodySide::Right)),
+        }
+    }
+
+    /// Stands the robot at a pose. For a lying posture it then falls as in a game, until it lands so.
+    pub fn prepare(
+        self,
+        arena: &mut dyn Arena,
+        pose: Pose<Field>,
+        ball: Vec2<Field>,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<Truth> {
+        let Some((lying, towards)) = self.fall() else { return arena.reset(pose, ball) };
+        let brace = held(Motion::clone(arena.skills().repertoire().shipped(BRACE)));
+        let model = arena.agent().world().robot_type().model();
+        for _ in 0..FALL_ATTEMPTS {
+            arena.reset(pose, ball)?;
+            let towards = towards.rotated(rng.random_range(-0.4..0.4));
+            arena.skills().play(held(stumble(model, towards, rng.random_range(0.1..0.4))), false);
+            for _ in 0..frames(FALL_SECONDS) {
+                let truth = arena.advance()?;
+                match arena.agent().world().posture() {
+                    Posture::Down(landed) if landed == lying => return Ok(truth),
+                    Posture::Upright => {}
+                    _ => arena.skills().play(brace.clone(), false),
+                }
+            }
+        }
+        bail!("the robot did not land on its {} in {FALL_ATTEMPTS} falls", Posture::Down(lying))
+    }
+}
+
+/// The motion, and then its last pose for a minute.
+pub fn held(mut motion: Motion) -> Arc<Motion> {
+    motion.keyframes.push(Keyframe { seconds: 60.0, ..Keyframe::default() });
+    motion.into()
+}

@@ -1,0 +1,65 @@
+//! All tasks by name: ours, a user's drills, and one for each keyframe motion.
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::posture_start::Start;
+use super::task::Task;
+use super::tasks::{dive, dribble, get_up, kick, motion, score, sprint, walk};
+use crate::document::unknown;
+use crate::motion::Repertoire;
+
+const BUILT_IN: [fn() -> Task; 7] =
+    [walk::task, get_up::task, kick::task, sprint::task, dribble::task, dive::task, score::task];
+
+#[derive(Clone)]
+pub struct Registry(Vec<Task>);
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self(BUILT_IN.map(|task| task()).into())
+    }
+}
+
+impl Registry {
+    pub fn add(&mut self, task: Task) {
+        self.0.push(task);
+    }
+
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.0.iter()
+    }
+
+    /// A registered task. Letter case does not matter, nor does `-` for `_`.
+    pub fn get(&self, name: &str) -> Option<&Task> {
+        let exact = self.tasks().find(|task| task.name == name);
+        exact.or_else(|| self.tasks().find(|task| is_same_name(task.name, name)))
+    }
+
+    /// A registered task, or else the task of the motion with that name.
+    pub fn find(&self, name: &str, motions: &Repertoire, posture: Option<Start>) -> Result<Task> {
+        if let Some(task) = self.get(name) {
+            ensure!(posture.is_none(), "--posture is for a single motion, not for `{}`", task.name);
+            return Ok(task.clone());
+        }
+        let found = motions.keyframed.iter().find(|(known, _)| is_same_name(known, name));
+        let (name, motion) = found.ok_or_else(|| {
+            let names = motions.keyframed.keys().map(String::as_str);
+            anyhow!(unknown(
+                "task or motion",
+                name,
+                self.tasks().map(|task| task.name).chain(names)
+            ))
+        })?;
+        // A command has one task, which it needs until it ends.
+        let name: &'static str = name.clone().leak();
+        Ok(match posture {
+            Some(posture) => motion::task(name, posture),
+            None if motion.approach.is_some() => kick::task_of(name),
+            None => get_up::task_of(name).unwrap_or_else(|| motion::task(name, Start::Standing)),
+        })
+    }
+}
+
+fn is_same_name(known: &str, typed: &str) -> bool {
+    known.replace('-', "_") == typed.to_lowercase().replace('-', "_")
+}

@@ -1,0 +1,86 @@
+//! Plays a drill's episode frame by frame, in an arena that is kept elsewhere.
+
+use anyhow::Result;
+use rabona_kinematics::{Pose, Vec2};
+use rand_pcg::Pcg64Mcg;
+
+use super::arena::{Arena, Truth};
+use super::drill::AnyDrill;
+use super::episode::{Episode, EpisodeState, TruthPair};
+use super::measures::{FALLS, Measures, SELF_COLLISIONS};
+use super::torso_tracker::FRAME_SECONDS;
+
+/// The cosine of the tilt (45°) at which an agent stops walking, and braces for the fall.
+const BALANCE_LOST_BELOW: f64 = 0.707;
+/// Between the robots as an episode begins, in metres.
+const SPACING: f64 = 1.5;
+
+#[derive(Clone, Debug)]
+pub struct EpisodeRunner {
+    drill: Box<dyn AnyDrill>,
+    pub state: EpisodeState,
+}
+
+impl EpisodeRunner {
+    /// Stands the robots where a drill expects them.
+    pub fn line_up(arena: &mut dyn Arena) -> Result<()> {
+        let pose = |robot| (robot, Pose::new(-5.0, SPACING * robot as f64, 0.0));
+        arena.reset_robots(&Vec::from_iter((0..arena.robots()).map(pose)), Vec2::zero()).map(drop)
+    }
+
+    /// Begins an episode in an arena that has been [lined up](Self::line_up).
+    pub fn begin(
+        drill: &dyn AnyDrill,
+        arena: &mut dyn Arena,
+        rng: Pcg64Mcg,
+        level: f64,
+    ) -> Result<Self> {
+        let truths = (0..arena.robots()).map(|robot| arena.truth_of(robot));
+        let state = EpisodeState {
+            rng,
+            level,
+            frames: 0,
+            truths: truths.map(|truth| TruthPair { now: truth, before: truth }).collect(),
+            rewards: vec![Measures::default(); drill.spec().learners],
+            is_terminated: false,
+            is_cut: false,
+        };
+        let mut runner = Self { drill: drill.boxed(), state };
+        Episode::call(arena, &mut runner.state, |episode| runner.drill.reset(episode))?;
+        runner.restart_clock();
+        Ok(runner)
+    }
+
+    /// Makes this the episode's first frame.
+    pub fn restart_clock(&mut self) {
+        (self.state.frames, self.state.is_terminated) = (0, false);
+        self.state.rewards.iter_mut().for_each(Measures::clear);
+    }
+
+    /// Lets the drill give its first orders before a frame has been played.
+    pub fn give_first_orders(&mut self, arena: &mut dyn Arena) -> Result<()> {
+        Episode::call(arena, &mut self.state, |episode| self.drill.step(episode))?;
+        self.restart_clock();
+        self.state.frames = 1;
+        Ok(())
+    }
+
+    /// Has the drill reward the frame that the arena has just played, and give its next orders.
+    pub fn end_frame(&mut self, arena: &mut dyn Arena) -> Result<()> {
+        self.state.follow(arena);
+        let is_balanced = |truth: &Truth| truth.torso.uprightness() >= BALANCE_LOST_BELOW;
+        for (terms, truth) in self.state.rewards.iter_mut().zip(&self.state.truths) {
+            let has_fallen = is_balanced(&truth.before) && !is_balanced(&truth.now);
+            terms.add(FALLS, has_fallen);
+            terms.add(SELF_COLLISIONS, truth.now.has_self_collision);
+            self.state.is_terminated |= has_fallen;
+        }
+        Episode::call(arena, &mut self.state, |episode| self.drill.step(episode))?;
+        self.state.frames += 1;
+        Ok(())
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        f64::from(self.state.frames) * FRAME_SECONDS >= self.drill.spec().seconds
+    }
+}

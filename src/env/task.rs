@@ -1,0 +1,154 @@
+//! What `eval`, `tune` and `train` need to know of a task.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+use super::arena::{Arena, Setup, TwinArena};
+use super::drill::AnyDrill;
+use super::measures::{Measures, Summary};
+use super::weights::Weights;
+use crate::motion::Repertoire;
+
+/// Why episodes are played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Long episodes, alike on the twin and on a server.
+    Measuring,
+    /// Short and hard ones, with pushes of up to this many m/s.
+    Tuning { push: f64 },
+}
+
+/// An episode whose lead-up has been played. Any number of candidates can play the rest.
+pub type Prepared<Candidate> = Arc<dyn Fn(&Candidate) -> Result<Measures> + Send + Sync>;
+
+/// Prepares an episode that tests the named motion file, from a seed.
+pub type Prepare = fn(&str, &Setup, Purpose, u64) -> Result<Prepared<Arc<Repertoire>>>;
+
+type Play = dyn Fn(&mut dyn Arena, Purpose, &mut Pcg64Mcg) -> Result<Measures> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Task {
+    pub name: &'static str,
+    pub measures: Vec<(&'static str, Summary)>,
+    pub default_episodes: u32,
+    pub robots: usize,
+    play: Arc<Play>,
+    pub tuning: Option<Tuning>,
+    /// In its place under `--gait learned`, if that tunes other files.
+    pub learned_tuning: Option<Tuning>,
+    pub training: Option<Training>,
+}
+
+/// How `tune` searches a task's motions.
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// The motion files that it changes, each in a search of its own.
+    pub files: Vec<&'static str>,
+    /// The text of its default task file, and the weights that this starts from.
+    pub defaults: String,
+    pub weights: Weights,
+    /// Whether the files are made for the IK gait, whichever gait the type plays.
+    pub needs_ik_gait: bool,
+    /// Whether the file is a kick, which stores its measured flight.
+    pub is_kick: bool,
+    /// For an episode with a long lead-up, which the candidates then share.
+    pub prepare: Option<Prepare>,
+    /// For how many generations a search gets fresh episodes before it meets the same again.
+    pub fresh_generations: u64,
+}
+
+impl Tuning {
+    pub fn new(files: &[&'static str], defaults: &str) -> Self {
+        Self {
+            files: files.to_vec(),
+            defaults: defaults.to_owned(),
+            weights: Weights::default(),
+            needs_ik_gait: false,
+            is_kick: false,
+            prepare: None,
+            fresh_generations: u64::MAX,
+        }
+    }
+}
+
+/// How `train` learns the policy of a task's name.
+#[derive(Clone, Debug)]
+pub struct Training {
+    pub drill: Box<dyn AnyDrill>,
+    /// The text of its default task file, and the weights that this starts from.
+    pub defaults: &'static str,
+    pub weights: Weights,
+    /// The weights of `eval`'s measures in the verdict. Without them, those are the reward terms.
+    pub objective: Option<Weights>,
+}
+
+impl Training {
+    pub fn new(drill: impl AnyDrill, defaults: &'static str, objective: &[(&str, f64)]) -> Self {
+        let objective = Some(Weights::new(objective));
+        Self { drill: drill.boxed(), defaults, weights: Weights::default(), objective }
+    }
+}
+
+impl Task {
+    /// A task for one robot that can only be measured.
+    pub fn new(
+        name: &'static str,
+        measures: &[(&'static str, Summary)],
+        default_episodes: u32,
+        play: impl Fn(&mut dyn Arena, Purpose, &mut Pcg64Mcg) -> Result<Measures>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let (measures, play) = (measures.to_vec(), Arc::new(play));
+        Self {
+            name,
+            measures,
+            default_episodes,
+            robots: 1,
+            play,
+            tuning: None,
+            learned_tuning: None,
+            training: None,
+        }
+    }
+
+    pub fn tuned(self, tuning: Tuning) -> Self {
+        Self { tuning: Some(tuning), ..self }
+    }
+
+    pub fn tuned_when_learned(self, tuning: Tuning) -> Self {
+        Self { learned_tuning: Some(tuning), ..self }
+    }
+
+    pub fn trained(self, training: Training) -> Self {
+        Self { robots: training.drill.spec().robots, training: Some(training), ..self }
+    }
+
+    pub fn play(&self, arena: &mut dyn Arena, purpose: Purpose, seed: u64) -> Result<Measures> {
+        (self.play)(arena, purpose, &mut Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    pub fn play_on_twin(&self, setup: &Setup, purpose: Purpose, seed: u64) -> Result<Measures> {
+        let setup = Setup { robots: self.robots, ..setup.clone() };
+        self.play(&mut TwinArena::new(setup, seed), purpose, seed)
+    }
+
+    /// An episode that tests one file. Its lead-up is played with the motions of `setup`.
+    pub fn prepare(
+        &self,
+        file: &str,
+        setup: &Setup,
+        purpose: Purpose,
+        seed: u64,
+    ) -> Result<Prepared<Arc<Repertoire>>> {
+        if let Some(prepare) = self.tuning.as_ref().and_then(|tuning| tuning.prepare) {
+            return prepare(file, setup, purpose, seed);
+        }
+        let (task, setup) = (self.clone(), setup.clone());
+        Ok(Arc::new(move |candidate| task.play_on_twin(&setup.with(candidate), purpose, seed)))
+    }
+}

@@ -1,0 +1,71 @@
+//! Any keyframe motion is played once from a posture, and should leave the robot on its feet.
+
+use std::f64::consts::PI;
+
+use anyhow::Result;
+use rabona_kinematics::{Pose, Vec2};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use crate::env::arena::Arena;
+use crate::env::measures::{Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
+use crate::env::posture_start::{Start, held};
+use crate::env::task::{Task, Tuning};
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::motion::Motion;
+use crate::world::Posture;
+
+const MEASURES: &[(&str, Summary)] = &[
+    (SUCCESS_RATE, Summary::Mean),
+    ("seconds", Summary::Median),
+    ("tilt_deg", Summary::Median),
+    ("moved_m", Summary::Median),
+    (SELF_COLLISIONS, Summary::Total),
+    ("rise", Summary::Hidden),
+];
+
+/// The outcome is judged so many seconds after the motion's end.
+const AFTERMATH_SECONDS: f64 = 1.0;
+/// The torso of a robot that stands is at least this high, in metres.
+const STANDING_HEIGHT: f64 = 0.3;
+
+pub fn task(name: &'static str, start: Start) -> Task {
+    Task::new(name, MEASURES, 40, move |arena, _, rng| episode(name, start, arena, rng))
+        .tuned(Tuning::new(&[name], include_str!("../../../tuning/motion.toml")))
+}
+
+fn episode(
+    name: &str,
+    start: Start,
+    arena: &mut dyn Arena,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
+    let pose = Pose::new(-8.0, rng.random_range(-3.0..3.0), rng.random_range(-PI..PI));
+    let first = start.prepare(arena, pose, Vec2::new(0.0, 9.0), rng)?;
+    let motion = arena.skills().repertoire().keyframed[name].clone();
+    arena.skills().play(motion, false);
+
+    let (mut measures, mut last, mut has_self_collision) = (Measures::default(), first, false);
+    while arena.skills().is_playing() {
+        has_self_collision |= arena.advance()?.has_self_collision;
+        measures.add("seconds", FRAME_SECONDS);
+    }
+    let stillness = held(Motion::default());
+    for _ in 0..frames(AFTERMATH_SECONDS) {
+        // The gait steadies a robot that stands, as in a game. One that does not must not get up.
+        if arena.agent().world().posture() != Posture::Upright {
+            arena.skills().play(stillness.clone(), false);
+        }
+        last = arena.advance()?;
+        has_self_collision |= last.has_self_collision;
+        let height = (last.torso.origin().z() / STANDING_HEIGHT).min(1.0);
+        let rise = height * (1.0 + last.torso.uprightness()) / 2.0;
+        measures.add("rise", rise * FRAME_SECONDS / AFTERMATH_SECONDS);
+    }
+    let is_up = arena.agent().world().posture() == Posture::Upright;
+    measures.add(SUCCESS_RATE, is_up && !has_self_collision);
+    measures.add("tilt_deg", last.torso.uprightness().clamp(-1.0, 1.0).acos().to_degrees());
+    measures.add("moved_m", last.torso.origin().xy().distance(first.torso.origin().xy()));
+    measures.add(SELF_COLLISIONS, has_self_collision);
+    Ok(measures)
+}

@@ -1,0 +1,117 @@
+//! A training task's TOML file: PPO's settings, and the weights of the reward terms.
+
+use rabona_learning::PpoConfig;
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Entry, FileError, Place, unknown};
+use crate::env::measures::{FALLS, SELF_COLLISIONS};
+use crate::env::task::Training;
+use crate::env::weights::Weights;
+use crate::training::keys::{Renames, present_key};
+
+const MAX_ENVS: usize = 4096;
+const MAX_BATCH: usize = 1 << 20;
+
+const RENAMES: &Renames = &[
+    ("twins", "num_envs"),
+    ("decisions", "batch_size"),
+    ("minibatch", "minibatch_size"),
+    ("divergence", "target_kl"),
+    ("entropy", "entropy_coef"),
+    ("noise", "action_std"),
+    ("trace", "gae_lambda"),
+    ("critic_rate", "critic_learning_rate"),
+    ("outliers", "advantage_clip"),
+    ("ramp", "curriculum_updates"),
+];
+const OTHER_KEYS: [&str; 8] =
+    ["version", "start", "layers", "epochs", "horizon", "push", "retries", "weights"];
+
+/// `training/common.toml` says what each field means.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TrainingConfig {
+    pub start: String,
+    pub layers: [usize; 2],
+    #[serde(alias = "twins")]
+    pub num_envs: usize,
+    #[serde(alias = "decisions")]
+    pub batch_size: usize,
+    pub ppo: PpoConfig,
+    #[serde(alias = "noise")]
+    pub action_std: f64,
+    pub horizon: f64,
+    #[serde(alias = "ramp")]
+    pub curriculum_updates: u64,
+    pub push: f64,
+    pub retries: u32,
+    pub weights: Weights,
+}
+
+impl TrainingConfig {
+    /// The common defaults, under the task's own. `policies` are the names that `start` may have.
+    pub fn new(training: &Training, policies: &[&str]) -> Result<Self, FileError> {
+        let mut config = Self { weights: training.weights.clone(), ..Self::default() };
+        for text in [include_str!("../../../training/common.toml"), training.defaults] {
+            let file = Entry::parse(&Place::file("the defaults in training/"), text)?;
+            config = config.with_file(&file, training, policies)?;
+        }
+        Ok(config)
+    }
+
+    /// The same with what a task file sets.
+    pub fn with_file(
+        mut self,
+        file: &Entry,
+        training: &Training,
+        policies: &[&str],
+    ) -> Result<Self, FileError> {
+        let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
+        file.read_each(|entry| {
+            let count = |least, most: usize| Ok(entry.count_in(least..=most as u64)? as usize);
+            let number = |range| entry.number_in(&range).map(|number| number as f32);
+            match present_key(entry, file, RENAMES)? {
+                "start" => self.start = read_start(entry, policies)?,
+                "layers" => {
+                    self.layers = entry.pair_in(&(1.0..=512.0))?.map(|width| width as usize)
+                }
+                "num_envs" => self.num_envs = count(1, MAX_ENVS)?,
+                "batch_size" => self.batch_size = count(64, MAX_BATCH)?,
+                "epochs" => self.ppo.epochs = count(1, 100)?,
+                "minibatch_size" => self.ppo.minibatch_size = count(16, MAX_BATCH)?,
+                "target_kl" => self.ppo.target_kl = number(0.0..=1.0)?,
+                "entropy_coef" => self.ppo.entropy_coef = number(-1.0..=1.0)?,
+                "action_std" => self.action_std = entry.number_in(&(0.0..=10.0))?,
+                "horizon" => self.horizon = entry.number_in(&(0.04..=1000.0))?,
+                "gae_lambda" => self.ppo.gae_lambda = number(0.0..=1.0)?,
+                "critic_learning_rate" => self.ppo.critic_learning_rate = number(0.0..=1.0)?,
+                "advantage_clip" => self.ppo.advantage_clip = number(1.0..=1e6)?,
+                "curriculum_updates" => self.curriculum_updates = entry.count_in(0..=1_000_000)?,
+                "push" => self.push = entry.number_in(&(0.0..=5.0))?,
+                "retries" => self.retries = count(0, 1000)? as u32,
+                "weights" => self.weights.read(entry, &terms)?,
+                _ => {
+                    let keys = RENAMES.iter().map(|&(_, key)| key).chain(OTHER_KEYS);
+                    return Err(entry.unknown("key", keys));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(self)
+    }
+
+    /// Whether one that was read back from a checkpoint can be trained with.
+    pub fn is_sound(&self) -> bool {
+        (1..=MAX_ENVS).contains(&self.num_envs)
+            && self.batch_size <= MAX_BATCH
+            && self.ppo.minibatch_size > 0
+            && self.horizon > 0.0
+    }
+}
+
+fn read_start(entry: &Entry, policies: &[&str]) -> Result<String, FileError> {
+    let name = entry.text()?.to_lowercase();
+    match name.is_empty() || policies.contains(&name.as_str()) {
+        true => Ok(name),
+        false => Err(entry.place.error(unknown("policy", &name, policies.iter().copied()))),
+    }
+}

@@ -1,0 +1,227 @@
+//! A training run: rollouts and PPO updates in turn, and the files that they leave.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use rabona_learning::Actor;
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
+
+use super::checkpoint::{Checkpoint, Record, Stream};
+use super::rollout::RolloutWorker;
+use crate::document::Place;
+use crate::env::arena::Setup;
+use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
+use crate::env::task::{Task, Training};
+use crate::env::tasks::kick::measure_request;
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::motion::{Flight, KICK, Motion, POLICY_EXTENSION, Policy, Repertoire};
+use crate::training::comparison::Comparison;
+use crate::training::curve::write_curve;
+use crate::training::output::Output;
+use crate::training::run::Optimiser;
+use crate::util::files::write_atomically;
+use crate::util::statistics::derive_seed;
+
+/// A new critic gets so many updates before it may change a policy that has been trained.
+const CRITIC_WARM_UP: u64 = 25;
+/// Over the second half of a run, the target KL falls linearly to this share.
+const FINAL_KL_SHARE: f64 = 0.2;
+/// After so many updates the log gets a line, and all files are written.
+const UPDATES_PER_SAVE: u64 = 10;
+/// One matrix product serves so many environments. More would not stay in a core's cache.
+const ENVS_PER_WORKER: usize = 4;
+/// The kicks that tactics choose among, in metres.
+const PLANNED_KICKS: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
+/// Each of them is measured over so many episodes for a result in mid-run.
+const INTERIM_KICK_EPISODES: u32 = 7;
+
+pub struct Trainer {
+    task: Task,
+    training: Training,
+    /// What the type plays now. The policy is trained among these motions.
+    setup: Setup,
+    /// The base of a kick's policy.
+    motion: Option<Arc<Motion>>,
+    state: Checkpoint,
+    workers: Vec<RolloutWorker>,
+    /// Since the last line of the log.
+    statistics: EpisodeStatistics,
+}
+
+impl Trainer {
+    pub fn new(task: Task, training: Training, setup: Setup, state: Checkpoint) -> Result<Self> {
+        let parse = |text| Policy::parse_motion(&Place::file("the checkpoint"), text);
+        let motion = state.motion.as_deref().map(parse).transpose()?;
+        let (workers, statistics) = Default::default();
+        let mut trainer = Self { task, training, setup, motion, state, workers, statistics };
+
+        let (config, state) = (trainer.env_config(), &trainer.state);
+        let seeds = [Stream::Environments, Stream::Exploration].map(|stream| state.seed_of(stream));
+        let indices = Vec::from_iter(0..state.config.num_envs as u64);
+        let size = ENVS_PER_WORKER.min(indices.len().div_ceil(rayon::current_num_threads()));
+        let workers = indices.par_chunks(size);
+        let workers =
+            workers.map(|indices| RolloutWorker::new(&config, indices, seeds[0], seeds[1]));
+        trainer.workers = workers.collect::<Result<_>>()?;
+        Ok(trainer)
+    }
+
+    /// The result beside the run's start and beside what the type plays now.
+    pub fn comparison(&self) -> Result<Comparison> {
+        let with = |actor| self.repertoire_with(self.policy(actor));
+        let before = self.state.start.as_ref().map_or(self.setup.repertoire.clone(), with);
+        let weights = self.training.objective.as_ref().unwrap_or(&self.state.config.weights);
+        let candidates = [&before, &with(self.state.ppo.actor())];
+        Comparison::of_motions(
+            &self.task,
+            &self.setup,
+            candidates,
+            weights.clone(),
+            self.unseen_seed(),
+        )
+    }
+
+    fn unseen_seed(&self) -> u64 {
+        derive_seed(self.state.seed, Stream::FinalEvaluation as u64)
+    }
+
+    fn policy(&self, actor: &Actor) -> Policy {
+        Policy {
+            robot_type: self.setup.repertoire.robot_type(),
+            actor: actor.clone(),
+            motion: self.motion.clone(),
+            flights: Vec::new(),
+            made_by: self.state.lineage.clone(),
+        }
+    }
+
+    fn repertoire_with(&self, policy: Policy) -> Arc<Repertoire> {
+        let mut repertoire = Repertoire::clone(&self.setup.repertoire);
+        repertoire.policies.insert(self.task.name.to_owned(), policy.into());
+        repertoire.into()
+    }
+
+    /// The motions with the policy as it has been learned so far.
+    fn trained_setup(&self) -> Setup {
+        let repertoire = self.repertoire_with(self.policy(self.state.ppo.actor()));
+        Setup { repertoire, robots: self.task.robots, ..self.setup }
+    }
+
+    fn env_config(&self) -> Arc<EnvConfig> {
+        let Checkpoint { config, updates, .. } = &self.state;
+        let episodes = EpisodeConfig {
+            policy: self.task.name,
+            drill: self.training.drill.clone(),
+            setup: self.trained_setup(),
+            level: ((updates + 1) as f64 / (config.curriculum_updates + 1) as f64).min(1.0),
+            retries: config.retries,
+        };
+        Arc::new(EnvConfig { episodes, weights: config.weights.clone(), push: config.push })
+    }
+
+    /// Adds a line to the log for the updates since the last, if there were any.
+    fn extend_log(&mut self) {
+        let state = &mut self.state;
+        if state.updates == state.log.last().map_or(0, |record| record.updates) {
+            return;
+        }
+        let EpisodeStatistics { episodes, reward, seconds, terms } =
+            std::mem::take(&mut self.statistics);
+        let episodes = episodes.max(1) as f64;
+        state.log.push(Record {
+            updates: state.updates,
+            seconds: state.seconds,
+            score: reward / episodes,
+            episode_seconds: seconds / episodes,
+            action_std: state.ppo.actor().action_std().into(),
+            measures: terms.iter().map(|(name, sum)| (name.to_owned(), sum / episodes)).collect(),
+        });
+    }
+
+    /// Tactics choose among a kick's flights, so every file of a kick must have them.
+    fn flights(&self, episodes: u32) -> Result<Vec<Flight>> {
+        let (setup, seed) = (self.trained_setup(), self.unseen_seed());
+        let requests = PLANNED_KICKS.iter().filter(|_| self.task.name == KICK);
+        requests.map(|&request| measure_request(&setup, request, episodes, seed)).collect()
+    }
+
+    fn write_policy(&self, output: &Output, flights: Vec<Flight>) -> Result<()> {
+        let Checkpoint { updates, seed, origin, cpu_seconds, ppo, .. } = &self.state;
+        let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());
+        let mut policy = Policy { flights, ..self.policy(ppo.actor()) };
+        policy.made_by += &format!(
+            "rabona train {name} --updates {updates} --type {robot_type} --seed {seed}{origin}  # {:.1} CPU minutes\n",
+            cpu_seconds / 60.0
+        );
+        write_atomically(&output.motion(robot_type, name, POLICY_EXTENSION), &policy.to_bytes())
+    }
+}
+
+impl Optimiser for Trainer {
+    fn steps(&self) -> u64 {
+        self.state.updates
+    }
+
+    fn seconds(&self) -> f64 {
+        self.state.seconds
+    }
+
+    fn status(&self) -> String {
+        let score = self.state.log.last().map(|record| format!(", score {:.2}", record.score));
+        format!("update {}{}", self.state.updates, score.unwrap_or_default())
+    }
+
+    fn advance(&mut self, done: f64) -> Result<()> {
+        let (started, cpu_before) = (Instant::now(), cpu_seconds());
+        let (env_config, state) = (self.env_config(), &mut self.state);
+        let slots = state.config.num_envs * self.training.drill.spec().learners;
+        let steps = state.config.batch_size.div_ceil(slots).max(2);
+        let discount = (-FRAME_SECONDS / state.config.horizon).exp() as f32;
+        let rollouts = self.workers.par_iter_mut().with_max_len(1).map(|worker| {
+            worker.envs.configure(&env_config);
+            worker.collect(state.ppo.actor(), steps, discount)
+        });
+        let rollouts: Vec<_> = rollouts.collect::<Result<_>>()?;
+        for statistics in self.workers.iter_mut().flat_map(|worker| worker.envs.take_statistics()) {
+            self.statistics.add(&statistics);
+        }
+
+        let mut config = state.config.ppo;
+        let is_warming_up = state.updates < CRITIC_WARM_UP && !state.lineage.is_empty();
+        let kl_share = (1.0 - (1.0 - FINAL_KL_SHARE) * (2.0 * done - 1.0)).min(1.0);
+        config.target_kl *= if is_warming_up { 0.0 } else { kl_share as f32 };
+        let rng = &mut Pcg64Mcg::seed_from_u64(state.seed_of(Stream::Shuffling));
+        state.ppo.learn(&Vec::from_iter(rollouts.into_iter().flatten()), &config, rng);
+        state.updates += 1;
+        state.seconds += started.elapsed().as_secs_f64();
+        state.cpu_seconds += cpu_seconds() - cpu_before;
+        Ok(())
+    }
+
+    fn save(&mut self, output: &Output, is_stopping: bool) -> Result<()> {
+        if !is_stopping && !self.state.updates.is_multiple_of(UPDATES_PER_SAVE) {
+            return Ok(());
+        }
+        self.extend_log();
+        output.write_checkpoint(&self.state)?;
+        let episodes = if is_stopping { self.task.default_episodes } else { INTERIM_KICK_EPISODES };
+        self.write_policy(output, self.flights(episodes)?)?;
+        output.write_log(self.state.log_table())?;
+        let points = self.state.log.iter().map(|record| (record.seconds / 60.0, record.score));
+        let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());
+        let title = format!("Training {name}, robot type {robot_type}");
+        write_curve(&output.curve(), &title, "minutes", &[(name, points.collect())])
+    }
+}
+
+fn cpu_seconds() -> f64 {
+    let usage = getrusage(UsageWho::RUSAGE_SELF);
+    usage.map_or(0.0, |usage| {
+        (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+    })
+}
