@@ -16,10 +16,10 @@ use std::path::Path;
 
 use rabona_protocol::Command;
 
-use super::ClientError;
+use super::error::ClientError;
 use crate::world::World;
 
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 /// Of a command's text.
 pub fn checksum(command: &Command, scratch: &mut Vec<u8>) -> u32 {
@@ -82,97 +82,6 @@ impl Drop for Recorder {
     fn drop(&mut self) {
         if self.has_percepts {
             self.file.write_all(&self.pending).ok();
-        }
-    }
-}
-
-#[cfg(feature = "lab")]
-pub use reading::{Line, Lines};
-
-#[cfg(feature = "lab")]
-mod reading {
-    use std::io::{BufRead, BufReader, Read};
-
-    use anyhow::{Context, Result, ensure};
-    use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-    use rabona_kinematics::RobotType;
-    use rabona_protocol::{FramingError, MAX_FRAME_BYTES, Percept, TeamName};
-
-    use super::VERSION;
-
-    #[derive(Debug)]
-    pub enum Line<'a> {
-        Team(TeamName),
-        Type(RobotType),
-        Percept(&'a [u8]),
-        /// The agent has answered here, with a command of this checksum.
-        Reply(u32),
-        /// A comment, or nothing.
-        Blank,
-    }
-
-    /// Reads a recording of any length, line by line.
-    #[derive(Debug)]
-    pub struct Lines<R> {
-        reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-        line: Vec<u8>,
-        number: u64,
-        is_ours: bool,
-    }
-
-    impl<R: Read> Lines<R> {
-        pub fn new(reader: R) -> Self {
-            let reader =
-                BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(reader));
-            Self { reader, line: Vec::new(), number: 0, is_ours: false }
-        }
-
-        /// Of the last line, from 1.
-        pub fn number(&self) -> u64 {
-            self.number
-        }
-
-        pub fn next(&mut self) -> Result<Option<Line<'_>>> {
-            self.line.clear();
-            self.number += 1;
-            let limit = MAX_FRAME_BYTES as u64 + b" \r\n".len() as u64;
-            if self.reader.by_ref().take(limit).read_until(b'\n', &mut self.line)? == 0 {
-                return Ok(None);
-            }
-            let is_whole = self.line.ends_with(b"\n");
-            ensure!(is_whole || self.line.len() <= MAX_FRAME_BYTES, FramingError::TooLarge);
-            // Editors leave out the last line break, but our recorder never does.
-            if !is_whole && (self.is_ours || Percept::parse(&self.line).is_err() && self.number > 1)
-            {
-                tracing::warn!("the recording was cut short in line {}", self.number);
-                return Ok(None);
-            }
-            let Some(note) = self.line.strip_prefix(b"#") else {
-                let message = self.line.trim_ascii();
-                return Ok(Some(if message.is_empty() {
-                    Line::Blank
-                } else {
-                    Line::Percept(message)
-                }));
-            };
-            Ok(Some(match String::from_utf8_lossy(note).trim().split_once(' ') {
-                Some(("rabona-recording", version)) => {
-                    let is_known = version.parse() == Ok(VERSION);
-                    ensure!(
-                        is_known,
-                        "version {} is unknown; this release reads version {VERSION}",
-                        version.escape_debug()
-                    );
-                    self.is_ours = true;
-                    Line::Blank
-                }
-                Some(("team", name)) if self.is_ours => Line::Team(name.parse()?),
-                Some(("type", number)) if self.is_ours => Line::Type(number.parse()?),
-                Some(("reply", sum)) if self.is_ours => {
-                    Line::Reply(u32::from_str_radix(sum, 16).context("a bad checksum")?)
-                }
-                _ => Line::Blank,
-            }))
         }
     }
 }

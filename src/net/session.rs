@@ -6,39 +6,42 @@ use rabona_kinematics::RobotType;
 use rabona_protocol::{Command, Percept, SYN, SyntaxError, init_message, scene_message};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
+use super::client::Client;
+use super::error::ClientError;
+use super::join_lock::JoinLock;
 use super::link::Link;
 use super::recording::Recorder;
-use super::turn::Turn;
-use super::{Client, ClientError};
 use crate::agent::{Agent, Behaviour};
 
 /// A server that is started together with its agents needs a moment.
-const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const CONNECT_INTERVAL: Duration = Duration::from_millis(100);
 const SYN_INTERVAL: Duration = Duration::from_millis(20);
 /// How long each connection waits for its first percept, in seconds. A sync server that has read
 /// our `scene` too late stalls until that socket closes.
-const SCENE_PATIENCE: [u64; 4] = [3, 5, 10, 20];
+const SCENE_TIMEOUTS: [u64; 4] = [3, 5, 10, 20];
 /// Our number comes two messages after `init`. It is refused after so many, or after half as many
 /// if the server is slow.
 const REFUSAL_MESSAGES: u32 = 12;
-const REFUSAL_PATIENCE: Duration = Duration::from_secs(3);
-const INIT_PATIENCE: Duration = Duration::from_secs(60);
+const REFUSAL_TIMEOUT: Duration = Duration::from_secs(3);
+const INIT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Lets a server that surplus `syn`s have put ahead finish, so that one reply brings it into step.
-const SETTLING: Duration = Duration::from_millis(3);
+const SETTLE_TIME: Duration = Duration::from_millis(3);
 
 /// Counts garbled percepts, and warns of them ever more rarely.
 #[derive(Debug, Default)]
-pub struct Skipped(u64);
+pub struct PerceptParser {
+    garbled: u64,
+}
 
-impl Skipped {
+impl PerceptParser {
     /// The percept in a message, unless it is garbled. Nesting past the limit is an error.
     pub fn parse<'a>(&mut self, message: &'a [u8]) -> Result<Option<Percept<'a>>, SyntaxError> {
         match Percept::parse(message) {
             Err(error @ SyntaxError::Garbled(_)) => {
-                self.0 += 1;
-                if self.0 < 8 || self.0.is_power_of_two() {
-                    tracing::warn!("skipped a percept ({} so far): {error}", self.0);
+                self.garbled += 1;
+                if self.garbled < 8 || self.garbled.is_power_of_two() {
+                    tracing::warn!("skipped a percept ({} so far): {error}", self.garbled);
                 }
                 Ok(None)
             }
@@ -52,7 +55,7 @@ impl Skipped {
 pub struct Session {
     link: Link,
     recorder: Option<Recorder>,
-    skipped: Skipped,
+    parser: PerceptParser,
     messages: u32,
 }
 
@@ -64,9 +67,9 @@ impl Session {
     ) -> Result<Self, ClientError> {
         let recorder = client.recording.as_deref().map(|path| Recorder::open(path, agent.world()));
         let recorder = recorder.transpose()?;
-        let (link, first, _turn) = Self::build_robot(client, agent.world().robot_type()).await?;
-        let mut session = Self { link, recorder, skipped: Skipped::default(), messages: 0 };
-        session.take(&first, agent)?;
+        let (link, first, _lock) = Self::build_robot(client, agent.world().robot_type()).await?;
+        let mut session = Self { link, recorder, parser: PerceptParser::default(), messages: 0 };
+        session.perceive(&first, agent)?;
         session.enrol(client, agent).await?;
         let (world, Client { host, port, .. }) = (agent.world(), client);
         let unum = world.unum().map_or(0, |unum| unum.get());
@@ -82,15 +85,15 @@ impl Session {
     pub async fn build_robot(
         client: &Client,
         robot_type: RobotType,
-    ) -> Result<(Link, Vec<u8>, Turn), ClientError> {
-        for seconds in SCENE_PATIENCE {
-            let (mut link, turn) = connect(client).await?;
+    ) -> Result<(Link, Vec<u8>, JoinLock), ClientError> {
+        for seconds in SCENE_TIMEOUTS {
+            let (mut link, lock) = connect(client).await?;
             link.send(|out| out.extend(scene_message(robot_type).bytes())).await;
             let deadline = Instant::now() + Duration::from_secs(seconds);
             while Instant::now() < deadline || link.is_mid_frame() {
                 match timeout(SYN_INTERVAL, link.next()).await {
                     Ok(first) => {
-                        return Ok((link, first?.ok_or(ClientError::Closed)?.into(), turn));
+                        return Ok((link, first?.ok_or(ClientError::Closed)?.into(), lock));
                     }
                     Err(_) => link.send(|out| out.extend(SYN.bytes())).await,
                 }
@@ -111,14 +114,14 @@ impl Session {
         self.messages = 0;
         loop {
             let is_overdue = self.messages >= REFUSAL_MESSAGES / 2;
-            let deadline = started + if is_overdue { REFUSAL_PATIENCE } else { INIT_PATIENCE };
+            let deadline = started + if is_overdue { REFUSAL_TIMEOUT } else { INIT_TIMEOUT };
             match timeout_at(deadline, self.receive(agent)).await {
                 Ok(is_open) => is_open?.then_some(()).ok_or(ClientError::Closed)?,
                 Err(_) if is_overdue => return Err(ClientError::Refused(team)),
                 Err(_) => return Err(ClientError::Silent),
             }
-            sleep(SETTLING).await;
-            self.take_backlog(agent)?;
+            sleep(SETTLE_TIME).await;
+            self.perceive_backlog(agent)?;
             if agent.world().unum().is_some() {
                 return Ok(());
             } else if self.messages >= REFUSAL_MESSAGES {
@@ -135,18 +138,18 @@ impl Session {
         agent: &mut Agent<B>,
     ) -> Result<bool, ClientError> {
         let Some(message) = self.link.next().await? else { return Ok(false) };
-        self.take(&message, agent)?;
-        self.take_backlog(agent).map(|()| true)
+        self.perceive(&message, agent)?;
+        self.perceive_backlog(agent).map(|()| true)
     }
 
-    fn take_backlog<B: Behaviour>(&mut self, agent: &mut Agent<B>) -> Result<(), ClientError> {
+    fn perceive_backlog<B: Behaviour>(&mut self, agent: &mut Agent<B>) -> Result<(), ClientError> {
         while let Some(message) = self.link.queued()? {
-            self.take(&message, agent)?;
+            self.perceive(&message, agent)?;
         }
         Ok(())
     }
 
-    fn take<B: Behaviour>(
+    fn perceive<B: Behaviour>(
         &mut self,
         message: &[u8],
         agent: &mut Agent<B>,
@@ -156,7 +159,7 @@ impl Session {
         if let Some(recorder) = &mut self.recorder {
             recorder.percept(message);
         }
-        if let Some(percept) = self.skipped.parse(message)? {
+        if let Some(percept) = self.parser.parse(message)? {
             agent.perceive(&percept);
         }
         Ok(())
@@ -177,15 +180,15 @@ impl Session {
 }
 
 /// Connects once it is our turn. While there is no server, team mates get their turns too.
-async fn connect(Client { host, port, .. }: &Client) -> Result<(Link, Turn), ClientError> {
-    let deadline = Instant::now() + CONNECT_PATIENCE;
+async fn connect(Client { host, port, .. }: &Client) -> Result<(Link, JoinLock), ClientError> {
+    let deadline = Instant::now() + CONNECT_TIMEOUT;
     loop {
-        let turn = Turn::wait(*port).await;
+        let lock = JoinLock::acquire(*port).await;
         let at_least = Instant::now() + CONNECT_INTERVAL;
         let attempt = timeout_at(deadline.max(at_least), Link::connect(host, *port)).await;
         match attempt.unwrap_or_else(|elapsed| Err(elapsed.into())) {
-            Ok(link) => return Ok((link, turn)),
-            Err(_) if Instant::now() < deadline => drop(turn),
+            Ok(link) => return Ok((link, lock)),
+            Err(_) if Instant::now() < deadline => drop(lock),
             Err(source) => {
                 return Err(ClientError::NoServer { address: format!("{host}:{port}"), source });
             }

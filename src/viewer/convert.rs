@@ -9,10 +9,10 @@ use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::Transform;
 use rabona_protocol::{MonitorReader, PlayerId, PlayerPose, Side, Snapshot};
 
-use super::archive::Archivist;
 use super::frame::Frame;
+use super::recording::RecordingWriter;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::net::{Line, Lines};
+use crate::net::{Entry, RecordingReader};
 use crate::team::Team;
 use crate::viewer::replay::Replay;
 use crate::world::World;
@@ -34,7 +34,7 @@ fn is_agents_recording(path: &Path) -> bool {
         .any(|start| opening.trim_start_matches('\u{feff}').starts_with(start))
 }
 
-pub fn convert(path: &Path, team: &Team, mut archivist: Archivist) -> Result<()> {
+pub fn convert(path: &Path, team: &Team, mut writer: RecordingWriter) -> Result<()> {
     let mut files = vec![path.to_owned()];
     if path.is_dir() {
         files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
@@ -43,22 +43,22 @@ pub fn convert(path: &Path, team: &Team, mut archivist: Archivist) -> Result<()>
     let recordings: Vec<_> = files.iter().filter(|file| is_agents_recording(file)).collect();
     if recordings.is_empty() {
         let log = if path.is_dir() { path.join("sparkmonitor.log") } else { path.to_owned() };
-        convert_log(&log, &mut archivist)
+        convert_log(&log, &mut writer)
             .with_context(|| format!("{} is no recording, and no server's log", path.display()))?;
     } else {
-        convert_agents(&recordings, team, &mut archivist)?;
+        convert_agents(&recordings, team, &mut writer)?;
     }
-    archivist.finish()
+    writer.finish()
 }
 
-fn convert_log(path: &Path, archivist: &mut Archivist) -> Result<()> {
+fn convert_log(path: &Path, writer: &mut RecordingWriter) -> Result<()> {
     let (mut lines, mut reader, mut frames) =
-        (Lines::new(File::open(path)?), MonitorReader::default(), 0);
+        (RecordingReader::new(File::open(path)?), MonitorReader::default(), 0);
     reader.follow_joints();
     while let Some(line) = lines.next()? {
-        let Line::Percept(message) = line else { continue };
+        let Entry::Percept(message) = line else { continue };
         match reader.read(message) {
-            Ok(()) => archivist.add(&Frame::new(
+            Ok(()) => writer.add(&Frame::new(
                 f64::from(frames) * LOG_INTERVAL,
                 reader.snapshot(),
                 |_| None,
@@ -73,7 +73,7 @@ fn convert_log(path: &Path, archivist: &mut Archivist) -> Result<()> {
 }
 
 /// Nobody knows the truth here, so each robot is shown where it believed to be.
-fn convert_agents(paths: &[&PathBuf], team: &Team, archivist: &mut Archivist) -> Result<()> {
+fn convert_agents(paths: &[&PathBuf], team: &Team, writer: &mut RecordingWriter) -> Result<()> {
     let mut replays = paths
         .iter()
         .map(|path| Replay::open(path, team.clone(), None))
@@ -100,7 +100,7 @@ fn convert_agents(paths: &[&PathBuf], team: &Team, archivist: &mut Archivist) ->
                 .find(|agent| player_id(agent.world()) == Some(id))
                 .map(|agent| agent.skills().debug_state(agent.world()))
         };
-        archivist.add(&Frame::new(
+        writer.add(&Frame::new(
             time,
             &believed(agents().map(|agent| agent.world())),
             debug_state_of,

@@ -9,16 +9,16 @@ use rabona_kinematics::{Joint, RobotType};
 use rabona_protocol::Percept;
 
 use crate::agent::Agent;
-use crate::net::{Line, Lines, Skipped, checksum};
+use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
 use crate::team::{AnyBehaviour, Team};
 
 pub struct Replay {
     name: String,
-    lines: Lines<Box<dyn Read>>,
+    lines: RecordingReader<Box<dyn Read>>,
     team: Team,
     robot_type: Option<RobotType>,
     agent: Option<Agent<AnyBehaviour>>,
-    skipped: Skipped,
+    parser: PerceptParser,
     pub percepts: u64,
     pub replies: u64,
     /// When the agent first answered otherwise than it had.
@@ -33,14 +33,14 @@ impl Replay {
             "-" => Box::new(std::io::stdin()),
             _ => Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?),
         };
-        let (lines, skipped) = (Lines::new(input), Skipped::default());
+        let (lines, parser) = (RecordingReader::new(input), PerceptParser::default());
         Ok(Self {
             name,
             lines,
             team,
             robot_type,
             agent: None,
-            skipped,
+            parser,
             percepts: 0,
             replies: 0,
             first_difference: None,
@@ -60,11 +60,11 @@ impl Replay {
     fn read_percept(&mut self) -> Result<bool> {
         while let Some(line) = self.lines.next()? {
             match line {
-                Line::Team(name) => self.team = self.team.clone().with_name(name),
-                Line::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
-                Line::Percept(message) => {
+                Entry::Team(name) => self.team = self.team.clone().with_name(name),
+                Entry::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
+                Entry::Percept(message) => {
                     let Some(percept) = self
-                        .skipped
+                        .parser
                         .parse(message)?
                         .filter(|percept| *percept != Percept::default())
                     else {
@@ -80,14 +80,14 @@ impl Replay {
                     self.percepts += 1;
                     return Ok(true);
                 }
-                Line::Reply(recorded) => {
+                Entry::Reply(recorded) => {
                     let Some(agent) = &mut self.agent else { continue };
                     self.replies += 1;
                     if checksum(&agent.act(), &mut Vec::new()) != recorded {
                         self.first_difference.get_or_insert(agent.world().now());
                     }
                 }
-                Line::Blank => {}
+                Entry::Blank => {}
             }
         }
         Ok(false)

@@ -8,21 +8,21 @@ use tokio::time::{Instant, sleep};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// Two teams join even a slowed server sooner, so whoever still holds the lock is stuck.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Our turn to join, until it is dropped. The system also ends it when the process dies.
 #[derive(Debug)]
-pub struct Turn {
+pub struct JoinLock {
     _lock: Option<File>,
 }
 
-impl Turn {
-    pub async fn wait(port: u16) -> Self {
+impl JoinLock {
+    pub async fn acquire(port: u16) -> Self {
         let path = std::env::temp_dir().join(format!("rabona-join-{port}.lock"));
         let lock = async {
             // Another user's file can still be locked for reading.
             let file = File::create_new(&path).or_else(|_| File::open(&path))?;
-            let deadline = Instant::now() + PATIENCE;
+            let deadline = Instant::now() + TIMEOUT;
             loop {
                 match file.try_lock() {
                     Err(TryLockError::WouldBlock) if Instant::now() < deadline => {

@@ -1,0 +1,33 @@
+//! Where and how an agent joins a server.
+
+use std::path::PathBuf;
+
+use rabona_protocol::Unum;
+
+/// Plays an agent on a sync server, a real-time server or the tournaments' proxy.
+#[derive(Clone, Debug)]
+pub struct Client {
+    pub(super) host: String,
+    pub(super) port: u16,
+    pub(super) unum: Option<Unum>,
+    pub(super) recording: Option<PathBuf>,
+}
+
+impl Client {
+    /// A client for the server's agent port, which takes the lowest free number.
+    pub fn new(host: impl Into<String>, port: u16) -> Self {
+        Self { host: host.into(), port, unum: None, recording: None }
+    }
+
+    /// Asks for this number.
+    #[must_use]
+    pub fn with_unum(self, unum: impl Into<Option<Unum>>) -> Self {
+        Self { unum: unum.into(), ..self }
+    }
+
+    /// Records the agent's percepts in a file, which must be new or empty.
+    #[must_use]
+    pub fn with_recording(self, path: impl Into<Option<PathBuf>>) -> Self {
+        Self { recording: path.into(), ..self }
+    }
+}
