@@ -1,30 +1,37 @@
 //! `rabona replay`
 
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
 use super::options::{Sizes, TeamFiles, Watch};
 use crate::team::Team;
-use crate::viewer;
+use crate::viewer::games::open_game;
+use crate::viewer::recording::{self, Recording};
 use crate::viewer::replay::Replay;
+use crate::viewer::{self, logs};
 use crate::world::World;
 
-/// Watch a recording, or feed one through the agent again
+/// Watch or export a recording or a server's log, or feed percepts through the agent again
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona replay my-match --watch
-  rabona replay sparkmonitor.log --watch
+  rabona replay sparkmonitor.log.gz --watch
+  rabona replay my-match --export sparkmonitor.log
   xzcat percepts.txt.xz | rabona replay - --csv --type 4 > beliefs.csv")]
 pub struct Arguments {
     /// What `agent --record` wrote, or a file with one percept a line; - is the standard input.
-    /// With --watch also a folder of those, what `match --record` wrote, or a server's log
+    /// With --watch or --export also a folder of those, what `match --record` wrote, or a
+    /// server's log. A file may be packed as .gz, .bz2, .zip, .tar.gz or .tar.bz2
     path: PathBuf,
     /// Print what the agent believed after each percept, in its team's frame
     #[arg(long, conflicts_with = "watch")]
     csv: bool,
+    /// Write the game as a server's log, for RoboViz; packed if FILE ends in .gz or .bz2
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "csv", "robot_type"])]
+    export: Option<PathBuf>,
     /// The robot type, 0 to 4 [default: the recording's; else 4 with toes, and 0 without]
     #[arg(long = "type", value_name = "T", conflicts_with = "watch")]
     robot_type: Option<RobotType>,
@@ -41,6 +48,8 @@ impl Arguments {
         let team = self.sizes.apply(self.files.apply(team)?)?;
         if self.watch.watch {
             return viewer::replay(&self.path, &team, self.watch.watch_port);
+        } else if let Some(file) = &self.export {
+            return export(&self.path, &team, file);
         }
         ensure!(!self.path.is_dir(), "{} is a folder; open it with --watch", self.path.display());
         let mut replay = Replay::open(&self.path, team, self.robot_type)?;
@@ -61,6 +70,25 @@ impl Arguments {
     }
 }
 
+fn export(path: &Path, team: &Team, file: &Path) -> Result<()> {
+    if let Some(game) = recording::find(path).first().filter(|_| !Recording::is_in(path)) {
+        anyhow::bail!(
+            "{} holds a series; name one game, such as {}",
+            path.display(),
+            game.display()
+        );
+    }
+    let recording = open_game(path, team)?;
+    let snapshots = recording.snapshots().filter_map(|snapshot| {
+        snapshot.inspect_err(|error| tracing::warn!("{error:#}; that part is left out")).ok()
+    });
+    let frames = logs::export(snapshots, file)?;
+    if recording.is_cut_short() {
+        tracing::warn!("the recording is cut short, and so is the log");
+    }
+    Ok(writeln!(std::io::stdout(), "Wrote {frames} frames to {}", file.display())?)
+}
+
 fn summarise(out: &mut impl Write, replay: &Replay) -> std::io::Result<()> {
     let Some(world) = replay.agent().map(|agent| agent.world()) else { return Ok(()) };
     let (game, position) = (world.game(), world.pose().position);
@@ -72,15 +100,12 @@ fn summarise(out: &mut impl Write, replay: &Replay) -> std::io::Result<()> {
         game.side(),
         world.now()
     )?;
-    writeln!(
-        out,
-        "It ends {} at ({:.2}, {:.2}), with the score at {}:{}",
-        world.posture(),
-        position.x(),
-        position.y(),
-        game.our_goals(),
-        game.their_goals()
-    )?;
+    let place = match world.is_localised() {
+        true => format!("at ({:.2}, {:.2})", position.x(), position.y()),
+        false => "and not localised".to_owned(),
+    };
+    let (posture, ours, theirs) = (world.posture(), game.our_goals(), game.their_goals());
+    writeln!(out, "It ends {posture} {place}, with the score at {ours}:{theirs}")?;
     match replay.first_difference {
         Some(time) => {
             writeln!(out, "Its replies differ from the recorded ones, first at {time:.2} s")
@@ -92,17 +117,20 @@ fn summarise(out: &mut impl Write, replay: &Replay) -> std::io::Result<()> {
     }
 }
 
+/// The robot's cells are empty while it is not localised, and the ball's until it has been seen.
 fn write_row(out: &mut impl Write, world: &World) -> std::io::Result<()> {
-    let (torso, heading, ball) =
-        (world.torso().origin(), world.pose().heading.to_degrees(), world.ball().position());
-    let (time, posture) = (world.now(), world.posture());
-    writeln!(
-        out,
-        "{time:.2},{:.4},{:.4},{:.4},{heading:.2},{:.4},{:.4},{posture}",
-        torso.x(),
-        torso.y(),
-        torso.z(),
-        ball.x(),
-        ball.y()
-    )
+    write!(out, "{:.2},", world.now())?;
+    if world.is_localised() {
+        let (torso, heading) = (world.torso().origin(), world.pose().heading.to_degrees());
+        write!(out, "{:.4},{:.4},{:.4},{heading:.2},", torso.x(), torso.y(), torso.z())?;
+    } else {
+        write!(out, ",,,,")?;
+    }
+    if world.ball().age().is_finite() {
+        let ball = world.ball().position();
+        write!(out, "{:.4},{:.4},", ball.x(), ball.y())?;
+    } else {
+        write!(out, ",,")?;
+    }
+    writeln!(out, "{}", world.posture())
 }

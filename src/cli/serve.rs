@@ -47,10 +47,11 @@ impl Arguments {
             let [agents, monitors] = server.addresses()?;
             tracing::info!("listening for agents at {agents} and for monitors at {monitors}");
             if self.watch.watch {
-                let show = self.watch.add_to(Telemetry::default(), Controls::OUTSIDE_GAME)?;
+                let telemetry = self.watch.add_to(Telemetry::default(), Controls::OUTSIDE_GAME)?;
                 std::thread::spawn(move || {
-                    relay(show, monitors)
-                        .inspect_err(|error| tracing::warn!("the page stands still: {error:#}"))
+                    relay(telemetry, monitors).inspect_err(|error| {
+                        tracing::warn!("the page is no longer updated: {error:#}")
+                    })
                 });
             }
             server.run().await;
@@ -60,8 +61,10 @@ impl Arguments {
 }
 
 /// Feeds the page as a monitor of our own server.
-fn relay(show: Telemetry, monitors: SocketAddr) -> Result<()> {
+fn relay(telemetry: Telemetry, monitors: SocketAddr) -> Result<()> {
     runtime()?.block_on(async {
-        show.relay(MonitorClient::connect(&monitors.ip().to_string(), monitors.port()).await?).await
+        telemetry
+            .relay(MonitorClient::connect(&monitors.ip().to_string(), monitors.port()).await?)
+            .await
     })
 }

@@ -1,16 +1,18 @@
-//! Agents on one machine join a server one at a time. Robots that appear together overlap, and
-//! choke its solver.
+//! Agents on one machine join a server one at a time. Robots that spawn together overlap, and
+//! their collisions stall the server's physics.
 
 use std::fs::{File, TryLockError};
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
+
+use super::timeout::Timeout;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-/// Two teams join even a slowed server sooner, so whoever still holds the lock is stuck.
+/// Longer than two teams take to join a slow server. A process that holds the lock beyond it is stuck.
 const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Our turn to join, until it is dropped. The system also ends it when the process dies.
+/// A file lock for each port. It is released on drop, or when the process dies.
 #[derive(Debug)]
 pub struct JoinLock {
     _lock: Option<File>,
@@ -20,12 +22,12 @@ impl JoinLock {
     pub async fn acquire(port: u16) -> Self {
         let path = std::env::temp_dir().join(format!("rabona-join-{port}.lock"));
         let lock = async {
-            // Another user's file can still be locked for reading.
+            // Another user's file cannot be opened for writing, but can still be locked.
             let file = File::create_new(&path).or_else(|_| File::open(&path))?;
-            let deadline = Instant::now() + TIMEOUT;
+            let mut timeout = Timeout::new(TIMEOUT);
             loop {
                 match file.try_lock() {
-                    Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
+                    Err(TryLockError::WouldBlock) if !timeout.is_over() => {
                         sleep(POLL_INTERVAL).await;
                     }
                     outcome => return outcome.map(|()| file).map_err(std::io::Error::from),

@@ -7,17 +7,19 @@ use bytes::BytesMut;
 use rabona_protocol::{Frames, FramingError, push_frame};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::time::{Instant, timeout_at};
+
+use super::timeout::Timeout;
 
 /// Servers write a frame in one go, so one that takes longer has been cut.
-const LONGEST_FRAME: Duration = Duration::from_secs(3);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
 pub struct Link {
     stream: TcpStream,
     frames: Frames,
     out: Vec<u8>,
-    frame_deadline: Option<Instant>,
+    /// Runs while part of a frame has arrived.
+    frame_timeout: Option<Timeout>,
 }
 
 impl Link {
@@ -28,10 +30,11 @@ impl Link {
             return Err(ErrorKind::ConnectionRefused.into());
         }
         stream.set_nodelay(true)?;
-        Ok(Self { stream, frames: Frames::default(), out: Vec::new(), frame_deadline: None })
+        Ok(Self { stream, frames: Frames::default(), out: Vec::new(), frame_timeout: None })
     }
 
-    /// Sends what `write` appends. If the peer has gone, reading tells, after its last frames.
+    /// Sends what `write` appends. Errors are ignored: reading reports a closed connection, after
+    /// the peer's last frames.
     pub async fn send(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.out.clear();
         push_frame(&mut self.out, write);
@@ -39,7 +42,7 @@ impl Link {
         self.stream.write_all(&self.out).await.ok();
     }
 
-    /// Waits for the next frame, or for the peer to go. It may be cancelled without loss.
+    /// Waits for the next frame, and returns `None` once the peer has closed. Cancel safe.
     pub async fn next(&mut self) -> Result<Option<BytesMut>, FramingError> {
         loop {
             if let Some(frame) = self.pop()? {
@@ -48,8 +51,8 @@ impl Link {
             let is_mid_frame = self.frames.is_mid_frame();
             let read = self.stream.read_buf(self.frames.buffer());
             if is_mid_frame {
-                let deadline = self.frame_deadline.get_or_insert(Instant::now() + LONGEST_FRAME);
-                let Ok(Ok(1..)) = timeout_at(*deadline, read).await else {
+                let timeout = self.frame_timeout.get_or_insert_with(|| Timeout::new(FRAME_TIMEOUT));
+                let Some(Ok(1..)) = timeout.wait(read).await else {
                     return Err(FramingError::Cut);
                 };
             } else if !matches!(read.await, Ok(1..)) {
@@ -69,8 +72,8 @@ impl Link {
         }
     }
 
-    /// Acknowledges what has come at once. rcssserver3d holds a small frame back until the one
-    /// before is acknowledged, which for a peer that does not reply takes 40 ms.
+    /// Sends a TCP acknowledgement now. With Nagle's algorithm, rcssserver3d holds a small frame
+    /// back until the previous one is acknowledged, which takes 40 ms if we do not reply.
     #[cfg(all(feature = "lab", target_os = "linux"))]
     pub fn acknowledge(&self) {
         self.stream.set_quickack(true).ok();
@@ -82,6 +85,6 @@ impl Link {
     }
 
     fn pop(&mut self) -> Result<Option<BytesMut>, FramingError> {
-        Ok(self.frames.pop()?.inspect(|_| self.frame_deadline = None))
+        Ok(self.frames.pop()?.inspect(|_| self.frame_timeout = None))
     }
 }

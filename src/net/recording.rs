@@ -21,7 +21,7 @@ use crate::world::World;
 
 pub const VERSION: u32 = 1;
 
-/// Of a command's text.
+/// The CRC-32 of a command's text, which is written at the end of `scratch` and removed again.
 pub fn checksum(command: &Command, scratch: &mut Vec<u8>) -> u32 {
     let start = scratch.len();
     command.write(scratch);
@@ -60,11 +60,12 @@ impl Recorder {
         Ok(Self { file, pending: header.into_bytes(), has_percepts: false })
     }
 
-    /// A garbled message may hold line breaks, or look like one of our own lines.
+    /// Escapes a garbled message that holds line breaks, or starts like one of our own lines.
     pub fn percept(&mut self, message: &[u8]) {
         self.has_percepts = true;
         self.pending.extend(message.starts_with(b"#").then_some(b' '));
-        self.pending.extend(message.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }));
+        let on_one_line = |&byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte };
+        self.pending.extend(message.iter().map(on_one_line));
         self.pending.push(b'\n');
     }
 
@@ -77,7 +78,7 @@ impl Recorder {
     }
 }
 
-/// Keeps the percepts that led to a fault.
+/// Writes the percepts that got no reply, as they may show why the agent failed.
 impl Drop for Recorder {
     fn drop(&mut self) {
         if self.has_percepts {

@@ -1,14 +1,15 @@
 //! Reads an agent's recording, or a plain list of percepts.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{FramingError, MAX_FRAME_BYTES, Percept, TeamName};
+use rabona_protocol::{MAX_FRAME_BYTES, Percept, TeamName};
 
+use super::lines::LineReader;
 use super::recording::VERSION;
 
+/// What one line holds.
 #[derive(Debug)]
 pub enum Entry<'a> {
     Team(TeamName),
@@ -23,39 +24,32 @@ pub enum Entry<'a> {
 /// Reads a recording of any length, line by line.
 #[derive(Debug)]
 pub struct RecordingReader<R> {
-    reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    line: Vec<u8>,
-    number: u64,
-    is_ours: bool,
+    lines: LineReader<R>,
+    /// Whether `agent --record` wrote it. In other files, lines with `#` are only comments.
+    has_header: bool,
 }
 
 impl<R: Read> RecordingReader<R> {
     pub fn new(reader: R) -> Self {
-        let reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(reader));
-        Self { reader, line: Vec::new(), number: 0, is_ours: false }
+        // The recorder may put a space before a percept.
+        Self { lines: LineReader::new(reader, MAX_FRAME_BYTES + 1), has_header: false }
     }
 
-    /// Of the last line, from 1.
-    pub fn number(&self) -> u64 {
-        self.number
+    /// The number of the last line, from 1.
+    pub fn line_number(&self) -> u64 {
+        self.lines.number()
     }
 
     pub fn next(&mut self) -> Result<Option<Entry<'_>>> {
-        self.line.clear();
-        self.number += 1;
-        let limit = MAX_FRAME_BYTES as u64 + b" \r\n".len() as u64;
-        if self.reader.by_ref().take(limit).read_until(b'\n', &mut self.line)? == 0 {
-            return Ok(None);
-        }
-        let is_whole = self.line.ends_with(b"\n");
-        ensure!(is_whole || self.line.len() <= MAX_FRAME_BYTES, FramingError::TooLarge);
+        let Some(line) = self.lines.next()? else { return Ok(None) };
         // Editors leave out the last line break, but our recorder never does.
-        if !is_whole && (self.is_ours || Percept::parse(&self.line).is_err() && self.number > 1) {
-            tracing::warn!("the recording was cut short in line {}", self.number);
+        let is_garbled = || line.number > 1 && Percept::parse(line.text).is_err();
+        if !line.has_ending && (self.has_header || is_garbled()) {
+            tracing::warn!("the recording was cut short in line {}", line.number);
             return Ok(None);
         }
-        let Some(note) = self.line.strip_prefix(b"#") else {
-            let message = self.line.trim_ascii();
+        let Some(note) = line.text.strip_prefix(b"#") else {
+            let message = line.text.trim_ascii();
             return Ok(Some(if message.is_empty() {
                 Entry::Blank
             } else {
@@ -64,18 +58,17 @@ impl<R: Read> RecordingReader<R> {
         };
         Ok(Some(match String::from_utf8_lossy(note).trim().split_once(' ') {
             Some(("rabona-recording", version)) => {
-                let is_known = version.parse() == Ok(VERSION);
                 ensure!(
-                    is_known,
+                    version.parse() == Ok(VERSION),
                     "version {} is unknown; this release reads version {VERSION}",
                     version.escape_debug()
                 );
-                self.is_ours = true;
+                self.has_header = true;
                 Entry::Blank
             }
-            Some(("team", name)) if self.is_ours => Entry::Team(name.parse()?),
-            Some(("type", number)) if self.is_ours => Entry::Type(number.parse()?),
-            Some(("reply", sum)) if self.is_ours => {
+            Some(("team", name)) if self.has_header => Entry::Team(name.parse()?),
+            Some(("type", number)) if self.has_header => Entry::Type(number.parse()?),
+            Some(("reply", sum)) if self.has_header => {
                 Entry::Reply(u32::from_str_radix(sum, 16).context("a bad checksum")?)
             }
             _ => Entry::Blank,

@@ -1,16 +1,19 @@
 //! The handshake, and the exchange of percepts and commands after it.
 
+use std::io::ErrorKind;
+use std::pin::pin;
 use std::time::Duration;
 
 use rabona_kinematics::RobotType;
 use rabona_protocol::{Command, Percept, SYN, SyntaxError, init_message, scene_message};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::sleep;
 
 use super::client::Client;
 use super::error::ClientError;
 use super::join_lock::JoinLock;
 use super::link::Link;
 use super::recording::Recorder;
+use super::timeout::Timeout;
 use crate::agent::{Agent, Behaviour};
 
 /// A server that is started together with its agents needs a moment.
@@ -20,15 +23,16 @@ const SYN_INTERVAL: Duration = Duration::from_millis(20);
 /// How long each connection waits for its first percept, in seconds. A sync server that has read
 /// our `scene` too late stalls until that socket closes.
 const SCENE_TIMEOUTS: [u64; 4] = [3, 5, 10, 20];
-/// Our number comes two messages after `init`. It is refused after so many, or after half as many
-/// if the server is slow.
+/// Our number comes two messages after `init`. Without it, `init` counts as refused after this
+/// many messages, or after half as many and [`REFUSAL_TIMEOUT`].
 const REFUSAL_MESSAGES: u32 = 12;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(3);
 const INIT_TIMEOUT: Duration = Duration::from_secs(60);
-/// Lets a server that surplus `syn`s have put ahead finish, so that one reply brings it into step.
+/// Surplus `syn`s can put a sync server ahead of us. This pause lets its extra percepts arrive, so
+/// that a single reply to all of them restores the usual latency.
 const SETTLE_TIME: Duration = Duration::from_millis(3);
 
-/// Counts garbled percepts, and warns of them ever more rarely.
+/// Parses percepts, and skips garbled ones with ever rarer warnings.
 #[derive(Debug, Default)]
 pub struct PerceptParser {
     garbled: u64,
@@ -89,9 +93,9 @@ impl Session {
         for seconds in SCENE_TIMEOUTS {
             let (mut link, lock) = connect(client).await?;
             link.send(|out| out.extend(scene_message(robot_type).bytes())).await;
-            let deadline = Instant::now() + Duration::from_secs(seconds);
-            while Instant::now() < deadline || link.is_mid_frame() {
-                match timeout(SYN_INTERVAL, link.next()).await {
+            let mut timeout = Timeout::new(Duration::from_secs(seconds));
+            while !timeout.is_over() || link.is_mid_frame() {
+                match tokio::time::timeout(SYN_INTERVAL, link.next()).await {
                     Ok(first) => {
                         return Ok((link, first?.ok_or(ClientError::Closed)?.into(), lock));
                     }
@@ -110,15 +114,17 @@ impl Session {
     ) -> Result<(), ClientError> {
         let team = agent.world().team();
         self.link.send(|out| out.extend((init_message(client.unum, &team) + SYN).bytes())).await;
-        let started = Instant::now();
+        let mut timeout = Timeout::new(INIT_TIMEOUT);
         self.messages = 0;
         loop {
             let is_overdue = self.messages >= REFUSAL_MESSAGES / 2;
-            let deadline = started + if is_overdue { REFUSAL_TIMEOUT } else { INIT_TIMEOUT };
-            match timeout_at(deadline, self.receive(agent)).await {
-                Ok(is_open) => is_open?.then_some(()).ok_or(ClientError::Closed)?,
-                Err(_) if is_overdue => return Err(ClientError::Refused(team)),
-                Err(_) => return Err(ClientError::Silent),
+            if is_overdue {
+                timeout.set_limit(REFUSAL_TIMEOUT);
+            }
+            match timeout.wait(self.receive(agent)).await {
+                Some(is_open) => is_open?.then_some(()).ok_or(ClientError::Closed)?,
+                None if is_overdue => return Err(ClientError::Refused(team)),
+                None => return Err(ClientError::Silent),
             }
             sleep(SETTLE_TIME).await;
             self.perceive_backlog(agent)?;
@@ -131,8 +137,8 @@ impl Session {
         }
     }
 
-    /// Waits for a percept, and feeds it to the agent with all that are queued behind it. Says
-    /// whether the server is still there. It may be cancelled without loss.
+    /// Waits for a percept, and feeds it to the agent with all that are queued behind it. Returns
+    /// whether the server is still connected. Cancel safe.
     pub async fn receive<B: Behaviour>(
         &mut self,
         agent: &mut Agent<B>,
@@ -179,16 +185,24 @@ impl Session {
     }
 }
 
-/// Connects once it is our turn. While there is no server, team mates get their turns too.
+/// Connects with the join lock held. It releases the lock between attempts, so that team mates
+/// find out at the same time that there is no server.
 async fn connect(Client { host, port, .. }: &Client) -> Result<(Link, JoinLock), ClientError> {
-    let deadline = Instant::now() + CONNECT_TIMEOUT;
+    let mut timeout = Timeout::new(CONNECT_TIMEOUT);
     loop {
-        let lock = JoinLock::acquire(*port).await;
-        let at_least = Instant::now() + CONNECT_INTERVAL;
-        let attempt = timeout_at(deadline.max(at_least), Link::connect(host, *port)).await;
-        match attempt.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+        let mut acquiring = pin!(JoinLock::acquire(*port));
+        let lock = match timeout.wait(&mut acquiring).await {
+            Some(lock) => lock,
+            None => acquiring.await,
+        };
+        // Even after a long wait for the lock, there is time for one attempt.
+        if timeout.remaining() < CONNECT_INTERVAL {
+            timeout = Timeout::new(CONNECT_INTERVAL);
+        }
+        let attempt = timeout.wait(Link::connect(host, *port)).await;
+        match attempt.unwrap_or_else(|| Err(ErrorKind::TimedOut.into())) {
             Ok(link) => return Ok((link, lock)),
-            Err(_) if Instant::now() < deadline => drop(lock),
+            Err(_) if timeout.remaining() > CONNECT_INTERVAL => drop(lock),
             Err(source) => {
                 return Err(ClientError::NoServer { address: format!("{host}:{port}"), source });
             }

@@ -1,110 +1,106 @@
-//! Other records of a game, turned into a match's recording.
+//! Converts a server's log or agents' recordings into a match's recording.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::Transform;
-use rabona_protocol::{MonitorReader, PlayerId, PlayerPose, Side, Snapshot};
+use rabona_protocol::{PlayerId, PlayerPose, Side, Snapshot};
 
 use super::frame::Frame;
+use super::logs::{LogFile, LogKind, ServerLog};
 use super::recording::RecordingWriter;
+use super::replay::Replay;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::net::{Entry, RecordingReader};
 use crate::team::Team;
-use crate::viewer::replay::Replay;
 use crate::world::World;
 
-/// Between two lines of a server's log, in seconds.
-const LOG_INTERVAL: f64 = 0.2;
+/// The name that rcssserver3d gives its log.
+const SERVER_LOG: &str = "sparkmonitor.log";
 
-fn opening(path: &Path) -> Vec<u8> {
-    let mut opening = Vec::new();
-    File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening)).ok();
-    opening
-}
-
-/// Whether a file starts as one that `rabona agent --record` wrote, or as a list of percepts.
-fn is_agents_recording(path: &Path) -> bool {
-    let opening = String::from_utf8_lossy(&opening(path)).into_owned();
-    ["#rabona-recording", "(time"]
-        .iter()
-        .any(|start| opening.trim_start_matches('\u{feff}').starts_with(start))
-}
-
+/// `path` is a log of either kind, a folder of agents' recordings, or a folder with a server's log.
 pub fn convert(path: &Path, team: &Team, mut writer: RecordingWriter) -> Result<()> {
-    let mut files = vec![path.to_owned()];
-    if path.is_dir() {
-        files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-        files.sort();
+    let files = if path.is_dir() { logs_in(path)? } else { vec![path.to_owned()] };
+    let mut replays = Vec::new();
+    for file in files {
+        let log = LogFile::open(&file)?;
+        match log.kind() {
+            Some(LogKind::Percepts) => replays.push(Replay::new(log, team.clone(), None)),
+            Some(LogKind::Server) => convert_log(log, &mut writer)
+                .with_context(|| format!("cannot read {}", file.display()))?,
+            None => convert_log(log, &mut writer).with_context(|| {
+                format!("{} is no recording, and no server's log", file.display())
+            })?,
+        }
     }
-    let recordings: Vec<_> = files.iter().filter(|file| is_agents_recording(file)).collect();
-    if recordings.is_empty() {
-        let log = if path.is_dir() { path.join("sparkmonitor.log") } else { path.to_owned() };
-        convert_log(&log, &mut writer)
-            .with_context(|| format!("{} is no recording, and no server's log", path.display()))?;
-    } else {
-        convert_agents(&recordings, team, &mut writer)?;
-    }
+    convert_agents(replays, &mut writer)?;
     writer.finish()
 }
 
-fn convert_log(path: &Path, writer: &mut RecordingWriter) -> Result<()> {
-    let (mut lines, mut reader, mut frames) =
-        (RecordingReader::new(File::open(path)?), MonitorReader::default(), 0);
-    reader.follow_joints();
-    while let Some(line) = lines.next()? {
-        let Entry::Percept(message) = line else { continue };
-        match reader.read(message) {
-            Ok(()) => writer.add(&Frame::new(
-                f64::from(frames) * LOG_INTERVAL,
-                reader.snapshot(),
-                |_| None,
-            ))?,
-            Err(error) if frames > 0 => tracing::warn!("skipped line {}: {error}", lines.number()),
-            Err(error) => return Err(error.into()),
-        }
-        frames += 1;
+/// The agents' recordings in a folder, or else its server's log, which may be packed.
+fn logs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut files: Vec<_> = files.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    files.sort();
+    let recordings: Vec<_> = files.iter().filter(|file| holds_percepts(file)).cloned().collect();
+    if !recordings.is_empty() {
+        return Ok(recordings);
     }
-    ensure!(frames > 0, "it is empty");
+    let is_server_log = |file: &PathBuf| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SERVER_LOG))
+    };
+    let log = files.into_iter().find(is_server_log).with_context(|| {
+        format!("{} is no recording, and holds no {SERVER_LOG}", folder.display())
+    })?;
+    Ok(vec![log])
+}
+
+fn holds_percepts(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
+        && LogKind::of(&start) == Some(LogKind::Percepts)
+}
+
+fn convert_log(log: LogFile, writer: &mut RecordingWriter) -> Result<()> {
+    for frame in ServerLog::new(log)? {
+        let (time, snapshot) = frame?;
+        writer.set_pitch(snapshot.pitch);
+        writer.add(&Frame::new(time, &snapshot, |_| None))?;
+    }
     Ok(())
 }
 
-/// Nobody knows the truth here, so each robot is shown where it believed to be.
-fn convert_agents(paths: &[&PathBuf], team: &Team, writer: &mut RecordingWriter) -> Result<()> {
-    let mut replays = paths
-        .iter()
-        .map(|path| Replay::open(path, team.clone(), None))
-        .collect::<Result<Vec<_>>>()?;
+/// Agents' recordings hold no ground truth, so each robot is shown where it believed itself to be.
+fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Result<()> {
     let now = |replay: &Replay| replay.agent().map_or(f64::MIN, |agent| agent.world().now());
-    let (mut time, mut moment) = (0.0, f64::MIN);
+    let (mut time, mut frame_end) = (0.0, f64::MIN);
     loop {
-        let mut going = Vec::new();
+        let mut unfinished = Vec::new();
         for mut replay in replays {
-            let mut is_going = true;
-            while is_going && now(&replay) <= moment {
-                is_going = replay.advance()?;
+            let mut has_more = true;
+            while has_more && now(&replay) <= frame_end {
+                has_more = replay.advance()?;
             }
-            going.extend(is_going.then_some(replay));
+            unfinished.extend(has_more.then_some(replay));
         }
-        replays = going;
+        replays = unfinished;
         let Some(earliest) = replays.iter().map(now).reduce(f64::min) else { return Ok(()) };
-        moment = earliest + FRAME_SECONDS * 0.75;
+        // Short of a whole frame, as the server's clock is rounded.
+        frame_end = earliest + FRAME_SECONDS * 0.75;
 
         let agents =
-            || replays.iter().filter(|replay| now(replay) <= moment).filter_map(Replay::agent);
+            || replays.iter().filter(|replay| now(replay) <= frame_end).filter_map(Replay::agent);
         let debug_state_of = |id| {
             agents()
                 .find(|agent| player_id(agent.world()) == Some(id))
                 .map(|agent| agent.skills().debug_state(agent.world()))
         };
-        writer.add(&Frame::new(
-            time,
-            &believed(agents().map(|agent| agent.world())),
-            debug_state_of,
-        ))?;
+        let snapshot = believed(agents().map(|agent| agent.world()));
+        writer.set_pitch(snapshot.pitch);
+        writer.add(&Frame::new(time, &snapshot, debug_state_of))?;
         time += FRAME_SECONDS;
     }
 }
@@ -113,19 +109,21 @@ fn player_id(world: &World) -> Option<PlayerId> {
     Some(PlayerId { side: world.game().side(), unum: world.unum()? })
 }
 
+/// Merges the players' beliefs. The ball is where the player with the best view of it puts it.
 fn believed<'a>(worlds: impl Iterator<Item = &'a World>) -> Snapshot {
-    let (mut snapshot, mut least_doubt) = (Snapshot::default(), f64::INFINITY);
+    let (mut snapshot, mut least_uncertainty) = (Snapshot::default(), f64::INFINITY);
     for world in worlds {
         let (game, ball, side) = (world.game(), world.ball(), world.game().side());
         (snapshot.clock, snapshot.mode) = (game.clock(), game.mode());
+        snapshot.pitch = *world.pitch();
         (snapshot.score[side], snapshot.score[side.opponent()]) =
             (game.our_goals(), game.their_goals());
         // A second without a sighting counts as much as ten metres of distance.
-        let doubt = ball.position().distance(world.pose().position)
+        let uncertainty = ball.position().distance(world.pose().position)
             + 10.0 * ball.seconds_unseen().min(60.0);
-        if doubt < least_doubt {
-            (snapshot.ball, least_doubt) =
-                (side.view(ball.position().with_z(ball.height())), doubt);
+        if uncertainty < least_uncertainty {
+            (snapshot.ball, least_uncertainty) =
+                (side.view(ball.position().with_z(ball.height())), uncertainty);
         }
         let Some(id) = player_id(world) else { continue };
         let turn = Isometry3::rotation(

@@ -1,13 +1,13 @@
-//! An agent on its way through a recording.
+//! Feeds an agent's recording through a new agent.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rabona_kinematics::{Joint, RobotType};
 use rabona_protocol::Percept;
 
+use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
 use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
 use crate::team::{AnyBehaviour, Team};
@@ -20,41 +20,76 @@ pub struct Replay {
     agent: Option<Agent<AnyBehaviour>>,
     parser: PerceptParser,
     pub percepts: u64,
+    localised_percepts: u64,
     pub replies: u64,
-    /// When the agent first answered otherwise than it had.
+    /// The time of the first reply that differs from the recorded one.
     pub first_difference: Option<f64>,
 }
 
 impl Replay {
     /// `-` is the standard input. Without a type, the recording tells it.
     pub fn open(path: &Path, team: Team, robot_type: Option<RobotType>) -> Result<Self> {
-        let name = path.display().to_string();
-        let input: Box<dyn Read> = match name.as_str() {
-            "-" => Box::new(std::io::stdin()),
-            _ => Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?),
-        };
-        let (lines, parser) = (RecordingReader::new(input), PerceptParser::default());
-        Ok(Self {
-            name,
-            lines,
+        if path == "-" {
+            return Ok(Self::of_stream(path, Box::new(std::io::stdin()), team, robot_type));
+        }
+        let log = LogFile::open(path)?;
+        ensure!(
+            log.kind() != Some(LogKind::Server),
+            "{} is a server's log, which holds no percept; open it with --watch",
+            path.display()
+        );
+        Ok(Self::new(log, team, robot_type))
+    }
+
+    pub fn new(log: LogFile, team: Team, robot_type: Option<RobotType>) -> Self {
+        Self::of_stream(&log.path.clone(), Box::new(log), team, robot_type)
+    }
+
+    fn of_stream(
+        path: &Path,
+        text: Box<dyn Read>,
+        team: Team,
+        robot_type: Option<RobotType>,
+    ) -> Self {
+        Self {
+            name: path.display().to_string(),
+            lines: RecordingReader::new(text),
             team,
             robot_type,
             agent: None,
-            parser,
+            parser: PerceptParser::default(),
             percepts: 0,
+            localised_percepts: 0,
             replies: 0,
             first_difference: None,
-        })
+        }
     }
 
-    /// There is one from the first percept on.
+    /// `None` before the first percept.
     pub fn agent(&self) -> Option<&Agent<AnyBehaviour>> {
         self.agent.as_ref()
     }
 
     /// Reads up to and including the next percept, and says whether there was one.
     pub fn advance(&mut self) -> Result<bool> {
-        self.read_percept().with_context(|| format!("{}:{}", self.name, self.lines.number()))
+        let outcome = self.read_percept();
+        let has_percept =
+            outcome.with_context(|| format!("{}:{}", self.name, self.lines.line_number()))?;
+        let Some(world) = self.agent.as_ref().map(Agent::world) else { return Ok(has_percept) };
+        if has_percept {
+            self.localised_percepts += u64::from(world.is_localised());
+        } else if 2 * self.localised_percepts < self.percepts {
+            tracing::warn!(
+                "{}: the robot was localised in only {} of {} percepts; if its pitch was not \
+                 {} by {} m, give --pitch-length, --pitch-width and the other sizes",
+                self.name,
+                self.localised_percepts,
+                self.percepts,
+                world.pitch().length,
+                world.pitch().width
+            );
+        }
+        Ok(has_percept)
     }
 
     fn read_percept(&mut self) -> Result<bool> {

@@ -1,14 +1,20 @@
 //! `rabona agent` against mock servers, and its recordings.
 
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Output};
+mod logs;
 
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream, UdpSocket};
+use std::process::{Child, Output};
+use std::thread::sleep;
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use rabona::protocol::{MAX_FRAME_BYTES, Percept, Request, Unum, push_frame};
 use rabona::simulator::{Pace, Server, Settings, Twin};
 use rabona::{Agent, AnyBehaviour, Team};
 
-use crate::command::{Scratch, assert_failure, fails, rabona, succeeds};
+use crate::command::{Scratch, assert_failure, eventually, fails, rabona, succeeds};
 
 const RECORDING: &str = include_str!("../fixtures/recording-1.txt");
 const PERCEPT: &str = "(time (now 1.00))(GS (t 0.00) (pm BeforeKickOff))";
@@ -149,6 +155,66 @@ fn a_cut_an_oversized_and_a_deep_frame_are_faults() {
 }
 
 #[test]
+fn the_joined_file_appears_only_once_the_robot_is_on_its_team() {
+    let scratch = Scratch::new();
+    let exists = || std::fs::exists(scratch.path("joined")).unwrap();
+    let (child, mut wire, _) = agent(&["--joined-file", &scratch.path("joined")]);
+    wire.await_init();
+    assert!(!exists());
+    wire.send(&[WELCOME]);
+    eventually(exists);
+    wire.receive().unwrap();
+    drop(wire);
+    assert!(outcome(child).status.success());
+    fails("agent --port 1 --joined-file", &[&scratch.path("nowhere/joined")], &["cannot create"]);
+}
+
+#[test]
+fn a_suspension_of_the_agent_is_not_charged_to_the_server() {
+    let (child, mut wire, _) = agent(&[]);
+    wire.welcome();
+    let mut frame = Vec::new();
+    push_frame(&mut frame, |out| out.extend(PERCEPT.as_bytes()));
+    // The reply to the whole frame shows that the agent has read the half behind it.
+    wire.0.write_all(&[&frame, &frame[..10]].concat()).unwrap();
+    wire.receive().unwrap();
+    let pid = Pid::from_raw(child.id() as i32);
+    sleep(Duration::from_millis(100));
+    kill(pid, Signal::SIGSTOP).unwrap();
+    sleep(Duration::from_secs(4));
+    kill(pid, Signal::SIGCONT).unwrap();
+    sleep(Duration::from_millis(100));
+    wire.0.write_all(&frame[10..]).unwrap();
+    assert!(wire.receive().is_some());
+    drop(wire);
+    assert!(outcome(child).status.success());
+}
+
+#[test]
+fn drawings_fit_roboviz_packets_with_the_longest_team_name() {
+    let roboviz = UdpSocket::bind("127.0.0.1:0").unwrap();
+    roboviz.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let (team, address) = ("N".repeat(64), roboviz.local_addr().unwrap().to_string());
+    let (child, mut wire, _) = agent(&["--team", &team, "--roboviz", &address]);
+    wire.welcome();
+    for percept in RECORDING.lines().filter(|line| line.starts_with('(')) {
+        wire.send(&[&percept.replace("BeforeKickOff", "PlayOn")]);
+        wire.receive().unwrap();
+    }
+    drop(wire);
+    assert!(outcome(child).status.success());
+
+    roboviz.set_nonblocking(true).unwrap();
+    let (mut packet, mut swaps, mut packets) = ([0; 2000], 0, 0);
+    while let Ok(length) = roboviz.recv(&mut packet) {
+        assert!(length <= 512 && packet[..length].ends_with(format!("{team}.09\0").as_bytes()));
+        swaps += u32::from(packet[..length].ends_with(format!("\0\0{team}.09\0").as_bytes()));
+        packets += 1;
+    }
+    assert!(swaps > 3 && packets > swaps, "{swaps} swaps in {packets} packets");
+}
+
+#[test]
 fn what_would_break_the_wire_is_refused_before_connecting() {
     for (option, value, cause) in [
         ("--unum", "12", "outside"),
@@ -199,6 +265,8 @@ fn a_version_1_recording_of_the_real_server_opens_however_it_was_saved_or_cut() 
 
     let plain: Vec<_> = RECORDING.lines().filter(|line| !line.starts_with('#')).collect();
     assert_eq!(replay(&format!("\u{feff}{}", plain.join("\r\n\r\n"))), whole);
+    assert_eq!(replay(&plain.join("\r")), whole);
+    assert_eq!(replay(&RECORDING.replace('\n', "\r")), whole);
     let cut = replay(&RECORDING[..RECORDING.rfind("(GYR").unwrap()]);
     assert_eq!(cut.lines().collect::<Vec<_>>(), rows[..rows.len() - 1]);
 }

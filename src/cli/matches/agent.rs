@@ -1,8 +1,9 @@
 //! `rabona agent`
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{TeamName, Unum};
 
@@ -16,7 +17,7 @@ use crate::team::Team;
 use crate::viewer::RoboViz;
 
 /// A number, or none for the server to choose. The alias keeps clap from taking it for optional.
-type Wish = Option<Unum>;
+type RequestedUnum = Option<Unum>;
 
 /// Play one robot on a server
 #[derive(Debug, clap::Args)]
@@ -35,7 +36,7 @@ pub struct Arguments {
     team: Option<TeamName>,
     /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
     #[arg(long, value_name = "N", default_value = "0", value_parser = Unum::parse_wish, allow_negative_numbers = true)]
-    unum: Wish,
+    unum: RequestedUnum,
     /// The robot type, 0 to 4 [default: the number's in the line-up]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
@@ -52,6 +53,9 @@ pub struct Arguments {
     /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
     #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
     roboviz: Option<String>,
+    /// Create this empty file as soon as the robot is on its team, for a script to wait on
+    #[arg(long, value_name = "FILE")]
+    joined_file: Option<PathBuf>,
     #[command(flatten)]
     sizes: Sizes,
 }
@@ -63,21 +67,37 @@ impl Arguments {
         let team =
             if self.penalty_goalie { team.with_behaviour(Tactics::penalty_keeper()) } else { team };
         let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;
-        let draw = |agent: &Agent<_>| {
+        let mut joined_file = self.joined_file;
+        joined_file.as_deref().map(check_creatable).transpose()?;
+        let observe = |agent: &Agent<_>| {
+            if let Some(path) = joined_file.take()
+                && let Err(error) = File::create(&path)
+            {
+                tracing::warn!("cannot create {}: {error}", path.display());
+            }
             roboviz.iter_mut().for_each(|roboviz| roboviz.draw(agent.world(), agent.skills()))
         };
         let robot_type =
             self.robot_type.or(self.unum.map(|unum| team.robot_type(unum))).unwrap_or_default();
+        team.motions()
+            .warn([robot_type].into_iter().chain(Unum::all().map(|unum| team.robot_type(unum))));
         let number = self.unum.map_or(0, Unum::get).to_string();
         let recording = self.record.map(|path| PathBuf::from(path.replace("{unum}", &number)));
         let client =
             Client::new(self.host, self.port).with_unum(self.unum).with_recording(recording);
         let runtime = runtime()?;
-        let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), draw));
+        let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), observe));
         // A name lookup that has timed out may still be running.
         runtime.shutdown_background();
         outcome?;
         tracing::info!("the server has closed the connection");
         Ok(())
     }
+}
+
+/// Tries an unnamed file in the same folder, as `path` itself must not appear yet.
+fn check_creatable(path: &Path) -> Result<()> {
+    let file =
+        std::path::absolute(path).and_then(|path| tempfile::tempfile_in(path.with_file_name("")));
+    file.map(drop).with_context(|| format!("cannot create {}", path.display()))
 }
