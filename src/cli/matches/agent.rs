@@ -12,7 +12,6 @@ use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
 use crate::env::process::{LOOPBACK, Ports};
 use crate::net::Client;
-use crate::tactics::Tactics;
 use crate::team::Team;
 use crate::viewer::RoboViz;
 
@@ -31,7 +30,7 @@ pub struct Arguments {
     /// Its agent port
     #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
-    /// The team's name [default: Rabona]
+    /// The team's name [default: the team file's, or Rabona]
     #[arg(long, value_name = "NAME")]
     team: Option<TeamName>,
     /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
@@ -50,6 +49,9 @@ pub struct Arguments {
     /// Stay in goal, as the keeper of a penalty shoot-out must
     #[arg(long)]
     penalty_goalie: bool,
+    /// Play the shoot-out of 2023 with Rabona's tactics: number 1 keeps goal, and any other kicks
+    #[arg(long, conflicts_with = "penalty_goalie")]
+    penalty_shootout: bool,
     /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
     #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
     roboviz: Option<String>,
@@ -62,10 +64,15 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
-        let name = self.team.unwrap_or(team.name());
-        let team = self.sizes.apply(self.gait.apply(self.files.apply(team)?))?.with_name(name);
-        let team =
-            if self.penalty_goalie { team.with_behaviour(Tactics::penalty_keeper()) } else { team };
+        let mut team = self.sizes.apply(self.files.read(team)?.with_gait(self.gait.gait).team())?;
+        if let Some(name) = self.team {
+            team = team.with_name(name);
+        }
+        if self.penalty_goalie {
+            team = team.as_penalty_keeper();
+        } else if self.penalty_shootout {
+            team = team.in_shoot_out();
+        }
         let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;
         let mut joined_file = self.joined_file;
         joined_file.as_deref().map(check_creatable).transpose()?;
@@ -79,8 +86,7 @@ impl Arguments {
         };
         let robot_type =
             self.robot_type.or(self.unum.map(|unum| team.robot_type(unum))).unwrap_or_default();
-        team.motions()
-            .warn([robot_type].into_iter().chain(Unum::all().map(|unum| team.robot_type(unum))));
+        team.motions().warn(team.played_types().into_iter().chain([robot_type]));
         let number = self.unum.map_or(0, Unum::get).to_string();
         let recording = self.record.map(|path| PathBuf::from(path.replace("{unum}", &number)));
         let client =
