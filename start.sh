@@ -1,9 +1,18 @@
 #!/bin/sh
 # Starts eleven players in the background:  ./start.sh [host [port]] [options of `rabona agent`]
-# ./kill.sh ends them. $RABONA names a binary to use in place of this checkout's,
-# and $RABONA_NUMBERS the players to start.
+# It returns once all have joined, and ./kill.sh ends them. Opponents need different --team names.
+#   $RABONA               a binary to use in place of this checkout's
+#   $RABONA_NUMBERS       the players to start
+#   $RABONA_JOIN_TIMEOUT  how many seconds to wait for each player to join
 set -eu
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+
+timeout=${RABONA_JOIN_TIMEOUT:-40}
+case $timeout in *[!0-9]* | 0*)
+    echo "RABONA_JOIN_TIMEOUT must be a whole number of seconds above zero" >&2
+    exit 2
+    ;;
+esac
 
 host=127.0.0.1
 port=3100
@@ -28,30 +37,72 @@ elif [ -z "${RABONA:-}" ]; then
     fi
 fi
 for option; do
-    case $option in -h | --help) exec "$RABONA" agent --help ;; esac
+    case $option in -h | --help)
+        echo "Usage: SCRIPT [HOST [PORT]] [OPTIONS]. Opponents need different --team names."
+        echo "The options go to each player, which is one \`rabona agent\`:"
+        echo
+        exec "$RABONA" agent --help
+        ;;
+    esac
 done
 
-# The agents take turns to join by themselves. A start time tells kill.sh that a pid is still ours.
+# With its start time, kill.sh can tell a player from a later process that has the same pid.
+start_time() {
+    if [ -d /proc/self ]; then
+        { read -r stat <"/proc/$1/stat"; } 2>/dev/null || return 1
+        # shellcheck disable=SC2086 # The fields after the command's name are split on purpose.
+        set -- ${stat##*) }
+        echo "${20}"
+    else
+        LC_ALL=C TZ=UTC ps -o lstart= -p "$1"
+    fi
+}
+
+# The agents take turns to join by themselves, and each creates a file once it has.
+joined_file=$here/.agents/.joined-$$
 mkdir -p "$here/.agents"
-pids=
+rm -f "$joined_file"-*
+trap 'rm -f "$joined_file"-*' EXIT
+players=
 started=0
 for unum in ${RABONA_NUMBERS:-1 2 3 4 5 6 7 8 9 10 11}; do
-    "$RABONA" agent --host "$host" --port "$port" --unum "$unum" "$@" &
-    pids="$pids $!"
     started=$((started + 1))
-    LC_ALL=C TZ=UTC ps -o lstart= -p "$!" >"$here/.agents/$!" || true
+    "$RABONA" agent --host "$host" --port "$port" --unum "$unum" --joined-file "$joined_file-$started" "$@" &
+    players="$players $started:$!"
+    start_time "$!" >"$here/.agents/$!" || true
 done
 
-# Agents that find no server, or a bad option, have given up within four seconds.
-for _ in 1 2 3 4; do
-    sleep 1
-    playing=0
-    for pid in $pids; do
-        if kill -0 "$pid" 2>/dev/null; then playing=$((playing + 1)); else rm -f "$here/.agents/$pid"; fi
+# Waits in tenths of a second. They are counted, so time in which we were stopped is not.
+most_joined=0
+waited=0
+while :; do
+    joined=0
+    joining=
+    for player in $players; do
+        pid=${player#*:}
+        if [ -e "$joined_file-${player%:*}" ]; then
+            joined=$((joined + 1))
+        elif kill -0 "$pid" 2>/dev/null; then
+            joining="$joining $pid"
+        else
+            rm -f "$here/.agents/$pid"
+        fi
     done
-    [ "$playing" -gt 0 ] || break
+    [ -n "$joining" ] || break
+    [ "$joined" -eq "$most_joined" ] || waited=0
+    most_joined=$joined
+    if [ "$waited" -ge $((10 * timeout)) ]; then
+        echo "the server at $host:$port has let no player join for $timeout s (RABONA_JOIN_TIMEOUT)" >&2
+        for pid in $joining; do
+            kill "$pid" 2>/dev/null || true
+            rm -f "$here/.agents/$pid"
+        done
+        break
+    fi
+    sleep 0.1
+    waited=$((waited + 1))
 done
-if [ "$playing" -lt "$started" ]; then
-    echo "only $playing of $started players are running" >&2
+if [ "$joined" -lt "$started" ]; then
+    echo "only $joined of $started players have joined" >&2
     exit 1
 fi

@@ -8,25 +8,24 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::cli::options::TeamFiles;
-use crate::motion::Motions;
+
 use crate::team::Team;
 use crate::util::files::write_atomically;
 
-const SCRIPTS: [(&str, &str); 4] = [
+const SCRIPTS: [(&str, &str); 5] = [
     ("start.sh", include_str!("../../../start.sh")),
+    ("start_penalty.sh", include_str!("../../../start_penalty.sh")),
     ("start_penalty_kicker.sh", include_str!("../../../start_penalty_kicker.sh")),
     ("start_penalty_goalie.sh", include_str!("../../../start_penalty_goalie.sh")),
     ("kill.sh", include_str!("../../../kill.sh")),
 ];
 
-/// Runs the binary on the C library beside it, and has agents play the bundle's files.
+/// Runs the binary on the C library beside it, and has agents play the bundle's team file.
 const LAUNCHER: &str = r#"#!/bin/sh
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 if [ "${1:-}" = agent ]; then
     shift
-    [ ! -d "$here/motions" ] || set -- --motions "$here/motions" "$@"
-    [ ! -f "$here/formation.toml" ] || set -- --formation "$here/formation.toml" "$@"
-    set -- agent "$@"
+    set -- agent --team-file "$here/team.toml" "$@"
 fi
 [ -f "$here/lib/ld.so" ] || exec "$here/bin/team" "$@"
 exec "$here/lib/ld.so" --library-path "$here/lib" "$here/bin/team" "$@"
@@ -34,7 +33,8 @@ exec "$here/lib/ld.so" --library-path "$here/lib" "$here/bin/team" "$@"
 
 /// Write the archive that tournaments ask for
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
+  rabona bundle --team-file mine.toml
   rabona bundle --motions my-motions --out rabona.tar.gz
 
 It holds this binary with the libraries that it runs on, so it needs neither cargo nor a recent libc.")]
@@ -49,7 +49,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         // Reading the files now keeps a mistake in them from showing at the tournament.
-        let team = self.files.apply(team)?;
+        let file = self.files.read(team)?;
+        let team = file.team();
+        team.motions().warn(team.played_types());
         let name =
             team.name().as_str().replace(|character: char| !character.is_ascii_alphanumeric(), "_");
         let out = self.out.unwrap_or_else(|| format!("{name}.tar.gz").into());
@@ -66,19 +68,13 @@ impl Arguments {
         for (script, text) in SCRIPTS.into_iter().chain([("rabona", LAUNCHER)]) {
             add(script.as_ref(), 0o755, text.as_bytes())?;
         }
-        let read = |path: &Path| {
-            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-        };
         for (source, target) in program()? {
-            add(&target, 0o755, &read(&source)?)?;
+            let content = std::fs::read(&source)
+                .with_context(|| format!("cannot read {}", source.display()))?;
+            add(&target, 0o755, &content)?;
         }
-        if let Some(folder) = &self.files.motions.motions {
-            for (_, path) in Motions::files(folder)? {
-                add(&Path::new("motions").join(path.strip_prefix(folder)?), 0o644, &read(&path)?)?;
-            }
-        }
-        if let Some(path) = &self.files.formation {
-            add("formation.toml".as_ref(), 0o644, &read(path)?)?;
+        for (path, content) in file.bundle()? {
+            add(&path, 0o644, &content)?;
         }
         write_atomically(&out, &archive.into_inner()?.finish()?)?;
         say!("Wrote {}. Unpack it, and run {name}/start.sh HOST", out.display());
