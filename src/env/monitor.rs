@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use rabona_protocol::{MonitorReader, Snapshot, TrainerCommand};
-use tokio::time::{Instant, sleep, timeout};
+use rabona_protocol::{ActiveClock, MonitorReader, Snapshot, TrainerCommand};
+use tokio::time::{sleep, timeout};
 
 use crate::env::process::{LOOPBACK, Process};
-use crate::net::Link;
+use crate::net::{Link, Timeout};
+use crate::util::interrupt;
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
-const STALL_PATIENCE: Duration = Duration::from_secs(60);
+/// How long a server may take to open its port, and to send its next frame.
+const START_TIMEOUT: Duration = Duration::from_secs(30);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
+const CONNECT_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A runtime for the calling thread.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
@@ -33,37 +36,43 @@ impl MonitorClient {
 
     /// Connects to a server that has just been started, and waits until it runs.
     pub async fn await_server(server: &mut Process, port: u16) -> Result<Self> {
-        let deadline = Instant::now() + START_PATIENCE;
+        let mut limit = Timeout::new(START_TIMEOUT);
         loop {
-            if let Ok(mut trainer) = Self::connect(LOOPBACK, port).await {
-                trainer
+            if let Ok(mut monitor) = Self::connect(LOOPBACK, port).await {
+                monitor
                     .advance()
                     .await
-                    .with_context(|| format!("the server did not start{}", server.last_words()))?;
-                return Ok(trainer);
+                    .with_context(|| format!("the server did not start{}", server.output_tail()))?;
+                return Ok(monitor);
             }
             server.check()?;
             ensure!(
                 server.is_alive(),
                 "the server ended without opening monitor port {port}{}",
-                server.last_words()
+                server.output_tail()
             );
             ensure!(
-                Instant::now() < deadline,
-                "the server has not opened monitor port {port}{}",
-                server.last_words()
+                !limit.is_over(),
+                "the server has not opened monitor port {port} within {} s{}",
+                START_TIMEOUT.as_secs(),
+                server.output_tail()
             );
-            sleep(Duration::from_millis(50)).await;
+            interrupt::check()?;
+            sleep(CONNECT_INTERVAL).await;
         }
     }
 
     /// Waits for the next frame. It may be cancelled without loss.
     pub async fn advance(&mut self) -> Result<()> {
-        match timeout(STALL_PATIENCE, self.next()).await {
-            Ok(Ok(false)) => bail!("the server closed the connection"),
-            Ok(outcome) => outcome.map(drop),
-            Err(_) => bail!("the server has stalled for {} s", STALL_PATIENCE.as_secs()),
+        let mut limit = Timeout::new(FRAME_TIMEOUT);
+        while !limit.is_over() {
+            if let Ok(is_open) = timeout(ActiveClock::POLL_INTERVAL, self.next()).await {
+                ensure!(is_open?, "the server closed the connection");
+                return Ok(());
+            }
+            interrupt::check()?;
         }
+        bail!("the server has stalled for {} s", FRAME_TIMEOUT.as_secs())
     }
 
     /// Waits for the next frame without limit, and says whether the server is still there.
@@ -71,11 +80,13 @@ impl MonitorClient {
         let Some(frame) = self.link.next().await? else { return Ok(false) };
         #[cfg(target_os = "linux")]
         self.link.acknowledge();
-        self.reader.read(&frame).context("that is no monitor frame")?;
+        self.reader
+            .read(&frame)
+            .context("the server sent something that is not a monitor frame")?;
         Ok(true)
     }
 
-    /// Takes effect with the next full frame.
+    /// Also decodes the joints' angles. Takes effect with the next full frame.
     pub fn follow_joints(&mut self) {
         self.reader.follow_joints();
     }

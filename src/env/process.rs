@@ -9,13 +9,17 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use anyhow::{Context, Result, bail};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use signal_hook::consts::SIGTSTP;
+use signal_hook::iterator::Signals;
 
 pub const LOOPBACK: &str = "127.0.0.1";
-/// What a shell reports of a process that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
+/// How much of a command's output an error message shows, in bytes.
 const OUTPUT_SHOWN: u64 = 1500;
+/// Kills the group `$1` when its input closes, which the system does however we end. It uses
+/// SIGKILL because rcssserver3d ignores SIGTERM.
+const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r _; kill -KILL "-$1""#;
 
-/// The process groups that Ctrl-C must end.
+/// The process groups that we have started and not ended.
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 fn groups() -> MutexGuard<'static, Vec<Pid>> {
@@ -32,19 +36,19 @@ pub struct Ports {
 impl Ports {
     pub const LEAGUE: Self = Self { agents: 3100, monitors: 3200 };
 
-    /// Whether a command can be told its ports. If not, it must mean the league's.
-    pub fn are_open_in(command: &str) -> bool {
+    /// Whether a command has a placeholder for its port. One without uses the league's.
+    pub fn can_be_set_in(command: &str) -> bool {
         command.contains("{agent_port}")
     }
 
     /// Ports that are free, and that all of these commands will use.
     pub fn for_commands(server: Option<&str>, teams: &[&str]) -> Result<Self> {
-        let has_choice = server.iter().chain(teams).all(|command| Self::are_open_in(command));
+        let has_choice = server.iter().chain(teams).all(|command| Self::can_be_set_in(command));
         let has_monitor_choice =
             has_choice && server.is_none_or(|command| command.contains("{monitor_port}"));
-        let wishes =
+        let ports =
             [(has_choice, Self::LEAGUE.agents), (has_monitor_choice, Self::LEAGUE.monitors)];
-        let [agents, monitors] = wishes.map(|(is_free, usual)| {
+        let [agents, monitors] = ports.map(|(is_free, usual)| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, if is_free { 0 } else { usual }))
                 .with_context(|| format!("port {usual} is taken; put {{agent_port}} and {{monitor_port}} in the commands"))
         });
@@ -53,51 +57,49 @@ impl Ports {
     }
 }
 
-/// A command in a process group of its own. Dropping it ends the whole group, and so does Ctrl-C.
+/// A command in a process group of its own. The whole group ends when this is dropped or we die,
+/// and it pauses with us on Ctrl-Z.
 #[derive(Debug)]
 pub struct Process {
     command: String,
     shell: Child,
     group: Pid,
+    watchdog: Child,
     output: std::fs::File,
 }
 
 impl Process {
     pub fn start(command: &str, ports: Ports) -> Result<Self> {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            let end_all = || {
-                let groups = groups();
-                groups.iter().for_each(|&group| end(group));
-                std::process::exit(INTERRUPTED)
-            };
-            if let Err(error) = ctrlc::set_handler(end_all) {
-                tracing::warn!("Ctrl-C will not end the processes that we start: {error}");
-            }
-        });
+        static FORWARDING: Once = Once::new();
+        FORWARDING.call_once(forward_ctrl_z);
         let command = command
             .replace("{agent_port}", &ports.agents.to_string())
             .replace("{monitor_port}", &ports.monitors.to_string());
         let output = tempfile::Builder::new().append(true).tempfile()?.into_file();
-        let mut groups = groups();
-        let shell = Command::new("sh")
-            .args(["-c", &command])
-            .process_group(0)
+        let shell = script(&command)
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
             .stderr(output.try_clone()?)
             .spawn()
             .with_context(|| format!("cannot start `{command}`"))?;
         let group = Pid::from_raw(shell.id().try_into()?);
-        groups.push(group);
-        Ok(Self { command, shell, group, output })
+        let watchdog = script(WATCHDOG)
+            .args(["rabona-watchdog", &group.to_string()])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .inspect_err(|_| signal(group, Signal::SIGKILL))
+            .with_context(|| format!("cannot watch over `{command}`"))?;
+        groups().push(group);
+        Ok(Self { command, shell, group, watchdog, output })
     }
 
-    /// Fails if the command has. A start script may well end while its players go on.
+    /// Fails if the command has. A start script may end with success while its players go on.
     pub fn check(&mut self) -> Result<()> {
         match self.shell.try_wait()? {
             Some(status) if !status.success() => {
-                bail!("`{}` ended with {status}{}", self.command, self.last_words())
+                bail!("`{}` ended with {status}{}", self.command, self.output_tail())
             }
             _ => Ok(()),
         }
@@ -108,8 +110,8 @@ impl Process {
         killpg(self.group, None).is_ok()
     }
 
-    /// The end of its output, on lines of their own.
-    pub fn last_words(&self) -> String {
+    /// The end of its output, as indented lines to append to a message.
+    pub fn output_tail(&self) -> String {
         let mut tail = Vec::new();
         let start =
             self.output.metadata().map_or(0, |file| file.len().saturating_sub(OUTPUT_SHOWN));
@@ -123,14 +125,34 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let mut groups = groups();
-        end(self.group);
-        groups.retain(|&group| group != self.group);
+        groups().retain(|&group| group != self.group);
+        signal(self.group, Signal::SIGKILL);
+        self.watchdog.kill().ok();
+        self.watchdog.wait().ok();
         self.shell.wait().ok();
     }
 }
 
-/// rcssserver3d ignores SIGTERM.
-fn end(group: Pid) {
-    killpg(group, Signal::SIGKILL).ok();
+fn script(text: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", text]).process_group(0);
+    shell
+}
+
+fn signal(group: Pid, signal: Signal) {
+    killpg(group, signal).ok();
+}
+
+/// The terminal stops only our own group. A server that ran on would drop our players, or play
+/// without them.
+fn forward_ctrl_z() {
+    let mut stops = Signals::new([SIGTSTP]).expect("this signal can be caught");
+    std::thread::spawn(move || {
+        for stop in &mut stops {
+            let groups = groups();
+            groups.iter().for_each(|&group| signal(group, Signal::SIGSTOP));
+            signal_hook::low_level::emulate_default_handler(stop).ok();
+            groups.iter().for_each(|&group| signal(group, Signal::SIGCONT));
+        }
+    });
 }

@@ -5,50 +5,63 @@ use std::collections::VecDeque;
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Transform, Vec3};
 
-/// Monitors see every second cycle.
+/// A server sends monitors a frame in every second cycle.
 pub const CYCLES_PER_FRAME: u32 = 2;
 pub const FRAME_SECONDS: f64 = 0.04;
-/// No robot covers this between two frames, in metres.
+/// A robot that covers more in one frame has been beamed or moved, in metres.
 const TELEPORT_DISTANCE: f64 = 0.35;
+/// No robot is faster, in m/s.
+const TOP_SPEED: f64 = 4.0;
+/// Speed is measured over so many frames.
 pub const SPEED_FRAMES: usize = 50;
-const PROOF_FRAMES: u64 = 25;
+/// A robot has recovered once it has stayed up for so many frames.
+const STANDING_FRAMES: u64 = 25;
 /// Cosines of the torso's tilt: about 45°, 70° and 25°.
 const WALKING_ABOVE: f64 = 0.7;
 pub const FALLEN_BELOW: f64 = 0.34;
 const RISEN_ABOVE: f64 = 0.9;
+/// Of the torso's centre, in metres.
 const RISEN_HEIGHT: f64 = 0.28;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     /// The torso has tilted past 70°.
     Fell,
-    /// It was within 25° and above 0.28 m this many seconds later, and has stayed up for a second.
+    /// The robot stood again this many seconds after its fall, and has since stayed up for a second.
     Recovered(f64),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct TorsoTracker {
     frame: u64,
+    /// The torso's positions in the last frames, since it last tilted or was moved.
     trail: VecDeque<Vec3<Field>>,
+    /// The frames of the current fall, and of standing up from it.
     fallen_at: Option<u64>,
     risen_at: Option<u64>,
 }
 
 impl TorsoTracker {
+    /// Takes the torso of the next frame.
     pub fn watch(&mut self, torso: &Transform<Torso, Field>) -> Option<Event> {
+        self.watch_after(1, torso)
+    }
+
+    /// Takes the torso of so many frames later, for logs that leave frames out.
+    pub fn watch_after(&mut self, frames: u32, torso: &Transform<Torso, Field>) -> Option<Event> {
         let (position, upright) = (torso.origin(), torso.uprightness());
-        self.frame += 1;
-        if self.trail.back().is_some_and(|last| last.distance(position) > TELEPORT_DISTANCE) {
+        self.frame += u64::from(frames);
+        let farthest =
+            TELEPORT_DISTANCE + f64::from(frames.saturating_sub(1)) * FRAME_SECONDS * TOP_SPEED;
+        if self.trail.back().is_some_and(|last| last.distance(position) > farthest) {
             self.trail.clear();
             self.fallen_at = None;
         }
         if upright < WALKING_ABOVE {
             self.trail.clear();
             self.risen_at = None;
-        } else if self.trail.len() > SPEED_FRAMES {
-            self.trail.pop_front();
         }
-        self.trail.push_back(position);
+        self.extend_trail(frames, position);
 
         let Some(fallen_at) = self.fallen_at else {
             self.fallen_at = (upright < FALLEN_BELOW).then_some(self.frame);
@@ -57,12 +70,26 @@ impl TorsoTracker {
         if upright > RISEN_ABOVE && position.z() > RISEN_HEIGHT {
             self.risen_at.get_or_insert(self.frame);
         }
-        let risen_at = self.risen_at.take_if(|risen_at| self.frame >= *risen_at + PROOF_FRAMES)?;
+        let risen_at =
+            self.risen_at.take_if(|risen_at| self.frame >= *risen_at + STANDING_FRAMES)?;
         self.fallen_at = None;
         Some(Event::Recovered(risen_at.saturating_sub(fallen_at) as f64 * FRAME_SECONDS))
     }
 
-    /// The ground covered in the last 2 s, per second, if the torso stayed within 45° of upright.
+    /// Fills in the frames that were left out, along a straight line.
+    fn extend_trail(&mut self, frames: u32, position: Vec3<Field>) {
+        if let Some(&last) = self.trail.back() {
+            let left_out = frames.saturating_sub(SPEED_FRAMES as u32).max(1)..frames;
+            self.trail
+                .extend(left_out.map(|frame| {
+                    last + (position - last) * (f64::from(frame) / f64::from(frames))
+                }));
+        }
+        self.trail.push_back(position);
+        self.trail.drain(..self.trail.len().saturating_sub(SPEED_FRAMES + 1));
+    }
+
+    /// The mean speed over the last 2 s, in m/s, if the torso stayed within 45° of upright.
     pub fn speed(&self) -> Option<f64> {
         let covered = self.trail.get(SPEED_FRAMES)?.xy().distance(self.trail[0].xy());
         Some(covered / (SPEED_FRAMES as f64 * FRAME_SECONDS))

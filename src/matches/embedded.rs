@@ -1,9 +1,10 @@
-//! A game in one thread: the twin and every agent, with no text in between.
+//! A game in one thread: the twin and every agent, with no sockets and no text in between.
 
 use anyhow::Result;
 use rabona_protocol::{PlayerId, Snapshot, TrainerCommand};
 
-use super::{Fixture, Venue, numbers};
+use super::conditions::Conditions;
+use super::venue::Venue;
 use crate::env::debug_state::DebugState;
 use crate::env::scene::Scene;
 use crate::team::Team;
@@ -14,10 +15,10 @@ pub struct Embedded {
 }
 
 impl Embedded {
-    pub fn new(fixture: &Fixture, teams: [&Team; 2]) -> Result<Self> {
-        let mut scene = Scene::new(fixture.settings);
+    pub fn new(conditions: &Conditions, teams: [&Team; 2]) -> Result<Self> {
+        let mut scene = Scene::new(conditions.settings);
         for team in teams {
-            for unum in numbers(fixture.players) {
+            for unum in conditions.numbers() {
                 scene.add(team.cloneable_agent(team.robot_type(unum)), unum)?;
             }
         }

@@ -1,4 +1,4 @@
-//! An opponent that anybody should beat.
+//! A baseline opponent, which ignores the ball.
 
 use rabona_kinematics::Pose;
 use rand::{RngExt, SeedableRng};
@@ -13,21 +13,22 @@ use crate::world::World;
 
 /// Beams to a random place, and then walks at a new random velocity every few seconds.
 #[derive(Clone, Debug)]
-struct Wanderer {
+struct RandomWalk {
     seed: u64,
     rng: Option<Pcg64Mcg>,
-    next_whim: f64,
+    /// The time at which it next changes its velocity.
+    next_change: f64,
     has_lined_up: bool,
 }
 
 pub fn random_team(seed: u64) -> Team {
     Team::new(
         "Random".parse().expect("the name is plain"),
-        Wanderer { seed, rng: None, next_whim: 0.0, has_lined_up: false },
+        RandomWalk { seed, rng: None, next_change: 0.0, has_lined_up: false },
     )
 }
 
-impl Behaviour for Wanderer {
+impl Behaviour for RandomWalk {
     fn think(&mut self, world: &World, skills: &mut Skills) {
         let Some(unum) = world.unum() else { return };
         let rng = self.rng.get_or_insert_with(|| {
@@ -41,8 +42,8 @@ impl Behaviour for Wanderer {
                 1.5 * (f64::from(unum.get()) - 6.0),
                 0.0,
             ));
-        } else if !is_lining_up && world.now() >= self.next_whim {
-            self.next_whim = world.now() + rng.random_range(1.0..4.0);
+        } else if !is_lining_up && world.now() >= self.next_change {
+            self.next_change = world.now() + rng.random_range(1.0..4.0);
             let position = world.pose().position;
             if world.pitch().clamp(position, 0.0) == position {
                 skills.walk(Twist::new(

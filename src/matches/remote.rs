@@ -1,148 +1,124 @@
-//! A game over TCP, with this thread as trainer and as the built-in teams' players.
+//! A game over TCP. This thread is the trainer, runs the built-in teams' players, and is the server
+//! too unless an external one is given.
 
 use std::collections::HashMap;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{PlayerId, SYN, Side, Snapshot, TrainerCommand};
+use rabona_protocol::{ActiveClock, PlayerId, SYN, Side, Snapshot, TrainerCommand, Unum};
 use rabona_simulator::{Pace, Server, Twin};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
-use super::{Entrant, Fixture, Venue, numbers};
+use super::conditions::Conditions;
+use super::entrant::Entrant;
+use super::venue::Venue;
 use crate::agent::Agent;
+use crate::env::debug_state::DebugState;
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::env::process::{LOOPBACK, Ports, Process};
-use crate::net::{Client, ClientError, Session};
-use crate::skills::DebugState;
+use crate::net::{Client, ClientError, Session, Timeout};
 use crate::team::Team;
+use crate::util::interrupt::{self, Interrupted};
 
-/// A team that has had no new player for so long will have no more.
-const JOINING_PATIENCE: Duration = Duration::from_secs(30);
-const CHECK_INTERVAL: Duration = Duration::from_millis(200);
-/// How long a cycle takes while other teams' players join rcssserver3d.
-const USHERED_CYCLE: Duration = Duration::from_millis(250);
+/// How long a cycle takes while an external team joins an external server.
+const THROTTLED_CYCLE: Duration = Duration::from_millis(250);
 
-/// What the built-in players thought last.
+/// The built-in players' latest debug states.
 type DebugStates = Arc<Mutex<HashMap<PlayerId, DebugState>>>;
 
 pub struct Remote {
-    // Dropped in this order: a team must not see its server go, and start to complain.
-    teams: Vec<Process>,
+    // Fields are dropped in this order, so that no team outlives its server.
+    external_teams: [Option<Process>; 2],
     players: JoinSet<Result<(), ClientError>>,
     debug_states: Option<DebugStates>,
-    trainer: MonitorClient,
+    monitor: MonitorClient,
     runtime: Runtime,
-    _server: Option<Process>,
+    server: Option<Process>,
 }
 
 impl Remote {
-    pub fn start(fixture: &Fixture, is_shown: bool) -> Result<Self> {
+    /// Starts the server and the teams, and returns once both teams have joined.
+    pub fn start(entrants: &[Entrant; 2], conditions: &Conditions, is_shown: bool) -> Result<Self> {
+        let commands: Vec<_> = entrants.iter().filter_map(Entrant::command).collect();
         let (mut ports, runtime) =
-            (Ports::for_commands(fixture.server.as_deref(), &fixture.commands())?, runtime()?);
-        let mut server =
-            fixture.server.as_deref().map(|command| Process::start(command, ports)).transpose()?;
-        let mut trainer = runtime.block_on(async {
+            (Ports::for_commands(conditions.server.as_deref(), &commands)?, runtime()?);
+        let mut server = conditions
+            .server
+            .as_deref()
+            .map(|command| Process::start(command, ports))
+            .transpose()?;
+        let mut monitor = runtime.block_on(async {
             if let Some(server) = &mut server {
                 return MonitorClient::await_server(server, ports.monitors).await;
             }
+            // A port that may be any is chosen as it is bound, so that no parallel game can take it.
+            let address =
+                |port, usual| (Ipv4Addr::LOCALHOST, if port == usual { port } else { 0 }).into();
             let twin = Server::bind(
-                Twin::new(fixture.settings),
+                Twin::new(conditions.settings),
                 Pace::Sync,
-                (Ipv4Addr::LOCALHOST, ports.agents).into(),
-                (Ipv4Addr::LOCALHOST, ports.monitors).into(),
+                address(ports.agents, Ports::LEAGUE.agents),
+                address(ports.monitors, Ports::LEAGUE.monitors),
             )?;
-            ports.monitors = twin.addresses()?[1].port();
+            [ports.agents, ports.monitors] = twin.addresses()?.map(|address| address.port());
             tokio::spawn(twin.run());
             MonitorClient::connect(LOOPBACK, ports.monitors).await
         })?;
         if is_shown {
-            trainer.follow_joints();
+            monitor.follow_joints();
         }
         let debug_states = is_shown.then(DebugStates::default);
         let mut remote = Self {
-            teams: Vec::new(),
+            external_teams: [None, None],
             players: JoinSet::new(),
             debug_states,
-            trainer,
+            monitor,
             runtime,
-            _server: server,
+            server,
         };
         for side in Side::BOTH {
             remote
-                .admit(fixture, side, ports)
-                .with_context(|| format!("the {side} team did not come"))?;
+                .admit(side, &entrants[side], conditions, ports)
+                .with_context(|| format!("the {side} team did not join"))?;
         }
         Ok(remote)
     }
 
-    fn admit(&mut self, fixture: &Fixture, side: Side, ports: Ports) -> Result<()> {
-        let client = Client::new(LOOPBACK, ports.agents);
-        self.runtime.block_on(async {
-            let mut ushers = JoinSet::new();
-            match &fixture.entrants[side] {
-                Entrant::BuiltIn(team) => field(
-                    team,
-                    fixture.players,
-                    &client,
-                    self.debug_states.as_ref(),
-                    &mut self.players,
-                ),
-                Entrant::Command(command) => {
-                    if fixture.server.is_some() {
-                        ushers.spawn(usher(&client).await?);
-                    }
-                    self.teams.push(Process::start(command, ports)?);
-                }
+    fn admit(
+        &mut self,
+        side: Side,
+        entrant: &Entrant,
+        conditions: &Conditions,
+        ports: Ports,
+    ) -> Result<()> {
+        let (client, numbers) = (Client::new(LOOPBACK, ports.agents), conditions.numbers());
+        let mut throttles = JoinSet::new();
+        match entrant {
+            Entrant::BuiltIn(team) => {
+                numbers.iter().for_each(|&unum| self.spawn_player(team, unum, &client))
             }
-            let (mut joined, mut deadline) = (0, Instant::now() + 2 * JOINING_PATIENCE);
-            while joined < fixture.players {
-                timeout(CHECK_INTERVAL, self.trainer.advance()).await.unwrap_or(Ok(()))?;
-                let present = self
-                    .trainer
-                    .snapshot()
-                    .players
-                    .iter()
-                    .filter(|player| player.id.side == side)
-                    .count();
-                if present > joined {
-                    (joined, deadline) = (present, Instant::now() + JOINING_PATIENCE);
+            Entrant::Command(command) => {
+                if self.server.is_some() {
+                    throttles
+                        .spawn_on(self.runtime.block_on(throttle(&client))?, self.runtime.handle());
                 }
-                self.players.try_join_next().transpose()?.transpose()?;
-                let is_external = matches!(fixture.entrants[side], Entrant::Command(_));
-                let mut team = self.teams.last_mut().filter(|_| is_external);
-                team.as_mut().map_or(Ok(()), |team| team.check())?;
-                if Instant::now() > deadline || team.as_ref().is_some_and(|team| !team.is_alive()) {
-                    ensure!(
-                        joined > 0,
-                        "no player has joined{}",
-                        team.map(|team| team.last_words()).unwrap_or_default()
-                    );
-                    tracing::warn!("the {side} team plays with {joined} of {}", fixture.players);
-                    break;
-                }
+                self.external_teams[side] = Some(Process::start(command, ports)?);
             }
-            ushers.shutdown().await;
-            Ok(())
-        })
+        }
+        self.await_players(side, numbers.len(), conditions.join_timeout)?;
+        self.runtime.block_on(throttles.shutdown());
+        Ok(())
     }
-}
 
-fn field(
-    team: &Team,
-    count: usize,
-    client: &Client,
-    debug_states: Option<&DebugStates>,
-    players: &mut JoinSet<Result<(), ClientError>>,
-) {
-    for unum in numbers(count) {
+    fn spawn_player(&mut self, team: &Team, unum: Unum, client: &Client) {
         let (client, mut agent) =
             (client.clone().with_unum(unum), team.agent(team.robot_type(unum)));
-        let debug_states = debug_states.cloned();
+        let debug_states = self.debug_states.clone();
         let note = move |agent: &Agent<_>| {
             if let Some(Ok(mut debug_states)) = debug_states.as_deref().map(Mutex::lock) {
                 debug_states.insert(
@@ -151,19 +127,76 @@ fn field(
                 );
             }
         };
-        players.spawn(async move { client.play_observed(&mut agent, note).await });
+        self.players.spawn_on(
+            async move { client.play_observed(&mut agent, note).await },
+            self.runtime.handle(),
+        );
+    }
+
+    /// Waits until the team is complete, or will get no more players. It must have at least one.
+    fn await_players(&mut self, side: Side, expected: usize, limit: Duration) -> Result<()> {
+        let (mut joined, mut deadline) = (0, Timeout::new(limit));
+        while joined < expected {
+            interrupt::check()?;
+            let frame = self.runtime.block_on(async {
+                timeout(ActiveClock::POLL_INTERVAL, self.monitor.advance()).await
+            });
+            frame.unwrap_or(Ok(())).map_err(|error| self.with_server_output(error))?;
+            self.check_players()?;
+            let present =
+                self.snapshot().players.iter().filter(|player| player.id.side == side).count();
+            if present > joined {
+                (joined, deadline) = (present, Timeout::new(limit));
+                continue;
+            }
+            if let Some(team) = &mut self.external_teams[side] {
+                team.check()?;
+                if !team.is_alive() {
+                    ensure!(
+                        joined > 0,
+                        "its command ended, and no player has joined{}",
+                        team.output_tail()
+                    );
+                    break;
+                }
+            }
+            if deadline.is_over() {
+                let wait = format!("within {} s (--join-timeout)", limit.as_secs_f64());
+                ensure!(joined > 0, "no player has joined {wait}{}", self.output_tail(side));
+                tracing::warn!(
+                    "the {side} team plays with {joined} of {expected}: no more joined {wait}"
+                );
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if a built-in player has.
+    fn check_players(&mut self) -> Result<()> {
+        self.players.try_join_next().transpose()?.transpose()?;
+        Ok(())
+    }
+
+    fn with_server_output(&self, error: anyhow::Error) -> anyhow::Error {
+        match &self.server {
+            Some(server) if !error.is::<Interrupted>() => {
+                anyhow!("{error:#}{}", server.output_tail())
+            }
+            _ => error,
+        }
     }
 }
 
-/// Builds a robot without a team, and returns the task in which it slows the server down.
+/// Builds a robot without a team, and returns a task that slows the server by answering late.
 ///
-/// A sync server stalls for good on a client that sends no `syn` five cycles after it connected,
-/// and most teams' handshakes count on cycles being slow.
-async fn usher(client: &Client) -> Result<impl Future<Output = ()> + use<>> {
+/// rcssserver3d in sync mode stalls for good on a client that has sent no `syn` five cycles after
+/// it connected, and most teams' handshakes count on cycles being slow.
+async fn throttle(client: &Client) -> Result<impl Future<Output = ()> + use<>> {
     let (mut link, ..) = Session::build_robot(client, RobotType::default()).await?;
     Ok(async move {
         loop {
-            sleep(USHERED_CYCLE).await;
+            sleep(THROTTLED_CYCLE).await;
             while let Ok(Some(_)) = link.queued() {}
             link.send(|out| out.extend(SYN.bytes())).await;
         }
@@ -172,21 +205,25 @@ async fn usher(client: &Client) -> Result<impl Future<Output = ()> + use<>> {
 
 impl Venue for Remote {
     fn advance(&mut self) -> Result<()> {
-        self.runtime.block_on(self.trainer.advance())?;
-        self.players.try_join_next().transpose()?.transpose()?;
-        ensure!(!self.snapshot().players.is_empty(), "every player has left");
-        Ok(())
+        self.runtime
+            .block_on(self.monitor.advance())
+            .map_err(|error| self.with_server_output(error))?;
+        self.check_players()
     }
 
     fn snapshot(&self) -> &Snapshot {
-        self.trainer.snapshot()
+        self.monitor.snapshot()
+    }
+
+    fn command(&mut self, command: TrainerCommand) {
+        self.runtime.block_on(self.monitor.command(command));
     }
 
     fn debug_state(&self, player: PlayerId) -> Option<DebugState> {
         self.debug_states.as_ref()?.lock().ok()?.get(&player).cloned()
     }
 
-    fn command(&mut self, command: TrainerCommand) {
-        self.runtime.block_on(self.trainer.command(command));
+    fn output_tail(&self, side: Side) -> String {
+        self.external_teams[side].as_ref().map(Process::output_tail).unwrap_or_default()
     }
 }

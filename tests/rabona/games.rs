@@ -31,7 +31,15 @@ fn a_game_depends_on_its_seed_alone_and_has_every_statistic() {
             "recovery_s",
             "fouls",
             "set_plays",
-            "set_plays_not_taken"
+            "set_plays_not_taken",
+            "possession",
+            "shots",
+            "shots_on_target",
+            "passes",
+            "passes_completed",
+            "saves",
+            "dives",
+            "regain_s"
         ]
     );
 }

@@ -1,1 +1,15 @@
-//! Statistics and events of a match, from its monitor frames.
+//! A game's events and statistics, from the true state in its monitor frames.
+//!
+//! Monitors are not told who touches the ball, so that is inferred from how the ball moves. The
+//! same code therefore serves a live game, our recordings and any server's log.
+
+pub mod analyser;
+mod bodies;
+mod calls;
+pub mod event;
+mod kick_lengths;
+mod plays;
+mod possession;
+
+pub mod totals;
+mod touches;

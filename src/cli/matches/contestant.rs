@@ -1,0 +1,171 @@
+//! A team as the command line names it: a built-in one, a team file or a start command.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use crate::matches::entrant::Entrant;
+use crate::matches::random::random_team;
+use crate::motion::Motions;
+use crate::team::Team;
+
+/// The name of the program's own team, with the flags that change it.
+pub const OURS: &str = "ours";
+/// The shipped team, whatever the flags say.
+const STOCK: &str = "stock";
+/// A longer start command is cut in tables.
+const LABEL_WIDTH: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    /// As it was typed.
+    source: String,
+    kind: Kind,
+    /// Whether flags such as `--motions` reach it.
+    pub is_ours: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Team(Box<Team>),
+    /// The random team, which gets a new seed in every game.
+    Random,
+    Command,
+}
+
+/// The teams that the command line's names refer to.
+#[derive(Clone, Copy, Debug)]
+pub struct Roster<'a> {
+    /// The program's own team, which a team file changes.
+    pub program: &'a Team,
+    /// That team with flags such as `--motions` applied.
+    pub ours: &'a Team,
+}
+
+impl<'a> Roster<'a> {
+    pub fn without_flags(program: &'a Team) -> Self {
+        Self { program, ours: program }
+    }
+
+    /// Reads the teams, and warns once of each motion file that will not play.
+    pub fn read<'s>(
+        self,
+        sources: impl IntoIterator<Item = &'s String>,
+    ) -> Result<Vec<Contestant>> {
+        let mut teams: Vec<Contestant> = Vec::new();
+        for source in sources {
+            let new = self.contestant(source)?;
+            let is_known = teams
+                .iter()
+                .any(|known| known.source == new.source || known.is_ours && new.is_ours);
+            if let (Kind::Team(team), false) = (&new.kind, is_known) {
+                team.motions().warn(team.played_types());
+            }
+            teams.push(new);
+        }
+        Ok(teams)
+    }
+
+    fn contestant(self, source: &str) -> Result<Contestant> {
+        ensure!(
+            !source.trim().is_empty(),
+            "a team is a team file, a built-in team or a command, and cannot be empty"
+        );
+        let name = source.to_lowercase();
+        let is_ours =
+            name != STOCK && (name == OURS || name == self.ours.name().as_str().to_lowercase());
+        let built_in = |team: Team| Kind::Team(team.into());
+        let kind = match name.as_str() {
+            _ if is_ours => built_in(self.ours.clone()),
+            STOCK | "rabona" => built_in(Team::default()),
+            "rabona-ik" => {
+                built_in(Team::default().with_motions(Motions::default().with_ik_gait()))
+            }
+            "random" => Kind::Random,
+            _ if is_team_file(source) => built_in(self.program.clone().with_file(source)?),
+            _ => Kind::Command,
+        };
+        Ok(Contestant { source: source.to_owned(), kind, is_ours })
+    }
+}
+
+/// Whether an argument means a team file or its folder, even one that is missing. A command may
+/// end in a `.toml` file too, but only after a space.
+fn is_team_file(source: &str) -> bool {
+    let path = Path::new(source);
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    path.is_dir() || is_toml && (path.exists() || !source.contains(char::is_whitespace))
+}
+
+impl Contestant {
+    pub fn entrant(&self, seed: u64) -> Entrant {
+        match &self.kind {
+            Kind::Team(team) => Entrant::BuiltIn(team.clone()),
+            Kind::Random => Entrant::BuiltIn(random_team(seed).into()),
+            Kind::Command => Entrant::Command(self.source.clone()),
+        }
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        matches!(self.kind, Kind::Command).then_some(&self.source)
+    }
+
+    /// A command's team has no name until it has joined a server.
+    fn name(&self) -> Option<String> {
+        match self.entrant(0) {
+            Entrant::BuiltIn(team) => Some(team.name().to_string()),
+            Entrant::Command(_) => None,
+        }
+    }
+
+    /// A short text that tells it from other teams, even of the same name.
+    pub fn label(&self) -> String {
+        let source = match self.source.chars().count() > LABEL_WIDTH && self.command().is_some() {
+            true => format!("{:.1$}…", self.source, LABEL_WIDTH - 1),
+            false => self.source.clone(),
+        };
+        match self.name() {
+            Some(name) if name.eq_ignore_ascii_case(&source) => name,
+            Some(name) => format!("{name} ({source})"),
+            None => format!("`{source}`"),
+        }
+    }
+
+    /// What it plays, in one line.
+    fn summary(&self) -> String {
+        match &self.kind {
+            Kind::Team(team) => team.summary(),
+            Kind::Random => "walks at random".to_owned(),
+            Kind::Command => format!("started by `{}`", self.source),
+        }
+    }
+
+    /// Who it is and what it plays, for a header.
+    pub fn description(&self) -> String {
+        match self.kind {
+            Kind::Command => format!("the team {}", self.summary()),
+            _ => format!("{}: {}", self.label(), self.summary()),
+        }
+    }
+
+    pub fn plays_like(&self, other: &Self) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::Team(team), Kind::Team(other)) => team.plays_like(other),
+            (Kind::Random, Kind::Random) => true,
+            _ => self.source == other.source,
+        }
+    }
+
+    /// Changes whenever what the team plays does, as far as we can tell.
+    pub fn identity(&self) -> String {
+        match &self.kind {
+            Kind::Team(team) => format!("{} with checksum {:08x}", team.name(), team.fingerprint()),
+            _ => self.source.clone(),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({ "source": self.source, "name": self.name(), "plays": self.summary() })
+    }
+}

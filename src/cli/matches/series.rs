@@ -1,0 +1,296 @@
+//! What `match`, `compare` and `league` share: their options, and the running of their games.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use rabona_protocol::{Side, Snapshot};
+use serde_json::{Value, json};
+
+use super::contestant::Contestant;
+use super::table::printable;
+use crate::cli::options::{Jobs, TwinOptions, positive};
+use crate::cli::progress::{Progress, progress_bar};
+use crate::env::process::Ports;
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::matches::conditions::Conditions;
+use crate::matches::fixture::{Fixture, OnFrame};
+use crate::matches::outcome::Outcome;
+use crate::matches::results::{Ending, Game, Pairing, Plan, Results, ResultsFile};
+use crate::matches::series::{Organiser, play_series};
+use crate::util::interrupt;
+use crate::util::statistics::derive_seed;
+use crate::viewer::telemetry::Telemetry;
+
+pub const MOST_GAMES: u32 = 100_000;
+/// The progress bar is updated at every so many frames.
+const FRAMES_PER_UPDATE: u64 = 25;
+
+#[derive(Debug, clap::Args)]
+pub struct SeriesOptions {
+    /// Game time; a half is 300
+    #[arg(long, value_name = "S", default_value_t = 600.0, value_parser = positive)]
+    pub seconds: f64,
+    /// Players a side
+    #[arg(long, value_name = "N", default_value_t = 11, value_parser = clap::value_parser!(u8).range(1..=11))]
+    players: u8,
+    /// Play on the server that this command starts, with {agent_port} and {monitor_port} filled in
+    #[arg(long, value_name = "COMMAND")]
+    server: Option<String>,
+    /// Wait this many seconds for each player of a team to join
+    #[arg(long, value_name = "S", default_value_t = Conditions::JOIN_TIMEOUT.as_secs_f64(), value_parser = positive)]
+    join_timeout: f64,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Store each result in results.jsonl in this folder, as soon as its game ends
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Keep the stored results that count, and play the other games
+    #[arg(long)]
+    pub resume: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    twin: TwinOptions,
+}
+
+impl SeriesOptions {
+    /// Their seed is that of the first game.
+    pub fn conditions(&self) -> Result<Conditions> {
+        ensure!(
+            self.server.is_none() || !self.twin.changes_rules(),
+            "the twin's settings do not reach another --server"
+        );
+        Ok(Conditions {
+            players: self.players.into(),
+            seconds: self.seconds,
+            settings: self.twin.settings(),
+            server: self.server.clone(),
+            join_timeout: Duration::try_from_secs_f64(self.join_timeout).unwrap_or(Duration::MAX),
+        })
+    }
+}
+
+/// Where a series stands after a result.
+#[derive(Debug, Default)]
+pub struct Status {
+    /// Shown with the result, and beside the progress bar.
+    pub note: String,
+    pub is_over: bool,
+}
+
+/// Games between some teams.
+pub struct Series<'a> {
+    /// The subcommand.
+    pub command: &'static str,
+    pub options: &'a SeriesOptions,
+    pub conditions: &'a Conditions,
+    pub contestants: &'a [Contestant],
+    pub schedule: &'a [Pairing],
+    /// Where the results are stored, if anywhere.
+    pub folder: Option<&'a Path>,
+    pub telemetry: &'a (dyn Fn(Pairing) -> Result<Telemetry> + Sync),
+    pub status: &'a (dyn Fn(&Results) -> Status + Sync),
+}
+
+impl Series<'_> {
+    /// Plays the games, and prints and stores each result as it comes. After a signal it returns
+    /// the results so far, which the caller reports before it calls [`interrupt::check`].
+    pub fn play(&self) -> Result<Results> {
+        ensure!(
+            self.folder.is_some() || !self.options.resume,
+            "--resume needs the --out folder that holds the results"
+        );
+        let opened =
+            self.folder.map(|folder| ResultsFile::open(folder, self.plan(), self.options.resume));
+        let (file, results) = opened.transpose()?.unzip();
+        let mut results = results.unwrap_or_default();
+        results.retain(|&number, game| self.schedule.get(number) == Some(&game.pairing));
+        if self.options.resume {
+            tracing::info!("resuming with {} stored games", results.len());
+        }
+        let status = (self.status)(&results);
+        if status.is_over {
+            return Ok(results);
+        }
+        interrupt::catch();
+        self.options.jobs.start()?;
+        let board = Board { ended: results.len(), running: BTreeMap::new(), note: status.note };
+        let run = Run {
+            series: self,
+            progress: progress_bar("playing"),
+            board: board.into(),
+            frames: 0.into(),
+        };
+        let started = Instant::now();
+        let results = play_series(self.schedule, results, file, self.can_run_in_parallel(), &run);
+        run.progress.finish();
+        let simulated = run.frames.into_inner() as f64 * FRAME_SECONDS;
+        if simulated > 0.0 {
+            tracing::info!(
+                "played at {:.1} times real time",
+                simulated / started.elapsed().as_secs_f64()
+            );
+        }
+        results
+    }
+
+    /// Commands that cannot be told a port would all meet on the league's.
+    fn can_run_in_parallel(&self) -> bool {
+        let server = self.conditions.server.as_deref();
+        let mut commands = self.contestants.iter().filter_map(Contestant::command).chain(server);
+        commands.all(Ports::can_be_set_in)
+            && server.is_none_or(|server| server.contains("{monitor_port}"))
+    }
+
+    fn plan(&self) -> Plan {
+        let Conditions { players, seconds, settings, server, .. } = self.conditions;
+        let teams: Vec<_> = self.contestants.iter().map(Contestant::identity).collect();
+        let entries = [
+            ("command", json!(self.command)),
+            ("teams", json!(teams)),
+            ("--seconds", json!(seconds)),
+            ("--players", json!(players)),
+            ("--server", json!(server)),
+            ("--seed", json!(settings.seed)),
+            ("--rules", json!(settings.rules.to_string())),
+            ("--no-referee", json!(!settings.referee)),
+            ("--no-noise", json!(!settings.noise)),
+            ("--exact-positions", json!(settings.exact_positions)),
+            ("--penalty-shootout", json!(settings.penalty_shootout)),
+            ("--rounds", json!([settings.shootout_rounds.min, settings.shootout_rounds.max])),
+            ("--ball-holding", json!(settings.ball_holding.is_some())),
+        ];
+        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    /// As in "seed 3: Mine (mine.toml) 2:1 Rabona (stock)".
+    fn result_line(&self, game: &Game) -> String {
+        let [left, right] = game.pairing.teams.map(|team| self.contestants[team].label());
+        let result = match &game.ending {
+            Ending::Outcome(outcome) => {
+                format!("{left} {}:{} {right}", outcome.left.goals, outcome.right.goals)
+            }
+            Ending::Error(_) => format!("{left} against {right} failed"),
+        };
+        let mark = if game.counted().is_some() { "" } else { " (left out)" };
+        printable(&format!("seed {}: {result}{mark}", game.pairing.seed))
+    }
+}
+
+/// A series while it is being played.
+struct Run<'a> {
+    series: &'a Series<'a>,
+    progress: Progress,
+    board: Mutex<Board>,
+    frames: AtomicU64,
+}
+
+/// What the progress bar shows.
+struct Board {
+    ended: usize,
+    /// The share that has been played of each running game, by its number.
+    running: BTreeMap<usize, f64>,
+    note: String,
+}
+
+impl Run<'_> {
+    fn board(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_single_game(&self) -> bool {
+        self.series.schedule.len() == 1
+    }
+
+    /// Under `--json` the standard output is kept for the one object at the end.
+    fn print(&self, game: &Game, note: &str) -> Result<()> {
+        let line = format!(
+            "{}{}{note}",
+            self.series.result_line(game),
+            if note.is_empty() { "" } else { "; " }
+        );
+        match self.series.options.json {
+            true => tracing::info!("{line}"),
+            false => say!("{line}"),
+        }
+        Ok(())
+    }
+}
+
+impl Organiser for Run<'_> {
+    fn play(&self, pairing: Pairing, on_frame: OnFrame<'_>) -> Result<Outcome> {
+        let mut conditions = self.series.conditions.clone();
+        conditions.settings.seed = pairing.seed;
+        let entrants = Side::BOTH.map(|side| {
+            self.series.contestants[pairing.teams[side]]
+                .entrant(derive_seed(pairing.seed, side as u64))
+        });
+        Fixture::new(entrants, conditions)?.play((self.series.telemetry)(pairing)?, on_frame)
+    }
+
+    fn on_frame(&self, number: usize, snapshot: &Snapshot, played: f64) {
+        if self.frames.fetch_add(1, Ordering::Relaxed).is_multiple_of(FRAMES_PER_UPDATE) {
+            let mut board = self.board();
+            board.running.insert(number, played);
+            let games = board.ended as f64 + board.running.values().sum::<f64>();
+            let [left, right] = snapshot.score;
+            let message =
+                if self.is_single_game() { format!("{left}:{right}") } else { board.note.clone() };
+            self.progress.show(games / self.series.schedule.len() as f64, message);
+        }
+    }
+
+    fn on_result(&self, game: &Game, results: &Results) -> Result<ControlFlow<()>> {
+        let Status { note, is_over } = (self.series.status)(results);
+        let mut board = self.board();
+        board.running.remove(&game.number);
+        board.ended = results.len();
+        let is_news = std::mem::replace(&mut board.note, note) != board.note;
+        self.progress.suspend(|| {
+            let seed = game.pairing.seed;
+            match &game.ending {
+                Ending::Outcome(outcome) => outcome.faults.iter().for_each(|fault| {
+                    tracing::warn!(
+                        "the game with seed {seed} does not count: {}{}",
+                        fault.cause,
+                        fault.output
+                    );
+                }),
+                Ending::Error(_) if self.is_single_game() => {}
+                Ending::Error(error) => tracing::warn!("the game with seed {seed} failed: {error}"),
+            }
+            if self.is_single_game() {
+                Ok(())
+            } else {
+                self.print(game, if is_news { &board.note } else { "" })
+            }
+        })?;
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}
+
+/// The seed and the cause of each game that does not count.
+pub fn left_out(results: &Results) -> Vec<Value> {
+    let games = results.values().filter_map(|game| Some(json!({ "seed": game.pairing.seed, "teams": game.pairing.teams, "cause": game.why_left_out()? })));
+    games.collect()
+}
+
+/// Prints them, each with the first line of its cause.
+pub fn print_left_out(results: &Results) -> Result<()> {
+    for game in results.values() {
+        if let Some(cause) = game.why_left_out() {
+            say!(
+                "Left out, seed {}: {}",
+                game.pairing.seed,
+                cause.lines().next().unwrap_or_default()
+            );
+        }
+    }
+    Ok(())
+}

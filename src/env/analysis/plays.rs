@@ -1,0 +1,210 @@
+//! Shots, passes, saves and goals. Each is decided by where the ball goes after a touch, and by who
+//! touches it next.
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec2, Vec3};
+use rabona_protocol::{GRAVITY, Phase, Pitch, PlayMode, PlayerId, Side};
+
+use super::event::{Event, EventKind, KEEPER, Moment, Outcome};
+use super::touches::{AIR_DECAY, ROLLING_DECAY, Touch};
+
+/// A ball that is to cross the goal line within this of a post is a shot, in metres.
+const SHOT_MARGIN: f64 = 1.5;
+/// A ball that an opponent stops sooner, in metres, and that was slower, in m/s, was being dribbled.
+const SHOT_LENGTH: f64 = 1.0;
+const SHOT_SPEED: f64 = 4.0;
+/// A pass is at least this long, in metres, and this fast, in m/s.
+const PASS_LENGTH: f64 = 1.5;
+const PASS_SPEED: f64 = 1.5;
+/// Touches by one player within this time are one contact.
+const CONTACT_SECONDS: f64 = 0.1;
+/// A shot that an opponent has touched is still the shooter's goal if it goes in within this time.
+const DEFLECTION_SECONDS: f64 = 3.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plays {
+    pitch: Pitch,
+    flight: Option<Flight>,
+    stopped_shot: Option<StoppedShot>,
+}
+
+/// The ball's way since the last touch.
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    touch: Touch,
+    ball: Vec2<Field>,
+    /// Where the ball would come to rest if nothing were in its way.
+    destination: Vec2<Field>,
+    top_speed: f64,
+    /// How fast the ball came to the player, in m/s.
+    arrival_speed: f64,
+    is_deflected: bool,
+}
+
+impl Flight {
+    /// Whether the player has driven the ball, which has not just bounced off him.
+    fn is_kick(&self) -> bool {
+        self.top_speed >= PASS_SPEED && self.top_speed > self.arrival_speed
+    }
+}
+
+/// A shot that an opponent has touched, and that may yet go in.
+#[derive(Clone, Debug)]
+struct StoppedShot {
+    shot: Event,
+    stop: Touch,
+}
+
+/// What ends a flight.
+#[derive(Clone, Copy, Debug)]
+enum End {
+    Touch(Touch),
+    /// Play has stopped, and is in this mode.
+    Stoppage(PlayMode),
+}
+
+impl Plays {
+    pub fn new(pitch: Pitch) -> Self {
+        Self { pitch, ..Self::default() }
+    }
+
+    pub fn touch(&mut self, touch: Touch, events: &mut Vec<Event>) {
+        if self.stopped_shot.as_ref().is_some_and(|stopped| stopped.shot.side == touch.player.side)
+        {
+            self.confirm_stop(events);
+        }
+        // One bounce off a robot can span several frames.
+        let same_contact = self.flight.filter(|flight| {
+            flight.touch.player == touch.player
+                && touch.moment.time - flight.touch.moment.time < CONTACT_SECONDS
+        });
+        let arrival_speed = same_contact.map_or(touch.arrival_speed, |flight| flight.arrival_speed);
+        self.end_flight(End::Touch(touch), events);
+        self.flight = Some(Flight {
+            touch,
+            ball: touch.place,
+            destination: touch.place,
+            top_speed: 0.0,
+            arrival_speed,
+            is_deflected: false,
+        });
+    }
+
+    /// The ball has hit a post or the net, so its course no longer says where it was aimed.
+    pub fn deflect(&mut self) {
+        if let Some(flight) = &mut self.flight {
+            flight.is_deflected = true;
+        }
+    }
+
+    pub fn follow(
+        &mut self,
+        moment: Moment,
+        ball: Vec3<Field>,
+        velocity: Vec3<Field>,
+        events: &mut Vec<Event>,
+    ) {
+        let is_over =
+            |stopped: &StoppedShot| moment.time - stopped.stop.moment.time > DEFLECTION_SECONDS;
+        if self.stopped_shot.as_ref().is_some_and(is_over) {
+            self.confirm_stop(events);
+        }
+        let Some(flight) = &mut self.flight else { return };
+        flight.ball = ball.xy();
+        if !flight.is_deflected {
+            let height = (ball.z() - self.pitch.ball_radius).max(0.0);
+            let airborne =
+                (velocity.z() + (velocity.z().powi(2) + 2.0 * GRAVITY * height).sqrt()) / GRAVITY;
+            let kept = (-AIR_DECAY * airborne).exp();
+            flight.destination =
+                ball.xy() + velocity.xy() * ((1.0 - kept) / AIR_DECAY + kept / ROLLING_DECAY);
+            flight.top_speed = flight.top_speed.max(velocity.xy().length());
+        }
+    }
+
+    /// Play has stopped without a goal.
+    pub fn stop(&mut self, mode: PlayMode, events: &mut Vec<Event>) {
+        self.confirm_stop(events);
+        self.end_flight(End::Stoppage(mode), events);
+    }
+
+    pub fn goal(&mut self, moment: Moment, side: Side, ball: Vec2<Field>, events: &mut Vec<Event>) {
+        let deflected = self.stopped_shot.take_if(|stopped| stopped.shot.side == side);
+        self.confirm_stop(events);
+        let last_touch = self.flight.take().map(|flight| flight.touch);
+        let direct = last_touch
+            .filter(|touch| touch.player.side == side)
+            .map(|touch| begun_by(touch, EventKind::Shot));
+        let shot = direct.or(deflected.map(|stopped| stopped.shot));
+        let unum = shot.as_ref().and_then(|shot| shot.unum);
+        events.extend(shot.map(|shot| shot.ending(ball, Outcome::Goal)));
+        events.push(Event { unum, ..Event::of_team(EventKind::Goal, moment, side, ball) });
+    }
+
+    fn confirm_stop(&mut self, events: &mut Vec<Event>) {
+        let Some(StoppedShot { shot, stop }) = self.stopped_shot.take() else { return };
+        let is_saved = shot.outcome == Some(Outcome::Saved);
+        events.push(shot);
+        events.extend(is_saved.then(|| begun_by(stop, EventKind::Save)));
+    }
+
+    fn end_flight(&mut self, end: End, events: &mut Vec<Event>) {
+        let Some(flight) = self.flight.take() else { return };
+        let (kicker, length) = (flight.touch.player, flight.touch.place.distance(flight.ball));
+        let next = match end {
+            End::Touch(touch) => Some(touch),
+            End::Stoppage(_) => None,
+        };
+        let reaches_own_team = next.is_some_and(|touch| touch.player.side == kicker.side);
+        let is_struck = length >= SHOT_LENGTH || flight.top_speed >= SHOT_SPEED;
+        if let Some(miss) =
+            self.miss(&flight).filter(|&miss| miss < SHOT_MARGIN && is_struck && !reaches_own_team)
+        {
+            let outcome = match next.filter(|_| miss <= 0.0 && !flight.is_deflected) {
+                Some(touch) if touch.player.unum.get() == KEEPER => Outcome::Saved,
+                Some(_) => Outcome::Blocked,
+                None => Outcome::OffTarget,
+            };
+            let shot = begun_by(flight.touch, EventKind::Shot).ending(flight.ball, outcome);
+            self.confirm_stop(events);
+            match next {
+                Some(stop) => self.stopped_shot = Some(StoppedShot { shot, stop }),
+                None => events.push(shot),
+            }
+        } else if length >= PASS_LENGTH && flight.is_kick() {
+            events.extend(pass(&flight, kicker, end));
+        }
+    }
+
+    /// How far outside a post the ball is to cross the opponents' goal line, if it gets that far.
+    /// It is negative between the posts.
+    fn miss(&self, flight: &Flight) -> Option<f64> {
+        let [from, to] = [flight.touch.place, flight.destination]
+            .map(|point| flight.touch.player.side.view(point));
+        let line = self.pitch.their_goal().x();
+        (from.x() < line && to.x() >= line).then(|| {
+            let crossing = from + (to - from) * ((line - from.x()) / (to.x() - from.x()));
+            crossing.y().abs() - self.pitch.goal_width / 2.0
+        })
+    }
+}
+
+/// A player who reaches his own ball first has not passed it.
+fn pass(flight: &Flight, kicker: PlayerId, end: End) -> Option<Event> {
+    let (outcome, receiver) = match end {
+        End::Touch(touch) if touch.player == kicker => return None,
+        End::Touch(touch) if touch.player.side == kicker.side => {
+            (Outcome::Completed, Some(touch.player.unum.get()))
+        }
+        End::Touch(_) => (Outcome::Intercepted, None),
+        End::Stoppage(PlayMode::For(_, Phase::KickIn | Phase::CornerKick | Phase::GoalKick)) => {
+            (Outcome::Out, None)
+        }
+        End::Stoppage(_) => (Outcome::Unclaimed, None),
+    };
+    Some(Event { receiver, ..begun_by(flight.touch, EventKind::Pass).ending(flight.ball, outcome) })
+}
+
+fn begun_by(touch: Touch, kind: EventKind) -> Event {
+    Event::of_player(kind, touch.moment, touch.player, touch.place)
+}

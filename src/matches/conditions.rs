@@ -1,0 +1,62 @@
+//! All that decides a game, apart from its teams.
+
+use std::time::Duration;
+
+use rabona_protocol::Unum;
+use rabona_simulator::Settings;
+
+/// The order in which a small team gets its numbers: the striker first, and then the keeper.
+const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
+/// The keeper and the kicker.
+const SHOOT_OUT_NUMBERS: [u8; 2] = [1, 11];
+/// A goal stops play for this long, in seconds.
+const GOAL_PAUSE_SECONDS: f64 = 3.0;
+/// A turn of a shoot-out with its pause takes at most this long, in seconds.
+const TURN_SECONDS: f64 = 28.1;
+
+#[derive(Clone, Debug)]
+pub struct Conditions {
+    /// On each side. A shoot-out always has two.
+    pub players: usize,
+    /// On the game clock. A shoot-out goes on until it is decided.
+    pub seconds: f64,
+    pub settings: Settings,
+    /// The command that starts a server, in place of the twin.
+    pub server: Option<String>,
+    /// How long to wait for each further player of a team that is joining.
+    pub join_timeout: Duration,
+}
+
+impl Conditions {
+    pub const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+
+    /// Whether this is the shoot-out of 2023, in which the teams take turns.
+    pub fn is_shoot_out(&self) -> bool {
+        self.settings.is_alternating_shootout()
+    }
+
+    /// The numbers that each team fields.
+    pub fn numbers(&self) -> Vec<Unum> {
+        let numbers = if self.is_shoot_out() {
+            &SHOOT_OUT_NUMBERS[..]
+        } else {
+            &NUMBERS[..self.players.min(NUMBERS.len())]
+        };
+        let mut numbers: Vec<_> = numbers.iter().copied().filter_map(Unum::new).collect();
+        numbers.sort();
+        numbers
+    }
+
+    /// The game clock at which the game ends at the latest.
+    pub fn longest_seconds(&self) -> f64 {
+        match self.is_shoot_out() {
+            true => 2.0 * TURN_SECONDS * f64::from(self.settings.shootout_rounds.max),
+            false => self.seconds,
+        }
+    }
+
+    /// No game can have more goals.
+    pub fn most_goals(&self) -> f64 {
+        (self.longest_seconds() / GOAL_PAUSE_SECONDS).ceil()
+    }
+}

@@ -1,0 +1,166 @@
+//! One game between two teams.
+
+use anyhow::Result;
+use rabona_protocol::{Side, Snapshot};
+use rabona_simulator::Settings;
+
+use super::conditions::Conditions;
+use super::embedded::Embedded;
+use super::entrant::{Entrant, with_distinct_names};
+use super::kick_offs::KickOffs;
+use super::outcome::{Fault, Outcome};
+use super::remote::Remote;
+use super::venue::Venue;
+use crate::env::analysis::analyser::Analyser;
+use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
+use crate::team::Team;
+use crate::util::interrupt;
+use crate::viewer::telemetry::Telemetry;
+
+/// Is told of every frame, with the share of the game that has been played. An error ends the game.
+pub type OnFrame<'a> = &'a dyn Fn(&Snapshot, f64) -> Result<()>;
+
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    entrants: [Entrant; 2],
+    conditions: Conditions,
+}
+
+/// Plays two teams on the twin, in this thread.
+pub fn play_embedded(
+    teams: [&Team; 2],
+    seed: u64,
+    seconds: f64,
+    players: usize,
+) -> Result<Outcome> {
+    let mut settings = Settings::default();
+    settings.seed = seed;
+    let conditions = Conditions {
+        players,
+        seconds,
+        settings,
+        server: None,
+        join_timeout: Conditions::JOIN_TIMEOUT,
+    };
+    let entrants = teams.map(|team| Entrant::BuiltIn(team.clone().into()));
+    Fixture::new(entrants, conditions)?.play(Telemetry::default(), &|_, _| Ok(()))
+}
+
+impl Fixture {
+    pub fn new(entrants: [Entrant; 2], conditions: Conditions) -> Result<Self> {
+        let entrants = entrants.map(|entrant| match entrant {
+            Entrant::BuiltIn(team) if conditions.is_shoot_out() => {
+                Entrant::BuiltIn(team.in_shoot_out().into())
+            }
+            other => other,
+        });
+        Ok(Self { entrants: with_distinct_names(entrants)?, conditions })
+    }
+
+    pub fn play(&self, telemetry: Telemetry, on_frame: OnFrame<'_>) -> Result<Outcome> {
+        match (&self.entrants, &self.conditions.server) {
+            ([Entrant::BuiltIn(left), Entrant::BuiltIn(right)], None) => self.play_in(
+                &mut Embedded::new(&self.conditions, [left, right])?,
+                telemetry,
+                on_frame,
+            ),
+            _ => {
+                let mut remote =
+                    Remote::start(&self.entrants, &self.conditions, telemetry.is_wanted())?;
+                self.play_in(&mut remote, telemetry, on_frame)
+            }
+        }
+    }
+
+    fn play_in(
+        &self,
+        venue: &mut dyn Venue,
+        mut telemetry: Telemetry,
+        on_frame: OnFrame<'_>,
+    ) -> Result<Outcome> {
+        let mut analyser = Analyser::new(venue.snapshot().pitch);
+        let mut kick_offs = KickOffs::new(&self.conditions);
+        let mut attendance = Attendance::new(self.conditions.numbers().len(), venue.snapshot());
+        let mut frames: u64 = 0;
+        while !attendance.has_a_team_left() && kick_offs.steer(venue) {
+            interrupt::check()?;
+            telemetry.orders().into_iter().for_each(|order| venue.command(order));
+            venue.advance()?;
+            let snapshot = venue.snapshot();
+            attendance.count(snapshot);
+            analyser.observe(frames as f64 * FRAME_SECONDS, snapshot);
+            telemetry.present(snapshot, |player| venue.debug_state(player))?;
+            on_frame(snapshot, kick_offs.progress())?;
+            frames += 1;
+        }
+        // Telemetry that is dropped unfinished marks its recording as cut short.
+        if !attendance.has_a_team_left() {
+            telemetry.finish()?;
+        }
+        analyser.finish();
+        let [left, right] = analyser.totals();
+        let faults = Side::BOTH.into_iter().filter_map(|side| {
+            Some(Fault { cause: attendance.fault(side)?, output: venue.output_tail(side) })
+        });
+        Ok(Outcome {
+            seed: self.conditions.settings.seed,
+            cycles: u64::from(CYCLES_PER_FRAME) * frames,
+            ball_in_right_half: analyser.ball_in_right_half(),
+            left,
+            right,
+            names: venue.snapshot().teams.clone(),
+            faults: faults.collect(),
+            abandoned: attendance.has_a_team_left(),
+        })
+    }
+}
+
+/// How many players each side has had, from the first frame on.
+#[derive(Debug)]
+struct Attendance {
+    expected: usize,
+    most: [usize; 2],
+    /// The fewest that remained after players had left.
+    remaining: [Option<usize>; 2],
+    /// The game clock when the first one left.
+    first_loss: [Option<f64>; 2],
+}
+
+impl Attendance {
+    fn new(expected: usize, snapshot: &Snapshot) -> Self {
+        let mut attendance =
+            Self { expected, most: [0; 2], remaining: [None; 2], first_loss: [None; 2] };
+        attendance.count(snapshot);
+        attendance
+    }
+
+    fn count(&mut self, snapshot: &Snapshot) {
+        for side in Side::BOTH {
+            let present = snapshot.players.iter().filter(|player| player.id.side == side).count();
+            self.most[side] = self.most[side].max(present);
+            if present == 0 || present < self.remaining[side].unwrap_or(self.most[side]) {
+                self.remaining[side] = Some(present);
+                self.first_loss[side].get_or_insert(snapshot.clock);
+            }
+        }
+    }
+
+    fn has_a_team_left(&self) -> bool {
+        self.remaining.contains(&Some(0))
+    }
+
+    fn fault(&self, side: Side) -> Option<String> {
+        let (most, expected) = (self.most[side], self.expected);
+        match self.remaining[side].zip(self.first_loss[side]) {
+            Some((0, clock)) => Some(format!("the {side} team crashed or left at {clock:.0} s")),
+            Some((remaining, clock)) => Some(format!(
+                "the {side} team lost {} of its {most} players, the first at {clock:.0} s",
+                most - remaining
+            )),
+            None if most != expected => Some(format!(
+                "the {side} team had the wrong number of players: {most}, not {expected}"
+            )),
+            None => None,
+        }
+    }
+}
