@@ -1,16 +1,18 @@
 //! Vectors and transforms that know their frame.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 use std::marker::PhantomData;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use nalgebra::{Isometry3, SVector, UnitQuaternion, vector};
 
 use crate::frames::Ground;
+use crate::trig::{atan2, sin_cos};
 
 /// The same angle within ±π.
+#[inline]
 pub fn wrap_angle(angle: f64) -> f64 {
-    angle - TAU * (angle / TAU).round()
+    if angle.abs() < PI { angle } else { angle - TAU * (angle / TAU).round() }
 }
 
 /// A position or a direction in `Frame`. Vectors of different frames do not mix:
@@ -92,18 +94,18 @@ impl<Frame> Vec2<Frame> {
 
     /// The unit vector at `angle` from the x axis.
     pub fn from_angle(angle: f64) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::new(cos, sin)
     }
 
     /// The angle from the x axis, left positive.
     pub fn angle(self) -> f64 {
-        self.0.y.atan2(self.0.x)
+        atan2(self.0.y, self.0.x)
     }
 
     /// This vector turned left by `angle`.
     pub fn rotated(self, angle: f64) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::new(cos * self.0.x - sin * self.0.y, sin * self.0.x + cos * self.0.y)
     }
 
@@ -261,7 +263,7 @@ impl<From, To> Transform<From, To> {
         Vec3::from_raw(self.0.rotation * direction.raw())
     }
 
-    /// The transform back.
+    /// The inverse transform.
     pub fn inverse(&self) -> Transform<To, From> {
         Transform::from_raw(self.0.inverse())
     }
@@ -272,11 +274,11 @@ impl<From, To> Transform<From, To> {
         1.0 - 2.0 * (q.i * q.i + q.j * q.j)
     }
 
-    /// The turn about `To`'s z axis that is left once the tilt is undone the shortest way.
-    /// For a robot on its front or back, it is the way it will face when it has stood up.
+    /// The twist about `To`'s z axis in the swing-twist decomposition of the rotation. For a robot
+    /// on its front or back, it is the direction that it will face when it has stood up.
     pub fn heading(&self) -> f64 {
         let q = self.0.rotation;
-        wrap_angle(2.0 * q.k.atan2(q.w))
+        wrap_angle(2.0 * atan2(q.k, q.w))
     }
 
     /// The position and heading on the ground.

@@ -1,14 +1,15 @@
 //! Closed-form inverse kinematics of a leg.
 
-use std::f64::consts::FRAC_PI_4;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
-use nalgebra::{Rotation3, Vector2, Vector3, vector};
+use nalgebra::{Vector2, Vector3, vector};
 
 use crate::frames::{Sole, Torso};
 use crate::geometry::{Transform, Vec3};
 use crate::joint::{BodySide, Joints, Limb};
 use crate::model::Model;
 use crate::skeleton::ANKLE_HEIGHT;
+use crate::trig::{atan2, sin_cos};
 
 /// Rounding may carry a reachable target this far past a limit, in radians or as a cosine.
 const ROUNDING: f64 = 1e-9;
@@ -66,31 +67,35 @@ impl Model {
         let roll_axis_drop = -foot.anchor_in_parent().z;
         let hip = target.inverse().point(self.hip(side)).raw()
             - vector![0.0, 0.0, ANKLE_HEIGHT - roll_axis_drop];
-        let ankle_roll = hip.y.atan2(hip.z);
+        let ankle_roll = atan2(hip.y, hip.z);
         let ankle_to_hip = vector![hip.x, hip.yz().norm() - roll_axis_drop];
 
         // In that plane, thigh and shank make a triangle with the line from ankle to hip.
         let cos_bend = (ankle_to_hip.norm_squared() - thigh.norm_squared() - shank.norm_squared())
             / (2.0 * thigh.norm() * shank.norm());
-        let thigh_slant = (thigh.x / -thigh.y).atan();
-        let bend = cos_bend.clamp(-1.0, 1.0).acos();
-        let knee = thigh_slant - bend;
-        let leg_in_shank =
-            vector![-thigh.norm() * bend.sin(), shank.norm() + thigh.norm() * bend.cos()];
-        let ankle_pitch = leg_in_shank.perp(&-ankle_to_hip).atan2(leg_in_shank.dot(&ankle_to_hip));
+        let thigh_slant = atan2(thigh.x, -thigh.y);
+        let (sin, cos) = with_sine(cos_bend);
+        let knee = thigh_slant - atan2(sin, cos);
+        let leg_in_shank = vector![-thigh.norm() * sin, shank.norm() + thigh.norm() * cos];
+        let ankle_pitch = atan2(leg_in_shank.perp(&-ankle_to_hip), leg_in_shank.dot(&ankle_to_hip));
 
-        // The hip's three joints make up the rest of the sole's rotation. Hip pitch leaves the
-        // thigh's y axis alone, and the tilted joint keeps that axis's angle to itself.
-        let thigh_rotation = target.rotation().to_rotation_matrix()
-            * Rotation3::from_axis_angle(&Vector3::x_axis(), -ankle_roll)
-            * Rotation3::from_axis_angle(&Vector3::y_axis(), knee + ankle_pitch);
+        // The thigh's x and y axes in the torso's frame follow by undoing ankle and knee.
+        let ((sin_roll, cos_roll), (sin_pitch, cos_pitch)) =
+            (sin_cos(ankle_roll), sin_cos(knee + ankle_pitch));
+        let thigh_x =
+            target.rotation() * vector![cos_pitch, -sin_pitch * sin_roll, -sin_pitch * cos_roll];
+        let thigh_y = target.rotation() * vector![0.0, cos_roll, -sin_roll];
+
+        // Hip pitch does not move the thigh's y axis, and the yaw-pitch joint does not change that
+        // axis's angle to its own tilted axis. So that angle, less 45°, is the hip's roll.
         let tilted = hip_yaw_pitch.axis;
-        let thigh_y = thigh_rotation * Vector3::y();
-        let hip_roll = side.sign() * (tilted.dot(&thigh_y).clamp(-1.0, 1.0).acos() - FRAC_PI_4);
-        let rolled_y = vector![0.0, hip_roll.cos(), hip_roll.sin()];
+        let (sin, cos) = with_sine(tilted.dot(&thigh_y));
+        let hip_roll = side.sign() * (atan2(sin, cos) - FRAC_PI_4);
+        let rolled_y = vector![0.0, cos + sin, side.sign() * (sin - cos)] * FRAC_1_SQRT_2;
         let yaw_pitch = angle_about(&tilted, &rolled_y, &thigh_y);
-        let unpitched_x = Rotation3::from_axis_angle(&tilted, yaw_pitch) * Vector3::x();
-        let hip_pitch = angle_about(&-thigh_y, &unpitched_x, &(thigh_rotation * Vector3::x()));
+        let (sin, cos) = sin_cos(yaw_pitch);
+        let unpitched_x = Vector3::x() * cos + tilted.cross(&Vector3::x()) * sin;
+        let hip_pitch = angle_about(&-thigh_y, &unpitched_x, &thigh_x);
 
         let ideal = [yaw_pitch, hip_roll, hip_pitch, knee, ankle_pitch, ankle_roll];
         let angles: [f64; 6] = std::array::from_fn(|depth| match ideal[depth] {
@@ -105,5 +110,11 @@ impl Model {
 
 /// The turn about the unit vector `axis` that takes `from` to `to`.
 fn angle_about(axis: &Vector3<f64>, from: &Vector3<f64>, to: &Vector3<f64>) -> f64 {
-    axis.dot(&from.cross(to)).atan2(from.dot(to) - axis.dot(from) * axis.dot(to))
+    atan2(axis.dot(&from.cross(to)), from.dot(to) - axis.dot(from) * axis.dot(to))
+}
+
+/// The sine and cosine of the angle in 0..=π whose cosine is nearest to `cos`.
+fn with_sine(cos: f64) -> (f64, f64) {
+    let cos = cos.clamp(-1.0, 1.0);
+    (((1.0 - cos) * (1.0 + cos)).sqrt(), cos)
 }

@@ -54,6 +54,7 @@ impl Limb {
     ];
 
     /// The limb's joints from the torso outwards. A leg's last is the toe, which only type 4 has.
+    #[inline]
     pub fn joints(self) -> &'static [Joint] {
         match self {
             Self::Head => &Joint::ALL[..2],
@@ -119,6 +120,7 @@ impl Joint {
     pub const COUNT: usize = 24;
 
     /// The limb that the joint belongs to.
+    #[inline]
     pub fn limb(self) -> Limb {
         match self as usize {
             0..2 => Limb::Head,
@@ -130,11 +132,13 @@ impl Joint {
     }
 
     /// How many joints lie between this one and the torso.
+    #[inline]
     pub fn depth(self) -> usize {
         self as usize - self.limb().joints()[0] as usize
     }
 
     /// The next joint towards the torso.
+    #[inline]
     pub fn parent(self) -> Option<Self> {
         (self.depth() > 0).then(|| Self::ALL[self as usize - 1])
     }
@@ -175,7 +179,7 @@ impl Joint {
 pub struct Joints<T>([T; Joint::COUNT]);
 
 impl<T> Joints<T> {
-    /// Asks `value` for each joint in turn.
+    /// Calls `value` for each joint, in the order of [`Joint::ALL`].
     pub fn from_fn(value: impl FnMut(Joint) -> T) -> Self {
         Self(Joint::ALL.map(value))
     }

@@ -9,6 +9,7 @@ mod inverse;
 mod joint;
 mod model;
 mod skeleton;
+pub mod trig;
 
 pub use geometry::{Pose, Transform, Vec2, Vec3, Vector, wrap_angle};
 pub use inverse::LegSolution;

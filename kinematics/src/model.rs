@@ -88,7 +88,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The radius of the smallest sphere round the shape.
+    /// The radius of the bounding sphere.
     pub fn reach(&self) -> f64 {
         match *self {
             Self::Cuboid(half) => half.norm(),
@@ -114,7 +114,7 @@ impl Solid {
         Self { mass, shape: Shape::Cuboid(vector![depth, width, height] / 2.0), collides: true }
     }
 
-    fn knuckle(mass: f64) -> Self {
+    fn joint_sphere(mass: f64) -> Self {
         Self { mass, shape: Shape::Sphere(0.01), collides: false }
     }
 
@@ -168,7 +168,7 @@ impl Link {
         Self { anchor, ..self }
     }
 
-    fn no_faster_than(self, max_speed: f64) -> Self {
+    fn with_max_speed(self, max_speed: f64) -> Self {
         Self { max_speed, ..self }
     }
 
@@ -205,9 +205,9 @@ pub struct Model {
 
 impl Model {
     fn new(robot_type: RobotType) -> Self {
-        let build = Build::of(robot_type);
+        let variant = Variant::of(robot_type);
         let links = Joints::from_fn(|joint| {
-            let left = build.left_link(joint.on(BodySide::Left))?;
+            let left = variant.left_link(joint.on(BodySide::Left))?;
             Some(match joint.limb() {
                 Limb::Arm(BodySide::Right) | Limb::Leg(BodySide::Right) => {
                     left.mirrored(joint.mirror_sign())
@@ -252,7 +252,7 @@ impl Model {
 }
 
 /// What differs between the types. Longer limbs only add gaps between the same parts.
-struct Build {
+struct Variant {
     hip_y: f64,
     thigh_drop: f64,
     ankle_drop: f64,
@@ -262,7 +262,7 @@ struct Build {
     toes: bool,
 }
 
-impl Build {
+impl Variant {
     fn of(robot_type: RobotType) -> Self {
         let standard = Self {
             hip_y: 0.055,
@@ -303,23 +303,23 @@ impl Build {
             Joint::HeadYaw => Link::new(neck, vector![0.0, 0.0, 0.09], yaw, [-120.0, 120.0]),
             Joint::HeadPitch => Link::new(head, vector![0.0, 0.0, 0.065], pitch, [-45.0, 45.0])
                 .hinged_at(vector![0.0, 0.0, -0.005]),
-            Joint::LeftShoulderPitch => Link::new(Solid::knuckle(0.07), vector![0.0, 0.098, 0.075], pitch, [-120.0, 120.0]),
+            Joint::LeftShoulderPitch => Link::new(Solid::joint_sphere(0.07), vector![0.0, 0.098, 0.075], pitch, [-120.0, 120.0]),
             Joint::LeftShoulderYaw => Link::new(Solid::cuboid(0.15, 0.08, 0.07, 0.06), vector![0.02, 0.01, 0.0], yaw, [-1.0, 95.0])
                 .hinged_at(vector![-0.02, -0.01, 0.0]),
-            Joint::LeftArmRoll => Link::new(Solid::knuckle(0.035), vector![self.elbow_x, -0.01, 0.009], roll, [-120.0, 120.0]),
+            Joint::LeftArmRoll => Link::new(Solid::joint_sphere(0.035), vector![self.elbow_x, -0.01, 0.009], roll, [-120.0, 120.0]),
             Joint::LeftElbow => Link::new(Solid::cuboid(0.2, 0.11, 0.05, 0.05), vector![0.05, 0.0, 0.0], yaw, [-90.0, 1.0])
                 .hinged_at(vector![-0.05, 0.0, 0.0]),
-            Joint::LeftHipYawPitch => Link::new(Solid::knuckle(0.09), vector![-0.01, self.hip_y, -0.115], yaw_pitch, [-90.0, 1.0]),
-            Joint::LeftHipRoll => Link::new(Solid::knuckle(0.125), Vector3::zeros(), roll, [-25.0, 45.0]),
+            Joint::LeftHipYawPitch => Link::new(Solid::joint_sphere(0.09), vector![-0.01, self.hip_y, -0.115], yaw_pitch, [-90.0, 1.0]),
+            Joint::LeftHipRoll => Link::new(Solid::joint_sphere(0.125), Vector3::zeros(), roll, [-25.0, 45.0]),
             Joint::LeftHipPitch => Link::new(Solid::cuboid(0.275, 0.07, 0.07, 0.14), vector![0.01, 0.0, -self.thigh_drop], pitch, [-25.0, 100.0])
                 .hinged_at(vector![-0.01, 0.0, self.thigh_drop]),
             Joint::LeftKnee => Link::new(Solid::cuboid(0.225, 0.07, 0.08, 0.11), vector![0.005, 0.0, -0.125], pitch, [-130.0, 1.0])
                 .hinged_at(vector![-0.01, 0.0, 0.045]),
-            Joint::LeftAnklePitch => Link::new(Solid::knuckle(0.125), vector![-0.01, 0.0, -self.ankle_drop], pitch, [-45.0, 75.0])
-                .no_faster_than(self.ankle_pitch_speed),
+            Joint::LeftAnklePitch => Link::new(Solid::joint_sphere(0.125), vector![-0.01, 0.0, -self.ankle_drop], pitch, [-45.0, 75.0])
+                .with_max_speed(self.ankle_pitch_speed),
             Joint::LeftAnkleRoll => Link::new(foot, vector![foot_x, 0.0, -0.04], roll, [-45.0, 25.0])
                 .hinged_at(vector![-0.03, 0.0, 0.035])
-                .no_faster_than(self.ankle_roll_speed),
+                .with_max_speed(self.ankle_roll_speed),
             Joint::LeftToe if self.toes => Link::new(Solid::cuboid(0.0221986, 0.0355177, 0.08, 0.01), vector![0.08, 0.0, -0.005], pitch, [-1.0, 70.0])
                 .hinged_at(vector![-0.017759, 0.0, -0.005]),
             _ => return None,

@@ -1,19 +1,22 @@
 //! Forward kinematics.
 
-use nalgebra::{Isometry3, UnitQuaternion, Vector3, vector};
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3, vector};
 
 use crate::frames::{Body, Head, Sole, Torso};
 use crate::geometry::{Transform, Vec3};
 use crate::joint::{BodySide, Joint, Joints, Limb};
 use crate::model::{Link, Model, Part};
+use crate::trig::sin_cos;
 
 /// From the ankle's pitch axis down to the sole.
 pub(crate) const ANKLE_HEIGHT: f64 = 0.05;
 
 impl Link {
     /// The part's pose in its parent's frame.
+    #[inline]
     fn pose(&self, angle: f64) -> Isometry3<f64> {
-        let rotation = UnitQuaternion::from_axis_angle(&self.axis, angle);
+        let (sin, cos) = sin_cos(angle / 2.0);
+        let rotation = UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, *self.axis * sin));
         Isometry3::from_parts((self.anchor_in_parent() - rotation * self.anchor).into(), rotation)
     }
 }
@@ -21,7 +24,7 @@ impl Link {
 impl Model {
     fn chain(&self, joints: &[Joint], angles: &Joints<f64>) -> Isometry3<f64> {
         let poses = joints.iter().filter_map(|&joint| Some(self.link(joint)?.pose(angles[joint])));
-        poses.fold(Isometry3::identity(), |parent, child| parent * child)
+        poses.reduce(|parent, child| parent * child).unwrap_or_default()
     }
 
     /// Where the camera is.
@@ -46,8 +49,8 @@ impl Model {
     pub fn skeleton(&self, angles: &Joints<f64>) -> Skeleton<'_> {
         let mut poses = Joints::from_fn(|_| Isometry3::identity());
         for (joint, link) in self.links() {
-            let parent = joint.parent().map_or_else(Isometry3::identity, |parent| poses[parent]);
-            poses[joint] = parent * link.pose(angles[joint]);
+            let pose = link.pose(angles[joint]);
+            poses[joint] = joint.parent().map_or(pose, |parent| poses[parent] * pose);
         }
         Skeleton { model: self, poses }
     }

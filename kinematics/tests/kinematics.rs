@@ -4,7 +4,9 @@ use nalgebra::UnitQuaternion;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{BodySide, Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
+use rabona_kinematics::{
+    BodySide, Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3, trig,
+};
 
 fn postures() -> impl Strategy<Value = (RobotType, Joints<f64>)> {
     (0..5usize, prop::array::uniform24(0.0..1.0)).prop_map(|(index, shares)| {
@@ -73,6 +75,18 @@ proptest! {
     }
 
     #[test]
+    fn sine_and_cosine_match_the_standard_librarys(angle in prop_oneof![-7.0..7.0, -2e5..2e5_f64]) {
+        let (sin, cos) = trig::sin_cos(angle);
+        prop_assert!((sin - angle.sin()).abs() < 1e-15 && (cos - angle.cos()).abs() < 1e-15);
+    }
+
+    #[test]
+    fn the_arctangent_matches_the_standard_librarys(y in -1.0..1.0_f64, x in -1.0..1.0, exponent in -9..9) {
+        let y = y * 3_f64.powi(exponent);
+        prop_assert!((trig::atan2(y, x) - y.atan2(x)).abs() < 1e-15);
+    }
+
+    #[test]
     fn a_pose_maps_points_there_and_back(pose in prop::array::uniform3(-9.0..9.0), x in -9.0..9.0, y in -9.0..9.0) {
         let (pose, point) = (Pose::<Field>::new(pose[0], pose[1], pose[2]), Vec2::new(x, y));
         prop_assert!(pose.from_local(pose.to_local(point)).distance(point) < 1e-12);
@@ -106,4 +120,17 @@ fn a_target_out_of_reach_stretches_the_leg_towards_it() {
     assert!(!solution.is_exact());
     assert!(angles[Joint::LeftKnee].abs() < 0.02);
     assert!(model.sole(BodySide::Left, &angles).origin().x() > 0.02);
+}
+
+#[test]
+fn trigonometry_treats_zeros_infinities_and_nan_as_the_standard_library_does() {
+    let agree = |a: f64, b: f64| (a - b).abs() < 1e-15 || a.is_nan() && b.is_nan();
+    let values = [0.0, -0.0, 1.0, -1.0, 5e-324, f64::MAX, f64::INFINITY, -f64::INFINITY, f64::NAN];
+    for y in values {
+        let (sin, cos) = trig::sin_cos(y);
+        assert!(agree(sin, y.sin()) && agree(cos, y.cos()), "{y}");
+        for x in values {
+            assert!(agree(trig::atan2(y, x), y.atan2(x)), "{y}, {x}");
+        }
+    }
 }
