@@ -3,6 +3,7 @@
 mod newer_rules;
 mod physics;
 mod referee;
+mod robot_contact;
 mod scene;
 mod sensors;
 mod server;

@@ -3,8 +3,6 @@
 //! A recording's first line holds the robot type and the trainer's set-up, and its last where the
 //! ball came to rest. Those between are a percept and the command that answered it, in turns.
 
-use std::io::Read;
-
 use rabona_kinematics::{Joint, RobotType, Vec3};
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::{Command, Percept, PlayMode, Request, TrainerCommand};
@@ -25,13 +23,15 @@ struct Following {
     ball: f64,
 }
 
+pub fn fixture(name: &str) -> String {
+    let path = format!("{}/tests/fixtures/{name}.txt.gz", env!("CARGO_MANIFEST_DIR"));
+    std::io::read_to_string(flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap()))
+        .unwrap()
+}
+
 /// Sends a recording's commands open loop.
 fn follow(name: &str) -> Following {
-    let file =
-        std::fs::File::open(format!("{}/tests/fixtures/{name}.txt.gz", env!("CARGO_MANIFEST_DIR")))
-            .unwrap();
-    let mut text = String::new();
-    flate2::read::GzDecoder::new(file).read_to_string(&mut text).unwrap();
+    let text = fixture(name);
     let [set_up, cycles @ .., rest] = &text.lines().collect::<Vec<_>>()[..] else {
         panic!("{name} is empty")
     };
