@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use common::Parade;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use rabona::kinematics::RobotType;
 use rabona::protocol::Percept;
 
 fn parser(criterion: &mut Criterion) {
@@ -26,10 +27,13 @@ fn parser(criterion: &mut Criterion) {
 /// Only the twin is timed: sensors, dynamics and referee.
 fn twin(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("step the twin, walking robots");
-    for robots in [1, 2, 6, 12, 22] {
-        let parade = Parade::rehearse(robots, 500);
+    let without_toes =
+        [1, 2, 6, 12, 22].map(|robots| (robots.to_string(), robots, Parade::rehearse(robots, 500)));
+    let with_toes =
+        ("1 with toes".to_owned(), 1, Parade::rehearse_types(&[RobotType::ALL[4]], 500));
+    for (name, robots, parade) in without_toes.into_iter().chain([with_toes]) {
         group.throughput(Throughput::Elements(robots as u64));
-        group.bench_function(BenchmarkId::from_parameter(robots), |bencher| {
+        group.bench_function(BenchmarkId::from_parameter(name), |bencher| {
             bencher.iter_custom(|steps| {
                 let (rounds, started) = (steps.div_ceil(500), Instant::now());
                 (0..rounds).for_each(|_| parade.replay());

@@ -11,7 +11,7 @@ pub fn circling(_: &World, skills: &mut Skills) {
     skills.walk(Twist::new(0.6, 0.0, 0.7));
 }
 
-/// A twin, and the commands that make its robots walk from there on.
+/// A twin's initial state, and the recorded commands that make its robots walk.
 pub struct Parade {
     start: Twin,
     robots: Vec<RobotId>,
@@ -19,13 +19,18 @@ pub struct Parade {
 }
 
 impl Parade {
+    /// Records robots of the four types without toes, which cost the same. A team must mix types.
     pub fn rehearse(count: usize, cycles: usize) -> Self {
+        let robot_types: Vec<_> = (0..count).map(|index| RobotType::ALL[index / 2 % 4]).collect();
+        Self::rehearse_types(&robot_types, cycles)
+    }
+
+    /// Records one robot for each entry. They join the two teams in turn.
+    pub fn rehearse_types(robot_types: &[RobotType], cycles: usize) -> Self {
         let mut twin = Twin::new(Settings::default());
         twin.apply(TrainerCommand::SetMode(PlayMode::PlayOn));
-        let enter = |index: usize| {
+        let enter = |(index, &robot_type): (usize, &RobotType)| {
             let team = Team::new(["A", "B"][index % 2].parse().unwrap(), circling);
-            // A team must mix types, and the four without toes cost the same.
-            let robot_type = RobotType::ALL[index / 2 % 4];
             let robot = twin.spawn(robot_type);
             let player = twin.enrol(robot, None, team.name()).unwrap();
             let position =
@@ -33,7 +38,8 @@ impl Parade {
             twin.apply(TrainerCommand::MovePlayer { player, position, heading: Some(0.0) });
             (robot, team.agent(robot_type))
         };
-        let (robots, mut agents): (Vec<_>, Vec<_>) = (0..count).map(enter).unzip();
+        let (robots, mut agents): (Vec<_>, Vec<_>) =
+            robot_types.iter().enumerate().map(enter).unzip();
         let (start, mut commands) = (twin.clone(), Vec::new());
         for _ in 0..cycles {
             for (&robot, agent) in robots.iter().zip(&mut agents) {
@@ -46,7 +52,7 @@ impl Parade {
         Self { start, robots, commands }
     }
 
-    /// Plays it again without the agents.
+    /// Replays the recorded commands, so that only the twin is timed.
     pub fn replay(&self) {
         let mut twin = self.start.clone();
         for cycle in self.commands.chunks(self.robots.len()) {

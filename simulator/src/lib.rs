@@ -1,4 +1,5 @@
-//! An embedded twin of rcssserver3d: the same dynamics, sensors and rules at a fraction of the cost.
+//! An embeddable reimplementation of rcssserver3d: the same dynamics, sensors and rules, at a
+//! fraction of the cost.
 //!
 //! [`Twin`] is the simulation as a value that can be stepped and cloned. [`Server`] puts it behind
 //! the real agent, monitor and trainer protocols. Positions are in the server's field frame, which

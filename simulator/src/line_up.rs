@@ -1,4 +1,4 @@
-//! Who may join which team.
+//! The server's rules for joining a team: names, numbers, and quotas of robot types.
 
 use rabona_kinematics::RobotType;
 use rabona_protocol::{PlayerId, Side, TeamName, Unum};
@@ -26,18 +26,18 @@ pub enum Refusal {
     TooManyOfType(RobotType),
 }
 
-/// The side and number that a robot gets. The limit on two types also ensures a third.
+/// The side and number that a robot gets. The quota on two types forces a full team to use three.
 pub fn admit(
     state: &SimulationState,
     robot_type: RobotType,
-    wish: Option<Unum>,
+    wanted: Option<Unum>,
     team: TeamName,
 ) -> Result<PlayerId, Refusal> {
     let side =
         Side::BOTH.into_iter().find(|&side| state.teams[side].is_none_or(|name| name == team));
     let side = side.ok_or(Refusal::ThirdTeam)?;
     let is_free = |unum: &Unum| state.find(PlayerId { side, unum: *unum }).is_none();
-    let unum = match wish {
+    let unum = match wanted {
         Some(unum) => Some(unum).filter(is_free).ok_or(Refusal::NumberTaken(unum))?,
         None => Unum::all().find(is_free).ok_or(Refusal::TeamFull)?,
     };

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use fearless_simd::Level;
 use nalgebra::{Isometry3, Vector3, vector};
 use rabona_kinematics::frames::{Body, Field, Torso};
 use rabona_kinematics::{Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
@@ -18,6 +19,7 @@ use crate::physics::{Multibody, Solver};
 use crate::referee::Referee;
 use crate::sensors;
 use crate::settings::Settings;
+use crate::state::command_queue::CommandQueue;
 use crate::state::foul_tracker::FoulTracker;
 use crate::state::sensor_state::SensorState;
 use crate::state::{Robot, RobotId, SimulationState};
@@ -32,7 +34,7 @@ const LATEST_CLOCK: f64 = 1e9;
 /// A pitch with a ball, robots and a referee.
 ///
 /// A cycle is [`sense`](Self::sense) and [`act`](Self::act) for each robot, and then
-/// [`step`](Self::step). As on the server, the answer to one percept shows in the second after it.
+/// [`step`](Self::step). As on the server, the reply to percept n first shows in percept n + 2.
 ///
 /// # Panics
 /// Methods that take a [`RobotId`] panic if that robot has left.
@@ -45,20 +47,24 @@ pub struct Twin {
     rng: Pcg64Mcg,
     cycles: u64,
     spawned: u64,
-    /// How many robots each side has lined up, leavers included.
+    /// How many robots each side has enrolled, including those removed since.
     enrolled: [u32; 2],
 }
 
 impl Twin {
     /// An empty pitch before the kick-off.
     pub fn new(settings: Settings) -> Self {
+        Self::with_simd_level(settings, Level::new())
+    }
+
+    fn with_simd_level(settings: Settings, level: Level) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(settings.seed);
         let referee = Referee::new(&settings, rng.next_u64());
         Self {
             settings,
             state: SimulationState::default(),
             referee,
-            solver: Solver::default(),
+            solver: Solver::new(level),
             rng,
             cycles: 0,
             spawned: 0,
@@ -66,7 +72,7 @@ impl Twin {
         }
     }
 
-    /// Draws all further noise from another seed, so that clones of one moment can differ.
+    /// Reseeds the noise of sensors and beams, so that clones of one state can differ.
     pub fn reseed(&mut self, seed: u64) {
         self.rng = Pcg64Mcg::seed_from_u64(seed);
         for robot in &mut self.state.robots {
@@ -87,8 +93,7 @@ impl Twin {
             id,
             robot_type,
             player: None,
-            reply: Command::default(),
-            due: Command::default(),
+            commands: CommandQueue::default(),
             sensors: SensorState::new(self.cycles, &self.settings, &mut rng),
             rng,
             foul_tracker: FoulTracker::default(),
@@ -140,13 +145,20 @@ impl Twin {
     pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
         let index = self.index(robot);
         let fouls = self.referee.new_fouls();
-        sensors::perceive(&mut self.state, index, self.cycles, &self.settings, fouls)
+        sensors::perceive(
+            self.solver.level(),
+            &mut self.state,
+            index,
+            self.cycles,
+            &self.settings,
+            fouls,
+        )
     }
 
-    /// Hands in a robot's answer to this cycle's percept.
+    /// Submits a robot's reply to this cycle's percept.
     pub fn act(&mut self, robot: RobotId, command: &Command) {
         let index = self.index(robot);
-        self.state.robots[index].reply = *command;
+        self.state.robots[index].commands.submit(command);
     }
 
     /// Advances by one cycle.
@@ -155,9 +167,7 @@ impl Twin {
             robot.sensors.begin_step(multibody);
         }
         for index in 0..self.state.robots.len() {
-            let robot = &mut self.state.robots[index];
-            let due = std::mem::replace(&mut robot.due, std::mem::take(&mut robot.reply));
-            self.execute(index, &due);
+            self.execute_due_command(index);
         }
         let ball_before = self.state.ball_position();
         self.solver.step(&mut self.state.multibodies);
@@ -169,25 +179,24 @@ impl Twin {
         self.referee.observe(&mut self.state, self.solver.contact_events(), ball_before);
     }
 
-    fn execute(&mut self, index: usize, command: &Command) {
-        let (robot, multibody) = (&self.state.robots[index], &mut self.state.multibodies[index]);
-        for (joint, link) in robot.robot_type.model().links() {
-            if let Some(speed) = command.speed(joint) {
-                let is_frozen = robot.foul_tracker.is_frozen(joint.limb());
-                multibody.set_motor_speed(
-                    joint,
-                    if is_frozen { 0.0 } else { speed.clamp(-link.max_speed, link.max_speed) },
-                );
-            }
-        }
+    fn execute_due_command(&mut self, index: usize) {
+        let (robot, multibody) =
+            (&mut self.state.robots[index], &mut self.state.multibodies[index]);
+        let Some(command) = robot.commands.advance() else { return };
+        let (fouls, any_frozen) = (&robot.foul_tracker, robot.foul_tracker.has_frozen_limb());
+        multibody.set_motor_speeds(|joint| {
+            let is_frozen = any_frozen && fouls.is_frozen(joint.limb());
+            command.speed(joint).map(|speed| if is_frozen { 0.0 } else { speed })
+        });
+        let (beam, speech, pass) = (command.beam(), command.speech(), command.pass());
         let Some(player) = robot.player else { return };
-        if let Some(pose) = command.beam().filter(|_| self.state.game.mode.allows_beam()) {
+        if let Some(pose) = beam.filter(|_| self.state.game.mode.allows_beam()) {
             self.beam(index, player.side, pose);
         }
-        if let Some(speech) = command.speech() {
+        if let Some(speech) = speech {
             sensors::broadcast(&mut self.state, index, player.side, speech);
         }
-        if command.pass() {
+        if pass {
             self.referee.request_pass(&mut self.state, index, player.side);
         }
     }
@@ -262,7 +271,7 @@ impl Twin {
         self.apply(command);
     }
 
-    /// Changes the velocity of a whole robot, in m/s. The real server has nothing like it.
+    /// Adds to the velocity of all a robot's parts, in m/s. rcssserver3d has no such command.
     pub fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
         let index = self.index(robot);
         self.state.multibodies[index].add_velocity(change.raw());
@@ -358,8 +367,8 @@ fn is_in_range(command: &TrainerCommand) -> bool {
     }
 }
 
-/// The server has no remedy for a robot that blows up: its parts fly apart.
-/// We put it together again where it was, so that the others' physics stay finite.
+/// Rebuilds a multibody whose velocities diverged where it was, so that the physics stay finite.
+/// On the server its parts would fly apart.
 fn rebuild(state: &mut SimulationState, index: usize) {
     let position = PITCH.clamp(state.position(index).xy(), -5.0);
     match state.robots.get(index) {
@@ -370,5 +379,74 @@ fn rebuild(state: &mut SimulationState, index: usize) {
                 Multibody::robot(robot.robot_type, &pose, &Joints::default());
         }
         None => state.put_ball(position),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rabona_kinematics::Joint;
+
+    use super::*;
+
+    /// Every SIMD instruction set that this CPU has.
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        let mut levels = vec![Level::baseline(), best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
+        );
+        levels
+    }
+
+    /// A robot of each type flails beside the others and the ball for 2 s. Returns where they end
+    /// up, and the coordinates of all that the first one saw.
+    fn flail(level: Level) -> (Vec<Vec3<Field>>, Vec<f64>) {
+        let mut twin = Twin::with_simd_level(Settings::default(), level);
+        twin.apply(TrainerCommand::SetMode(PlayMode::PlayOn));
+        let robots = RobotType::ALL.map(|robot_type| {
+            let robot = twin.spawn(robot_type);
+            let player = twin.enrol(robot, None, "A".parse().unwrap()).unwrap();
+            let position = Vec3::new(0.5 * robot_type.index() as f64 - 0.15, 0.05, 0.45);
+            twin.apply(TrainerCommand::MovePlayer { player, position, heading: Some(0.1) });
+            robot
+        });
+        let (mut rng, mut seen, mut contacts) = (Pcg64Mcg::seed_from_u64(1), Vec::new(), 0);
+        for cycle in 0..100 {
+            if let Some(vision) = twin.sense(robots[0]).vision {
+                let points = vision.landmarks.iter().flatten().chain(vision.lines.iter().flatten());
+                seen.extend(
+                    points.flat_map(|point| [point.distance, point.azimuth, point.elevation]),
+                );
+            }
+            for robot in robots.into_iter().filter(|_| cycle % 10 == 0) {
+                let mut command = Command::default();
+                for joint in Joint::ALL {
+                    command.set_speed(joint, rng.random_range(-1.5..1.5));
+                }
+                twin.act(robot, &command);
+            }
+            twin.step();
+            contacts += twin.solver.contact_events().len();
+        }
+        assert!(contacts > 0 && seen.len() > 100);
+        let mut positions = robots.map(|robot| twin.torso(robot).origin()).to_vec();
+        positions.push(twin.ball());
+        (positions, seen)
+    }
+
+    /// They differ by rounding, as only some have fused multiply-add.
+    #[test]
+    fn the_simd_back_ends_agree() {
+        let (positions, seen) = flail(Level::baseline());
+        for level in levels() {
+            let (other_positions, other_seen) = flail(level);
+            for (a, b) in positions.iter().zip(&other_positions) {
+                assert!(a.distance(*b) < 1e-6, "{level:?}: {a:?} and {b:?}");
+            }
+            assert_eq!(seen.len(), other_seen.len(), "{level:?}");
+            let differing = seen.iter().zip(&other_seen).filter(|(a, b)| a != b).count();
+            assert!(differing <= seen.len() / 100, "{level:?}: {differing} readings differ");
+        }
     }
 }

@@ -1,17 +1,14 @@
-//! A sure way to the active set: the primal active-set method for a quadratic within bounds.
-//!
-//! It keeps impulses that obey their bounds, and moves them towards each new solution only until
-//! one meets its bound. The quadratic falls with every move, so no set can come up again.
+//! Which constraints are at a bound, and the primal active-set method for finding that out.
 
 use fearless_simd::mask64x4;
 use fearless_simd::prelude::*;
 
 use super::algebra::LANES;
 
-/// One bit for each motor, by row and lane, and then one for each static contact.
+/// One bit for each motor, by row and lane, and then four for each static contact.
 pub type ConstraintMask = u128;
 
-/// The motors that are at a bound, as [`ConstraintMask`].
+/// The motors whose impulse is at a bound, one bit each by row and lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Saturation {
     pub high: u32,
@@ -19,6 +16,15 @@ pub struct Saturation {
 }
 
 impl Saturation {
+    /// Frees those of `motors` that are saturated. It saturates the others: at their upper bound
+    /// if they are in `above_high`, and else at their lower.
+    pub fn toggle(&mut self, motors: u32, above_high: u32) {
+        let saturating = motors & !(self.high | self.low);
+        self.high = self.high & !motors | saturating & above_high;
+        self.low = self.low & !motors | saturating & !above_high;
+    }
+
+    /// The lanes of a row that are at their upper bound, and those at their lower.
     #[inline(always)]
     pub fn masks<S: Simd>(self, simd: S, row: usize) -> (mask64x4<S>, mask64x4<S>) {
         let shift = row * LANES;
@@ -38,18 +44,27 @@ pub struct BoundedImpulse {
 }
 
 impl BoundedImpulse {
+    /// The impulse of a contact, which can only push.
+    pub fn push(value: f64) -> Self {
+        Self { value, low: 0.0, high: f64::INFINITY }
+    }
+
     fn clamped(self) -> f64 {
         self.value.max(self.low).min(self.high)
     }
 }
 
+/// The primal active-set method for a quadratic with box constraints. It is slow, but always ends.
+///
+/// It keeps feasible impulses, and moves them towards each new solution only until one meets its
+/// bound. The objective falls with every move, so no active set can recur.
 #[derive(Debug, Default)]
 pub struct PrimalActiveSet {
     feasible: Vec<f64>,
 }
 
 impl PrimalActiveSet {
-    /// Narrows `violated` to the mask to flip. Each impulse comes with its place and bit there.
+    /// Narrows `violated` to the constraints to toggle. Each impulse comes with its index and bit there.
     pub fn choose(
         &mut self,
         impulses: impl Iterator<Item = (usize, usize, BoundedImpulse)> + Clone,
@@ -58,7 +73,7 @@ impl PrimalActiveSet {
         if self.feasible.is_empty() {
             self.feasible.extend(impulses.clone().map(|(.., impulse)| impulse.clamped()));
         }
-        // The share of its way that each violated impulse can go. Those at a bound have no limit.
+        // The step length at which an impulse meets its bound, if it does.
         let limit = |impulse: BoundedImpulse, from: f64| {
             (impulse.clamped() != impulse.value)
                 .then(|| (impulse.clamped() - from) / (impulse.value - from))
@@ -67,13 +82,13 @@ impl PrimalActiveSet {
             impulses.clone().zip(&self.feasible).filter_map(|((group, bit, impulse), &from)| {
                 limit(impulse, from).filter(|_| violated[group] >> bit & 1 == 1)
             });
-        let share = limits.reduce(f64::min);
+        let step_length = limits.reduce(f64::min);
         for ((group, bit, impulse), from) in impulses.zip(&mut self.feasible) {
-            // Only a whole move lets bounds be released.
-            if share.is_some() && limit(impulse, *from) != share {
+            // Bounds are only released after a full step.
+            if step_length.is_some() && limit(impulse, *from) != step_length {
                 violated[group] &= !(1 << bit);
             }
-            let value = *from + share.unwrap_or(1.0) * (impulse.value - *from);
+            let value = *from + step_length.unwrap_or(1.0) * (impulse.value - *from);
             *from = BoundedImpulse { value, ..impulse }.clamped();
         }
     }

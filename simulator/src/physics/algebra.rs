@@ -11,7 +11,7 @@ use nalgebra::{Matrix3, Quaternion, UnitQuaternion, Vector3};
 
 pub const LANES: usize = 4;
 
-/// Four lanes at rest in memory.
+/// Four lanes in memory, independent of the instruction set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
 pub struct Quad(pub [f64; LANES]);
@@ -26,6 +26,13 @@ impl Quad {
     pub fn of<S: Simd>(lanes: f64x4<S>) -> Self {
         Self(lanes.to_array())
     }
+}
+
+/// Makes the calling function align its stack frame for SIMD registers. LLVM does not do that for
+/// spills alone, and half of the unaligned ones then straddle a cache line.
+#[inline(always)]
+pub fn align_stack() {
+    std::hint::black_box(&Quad::default());
 }
 
 impl Index<usize> for Quad {
@@ -43,7 +50,7 @@ impl IndexMut<usize> for Quad {
     }
 }
 
-/// What the dynamics need of a number.
+/// One number, or four lanes of them.
 pub trait Scalar:
     Copy
     + Add<Output = Self>
@@ -54,11 +61,12 @@ pub trait Scalar:
     + Add<f64, Output = Self>
     + Mul<f64, Output = Self>
 {
-    /// `value`, in a number like this one.
+    /// `value` as this type. `self` only supplies the SIMD token.
     fn constant(self, value: f64) -> Self;
     /// `self * factor + term`
     fn fma(self, factor: Self, term: Self) -> Self;
-    fn root(self) -> Self;
+    fn square_root(self) -> Self;
+    fn larger(self, other: Self) -> Self;
     /// `below` where `self < limit`, and `otherwise` elsewhere.
     fn if_below(self, limit: f64, below: Self, otherwise: Self) -> Self;
 }
@@ -73,8 +81,12 @@ impl Scalar for f64 {
         self * factor + term
     }
     #[inline(always)]
-    fn root(self) -> Self {
+    fn square_root(self) -> Self {
         self.sqrt()
+    }
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        self.max(other)
     }
     #[inline(always)]
     fn if_below(self, limit: f64, below: Self, otherwise: Self) -> Self {
@@ -92,8 +104,12 @@ impl<S: Simd> Scalar for f64x4<S> {
         self.mul_add(factor, term)
     }
     #[inline(always)]
-    fn root(self) -> Self {
+    fn square_root(self) -> Self {
         self.sqrt()
+    }
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        self.max(other)
     }
     #[inline(always)]
     fn if_below(self, limit: f64, below: Self, otherwise: Self) -> Self {
@@ -113,11 +129,6 @@ macro_rules! aggregate {
 
         #[allow(dead_code, reason = "not every aggregate needs every operation")]
         impl<T: Copy> $name<T> {
-            #[inline(always)]
-            pub fn map<U: Copy>(&self, f: &impl Fn(T) -> U) -> $name<U> {
-                $name { $($number: f(self.$number),)* $($part: self.$part.map(f),)* }
-            }
-
             #[inline(always)]
             pub fn update<U: Copy>(&mut self, other: &$name<U>, f: &impl Fn(&mut T, U)) {
                 $(f(&mut self.$number, other.$number);)*
@@ -142,7 +153,7 @@ macro_rules! aggregate {
 
             #[inline(always)]
             pub fn lane(&self, lane: usize) -> $name<f64> {
-                self.map(&|quad| quad[lane])
+                $name { $($number: self.$number[lane],)* $($part: self.$part.lane(lane),)* }
             }
 
             #[inline(always)]
@@ -191,6 +202,14 @@ macro_rules! aggregate {
             #[inline(always)]
             fn sub(self, other: Self) -> Self {
                 Self { $($number: self.$number - other.$number,)* $($part: self.$part - other.$part,)* }
+            }
+        }
+
+        impl<T: Scalar> std::ops::Neg for $name<T> {
+            type Output = Self;
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self { $($number: -self.$number,)* $($part: -self.$part,)* }
             }
         }
 
@@ -251,6 +270,22 @@ impl<T: Scalar> V3<T> {
         }
     }
 
+    /// `sum + self · other`. Like the other `_onto` functions, it fuses the addition.
+    #[inline(always)]
+    pub fn dot_onto(self, other: Self, sum: T) -> T {
+        self.x.fma(other.x, self.y.fma(other.y, self.z.fma(other.z, sum)))
+    }
+
+    /// `sum + self × other`
+    #[inline(always)]
+    pub fn cross_onto(self, other: Self, sum: Self) -> Self {
+        Self {
+            x: self.y.fma(other.z, (-self.z).fma(other.y, sum.x)),
+            y: self.z.fma(other.x, (-self.x).fma(other.z, sum.y)),
+            z: self.x.fma(other.y, (-self.y).fma(other.x, sum.z)),
+        }
+    }
+
     #[inline(always)]
     pub fn entrywise(self, other: Self) -> Self {
         Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z }
@@ -272,10 +307,10 @@ impl<T: Scalar> Quat<T> {
 
     /// One explicit Euler step through a rotation vector in world axes, as ODE takes it.
     #[inline(always)]
-    pub fn turned(self, turn: V3<T>) -> Self {
+    pub fn integrated(self, turn: V3<T>) -> Self {
         let change = Self { w: -turn.dot(self.im), im: turn.cross(self.im).plus(turn, self.w) };
         let sum = self.plus(change, self.w.constant(0.5));
-        sum * (sum.w.constant(1.0) / sum.w.fma(sum.w, sum.im.dot(sum.im)).root())
+        sum * (sum.w.constant(1.0) / sum.w.fma(sum.w, sum.im.dot(sum.im)).square_root())
     }
 
     #[inline(always)]
@@ -296,6 +331,22 @@ impl<T: Scalar> Mat3<T> {
     #[inline(always)]
     pub fn apply(&self, v: V3<T>) -> V3<T> {
         (self.x * v.x).plus(self.y, v.y).plus(self.z, v.z)
+    }
+
+    /// `sum + self v`
+    #[inline(always)]
+    pub fn apply_onto(&self, v: V3<T>, sum: V3<T>) -> V3<T> {
+        sum.plus(self.x, v.x).plus(self.y, v.y).plus(self.z, v.z)
+    }
+
+    /// `sum + self other`
+    #[inline(always)]
+    fn times_onto(&self, other: &Self, sum: &Self) -> Self {
+        Self {
+            x: self.apply_onto(other.x, sum.x),
+            y: self.apply_onto(other.y, sum.y),
+            z: self.apply_onto(other.z, sum.z),
+        }
     }
 
     #[inline(always)]
@@ -319,10 +370,20 @@ impl<T: Scalar> Mat3<T> {
         Self { x: a * b.x, y: a * b.y, z: a * b.z }
     }
 
-    /// `v ×` each column.
+    /// `self + a bᵀ`
     #[inline(always)]
-    fn crossed_by(&self, v: V3<T>) -> Self {
-        Self { x: v.cross(self.x), y: v.cross(self.y), z: v.cross(self.z) }
+    fn plus_outer(&self, a: V3<T>, b: V3<T>) -> Self {
+        Self { x: self.x.plus(a, b.x), y: self.y.plus(a, b.y), z: self.z.plus(a, b.z) }
+    }
+
+    /// `self + [v]× other`
+    #[inline(always)]
+    fn plus_cross(&self, v: V3<T>, other: &Self) -> Self {
+        Self {
+            x: v.cross_onto(other.x, self.x),
+            y: v.cross_onto(other.y, self.y),
+            z: v.cross_onto(other.z, self.z),
+        }
     }
 
     /// A matrix that is known to be symmetric. The compiler drops the work for the other half.
@@ -348,11 +409,12 @@ impl<T: Scalar> Sym3<T> {
         Self { xx: self.xx + term, yy: self.yy + term, zz: self.zz + term, ..self }
     }
 
+    /// The adjugate, and the factor that makes it the inverse.
     #[inline(always)]
-    fn inverse(&self) -> Self {
+    fn adjugate(&self) -> (Self, T) {
         let Mat3 { x, y, z } = self.full();
         let adjugate = Mat3 { x: y.cross(z), y: z.cross(x), z: x.cross(y) };
-        adjugate.symmetric() * (self.xx.constant(1.0) / x.dot(adjugate.x))
+        (adjugate.symmetric(), self.xx.constant(1.0) / x.dot(adjugate.x))
     }
 }
 
@@ -363,16 +425,16 @@ impl<T: Scalar> Spatial<T> {
         Self { linear: impulse, angular: arm.cross(impulse) }
     }
 
-    /// This velocity, referred to the point at `arm`.
+    /// This velocity about a new reference point at `arm` from the old one.
     #[inline(always)]
     pub fn velocity_at(self, arm: V3<T>) -> Self {
-        Self { linear: self.linear + self.angular.cross(arm), angular: self.angular }
+        Self { linear: self.angular.cross_onto(arm, self.linear), angular: self.angular }
     }
 
-    /// This impulse, referred to the point from which its own lies at `arm`.
+    /// This impulse about a new reference point, from which the old one lies at `arm`.
     #[inline(always)]
     pub fn impulse_from(self, arm: V3<T>) -> Self {
-        Self { linear: self.linear, angular: self.angular + arm.cross(self.linear) }
+        Self { linear: self.linear, angular: arm.cross_onto(self.linear, self.angular) }
     }
 
     #[inline(always)]
@@ -385,7 +447,13 @@ impl<T: Scalar> Inertia<T> {
     /// A point mass at `arm` from the reference point.
     #[inline(always)]
     pub fn point(mass: T, arm: V3<T>) -> Self {
-        let (V3 { x, y, z }, zero) = (arm * mass, mass.constant(0.0));
+        Self::from_moments(mass, arm * mass, Mat3::outer(arm * mass, arm).symmetric())
+    }
+
+    /// Point masses `m` at `r` from the reference point, given as `Σ m`, `Σ m r` and `Σ m r rᵀ`.
+    #[inline(always)]
+    pub fn from_moments(mass: T, V3 { x, y, z }: V3<T>, second: Sym3<T>) -> Self {
+        let (zero, Sym3 { xx, yy, zz, .. }) = (mass.constant(0.0), second);
         Self {
             linear: Sym3 { xx: mass, yy: mass, zz: mass, xy: zero, xz: zero, yz: zero },
             coupling: Mat3 {
@@ -393,18 +461,18 @@ impl<T: Scalar> Inertia<T> {
                 y: V3 { x: z, y: zero, z: -x },
                 z: V3 { x: -y, y: x, z: zero },
             },
-            angular: Mat3::outer(arm * -mass, arm).symmetric().plus_diagonal(arm.dot(arm * mass)),
+            angular: Sym3 { xx: yy + zz, yy: xx + zz, zz: xx + yy, ..-second },
         }
     }
 
-    /// `weight · row rowᵀ`
+    /// `self + weight · row rowᵀ`
     #[inline(always)]
-    pub fn outer(row: Spatial<T>, weight: T) -> Self {
+    pub fn plus_outer(&self, row: Spatial<T>, weight: T) -> Self {
         let weighted = row * weight;
         Self {
-            linear: Mat3::outer(row.linear, weighted.linear).symmetric(),
-            coupling: Mat3::outer(row.linear, weighted.angular),
-            angular: Mat3::outer(row.angular, weighted.angular).symmetric(),
+            linear: self.linear.full().plus_outer(row.linear, weighted.linear).symmetric(),
+            coupling: self.coupling.plus_outer(row.linear, weighted.angular),
+            angular: self.angular.full().plus_outer(row.angular, weighted.angular).symmetric(),
         }
     }
 
@@ -426,6 +494,17 @@ impl<T: Scalar> Inertia<T> {
             }
     }
 
+    /// `sum + self v`.
+    #[inline(always)]
+    pub fn apply_onto(&self, v: Spatial<T>, sum: Spatial<T>) -> Spatial<T> {
+        let linear = self.linear.full().apply_onto(v.linear, sum.linear);
+        let angular = self.coupling.transposed().apply_onto(v.linear, sum.angular);
+        Spatial {
+            linear: self.coupling.apply_onto(v.angular, linear),
+            angular: self.angular.full().apply_onto(v.angular, angular),
+        }
+    }
+
     /// [`Self::apply`] for a vector without a linear part.
     #[inline(always)]
     pub fn apply_angular(&self, angular: V3<T>) -> Spatial<T> {
@@ -435,24 +514,31 @@ impl<T: Scalar> Inertia<T> {
         }
     }
 
-    /// By blocks. The matrix must be positive definite.
+    /// By the Schur complement. The matrix must be positive definite.
     #[inline(always)]
     pub fn inverse(&self) -> Self {
-        let linear_inverse = self.linear.inverse();
-        let eliminated = linear_inverse.full().times(&self.coupling);
-        let angular =
-            (self.angular - self.coupling.transposed().times(&eliminated).symmetric()).inverse();
-        let product = eliminated.times(&angular.full());
-        let linear = linear_inverse + product.times(&eliminated.transposed()).symmetric();
-        Self { linear, coupling: product * self.linear.xx.constant(-1.0), angular }
+        // The first division is slow, so its result is applied as late as possible.
+        let (adjugate, scale) = self.linear.adjugate();
+        let product = adjugate.full().times(&self.coupling);
+        let reduction = self.coupling.transposed().times(&product).symmetric();
+        let (angular, angular_scale) = self.angular.plus(reduction, -scale).adjugate();
+        let (eliminated, angular) = (product * -scale, angular * angular_scale);
+        let coupling = eliminated.times(&angular.full());
+        let linear =
+            coupling.times_onto(&eliminated.transposed(), &(adjugate * scale).full()).symmetric();
+        Self { linear, coupling, angular }
     }
 
-    /// This inertia, referred to the point from which its own lies at `arm`.
+    /// This inertia about a new reference point, from which the old one lies at `arm`.
     #[inline(always)]
     pub fn seen_from(&self, arm: V3<T>) -> Self {
-        let coupling = self.coupling + self.linear.full().crossed_by(arm).transposed();
-        let added = coupling.crossed_by(arm) + self.coupling.crossed_by(arm).transposed();
-        Self { linear: self.linear, coupling, angular: self.angular + added.symmetric() }
+        let coupling = self.coupling.transposed().plus_cross(arm, &self.linear.full()).transposed();
+        let angular = self.angular.full().plus_cross(arm, &self.coupling).transposed();
+        Self {
+            linear: self.linear,
+            coupling,
+            angular: angular.plus_cross(arm, &coupling).symmetric(),
+        }
     }
 }
 
@@ -501,9 +587,8 @@ mod tests {
     }
 
     fn inertia() -> impl Strategy<Value = Inertia<f64>> {
-        (vector(), spatial()).prop_map(|(arm, row)| {
-            (Inertia::point(2.0, arm) + Inertia::outer(row, 3.0)).plus_diagonal(0.1)
-        })
+        (vector(), spatial())
+            .prop_map(|(arm, row)| Inertia::point(2.0, arm).plus_outer(row, 3.0).plus_diagonal(0.1))
     }
 
     fn is_close(a: Spatial<f64>, b: Spatial<f64>) -> bool {

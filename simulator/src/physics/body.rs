@@ -11,7 +11,7 @@ use super::model::{MassProperties, as_f32};
 /// The time step, in seconds. The server hands ODE its cycle as an `f32`.
 pub const STEP: f64 = rabona_protocol::CYCLE as f32 as f64;
 
-/// ODE stops a body that has been slower than `IDLE_SPEED`, in m/s and rad/s, for so many steps.
+/// ODE's auto-disable: a body is idle after this many steps below `IDLE_SPEED`, in m/s and rad/s.
 pub const IDLE_STEPS: f64 = 10.0;
 const IDLE_SPEED: f64 = 0.01;
 
@@ -49,8 +49,7 @@ impl<T: Scalar> Body<T> {
         )
     }
 
-    /// The velocity with which the step starts. An idle body's is zeroed, even while others that
-    /// it is joined to move.
+    /// The velocity with which the step starts. ODE zeroes an idle body's, even if its island is awake.
     #[inline(always)]
     pub fn starting_velocity(&self) -> Spatial<T> {
         let idle = self.idle_steps;
@@ -80,11 +79,11 @@ impl<T: Scalar> Body<T> {
         (inertia, Spatial { linear, angular }.impulse_from(arm))
     }
 
-    /// Moves through one step at `velocity`.
+    /// Integrates one step at `velocity`.
     #[inline(always)]
     pub fn advanced(&self, velocity: Spatial<T>) -> Self {
-        let rotation = self.rotation.turned(velocity.angular.scaled(STEP));
-        let position = self.position + velocity.linear.scaled(STEP);
+        let rotation = self.rotation.integrated(velocity.angular.scaled(STEP));
+        let position = self.position.plus(velocity.linear, self.idle_steps.constant(STEP));
         Self { position, rotation, axes: rotation.axes(), velocity, idle_steps: self.idle_steps }
     }
 }
@@ -110,9 +109,14 @@ pub fn hinge_angle<S: Simd>(relative: Quat<f64x4<S>>, axis: V3<f64x4<S>>) -> f64
     let half_cosine = (relative.w.abs() * 0.5 + 0.5).sqrt();
     let tangent = relative.im.dot(relative.im).sqrt() / (half_cosine * (half_cosine + 1.0) * 2.0);
     let square = tangent * tangent;
-    let mut series = square.constant(0.0);
-    for divisor in [21.0, 19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = series.mul_add(-square, 1.0 / divisor);
+    // atan(t) / t as a polynomial in t², in two halves that do not wait for each other.
+    let (mut even, mut odd) = (square.constant(0.0), square.constant(0.0));
+    for (even_divisor, odd_divisor) in
+        [(21.0, 23.0), (17.0, 19.0), (13.0, 15.0), (9.0, 11.0), (5.0, 7.0), (1.0, 3.0)]
+    {
+        even = even.mul_add(square * square, 1.0 / even_divisor);
+        odd = odd.mul_add(square * square, 1.0 / odd_divisor);
     }
+    let series = odd.mul_add(-square, even);
     (series * tangent * 8.0).copysign(relative.im.dot(axis) * relative.w)
 }

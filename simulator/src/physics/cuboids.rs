@@ -1,14 +1,14 @@
-//! Two boxes, by the fifteen axes that could separate them.
+//! Box-box collision by the separating axis test, with the contact points that ODE chooses.
 
 use std::f64::consts::FRAC_PI_2;
 
 use arrayvec::ArrayVec;
 use nalgebra::Vector3;
-use rabona_kinematics::wrap_angle;
+use rabona_kinematics::{Shape, wrap_angle};
 
 use super::collider::{Collider, ContactPoint, Manifold};
 
-/// A pair of edges must overlap by this factor less than any face to be preferred.
+/// An edge-edge axis is only chosen if its overlap is smaller than every face's by this factor.
 const FACE_PREFERENCE: f64 = 1.05;
 
 type Pair<'a> = [&'a Collider; 2];
@@ -33,17 +33,24 @@ fn axes(pair: Pair<'_>) -> impl Iterator<Item = (Feature, Vector3<f64>)> {
     )
 }
 
-/// By how much the boxes' shadows on `axis` overlap, times its length.
+/// By how much the boxes' projections on `axis` overlap, times its length.
 #[inline]
 fn overlap(pair: Pair<'_>, halves: &Halves, axis: &Vector3<f64>) -> f64 {
     let radius = |owner: usize| pair[owner].axes.tr_mul(axis).abs().dot(&halves[owner]);
     radius(0) + radius(1) - (pair[0].centre - pair[1].centre).dot(axis).abs()
 }
 
-/// The referee's test for self-collision. It does not normalise its axes, so boxes with a pair
-/// of nearly parallel edges always pass.
-pub fn overlap_by(pair: Pair<'_>, halves: Halves, tolerance: f64) -> bool {
-    axes(pair).all(|(_, axis)| overlap(pair, &halves, &axis) >= tolerance)
+/// The referee's test for self-collision: whether two boxes overlap by `depth` on all 15 axes. Like
+/// the server, it does not normalise them, so boxes with nearly parallel edges are always clear.
+#[inline]
+pub fn overlap_by(pair: Pair<'_>, depth: f64) -> bool {
+    let (Shape::Cuboid(first), Shape::Cuboid(second)) = (pair[0].shape, pair[1].shape) else {
+        return false;
+    };
+    let overlaps = |axis: Vector3<f64>| overlap(pair, &[first, second], &axis) >= depth;
+    let axis = |owner: usize, index: usize| pair[owner].axes.column(index).into_owned();
+    (0..3).rev().all(|i| overlaps(axis(0, i)) && overlaps(axis(1, i)))
+        && (0..3).all(|i| (0..3).all(|j| overlaps(axis(0, i).cross(&axis(1, j)))))
 }
 
 pub fn collide(pair: Pair<'_>, halves: Halves) -> Manifold {
@@ -69,7 +76,7 @@ pub fn collide(pair: Pair<'_>, halves: Halves) -> Manifold {
         }]
         .into_iter()
         .collect(),
-        Feature::Face(owner, across) => face_touches(pair, &halves, owner, across, normal),
+        Feature::Face(owner, across) => face_contacts(pair, &halves, owner, across, normal),
     }
 }
 
@@ -94,7 +101,7 @@ fn edge_crossing(
 }
 
 /// The other box's nearest face, clipped to the outline of `owner`'s face.
-fn face_touches(
+fn face_contacts(
     pair: Pair<'_>,
     halves: &Halves,
     owner: usize,

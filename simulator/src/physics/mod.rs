@@ -8,6 +8,7 @@ mod contact;
 mod cuboids;
 mod island;
 mod model;
+mod motor;
 mod multibody;
 mod narrow_phase;
 mod self_collision;

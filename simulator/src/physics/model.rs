@@ -1,4 +1,4 @@
-//! A body's constants, laid out so that one SIMD operation works on four limbs.
+//! A multibody's constants, laid out so that one SIMD operation works on four limbs.
 //!
 //! | row | lane 0   | lane 1    | lane 2    | lane 3   |
 //! |-----|----------|-----------|-----------|----------|
@@ -14,25 +14,28 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, mask64x4};
 use nalgebra::Vector3;
-use rabona_kinematics::{BodySide, Joint, Joints, Limb, Part, RobotType, Shape, Solid};
+use rabona_kinematics::{Joint, Joints, Limb, Part, RobotType, Shape, Solid};
 use rabona_protocol::Pitch;
 
 use super::algebra::{LANES, Quad, Scalar, V3, aggregate};
 
 pub const MAX_ROWS: usize = 7;
 pub const NECK_ROW: usize = 4;
-const NECK_LANE: usize = 2;
+pub const NECK_LANE: usize = 2;
+
+/// A robot with toes has 15 parts that collide. One more fills a SIMD vector.
+pub const MAX_GEOMS: usize = 16;
 
 /// Where the server builds a torso, in body axes.
 const SPAWN_POINT: Vector3<f64> = Vector3::new(-1.0, 0.0, 1.5);
 
-/// The server rounds each part's position to six significant digits. That moves it by microns,
-/// which a gait amplifies within seconds.
+/// The server rounds each part's position to six significant digits. The shift is only microns,
+/// but a walk amplifies it within seconds.
 fn six_digits(value: f64) -> f64 {
     format!("{value:.5e}").parse().expect("a printed number parses")
 }
 
-/// Everything that the server hands to ODE has been an `f32`.
+/// Rounds as the server does, which passes every value to ODE as an `f32`.
 pub fn as_f32(value: f64) -> f64 {
     f64::from(value as f32)
 }
@@ -46,18 +49,22 @@ pub fn neck_mask<S: Simd>(simd: S) -> mask64x4<S> {
 /// The row and lane of a joint, and of the part that it turns.
 #[inline(always)]
 pub fn place(joint: Joint) -> (usize, usize) {
-    let (first_row, lane) = match joint.limb() {
-        Limb::Leg(BodySide::Left) => (0, 0),
-        Limb::Leg(BodySide::Right) => (0, 1),
-        Limb::Arm(BodySide::Right) => (0, 2),
-        Limb::Arm(BodySide::Left) => (0, 3),
-        Limb::Head => (NECK_ROW, NECK_LANE),
-    };
-    (first_row + joint.depth(), lane)
+    // In the order of `Joint::ALL`.
+    #[rustfmt::skip]
+    const PLACES: [(u8, u8); Joint::COUNT] = [
+        (4, 2), (5, 2),
+        (0, 3), (1, 3), (2, 3), (3, 3),
+        (0, 2), (1, 2), (2, 2), (3, 2),
+        (0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (5, 0), (6, 0),
+        (0, 1), (1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (6, 1),
+    ];
+    let (row, lane) = PLACES[joint as usize];
+    // The remainder spares the callers a bounds check.
+    (row.into(), usize::from(lane) % LANES)
 }
 
 aggregate!(
-    /// What resists a part's motion. Drag is force per speed, and torque per angular speed.
+    /// Mass, principal moments of inertia, and drag. Drag is force per speed, and torque per angular speed.
     MassProperties { mass, linear_drag, angular_drag; moments: V3 }
 );
 
@@ -65,6 +72,26 @@ aggregate!(
     /// A hinge. `anchor` is from the part's centre, and `parent_anchor` from its parent's.
     Hinge { low_stop, high_stop; anchor: V3, parent_anchor: V3, axis: V3 }
 );
+
+aggregate!(
+    /// Every shape is a box with these half extents, grown by `radius`.
+    RoundedBox { radius; half: V3 }
+);
+
+impl RoundedBox<f64> {
+    /// For a part that does not collide.
+    const NONE: Self = Self { radius: f64::NEG_INFINITY, half: V3 { x: 0.0, y: 0.0, z: 0.0 } };
+
+    fn new(solid: &Solid) -> Self {
+        let (radius, half) = match solid.shape {
+            _ if !solid.collides => return Self::NONE,
+            Shape::Cuboid(half) => (0.0, half),
+            Shape::Sphere(radius) => (radius, Vector3::zeros()),
+            Shape::Capsule { radius, half_length } => (radius, Vector3::z() * half_length),
+        };
+        Self { radius, half: half.into() }
+    }
+}
 
 impl MassProperties<f64> {
     fn new(solid: &Solid, angular_drag: f64) -> Self {
@@ -82,9 +109,10 @@ impl MassProperties<f64> {
 pub struct Row {
     pub mass_properties: MassProperties<Quad>,
     pub hinge: Hinge<Quad>,
+    pub shape: RoundedBox<Quad>,
 }
 
-/// A part that touches things.
+/// A part's collision shape.
 #[derive(Clone, Copy, Debug)]
 pub struct Geom {
     pub part: Part,
@@ -98,7 +126,14 @@ pub struct Geom {
 pub struct MultibodyModel {
     pub root: MassProperties<f64>,
     pub rows: Vec<Row>,
+    /// The root's comes first.
     pub geoms: Vec<Geom>,
+    /// By row and lane, the index of that part's geom, if it has one.
+    pub geom_indices: [[u8; LANES]; MAX_ROWS],
+    /// For each geom, a bit for each later one that the referee tests it against.
+    pub self_collision_partners: [u16; MAX_GEOMS],
+    /// Each joint with its motor's top speed, in rad/s.
+    pub joints: Vec<(Joint, f64)>,
     /// No geom reaches farther from the root's centre.
     pub bounding_radius: f64,
 }
@@ -120,6 +155,9 @@ impl MultibodyModel {
                 root: MassProperties::new(&solid, 0.00005),
                 rows: Vec::new(),
                 geoms,
+                geom_indices: Default::default(),
+                self_collision_partners: Default::default(),
+                joints: Vec::new(),
                 bounding_radius,
             }
         });
@@ -131,6 +169,7 @@ impl MultibodyModel {
         let model = robot_type.model();
         let mut empty = Row::default();
         for lane in 0..LANES {
+            empty.shape.set_lane(lane, &RoundedBox::NONE);
             empty.hinge.axis.set_lane(lane, &Vector3::z().into());
             (empty.hinge.low_stop[lane], empty.hinge.high_stop[lane]) = (f64::MIN, f64::MAX);
         }
@@ -146,6 +185,7 @@ impl MultibodyModel {
             rows[row]
                 .mass_properties
                 .set_lane(lane, &MassProperties::new(&link.solid, ANGULAR_DRAG));
+            rows[row].shape.set_lane(lane, &RoundedBox::new(&link.solid));
             let hinge = Hinge {
                 low_stop: *link.limits.start(),
                 high_stop: *link.limits.end(),
@@ -161,11 +201,43 @@ impl MultibodyModel {
             shape: solid.shape,
             bounding_radius: solid.shape.reach(),
         });
+        let geoms: Vec<_> = geoms.collect();
+        let mut geom_indices = [[0; LANES]; MAX_ROWS];
+        for (index, geom) in (0..).zip(&geoms) {
+            if let Part::After(joint) = geom.part {
+                let (row, lane) = place(joint);
+                geom_indices[row][lane] = index;
+            }
+        }
         Self {
+            self_collision_partners: self_collision_partners(&geoms),
+            joints: model.links().map(|(joint, link)| (joint, link.max_speed)).collect(),
+            geom_indices,
             root: MassProperties::new(model.torso(), ANGULAR_DRAG),
             rows,
-            geoms: geoms.collect(),
+            geoms,
             bounding_radius: 0.52,
         }
     }
+}
+
+/// All pairs of boxes but torso and thigh, and boxes that follow each other in one leg.
+fn self_collision_partners(geoms: &[Geom]) -> [u16; MAX_GEOMS] {
+    let boxes = geoms.iter().enumerate().filter(|(_, geom)| matches!(geom.shape, Shape::Cuboid(_)));
+    let mut partners = [0; MAX_GEOMS];
+    for (a, inner) in boxes.clone() {
+        for (b, outer) in boxes.clone() {
+            partners[a] |= u16::from(a < b && !are_adjacent_in_leg(inner.part, outer.part)) << b;
+        }
+    }
+    partners
+}
+
+fn are_adjacent_in_leg(inner: Part, outer: Part) -> bool {
+    let Part::After(joint) = outer else { return false };
+    let Limb::Leg(side) = joint.limb() else { return false };
+    let left = [Joint::LeftHipPitch, Joint::LeftKnee, Joint::LeftAnkleRoll, Joint::LeftToe];
+    let before =
+        left.into_iter().map(|joint| joint.on(side)).take_while(|&before| before != joint).last();
+    inner == before.map_or(Part::Torso, Part::After)
 }

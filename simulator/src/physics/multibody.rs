@@ -1,13 +1,14 @@
 //! A robot or the ball, between steps.
 
+use std::num::NonZero;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Matrix3, Vector3};
 use rabona_kinematics::{Joint, Joints, Part, RobotType};
 use rabona_protocol::FootPad;
 
-use super::active_set::Saturation;
-use super::algebra::{LANES, Quad, Spatial, V3};
+use super::algebra::{LANES, Quad, Spatial, V3, align_stack};
 use super::body::{Body, IDLE_STEPS, hinge_angle};
 use super::collider::Collider;
 use super::model::{Geom, MAX_ROWS, MultibodyModel, NECK_ROW, as_f32, neck_mask, place};
@@ -16,12 +17,12 @@ use super::velocities::Velocities;
 /// A robot has blown up once a part is this fast, in m/s or rad/s. Nothing intact comes near.
 const BLOW_UP_SPEED: f64 = 2000.0;
 
-/// Four parts, and the hinges that turn them.
+/// One row of the layout in [`super::model`]: four parts, and the hinges that turn them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limbs {
     pub bodies: Body<Quad>,
     pub angles: Quad,
-    /// What the motors try to turn at.
+    /// The motors' target speeds, in rad/s.
     pub speeds: Quad,
 }
 
@@ -36,14 +37,12 @@ pub struct PadLoad {
     pub weight: f64,
 }
 
-/// A tree of rigid bodies.
+/// A tree of rigid bodies in maximal coordinates, as ODE keeps them.
 #[derive(Clone, Debug)]
 pub struct Multibody {
     pub(super) model: &'static MultibodyModel,
     pub(super) root: Body<f64>,
     pub(super) limbs: [Limbs; MAX_ROWS],
-    /// The solver's first guess for the next step.
-    pub(super) saturation: Saturation,
     pub(super) is_asleep: bool,
     pub(super) pads: [PadLoad; FootPad::ALL.len()],
 }
@@ -54,7 +53,6 @@ impl Multibody {
             model,
             root: Body::at_rest(pose),
             limbs: Default::default(),
-            saturation: Saturation::default(),
             is_asleep: false,
             pads: Default::default(),
         }
@@ -81,7 +79,7 @@ impl Multibody {
         multibody
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn body(&self, part: Part) -> Body<f64> {
         match part {
             Part::Torso => self.root,
@@ -90,6 +88,22 @@ impl Multibody {
                 self.limbs[row].bodies.lane(lane)
             }
         }
+    }
+
+    pub fn is_ball(&self) -> bool {
+        self.model.rows.is_empty()
+    }
+
+    /// A part's centre.
+    #[inline(always)]
+    pub fn centre(&self, part: Part) -> Vector3<f64> {
+        self.body(part).position.into()
+    }
+
+    /// A part's axes, as columns.
+    #[inline(always)]
+    pub fn axes(&self, part: Part) -> Matrix3<f64> {
+        self.body(part).axes.into()
     }
 
     /// The root's centre.
@@ -107,11 +121,17 @@ impl Multibody {
         self.root.velocity.angular.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, part: Part) -> Isometry3<f64> {
         self.body(part).pose()
     }
 
+    /// The joints that it has.
+    pub fn joints(&self) -> impl Iterator<Item = Joint> {
+        self.model.joints.iter().map(|&(joint, _)| joint)
+    }
+
+    #[inline]
     pub fn angle(&self, joint: Joint) -> f64 {
         let (row, lane) = place(joint);
         self.limbs[row].angles[lane]
@@ -121,7 +141,7 @@ impl Multibody {
         &self.pads[pad as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn collider(&self, geom: &Geom) -> Collider {
         let body = self.body(geom.part);
         Collider {
@@ -132,7 +152,26 @@ impl Multibody {
         }
     }
 
-    /// The lowest and the highest corner of the box round all geoms, in world axes.
+    /// Every geom that touches the ground, and perhaps the root's although it does not.
+    pub(super) fn geoms_near_ground(&self, level: Level) -> impl Iterator<Item = &'static Geom> {
+        let (model, mut touching) = (self.model, 0_u64);
+        dispatch!(level, simd => {
+            for (index, (row, limbs)) in model.rows.iter().zip(&self.limbs).enumerate() {
+                let (body, shape) = (limbs.bodies.load(simd), row.shape.load(simd));
+                let slopes = V3 { x: body.axes.x.z.abs(), y: body.axes.y.z.abs(), z: body.axes.z.z.abs() };
+                let drop = slopes.dot_onto(shape.half, shape.radius);
+                touching |= body.position.z.simd_le(drop).to_bitmask() << (index * LANES);
+            }
+        });
+        let root = model.geoms.first().filter(|geom| self.root.position.z <= geom.bounding_radius);
+        root.into_iter().chain(std::iter::from_fn(move || {
+            let bit = NonZero::new(touching)?.trailing_zeros() as usize;
+            touching &= touching - 1;
+            Some(&model.geoms[usize::from(model.geom_indices[bit / LANES][bit % LANES])])
+        }))
+    }
+
+    /// The lowest and the highest corner of its axis-aligned bounding box.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
         self.model.geoms.iter().map(|geom| self.collider(geom)).fold(
             [self.position(); 2],
@@ -143,22 +182,29 @@ impl Multibody {
         )
     }
 
-    /// Sets a motor's speed. Like the server, it ignores a joint that is at or past a stop.
-    pub fn set_motor_speed(&mut self, joint: Joint, speed: f64) {
-        let (row, lane) = place(joint);
-        let (limbs, hinge) = (&mut self.limbs[row], &self.model.rows[row].hinge);
-        if hinge.low_stop[lane] < limbs.angles[lane] && limbs.angles[lane] < hinge.high_stop[lane] {
-            limbs.speeds[lane] = as_f32(speed);
-        }
-        if self.is_asleep && speed != 0.0 {
-            limbs.bodies.idle_steps[lane] = 0.0;
+    /// Sets the speeds of the motors for which `speed` gives one, up to their top speeds. Like the
+    /// server, it ignores a joint that is at or past a stop.
+    #[inline]
+    pub fn set_motor_speeds(&mut self, speed: impl Fn(Joint) -> Option<f64>) {
+        for &(joint, max_speed) in &self.model.joints {
+            let Some(speed) = speed(joint) else { continue };
+            let (row, lane) = place(joint);
+            let (limbs, hinge) = (&mut self.limbs[row], &self.model.rows[row].hinge);
+            if hinge.low_stop[lane] < limbs.angles[lane]
+                && limbs.angles[lane] < hinge.high_stop[lane]
+            {
+                limbs.speeds[lane] = as_f32(speed.clamp(-max_speed, max_speed));
+            }
+            if self.is_asleep && speed != 0.0 {
+                limbs.bodies.idle_steps[lane] = 0.0;
+            }
         }
     }
 
-    /// Carries the multibody rigidly until its root has this pose, and stops it. It does not wake.
+    /// Moves it rigidly so that its root has this pose, and stops it. That does not wake it.
     pub fn teleport(&mut self, root: &Isometry3<f64>) {
         let mut change = root * self.root.pose().inverse();
-        // No step corrects a sleeper's rotation, whose rounding error would double with each beam.
+        // No step normalises a sleeping robot's rotation, so its error would double with each beam.
         change.rotation.renormalize();
         self.for_each_body(|body| {
             *body = Body { idle_steps: body.idle_steps, ..Body::at_rest(&(change * body.pose())) };
@@ -187,7 +233,7 @@ impl Multibody {
         }
     }
 
-    /// Counts a step towards sleep, and says whether every body has been idle for long enough.
+    /// Counts a step towards sleep, and returns whether every body has been idle for long enough.
     pub(super) fn count_idle_step(&mut self, level: Level) -> bool {
         self.root.idle_steps = self.root.next_idle_steps();
         let limbs = &mut self.limbs[..self.model.rows.len()];
@@ -209,8 +255,7 @@ impl Multibody {
         self.is_asleep = true;
     }
 
-    /// Moves through one step. If the velocities are those of a blow-up it stays as it is, and
-    /// returns false.
+    /// Integrates one step. If the velocities have diverged, it changes nothing and returns false.
     pub(super) fn advance(&mut self, level: Level, velocities: &Velocities) -> bool {
         self.is_asleep = false;
         dispatch!(level, simd => self.advance_with(simd, velocities))
@@ -218,6 +263,7 @@ impl Multibody {
 
     #[inline(always)]
     fn advance_with<S: Simd>(&mut self, simd: S, velocities: &Velocities) -> bool {
+        align_stack();
         let rows = &self.model.rows;
         let mut is_sane = velocities.root.dot(velocities.root) < BLOW_UP_SPEED * BLOW_UP_SPEED;
         for velocity in &velocities.limbs[..rows.len()] {
@@ -235,7 +281,7 @@ impl Multibody {
                 parent = parent.except(neck_mask(simd), &torso);
             }
             let bodies = limbs.bodies.load(simd);
-            let to_centre = bodies.axes.apply(row.hinge.anchor.load(simd)).scaled(-1.0);
+            let to_centre = -bodies.axes.apply(row.hinge.anchor.load(simd));
             let bodies = bodies.advanced(velocities.limbs[index].load(simd).velocity_at(to_centre));
             limbs.angles = Quad::of(hinge_angle(
                 bodies.rotation.relative_to(parent),
@@ -248,7 +294,7 @@ impl Multibody {
     }
 
     /// The point to which the solver refers a part's velocity: its hinge, or the root's centre.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference_point(&self, part: Part) -> V3<f64> {
         let body = self.body(part);
         match part {

@@ -4,44 +4,49 @@
 use nalgebra::Vector3;
 use rabona_kinematics::Shape;
 
-use super::collider::{Collider, ContactPoint, Manifold};
+use super::algebra::{Quad, V3};
+use super::collider::{Collider, ContactPatch, ContactPoint, Manifold};
 use super::cuboids;
 
-/// Where it touches the plane z = 0.
+/// Where a shape touches the plane z = 0.
 #[inline]
-pub fn collide_with_ground(collider: &Collider) -> Manifold {
-    let at = |point: Vector3<f64>| {
-        (point.z <= 0.0).then_some(ContactPoint { point, normal: Vector3::z(), depth: -point.z })
-    };
-    match collider.shape {
+pub fn collide_with_ground(collider: &Collider) -> ContactPatch {
+    let below_centre = |radius: f64| collider.centre - Vector3::z() * radius;
+    // The candidate points are `middle ± a ± b`, of which the first `count` differ.
+    let (middle, a, b, count) = match collider.shape {
         Shape::Cuboid(half) => {
             let edges = [0, 1, 2].map(|axis| collider.axes.column(axis) * half[axis]);
-            let steepest = edges.map(|edge| edge.z.abs());
-            let down = Vector3::from(steepest).imax();
+            let down = Vector3::new(edges[0].z, edges[1].z, edges[2].z).iamax();
             let face = collider.centre - edges[down] * edges[down].z.signum();
-            let (a, b) = (edges[(down + 1) % 3], edges[(down + 2) % 3]);
-            [face + a + b, face + a - b, face - a - b, face - a + b]
-                .into_iter()
-                .filter_map(at)
-                .collect()
+            (face, edges[(down + 1) % 3], edges[(down + 2) % 3], 4)
         }
-        Shape::Sphere(radius) => at(collider.centre - Vector3::z() * radius).into_iter().collect(),
-        Shape::Capsule { radius, half_length } => [half_length, -half_length]
-            .into_iter()
-            .filter_map(|along| {
-                at(collider.centre + collider.axes.column(2) * along - Vector3::z() * radius)
-            })
-            .collect(),
-    }
+        Shape::Capsule { radius, half_length } => {
+            (below_centre(radius), Vector3::zeros(), collider.axes.column(2) * half_length, 2)
+        }
+        Shape::Sphere(radius) => (below_centre(radius), Vector3::zeros(), Vector3::zeros(), 1),
+    };
+    let coordinates = |axis: usize| {
+        let (middle, a, b) = (middle[axis], a[axis], b[axis]);
+        Quad([middle + a + b, middle + a - b, middle - a - b, middle - a + b])
+    };
+    let points = V3 { x: coordinates(0), y: coordinates(1), z: coordinates(2) };
+    let depths =
+        Quad(std::array::from_fn(|lane| if lane < count { -points.z[lane] } else { -1.0 }));
+    ContactPatch { normal: Vector3::z().into(), points, depths }
 }
 
-/// Where it touches another shape.
+/// Where two shapes touch. Normals point towards the first.
+#[inline]
 pub fn collide(collider: &Collider, other: &Collider) -> Manifold {
     if (collider.centre - other.centre).norm_squared()
         > (collider.bounding_radius + other.bounding_radius).powi(2)
     {
         return Manifold::new();
     }
+    collide_nearby(collider, other)
+}
+
+fn collide_nearby(collider: &Collider, other: &Collider) -> Manifold {
     let touch = match (collider.shape, other.shape) {
         (Shape::Cuboid(first), Shape::Cuboid(second)) => {
             return cuboids::collide([collider, other], [first, second]);

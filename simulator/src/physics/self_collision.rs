@@ -1,16 +1,18 @@
-//! Parts of one robot pass through each other. The referee only looks whether they do.
+//! The referee's test for self-collision. In the dynamics, one robot's parts pass through each other.
 
-use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Isometry3;
-use rabona_kinematics::{Joint, Joints, Limb, Part, RobotType, Shape};
+use rabona_kinematics::{Joints, Part, RobotType};
 
 use super::cuboids::overlap_by;
+use super::model::MAX_GEOMS;
 use super::multibody::Multibody;
 
-/// How deep two boxes may overlap, in metres.
-const TOLERANCE: f64 = 0.04;
+/// Two boxes of one robot that overlap this deeply are a foul, in metres.
+const FOUL_DEPTH: f64 = 0.04;
 
-/// The pairs of parts that the referee would punish in a robot with these joint angles.
+/// The pairs of parts that would be a self-collision foul in a robot with these joint angles.
 pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part; 2]> {
     let mut pairs = Vec::new();
     Multibody::robot(robot_type, &Isometry3::identity(), angles)
@@ -19,35 +21,88 @@ pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part
 }
 
 impl Multibody {
-    /// Reports every pair of parts that the referee would punish.
+    /// Reports every pair of parts that is a self-collision foul.
     pub fn self_collisions(&self, mut report: impl FnMut([Part; 2])) {
-        let mut cuboids = ArrayVec::<_, 13>::new();
-        for geom in &self.model.geoms {
-            if let Shape::Cuboid(half) = geom.shape {
-                cuboids.push((geom.part, self.collider(geom), half));
-            }
-        }
-        for (index, (inner, first, first_half)) in cuboids.iter().enumerate() {
-            for (outer, second, second_half) in &cuboids[index + 1..] {
-                let is_near = (first.centre - second.centre).norm_squared()
-                    < (first.bounding_radius + second.bounding_radius - TOLERANCE).powi(2);
-                if is_near
-                    && !are_neighbours(*inner, *outer)
-                    && overlap_by([first, second], [*first_half, *second_half], TOLERANCE)
-                {
-                    report([*inner, *outer]);
+        let geoms = &self.model.geoms;
+        let candidates = dispatch!(Level::new(), simd => self.self_collision_candidates(simd));
+        for (first, mut partners) in geoms.iter().zip(candidates) {
+            while partners != 0 {
+                let second = &geoms[partners.trailing_zeros() as usize];
+                partners &= partners - 1;
+                if overlap_by([&self.collider(first), &self.collider(second)], FOUL_DEPTH) {
+                    report([first.part, second.part]);
                 }
             }
         }
     }
+
+    /// The broad phase: for each geom, a bit for each that it may overlap deeply enough.
+    ///
+    /// Their bounding spheres must overlap by that much, and so must the spheres' projections on
+    /// the cross product of their y axes. The server does not normalise that axis, and it is short
+    /// for most pairs.
+    #[inline(always)]
+    fn self_collision_candidates<S: Simd>(&self, simd: S) -> [u16; MAX_GEOMS] {
+        // The margin covers the rounding of `f32`.
+        const DEPTH: f32 = 0.99 * FOUL_DEPTH as f32;
+        let mut centres = [[0.0; MAX_GEOMS]; 3];
+        let (mut y_axes, mut radii) = (centres, [0.0; MAX_GEOMS]);
+        for (index, geom) in (0..MAX_GEOMS).zip(&self.model.geoms) {
+            let (centre, axes) = (self.centre(geom.part) - self.position(), self.axes(geom.part));
+            for axis in 0..3 {
+                (centres[axis][index], y_axes[axis][index]) =
+                    (centre[axis] as f32, axes[(axis, 1)] as f32);
+            }
+            radii[index] = geom.bounding_radius as f32;
+        }
+        let mut candidates = self.model.self_collision_partners;
+        for (index, partners) in candidates.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
+            let (mut squared_distance, mut cosine) =
+                (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
+            for (centres, y_axes) in centres.iter().zip(&y_axes) {
+                let offset = f32x16::load_array_ref(simd, centres) - centres[index];
+                squared_distance = offset.mul_add(offset, squared_distance);
+                cosine = f32x16::load_array_ref(simd, y_axes).mul_add(y_axes[index], cosine);
+            }
+            let radii = f32x16::load_array_ref(simd, &radii) + radii[index];
+            let is_near = squared_distance.simd_lt((radii - DEPTH) * (radii - DEPTH));
+            let is_skew = (cosine.mul_add(-cosine, 1.0) * radii * radii).simd_ge(DEPTH * DEPTH);
+            *partners &= (is_near & is_skew).to_bitmask() as u16;
+        }
+        candidates
+    }
 }
 
-/// Torso and thigh, and boxes that follow each other in one leg, are not tested.
-fn are_neighbours(inner: Part, outer: Part) -> bool {
-    let Part::After(joint) = outer else { return false };
-    let Limb::Leg(side) = joint.limb() else { return false };
-    let left = [Joint::LeftHipPitch, Joint::LeftKnee, Joint::LeftAnkleRoll, Joint::LeftToe];
-    let before =
-        left.into_iter().map(|joint| joint.on(side)).take_while(|&before| before != joint).last();
-    inner == before.map_or(Part::Torso, Part::After)
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    #[test]
+    fn the_broad_phase_loses_no_collision() {
+        let (mut rng, mut found) = (Pcg64Mcg::seed_from_u64(1), 0);
+        for robot_type in RobotType::ALL.into_iter().cycle().take(6000) {
+            let link = |joint| robot_type.model().link(joint);
+            let angles = Joints::from_fn(|joint| {
+                link(joint).map_or(0.0, |link| rng.random_range(link.limits.clone()))
+            });
+            let robot = Multibody::robot(robot_type, &Isometry3::identity(), &angles);
+            let mut expected = Vec::new();
+            for (first, partners) in
+                robot.model.geoms.iter().zip(robot.model.self_collision_partners)
+            {
+                for (bit, second) in robot.model.geoms.iter().enumerate() {
+                    let colliders = [&robot.collider(first), &robot.collider(second)];
+                    if partners >> bit & 1 == 1 && overlap_by(colliders, FOUL_DEPTH) {
+                        expected.push([first.part, second.part]);
+                    }
+                }
+            }
+            assert_eq!(self_collisions(robot_type, &angles), expected);
+            found += expected.len();
+        }
+        assert!(found > 20, "{found}");
+    }
 }

@@ -1,15 +1,16 @@
 //! One step of all multibodies: collision detection, islands, and integration.
 
 use arrayvec::ArrayVec;
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use nalgebra::Vector3;
 use rabona_kinematics::Part;
 use rabona_protocol::FootPad;
 
 use super::active_set::ConstraintMask;
-use super::collider::ContactPoint;
-use super::contact::{ContactAnchor, DynamicContact, StaticContact, Surface};
+use super::collider::{Collider, ContactPoint};
+use super::contact::{ContactAnchor, DynamicContact, Surface};
 use super::island::{self, MAX_DYNAMIC_CONTACTS};
+use super::model::MAX_GEOMS;
 use super::multibody::Multibody;
 use super::system::System;
 use super::{narrow_phase, static_geometry};
@@ -17,60 +18,66 @@ use super::{narrow_phase, static_geometry};
 /// A point where two multibodies touched during a step.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactEvent {
-    /// Their places in the list of multibodies, the lower first.
+    /// Their indices, the lower first.
     pub multibodies: [usize; 2],
     pub parts: [Part; 2],
-    touch: ContactPoint,
+    contact: ContactPoint,
 }
 
 impl ContactEvent {
     pub fn point(&self) -> Vector3<f64> {
-        self.touch.point
+        self.contact.point
     }
 }
 
-/// Steps multibodies. It keeps nothing from one step to the next but memory to work in.
+/// Steps multibodies. Its fields are scratch space: no step depends on the one before.
 #[derive(Debug)]
 pub struct Solver {
     level: Level,
+    bounding_spheres: Vec<BoundingSphere>,
     contact_events: Vec<ContactEvent>,
     blown_up: Vec<usize>,
-    /// For each multibody, the lowest of the multibodies that it is joined to by contacts.
+    /// For each multibody, the lowest index among those that contacts connect it to.
     island_of: Vec<usize>,
+    /// The multibodies of the island that is being stepped.
     members: Vec<usize>,
     systems: Vec<System>,
     dynamic_contacts: Vec<DynamicContact>,
-    mask: Vec<ConstraintMask>,
+    violated: Vec<ConstraintMask>,
 }
 
-impl Default for Solver {
-    fn default() -> Self {
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self::new(self.level)
+    }
+}
+
+impl Solver {
+    pub fn new(level: Level) -> Self {
         Self {
-            level: Level::new(),
+            level,
+            bounding_spheres: Vec::new(),
             contact_events: Vec::new(),
             blown_up: Vec::new(),
             island_of: Vec::new(),
             members: Vec::new(),
             systems: Vec::new(),
             dynamic_contacts: Vec::new(),
-            mask: Vec::new(),
+            violated: Vec::new(),
         }
     }
-}
 
-impl Clone for Solver {
-    fn clone(&self) -> Self {
-        Self::default()
+    /// The SIMD instruction set in use.
+    pub fn level(&self) -> Level {
+        self.level
     }
-}
 
-impl Solver {
     /// Where multibodies touched each other in the last step.
     pub fn contact_events(&self) -> &[ContactEvent] {
         &self.contact_events
     }
 
-    /// The multibodies that the last step would have torn apart. They have not moved.
+    /// The multibodies whose velocities diverged in the last step. They have not moved.
     pub fn blown_up(&self) -> &[usize] {
         &self.blown_up
     }
@@ -79,49 +86,43 @@ impl Solver {
     pub fn step(&mut self, multibodies: &mut [Multibody]) {
         self.blown_up.clear();
         self.find_contact_events(multibodies);
-        self.island_of.clear();
-        self.island_of.extend(0..multibodies.len());
-        for event in &self.contact_events {
-            let [a, b] = event.multibodies.map(|multibody| self.island_of[multibody]);
-            self.island_of
-                .iter_mut()
-                .filter(|island| **island == a.max(b))
-                .for_each(|island| *island = a.min(b));
-        }
+        self.find_islands(multibodies.len());
         for island in 0..multibodies.len() {
-            self.members.clear();
-            match self.contact_events.is_empty() {
-                true => self.members.push(island),
-                false => self.members.extend(
-                    (island..multibodies.len())
-                        .filter(|&multibody| self.island_of[multibody] == island),
-                ),
+            if self.island_of[island] != island {
+                continue;
             }
-            self.step_island(multibodies);
+            self.members.clear();
+            self.members.push(island);
+            if !self.contact_events.is_empty() {
+                let others = island + 1..multibodies.len();
+                self.members.extend(others.filter(|&other| self.island_of[other] == island));
+            }
+            if !self.put_island_to_sleep(multibodies) {
+                self.step_island(multibodies);
+            }
         }
     }
 
     fn find_contact_events(&mut self, multibodies: &[Multibody]) {
         self.contact_events.clear();
-        for (a, first) in multibodies.iter().enumerate() {
-            for (b, second) in multibodies.iter().enumerate().skip(a + 1) {
-                let bounding_radius = first.model.bounding_radius + second.model.bounding_radius;
-                if (first.position() - second.position()).norm_squared()
-                    > bounding_radius * bounding_radius
-                {
+        self.bounding_spheres.clear();
+        self.bounding_spheres.extend(multibodies.iter().map(|multibody| BoundingSphere {
+            centre: multibody.position(),
+            radius: multibody.model.bounding_radius,
+        }));
+        for (a, first) in self.bounding_spheres.iter().enumerate() {
+            for (b, second) in self.bounding_spheres.iter().enumerate().skip(a + 1) {
+                if !first.meets(second.centre, second.radius) {
                     continue;
                 }
-                let geoms = second.model.geoms.iter();
-                let others: ArrayVec<_, 16> =
-                    geoms.map(|geom| (geom.part, second.collider(geom))).collect();
-                for geom in &first.model.geoms {
-                    let collider = first.collider(geom);
-                    for (part, other) in &others {
-                        let touches = narrow_phase::collide(&collider, other).into_iter();
-                        self.contact_events.extend(touches.map(|touch| ContactEvent {
+                let others = colliders_within(&multibodies[b], first);
+                for (part, collider) in &colliders_within(&multibodies[a], second) {
+                    for (other_part, other) in &others {
+                        let contacts = narrow_phase::collide(collider, other).into_iter();
+                        self.contact_events.extend(contacts.map(|contact| ContactEvent {
                             multibodies: [a, b],
-                            parts: [geom.part, *part],
-                            touch,
+                            parts: [*part, *other_part],
+                            contact,
                         }));
                     }
                 }
@@ -129,108 +130,150 @@ impl Solver {
         }
     }
 
-    fn step_island(&mut self, multibodies: &mut [Multibody]) {
+    fn find_islands(&mut self, count: usize) {
+        self.island_of.clear();
+        self.island_of.extend(0..count);
+        for event in &self.contact_events {
+            let [a, b] = event.multibodies.map(|index| self.island_of[index]);
+            for island in self.island_of.iter_mut().filter(|island| **island == a.max(b)) {
+                *island = a.min(b);
+            }
+        }
+    }
+
+    /// ODE's auto-disable. Returns whether the island sleeps through this step.
+    fn put_island_to_sleep(&self, multibodies: &mut [Multibody]) -> bool {
         let mut all_idle = true;
         for &member in &self.members {
             let multibody = &mut multibodies[member];
             multibody.pads = Default::default();
             // ODE leaves a body without joints or contacts awake, so that it cannot stop in flight.
-            let is_flying = multibody.model.rows.is_empty()
-                && self.members.len() == 1
-                && !is_supported(multibody);
-            if is_flying {
-                multibody.root.idle_steps = 0.0;
+            if multibody.is_ball() && self.members.len() == 1 {
+                let mut is_supported = false;
+                static_geometry::contacts(self.level, multibody, |_, _, _| is_supported = true);
+                if !is_supported {
+                    multibody.root.idle_steps = 0.0;
+                }
             }
             all_idle &= multibody.count_idle_step(self.level);
         }
         if all_idle {
-            self.members.iter().for_each(|&member| rest(&mut multibodies[member]));
-            return;
+            self.members.iter().for_each(|&member| sleep(self.level, &mut multibodies[member]));
         }
+        all_idle
+    }
 
+    fn step_island(&mut self, multibodies: &mut [Multibody]) {
+        let level = self.level;
         if self.systems.len() < self.members.len() {
-            self.systems.resize_with(self.members.len(), System::default);
+            self.add_systems();
         }
         for (system, &member) in self.systems.iter_mut().zip(&self.members) {
             let multibody = &multibodies[member];
-            system.assemble(self.level, multibody);
-            static_geometry::touches(multibody, |part, touch, surface| {
-                system.add_static_contact(StaticContact::new(multibody, part, touch, surface))
+            system.assemble(level, multibody);
+            static_geometry::contacts(level, multibody, |part, patch, surface| {
+                system.add_static_contact(level, multibody, part, patch, surface);
             });
         }
         self.find_dynamic_contacts(multibodies);
-        island::solve(
-            self.level,
-            &mut self.systems[..self.members.len()],
-            &mut self.dynamic_contacts,
-            &mut self.mask,
-        );
+        let systems = &mut self.systems[..self.members.len()];
+        island::solve(level, systems, &mut self.dynamic_contacts, &mut self.violated);
 
         for (system, &member) in self.systems.iter().zip(&self.members) {
             let multibody = &mut multibodies[member];
-            multibody.saturation = system.saturation;
-            if multibody.advance(self.level, &system.solution.velocities) {
-                load_pads(multibody, system);
+            if multibody.advance(level, &system.solution.velocities) {
+                load_pads(level, multibody, system);
             } else {
                 self.blown_up.push(member);
             }
         }
     }
 
+    /// Not inlined, to keep a system's 20 kB out of the stack frame of every step.
+    #[inline(never)]
+    fn add_systems(&mut self) {
+        self.systems.resize_with(self.members.len(), System::default);
+    }
+
     fn find_dynamic_contacts(&mut self, multibodies: &[Multibody]) {
-        let dynamic_contacts = self.contact_events.iter().filter_map(
-            |&ContactEvent { multibodies: pair, parts, touch }| {
-                let [first, second] =
-                    pair.map(|multibody| self.members.binary_search(&multibody).ok());
-                let members = [first?, second?];
-                let anchors = [0, 1].map(|side| {
-                    ContactAnchor::new(&multibodies[pair[side]], parts[side], touch.point)
-                });
-                let has_ball =
-                    pair.iter().any(|&multibody| multibodies[multibody].model.rows.is_empty());
-                let surface = if has_ball { Surface::ROBOT_BALL } else { Surface::ROBOT_ROBOT };
-                let normal = touch.normal.into();
-                let constraint = surface.constraint(
-                    touch.depth,
-                    (anchors[0].velocity - anchors[1].velocity).dot(normal),
-                );
-                Some(DynamicContact { members, anchors, normal, constraint })
-            },
-        );
+        let in_island = |event: &ContactEvent| {
+            let [first, second] = event.multibodies.map(|index| self.members.binary_search(&index));
+            let members = [first.ok()?, second.ok()?];
+            let pair = event.multibodies.map(|index| &multibodies[index]);
+            let anchors =
+                [0, 1].map(|side| ContactAnchor::new(pair[side], event.parts[side], event.point()));
+            let surface = match pair.iter().any(|multibody| multibody.is_ball()) {
+                true => &Surface::ROBOT_BALL,
+                false => &Surface::ROBOT_ROBOT,
+            };
+            let normal = event.contact.normal.into();
+            let separation = (anchors[0].velocity - anchors[1].velocity).dot(normal);
+            let target_speed = surface.target_speed(event.contact.depth, separation);
+            Some(DynamicContact {
+                members,
+                anchors,
+                normal,
+                surface,
+                target_speed,
+                is_active: true,
+            })
+        };
         self.dynamic_contacts.clear();
-        self.dynamic_contacts.extend(dynamic_contacts.take(MAX_DYNAMIC_CONTACTS));
+        self.dynamic_contacts
+            .extend(self.contact_events.iter().filter_map(in_island).take(MAX_DYNAMIC_CONTACTS));
     }
 }
 
-fn is_supported(multibody: &Multibody) -> bool {
-    let mut is_supported = false;
-    static_geometry::touches(multibody, |_, _, _| is_supported = true);
-    is_supported
+#[derive(Clone, Copy, Debug)]
+struct BoundingSphere {
+    centre: Vector3<f64>,
+    radius: f64,
+}
+
+impl BoundingSphere {
+    fn meets(&self, centre: Vector3<f64>, radius: f64) -> bool {
+        (self.centre - centre).norm_squared() <= (self.radius + radius).powi(2)
+    }
+}
+
+/// The parts of a multibody that may reach into a sphere.
+fn colliders_within(
+    multibody: &Multibody,
+    sphere: &BoundingSphere,
+) -> ArrayVec<(Part, Collider), MAX_GEOMS> {
+    let geoms = multibody.model.geoms.iter();
+    geoms
+        .filter(|geom| sphere.meets(multibody.centre(geom.part), geom.bounding_radius))
+        .map(|geom| (geom.part, multibody.collider(geom)))
+        .collect()
 }
 
 fn pad_of(part: Part) -> Option<usize> {
     FootPad::ALL.iter().position(|pad| Part::After(pad.joint()) == part)
 }
 
-/// A sleeping multibody's feet still touch, without force.
-fn rest(multibody: &mut Multibody) {
+/// A sleeping robot's feet still report contact, without force.
+fn sleep(level: Level, multibody: &mut Multibody) {
     multibody.sleep();
+    if multibody.is_ball() {
+        return;
+    }
     let mut pads = multibody.pads;
-    static_geometry::touches(multibody, |part, _, _| {
-        pad_of(part).into_iter().for_each(|pad| pads[pad].is_touching = true)
+    static_geometry::contacts(level, multibody, |part, _, _| {
+        if let Some(pad) = pad_of(part) {
+            pads[pad].is_touching = true;
+        }
     });
     multibody.pads = pads;
 }
 
-fn load_pads(multibody: &mut Multibody, system: &System) {
-    for contact in &system.static_contacts {
-        let Some(pad) = pad_of(contact.part) else { continue };
-        let velocity = system.solution.velocities.of(contact.part).velocity_at(contact.arm).linear;
-        let (pad, force) =
-            (&mut multibody.pads[pad], contact.constraint.force(contact.normal, velocity));
-        pad.is_touching = true;
-        pad.force += force;
-        pad.weight += force.norm();
-        pad.weighted_points += contact.point * force.norm();
-    }
+fn load_pads(level: Level, multibody: &mut Multibody, system: &System) {
+    dispatch!(level, simd => {
+        for contact in &system.static_contacts {
+            if let Some(pad) = pad_of(contact.part) {
+                let velocity = system.solution.velocities.of(contact.part);
+                contact.add_load(simd, velocity, &mut multibody.pads[pad]);
+            }
+        }
+    });
 }

@@ -1,15 +1,18 @@
 //! One multibody's equations for one step, and their solution in linear time.
 //!
-//! Every row of ODE's problem is soft, so each is a spring on velocities, with an impulse of
-//! `STEP / cfm` per unit of error. For a given set of pressed contacts and saturated motors the
-//! new velocities then solve a linear system with the shape of the multibody's tree.
+//! Every constraint row in ODE is soft, so each acts as a spring on velocities, with an impulse of
+//! `STEP / cfm` per unit of error. For a given set of active contacts and saturated motors, the new
+//! velocities solve a linear system with the structure of the kinematic tree. It is solved like
+//! the articulated-body algorithm, with one sweep to the root and one back.
 //!
 //! A hinge's five rows share one stiffness `k`, and its motor has another. We treat that as a
 //! spring of `k` in all six directions, in series with an element about the axis that *slips* by
 //! `q` and so makes up the difference. A subtree with `A u = b + f` at its hinge, whose parent
-//! moves that point at `x`, gets the impulse `f = k (c + x − s q − u)`, where `c` is the relative
-//! velocity that the hinge aims for and `s` is its axis. Eliminating `u` and `q` takes one 6×6
-//! inverse and leaves `f` linear in `x`, which is what the parent needs.
+//! moves that point at `x`, gets the impulse `f = k (c + x − s q − u)`, where `c` is the hinge's
+//! target relative velocity and `s` is its axis. Eliminating `u` and `q` takes one 6×6 inverse and
+//! leaves `f` linear in `x`, which is what the parent needs.
+//!
+//! Within the sweeps, inertias and impulses are divided by `k`, which makes that spring the identity.
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
@@ -17,48 +20,48 @@ use fearless_simd::{Level, dispatch, f64x4, mask64x4};
 use rabona_kinematics::Part;
 
 use super::active_set::{BoundedImpulse, ConstraintMask, Saturation};
-use super::algebra::{Inertia, LANES, Quad, Scalar, Spatial, V3};
+use super::algebra::{Inertia, LANES, Mat3, Quad, Scalar, Spatial, V3, aggregate, align_stack};
 use super::body::STEP;
-use super::contact::{ContactConstraint, StaticContact};
-use super::model::{MAX_ROWS, NECK_ROW, neck_mask, place};
+use super::collider::ContactPatch;
+use super::contact::{StaticContact, Surface};
+use super::model::{MAX_ROWS, NECK_LANE, NECK_ROW, neck_mask, place};
+use super::motor::{MOTOR_STIFFNESS, Motor};
 use super::multibody::Multibody;
 use super::velocities::{Impulses, Velocities};
 
-const HINGE_STIFFNESS: f64 = STEP / 1e-5;
-const MOTOR_STIFFNESS: f64 = STEP / 1e-8;
-/// Of the slipping element. It is negative, because the motor is the stiffer spring.
-const SLIP_COMPLIANCE: f64 = 1.0 / MOTOR_STIFFNESS - 1.0 / HINGE_STIFFNESS;
+/// `1 / k`
+const HINGE_COMPLIANCE: f64 = 1e-5 / STEP;
+/// Of the slipping element. It is negative, because the motor is stiffer than the hinge.
+const SLIP_COMPLIANCE: f64 = 1.0 / MOTOR_STIFFNESS - HINGE_COMPLIANCE;
 const HINGE_ERP: f64 = 0.2;
-const STOP_ERP: f64 = 0.8;
-const MOTOR_IMPULSE: f64 = 10.0 * STEP;
-/// The share of its torque with which a motor pulls away from a stop.
-const FUDGE_FACTOR: f64 = 1e-5;
 
 const MOTORS: usize = MAX_ROWS * LANES;
-/// With the motors, as many as [`ConstraintMask`] has bits. A multibody lying flat has about half as many.
-const MAX_STATIC_CONTACTS: usize = 100;
+/// As many as [`ConstraintMask`] has bits for. A robot has at most 15 on the ground.
+const MAX_STATIC_CONTACTS: usize = (ConstraintMask::BITS as usize - MOTORS) / LANES;
 
 /// Four hinges, each with the part that it turns.
 #[derive(Clone, Debug, Default)]
 struct Row {
-    /// Of the part and its static_contacts.
+    /// Of the part and its static contacts.
     inertia: Inertia<Quad>,
     /// From the parent's reference point to the hinge.
     arm: V3<Quad>,
     axis: V3<Quad>,
     /// `c`
     target: Spatial<Quad>,
-    low_impulse: Quad,
-    high_impulse: Quad,
+    motor: Motor<Quad>,
 
-    /// `k (A + k)⁻¹`: how the subtree follows its parent.
-    following: Inertia<Quad>,
-    /// The impulse with which the subtree resists a unit of slip.
+    // The factorisation, for the present active set.
+    /// `k (A + k)⁻¹`: the subtree's velocity per unit of its parent's.
+    transfer: Inertia<Quad>,
+    /// The impulse with which the subtree resists a unit of slip, about the parent's reference point.
     resistance: Spatial<Quad>,
     /// Slip per unit of impulse about the axis.
     slip_gain: Quad,
-    /// The bound at which the motor is saturated, or zero.
-    held_impulse: Quad,
+    /// The bound at which the motor is saturated, or zero. It is not divided by `k`.
+    saturated_impulse: Quad,
+    /// The subtree's articulated inertia, about the parent's reference point.
+    articulated: Inertia<Quad>,
 }
 
 /// The result of a solve.
@@ -74,117 +77,123 @@ pub struct System {
     row_count: usize,
     rows: [Row; MAX_ROWS],
     root_inertia: Inertia<f64>,
-    /// The inverse of the whole multibody's inertia at the root.
+    /// The inverse of the articulated inertia at the root.
     root_mobility: Inertia<f64>,
-    is_factored: bool,
-    /// What each part's momentum would be without hinges, plus what its static_contacts push.
-    pub momenta: Impulses,
-    pub saturation: Saturation,
+    /// How many rows, from the torso outwards, must be factored again. `None` if the root need not be.
+    stale_rows: Option<usize>,
+    /// Each part's momentum after an unconstrained step, plus the bias of its active contacts.
+    momenta: Impulses,
+    saturation: Saturation,
     pub static_contacts: ArrayVec<StaticContact, MAX_STATIC_CONTACTS>,
+    /// Until the first solve, a prediction: the root keeps its velocity, and every hinge meets its target.
     pub solution: Solution,
-    /// The saturated-high bits of the motors that [`Self::violated_constraints`] wants saturated.
-    pushing_high: u32,
+    /// Of the last [`Self::violated_constraints`]: the motors above their upper bound.
+    above_high: u32,
+    /// Of the same: the overloaded motors that are not the most overloaded in their lane.
+    less_overloaded: u32,
 }
 
 impl System {
-    /// Starts a step, without static_contacts.
+    /// Starts a step with no contacts, and with no motor saturated. Saturation rarely lasts, so
+    /// that is a better guess than the last step's active set.
     pub fn assemble(&mut self, level: Level, multibody: &Multibody) {
         self.row_count = multibody.model.rows.len();
-        self.saturation = multibody.saturation;
+        self.saturation = Saturation::default();
         self.static_contacts.clear();
-        self.is_factored = false;
+        self.stale_rows = Some(self.row_count);
         dispatch!(level, simd => self.assemble_with(simd, multibody));
     }
 
     #[inline(always)]
     fn assemble_with<S: Simd>(&mut self, simd: S, multibody: &Multibody) {
+        align_stack();
         (self.root_inertia, self.momenta.root) =
             multibody.root.free_motion(&multibody.model.root, V3::default());
-        let torso = multibody.root.splat(simd);
-        let (mut parent, mut parent_reference) = (torso, torso.position);
+        let torso = ParentFrame {
+            position: multibody.root.position.splat(simd),
+            axes: multibody.root.axes.splat(simd),
+            spin: multibody.root.starting_velocity().angular.splat(simd),
+            reference: multibody.root.position.splat(simd),
+            predicted: multibody.root.velocity.splat(simd),
+        };
+        let mut parent = torso;
+        self.solution.velocities.root = multibody.root.velocity;
         for (index, (constants, limbs)) in
             multibody.model.rows.iter().zip(&multibody.limbs).enumerate()
         {
             if index == NECK_ROW {
                 parent = parent.except(neck_mask(simd), &torso);
-                parent_reference = parent_reference.except(neck_mask(simd), &torso.position);
             }
+            let row = &mut self.rows[index];
             let (body, hinge) = (limbs.bodies.load(simd), constants.hinge.load(simd));
             let to_anchor = body.axes.apply(hinge.anchor);
-            let (inertia, momentum) =
-                body.free_motion(&constants.mass_properties.load(simd), to_anchor.scaled(-1.0));
-            let (anchor, parent_anchor) = (
-                body.position + to_anchor,
-                parent.position + parent.axes.apply(hinge.parent_anchor),
-            );
-            let axis = body.axes.apply(hinge.axis);
-
+            let (anchor, axis) = (body.position + to_anchor, body.axes.apply(hinge.axis));
+            let parent_anchor = parent.axes.apply_onto(hinge.parent_anchor, parent.position);
+            let spin = body.starting_velocity().angular;
             let (angle, speed) = (limbs.angles.load(simd), limbs.speeds.load(simd));
-            let mut motor = Motor {
-                speed,
-                low: speed.constant(-MOTOR_IMPULSE),
-                high: speed.constant(MOTOR_IMPULSE),
-            };
-            let overshoot = angle - angle.max(hinge.low_stop).min(hinge.high_stop);
-            let at_stop = angle.simd_le(hinge.low_stop) | angle.simd_ge(hinge.high_stop);
-            if at_stop.any_true() {
-                let rate =
-                    axis.dot(body.starting_velocity().angular - parent.starting_velocity().angular);
-                let inwards =
-                    angle.simd_le(hinge.low_stop).select(speed.constant(1.0), speed.constant(-1.0));
-                motor.meet_stop(at_stop, inwards, overshoot, rate);
-                let moving = !((at_stop.to_bitmask() as u32) << (index * LANES));
-                self.saturation = Saturation {
-                    high: self.saturation.high & moving,
-                    low: self.saturation.low & moving,
-                };
-            }
-
+            let motor = Motor::new(&hinge, angle, speed, axis.dot(spin - parent.spin));
             let misalignment = axis.cross(parent.axes.apply(hinge.axis));
             let target = Spatial {
                 linear: (parent_anchor - anchor).scaled(HINGE_ERP / STEP),
                 angular: misalignment.scaled(HINGE_ERP / STEP).plus(axis, motor.speed),
             };
-            let row = &mut self.rows[index];
-            row.inertia = inertia.store();
-            row.arm = (parent_anchor - parent_reference).store();
-            row.axis = axis.store();
-            row.target = target.store();
-            (row.low_impulse, row.high_impulse) = (Quad::of(motor.low), Quad::of(motor.high));
-            self.momenta.limbs[index] = momentum.store();
-            (parent, parent_reference) = (body, anchor);
+            let arm = parent_anchor - parent.reference;
+            let predicted = parent.predicted.velocity_at(arm) + target;
+            (row.arm, self.solution.velocities.limbs[index]) = (arm.store(), predicted.store());
+            (row.axis, row.target, row.motor) = (axis.store(), target.store(), motor.store());
+
+            let (inertia, momentum) =
+                body.free_motion(&constants.mass_properties.load(simd), -to_anchor);
+            (row.inertia, self.momenta.limbs[index]) = (inertia.store(), momentum.store());
+            parent = ParentFrame {
+                position: body.position,
+                axes: body.axes,
+                spin,
+                reference: anchor,
+                predicted,
+            };
         }
     }
 
-    /// Adds a contact with the static_geometry.
-    #[inline]
-    pub fn add_static_contact(&mut self, contact: StaticContact) {
-        if self.static_contacts.try_push(contact).is_ok() {
-            // Friction is a point mass that does not act along the normal.
-            let StaticContact { constraint, arm, .. } = contact;
-            let normal = if constraint.is_active { constraint.stiffness } else { 0.0 };
-            let inertia = Inertia::point(constraint.friction, arm)
-                + Inertia::outer(contact.row(), normal - constraint.friction);
-            self.add_to_part(contact.part, &inertia, contact.row() * (normal * constraint.target));
+    /// Adds a part's contact with the static geometry, before the first solve.
+    pub fn add_static_contact(
+        &mut self,
+        level: Level,
+        multibody: &Multibody,
+        part: Part,
+        patch: &ContactPatch,
+        surface: &Surface,
+    ) {
+        if !self.static_contacts.is_full() {
+            dispatch!(level, simd => {
+                let mut contact = StaticContact::new(simd, multibody, part, patch, surface);
+                let (inertia, momentum) = contact.start(simd, self.solution.velocities.of(part));
+                self.add_to_part(part, &inertia, momentum);
+                self.static_contacts.push(contact);
+            });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to_part(&mut self, part: Part, inertia: &Inertia<f64>, momentum: Spatial<f64>) {
+        self.momenta.add(part, momentum);
         match part {
-            Part::Torso => self.root_inertia = self.root_inertia + *inertia,
+            Part::Torso => {
+                self.root_inertia = self.root_inertia + *inertia;
+                self.stale_rows = self.stale_rows.max(Some(0));
+            }
             Part::After(joint) => {
                 let (row, lane) = place(joint);
                 self.rows[row].inertia.add_to_lane(lane, inertia);
+                self.stale_rows = self.stale_rows.max(Some(row + 1));
             }
         }
-        self.momenta.add(part, momentum);
     }
 
-    /// Solves for the present mask, as if nothing else touched the multibody.
+    /// Solves for the present active set, as if no other multibody touched this one.
     pub fn solve(&mut self, level: Level) {
-        if !std::mem::replace(&mut self.is_factored, true) {
-            dispatch!(level, simd => self.factor(simd));
+        if let Some(stale_rows) = self.stale_rows.take() {
+            dispatch!(level, simd => self.factor(simd, stale_rows));
         }
         let (rows, mobility) = (&self.rows[..self.row_count], &self.root_mobility);
         dispatch!(level, simd => substitute::<_, true>(simd, rows, mobility, &self.momenta, &mut self.solution));
@@ -209,144 +218,138 @@ impl System {
         }
     }
 
-    /// Folds each subtree's inertia into its parent's, from the leaves to the root.
+    /// Computes the articulated inertias of the first `stale_rows` rows and of the root.
     #[inline(always)]
-    fn factor<S: Simd>(&mut self, simd: S) {
+    fn factor<S: Simd>(&mut self, simd: S, stale_rows: usize) {
+        align_stack();
         let none = Inertia::<f64>::default().splat(simd);
-        let (mut children, mut neck) = (none, none);
-        let stiffness = f64x4::splat(simd, HINGE_STIFFNESS);
-        for (index, row) in self.rows[..self.row_count].iter_mut().enumerate().rev() {
+        let (zero, one) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 1.0));
+        let rows = &mut self.rows[..self.row_count];
+        for index in (0..stale_rows).rev() {
+            let children = match rows.get(index + 1) {
+                Some(neck) if index + 1 == NECK_ROW => {
+                    neck.articulated.load(simd).except(neck_mask(simd), &none)
+                }
+                Some(child) => child.articulated.load(simd),
+                None => none,
+            };
+            let row = &mut rows[index];
             let (high, low) = self.saturation.masks(simd, index);
-            let (axis, zero) = (row.axis.load(simd), stiffness.constant(0.0));
-            let following =
-                (row.inertia.load(simd) + children).plus_diagonal(stiffness).inverse() * stiffness;
-            let through_spring = (following * -stiffness).plus_diagonal(stiffness);
-            let resistance = through_spring.apply_angular(axis);
-            let slip_stiffness = (high | low).select(zero, zero.constant(1.0 / SLIP_COMPLIANCE));
-            let slip_gain = zero.constant(1.0) / (axis.dot(resistance.angular) + slip_stiffness);
-            children = (through_spring - Inertia::outer(resistance, slip_gain))
-                .seen_from(row.arm.load(simd));
-            if index == NECK_ROW {
-                (neck, children) = (
-                    none.except(neck_mask(simd), &children),
-                    children.except(neck_mask(simd), &none),
-                );
-            }
-            row.following = following.store();
-            row.resistance = resistance.store();
-            row.slip_gain = Quad::of(slip_gain);
-            row.held_impulse =
-                Quad::of(high.select(
-                    row.high_impulse.load(simd),
-                    low.select(row.low_impulse.load(simd), zero),
-                ));
+            let motor = row.motor.load(simd);
+            row.saturated_impulse = Quad::of(high.select(motor.high, low.select(motor.low, zero)));
+            let slip_stiffness =
+                (high | low).select(zero, one.constant(HINGE_COMPLIANCE / SLIP_COMPLIANCE));
+
+            let subtree = children.plus(row.inertia.load(simd), one.constant(HINGE_COMPLIANCE));
+            let transfer = subtree.plus_diagonal(one).inverse();
+            row.transfer = transfer.store();
+            let (through_hinge, axis) = ((-transfer).plus_diagonal(one), row.axis.load(simd));
+            let resistance = through_hinge.apply_angular(axis);
+            let slip_gain = one / (axis.dot(resistance.angular) + slip_stiffness);
+            let arm = row.arm.load(simd);
+            let resistance = resistance.impulse_from(arm);
+            (row.resistance, row.slip_gain) = (resistance.store(), Quad::of(slip_gain));
+            row.articulated =
+                through_hinge.seen_from(arm).plus_outer(resistance, -slip_gain).store();
         }
-        self.root_mobility = (self.root_inertia + (children + neck).sum_of_lanes()).inverse();
+        let mut root = self.root_inertia * HINGE_COMPLIANCE;
+        if let (Some(limbs), Some(neck)) = (rows.first(), rows.get(NECK_ROW)) {
+            root = root
+                + neck.articulated.lane(NECK_LANE)
+                + limbs.articulated.load(simd).sum_of_lanes();
+        }
+        self.root_mobility = root.inverse();
     }
 
-    /// The mask that contradict the solution.
+    /// The motors and contact points whose state contradicts the solution.
     pub fn violated_constraints(&mut self, level: Level) -> ConstraintMask {
-        let motors = dispatch!(level, simd => self.violated_motors(simd));
-        self.static_contacts.iter().enumerate().fold(motors.into(), |violated, (index, contact)| {
-            let separation = contact.row().dot(self.solution.velocities.of(contact.part));
-            violated
-                | ConstraintMask::from(contact.constraint.is_violated(separation))
-                    << (MOTORS + index)
+        dispatch!(level, simd => {
+            let mut points: ConstraintMask = 0;
+            for contact in self.static_contacts.iter().rev() {
+                let violated = contact.violated(simd, self.solution.velocities.of(contact.part));
+                points = points << LANES | ConstraintMask::from(violated);
+            }
+            points << MOTORS | ConstraintMask::from(self.violated_motors(simd))
         })
     }
 
     #[inline(always)]
     fn violated_motors<S: Simd>(&mut self, simd: S) -> u32 {
-        let mut violated = 0;
-        self.pushing_high = 0;
+        let (mut above_high, mut overloaded, mut caught_up, mut most_overloaded) = (0, 0, 0, 0);
+        let mut largest_excess = f64x4::splat(simd, 0.0);
         for (index, row) in self.rows[..self.row_count].iter().enumerate() {
+            let bits = |mask: mask64x4<S>| (mask.to_bitmask() as u32) << (index * LANES);
             let (high, low) = self.saturation.masks(simd, index);
-            let slip = self.solution.slips[index].load(simd);
+            let (slip, motor) = (self.solution.slips[index].load(simd), row.motor.load(simd));
+            let lag = slip - row.saturated_impulse.load(simd) * SLIP_COMPLIANCE;
+            caught_up |= bits(high & lag.simd_lt(0.0) | low & lag.simd_gt(0.0));
+
             let impulse = slip * (1.0 / SLIP_COMPLIANCE);
-            let too_high = impulse.simd_gt(row.high_impulse.load(simd));
-            let overloaded =
-                !(high | low) & (too_high | impulse.simd_lt(row.low_impulse.load(simd)));
-            let lag = slip - row.held_impulse.load(simd) * SLIP_COMPLIANCE;
-            let caught_up = (high & lag.simd_lt(0.0)) | (low & lag.simd_gt(0.0));
-            violated |= ((overloaded | caught_up).to_bitmask() as u32) << (index * LANES);
-            self.pushing_high |= (too_high.to_bitmask() as u32) << (index * LANES);
+            let excess = (impulse - motor.high).max(motor.low - impulse);
+            let excess = (high | low).select(excess.constant(0.0), excess);
+            above_high |= bits(impulse.simd_gt(motor.high));
+            overloaded |= bits(excess.simd_gt(0.0));
+            // A new maximum replaces the bit of an earlier row in its lane.
+            let lanes = excess.simd_gt(largest_excess).to_bitmask() as u32;
+            most_overloaded = most_overloaded & !(lanes * 0x0111_1111) | lanes << (index * LANES);
+            largest_excess = largest_excess.max(excess);
         }
-        violated
+        (self.above_high, self.less_overloaded) = (above_high, overloaded & !most_overloaded);
+        overloaded | caught_up
     }
 
-    /// The impulse behind each switch, with its bit.
+    /// The violated constraints that are best left for a later pass. Saturating a limb's most
+    /// overloaded motor usually relieves its others.
+    pub fn deferrable_constraints(&self) -> ConstraintMask {
+        self.less_overloaded.into()
+    }
+
+    /// The impulse of each constraint, with its bit in a [`ConstraintMask`].
     pub fn impulses(&self) -> impl Iterator<Item = (usize, BoundedImpulse)> + Clone {
         let motors = (0..self.row_count * LANES).map(|bit| {
             let (row, lane) = (&self.rows[bit / LANES], bit % LANES);
             let value = match (self.saturation.high | self.saturation.low) >> bit & 1 {
-                1 => row.held_impulse[lane],
+                1 => row.saturated_impulse[lane],
                 _ => self.solution.slips[bit / LANES][lane] * (1.0 / SLIP_COMPLIANCE),
             };
-            (
-                bit,
-                BoundedImpulse { value, low: row.low_impulse[lane], high: row.high_impulse[lane] },
-            )
+            (bit, BoundedImpulse { value, low: row.motor.low[lane], high: row.motor.high[lane] })
         });
-        motors.chain(self.static_contacts.iter().enumerate().map(|(index, contact)| {
-            let separation = contact.row().dot(self.solution.velocities.of(contact.part));
-            (MOTORS + index, contact.constraint.impulse(separation))
+        motors.chain((0..self.static_contacts.len() * LANES).map(|point| {
+            let contact = &self.static_contacts[point / LANES];
+            (
+                MOTORS + point,
+                contact.impulse(point % LANES, self.solution.velocities.of(contact.part)),
+            )
         }))
     }
 
-    /// Flips some of [`Self::violated_constraints`].
-    pub fn flip(&mut self, mask: ConstraintMask) {
-        self.is_factored &= mask == 0;
-        let motors = mask as u32 & ((1 << MOTORS) - 1);
-        let Saturation { high, low } = self.saturation;
-        let saturating = motors & !(high | low);
-        self.saturation = Saturation {
-            high: high & !motors | saturating & self.pushing_high,
-            low: low & !motors | saturating & !self.pushing_high,
-        };
-        let mut static_contacts = mask >> MOTORS;
-        while static_contacts != 0 {
-            let contact = &mut self.static_contacts[static_contacts.trailing_zeros() as usize];
-            static_contacts &= static_contacts - 1;
-            contact.constraint.is_active ^= true;
-            let ContactConstraint { is_active, stiffness, target, .. } = contact.constraint;
-            let (part, row, change) =
-                (contact.part, contact.row(), if is_active { stiffness } else { -stiffness });
-            self.add_to_part(part, &Inertia::outer(row, change), row * (change * target));
-        }
+    /// Toggles some of the [`Self::violated_constraints`].
+    pub fn toggle(&mut self, level: Level, constraints: ConstraintMask) {
+        let motors = constraints as u32 & ((1 << MOTORS) - 1);
+        self.saturation.toggle(motors, self.above_high);
+        self.stale_rows =
+            self.stale_rows.max(motors.checked_ilog2().map(|bit| bit as usize / LANES + 1));
+        let mut remaining = constraints >> MOTORS;
+        dispatch!(level, simd => {
+            while remaining != 0 {
+                let index = remaining.trailing_zeros() as usize / LANES;
+                let points = remaining >> (index * LANES) & ((1 << LANES) - 1);
+                remaining ^= points << (index * LANES);
+                let part = self.static_contacts[index].part;
+                let (inertia, momentum) = self.static_contacts[index].toggle(simd, points as u8);
+                self.add_to_part(part, &inertia, momentum);
+            }
+        });
     }
 }
 
-/// The row about a hinge's axis: the speed that it aims for, within bounds on its impulse.
-struct Motor<S: Simd> {
-    speed: f64x4<S>,
-    low: f64x4<S>,
-    high: f64x4<S>,
-}
+aggregate!(
+    /// What a hinge needs of its parent part. `predicted` is its velocity about `reference`.
+    ParentFrame { ; position: V3, axes: Mat3, spin: V3, reference: V3, predicted: Spatial }
+);
 
-impl<S: Simd> Motor<S> {
-    /// At a stop, ODE gives the row to the stop, and turns the motor into a constant torque:
-    /// all of it into the stop, even at speed zero, or next to none away from it.
-    #[inline(always)]
-    fn meet_stop(
-        &mut self,
-        at_stop: mask64x4<S>,
-        inwards: f64x4<S>,
-        overshoot: f64x4<S>,
-        rate: f64x4<S>,
-    ) {
-        let pulls_away = (self.speed * inwards).simd_gt(0.0);
-        let impulse = pulls_away.select(inwards * FUDGE_FACTOR, -inwards) * MOTOR_IMPULSE;
-        // The stop bounces without loss.
-        let recoil = (overshoot.abs() * (STOP_ERP / STEP)).max(-rate * inwards) * inwards;
-        let unbounded = inwards * f64::MAX;
-        self.speed = at_stop.select(recoil + impulse * (1.0 / MOTOR_STIFFNESS), self.speed);
-        self.low = at_stop.select(impulse.min(unbounded), self.low);
-        self.high = at_stop.select(impulse.max(unbounded), self.high);
-    }
-}
-
-/// Carries impulses from the leaves to the root, and velocities back. Without `DRIVEN`, hinges
-/// target for nothing and saturated motors push nothing, so that only `impulses` act.
+/// Sweeps impulses from the leaves to the root, and velocities back. Without `DRIVEN`, the hinges'
+/// targets and the saturated motors' impulses are left out, so that only `impulses` act.
 #[inline(always)]
 fn substitute<S: Simd, const DRIVEN: bool>(
     simd: S,
@@ -355,28 +358,27 @@ fn substitute<S: Simd, const DRIVEN: bool>(
     impulses: &Impulses,
     Solution { velocities, slips }: &mut Solution,
 ) {
+    align_stack();
     let none = Spatial::<f64>::default().splat(simd);
-    let (mut children, mut neck) = (none, none);
-    let stiffness = f64x4::splat(simd, HINGE_STIFFNESS);
+    let (mut children, mut root) = (none, impulses.root * HINGE_COMPLIANCE);
+    let compliance = f64x4::splat(simd, HINGE_COMPLIANCE);
     for (index, row) in rows.iter().enumerate().rev() {
         let target = if DRIVEN { row.target.load(simd) } else { none };
-        let held = if DRIVEN { row.held_impulse.load(simd) } else { none.linear.x };
-        let momentum = impulses.limbs[index].load(simd) + children;
-        // As if the parent stood still and nothing slipped.
-        let velocity = row
-            .following
-            .load(simd)
-            .apply(target.plus(momentum, stiffness.constant(1.0 / HINGE_STIFFNESS)));
-        let on_parent = (velocity - target) * stiffness;
-        let slip = -(row.axis.load(simd).dot(on_parent.angular) + held) * row.slip_gain.load(simd);
-        children = on_parent.plus(row.resistance.load(simd), slip).impulse_from(row.arm.load(simd));
-        if index == NECK_ROW {
-            (neck, children) =
-                (none.except(neck_mask(simd), &children), children.except(neck_mask(simd), &none));
-        }
+        let saturated = if DRIVEN { row.saturated_impulse.load(simd) } else { none.linear.x };
+        // The velocity that it would have if the parent stood still and nothing slipped.
+        let momentum = target.plus(impulses.limbs[index].load(simd), compliance) + children;
+        let velocity = row.transfer.load(simd).apply(momentum);
+        let on_parent = velocity - target;
+        let torque = row.axis.load(simd).dot_onto(on_parent.angular, saturated * compliance);
+        let slip = torque * -row.slip_gain.load(simd);
         (velocities.limbs[index], slips[index]) = (velocity.store(), Quad::of(slip));
+        children = on_parent.impulse_from(row.arm.load(simd)).plus(row.resistance.load(simd), slip);
+        if index == NECK_ROW {
+            root = root + children.store().lane(NECK_LANE);
+            children = children.except(neck_mask(simd), &none);
+        }
     }
-    velocities.root = root_mobility.apply(impulses.root + (children + neck).sum_of_lanes());
+    velocities.root = root_mobility.apply(root + children.sum_of_lanes());
 
     let torso = velocities.root.splat(simd);
     let mut parent = torso;
@@ -385,13 +387,10 @@ fn substitute<S: Simd, const DRIVEN: bool>(
             parent = parent.except(neck_mask(simd), &torso);
         }
         let mut carried = parent.velocity_at(row.arm.load(simd));
-        let slip = row
-            .resistance
-            .load(simd)
-            .dot(carried)
-            .mul_add(row.slip_gain.load(simd), slips[index].load(simd));
+        let torque = row.resistance.load(simd).dot(parent);
+        let slip = torque.mul_add(row.slip_gain.load(simd), slips[index].load(simd));
         carried.angular = carried.angular.plus(row.axis.load(simd), -slip);
-        parent = velocities.limbs[index].load(simd) + row.following.load(simd).apply(carried);
+        parent = row.transfer.load(simd).apply_onto(carried, velocities.limbs[index].load(simd));
         (velocities.limbs[index], slips[index]) = (parent.store(), Quad::of(slip));
     }
 }

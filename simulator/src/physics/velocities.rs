@@ -15,7 +15,7 @@ pub struct Velocities {
 pub type Impulses = Velocities;
 
 impl Velocities {
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, part: Part) -> Spatial<f64> {
         match part {
             Part::Torso => self.root,
@@ -26,7 +26,7 @@ impl Velocities {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, part: Part, term: Spatial<f64>) {
         match part {
             Part::Torso => self.root = self.root + term,

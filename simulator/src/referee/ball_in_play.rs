@@ -32,11 +32,11 @@ impl Referee {
             !(self.is_touched_by(side.opponent()) || self.is_touched_by(side) && is_outside_circle)
         });
         if let Some(ban) = &mut self.pass_ban {
-            ban.follow(state.ball_position().xy(), &self.touching_ball);
+            ban.update(state.ball_position().xy(), &self.touching_ball);
         }
     }
 
-    /// Ends the watch on a restart at the next kick, and names the team if the taker made it.
+    /// At the first touch after a restart's kick, returns the taker's team if the taker made it.
     fn double_touch(&mut self) -> Option<Side> {
         let (first, latest) = (self.restart_kick?.touch, self.last_touch?);
         let is_taker = latest.player == first.player;
@@ -48,7 +48,7 @@ impl Referee {
     }
 
     fn judge_goal(&mut self, state: &mut SimulationState, scorer: Side) {
-        let direct = self.restart_kick.filter(|_| self.demands_a_second_player(state));
+        let direct = self.restart_kick.filter(|_| self.forbids_direct_goals(state));
         if direct.is_some_and(|kick| kick.touch.player.side != scorer) {
             self.award(state, scorer, Phase::CornerKick);
         } else if self.kick_off_ban == Some(scorer)
@@ -93,8 +93,8 @@ pub fn is_on_pitch(ball: Vec2<Field>) -> bool {
     ball.x().abs() < PITCH.length / 2.0 + margin && ball.y().abs() < PITCH.width / 2.0 + margin
 }
 
-/// The server has a sensor in each goal, which meets the ball before the step. A ball that is too
-/// fast for it is traced back to the line.
+/// The team that has just scored. The server tests the ball's position before the step against a
+/// volume in each goal. A ball that is fast enough to skip it is traced back to the goal line.
 pub fn scorer(state: &SimulationState, ball_before: Vec3<Field>) -> Option<Side> {
     let is_in_frame = |point: Vec3<Field>, height: f64| {
         point.y().abs() < PITCH.goal_width / 2.0 && point.z() < height

@@ -1,4 +1,4 @@
-//! Who is to blame when two opponents collide.
+//! The charging foul: who is at fault when two opponents collide. Speeds are in m/s, distances in metres.
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
@@ -10,25 +10,25 @@ use crate::state::foul_tracker::SECOND;
 
 const SLOWEST_CHARGE: f64 = 0.4;
 const SLOWEST_IMPACT: f64 = 0.2;
-/// Within this distance of the ball, going for it is an excuse.
+/// Within this distance of the ball, a player that heads for it is not charging.
 const NEAR_BALL: f64 = 1.0;
 /// A contact this near the ball is a fair tackle.
 const AT_BALL: f64 = 0.1;
-/// Bodies that were already in fair contact so recently do not charge.
+/// No foul is called for this long after a contact that was fair.
 const FAIR_CONTACT_CYCLES: u32 = 10;
 
 /// One of the two players.
-struct Party {
+struct Contestant {
     speed: f64,
     ball_distance: f64,
-    /// Between his velocity and the directions to the ball and to the opponent.
+    /// The angles between its velocity and the directions to the ball and to the opponent.
     off_ball: f64,
     off_opponent: f64,
-    /// His speed into the contact.
+    /// Its speed towards the contact.
     impact: f64,
 }
 
-impl Party {
+impl Contestant {
     fn new(state: &SimulationState, index: usize, opponent: usize, contact: Vec2<Field>) -> Self {
         let (position, opponent) = (state.position(index).xy(), state.position(opponent).xy());
         let velocity = state.robots[index].foul_tracker.mean_velocity();
@@ -47,7 +47,7 @@ impl Party {
         self.off_ball >= self.off_opponent.max(30_f64.to_radians()) && self.speed >= SLOWEST_CHARGE
     }
 
-    fn comes_second_to(&self, other: &Self) -> bool {
+    fn is_farther_from_ball_than(&self, other: &Self) -> bool {
         self.ball_distance > other.ball_distance + 0.05
             && ((self.off_opponent - other.off_opponent).abs() > 15_f64.to_radians()
                 || other.speed < SLOWEST_CHARGE)
@@ -56,7 +56,7 @@ impl Party {
     fn charges(&self, other: &Self) -> bool {
         let is_at_fault = self.ball_distance.min(other.ball_distance) >= NEAR_BALL
             || self.ignores_ball()
-            || !other.ignores_ball() && self.comes_second_to(other);
+            || !other.ignores_ball() && self.is_farther_from_ball_than(other);
         is_at_fault && self.speed >= SLOWEST_CHARGE && self.impact >= SLOWEST_IMPACT
     }
 }
@@ -72,7 +72,7 @@ pub fn judge(state: &mut SimulationState, pair: [(usize, PlayerId); 2], contact:
     }) {
         return;
     }
-    let parties = [Party::new(state, a, b, contact), Party::new(state, b, a, contact)];
+    let parties = [Contestant::new(state, a, b, contact), Contestant::new(state, b, a, contact)];
     let charges = [parties[0].charges(&parties[1]), parties[1].charges(&parties[0])];
     let is_fair =
         charges[0] == charges[1] || contact.distance(state.ball_position().xy()) < AT_BALL;
@@ -83,7 +83,7 @@ pub fn judge(state: &mut SimulationState, pair: [(usize, PlayerId); 2], contact:
         let is_keeper_at_home =
             player.unum == Unum::KEEPER && is_in_own_box(state, index, player.side);
         let since_ball_touch = if is_keeper_at_home { 0 } else { before[party].since_ball_touch };
-        // Whoever is run into by an excused player is excused as well.
+        // The other player inherits this one's exemptions.
         let victim = &mut state.robots[pair[1 - party].0].foul_tracker;
         victim.since_ball_touch = victim.since_ball_touch.min(since_ball_touch);
         victim.since_fair_contact = victim.since_fair_contact.min(before[party].since_fair_contact);

@@ -18,7 +18,7 @@ use crate::state::foul_tracker::SECOND;
 
 const LONGEST_NOT_STANDING: u32 = 30 * SECOND;
 const LONGEST_ON_GROUND: u32 = 15 * SECOND;
-const HELD_ALOFT: u32 = SECOND / 2;
+const HELD_IN_AIR: u32 = SECOND / 2;
 const LARGEST_GROUP: usize = 2;
 
 type Players = ArrayVec<(usize, PlayerId), 22>;
@@ -34,17 +34,17 @@ impl Referee {
         }
         let players: Players = state.players().collect();
         for &(index, player) in &players {
-            self.watch(state, index, player);
+            self.call_individual_fouls(state, index, player);
         }
         let contacts = body_contacts(state, contact_events);
         for &(pair, event) in contacts.iter().filter(|(pair, _)| pair[0].1.side != pair[1].1.side) {
             charging::judge(state, pair, Vec2::from_raw(event.point().xy()));
         }
-        self.part_groups(state, &players, &contacts);
+        self.call_touching(state, &players, &contacts);
         for side in Side::BOTH {
-            self.limit_defenders(state, side, &players);
+            self.call_illegal_defence(state, side, &players);
         }
-        self.limit_holding(state, &players);
+        self.call_ball_holding(state, &players);
         for &(index, player) in &players {
             self.continue_removal(state, index, player);
         }
@@ -57,16 +57,21 @@ impl Referee {
             return state.reset_foul_trackers();
         }
         for (index, player) in state.players().collect::<Players>() {
-            state.robots[index].foul_tracker.follow(&state.multibodies[index]);
+            state.robots[index].foul_tracker.update(&state.multibodies[index]);
             self.call_self_collisions(state, index, player);
         }
     }
 
     /// The fouls that one player commits alone.
-    fn watch(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
+    fn call_individual_fouls(
+        &mut self,
+        state: &mut SimulationState,
+        index: usize,
+        player: PlayerId,
+    ) {
         let (foul_tracker, multibody) =
             (&mut state.robots[index].foul_tracker, &state.multibodies[index]);
-        foul_tracker.follow(multibody);
+        foul_tracker.update(multibody);
         if self.touching_ball.contains(&player) {
             foul_tracker.since_ball_touch = 0;
         }
@@ -93,8 +98,9 @@ impl Referee {
         });
     }
 
-    /// Takes players of the larger side out of every group of three, newcomers first.
-    fn part_groups(
+    /// Breaks up every group of three or more players in contact. It moves players of the larger
+    /// side, those who joined the group last first, and never a keeper.
+    fn call_touching(
         &mut self,
         state: &mut SimulationState,
         players: &Players,
@@ -129,7 +135,7 @@ impl Referee {
                 let (index, player) =
                     group.remove((0..group.len()).max_by_key(rank).unwrap_or_default());
                 let position = state.position(index).xy();
-                self.shift(
+                self.penalise_by_moving(
                     state,
                     index,
                     Foul { kind: FoulKind::Touching, player },
@@ -143,8 +149,9 @@ impl Referee {
         }
     }
 
-    /// A fourth player in his own box leaves it: a newcomer, or whoever is farthest from the goal.
-    fn limit_defenders(&mut self, state: &mut SimulationState, side: Side, players: &Players) {
+    /// Moves a fourth player out of its own penalty area: the one that entered last or, if that is
+    /// the keeper, the one farthest from the goal.
+    fn call_illegal_defence(&mut self, state: &mut SimulationState, side: Side, players: &Players) {
         let is_inside = |state: &SimulationState, index: usize| {
             is_in_own_box(state, index, side) && state.robots[index].foul_tracker.removal.is_none()
         };
@@ -161,14 +168,19 @@ impl Referee {
         inside.sort_by_key(rank);
         for &(index, player) in inside.iter().skip(MOST_IN_OWN_BOX) {
             let outside = side.view(just_outside_our_box(side.view(state.position(index).xy())));
-            self.shift(state, index, Foul { kind: FoulKind::IllegalDefence, player }, outside);
+            self.penalise_by_moving(
+                state,
+                index,
+                Foul { kind: FoulKind::IllegalDefence, player },
+                outside,
+            );
         }
         for (index, _) in team() {
             state.robots[index].foul_tracker.was_in_own_box = is_inside(state, index);
         }
     }
 
-    fn limit_holding(&mut self, state: &mut SimulationState, players: &Players) {
+    fn call_ball_holding(&mut self, state: &mut SimulationState, players: &Players) {
         let Some(rule) = self.ball_holding else { return };
         let nearest = players
             .iter()
@@ -202,7 +214,7 @@ impl Referee {
         }
     }
 
-    fn shift(
+    fn penalise_by_moving(
         &mut self,
         state: &mut SimulationState,
         index: usize,
@@ -214,14 +226,14 @@ impl Referee {
         state.robots[index].foul_tracker.reset_after_penalty();
     }
 
-    /// Holds an offender aloft for all to see, and then sets him down outside.
+    /// Holds an offender in the air for half a second, and then puts it beyond the sideline.
     fn continue_removal(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
         let Some((kind, held)) = state.robots[index].foul_tracker.removal else { return };
         match held {
             0 => self.call(Foul { kind, player }),
             _ => self.fouls.push(Foul { kind, player }),
         }
-        if held < HELD_ALOFT {
+        if held < HELD_IN_AIR {
             state.robots[index].foul_tracker.removal = Some((kind, held + 1));
             relocate(
                 state,
@@ -265,7 +277,7 @@ fn body_contacts<'a>(
     contacts
 }
 
-/// Across the nearest edge, but not into the goal.
+/// The place beyond the nearest edge of our penalty area that is not inside the goal.
 fn just_outside_our_box(position: Vec2<Field>) -> Vec2<Field> {
     let (back, front) =
         (-PITCH.length / 2.0 - AGENT_RADIUS, PITCH.box_length - PITCH.length / 2.0 + AGENT_RADIUS);

@@ -18,7 +18,7 @@ pub struct Touch {
     pub(super) clock: f64,
 }
 
-/// The touch that ended a restart. It is watched until somebody else plays the ball.
+/// The touch that ended a restart. It is kept until the next touch.
 #[derive(Clone, Copy, Debug)]
 pub struct RestartKick {
     pub(super) touch: Touch,
@@ -93,8 +93,8 @@ impl Referee {
         self.new_fouls.push(foul);
     }
 
-    /// The rules on direct goals are waived for a lone pair of players, who have nobody to pass to.
-    pub(super) fn demands_a_second_player(&self, state: &SimulationState) -> bool {
+    /// Whether the rules against direct goals apply. The server waives them for two robots or fewer.
+    pub(super) fn forbids_direct_goals(&self, state: &SimulationState) -> bool {
         state.robots.len() > 2 && !self.is_single_penalty
     }
 

@@ -21,7 +21,7 @@ pub struct PassBan {
 }
 
 impl PassBan {
-    pub fn follow(&mut self, ball: Vec2<Field>, touching: &[PlayerId]) {
+    pub fn update(&mut self, ball: Vec2<Field>, touching: &[PlayerId]) {
         self.has_travelled |= ball.distance(self.spot) >= SHORTEST_PASS;
         for player in touching.iter().filter(|player| player.side == self.side) {
             self.has_second_player |= *self.passer.get_or_insert(player.unum) != player.unum;

@@ -1,4 +1,4 @@
-//! Pass mode: room for a pass, at the price of not scoring with it.
+//! Pass mode, which keeps opponents away from the ball. The team may not score directly after it.
 
 use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Field;
@@ -12,7 +12,7 @@ use crate::state::SimulationState;
 const DURATION: f64 = 4.0;
 const RETRY_SECONDS: f64 = 3.0;
 const BAN_SECONDS: f64 = 10.0;
-/// The room that opponents must give, and the length of a real pass.
+/// How far opponents must stay from the ball, in metres.
 const RADIUS: f64 = 1.0;
 const FARTHEST_PASSER: f64 = 0.5;
 const FASTEST_BALL: f64 = 0.05;

@@ -1,4 +1,4 @@
-//! Moving players out of the way, to places where they do no harm.
+//! Where the referee puts the players that it moves. Distances are in metres.
 
 use arrayvec::ArrayVec;
 use nalgebra::Vector2;
@@ -13,7 +13,7 @@ use crate::state::SimulationState;
 const CLEARANCE: f64 = 2.5;
 /// No part of a robot is farther from its torso.
 const REACH: f64 = 0.6;
-/// Nobody is put down nearer to the ball, except to give room round it.
+/// Players are not placed nearer to the ball, unless they are only pushed off a restart.
 pub const BALL_ROOM: f64 = 1.0;
 pub const MOST_IN_OWN_BOX: usize = 3;
 
@@ -30,7 +30,7 @@ impl Area {
         Self { low: a.inf(&b), high: a.sup(&b) }
     }
 
-    /// It reaches well beyond the lines.
+    /// The opponents' half, extended well beyond the lines.
     pub fn their_half(side: Side) -> Self {
         let (x, y) = (PITCH.length / 2.0 + 10.0, PITCH.width / 2.0 + 10.0);
         Self::between(side, [Vec2::new(0.0, -y), Vec2::new(x, y)])
@@ -45,7 +45,7 @@ impl Area {
         )
     }
 
-    fn outline(state: &SimulationState, index: usize) -> Self {
+    fn bounds(state: &SimulationState, index: usize) -> Self {
         let [low, high] = state.multibodies[index].bounds();
         Self { low: low.xy(), high: high.xy() }
     }
@@ -69,10 +69,11 @@ fn team(state: &SimulationState, side: Side) -> ArrayVec<usize, 11> {
 
 fn is_within(state: &SimulationState, index: usize, point: Vec2<Field>, radius: f64) -> bool {
     state.position(index).xy().distance(point) < radius + REACH
-        && Area::outline(state, index).distance(point) < radius
+        && Area::bounds(state, index).distance(point) < radius
 }
 
-/// Puts a team's players who reach into an area behind it, unless their outline excuses them.
+/// Moves a team's players that reach into an area to its side nearer their own goal, unless
+/// `is_excused` accepts their bounding box.
 pub fn clear_area(
     state: &mut SimulationState,
     side: Side,
@@ -82,8 +83,8 @@ pub fn clear_area(
     for index in team(state, side) {
         let position = state.position(index).xy();
         if area.distance(position) < REACH {
-            let outline = Area::outline(state, index);
-            if area.meets(&outline) && !is_excused(&outline) {
+            let bounds = Area::bounds(state, index);
+            if area.meets(&bounds) && !is_excused(&bounds) {
                 let x = [area.low.x - CLEARANCE, area.high.x + CLEARANCE][side];
                 move_safely(state, index, side, Vec2::new(x, position.y()), BALL_ROOM);
             }
@@ -91,7 +92,7 @@ pub fn clear_area(
     }
 }
 
-/// Puts a team's players who are within the free-kick distance of a spot on its goal side.
+/// Moves a team's players that are within the free-kick distance of a spot towards their own goal.
 pub fn clear_circle(state: &mut SimulationState, side: Side, spot: Vec2<Field>) {
     for index in team(state, side) {
         if is_within(state, index, spot, PITCH.circle_radius) {
@@ -141,7 +142,7 @@ pub fn is_in_or_behind_box(state: &SimulationState, index: usize, side: Side) ->
 }
 
 /// Moves a player to `target`, or to the nearest free place on a grid round it: clear of other
-/// robots, of the goals, of the ball by `ball_room`, and of his own box if that is full.
+/// robots, of the goals, of the ball by `ball_room`, and of its own box if that is full.
 pub fn move_safely(
     state: &mut SimulationState,
     index: usize,
@@ -169,7 +170,7 @@ pub fn move_safely(
     };
     let from = state.position(index);
     let place = Some(target).filter(is_free).unwrap_or_else(|| {
-        // Only onwards: a step back could return him to where he may not be.
+        // Only offsets along the move count: one against it could lead back into the forbidden area.
         let steps = || (-GRID_STEPS..=GRID_STEPS).map(|step| f64::from(step) * AGENT_RADIUS);
         let offsets = steps().flat_map(|x| steps().map(move |y| Vec2::new(x, y)));
         let places = offsets
@@ -183,7 +184,7 @@ pub fn move_safely(
     relocate(state, index, place.with_z(from.z()));
 }
 
-/// Moves a player as he lies or stands.
+/// Moves a player without changing its orientation.
 pub fn relocate(state: &mut SimulationState, index: usize, position: Vec3<Field>) {
     state.teleport(index, position, None);
     state.robots[index].foul_tracker.since_moved = 0;

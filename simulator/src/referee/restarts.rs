@@ -59,7 +59,7 @@ impl Referee {
         } else if let Some(touch) =
             self.last_touch.filter(|touch| touch.clock > state.game.mode_since)
         {
-            if self.demands_a_second_player(state) {
+            if self.forbids_direct_goals(state) {
                 self.restart_kick = Some(RestartKick { touch, is_indirect: true });
                 self.kick_off_ban = Some(touch.player.side);
             }
@@ -104,7 +104,7 @@ impl Referee {
                 });
                 state.game.set_mode(PlayMode::PlayOn);
             }
-            // The server forgets to place these until somebody has touched the ball.
+            // The server does not place the ball for these until some robot has touched it.
             None if self.last_touch.is_none()
                 && matches!(phase, Phase::GoalKick | Phase::CornerKick) => {}
             None => {

@@ -1,17 +1,23 @@
 //! What robots perceive, with the server's timing and rounding.
 
 mod hearing;
+mod polar;
 mod vision;
 
+use fearless_simd::Level;
 pub use hearing::broadcast;
-use rabona_kinematics::{Part, Vec3};
+use rabona_kinematics::{Joints, Part, Vec3};
 use rabona_protocol::wire::{rounded, rounded_angle};
-use rabona_protocol::{CYCLE, FootPad, Foul, GameState, Percept};
+use rabona_protocol::{CYCLE, FootPad, Foul, GameState, Percept, Vision};
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
 
 use crate::settings::Settings;
 use crate::state::SimulationState;
 
+/// The percept of the robot at `index`. `new_fouls` are everyone's, from the last step.
 pub fn perceive<'a>(
+    level: Level,
     state: &'a mut SimulationState,
     index: usize,
     cycle: u64,
@@ -19,10 +25,7 @@ pub fn perceive<'a>(
     new_fouls: &[Foul],
 ) -> Percept<'a> {
     let (robot, multibody) = (&mut state.robots[index], &state.multibodies[index]);
-    let mut percept = Percept::default();
-    percept.now = Some(rounded(cycle as f64 * CYCLE));
-
-    let game = percept.game.insert(GameState::default());
+    let mut game = GameState::default();
     (game.clock, game.mode, game.score) =
         (Some(rounded(state.game.clock)), Some(state.game.mode), Some(state.game.score));
     if let Some(player) =
@@ -30,37 +33,39 @@ pub fn perceive<'a>(
     {
         (game.unum, game.side) = (Some(player.unum), Some(player.side));
     }
-
-    let spin = multibody.pose(Part::Torso).inverse_transform_vector(&multibody.angular_velocity());
-    percept.gyro = Some(Vec3::from_raw(spin.map(rounded_angle)));
-    percept.accelerometer = Some(Vec3::from_raw(robot.sensors.acceleration.raw().map(rounded)));
-    for (joint, _) in robot.robot_type.model().links() {
-        percept.angles[joint] = Some(rounded_angle(multibody.angle(joint)));
+    let spin = multibody.axes(Part::Torso).tr_mul(&multibody.angular_velocity());
+    let mut angles = Joints::default();
+    for joint in multibody.joints() {
+        angles[joint] = Some(rounded_angle(multibody.angle(joint)));
     }
-    percept.forces = FootPad::ALL.map(|pad| robot.sensors.force(multibody, pad));
+    let forces = FootPad::ALL.map(|pad| robot.sensors.force(multibody, pad));
+    let is_frame_due = robot.sensors.camera.is_due(cycle);
+    let noise = (is_frame_due && settings.noise).then(|| Pcg64Mcg::from_rng(&mut robot.rng));
 
-    if settings.rules.has_foul_perceptor() {
-        for foul in new_fouls.iter().filter(|foul| Some(foul.player) == robot.player) {
-            if !percept.fouls.contains(&foul.kind) && !percept.fouls.is_full() {
-                percept.fouls.push(foul.kind);
-            }
+    let (state, robot) = (&*state, &state.robots[index]);
+    let own_fouls = new_fouls.iter().filter(|foul| Some(foul.player) == robot.player);
+    let mut fouls = Percept::default().fouls;
+    for foul in own_fouls.filter(|_| settings.rules.has_foul_perceptor()) {
+        if !fouls.contains(&foul.kind) && !fouls.is_full() {
+            fouls.push(foul.kind);
         }
     }
+    let heard = hearing::heard(&robot.sensors.hearing, state).collect();
 
-    let noise =
-        robot.sensors.camera.is_due(cycle).then(|| vision::Noise::new(settings, &mut robot.rng));
-    let state = &*state;
-    let sensors = &state.robots[index].sensors;
-    if let Some(noise) = noise {
-        vision::look(
-            &sensors.camera,
-            state,
-            index,
-            noise,
-            settings,
-            percept.vision.insert(Default::default()),
-        );
+    // Assembled last, so that the compiler need not copy the 5 kB of an absent camera frame.
+    let mut percept = Percept::default();
+    (percept.now, percept.game) = (Some(rounded(cycle as f64 * CYCLE)), Some(game));
+    percept.gyro = Some(Vec3::from_raw(spin.map(rounded_angle)));
+    percept.accelerometer = Some(Vec3::from_raw(robot.sensors.acceleration.raw().map(rounded)));
+    (percept.angles, percept.forces, percept.heard, percept.fouls) = (angles, forces, heard, fouls);
+    if !is_frame_due {
+        return percept;
     }
-    percept.heard.extend(hearing::heard(&sensors.hearing, state));
+    let mut vision = Vision::default();
+    vision::look(level, state, index, noise, &mut vision);
+    if settings.exact_positions {
+        vision.exact = vision::exact_view(state, index);
+    }
+    percept.vision = Some(vision);
     percept
 }

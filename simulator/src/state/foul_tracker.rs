@@ -1,4 +1,4 @@
-//! What the referee remembers of one player. Times are in cycles.
+//! The referee's counters for one player. Times are in cycles.
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Limb, Part, Vec2};
@@ -23,12 +23,12 @@ pub struct FoulTracker {
     pub was_touching: bool,
     pub holding_ball: u32,
     pub since_ball_touch: u32,
-    /// Since a contact with an opponent that was nobody's charge.
+    /// Since a contact with an opponent in which neither was charging.
     pub since_fair_contact: u32,
     pub since_moved: u32,
-    /// By place in [`Limb::ALL`].
+    /// In the order of [`Limb::ALL`].
     since_frozen: [u32; Limb::ALL.len()],
-    /// The foul that he is being removed for, and how long he has been held aloft.
+    /// The foul that the player is being removed for, and for how long it has been held in the air.
     pub removal: Option<(FoulKind, u32)>,
 }
 
@@ -52,7 +52,7 @@ impl Default for FoulTracker {
 }
 
 impl FoulTracker {
-    /// Forgets everything but that he has just been moved, and which limbs are frozen.
+    /// Resets all counters but those for frozen limbs and for the last move by the referee.
     pub fn reset_after_penalty(&mut self) {
         *self = Self {
             since_moved: self.since_moved,
@@ -61,7 +61,8 @@ impl FoulTracker {
         };
     }
 
-    pub fn follow(&mut self, multibody: &Multibody) {
+    /// Counts one cycle.
+    pub fn update(&mut self, multibody: &Multibody) {
         self.velocities =
             [Vec2::from_raw(multibody.velocity().xy()), self.velocities[0], self.velocities[1]];
         let timers = [
@@ -90,11 +91,15 @@ impl FoulTracker {
         (self.velocities[0] + self.velocities[1] + self.velocities[2]) / 3.0
     }
 
+    pub fn has_frozen_limb(&self) -> bool {
+        self.since_frozen.iter().any(|&cycles| cycles < FROZEN_CYCLES)
+    }
+
     pub fn is_frozen(&self, limb: Limb) -> bool {
         self.since_frozen[slot(limb)] < FROZEN_CYCLES
     }
 
-    /// Freezes the limb of a part that has collided, unless it is immune. Says whether it did.
+    /// Freezes the limb of a part that has collided, unless it is immune. Returns whether it did.
     pub fn freeze(&mut self, part: Part) -> bool {
         let Part::After(joint) = part else { return false };
         let since = &mut self.since_frozen[slot(joint.limb())];

@@ -1,33 +1,33 @@
-//! Everything that is on the pitch, which physics, sensors and referee all work on.
+//! The simulation state that physics, sensors and referee share.
 
+pub mod command_queue;
 pub mod foul_tracker;
 pub mod sensor_state;
 
 use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Part, RobotType, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Command, Phase, PlayMode, PlayerId, Score, Side, TeamName};
+use rabona_protocol::{CYCLE, Phase, PlayMode, PlayerId, Score, Side, TeamName};
 use rand_pcg::Pcg64Mcg;
 
+use self::command_queue::CommandQueue;
 use self::foul_tracker::FoulTracker;
 use self::sensor_state::SensorState;
 use crate::field::PITCH;
 use crate::physics::Multibody;
 
-/// A robot in a [`Twin`](crate::Twin). It is never given to another.
+/// A robot in a [`Twin`](crate::Twin). An id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RobotId(pub(crate) u64);
 
-/// All of a robot but its body.
+/// A robot's state apart from its multibody.
 #[derive(Clone, Debug)]
 pub struct Robot {
     pub id: RobotId,
     pub robot_type: RobotType,
     pub player: Option<PlayerId>,
-    /// The reply to the latest percept, and the one before it, which the next step carries out.
-    pub reply: Command,
-    pub due: Command,
-    /// Its own, so that its noise does not depend on who else is playing.
+    pub commands: CommandQueue,
+    /// Each robot has its own generator, so that its noise does not depend on who else is playing.
     pub rng: Pcg64Mcg,
     pub sensors: SensorState,
     pub foul_tracker: FoulTracker,
@@ -62,13 +62,13 @@ impl Game {
 
     pub fn tick(&mut self) {
         if !matches!(self.mode, PlayMode::BeforeKickOff | PlayMode::GameOver) {
-            // Rounding keeps the sum on whole cycles, so that limits in seconds are met exactly.
+            // Rounding to microseconds keeps the sum on whole cycles, so that limits in seconds are met exactly.
             self.clock = ((self.clock + CYCLE) * 1e6).round() / 1e6;
         }
     }
 }
 
-/// Robots are addressed by their index, which holds until one leaves.
+/// Robots are addressed by their index, which is valid until a robot is removed.
 #[derive(Clone, Debug)]
 pub struct SimulationState {
     /// A multibody for each robot, and then the ball.
@@ -144,7 +144,7 @@ impl SimulationState {
         multibody.teleport(&pose);
     }
 
-    /// Lays the ball down at rest.
+    /// Puts the ball on the ground, at rest.
     pub fn put_ball(&mut self, position: Vec2<Field>) {
         self.ball_mut().teleport(&position.with_z(PITCH.ball_radius).raw().into());
         self.ball_mut().set_velocity(Vector3::zeros(), Vector3::zeros());

@@ -11,6 +11,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::physics::{Multibody, STEP};
 use crate::settings::Settings;
 
+/// The largest along each axis, in metres.
 const CALIBRATION_ERROR: f64 = 0.005;
 
 /// The state of one robot's sensors.
@@ -42,23 +43,25 @@ impl SensorState {
         self.must_report_identity = true;
     }
 
-    /// The accelerometer is read before the step, so it describes the step before.
+    /// Samples the accelerometer. The server does so before a step, so the reading is one step old.
     pub fn begin_step(&mut self, multibody: &Multibody) {
         let change =
             multibody.velocity() - std::mem::replace(&mut self.last_velocity, multibody.velocity());
         let felt = change / STEP + Vector3::z() * GRAVITY;
-        self.acceleration =
-            Vec3::from_raw(multibody.pose(Part::Torso).inverse_transform_vector(&felt));
+        self.acceleration = Vec3::from_raw(multibody.axes(Part::Torso).tr_mul(&felt));
         self.hearing.begin_step();
     }
 
+    /// A force sensor's reading, in its part's frame, if the part touches anything.
     pub fn force(&mut self, multibody: &Multibody, pad: FootPad) -> Option<FootForce> {
         let (load, reading) = (multibody.pad(pad), &mut self.forces[pad as usize]);
         if load.weight > 0.0 {
-            let pose = multibody.pose(Part::After(pad.joint()));
-            let centre = pose.inverse_transform_point(&(load.weighted_points / load.weight).into());
-            reading.centre = Vec3::from_raw(centre.coords.map(rounded));
-            reading.force = Vec3::from_raw(pose.inverse_transform_vector(&load.force).map(rounded));
+            let part = Part::After(pad.joint());
+            let in_part = |vector: Vector3<f64>| {
+                Vec3::from_raw(multibody.axes(part).tr_mul(&vector).map(rounded))
+            };
+            reading.centre = in_part(load.weighted_points / load.weight - multibody.centre(part));
+            reading.force = in_part(load.force);
         }
         load.is_touching.then_some(*reading)
     }
@@ -68,7 +71,7 @@ impl SensorState {
 pub struct Camera {
     first_cycle: u64,
     cycles_per_frame: u64,
-    /// Added to every point, in the head's axes.
+    /// The calibration error that is added to every point, in the head's frame.
     pub offset: Vector3<f64>,
 }
 
