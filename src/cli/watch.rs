@@ -31,13 +31,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         runtime()?.block_on(async {
-            let trainer = MonitorClient::connect(&self.host, self.port).await?;
-            let show = self
-                .record
-                .as_deref()
-                .into_iter()
-                .try_fold(Telemetry::default(), Telemetry::recorded)?;
-            show.watched(Controls::OUTSIDE_GAME, self.watch_port)?.relay(trainer).await
+            let monitor = MonitorClient::connect(&self.host, self.port).await?;
+            let telemetry = match &self.record {
+                Some(folder) => Telemetry::default().recorded(folder)?,
+                None => Telemetry::default(),
+            };
+            telemetry.watched(Controls::OUTSIDE_GAME, self.watch_port)?.relay(monitor).await
         })?;
         tracing::info!("the server has closed the connection");
         Ok(())

@@ -10,7 +10,7 @@ use rabona_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::skills::DebugState;
+use crate::env::debug_state::DebugState;
 use crate::util::statistics::rounded;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +58,17 @@ struct DebugRecord {
     skill: String,
     target: Option<[f64; 2]>,
     path: Vec<[f64; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    options: Vec<OptionRecord>,
+}
+
+/// An action that the player's tactics weighed.
+#[derive(Clone, Debug, Serialize)]
+struct OptionRecord {
+    label: &'static str,
+    target: [f64; 2],
+    value: f64,
+    chosen: bool,
 }
 
 /// Rounds to three decimals, which keeps the JSON short.
@@ -149,7 +160,14 @@ impl PlayerRecord {
 impl DebugRecord {
     fn new(state: DebugState) -> Self {
         let point = |point: Vec2<Field>| compact(point.raw());
+        let options = state.options.iter().map(|option| OptionRecord {
+            label: option.label,
+            target: point(option.target),
+            value: rounded(option.value, 3),
+            chosen: option.is_chosen,
+        });
         Self {
+            options: options.collect(),
             pose: compact([state.pose.position.x(), state.pose.position.y(), state.pose.heading]),
             ball: point(state.ball),
             role: state.role,

@@ -45,6 +45,7 @@ impl Game {
                 }
             }
         }
+        report.finish();
         let game = Self { recording, report, damaged };
         if game.recording.is_cut_short() {
             tracing::warn!("the recording is cut short after {} s", game.end());

@@ -182,7 +182,10 @@ impl Live {
 
     /// Only the first call counts.
     pub fn end(&self, ending: Ending) {
-        self.ending.send_modify(|known| _ = known.get_or_insert(ending));
+        if self.ending.borrow().is_none() {
+            self.state().report.finish();
+            self.ending.send_replace(Some(ending));
+        }
     }
 
     pub async fn ended(&self) -> Option<Ending> {

@@ -1,6 +1,5 @@
 //! The viewer: live games and trials on a page, recordings, and other monitors' formats.
 
-mod archive;
 pub mod body;
 mod chunk;
 mod convert;

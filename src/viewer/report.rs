@@ -1,45 +1,53 @@
-//! A game's events, as the page shows them.
+//! A game's events and statistics, as the page shows them.
 
-use std::collections::HashMap;
-
-use rabona_protocol::{Pitch, PlayerId, Score, Side, Snapshot};
+use rabona_protocol::{Pitch, Snapshot};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::env::torso_tracker::FALLEN_BELOW;
+use super::frame::compact;
+use crate::env::analysis::analyser::Analyser;
+use crate::env::analysis::event::{Event, EventKind};
+use crate::env::analysis::totals::rows;
 
-/// A fall or a foul counts again after so many seconds without it.
-const QUIET_SECONDS: f64 = 1.0;
+#[derive(Debug, Serialize)]
+struct NamedEvent {
+    #[serde(flatten)]
+    event: Event,
+    text: String,
+}
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Report {
-    events: Vec<Value>,
-    score: Option<Score>,
-    last_seen: HashMap<(PlayerId, &'static str), f64>,
+    analyser: Analyser,
+    /// In the order of their times.
+    events: Vec<NamedEvent>,
+    previous: Snapshot,
 }
 
 impl Report {
-    pub fn new(_: Pitch) -> Self {
-        Self::default()
+    pub fn new(pitch: Pitch) -> Self {
+        Self { analyser: Analyser::new(pitch), events: Vec::new(), previous: Snapshot::default() }
     }
 
     pub fn watch(&mut self, time: f64, snapshot: &Snapshot) {
-        let Snapshot { score, teams, players, fouls, .. } = snapshot;
-        let mut note = |kind: &str, side: Side, text: String| {
-            self.events
-                .push(json!({ "time": time, "kind": kind, "side": side as usize, "text": text }))
-        };
-        let before = self.score.replace(*score).unwrap_or(*score);
-        for side in Side::BOTH.into_iter().filter(|&side| score[side] > before[side]) {
-            note("goal", side, format!("Goal for {}, {}:{}", teams[side], score[0], score[1]));
+        for mut event in self.analyser.observe(time, snapshot).to_vec() {
+            // By the frame that reports a foul, the referee has moved the offender away.
+            let mut players =
+                self.previous.players.iter().filter(|_| event.kind == EventKind::Foul);
+            let offender = players.find(|player| {
+                (player.id.side, Some(player.id.unum.get())) == (event.side, event.unum)
+            });
+            event.from =
+                offender.map_or(event.from, |player| compact(player.torso.origin().xy().raw()));
+            add(&mut self.events, event, snapshot);
         }
-        let fallen = players.iter().filter(|player| player.torso.uprightness() < FALLEN_BELOW);
-        let falls = fallen.map(|player| ("fall", player.id, "fall"));
-        let fouls = fouls.iter().map(|foul| ("foul", foul.player, foul.kind.name()));
-        for (kind, player @ PlayerId { side, unum }, what) in falls.chain(fouls) {
-            let last = self.last_seen.insert((player, what), time);
-            if last.is_none_or(|last| time - last > QUIET_SECONDS) {
-                note(kind, side, format!("{} {unum}: {}", teams[side], what.replace('_', " ")));
-            }
+        self.previous.clone_from(snapshot);
+    }
+
+    /// Decides the shot or pass that is under way as the game ends.
+    pub fn finish(&mut self) {
+        for event in self.analyser.finish() {
+            add(&mut self.events, event.clone(), &self.previous);
         }
     }
 
@@ -48,6 +56,35 @@ impl Report {
     }
 
     pub fn to_json(&self) -> Value {
-        json!({ "events": self.events })
+        let statistics = rows(&self.analyser.totals());
+        json!({ "teams": self.previous.teams, "events": self.events, "statistics": statistics })
     }
+}
+
+fn add(events: &mut Vec<NamedEvent>, event: Event, snapshot: &Snapshot) {
+    if let Some(text) = describe(&event, snapshot) {
+        let place = events.partition_point(|known| known.event.time <= event.time);
+        events.insert(place, NamedEvent { event, text });
+    }
+}
+
+/// Changes of possession are too frequent to list, and have no text.
+fn describe(event: &Event, Snapshot { teams, score, .. }: &Snapshot) -> Option<String> {
+    let team = &teams[event.side];
+    let number = event.unum.map(|unum| format!(" {unum}")).unwrap_or_default();
+    let detail = match event.kind {
+        EventKind::Regain => return None,
+        EventKind::Goal => {
+            let scorer = event.unum.map(|unum| format!(", by number {unum}")).unwrap_or_default();
+            return Some(format!("Goal for {team}, {}:{}{scorer}", score[0], score[1]));
+        }
+        _ => {
+            match (event.receiver, event.foul.as_deref().or(event.outcome.map(|end| end.name()))) {
+                (Some(receiver), _) => format!(" to {receiver}"),
+                (None, Some(name)) => format!(", {}", name.replace('_', " ")),
+                (None, None) => String::new(),
+            }
+        }
+    };
+    Some(format!("{team}{number}: {}{detail}", event.kind.name()))
 }

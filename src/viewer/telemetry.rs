@@ -11,9 +11,9 @@ use super::http::PageServer;
 use super::live::{Caption, Controls, Ending, Live};
 use super::recording::RecordingWriter;
 use super::routes::serve_live;
+use crate::env::debug_state::DebugState;
 use crate::env::monitor::MonitorClient;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::skills::DebugState;
 
 /// Takes the frames of one game, for a page, a recording, both or neither.
 ///

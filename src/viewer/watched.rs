@@ -1,13 +1,13 @@
-//! Any arena, shown on a page.
+//! Wraps an arena, and shows each of its frames on a page.
 
 use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerPose, Side, Snapshot, TrainerCommand};
 
+use super::telemetry::Telemetry;
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::arena::{Arena, Truth, player_id};
-use crate::viewer::Telemetry;
 
 pub struct Watched<'a> {
     pub arena: Box<dyn Arena>,

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::command::{RABONA, Running, Scratch, eventually, fails, json, rabona, succeeds};
 
 /// Opens something with `replay --watch`, and returns the page's outline of it.
-fn outline_of(path: &str) -> serde_json::Value {
+pub fn outline_of(path: &str) -> serde_json::Value {
     let mut replay = Running(rabona("replay --watch", &[path]).spawn().unwrap());
     let mut log = BufReader::new(replay.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address =
@@ -107,4 +107,43 @@ fn a_bundle_plays_the_users_motions_from_anywhere_without_cargo() {
     );
     let game = json("match --players 1 --seconds 10 --left", &[&team]);
     assert!((0.1..0.6).contains(&game["left"]["top_speed_m_s"].as_f64().unwrap()), "{game}");
+}
+
+#[test]
+fn a_failed_start_leaves_its_folder_free_and_a_running_one_does_not() {
+    let scratch = Scratch::new();
+    let (line, folder) = ("match --players 1 --seconds 1 --record", scratch.path("game"));
+    fails(line, &[&folder, "--right", "false"], &[]);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+
+    let waiting = Running(rabona(line, &[&folder, "--right", "sleep 20"]).spawn().unwrap());
+    eventually(|| std::fs::exists(scratch.path("game/index.jsonl")).unwrap());
+    fails(line, &[&folder], &["another run is recording there"]);
+    drop(waiting);
+    succeeds(line, &[&folder]);
+    assert_eq!(outline_of(&folder)["recording"]["cutShort"], false);
+}
+
+#[test]
+fn a_recording_of_the_first_version_gets_statistics_and_the_leagues_pitch() {
+    let outline = outline_of("tests/fixtures/match-1");
+    assert_eq!(outline["pitch"]["length"], 30.0);
+    assert_eq!(outline["recording"]["cutShort"], false);
+    assert_eq!(outline["recording"]["statistics"][0]["label"], "goals");
+}
+
+#[test]
+fn a_newer_recording_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.write("game/frames.jsonl.gz", "");
+    scratch.write("game/index.jsonl", "{\"version\":3,\"pitch\":\"round\"}\n");
+    fails("replay --watch", &[&scratch.path("game")], &["version 3 is unknown"]);
+}
+
+#[test]
+fn watching_needs_no_standard_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut game = rabona("match --players 1 --seconds 0.1 --watch", &[]);
+    assert!(game.stderr(writer).output().unwrap().status.success());
 }

@@ -1,61 +1,153 @@
-/** @import { Controls, Feed, Frame, Moment } from "./types" */
+/** @import { Controls, Ending, Feed, LiveFrame, Moment, Notice, Report } from "./types" */
+import { ask, insist, RETRY_MILLISECONDS, request, sleep } from "./api.js";
 
 const POLL_MILLISECONDS = 30;
-/** The game forgets a pause or a speed that is not asked for again. */
-const LEASE_MILLISECONDS = 400;
+/** Statistics change without an event too, so they are fetched again after so many seconds of play. */
+const REPORT_SECONDS = 2;
+/** A game whose next frame is overdue by so many seconds has stalled. */
+const STALL_SECONDS = 3;
+/** Fewer failed requests in a row are retried without a word. */
+const FAILURES_TO_REPORT = 3;
+const REMARK_MILLISECONDS = 5000;
+
+/** @type {Record<Ending, Notice>} */
+const ENDINGS = {
+  finished: { text: "Full time", tone: "done" },
+  "server-closed": { text: "The server has closed the connection before full time", tone: "failure" },
+  aborted: { text: "It was broken off before its end. The terminal says why", tone: "failure" },
+};
 
 /**
- * @param {string} path
- * @param {object} body
- * @returns {Promise<unknown>}
- */
-export function post(path, body) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  // The next poll tells if the game has gone.
-  return fetch(path, request).catch(() => null);
-}
-
-/**
- * A running game, of which it always asks for the latest frame.
+ * A running game. Pause and speed are the server's, so all pages share them.
  * @implements {Feed}
  */
 export class LiveFeed {
   paused = false;
   speed = 1;
-  notice = "Waiting for the game";
-  /** @type {Frame | null} */
+  caption = { title: "", result: "" };
+  /** @type {Report} */
+  report = { teams: ["", ""], events: [], statistics: [] };
+  /** @type {Ending | null} */
+  ending = null;
+  /** @type {LiveFrame | null} */
   #latest = null;
-  #lastWish = "";
-  #wishedAt = 0;
+  /** @type {Notice | null} */
+  #trouble = null;
+  #remark = { text: "", until: 0 };
+  /** Our changes of pace, sent and answered. A status that overlaps one may be out of date. */
+  #changes = { sent: 0, answered: 0 };
+  #reported = { events: -1, time: 0 };
   #controls;
 
   /** @param {Controls} controls */
   constructor(controls) {
     this.#controls = controls;
-    this.#poll().catch(() => {
-      this.notice = "The game has ended";
-    });
+    this.#poll();
+    this.#awaitEnding();
   }
 
-  /** @returns {Promise<never>} */
-  async #poll() {
-    for (;;) {
-      const wish = { speed: this.speed, paused: this.paused };
-      const isDue = JSON.stringify(wish) !== this.#lastWish || performance.now() - this.#wishedAt > LEASE_MILLISECONDS;
-      if (this.#controls.speed && isDue) {
-        [this.#lastWish, this.#wishedAt] = [JSON.stringify(wish), performance.now()];
-        await post("api/pace", wish);
-      }
-      /** @type {Frame | null} */
-      const frame = await (await fetch("api/frame")).json();
-      // A game that we cannot pause goes on behind a still picture.
-      if (frame && (!this.paused || this.#controls.pause)) [this.#latest, this.notice] = [frame, ""];
-      await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
-    }
+  /** @returns {boolean} */
+  get isFinished() {
+    return this.ending === "finished";
+  }
+
+  /** @returns {Notice | null} */
+  get notice() {
+    if (performance.now() < this.#remark.until) return { text: this.#remark.text, tone: "warning" };
+    if (this.isFinished && this.#controls.closeUp) return { text: "Finished", tone: "done" };
+    if (this.ending) return ENDINGS[this.ending];
+    if (this.#trouble) return this.#trouble;
+    if (!this.#latest) return { text: "Waiting for the game" };
+    return this.paused ? { text: "Paused" } : null;
+  }
+
+  /**
+   * Shows a notice for a few seconds.
+   * @param {string} text
+   */
+  remark(text) {
+    this.#remark = { text, until: performance.now() + REMARK_MILLISECONDS };
+  }
+
+  togglePause() {
+    if (this.ending) return;
+    if (this.#controls.pause) this.#changePace({ paused: !this.paused });
+    else this.remark("This game cannot be paused, as other processes take part in it");
+  }
+
+  /** @param {number} speed */
+  setSpeed(speed) {
+    this.#changePace({ speed });
+  }
+
+  /** @param {string} order */
+  order(order) {
+    request("trainer", { body: { order } }).catch(() => this.remark("The order was not carried out"));
   }
 
   /** @returns {Moment | null} */
   advance() {
     return this.#latest && { frame: this.#latest, next: this.#latest, share: 0 };
+  }
+
+  /**
+   * @param {{paused?: boolean, speed?: number}} change
+   * @returns {Promise<void>}
+   */
+  async #changePace(change) {
+    Object.assign(this, change);
+    this.#changes.sent++;
+    await request("pace", { body: change }).catch(() => this.remark("The game did not get that; try again"));
+    this.#changes.answered++;
+  }
+
+  /** @returns {Promise<void>} */
+  async #poll() {
+    let failures = 0;
+    while (!this.ending) {
+      try {
+        await this.#update();
+        failures = 0;
+      } catch (error) {
+        // A process that is gone refuses the connection, and one that is stopped accepts it.
+        if (error instanceof DOMException && error.name === "TimeoutError") {
+          this.#trouble = { text: "The process has stalled, and does not answer", tone: "warning" };
+        } else if (++failures >= FAILURES_TO_REPORT) {
+          this.#trouble = { text: "The connection is lost: the process is gone before the end", tone: "failure" };
+        }
+      }
+      await sleep(failures ? RETRY_MILLISECONDS : this.paused ? 5 * POLL_MILLISECONDS : POLL_MILLISECONDS);
+    }
+  }
+
+  /** @returns {Promise<void>} */
+  async #update() {
+    const { answered } = this.#changes;
+    /** @type {LiveFrame | null} */
+    const frame = await ask("frame");
+    if (this.ending) return;
+    this.#trouble = null;
+    if (!frame) return;
+    const { paused, speed, overdue, events, caption } = frame.live;
+    if (frame.time !== this.#latest?.time) this.#latest = frame;
+    if (this.#changes.sent === answered) [this.paused, this.speed] = [paused, speed];
+    this.caption = caption;
+    if (overdue > STALL_SECONDS) {
+      this.#trouble = { text: `The game has stalled: no frame for ${overdue.toFixed(0)} s`, tone: "warning" };
+    }
+    const isDue = events !== this.#reported.events || frame.time > this.#reported.time + REPORT_SECONDS * speed;
+    if (!isDue || this.#controls.closeUp) return;
+    /** @type {Report} */
+    const report = await ask("report");
+    this.#reported = { events, time: frame.time };
+    if (!this.ending) this.report = report;
+  }
+
+  /** @returns {Promise<void>} */
+  async #awaitEnding() {
+    /** @type {{ending: Ending, frame: LiveFrame | null, report: Report}} */
+    const { ending, frame, report } = await insist("ending");
+    [this.ending, this.#latest, this.report] = [ending, frame, report];
+    this.caption = frame?.live.caption ?? this.caption;
   }
 }

@@ -1,80 +1,127 @@
-/** @import { Feed, Frame, Outline } from "./types" */
-import { element, onButtons, write } from "./dom.js";
-import { LiveFeed, post } from "./live.js";
-import { Panels } from "./panels.js";
-import { ReplayFeed } from "./replay.js";
-import { Stage } from "./stage.js";
+/** @import { GameEvent, Outline } from "./types" */
+import { readAddress, writeAddress } from "./address.js";
+import { insist } from "./api.js";
+import { choice, element, formatTime, message, onButtons, onKey, reveal, SIDES, write } from "./dom.js";
+import { GameView } from "./game-view.js";
+import { FoulList, Panels } from "./panels.js";
+import { ReportTabs } from "./report.js";
+import { Session } from "./session.js";
 import { Timeline } from "./timeline.js";
 
 /** A pointer that moves farther between press and release has dragged, in pixels. */
 const DRAG_PIXELS = 5;
-/** A page that was hidden goes on from where it was, in seconds. */
-const LONGEST_STEP = 0.5;
+/** One picture advances a replay by no more, in seconds, so a hidden page goes on from where it was. */
+const MAX_STEP_SECONDS = 0.5;
 
 /** @type {Outline} */
-const outline = await (await fetch("api/outline")).json();
-const controls = outline.controls ?? { speed: true, pause: true, trainer: false };
-const replay = outline.recording && new ReplayFeed(outline.recording);
-/** @type {Feed} */
-const feed = replay ?? new LiveFeed(controls);
-const canvas = element("view", HTMLCanvasElement);
-const stage = new Stage(canvas, outline);
-const panels = new Panels();
-const timeline = replay && new Timeline(replay);
+const outline = await insist("outline", (reason) => message("notice", reason, "failure"));
+const controls = outline.controls ?? { speed: true, pause: true, trainer: false, closeUp: false };
+const session = new Session(outline);
+const { live } = session;
+const recording = session.replay;
 let picked = "";
 
-/** @param {string} name */
-function setCamera(name) {
-  stage.setCamera(name);
-  for (const button of cameraButtons) button.ariaPressed = String(button.dataset.camera === name);
-}
-const cameraButtons = onButtons("camera", setCamera);
+reveal("scoreboard", !controls.closeUp);
+reveal("caption", controls.closeUp);
+reveal("tabs", !controls.closeUp);
+reveal("side", !controls.closeUp);
+reveal("mark-legend", Boolean(recording));
+reveal("trainer", controls.trainer);
+reveal("all-games", Boolean(location.search));
+
+const canvas = element("view", HTMLCanvasElement);
+const view = new GameView(canvas, outline);
+const panels = new Panels();
+const fouls = new FoulList();
+const tabs = new ReportTabs(outline.pitch, showEvent);
+const timeline = recording && new Timeline(session, recording, showEvent);
+const setCamera = choice("camera", (name) => view.setCamera(name));
 setCamera("follow");
+if (controls.closeUp) tabs.open("legend");
 
-function togglePause() {
-  feed.paused = !feed.paused;
+/** @param {GameEvent} event */
+function showEvent(event) {
+  session.show(event);
+  setCamera("follow");
+  canvas.scrollIntoView({ block: "nearest" });
 }
-element("pause", HTMLElement).addEventListener("click", togglePause);
-addEventListener("keydown", (event) => {
-  if (event.key === " " && event.target === document.body) togglePause();
-});
 
+/** @param {string} key */
+function pick(key) {
+  picked = key;
+  if (recording) session.leaveEvent();
+}
+
+function followAddress() {
+  const address = readAddress();
+  pick(address.picked);
+  if (!recording || address.time === null) return;
+  session.seek(address.time);
+  recording.paused = true;
+}
+followAddress();
+addEventListener("hashchange", followAddress);
+
+element("pause", HTMLElement).addEventListener("click", () => session.feed.togglePause());
+onKey(" ", (event) => event.repeat || session.feed.togglePause());
+element("go-live", HTMLElement).addEventListener("click", () => session.leaveEvent());
+onButtons("order", (order) => live?.order(order));
 const speed = element("speed", HTMLSelectElement);
-speed.hidden = !controls.speed;
-speed.addEventListener("change", () => {
-  feed.speed = Number(speed.value);
-});
-
-element("trainer", HTMLElement).hidden = !controls.trainer;
-onButtons("order", (order) => post("api/trainer", { order }));
-
+speed.addEventListener("change", () => session.feed.setSpeed(Number(speed.value)));
 const roster = element("player", HTMLSelectElement);
-roster.addEventListener("change", () => {
-  picked = roster.value;
-});
+roster.addEventListener("change", () => pick(roster.value));
+
 let [pressX, pressY] = [0, 0];
 canvas.addEventListener("pointerdown", ({ x, y }) => {
   [pressX, pressY] = [x, y];
 });
 canvas.addEventListener("pointerup", ({ x, y }) => {
-  if (Math.hypot(x - pressX, y - pressY) < DRAG_PIXELS) picked = stage.robotAt(x, y);
+  if (Math.hypot(x - pressX, y - pressY) < DRAG_PIXELS) pick(view.robotAt(x, y));
 });
 
-/** @type {{frame: Frame | null, picked: string, at: number}} */
-let shown = { frame: null, picked, at: performance.now() };
+/** @param {string | undefined} mode The present play mode. */
+function showControls(mode) {
+  const { feed, replay } = session;
+  const isRunning = feed === live && !live.ending;
+  write("pause", recording?.isAtEnd ? "Play again" : feed.paused ? "Play" : "Pause");
+  element("pause", HTMLButtonElement).disabled = speed.disabled = !replay && !isRunning;
+  element("kick-off", HTMLButtonElement).disabled = !isRunning || mode !== "BeforeKickOff";
+  element("drop-ball", HTMLButtonElement).disabled = !isRunning;
+  reveal("go-live", Boolean(live && replay));
+  reveal("speed", controls.speed || Boolean(replay));
+  if (Number(speed.value) !== feed.speed) speed.value = String(feed.speed);
+}
+
+function showMessages() {
+  const { feed, event } = session;
+  message("notice", feed.notice?.text ?? "", feed.notice?.tone);
+  const heading = event && `${live ? "Replay of " : ""}${formatTime(event.clock)}`;
+  message("focus", event ? `${heading} \u00b7 ${event.text}` : "", SIDES[event?.side ?? 0]);
+  if (!live || !controls.closeUp) return;
+  write("caption-title", live.caption.title);
+  write("caption-result", live.caption.result);
+  reveal("side", Boolean(picked));
+}
+
+let last = { at: performance.now(), time: 0, feed: session.feed };
 
 /** @param {number} now */
 function draw(now) {
-  const seconds = Math.min(Math.max(now - shown.at, 0) / 1000, LONGEST_STEP);
-  const moment = feed.advance(seconds);
-  const frame = moment?.frame ?? shown.frame;
-  if (frame && (frame !== shown.frame || picked !== shown.picked)) panels.show(frame, picked);
-  shown = { frame, picked, at: now };
-  write("pause", feed.paused ? "Play" : "Pause");
-  write("notice", feed.notice);
-  element("notice", HTMLElement).hidden = !feed.notice;
+  const seconds = Math.min(Math.max(now - last.at, 0) / 1000, MAX_STEP_SECONDS);
+  const hasSought = session.feed !== last.feed || (session.replay?.time ?? 0) !== last.time;
+  if (hasSought) fouls.reset();
+  const moment = session.advance(seconds);
+  last = { at: now, time: session.replay?.time ?? 0, feed: session.feed };
+  if (moment) {
+    panels.show(moment.frame, picked, session.feed.isFinished);
+    fouls.show(session.report.events, moment.frame.time, now);
+  }
+  tabs.show(session.report);
   timeline?.show();
-  stage.draw(moment, picked, seconds);
+  showControls(moment?.frame.mode);
+  showMessages();
+  writeAddress(recording?.time ?? null, picked);
+  view.draw(moment, picked, session.event, seconds);
   requestAnimationFrame(draw);
 }
 requestAnimationFrame(draw);

@@ -4,29 +4,32 @@ import { decal, stretch } from "./pitch.js";
 
 const BELIEF = 0xffd84a;
 const PLAN = 0x7fe3ff;
+const OPTION = 0xe0a8ff;
 const PATH_SEGMENTS = 3;
+const MAX_OPTIONS = 8;
 
 /**
  * @param {number} radius
  * @param {number} colour
  * @returns {THREE.Object3D}
  */
-function ring(radius, colour) {
+export function ring(radius, colour) {
   return decal(new THREE.RingGeometry(radius - 0.03, radius, 32), colour, 5);
 }
 
-/** Draws the picked player's beliefs in yellow and its plan in blue, on the ground. */
+/** Draws the picked player's beliefs, plan and options on the ground. The page's legend has the colours. */
 export class Overlay extends THREE.Group {
   #truth = ring(0.34, 0xffffff);
   #pose = ring(0.26, BELIEF);
   #ball = ring(0.13, BELIEF);
   #target = ring(0.2, PLAN);
   #path = Array.from({ length: PATH_SEGMENTS }, () => decal(new THREE.PlaneGeometry(), PLAN, 4, 0.8));
+  #options = Array.from({ length: MAX_OPTIONS }, () => decal(new THREE.PlaneGeometry(), OPTION, 3, 0.7));
 
   constructor() {
     super();
     this.#pose.add(decal(new THREE.CircleGeometry(0.1, 3).translate(0.3, 0, 0), BELIEF, 5));
-    this.add(this.#truth, this.#pose, this.#ball, this.#target, ...this.#path);
+    this.add(this.#truth, this.#pose, this.#ball, this.#target, ...this.#path, ...this.#options);
   }
 
   /** @param {Player | undefined} player */
@@ -43,6 +46,11 @@ export class Overlay extends THREE.Group {
       segment.visible = Boolean(to);
       if (from && to) stretch(segment, from, to, 0.035);
     });
+    this.#options.forEach((line, index) => {
+      const option = mind?.options?.[index];
+      line.visible = Boolean(option);
+      if (mind && option) stretch(line, mind.ball, option.target, option.chosen ? 0.08 : 0.02);
+    });
   }
 }
 
@@ -50,7 +58,7 @@ export class Overlay extends THREE.Group {
  * @param {THREE.Object3D} marker
  * @param {number[] | null | undefined} point
  */
-function place(marker, point) {
+export function place(marker, point) {
   marker.visible = Boolean(point);
   if (point) marker.position.set(point[0], point[1], 0);
 }

@@ -1,8 +1,9 @@
-/** @import { Frame, Player } from "./types" */
-import { create, element, keyOf, SIDES, write } from "./dom.js";
+/** @import { Frame, GameEvent, Player } from "./types" */
+import { create, element, formatTime, keyOf, reveal, SIDES, write } from "./dom.js";
 
-/** How long a foul stays on the list, in seconds. */
+/** A foul stays on the list for so many seconds, of the game and of wall time. */
 const FOUL_SECONDS = 5;
+const MAX_FOULS_LISTED = 5;
 
 /**
  * `KickIn_Left` becomes `kick in: NAME`.
@@ -19,13 +20,19 @@ function describeMode({ mode, teams }) {
 }
 
 /**
+ * @param {number[]} point
+ * @returns {string}
+ */
+function place([x, y]) {
+  return `${x.toFixed(2)}, ${y.toFixed(2)}`;
+}
+
+/**
  * @param {Player} player
  * @param {Frame} frame
  * @returns {string[][]}
  */
 function facts({ mind, position, type }, frame) {
-  /** @type {(point: number[]) => string} */
-  const place = ([x, y]) => `${x.toFixed(2)}, ${y.toFixed(2)}`;
   /** @type {(belief: number[], truth: number[]) => string} */
   const error = (belief, truth) =>
     `${place(belief)} (${(100 * Math.hypot(belief[0] - truth[0], belief[1] - truth[1])).toFixed(0)} cm off)`;
@@ -33,7 +40,7 @@ function facts({ mind, position, type }, frame) {
     ["type", String(type)],
     ["is at", place(position)],
   ];
-  if (!mind) return [...body, ["mind", "not known"]];
+  if (!mind) return [...body, ["beliefs", "not known"]];
   const target = mind.target ? place(mind.target) : "none";
   return [
     ["role", mind.role || "none"],
@@ -45,47 +52,77 @@ function facts({ mind, position, type }, frame) {
   ];
 }
 
-/** Everything on the page that is text. */
+/**
+ * @param {Player} player
+ * @param {Frame} frame
+ */
+function showPlayer(player, frame) {
+  write("mind-title", `${frame.teams[player.side]} ${player.unum}`);
+  element("mind-facts", HTMLElement).replaceChildren(
+    ...facts(player, frame).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
+  );
+  const rows = (player.mind?.options ?? []).map(({ label, target, value, chosen }) => {
+    const row = create("tr", "", chosen ? "chosen" : "");
+    const cells = [chosen ? `${label} (chosen)` : label, place(target), value.toFixed(3)];
+    row.append(...cells.map((cell) => create("td", cell)));
+    return row;
+  });
+  element("option-rows", HTMLElement).replaceChildren(...rows);
+  reveal("options", rows.length > 0);
+}
+
+/** The list of recent fouls. */
+export class FoulList {
+  /** @type {{at: number, time: number}[]} The game times of the last seconds of wall time. */
+  #recent = [];
+  #listed = "";
+
+  /** After a seek, the fouls that were skipped are not listed. */
+  reset() {
+    this.#recent = [];
+  }
+
+  /**
+   * @param {GameEvent[]} events
+   * @param {number} time The game's.
+   * @param {number} now Wall time, in milliseconds.
+   */
+  show(events, time, now) {
+    this.#recent.push({ at: now, time });
+    while (this.#recent.length > 1 && this.#recent[1].at < now - 1000 * FOUL_SECONDS) this.#recent.shift();
+    const since = Math.min(this.#recent[0].time, time - FOUL_SECONDS);
+    const fouls = events.filter((event) => event.kind === "foul" && event.time > since && event.time <= time);
+    const items = fouls.slice(-MAX_FOULS_LISTED).map((foul) => [foul.text, SIDES[foul.side]]);
+    if (fouls.length > items.length) items.unshift([`${fouls.length - items.length} more fouls`, ""]);
+    if (JSON.stringify(items) === this.#listed) return;
+    this.#listed = JSON.stringify(items);
+    element("fouls", HTMLElement).replaceChildren(...items.map(([text, side]) => create("li", text, side)));
+  }
+}
+
+/** The scoreboard, the list of players, and the picked player's panel. */
 export class Panels {
-  /** @type {Map<string, {time: number, item: HTMLElement}>} */
-  #fouls = new Map();
+  /** @type {{frame: Frame | null, picked: string}} */
+  #shown = { frame: null, picked: "" };
   #roster = "";
 
   /**
    * @param {Frame} frame
    * @param {string} picked
+   * @param {boolean} isFullTime
    */
-  show(frame, picked) {
+  show(frame, picked, isFullTime) {
+    write("mode", isFullTime ? "full time" : describeMode(frame));
+    if (frame === this.#shown.frame && picked === this.#shown.picked) return;
+    this.#shown = { frame, picked };
     write("left-name", frame.teams[0]);
     write("right-name", frame.teams[1]);
     write("score", frame.score.join(" : "));
-    write(
-      "clock",
-      `${Math.floor(frame.clock / 60)}:${(Math.floor((frame.clock % 60) * 10) / 10).toFixed(1).padStart(4, "0")}`,
-    );
-    write("mode", describeMode(frame));
-    this.#showFouls(frame);
+    write("clock", formatTime(frame.clock, 1));
     this.#showRoster(frame, picked);
-
     const player = frame.players.find((player) => keyOf(player) === picked);
-    element("mind", HTMLElement).hidden = !player;
-    if (!player) return;
-    write("mind-title", `${frame.teams[player.side]} ${player.unum}`);
-    element("mind-facts", HTMLElement).replaceChildren(
-      ...facts(player, frame).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
-    );
-  }
-
-  /** @param {Frame} frame */
-  #showFouls({ fouls, teams, time }) {
-    for (const { kind, side, unum } of fouls) {
-      const text = `${teams[side]} ${unum}: ${kind.replaceAll("_", " ")}`;
-      this.#fouls.set(text, { time, item: create("li", text, SIDES[side]) });
-    }
-    for (const [text, foul] of this.#fouls) {
-      if (time < foul.time || time > foul.time + FOUL_SECONDS) this.#fouls.delete(text);
-    }
-    element("fouls", HTMLElement).replaceChildren(...[...this.#fouls.values()].map((foul) => foul.item));
+    reveal("mind", Boolean(player));
+    if (player) showPlayer(player, frame);
   }
 
   /**

@@ -1,4 +1,4 @@
-/** @import { Pitch, Point } from "./types" */
+/** @import { Pitch, Point, Triple } from "./types" */
 import * as THREE from "three";
 
 export const SKY = 0x0e141c;
@@ -8,7 +8,7 @@ const STRIPES = 20;
 const MARGIN = 3;
 
 /**
- * Flat things are drawn in layers, without a depth test, so that they never flicker.
+ * A flat shape on the ground. Decals are ordered by layer and not by depth, which avoids z-fighting.
  * @param {THREE.BufferGeometry} geometry
  * @param {number} color
  * @param {number} layer
@@ -95,54 +95,30 @@ function buildGoal({ goalWidth, goalDepth, goalHeight }) {
   }
   /** @type {number[]} */
   const threads = [];
-  const [half, mesh] = [goalWidth / 2, 0.1];
-  for (let y = -half; y < half + 0.01; y += mesh)
-    threads.push(0, y, goalHeight, goalDepth, y, goalHeight, goalDepth, y, goalHeight, goalDepth, y, 0);
-  for (let z = 0; z < goalHeight + 0.01; z += mesh)
-    threads.push(
-      0,
-      half,
-      z,
-      goalDepth,
-      half,
-      z,
-      goalDepth,
-      half,
-      z,
-      goalDepth,
-      -half,
-      z,
-      goalDepth,
-      -half,
-      z,
-      0,
-      -half,
-      z,
-    );
-  for (let x = mesh; x < goalDepth; x += mesh)
-    threads.push(
-      x,
-      half,
-      0,
-      x,
-      half,
-      goalHeight,
-      x,
-      half,
-      goalHeight,
-      x,
-      -half,
-      goalHeight,
-      x,
-      -half,
-      goalHeight,
-      x,
-      -half,
-      0,
-    );
+  /** @type {(...corners: Triple[]) => void} */
+  const addThread = (...corners) => {
+    for (let index = 1; index < corners.length; index++) threads.push(...corners[index - 1], ...corners[index]);
+  };
+  // A thread every 0.1 m on the league's goal, and no more threads on a larger one.
+  const [half, gap] = [goalWidth / 2, Math.max(goalWidth, goalDepth, goalHeight, 2.1) / 21];
+  for (let y = -half; y < half + 0.01; y += gap)
+    addThread([0, y, goalHeight], [goalDepth, y, goalHeight], [goalDepth, y, 0]);
+  for (let z = 0; z < goalHeight + 0.01; z += gap)
+    addThread([0, half, z], [goalDepth, half, z], [goalDepth, -half, z], [0, -half, z]);
+  for (let x = gap; x < goalDepth; x += gap)
+    addThread([x, half, 0], [x, half, goalHeight], [x, -half, goalHeight], [x, -half, 0]);
   const net = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(threads, 3));
   return goal.add(
     bar,
     new THREE.LineSegments(net, new THREE.LineBasicMaterial({ color: 0xffffff, transparent: true, opacity: 0.35 })),
   );
+}
+
+/**
+ * @param {number} radius
+ * @returns {THREE.Mesh<THREE.SphereGeometry>}
+ */
+export function buildBall(radius) {
+  const material = new THREE.MeshLambertMaterial({ color: 0xff9a2e, emissive: 0x552a00 });
+  return new THREE.Mesh(new THREE.SphereGeometry(radius, 16, 12), material);
 }

@@ -1,4 +1,4 @@
-/** @import { Part, Player } from "./types" */
+/** @import { Hinge, Part, Player, RobotPose } from "./types" */
 import * as THREE from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { decal, TEAM_COLOURS } from "./pitch.js";
@@ -6,21 +6,21 @@ import { decal, TEAM_COLOURS } from "./pitch.js";
 const WHITE = new THREE.MeshLambertMaterial({ color: 0xf4f6f8 });
 const GREY = new THREE.MeshLambertMaterial({ color: 0x4a5260 });
 const JERSEYS = TEAM_COLOURS.map((color) => new THREE.MeshLambertMaterial({ color }));
-const DRESSED = /torso|shoulder_yaw|hip_pitch/;
+const JERSEY_PARTS = /torso|shoulder_yaw|hip_pitch/;
 /** A robot that moves farther between two frames has been teleported, in metres. */
-const TELEPORT = 0.6;
-const turn = new THREE.Quaternion();
-const goal = new THREE.Vector3();
+const TELEPORT_DISTANCE = 0.6;
+const nextRotation = new THREE.Quaternion();
+const nextPosition = new THREE.Vector3();
 
 /**
  * @param {Part} part
  * @param {number} side
- * @returns {THREE.Object3D}
+ * @returns {THREE.Mesh}
  */
 function buildPart({ name, shape }, side) {
   if ("box" in shape) {
     const geometry = new RoundedBoxGeometry(...shape.box, 1, Math.min(...shape.box) * 0.3);
-    return new THREE.Mesh(geometry, DRESSED.test(name) ? JERSEYS[side] : WHITE);
+    return new THREE.Mesh(geometry, JERSEY_PARTS.test(name) ? JERSEYS[side] : WHITE);
   }
   if (name !== "head_pitch") return new THREE.Mesh(new THREE.SphereGeometry(0.028, 8, 6), GREY);
   const head = new THREE.Mesh(new THREE.SphereGeometry(shape.radius, 16, 10), WHITE);
@@ -34,7 +34,7 @@ function buildPart({ name, shape }, side) {
  * @param {Player} player
  * @returns {THREE.Sprite}
  */
-function buildBadge({ side, unum }) {
+export function buildBadge({ side, unum }) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
   const pen = canvas.getContext("2d");
   if (pen) {
@@ -56,55 +56,58 @@ function buildBadge({ side, unum }) {
   return badge;
 }
 
-/** An articulated Nao, with its number and its shadow. */
+/** An articulated Nao, with its shadow. */
 export class Robot extends THREE.Group {
-  /** @type {{pivot: THREE.Object3D, axis: THREE.Vector3, index: number}[]} */
-  #hinges = [];
+  /** @type {Map<string, {part: Part, mesh: THREE.Mesh}>} By name, each after its parent. */
+  parts = new Map();
+  /** @type {{pivot: THREE.Object3D, axis: THREE.Vector3, hinge: Hinge, name: string}[]} */
+  joints = [];
   torso = new THREE.Group();
   shadow = decal(new THREE.CircleGeometry(0.15, 16), 0x000000, 3, 0.28);
 
   /**
-   * @param {Player} player
    * @param {Part[]} body
+   * @param {number} side
    */
-  constructor(player, body) {
+  constructor(body, side) {
     super();
-    this.robotType = player.type;
-    this.badge = buildBadge(player);
-    /** @type {Map<string, THREE.Object3D>} */
-    const parts = new Map();
     for (const part of body) {
-      const mesh = buildPart(part, player.side);
-      parts.set(part.name, mesh);
-      if (!part.hinge) {
+      const { name, hinge } = part;
+      const mesh = Object.assign(buildPart(part, side), { name });
+      this.parts.set(name, { part, mesh });
+      if (!hinge) {
         this.torso.add(mesh);
         continue;
       }
       const pivot = new THREE.Group().add(mesh);
-      pivot.position.fromArray(part.hinge.mount);
-      mesh.position.fromArray(part.hinge.anchor).negate();
-      parts.get(part.hinge.parent)?.add(pivot);
-      this.#hinges.push({ pivot, axis: new THREE.Vector3(...part.hinge.axis), index: part.hinge.index });
+      pivot.position.fromArray(hinge.mount);
+      mesh.position.fromArray(hinge.anchor).negate();
+      this.parts.get(hinge.parent)?.mesh.add(pivot);
+      this.joints.push({ pivot, axis: new THREE.Vector3(...hinge.axis), hinge, name });
     }
-    this.add(this.torso, this.badge, this.shadow);
+    this.add(this.torso, this.shadow);
+  }
+
+  /** @param {number[]} angles In degrees. */
+  setAngles(angles) {
+    for (const { pivot, axis, hinge } of this.joints) {
+      pivot.quaternion.setFromAxisAngle(axis, THREE.MathUtils.degToRad(angles[hinge.index]));
+    }
   }
 
   /**
    * Takes the pose that lies this share of the way from one frame's to the next's.
-   * @param {Player} from
-   * @param {Player} to
+   * @param {RobotPose} from
+   * @param {RobotPose} to
    * @param {number} share
    */
   pose(from, to, share) {
     const { position, quaternion } = this.torso;
-    const blend = position.fromArray(from.position).distanceTo(goal.fromArray(to.position)) < TELEPORT ? share : 0;
-    position.lerp(goal, blend);
-    quaternion.fromArray(from.rotation).normalize().slerp(turn.fromArray(to.rotation).normalize(), blend);
-    for (const { pivot, axis, index } of this.#hinges) {
-      const degrees = THREE.MathUtils.lerp(from.angles[index], to.angles[index], blend);
-      pivot.quaternion.setFromAxisAngle(axis, THREE.MathUtils.degToRad(degrees));
-    }
+    const distance = position.fromArray(from.position).distanceTo(nextPosition.fromArray(to.position));
+    const blend = distance < TELEPORT_DISTANCE ? share : 0;
+    position.lerp(nextPosition, blend);
+    quaternion.fromArray(from.rotation).normalize().slerp(nextRotation.fromArray(to.rotation).normalize(), blend);
+    this.setAngles(from.angles.map((angle, index) => THREE.MathUtils.lerp(angle, to.angles[index], blend)));
     this.shadow.position.copy(position).setZ(0);
-    this.badge.position.copy(position).setZ(position.z + 0.24);
   }
 }

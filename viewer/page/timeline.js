@@ -1,62 +1,56 @@
 /** @import { ReplayFeed } from "./replay.js" */
-import { create, element, onButtons, SIDES } from "./dom.js";
+/** @import { Session } from "./session.js" */
+/** @import { GameEvent } from "./types" */
+import { create, drawTicks, element, formatTime, onButtons, onKey, reveal, SIDES, write } from "./dom.js";
 
-/** A jump lands this long before its event, in seconds. */
-const LEAD_IN = 2;
-/** More marks than this would only be a smear. */
-const MOST_MARKS = 600;
+const MARKED_KINDS = ["goal", "shot", "foul", "dive", "fall"];
+/** Marks of one kind and team that fall into the same of so many slots are drawn once. */
+const MARK_SLOTS = 2000;
 
 /** A recording's time line, single steps and jumps. */
 export class Timeline {
   #slider = element("seek", HTMLInputElement);
   #feed;
 
-  /** @param {ReplayFeed} feed */
-  constructor(feed) {
+  /**
+   * @param {Session} session
+   * @param {ReplayFeed} feed
+   * @param {(event: GameEvent) => void} showEvent
+   */
+  constructor(session, feed, showEvent) {
     this.#feed = feed;
-    const { end, events } = feed.recording;
-    for (const id of ["timeline", "jumps", "back", "forward"]) element(id, HTMLElement).hidden = false;
+    const [{ end }, { events }] = [feed.chunks, session.report];
+    for (const id of ["timeline", "jumps", "back", "forward"]) reveal(id, true);
     this.#slider.max = String(end);
-    this.#slider.addEventListener("input", () => feed.seek(this.#slider.valueAsNumber));
+    this.#slider.addEventListener("input", () => session.seek(this.#slider.valueAsNumber));
     element("back", HTMLElement).addEventListener("click", () => feed.step(-1));
     element("forward", HTMLElement).addEventListener("click", () => feed.step(1));
-    addEventListener("keydown", (event) => {
-      if (event.target instanceof HTMLSelectElement || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
-      event.preventDefault();
-      feed.step(event.key === "ArrowLeft" ? -1 : 1);
-    });
+    onKey("ArrowLeft", () => feed.step(-1));
+    onKey("ArrowRight", () => feed.step(1));
+    new ResizeObserver(() => drawTicks(end, formatTime)).observe(this.#slider);
 
-    for (const button of onButtons("jump", (kind, event) => this.#jump(kind, event.shiftKey))) {
-      button.disabled = !events.some((event) => event.kind === button.dataset.jump);
-    }
-    const marked = events.length > MOST_MARKS ? events.filter((event) => event.kind === "goal") : events;
-    for (const event of marked) {
-      const mark = Object.assign(create("button", "", `${event.kind} ${SIDES[event.side]}`), {
-        title: event.text,
-        tabIndex: -1,
-      });
+    const jumps = onButtons("jump", (kind, click) => {
+      const event = session.neighbour(kind, click.shiftKey);
+      if (event) showEvent(event);
+    });
+    for (const button of jumps) button.disabled = !events.some((event) => event.kind === button.dataset.jump);
+
+    const slots = new Set();
+    for (const event of events.filter((event) => MARKED_KINDS.includes(event.kind))) {
+      const classes = `mark ${event.kind} ${SIDES[event.side]}`;
+      const slot = `${classes} ${Math.round((MARK_SLOTS * event.time) / end)}`;
+      if (slots.has(slot)) continue;
+      slots.add(slot);
+      const mark = Object.assign(create("button", "", classes), { title: event.text, tabIndex: -1 });
       mark.style.left = `${(100 * event.time) / end}%`;
-      mark.addEventListener("click", () => feed.seek(event.time - LEAD_IN));
+      mark.addEventListener("click", () => showEvent(event));
       element("marks", HTMLElement).append(mark);
     }
   }
 
-  /**
-   * @param {string} kind
-   * @param {boolean} isBackwards
-   */
-  #jump(kind, isBackwards) {
-    const now = this.#feed.time;
-    const starts = this.#feed.recording.events
-      .filter((event) => event.kind === kind)
-      .map((event) => event.time - LEAD_IN);
-    const start = isBackwards
-      ? (starts.findLast((time) => time < now - 1) ?? starts.at(-1))
-      : (starts.find((time) => time > now + 0.01) ?? starts[0]);
-    this.#feed.seek(start ?? now);
-  }
-
   show() {
-    this.#slider.valueAsNumber = this.#feed.time;
+    const { time, chunks } = this.#feed;
+    if (Math.abs(this.#slider.valueAsNumber - time) > 0.021) this.#slider.valueAsNumber = time;
+    write("position", `${formatTime(time)} / ${formatTime(chunks.end)}`);
   }
 }

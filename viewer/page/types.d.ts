@@ -3,7 +3,14 @@
 export type Point = [number, number];
 export type Triple = [number, number, number];
 
-export interface Mind {
+export interface WeighedOption {
+  label: string;
+  target: Point;
+  value: number;
+  chosen: boolean;
+}
+
+export interface DebugState {
   /** x, y, and the heading in radians. */
   pose: Triple;
   ball: Point;
@@ -11,17 +18,21 @@ export interface Mind {
   skill: string;
   target: Point | null;
   path: Point[];
+  options?: WeighedOption[];
 }
 
-export interface Player {
-  side: 0 | 1;
-  unum: number;
-  type: number;
+export interface RobotPose {
   position: Triple;
   rotation: [number, number, number, number];
   /** In degrees. */
   angles: number[];
-  mind?: Mind;
+}
+
+export interface Player extends RobotPose {
+  side: 0 | 1;
+  unum: number;
+  type: number;
+  mind?: DebugState;
 }
 
 export interface Frame {
@@ -35,10 +46,25 @@ export interface Frame {
   players: Player[];
 }
 
+export interface Hinge {
+  /** Its place among a pose's angles. */
+  index: number;
+  parent: string;
+  mount: Triple;
+  anchor: Triple;
+  axis: Triple;
+  /** In degrees. */
+  min: number;
+  max: number;
+  /** The factor from its angle to that of its mirror image. */
+  mirrorSign: number;
+}
+
 export interface Part {
   name: string;
   shape: { box: Triple } | { radius: number };
-  hinge?: { index: number; parent: string; mount: Triple; anchor: Triple; axis: Triple };
+  mass: number;
+  hinge: Hinge | null;
 }
 
 export interface Pitch {
@@ -51,32 +77,63 @@ export interface Pitch {
   lines: [Point, Point][];
 }
 
-export interface Incident {
+export interface GameEvent {
   time: number;
-  kind: "goal" | "fall" | "foul";
+  clock: number;
+  kind: "goal" | "shot" | "pass" | "save" | "fall" | "dive" | "foul";
   side: 0 | 1;
+  unum: number | null;
+  from: Point;
+  to?: Point;
+  outcome?: string;
   text: string;
 }
 
-export interface Recording {
-  /** The time of each chunk's first frame. */
+export interface Report {
+  teams: [string, string];
+  /** In the order of their times. */
+  events: GameEvent[];
+  statistics: { label: string; cells: [string, string] }[];
+}
+
+/** The chunks of a recording, or of a live game's last minutes. */
+export interface Chunks {
+  /** The number of the first. */
+  first: number;
+  /** The time of each one's first frame. */
   starts: number[];
   end: number;
-  events: Incident[];
+  damaged?: number[];
+  cutShort?: boolean;
 }
 
 export interface Controls {
   speed: boolean;
   pause: boolean;
   trainer: boolean;
+  closeUp: boolean;
 }
 
 export interface Outline {
   pitch: Pitch;
   bodies: Part[][];
   controls: Controls | null;
-  recording: Recording | null;
+  recording: (Chunks & Report) | null;
 }
+
+export interface LiveFrame extends Frame {
+  live: {
+    paused: boolean;
+    speed: number;
+    /** Seconds since the next frame was due. */
+    overdue: number;
+    /** How many there have been. */
+    events: number;
+    caption: { title: string; result: string };
+  };
+}
+
+export type Ending = "finished" | "server-closed" | "aborted";
 
 /** A moment between two frames. */
 export interface Moment {
@@ -85,11 +142,28 @@ export interface Moment {
   share: number;
 }
 
+export interface Notice {
+  text: string;
+  tone?: "done" | "warning" | "failure";
+}
+
+/** A source of frames: a live game or a recording. */
 export interface Feed {
-  paused: boolean;
-  speed: number;
-  /** Why there is nothing new to show, if there is not. */
-  notice: string;
-  /** Moves on by so many seconds of the wall clock. */
+  readonly paused: boolean;
+  readonly speed: number;
+  readonly notice: Notice | null;
+  /** Whether the game's last frame is shown, and the game was played out. */
+  readonly isFinished: boolean;
+  togglePause(): void;
+  setSpeed(speed: number): void;
+  /** Moves on by so many seconds of wall time. */
   advance(seconds: number): Moment | null;
+}
+
+export interface SeriesGame {
+  name: string;
+  teams?: [string, string];
+  score?: Point;
+  cutShort?: boolean;
+  error?: string;
 }

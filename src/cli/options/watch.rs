@@ -16,7 +16,8 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn add_to(&self, show: Telemetry, controls: Controls) -> Result<Telemetry> {
-        if self.watch { show.watched(controls, self.watch_port) } else { Ok(show) }
+    /// Adds a page, if one is asked for.
+    pub fn add_to(&self, telemetry: Telemetry, controls: Controls) -> Result<Telemetry> {
+        if self.watch { telemetry.watched(controls, self.watch_port) } else { Ok(telemetry) }
     }
 }
