@@ -1,84 +1,134 @@
-//! What a valid motion file asks of a robot that the robot cannot or may not do.
+//! Finds what a valid motion file asks of a robot that the robot cannot or may not do.
 
 use std::sync::Arc;
 
-use rabona_kinematics::{Joints, Limb, Model, Part};
+use anyhow::Result;
+use rabona_kinematics::{Joints, Limb, Part};
 use rabona_protocol::CYCLE;
 use rabona_simulator::self_collisions;
+use serde::Serialize;
 
-use crate::document::FileError;
+use crate::document::Place;
+use crate::env::arena::Setup;
+use crate::env::tasks::kick::measure_flight;
 use crate::motion::{Gait, Interpolation, JointController, Motion, Playback, Repertoire};
+use crate::util::statistics::rounded;
 
 /// Files keep four decimals of a degree, so a limit may be missed by that, in radians.
 const ROUNDING: f64 = 1e-4;
-/// A longer motion is only searched for collisions so far, in seconds.
-const LONGEST_REHEARSAL: f64 = 600.0;
+/// Only so many seconds of a motion are searched for self-collisions.
+const MAX_SIMULATED_SECONDS: f64 = 600.0;
+/// A kick's distance is the median of so many walk-ups.
+const KICK_EPISODES: u32 = 9;
+/// It may differ from the claim by this share of the claim, or by so many metres if that is more.
+const CLAIM_TOLERANCE: f64 = 0.25;
+const CLAIM_TOLERANCE_METRES: f64 = 1.0;
 
-/// Notes the problems of a motion on this robot.
-pub fn check(motion: &Motion, repertoire: &Repertoire, problems: &mut FileError) {
-    let model = repertoire.robot_type().model();
-    // Nothing is known of the pose before the first keyframe.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    /// An angle past a joint's stop. The server clamps it, so the motion still plays.
+    Clamped,
+    /// A move at the motor's top speed, in a style of motion that does so on purpose.
+    Saturated,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    /// The index of its keyframe.
+    pub keyframe: usize,
+    #[serde(skip)]
+    pub place: Place,
+    pub text: String,
+}
+
+/// Checks a motion's angles, speeds and self-collisions on the repertoire's robot type.
+pub fn check(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
+    let mut findings = check_joints(motion, repertoire);
+    findings.extend(check_collisions(motion, repertoire));
+    findings
+}
+
+fn check_joints(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
+    let (model, mut findings) = (repertoire.robot_type().model(), Vec::new());
+    let too_fast = match motion.interpolation {
+        Interpolation::Linear => Some(Severity::Error),
+        Interpolation::Overrun => Some(Severity::Saturated),
+        Interpolation::Pursuit => None,
+    };
+    // The pose before the first keyframe is unknown, and NaN fails every comparison.
     let mut angles = Joints::from_fn(|_| f64::NAN);
-    for keyframe in &motion.keyframes {
+    for (index, keyframe) in motion.keyframes.iter().enumerate() {
         let before = angles;
         keyframe.apply(&mut angles);
         for target in &keyframe.targets {
             let (name, degrees) = (target.selection.name(), target.angle.to_degrees());
             let Some(link) = model.link(target.selection.joint()) else { continue };
+            let mut note = |severity, text| {
+                findings.push(Finding {
+                    severity,
+                    keyframe: index,
+                    place: target.place.clone(),
+                    text,
+                })
+            };
             let (low, high) = (*link.limits.start(), *link.limits.end());
             if !(low - ROUNDING..=high + ROUNDING).contains(&target.angle) {
-                let (low, high) = (low.to_degrees(), high.to_degrees());
-                problems.add(&target.place, format!("`{name}` = {degrees:.1} is past its limits of {low:.0} to {high:.0} degrees"));
-            }
-            let ways = target.selection.joints().filter_map(|(joint, _)| {
-                model.link(joint).map(|link| {
-                    (link.clamp(angles[joint], 0.0) - link.clamp(before[joint], 0.0)).abs()
-                })
-            });
-            let way = ways.fold(0.0, f64::max);
-            if motion.interpolation != Interpolation::Pursuit
-                && way > link.max_speed * keyframe.seconds + ROUNDING
-            {
-                let (needed, given) = (way / link.max_speed, keyframe.seconds);
-                let problem = format!(
-                    "`{name}` moves {:.1} degrees in {given} s, faster than its motor: that takes {needed:.3} s",
-                    way.to_degrees()
+                let limits = format!("{:.0} to {:.0} degrees", low.to_degrees(), high.to_degrees());
+                note(
+                    Severity::Clamped,
+                    format!("`{name}` = {degrees:.1} is past its limits of {limits}"),
                 );
-                problems.add(&target.place, problem);
+            }
+            let travels = target.selection.joints().filter_map(|(joint, _)| {
+                let link = model.link(joint)?;
+                Some((link.clamp(angles[joint], 0.0) - link.clamp(before[joint], 0.0)).abs())
+            });
+            let (travel, given) = (travels.fold(0.0, f64::max), keyframe.seconds);
+            if let Some(severity) = too_fast.filter(|_| travel > link.max_speed * given + ROUNDING)
+            {
+                let (degrees, needed) = (travel.to_degrees(), travel / link.max_speed);
+                let what = format!("`{name}` moves {degrees:.1} degrees in {given} s");
+                note(severity, format!("{what}, faster than its motor: that takes {needed:.3} s"));
             }
         }
     }
-    check_collisions(motion, model, repertoire, problems);
+    findings
 }
 
 /// Moves the joints through the motion from the standing pose, as fast as their motors can.
-fn check_collisions(
-    motion: &Motion,
-    model: &'static Model,
-    repertoire: &Repertoire,
-    problems: &mut FileError,
-) {
+fn check_collisions(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
+    let (model, mut findings) = (repertoire.robot_type().model(), Vec::new());
     let mut angles = Joints::default();
     Gait::stand(model, &repertoire.gait, &mut angles);
     let mut playback = Playback::new(model, Arc::new(motion.clone()), false, &angles);
     let (mut targets, mut colliding) = (angles, Vec::new());
-    let mut cycles_left = (LONGEST_REHEARSAL / CYCLE) as u32;
-    while !playback.is_finished() && cycles_left > 0 {
-        cycles_left -= 1;
+    for _ in 0..(MAX_SIMULATED_SECONDS / CYCLE) as u32 {
+        if playback.is_finished() {
+            break;
+        }
         playback.advance(&mut targets);
         for (joint, link) in model.links() {
             angles[joint] += JointController::speed(link, angles[joint], targets[joint]) * CYCLE;
         }
         let pairs = self_collisions(repertoire.robot_type(), &angles);
-        for [a, b] in pairs.iter().filter(|pair| !colliding.contains(*pair)) {
-            let place = &motion.keyframes[playback.keyframe()].place;
-            problems.add(
-                place,
-                format!("self-collision in this keyframe: {} and {} overlap", name(*a), name(*b)),
-            );
+        for &[a, b] in pairs.iter().filter(|pair| !colliding.contains(*pair)) {
+            findings.push(Finding {
+                severity: Severity::Error,
+                keyframe: playback.keyframe(),
+                place: motion.keyframes[playback.keyframe()].place.clone(),
+                text: format!(
+                    "self-collision in this keyframe: {} and {} overlap",
+                    name(a),
+                    name(b)
+                ),
+            });
         }
         colliding = pairs;
     }
+    findings
 }
 
 fn name(part: Part) -> String {
@@ -88,6 +138,41 @@ fn name(part: Part) -> String {
         Limb::Arm(side) => (side, &["shoulder", "upper arm", "elbow", "lower arm"]),
         Limb::Leg(side) => (side, &["hip", "hip", "thigh", "shank", "ankle", "foot", "toe"]),
     };
-    let place = joint.limb().joints().iter().position(|&other| other == joint).unwrap_or_default();
-    format!("the {} {}", ["left", "right"][side as usize], names[place])
+    format!("the {} {}", ["left", "right"][side as usize], names[joint.depth()])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Claim {
+    Holds,
+    Overstated,
+    Understated,
+}
+
+/// The `distance` that a kick's file claims, which tactics trust, against what the twin measures.
+#[derive(Clone, Debug, Serialize)]
+pub struct KickCheck {
+    pub claim: Claim,
+    /// In metres.
+    pub measured: f64,
+    pub text: String,
+}
+
+/// Plays a kick with its walk-up, under the name that it would have. Other motions yield nothing.
+pub fn check_kick(name: &str, motion: &Motion, setup: &Setup) -> Result<Option<KickCheck>> {
+    let Some(approach) = motion.approach else { return Ok(None) };
+    let repertoire = setup.repertoire.with_files(&[(name.to_owned(), motion.to_toml())].into())?;
+    let flight = measure_flight(&setup.with(&repertoire.into()), name, KICK_EPISODES)?;
+    let (claimed, measured) = (rounded(approach.distance, 1), rounded(flight.distance, 1));
+    let tolerance = (CLAIM_TOLERANCE * claimed).max(CLAIM_TOLERANCE_METRES);
+    let claim = match measured - claimed {
+        excess if excess < -tolerance => Claim::Overstated,
+        excess if excess > tolerance => Claim::Understated,
+        _ => Claim::Holds,
+    };
+    let text = format!(
+        "the kick claims a `distance` of {claimed} m, and type {} kicks it {measured} m after a walk-up",
+        setup.repertoire.robot_type()
+    );
+    Ok(Some(KickCheck { claim, measured, text }))
 }

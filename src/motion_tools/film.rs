@@ -1,4 +1,4 @@
-//! A film strip of a performance, from the side and from the front.
+//! A film strip of a motion, from the side and from the front.
 
 use std::f64::consts::TAU;
 use std::path::Path;
@@ -9,7 +9,7 @@ use plotters::prelude::*;
 use rabona_kinematics::{BodySide, Limb, Model, Part, Shape};
 use rabona_protocol::Pitch;
 
-use super::play::{Performance, Still};
+use super::play::{Rollout, Sample};
 use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_png};
 
 const COLUMNS: usize = 12;
@@ -31,10 +31,10 @@ struct View {
     near: Vector3<f64>,
 }
 
-pub fn write_film(path: &Path, model: &Model, performance: &Performance) -> Result<()> {
-    let Performance { stills, playing, .. } = performance;
-    let during = (0..COLUMNS - 1).map(|column| column * (playing - 1) / (COLUMNS - 2));
-    let mut chosen: Vec<_> = during.chain([stills.len() - 1]).collect();
+pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
+    let Rollout { samples, motion_samples, .. } = rollout;
+    let during = (0..COLUMNS - 1).map(|column| column * (motion_samples - 1) / (COLUMNS - 2));
+    let mut chosen: Vec<_> = during.chain([samples.len() - 1]).collect();
     chosen.dedup();
     let views = [
         View { right: Vector3::x(), near: -Vector3::y() },
@@ -43,17 +43,17 @@ pub fn write_film(path: &Path, model: &Model, performance: &Performance) -> Resu
     write_png(path, (CELL.0 * chosen.len() as u32, CELL.1 * views.len() as u32), |canvas| {
         let cells = canvas.split_evenly((views.len(), chosen.len()));
         let shots =
-            views.iter().flat_map(|view| chosen.iter().map(move |&index| (view, &stills[index])));
+            views.iter().flat_map(|view| chosen.iter().map(move |&index| (view, &samples[index])));
         cells
             .iter()
             .zip(shots)
-            .try_for_each(|(cell, (view, still))| draw(cell, model, still, *view))
+            .try_for_each(|(cell, (view, sample))| draw(cell, model, sample, *view))
     })
 }
 
-fn draw(cell: &Canvas<'_>, model: &Model, still: &Still, view: View) -> Result<()> {
-    let (torso, skeleton) = (still.truth.torso, model.skeleton(&still.angles));
-    let ball = Translation3::from(still.truth.ball.raw()).into();
+fn draw(cell: &Canvas<'_>, model: &Model, sample: &Sample, view: View) -> Result<()> {
+    let (torso, skeleton) = (sample.truth.torso, model.skeleton(&sample.angles));
+    let ball = Translation3::from(sample.truth.ball.raw()).into();
     let mut facets = facets_of(Shape::Sphere(Pitch::LEAGUE.ball_radius), &ball, PALETTE[2], view);
     for (part, solid) in model.parts() {
         facets.extend(facets_of(
@@ -96,9 +96,9 @@ fn draw(cell: &Canvas<'_>, model: &Model, still: &Still, view: View) -> Result<(
         }
     }
     let (warning, ink) =
-        if still.truth.has_self_collision { (" self-collision", &RED) } else { ("", &INK) };
+        if sample.truth.has_self_collision { (" self-collision", &RED) } else { ("", &INK) };
     Ok(cell.draw_text(
-        &format!("{:.2} s{warning}", still.seconds),
+        &format!("{:.2} s{warning}", sample.seconds),
         &(FONT, 17, ink).into_text_style(cell),
         (6, 4),
     )?)

@@ -110,6 +110,65 @@ fn the_check_names_every_kind_of_problem_at_once() {
     fails("motion check", &[&scratch.write("bad.toml", text)], &problems);
 }
 
+/// The standard error of a `motion check` that must pass.
+fn warnings_of_check(arguments: &[&str]) -> String {
+    let output = rabona("motion check", arguments).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{warnings}");
+    warnings
+}
+
+#[test]
+fn angles_that_the_server_clamps_are_one_note_and_no_error() {
+    let scratch = Scratch::new();
+    let text = "[[keyframe]]\nseconds = 0.5\nknee = 20\nhead_yaw = 130\n".repeat(50);
+    let warnings = warnings_of_check(&[&scratch.write("stiff.toml", text)]);
+    assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    assert!(warnings.contains("stiff.toml:3: `knee` = 20.0") && warnings.contains("99 more"));
+}
+
+#[test]
+fn the_check_plays_a_kick_to_test_its_claim() {
+    let scratch = Scratch::new();
+    let broken = scratch.write("type4/long.toml", format!("{NOD}[approach]\ndistance = 14\n"));
+    fails("motion check", &[&broken], &["long.toml: the kick claims a `distance` of 14 m"]);
+    let shipped = include_str!("../../motions/type4/kick.toml");
+    assert_eq!(warnings_of_check(&[&scratch.write("type4/copy.toml", shipped)]), "");
+    let modest = shipped.replace("\ndistance = ", "\ndistance = 2 # ");
+    let warnings = warnings_of_check(&[&scratch.write("type4/modest.toml", modest)]);
+    assert!(warnings.contains("claims a `distance` of 2 m"), "{warnings}");
+}
+
+#[test]
+fn the_check_warns_once_of_each_file_that_will_not_play() {
+    let scratch = Scratch::new();
+    for name in ["mine/type3/nod.toml", "mine/old/nod.toml", "mine/Type4/nod.toml"] {
+        scratch.write(name, NOD);
+    }
+    let warnings = warnings_of_check(&[&scratch.path("mine")]);
+    assert_eq!(warnings.lines().count(), 2, "{warnings}");
+    assert!(warnings.contains("type3/nod.toml") && warnings.contains("mine/old"), "{warnings}");
+}
+
+#[test]
+fn motions_are_played_and_checked_under_newer_rules() {
+    assert_eq!(json("motion play get_up_front --rules 0.7.8", &[])["posture"], "upright");
+    assert_eq!(warnings_of_check(&["kick", "--type", "4", "--rules", "0.7.8"]), "");
+}
+
+#[test]
+fn the_editor_refuses_what_it_cannot_edit_and_leaves_it_alone() {
+    let scratch = Scratch::new();
+    let mistaken = NOD.replace("left_knee", "left_kne");
+    fails("motion edit", &[&scratch.write("nod.toml", &mistaken)], &["nod.toml:6: unknown joint"]);
+    fails("motion edit --like kick", &[&scratch.path("nod.toml")], &["exists already"]);
+    fails("motion edit --like kik", &[&scratch.path("new.toml")], &["did you mean `kick`?"]);
+    fails("motion edit", &[&scratch.path("walk.toml")], &["the gait's parameters"]);
+    fails("motion edit", &[&scratch.path("notes.txt")], &["must end in .toml"]);
+    assert_eq!(scratch.read("nod.toml"), mistaken);
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
 #[test]
 fn a_motion_is_played_from_a_posture_and_filmed() {
     let scratch = Scratch::new();

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
-use super::types;
-use crate::cli::options::MotionFolder;
+use super::selection::{setup, type_of_file, types};
+use crate::cli::options::{MotionFolder, RulesChoice};
 use crate::document::{Entry, FileError, Place, unknown};
-use crate::motion::{Motion, Motions, Policy, WALK, is_policy, motion_name};
-use crate::motion_tools::check::check;
+use crate::motion::{Motion, Motions, Policy, WALK, is_policy, is_skills_file, motion_name};
+use crate::motion_tools::check::{Claim, Finding, Severity, check, check_kick};
+use crate::skills::parameters::SkillParameters;
 use crate::team::Team;
 
-/// Find unknown joints, angles past limits, moves faster than the motors, and self-collisions
+/// Find unknown joints, moves faster than the motors, self-collisions, and kicks that fall short
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// Files, folders or names of motions [default: all that would be played]
@@ -23,101 +24,167 @@ pub struct Arguments {
     robot_type: Option<RobotType>,
     #[command(flatten)]
     motions: MotionFolder,
+    #[command(flatten)]
+    rules: RulesChoice,
 }
 
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
-        let mut problems = FileError::default();
+        let mut checker = Checker {
+            robot_type: self.robot_type,
+            played: self.robot_type.map_or_else(|| team.played_types(), |only| vec![only]),
+            rules: self.rules,
+            problems: FileError::default(),
+            notes: Vec::new(),
+            count: 0,
+        };
         let subjects = match (&self.subjects[..], &self.motions.motions) {
             ([], Some(folder)) => std::slice::from_ref(folder),
             (subjects, _) => subjects,
         };
-        let mut count = if subjects.is_empty() {
-            self.check_known(team.motions(), None, &mut problems)
-        } else {
-            0
-        };
+        if subjects.is_empty() {
+            checker.check_known(team.motions(), None)?;
+        }
         for subject in subjects {
             if subject.is_dir() {
-                for (only, path) in Motions::files(subject)? {
-                    self.check_file(team.motions(), &path, only, &mut problems);
-                    count += 1;
-                }
+                checker.check_folder(team.motions(), subject)?;
             } else if subject.exists() || subject.extension().is_some() {
-                let folder =
-                    subject.parent().and_then(Path::file_name).and_then(|name| name.to_str());
-                let only = folder.and_then(|name| name.strip_prefix("type")?.parse().ok());
-                self.check_file(team.motions(), subject, only, &mut problems);
-                count += 1;
+                checker.check_file(&self.motions.read(team)?, subject, type_of_file(subject))?;
             } else {
-                let (motions, name) = (self.motions.read(team)?, subject.to_string_lossy());
-                let found = self.check_known(&motions, Some(&name), &mut problems);
-                ensure!(
-                    found > 0,
-                    unknown(
-                        "motion",
-                        &name,
-                        motions.of(RobotType::default()).sources.keys().map(String::as_str)
-                    )
-                );
-                count += found;
+                checker.check_known(&self.motions.read(team)?, Some(&subject.to_string_lossy()))?;
             }
         }
+        checker.summarise(Severity::Clamped, "The server clamps such angles");
+        checker.summarise(Severity::Saturated, "Such joints arrive late");
+        let Checker { problems, count, .. } = checker;
         problems.or(())?;
         say!("No problems in {count} {}.", if count == 1 { "motion" } else { "motions" });
         Ok(())
     }
+}
 
-    /// Returns how many there were.
-    fn check_known(
-        &self,
-        motions: &Motions,
-        name: Option<&str>,
-        problems: &mut FileError,
-    ) -> usize {
-        let mut count = 0;
-        for repertoire in types(self.robot_type).map(|robot_type| motions.of(robot_type)) {
-            for known in repertoire
-                .sources
-                .keys()
-                .filter(|known| name.is_none_or(|name| name.eq_ignore_ascii_case(known)))
-            {
-                repertoire
-                    .motion(known)
-                    .into_iter()
-                    .for_each(|motion| check(motion, repertoire, problems));
-                count += 1;
+struct Checker {
+    robot_type: Option<RobotType>,
+    /// The types that play in a match.
+    played: Vec<RobotType>,
+    rules: RulesChoice,
+    problems: FileError,
+    /// The findings that are no errors.
+    notes: Vec<Finding>,
+    count: usize,
+}
+
+impl Checker {
+    /// Checks the motions that each type would play, or just those of one name.
+    fn check_known(&mut self, motions: &Motions, wanted: Option<&str>) -> Result<()> {
+        let before = self.count;
+        for robot_type in types(self.robot_type) {
+            let repertoire = motions.of(robot_type);
+            let is_wanted =
+                |name: &str| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
+            for (name, source) in repertoire.sources.iter().filter(|(name, _)| is_wanted(name)) {
+                self.count += 1;
+                let Some(motion) = repertoire.motion(name) else { continue };
+                self.check_keyframes(motions, motion, Some(robot_type));
+                self.check_claim(motions, name, motion, source, Some(robot_type))?;
             }
         }
-        count
+        let known = motions.of(RobotType::default()).sources.keys().map(String::as_str);
+        ensure!(self.count > before, unknown("motion", wanted.unwrap_or_default(), known));
+        Ok(())
+    }
+
+    fn check_folder(&mut self, shipped: &Motions, folder: &Path) -> Result<()> {
+        // If the folder cannot be played, its files' own checks say why.
+        let motions = shipped.clone().with_folders([folder]).unwrap_or_else(|_| shipped.clone());
+        motions.warn(self.played.iter().copied());
+        let files = Motions::files(folder)?;
+        files.iter().try_for_each(|(only, path)| self.check_file(&motions, path, *only))
     }
 
     fn check_file(
-        &self,
+        &mut self,
         motions: &Motions,
         path: &Path,
         only: Option<RobotType>,
-        problems: &mut FileError,
-    ) {
+    ) -> Result<()> {
+        let (name, place) = (motion_name(path).unwrap_or_default(), Place::file(path.display()));
+        self.count += 1;
         if is_policy(path) {
-            problems.note(
-                Policy::read(path)
-                    .and_then(|policy| policy.ensure_type(only, &Place::file(path.display()))),
-            );
-            return;
+            self.problems
+                .note(Policy::read(path).and_then(|policy| policy.ensure_type(only, &place)));
+            return Ok(());
         }
-        let Some(file) = problems.note(Entry::read(path)) else { return };
-        let mut gait = motions.of(RobotType::default()).gait.clone();
+        let Some(file) = self.problems.note(Entry::read(path)) else { return Ok(()) };
+        if is_skills_file(&name, &file) {
+            self.problems.note(SkillParameters::default().read(&file));
+            return Ok(());
+        }
+        let only = only.or(self.robot_type);
+        let repertoire = motions.of(only.unwrap_or_default());
+        let mut gait = repertoire.gait.clone();
         let is_gait_table =
             |entry: &Entry| gait.clone().tables().iter().any(|(name, _)| *name == entry.key);
-        if motion_name(path).as_deref() == Some(WALK)
+        if name == WALK
             || file.table().is_ok_and(|entries| entries.first().is_some_and(is_gait_table))
         {
-            problems.note(gait.read(&file));
-            return;
+            self.problems.note(gait.read(&file));
+            return Ok(());
         }
-        let motion = Motion::from_entries(&file, None, problems);
-        types(only.or(self.robot_type))
-            .for_each(|robot_type| check(&motion, motions.of(robot_type), problems));
+        // A file that replaces a kick inherits its approach, and so its claim.
+        let approach = repertoire.motion(&name).and_then(|replaced| replaced.approach);
+        let mut mistakes = FileError::default();
+        let motion = Motion::from_entries(&file, approach, &mut mistakes);
+        let is_valid = self.problems.note(mistakes.or(())).is_some();
+        self.check_keyframes(motions, &motion, only);
+        if is_valid { self.check_claim(motions, &name, &motion, &place, only) } else { Ok(()) }
+    }
+
+    fn check_keyframes(&mut self, motions: &Motions, motion: &Motion, only: Option<RobotType>) {
+        for finding in types(only).flat_map(|robot_type| check(motion, motions.of(robot_type))) {
+            let is_known =
+                |note: &Finding| (note.severity, &note.place) == (finding.severity, &finding.place);
+            if finding.severity == Severity::Error {
+                self.problems.add(&finding.place, finding.text);
+            } else if !self.notes.iter().any(is_known) {
+                self.notes.push(finding);
+            }
+        }
+    }
+
+    /// A kick for all types is tried on those that play. It is an error if it falls short on all
+    /// of them, and any other difference from its claim is a warning.
+    fn check_claim(
+        &mut self,
+        motions: &Motions,
+        name: &str,
+        motion: &Motion,
+        place: &Place,
+        only: Option<RobotType>,
+    ) -> Result<()> {
+        let mut checks = Vec::new();
+        for robot_type in types(only).filter(|each| only.is_some() || self.played.contains(each)) {
+            checks.extend(check_kick(name, motion, &setup(motions, robot_type, self.rules))?);
+        }
+        let is_false = checks.iter().all(|check| check.claim == Claim::Overstated);
+        for check in checks.iter().filter(|check| check.claim != Claim::Holds) {
+            if is_false {
+                self.problems.add(place, &check.text);
+            } else {
+                tracing::warn!("{place}: {}; tactics plan with the claim", check.text);
+            }
+        }
+        Ok(())
+    }
+
+    /// One warning for all notes of a kind.
+    fn summarise(&self, severity: Severity, consequence: &str) {
+        let mut notes = self.notes.iter().filter(|note| note.severity == severity);
+        let Some(Finding { place, text, .. }) = notes.next() else { return };
+        let others = match notes.count() {
+            0 => String::new(),
+            more => format!(" (and {more} more like it)"),
+        };
+        tracing::warn!("{place}: {text}{others}. {consequence}, so this is no error");
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rabona_kinematics::RobotType;
 
-use super::types;
+use super::selection::types;
 use crate::cli::options::MotionFolder;
 use crate::team::Team;
 

@@ -1,21 +1,23 @@
 //! `rabona motion`
 
 mod check;
+mod edit;
 mod import;
 mod list;
 mod play;
+mod selection;
 
 use anyhow::Result;
-use rabona_kinematics::RobotType;
 
 use crate::team::Team;
 
-/// List, check, play and import keyframe motions
+/// List, check, play, edit and import keyframe motions
 #[derive(Debug, clap::Subcommand)]
 pub enum Action {
     List(list::Arguments),
     Check(check::Arguments),
     Play(play::Arguments),
+    Edit(edit::Arguments),
     Import(import::Arguments),
 }
 
@@ -25,11 +27,8 @@ impl Action {
             Self::List(arguments) => arguments.run(team),
             Self::Check(arguments) => arguments.run(team),
             Self::Play(arguments) => arguments.run(team),
+            Self::Edit(arguments) => arguments.run(team),
             Self::Import(arguments) => arguments.run(),
         }
     }
-}
-
-fn types(only: Option<RobotType>) -> impl Iterator<Item = RobotType> {
-    RobotType::ALL.into_iter().filter(move |&robot_type| only.is_none_or(|only| only == robot_type))
 }

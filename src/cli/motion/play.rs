@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::cli::options::{MotionFolder, Watch};
+use super::selection::{setup, type_of_file};
+use crate::cli::options::{MotionFolder, RulesChoice, Watch};
 use crate::document::unknown;
 use crate::env::arena::open_arena;
-use crate::motion::Motion;
+use crate::env::posture_start::Start;
+use crate::motion::{Motion, Repertoire};
 use crate::motion_tools::film::write_film;
-use crate::motion_tools::play::{Performance, Start, perform};
+use crate::motion_tools::play::{Rollout, play, usual_start};
 use crate::team::Team;
 use crate::util::statistics::rounded;
 use crate::viewer::{Controls, Telemetry, Watched};
@@ -28,17 +30,19 @@ pub struct Arguments {
     /// The posture to start from [default: that of a get-up's name, or standing]
     #[arg(long, value_name = "POSTURE", alias = "posture", ignore_case = true)]
     from: Option<Start>,
-    /// The robot type, 0 to 4
-    #[arg(long = "type", value_name = "T", default_value_t)]
-    robot_type: RobotType,
+    /// The robot type, 0 to 4 [default: that of a file's folder, or 0]
+    #[arg(long = "type", value_name = "T")]
+    robot_type: Option<RobotType>,
     /// Swap left and right
     #[arg(long)]
     mirror: bool,
     #[command(flatten)]
     motions: MotionFolder,
     /// Play on the server that this command starts, with {agent_port} and {monitor_port} filled in
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "rules")]
     server: Option<String>,
+    #[command(flatten)]
+    rules: RulesChoice,
     /// Draw a film strip into this PNG file
     #[arg(long, value_name = "FILE")]
     film: Option<PathBuf>,
@@ -51,90 +55,98 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
-        let repertoire = self.motions.read(team)?.of(self.robot_type).clone();
-        let (path, name) = (Path::new(&self.motion), self.motion.to_lowercase().replace('-', "_"));
-        let motion = match path.is_file() || path.extension().is_some() {
-            true => Arc::new(Motion::read(path)?),
-            false => {
-                let missing = || {
-                    anyhow!(unknown(
-                        "motion",
-                        &self.motion,
-                        repertoire.keyframed.keys().map(String::as_str)
-                    ))
-                };
-                repertoire
-                    .motion(&self.motion.to_lowercase())
-                    .or(repertoire.motion(&name))
-                    .ok_or_else(missing)?
-                    .clone()
-            }
-        };
-        let side = if self.mirror { Start::Right } else { Start::Left };
-        let usual = [("up_front", Start::Front), ("up_back", Start::Back), ("up_side", side)];
-        let start = self
-            .from
-            .or(usual.into_iter().find_map(|(part, start)| name.contains(part).then_some(start)));
-        let start = start.unwrap_or(Start::Standing);
-        let mut arena = open_arena(self.server.as_deref(), repertoire, 0)?;
-        let performance = perform(arena.as_mut(), &motion, self.mirror, start)?;
+        let path = Path::new(&self.motion);
+        let is_file = path.is_file() || path.extension().is_some();
+        let robot_type =
+            self.robot_type.or(type_of_file(path).filter(|_| is_file)).unwrap_or_default();
+        let setup = setup(&self.motions.read(team)?, robot_type, self.rules);
+        let motion =
+            if is_file { Motion::read(path)?.into() } else { self.find(&setup.repertoire)? };
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let start = self.from.unwrap_or(usual_start(&name, self.mirror));
+
+        let mut arena = open_arena(self.server.as_deref(), setup, 0)?;
+        let rollout = play(arena.as_mut(), &motion, self.mirror, start)?;
         if let Some(path) = &self.film {
-            write_film(path, self.robot_type.model(), &performance)?;
+            write_film(path, robot_type.model(), &rollout)?;
         }
-
-        self.report(&motion, &performance)?;
-        if self.watch.watch {
-            // A motion is over before a browser has opened, so it is played again until Ctrl-C.
-            let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
-            let mut watched =
-                Watched { arena, show: &mut self.watch.add_to(Telemetry::default(), controls)? };
-            loop {
-                perform(&mut watched, &motion, self.mirror, start)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn report(&self, motion: &Motion, performance: &Performance) -> Result<()> {
-        let (first, last) = performance
-            .stills
-            .first()
-            .zip(performance.stills.last())
-            .context("nothing was played")?;
-        let (torso, posture) = (last.truth.torso, performance.posture);
-        let (height, tilt) =
-            (torso.origin().z(), torso.uprightness().clamp(-1.0, 1.0).acos().to_degrees());
-        let (moved, ball) = (
-            torso.origin().xy().distance(first.truth.torso.origin().xy()),
-            last.truth.ball.distance(first.truth.ball),
-        );
-        let collision = performance
-            .stills
-            .iter()
-            .find(|still| still.truth.has_self_collision)
-            .map(|still| rounded(still.seconds, 2));
-        if self.json {
-            let [seconds, height, tilt, moved, ball] =
-                [motion.seconds(), height, tilt, moved, ball].map(|value| rounded(value, 3));
-            let posture = posture.to_string();
-            say!(
-                "{}",
-                json!({ "seconds": seconds, "posture": posture, "height_m": height, "tilt_deg": tilt, "moved_m": moved, "ball_moved_m": ball, "self_collision_at_s": collision })
-            );
+        let mut summary = Summary::new(&motion, &rollout);
+        self.print(&summary)?;
+        if !self.watch.watch {
             return Ok(());
         }
-        say!(
-            "Played for {:.2} s on the {}. A second later:\n",
-            motion.seconds(),
-            if self.server.is_some() { "server" } else { "twin" }
-        );
-        say!(
-            "posture         {posture}\ntorso height    {height:.2} m\ntorso tilt      {tilt:.0} deg\nmoved           {moved:.2} m"
-        );
-        say!(
-            "ball moved      {ball:.2} m\nself-collision  {}",
-            collision.map_or("none".to_owned(), |seconds| format!("at {seconds} s"))
-        );
+        // A motion is over before a browser has opened, so it is played again until Ctrl-C.
+        let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
+        let mut watched =
+            Watched { arena, show: &mut self.watch.add_to(Telemetry::default(), controls)? };
+        let title =
+            format!("{name}{}, type {robot_type}", if self.mirror { ", mirrored" } else { "" });
+        loop {
+            watched.show.set_caption(&title, &summary.caption());
+            summary = Summary::new(&motion, &play(&mut watched, &motion, self.mirror, start)?);
+        }
+    }
+
+    fn find(&self, repertoire: &Repertoire) -> Result<Arc<Motion>> {
+        let name = self.motion.to_lowercase();
+        let motion = repertoire.motion(&name).or(repertoire.motion(&name.replace('-', "_")));
+        let known = repertoire.keyframed.keys().map(String::as_str);
+        motion.cloned().with_context(|| unknown("motion", &self.motion, known))
+    }
+
+    fn print(&self, summary: &Summary) -> Result<()> {
+        if self.json {
+            say!("{}", serde_json::to_string(summary)?);
+            return Ok(());
+        }
+        let place = if self.server.is_some() { "server" } else { "twin" };
+        let collision = summary.self_collision_at_s.map(|seconds| format!("at {seconds} s"));
+        say!("Played for {:.2} s on the {place}. A second later:\n", summary.seconds);
+        say!("posture         {}", summary.posture);
+        say!("torso height    {:.2} m", summary.height_m);
+        say!("torso tilt      {:.0} deg", summary.tilt_deg);
+        say!("moved           {:.2} m", summary.moved_m);
+        say!("ball moved      {:.2} m", summary.ball_moved_m);
+        say!("self-collision  {}", collision.as_deref().unwrap_or("none"));
         Ok(())
+    }
+}
+
+/// How a motion ended. The fields' names are the keys of `--json`.
+#[derive(Debug, Serialize)]
+struct Summary {
+    seconds: f64,
+    posture: String,
+    height_m: f64,
+    tilt_deg: f64,
+    moved_m: f64,
+    ball_moved_m: f64,
+    self_collision_at_s: Option<f64>,
+}
+
+impl Summary {
+    fn new(motion: &Motion, Rollout { samples, posture, .. }: &Rollout) -> Self {
+        let (first, last) = (samples[0].truth, samples[samples.len() - 1].truth);
+        let collision = samples.iter().find(|sample| sample.truth.has_self_collision);
+        Self {
+            seconds: rounded(motion.seconds(), 3),
+            posture: posture.to_string(),
+            height_m: rounded(last.torso.origin().z(), 3),
+            tilt_deg: rounded(last.torso.uprightness().clamp(-1.0, 1.0).acos().to_degrees(), 3),
+            moved_m: rounded(last.torso.origin().xy().distance(first.torso.origin().xy()), 3),
+            ball_moved_m: rounded(last.ball.distance(first.ball), 3),
+            self_collision_at_s: collision.map(|sample| rounded(sample.seconds, 2)),
+        }
+    }
+
+    fn caption(&self) -> String {
+        let mut caption = format!("{:.2} s; ends in posture: {}", self.seconds, self.posture);
+        if self.ball_moved_m > 0.01 {
+            caption += &format!("; the ball is {:.1} m away a second later", self.ball_moved_m);
+        }
+        if let Some(seconds) = self.self_collision_at_s {
+            caption += &format!("; self-collision at {seconds} s");
+        }
+        caption
     }
 }
