@@ -49,7 +49,8 @@ pub fn overlap_by(pair: Pair<'_>, depth: f64) -> bool {
     };
     let overlaps = |axis: Vector3<f64>| overlap(pair, &[first, second], &axis) >= depth;
     let axis = |owner: usize, index: usize| pair[owner].axes.column(index).into_owned();
-    (0..3).rev().all(|i| overlaps(axis(0, i)) && overlaps(axis(1, i)))
+    // The first y axis separates most pairs, as a robot's parts lie side by side.
+    [1, 2, 0].into_iter().all(|i| overlaps(axis(0, i)) && overlaps(axis(1, i)))
         && (0..3).all(|i| (0..3).all(|j| overlaps(axis(0, i).cross(&axis(1, j)))))
 }
 
@@ -148,7 +149,8 @@ fn clip(polygon: &Polygon, direction: Vector3<f64>, limit: f64) -> Polygon {
     clipped
 }
 
-/// The first point, and the three that lie nearest to quarter turns from it about their middle.
+/// Reduces a polygon to four points as ODE does: the first, and the three nearest to quarter turns
+/// from it about the polygon's middle.
 fn spread(mut points: Polygon, [u, v]: [Vector3<f64>; 2]) -> Polygon {
     let middle = points.iter().sum::<Vector3<f64>>() / points.len() as f64;
     let angle = |point: &Vector3<f64>| v.dot(&(point - middle)).atan2(u.dot(&(point - middle)));

@@ -5,6 +5,7 @@
 
 use fearless_simd::Level;
 use nalgebra::{DMatrix, DVector, Vector3};
+use rabona_kinematics::Part;
 
 use super::active_set::{BoundedImpulse, ConstraintMask, PrimalActiveSet};
 use super::algebra::{Spatial, V3};
@@ -95,7 +96,7 @@ impl<'a> Row<'a> {
     fn new(contact: &'a DynamicContact, direction: V3<f64>, stiffness: f64, target: f64) -> Self {
         let [first, second] =
             contact.anchors.map(|anchor| Spatial::impulse_at(anchor.arm, direction));
-        Self { contact, impulses: [first, second * -1.0], stiffness, target }
+        Self { contact, impulses: [first, -second], stiffness, target }
     }
 
     fn of(contact: &'a DynamicContact) -> impl Iterator<Item = Self> {
@@ -112,7 +113,7 @@ impl<'a> Row<'a> {
     }
 
     /// Each side's member, part and unit impulse.
-    fn sides(&self) -> impl Iterator<Item = (usize, rabona_kinematics::Part, Spatial<f64>)> {
+    fn sides(&self) -> impl Iterator<Item = (usize, Part, Spatial<f64>)> {
         [0, 1].into_iter().map(|side| {
             (self.contact.members[side], self.contact.anchors[side].part, self.impulses[side])
         })
@@ -131,6 +132,7 @@ impl<'a> Row<'a> {
 #[inline(never)]
 fn solve_contacts(level: Level, systems: &mut [System], contacts: &[DynamicContact]) {
     let rows: Vec<_> = contacts.iter().flat_map(Row::of).collect();
+    // The Delassus matrix: each row's change in speed per unit of impulse in each other row.
     let mut delassus = DMatrix::from_diagonal(&DVector::from_iterator(
         rows.len(),
         rows.iter().map(|row| 1.0 / row.stiffness),
@@ -140,7 +142,7 @@ fn solve_contacts(level: Level, systems: &mut [System], contacts: &[DynamicConta
         for (member, part, impulse) in cause.sides() {
             load.add(part, impulse);
             systems[member].respond(level, &load, &mut response);
-            load.add(part, impulse * -1.0);
+            load.add(part, -impulse);
             // The decomposition reads only the lower triangle.
             for (index, effect) in rows.iter().enumerate().skip(column) {
                 for (_, part, impulse) in effect.sides().filter(|side| side.0 == member) {

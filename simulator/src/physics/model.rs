@@ -6,7 +6,7 @@
 //! | 4–5 | left leg | right leg | head      |          |
 //! | 6   | left toe | right toe |           |          |
 //!
-//! A part's parent is the one above it, or the torso for row 0 and the neck. Empty places hold
+//! A part's parent is the one above it, or the torso for row 0 and the neck. Unused slots hold
 //! massless parts, which change nothing.
 
 use std::sync::LazyLock;

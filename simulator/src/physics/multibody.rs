@@ -14,7 +14,7 @@ use super::collider::Collider;
 use super::model::{Geom, MAX_ROWS, MultibodyModel, NECK_ROW, as_f32, neck_mask, place};
 use super::velocities::Velocities;
 
-/// A robot has blown up once a part is this fast, in m/s or rad/s. Nothing intact comes near.
+/// A robot has blown up once a part is this fast, in m/s or rad/s. An intact one is far slower.
 const BLOW_UP_SPEED: f64 = 2000.0;
 
 /// One row of the layout in [`super::model`]: four parts, and the hinges that turn them.
@@ -68,7 +68,7 @@ impl Multibody {
         for (joint, _) in robot_type.model().links() {
             let (first_row, lane) = place(joint);
             let body = Body::at_rest(&(torso * skeleton.pose(Part::After(joint)).raw()));
-            // Empty places start where the end of their limb is.
+            // The massless parts in unused slots start at the end of their limb.
             let shares_lane_with_head = joint.limb() == Joint::RightElbow.limb();
             let end = if shares_lane_with_head { NECK_ROW } else { MAX_ROWS };
             for limbs in &mut multibody.limbs[first_row..end] {

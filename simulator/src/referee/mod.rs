@@ -1,6 +1,7 @@
 //! The automatic referee.
 
 mod ball_in_play;
+mod ball_rules;
 mod charging;
 mod fouls;
 mod memory;

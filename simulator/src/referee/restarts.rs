@@ -4,7 +4,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{Phase, PlayMode, Side};
 
-use super::ball_in_play::is_on_pitch;
+use super::ball_rules::is_on_pitch;
 use super::memory::{Referee, RestartKick};
 use super::placement::{self, Area};
 use crate::field::PITCH;

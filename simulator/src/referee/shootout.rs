@@ -4,7 +4,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Phase, PlayMode, PlayerId, Side, Unum};
 
-use super::ball_in_play::{ONE_KICK_SECONDS, is_on_pitch, scorer};
+use super::ball_rules::{ONE_KICK_SECONDS, is_on_pitch, scorer};
 use super::placement::is_in_or_behind_box;
 use crate::field::{AGENT_RADIUS, PITCH};
 use crate::settings::ShootoutRounds;
