@@ -141,7 +141,7 @@ fn count(event: &Event, team: &mut Totals) {
         }
         EventKind::Save => team.saves += 1,
         EventKind::Fall => team.falls += 1,
-        EventKind::Dive => (team.dives, team.falls) = (team.dives + 1, team.falls + 1),
+        EventKind::Dive => team.dives += 1,
         EventKind::Foul => {
             *team.fouls.entry(event.foul.clone().unwrap_or_default()).or_default() += 1
         }

@@ -86,11 +86,11 @@ impl Bodies {
                         && player.id.side.view(place).distance(self.pitch.our_goal())
                             < DIVE_DISTANCE
                         && is_within(team.last_threat, THREAT_SECONDS);
-                    team.falls_without_contact += u32::from(is_untouched);
+                    team.falls_without_contact += u32::from(is_untouched && !body.is_diving);
                     let kind = if body.is_diving { EventKind::Dive } else { EventKind::Fall };
                     events.push(Event::of_player(kind, moment, player.id, place));
                 }
-                Some(torso_tracker::Event::Recovered(seconds)) => {
+                Some(torso_tracker::Event::Recovered(seconds)) if !body.is_diving => {
                     team.recovery_seconds.push(seconds)
                 }
                 _ => {}

@@ -11,5 +11,7 @@ mod kick_lengths;
 mod plays;
 mod possession;
 
+#[cfg(test)]
+mod tests;
 pub mod totals;
 mod touches;
