@@ -1,15 +1,51 @@
-//! `rabona match`, `rabona serve` and the scripts.
+//! `rabona match` and the commands and scripts around it.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+mod comparing;
+mod processes;
+mod scripts;
+mod series;
+mod statistics;
 
-use crate::command::{
-    RABONA, Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds,
-};
+use std::process::Command;
 
-fn is_running(pid: &str) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
-    state.trim_ascii().first().is_some_and(|&state| state != b'Z')
+use serde_json::Value;
+
+use crate::command::{RABONA, Scratch, fails, figure, json, rabona, succeeds};
+
+/// The command of an external team with one player.
+fn lone_striker() -> String {
+    format!("'{RABONA}' agent --port {{agent_port}} --unum 9 --team Lone")
+}
+
+/// An external team whose only player is killed once it has joined and the game has begun.
+fn crashing_team(scratch: &Scratch) -> String {
+    let log = scratch.path("percepts-");
+    format!(
+        "{} --record '{log}'$$ & until grep -qs KickOff_ '{log}'$$; do sleep 0.01; done; kill -9 $!",
+        lone_striker()
+    )
+}
+
+/// The exit code, standard output and standard error of a command.
+fn run(line: &str, more: &[&str]) -> (Option<i32>, String, String) {
+    let output = rabona(line, more).output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    (output.status.code(), stdout, stderr)
+}
+
+fn parse(text: &str) -> Value {
+    serde_json::from_str(text).unwrap_or_else(|error| panic!("{error}: {text}"))
+}
+
+fn interval(estimate: &Value) -> [f64; 2] {
+    serde_json::from_value(estimate["ci95"].clone()).unwrap()
+}
+
+fn signal(name: &str, pid: u32) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success()
+    );
 }
 
 #[test]
@@ -48,12 +84,22 @@ fn a_game_depends_on_its_seed_alone_and_has_every_statistic() {
 fn we_beat_the_random_team_from_either_side() {
     let series = json("match --right random --seconds 90 --players 5 --games 3", &[]);
     assert_eq!(series["wins"]["left"], 3);
-    let difference = &series["goal_difference"];
-    assert!(
-        difference["ci95"][0].as_f64() <= difference["mean"].as_f64()
-            && difference["mean"].as_f64() <= difference["ci95"][1].as_f64()
-    );
-    assert!(succeeds("match --left random --seconds 90 --players 5", &[]).starts_with("Random 0:"));
+    let leads = series["games"].as_array().unwrap().iter();
+    let leads: Vec<_> = leads
+        .map(|game| figure(&game["left"], "goals") - figure(&game["right"], "goals"))
+        .collect();
+    let mean = leads.iter().sum::<f64>() / 3.0;
+    let squares = leads.iter().map(|lead| (lead - mean).powi(2)).sum::<f64>().max(1.0);
+    // Student's t for two degrees of freedom.
+    let margin = 4.303 * (squares / 2.0 / 3.0).sqrt();
+    let [low, high] = interval(&series["goal_difference"]);
+    assert!((figure(&series["goal_difference"], "mean") - mean).abs() < 0.006, "{series}");
+    assert!((low - mean + margin).abs() < 0.02 && (high - mean - margin).abs() < 0.02, "{series}");
+
+    let text = succeeds("match --left random --seconds 90 --players 5", &[]);
+    let goals =
+        text.strip_prefix("Random 0:").and_then(|rest| rest.split(' ').next()?.parse::<u32>().ok());
+    assert!(goals > Some(0), "{text}");
 }
 
 #[test]
@@ -63,81 +109,62 @@ fn both_halves_are_started() {
 }
 
 #[test]
-fn an_outside_team_plays_on_the_twin_and_on_an_outside_server_and_is_ended() {
+fn a_team_file_plays_against_stock_whatever_the_flags_say() {
     let scratch = Scratch::new();
-    let team = format!(
-        "echo $$ > '{}'; exec '{RABONA}' agent --port {{agent_port}} --unum 9",
-        scratch.path("pid")
+    let mine = scratch.write("my team.toml", "name = 'Mine'\ngait = 'ik'");
+    let game = json("match --seconds 6 --players 1 --right stock --left", &[&mine]);
+    let teams = &game["teams"];
+    assert_eq!(
+        (&game["names"][0], &teams["left"]["name"], &teams["same"]),
+        (&"Mine".into(), &"Mine".into(), &false.into())
     );
-    for server in [&[][..], &["--server", &serve_command()]] {
-        let game = json("match --players 1 --seconds 8", &[&["--right", &team], server].concat());
-        assert!(
-            game["left"]["top_speed_m_s"].as_f64() > Some(0.3) && game["right"]["players"] == 1,
+    let plays = |side: &str| teams[side]["plays"].as_str().unwrap();
+    assert!(
+        plays("left").contains("IK gait") && plays("right").contains("learned gait"),
+        "{teams}"
+    );
+
+    let by_flag = json("match --seconds 6 --players 1 --gait ik --right stock", &[]);
+    assert_eq!(by_flag["teams"]["right"], teams["right"]);
+    let mirror = json("match --seconds 6 --players 1", &[]);
+    assert_ne!(game["left"]["top_speed_m_s"], mirror["left"]["top_speed_m_s"]);
+    fails("match --left", &[&scratch.path("missing.toml")], &["missing.toml"]);
+}
+
+#[test]
+fn a_mirror_match_and_flags_that_reach_nobody_are_called_so() {
+    let (_, results, log) = run("match --seconds 1 --players 1 --gait ik", &[]);
+    assert!(
+        results.contains("Both sides play the same team") && results.contains("IK gait"),
+        "{results}"
+    );
+    assert!(log.contains("--gait will change both sides"), "{log}");
+    let (_, results, log) =
+        run("match --seconds 1 --players 1 --gait ik --left stock --right random", &[]);
+    assert!(
+        !results.contains("the same") && log.contains("--gait will change neither side"),
+        "{results}{log}"
+    );
+}
+
+#[test]
+fn a_motion_file_that_will_not_play_is_warned_of_once() {
+    let scratch = Scratch::new();
+    scratch.write("motions/type3/wave.toml", "[[keyframe]]\nseconds = 1");
+    let motions = scratch.path("motions");
+    let (code, _, log) = run("match --seconds 1 --players 1 --games 3 --motions", &[&motions]);
+    assert_eq!((code, log.matches("wave.toml").count()), (Some(0), 1), "{log}");
+}
+
+#[test]
+fn a_shoot_out_is_played_in_turns_to_its_end() {
+    let game = json("match --rules 0.7.8 --penalty-shootout --rounds 2 --seconds 1", &[]);
+    for side in ["left", "right"] {
+        assert_eq!(
+            (figure(&game[side], "players"), figure(&game[side], "set_plays")),
+            (2.0, 2.0),
             "{game}"
         );
-        assert!(!is_running(&scratch.read("pid")));
+        assert_eq!(figure(&game[side], "shots"), 2.0, "{game}");
     }
-}
-
-#[test]
-fn ctrl_c_ends_all_that_a_match_has_started() {
-    let scratch = Scratch::new();
-    let team =
-        format!("sleep 600 & echo $! > '{}'; wait # {{agent_port}}", scratch.write("pid", ""));
-    let mut game = Running(rabona("match --left", &[&team]).spawn().unwrap());
-    eventually(|| scratch.read("pid").ends_with('\n'));
-    Command::new("sh").args(["-c", &format!("kill -INT {}", game.0.id())]).status().unwrap();
-    assert_eq!(game.0.wait().unwrap().code(), Some(130));
-    eventually(|| !is_running(&scratch.read("pid")));
-}
-
-#[test]
-fn a_team_or_server_that_does_not_start_is_named_with_its_last_words() {
-    fails(
-        "match --left",
-        &["echo no such team >&2; exit 3 # {agent_port}"],
-        &["left team", "no such team"],
-    );
-    fails(
-        "match --server",
-        &["echo no such server; exit 3 # {agent_port} {monitor_port}"],
-        &["no such server"],
-    );
-}
-
-#[test]
-fn the_start_script_fields_eleven_and_the_kill_script_ends_just_those() {
-    let mut server = Running(rabona("serve --agent-port 0 --monitor-port 0", &[]).spawn().unwrap());
-    let mut log = BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let port = log
-        .next()
-        .unwrap()
-        .split([':', ' '])
-        .find(|word| word.parse::<u16>().is_ok())
-        .unwrap()
-        .to_owned();
-    let scratch = Scratch::new();
-    let [start, kill] =
-        [("start.sh", include_str!("../../start.sh")), ("kill.sh", include_str!("../../kill.sh"))]
-            .map(|(name, text)| scratch.write(name, text));
-    let mut bystander = Running(rabona("agent --team Other --port", &[&port]).spawn().unwrap());
-    // A stale entry whose pid has gone to another process.
-    scratch.write(&format!(".agents/{}", bystander.0.id()), "Thu Jan  1 00:00:00 1970\n");
-
-    let started = Command::new("sh")
-        .args([&start, "127.0.0.1", &port, "--team", "Blue"])
-        .env("RABONA", RABONA)
-        .stderr(Stdio::null())
-        .status();
-    assert!(started.unwrap().success());
-    assert_eq!(
-        log.by_ref()
-            .filter(|line| line.contains("Blue") && line.contains("has joined"))
-            .take(11)
-            .count(),
-        11
-    );
-    assert!(Command::new("sh").arg(kill).status().unwrap().success());
-    assert_eq!(log.filter(|line| line.contains("dropped the agent")).take(11).count(), 11);
-    assert!(bystander.0.try_wait().unwrap().is_none());
 }
