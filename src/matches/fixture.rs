@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use rabona_protocol::{Side, Snapshot};
-use rabona_simulator::Settings;
 
 use super::conditions::Conditions;
 use super::embedded::Embedded;
@@ -13,7 +12,6 @@ use super::remote::Remote;
 use super::venue::Venue;
 use crate::env::analysis::analyser::Analyser;
 use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
-use crate::team::Team;
 use crate::util::interrupt;
 use crate::viewer::telemetry::Telemetry;
 
@@ -24,26 +22,6 @@ pub type OnFrame<'a> = &'a dyn Fn(&Snapshot, f64) -> Result<()>;
 pub struct Fixture {
     entrants: [Entrant; 2],
     conditions: Conditions,
-}
-
-/// Plays two teams on the twin, in this thread.
-pub fn play_embedded(
-    teams: [&Team; 2],
-    seed: u64,
-    seconds: f64,
-    players: usize,
-) -> Result<Outcome> {
-    let mut settings = Settings::default();
-    settings.seed = seed;
-    let conditions = Conditions {
-        players,
-        seconds,
-        settings,
-        server: None,
-        join_timeout: Conditions::JOIN_TIMEOUT,
-    };
-    let entrants = teams.map(|team| Entrant::BuiltIn(team.clone().into()));
-    Fixture::new(entrants, conditions)?.play(Telemetry::default(), &|_, _| Ok(()))
 }
 
 impl Fixture {

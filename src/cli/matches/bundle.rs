@@ -12,11 +12,12 @@ use crate::cli::options::TeamFiles;
 use crate::team::Team;
 use crate::util::files::write_atomically;
 
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 6] = [
     ("start.sh", include_str!("../../../start.sh")),
     ("start_penalty.sh", include_str!("../../../start_penalty.sh")),
     ("start_penalty_kicker.sh", include_str!("../../../start_penalty_kicker.sh")),
     ("start_penalty_goalie.sh", include_str!("../../../start_penalty_goalie.sh")),
+    ("start_fat_proxy.sh", include_str!("../../../start_fat_proxy.sh")),
     ("kill.sh", include_str!("../../../kill.sh")),
 ];
 
