@@ -1,6 +1,6 @@
 //! A multilayer perceptron.
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::matrix::{Matrix, multiply_add};
@@ -52,23 +52,28 @@ impl Network {
         })
     }
 
-    /// The outputs for one sample.
+    /// The outputs for one sample: the same bits as in a batch. It allocates nothing.
     pub fn infer(&self, inputs: impl Iterator<Item = f32>, outputs: &mut [f32]) {
-        let (mut values, mut sums) = ([0.0; WIDEST_LAYER], [0.0; WIDEST_LAYER]);
+        let (mut values, mut next) = (&mut [0.0; WIDEST_LAYER], &mut [0.0; WIDEST_LAYER]);
         values.iter_mut().zip(inputs).for_each(|(value, input)| *value = input);
-        for layer in self.layers() {
-            let sums = &mut sums[..layer.biases.len()];
-            layer.apply(&values, sums);
-            values.iter_mut().zip(sums).for_each(|(value, sum)| *value = activate(*sum));
+        let last = self.widths.len() - 2;
+        for (index, (layer, shape)) in self.layers().zip(self.widths.windows(2)).enumerate() {
+            let (inputs, sums) = (&values[..shape[0]], &mut next[..shape[1]]);
+            layer.forward(inputs, sums, index < last);
+            std::mem::swap(&mut values, &mut next);
         }
-        outputs.copy_from_slice(&sums[..self.outputs()]);
+        outputs.copy_from_slice(&values[..self.outputs()]);
     }
 }
 
 impl Layer<'_> {
     /// The outputs for a batch with one sample a row, activated if the layer `is_hidden`.
+    pub fn forward(&self, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
+        dispatch!(Level::new(), simd => self.forward_with(simd, inputs, outputs, is_hidden));
+    }
+
     #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
+    fn forward_with<S: Simd>(&self, simd: S, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
         let width = self.biases.len();
         for row in outputs.chunks_exact_mut(width) {
             row.copy_from_slice(self.biases);
@@ -79,28 +84,6 @@ impl Layer<'_> {
             for value in outputs {
                 *value = activate(*value);
             }
-        }
-    }
-
-    fn apply(&self, inputs: &[f32], sums: &mut [f32]) {
-        /// So many sums stay in registers while all inputs pass.
-        const BLOCK: usize = 32;
-        sums.copy_from_slice(self.biases);
-        let rows = || self.weights.chunks_exact(self.biases.len()).zip(inputs);
-        let (blocks, rest) = sums.as_chunks_mut::<BLOCK>();
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let mut held = *block;
-            for (row, input) in rows() {
-                let weights = &row.as_chunks::<BLOCK>().0[index];
-                for lane in 0..BLOCK {
-                    held[lane] += weights[lane] * input;
-                }
-            }
-            *block = held;
-        }
-        for (row, input) in rows() {
-            let weights = row.as_chunks::<BLOCK>().1;
-            rest.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight * input);
         }
     }
 }

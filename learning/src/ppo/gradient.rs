@@ -65,7 +65,7 @@ impl Pass {
             let (earlier, later) = self.activations.split_at_mut(index + 1);
             let (inputs, outputs) = (&earlier[index], &mut later[0]);
             outputs.resize(rows * layer.biases.len(), 0.0);
-            dispatch!(Level::new(), simd => layer.forward(simd, inputs, outputs, index + 1 < layers));
+            layer.forward(inputs, outputs, index + 1 < layers);
         }
         &mut self.activations[layers]
     }
@@ -141,7 +141,7 @@ mod tests {
         let (network, inputs) = example();
         let (batch, mut alone) = (forward(&network, &inputs, &mut Pass::default()), [0.0; 2]);
         network.infer(inputs[6..9].iter().copied(), &mut alone);
-        assert!(alone.iter().zip(&batch[4..6]).all(|(a, b)| (a - b).abs() < 1e-5));
+        assert_eq!(alone, batch[4..6]);
     }
 
     #[test]
