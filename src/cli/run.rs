@@ -17,6 +17,7 @@ use crate::training::comparison::Comparison;
 use crate::training::origin::{MOTIONS, Origin, RULES, TASK, TEAM_FILE};
 use crate::training::output::{Lock, Output, Stored};
 use crate::training::run::{Length, Optimiser, optimise};
+use crate::util::interrupt;
 use crate::util::verdict::Verdict;
 
 #[derive(Debug, clap::Args)]
@@ -49,7 +50,18 @@ pub struct Run {
     json: bool,
 }
 
+/// Who would play a result, and the flag with which they do.
+pub struct Usage {
+    pub player: String,
+    pub flag: String,
+}
+
 impl Run {
+    pub fn motions_usage(&self) -> Usage {
+        let flag = format!("--motions {}", self.out.display());
+        Usage { player: format!("type {}", self.robot_type), flag }
+    }
+
     /// The output of a run for one robot type.
     pub fn output(&self, verb: &str, task: &str) -> Output {
         Output { folder: self.out.clone(), name: format!("{verb}-{task}-type{}", self.robot_type) }
@@ -93,6 +105,7 @@ impl Run {
         given: &Origin,
         fresh: impl FnOnce() -> Result<(C, Vec<PathBuf>)>,
     ) -> Result<(C, Lock)> {
+        interrupt::catch();
         if !(self.resume && output.checkpoint().exists()) {
             // A mistake in the input must not leave a folder behind.
             let ((checkpoint, results), lock) = (fresh()?, output.lock()?);
@@ -130,13 +143,14 @@ impl Run {
         outcome
     }
 
-    /// `steps` names the optimiser's, and `usage` is the flag with which the result plays.
+    /// `steps` says what the optimiser's steps are called.
     pub fn report(
         &self,
         output: &Output,
-        (steps, optimiser): (&str, &impl Optimiser),
+        steps: &str,
+        optimiser: &impl Optimiser,
         comparison: &Comparison,
-        (player, usage): (&str, &str),
+        Usage { player, flag }: &Usage,
     ) -> Result<()> {
         if self.json {
             let mut report = comparison.to_json();
@@ -149,13 +163,13 @@ impl Run {
         say!("\nLog: {}\nCurve: {}\n", output.log().display(), output.curve().display());
         match comparison.verdict() {
             Verdict::Better => {
-                say!("Verdict: better than what {player} plays now. Play it with {usage}")
+                say!("Verdict: better than what {player} plays now. Play it with {flag}")
             }
             Verdict::Worse => {
-                say!("Verdict: worse than what {player} plays now. {usage} would play it anyway.")
+                say!("Verdict: worse than what {player} plays now. {flag} would play it anyway.")
             }
             Verdict::Unclear => say!(
-                "Verdict: unclear against what {player} plays now. --resume with a longer run may settle it; {usage} plays it."
+                "Verdict: unclear against what {player} plays now. --resume with a longer run may settle it; {flag} plays it."
             ),
         }
         Ok(())

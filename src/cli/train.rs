@@ -77,9 +77,8 @@ impl Arguments {
             &output,
             self.updates.map_or(minutes, Length::Steps),
         )?;
-        let player = format!("type {}", self.run.robot_type);
-        let usage = format!("--motions {}", self.run.out.display());
-        self.run.report(&output, ("updates", &trainer), &trainer.comparison()?, (&player, &usage))
+        let usage = self.run.motions_usage();
+        self.run.report(&output, "updates", &trainer, &trainer.comparison()?, &usage)
     }
 
     fn config(&self, training: &Training, policies: &[&str]) -> Result<TrainingConfig> {

@@ -11,8 +11,9 @@ use super::drill::AnyDrill;
 use super::runner::EpisodeRunner;
 
 /// The frames before the policy's first action yield no samples, so several episodes start from the
-/// state after them: about as many as can fill so many seconds.
-const SECONDS_PER_START: f64 = 20.0;
+/// state after them: until they have filled so many frames (20 s), and no more than so many.
+const FRAMES_PER_START: u32 = 500;
+const EPISODES_PER_START: u32 = 20;
 /// A drill that has not called for the policy in so many frames of so many episodes never will.
 const LONGEST_LEAD_UP: u32 = 200;
 const LEAD_UPS: u32 = 100;
@@ -29,6 +30,8 @@ pub struct EpisodeConfig {
     /// The name of the policy whose actions come from outside.
     pub policy: &'static str,
     pub drill: Box<dyn AnyDrill>,
+    /// Whether the drill begins with a reset of its own, so that the usual one can be saved.
+    pub drill_resets: bool,
     /// Its motions must have that policy, which plays wherever no action is asked for.
     pub setup: Setup,
     /// The curriculum level, from 0 to 1.
@@ -56,8 +59,10 @@ impl EnvState {
 
 #[derive(Clone, Debug, Default)]
 pub struct Starts {
-    /// The current start, and how many more episodes it serves.
-    start: Option<(EnvState, u32)>,
+    /// The current start, and the episodes and frames that have been played from it.
+    start: Option<EnvState>,
+    episodes: u32,
+    frames: u32,
     /// The latest states of the last episode, and how often they are still to be retried. A good
     /// policy falls too rarely to learn from its falls otherwise.
     saves: VecDeque<EnvState>,
@@ -81,6 +86,7 @@ impl Starts {
     /// Follows an episode's frames, to retry the last of them if it ends in a fall.
     pub fn note_frame(&mut self, state: &EnvState, has_fallen: bool, config: &EpisodeConfig) {
         let frames = state.runner.state.frames;
+        self.frames += u32::from(state.retry_end.is_none());
         if config.retries == 0 || state.retry_end.is_some() {
             return;
         }
@@ -99,15 +105,14 @@ impl Starts {
 
     fn fresh(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
         self.saves.clear();
-        let (start, uses) = match self.start.take().filter(|(_, uses)| *uses > 0) {
-            Some(start) => start,
-            None => {
-                let uses = (SECONDS_PER_START / config.drill.spec().seconds).clamp(2.0, 20.0);
-                (lead_up(config, rng)?, uses as u32)
-            }
+        if self.frames >= FRAMES_PER_START || self.episodes >= EPISODES_PER_START {
+            (self.start, self.episodes, self.frames) = (None, 0, 0);
+        }
+        let mut state = match &self.start {
+            Some(start) => start.clone(),
+            None => self.start.insert(lead_up(config, rng)?).clone(),
         };
-        let mut state = start.clone();
-        self.start = Some((start, uses - 1));
+        self.episodes += 1;
         state.runner.state.rng = Pcg64Mcg::from_rng(rng);
         state.runner.give_first_orders(&mut state.arena)?;
         Ok(state)
@@ -118,7 +123,9 @@ impl Starts {
 fn lead_up(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
     for _ in 0..LEAD_UPS {
         let mut arena = TwinArena::new(config.setup.clone(), rng.next_u64());
-        EpisodeRunner::line_up(&mut arena)?;
+        if !config.drill_resets {
+            EpisodeRunner::line_up(&mut arena)?;
+        }
         let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
         let runner = EpisodeRunner::begin(drill, &mut arena, rng, config.level)?;
         let mut state = EnvState { arena, runner, retry_end: None };

@@ -78,6 +78,8 @@ impl Tuning {
 #[derive(Clone, Debug)]
 pub struct Training {
     pub drill: Box<dyn AnyDrill>,
+    /// Whether the drill begins with a reset of its own, as ours all do.
+    pub drill_resets: bool,
     /// The text of its default task file, and the weights that this starts from.
     pub defaults: &'static str,
     pub weights: Weights,
@@ -88,7 +90,13 @@ pub struct Training {
 impl Training {
     pub fn new(drill: impl AnyDrill, defaults: &'static str, objective: &[(&str, f64)]) -> Self {
         let objective = Some(Weights::new(objective));
-        Self { drill: drill.boxed(), defaults, weights: Weights::default(), objective }
+        Self {
+            drill: drill.boxed(),
+            drill_resets: true,
+            defaults,
+            weights: Weights::default(),
+            objective,
+        }
     }
 }
 

@@ -23,7 +23,7 @@ impl JointController {
         Self { model, last_speeds: Joints::default() }
     }
 
-    /// Where the joints will be when the next command takes hold.
+    /// Where the joints will be when the next command takes effect.
     pub fn predict(&self, sensed: &Joints<f64>) -> Joints<f64> {
         Joints::from_fn(|joint| sensed[joint] + self.last_speeds[joint] * CYCLE)
     }

@@ -18,11 +18,12 @@ use crate::world::World;
 const ENTRY_SECONDS: f64 = 0.12;
 /// A robot that is asked to stand first takes this many calm steps on the spot.
 const SETTLING_STEPS: u32 = 2;
-/// Tilts in radians: below the first a robot is calm, and past the second it must step.
+/// A step is calm below this tilt in radians, and this speed in m/s.
 const CALM_TILT: f64 = 0.08;
-const ALARMING_TILT: f64 = 0.12;
 const CALM_SPEED: f64 = 0.2;
-/// Of the feedback on a foot's place, in metres.
+/// A standing robot that tilts by more starts to step, in radians.
+const ALARMING_TILT: f64 = 0.12;
+/// The balance feedback moves a foot by at most this, in metres.
 const LONGEST_CORRECTION: f64 = 0.1;
 
 /// A velocity over the ground.
@@ -42,13 +43,13 @@ impl Twist {
 }
 
 impl Limits {
-    /// The share of the top speed in its direction that a velocity is.
+    /// A velocity as a fraction of the top speed in its direction.
     pub fn effort(&self, velocity: Vec2<Ground>) -> f64 {
         let along = if velocity.x() > 0.0 { self.forward } else { self.backward };
         vector![velocity.x() / along, velocity.y() / self.sideways].norm()
     }
 
-    /// One cycle's change from `now` towards what is possible of `wanted`.
+    /// Moves `now` one cycle towards `wanted`, within the limits on speed and acceleration.
     fn ramp(&self, now: Twist, wanted: Twist) -> Twist {
         let fastest_turn =
             self.turn * (1.0 - self.speed_priority * self.effort(now.linear).min(1.0));
@@ -106,7 +107,7 @@ impl Deviation {
     }
 }
 
-/// A foot's x, y and yaw, from its place in the stance.
+/// A foot's offset from its place in the stance: x and y in metres, and yaw in radians.
 type Footing = Vector3<f64>;
 
 /// The walk's state.
@@ -123,7 +124,7 @@ pub struct Gait {
     has_just_landed: bool,
     calm_steps: u32,
     feet: [Footing; 2],
-    /// The feedback in each foot's landing place.
+    /// The balance feedback's offset of each foot's landing place, in metres.
     corrections: [Vector2<f64>; 2],
     pitch: Deviation,
     roll: Deviation,
@@ -160,7 +161,7 @@ impl Gait {
         self.is_stepping
     }
 
-    /// The same step, for a learned skill to go on with.
+    /// The same swinging foot and phase, for a learned gait that takes over.
     pub fn stepper(&self) -> Stepper {
         Stepper::new(self.swinging, self.phase)
     }
@@ -184,7 +185,7 @@ impl Gait {
         self.twist = twist;
         let stride = self.stride(parameters);
         self.sense(parameters, &stride, world);
-        // The pose that it was handed may lean otherwise, which is no cause to step.
+        // A tilt during the blend from the entry pose is no loss of balance.
         let is_alarmed = self.tilt() > ALARMING_TILT && self.entry.1 == 0.0;
         if !self.is_stepping && (wanted.is_some() || is_alarmed) {
             let leftwards = twist.linear.y() + 0.1 * twist.turn + self.roll.tilt;
@@ -284,7 +285,7 @@ impl Gait {
                 let kept = correction.component_mul(&vector![pitch.step_kept, roll.step_kept]);
                 (kept.push(0.0) - half_step, self.phase, phase)
             };
-            // Of the way that is left, so that a goal may move while the foot is under way.
+            // A fraction of the remaining way, so that the goal may move during the swing.
             let share =
                 if (1.0 - before).abs() < 1e-3 { 1.0 } else { (after - before) / (1.0 - before) };
             let foot = &mut self.feet[side as usize];

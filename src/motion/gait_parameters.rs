@@ -16,7 +16,7 @@ parameters! {
         turn: 10.0..=400.0 DEGREES,
         /// m/s², forwards or backwards
         speeding_up: 0.2..=5.0,
-        /// m/s², likewise
+        /// m/s², forwards or backwards
         slowing_down: 0.2..=5.0,
         /// m/s²
         sideways_change: 0.2..=5.0,
@@ -130,7 +130,7 @@ parameters! {
         braking: 0.1..=4.0,
         /// seconds by which it looks ahead
         anticipation: 0.0..=0.5,
-        /// likewise, for turns
+        /// seconds by which it looks ahead in a turn
         turn_anticipation: 0.0..=0.4,
     }
 }

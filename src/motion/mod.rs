@@ -1,7 +1,6 @@
 //! How joints move: their controller, the gait, keyframes, policies, and the files that describe them.
 
 mod control;
-mod correction;
 mod folder;
 mod gait;
 mod gait_parameters;
@@ -12,12 +11,12 @@ pub(crate) mod parameter;
 mod playback;
 mod policy;
 mod repertoire;
+mod residual;
 mod stepper;
 mod swing;
 mod warning;
 
 pub(crate) use control::JointController;
-pub(crate) use correction::{ACTIONS, Action};
 pub(crate) use gait::Gait;
 pub use gait::Twist;
 pub(crate) use gait_parameters::{GaitParameters, Limits};
@@ -31,6 +30,7 @@ pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
     BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
 };
+pub(crate) use residual::{ACTIONS, Action};
 pub(crate) use stepper::Stepper;
 pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]

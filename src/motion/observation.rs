@@ -1,4 +1,4 @@
-//! What a policy is told. Stored policies depend on every number here, so none may change without
+//! A policy's inputs, which docs/formats.md lists. Stored policies depend on every number here, so none may change without
 //! a new version of the format.
 //!
 //! While the right foot swings, everything is mirrored. A policy thus learns one step, for both feet.
@@ -15,28 +15,29 @@ pub const OBSERVATIONS: usize = 66;
 
 pub type Observation = [f32; OBSERVATIONS];
 
-/// A longer way looks as long as this, in metres.
+/// The way and the ball's position are capped to these lengths, in metres.
 pub const FARTHEST_WAY: f64 = 2.5;
 const FARTHEST_BALL: f64 = 1.5;
-/// Centimetres matter at the end of a way and at the ball, so both are also given within this.
+/// Centimetres matter at the end of a way and at the ball, so both are also given clamped to
+/// this distance, which the normaliser then scales up.
 const CLOSE_UP: f64 = 0.3;
 
-/// What a policy is asked to do.
+/// A policy's command.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PolicyCommand {
-    /// Points where to go now, and is as long as the whole way.
+    /// Its direction is where to go now, and its length is the remaining distance.
     pub way: Vec2<Ground>,
-    /// To the heading that it should have now.
+    /// The turn to the wanted heading, in radians.
     pub turn: f64,
     /// The speed not to exceed, in m/s.
     pub pace: f64,
-    /// What the skill makes of it; for a kick, the distance.
+    /// A number whose meaning depends on the skill. For a kick it is the distance.
     pub amount: f64,
-    /// Where the ball should go, from the heading. Without it, the policy is not told of the ball.
+    /// The ball's wanted direction, relative to the heading. Without it, the ball's inputs are zero.
     pub aim: Option<f64>,
 }
 
-/// The joints as they will be when the next command takes hold.
+/// The joints as they will be when the next command takes effect.
 #[derive(Clone, Copy, Debug)]
 pub struct Limbs<'a> {
     pub angles: &'a Joints<f64>,

@@ -9,7 +9,7 @@ use super::keyframes::{Interpolation, Motion};
 
 /// Sums of cycles and of durations differ by rounding, in seconds.
 const TIME_TOLERANCE: f64 = 1e-6;
-/// The pursuing controller's speed in rad/s, per degree of error and per degree of its change.
+/// The PD gains of [`Interpolation::Pursuit`], in rad/s per degree of error and of its change a cycle.
 const PURSUIT_P: f64 = 0.15;
 const PURSUIT_D: f64 = 0.01;
 
@@ -25,7 +25,7 @@ pub struct Playback {
     seconds: f64,
     from: Joints<f64>,
     to: Joints<f64>,
-    pursuers: Joints<Pursuer>,
+    pd_joints: Joints<PdJoint>,
 }
 
 impl Playback {
@@ -46,7 +46,7 @@ impl Playback {
             seconds: 0.0,
             from: start,
             to: start,
-            pursuers: Joints::from_fn(|joint| Pursuer::at(start[joint])),
+            pd_joints: Joints::from_fn(|joint| PdJoint::at(start[joint])),
         };
         playback.begin_keyframe();
         playback
@@ -57,7 +57,7 @@ impl Playback {
         if let Some(keyframe) = self.motion.keyframes.get(self.keyframe) {
             keyframe.apply(&mut self.to);
             for &(selection, gain) in &keyframe.gains {
-                selection.joints().for_each(|(joint, _)| self.pursuers[joint].gain = gain);
+                selection.joints().for_each(|(joint, _)| self.pd_joints[joint].gain = gain);
             }
         }
     }
@@ -105,7 +105,7 @@ impl Playback {
                     self.from[joint] + (self.to[joint] - self.from[joint]) * progress
                 }
                 Interpolation::Pursuit => {
-                    self.pursuers[joint].pursue(link.clamp(self.to[joint], 0.0), link.max_speed)
+                    self.pd_joints[joint].pursue(link.clamp(self.to[joint], 0.0), link.max_speed)
                 }
             };
             let (joint, sign): (Joint, f64) = if self.is_mirrored {
@@ -125,14 +125,14 @@ pub fn whole_cycles(seconds: f64) -> f64 {
 
 /// A model of a joint under a PD controller that does not allow for the server's latency.
 #[derive(Clone, Copy, Debug)]
-struct Pursuer {
+struct PdJoint {
     gain: f64,
     sensed: f64,
     next: f64,
     last_error: f64,
 }
 
-impl Pursuer {
+impl PdJoint {
     fn at(angle: f64) -> Self {
         Self { gain: 1.0, sensed: angle, next: angle, last_error: 0.0 }
     }

@@ -7,15 +7,15 @@ use rabona_kinematics::RobotType;
 use rabona_learning::{Actor, Notes};
 
 use super::Motion;
-use super::correction::ACTIONS;
 use super::observation::{LAYOUT, OBSERVATIONS};
+use super::residual::ACTIONS;
 use crate::document::{FileError, Place, read_bytes};
 
 pub const POLICY_EXTENSION: &str = "safetensors";
 const VERSION: &str = "1";
 const MAX_FILE_MEBIBYTES: u64 = 16;
 
-/// What a kick usually does. All in metres, but for `spread`.
+/// A kick's median result. Lengths are in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flight {
     /// The distance that a learned kick was asked for.
@@ -32,9 +32,9 @@ pub struct Flight {
 pub struct Policy {
     pub robot_type: RobotType,
     pub actor: Actor,
-    /// The keyframes that a kick corrects. It has its own copy, which tuning cannot spoil.
+    /// A kick's base motion. It is a copy of its own, so that tuning `kick.toml` cannot spoil it.
     pub motion: Option<Arc<Motion>>,
-    /// A kick's, as measured, from the shortest request to the longest.
+    /// A kick's measured flights, from the shortest request to the longest.
     pub flights: Vec<Flight>,
     /// The commands that made it, one a line, each with its CPU time.
     pub made_by: String,

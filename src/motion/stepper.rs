@@ -1,4 +1,4 @@
-//! The rhythm of the learned gaits: steps on the spot by inverse kinematics, which a policy corrects.
+//! The base motion of the learned gaits: steps on the spot, by inverse kinematics.
 //!
 //! It does not read `walk.toml`, or tuning that would spoil every policy. Stored policies depend on
 //! every number here, so none may change without a new version of the format.
@@ -9,17 +9,21 @@ use nalgebra::{UnitQuaternion, vector};
 use rabona_kinematics::{BodySide, Joint, Joints, Model, Transform, Vec3};
 use rabona_protocol::CYCLE;
 
-use super::correction::{Action, RESPONSE, corrections, tempo};
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
+use super::residual::{Action, RESPONSE, residuals, tempo};
 use crate::world::World;
 
 const STEP_SECONDS: f64 = 0.14;
-/// In metres: how much lower the hips are than on straight legs, and how high a foot rises.
+/// How much lower the hips are than on straight legs, in metres.
 const CROUCH: f64 = 0.045;
+/// How high the swinging foot rises, in metres.
 const LIFT: f64 = 0.03;
+/// How far the feet are behind the hips, in metres.
 const FEET_BEHIND: f64 = 0.01;
+/// How far each foot points outwards, in radians.
 const TOE_OUT: f64 = 0.1;
-/// Legs that close in farther, or arms that hang nearer, would collide and be frozen. In radians.
+/// Limits on the hips' inward roll and the arms' spread, in radians. Beyond them limbs collide, and
+/// the referee freezes them.
 const CROSSING: f64 = 0.17;
 const LEAST_ARM_SPREAD: f64 = 0.25;
 
@@ -48,9 +52,9 @@ impl Stepper {
     /// Moves the arms' and legs' targets on from the present angles, by one cycle.
     pub fn advance(&mut self, model: &Model, action: &Action, targets: &mut Joints<f64>) {
         self.phase += CYCLE / STEP_SECONDS * tempo(action);
-        let (pose, corrections) = (self.pose(model), corrections(action, self.swinging));
+        let (pose, residuals) = (self.pose(model), residuals(action, self.swinging));
         for joint in moved_joints() {
-            targets[joint] += RESPONSE * (pose[joint] + corrections[joint] - targets[joint]);
+            targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
         }
         let crossing =
             (targets[Joint::RightHipRoll] - targets[Joint::LeftHipRoll] - CROSSING).max(0.0);

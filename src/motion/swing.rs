@@ -1,12 +1,12 @@
-//! A keyframe motion that a policy corrects.
+//! A learned kick: a keyframe motion, with the policy's residual on top.
 
 use std::sync::Arc;
 
 use rabona_kinematics::{BodySide, Joints, Model};
 use rabona_protocol::CYCLE;
 
-use super::correction::{Action, RESPONSE, corrections};
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
+use super::residual::{Action, RESPONSE, residuals};
 use super::{Motion, Playback, Stepper};
 use crate::world::World;
 
@@ -14,10 +14,10 @@ use crate::world::World;
 pub struct Swing {
     playback: Playback,
     foot: BodySide,
-    /// From 0 to 1 over the motion, and how much of that a cycle is.
+    /// From 0 to 1 over the motion.
     phase: f64,
     phase_per_cycle: f64,
-    corrections: Joints<f64>,
+    residuals: Joints<f64>,
 }
 
 impl Swing {
@@ -33,7 +33,7 @@ impl Swing {
             phase_per_cycle: CYCLE / motion.seconds(),
             playback: Playback::new(model, motion, foot == BodySide::Left, angles),
             foot,
-            corrections: Joints::default(),
+            residuals: Joints::default(),
         }
     }
 
@@ -49,10 +49,10 @@ impl Swing {
     pub fn advance(&mut self, action: &Action, targets: &mut Joints<f64>) {
         self.phase += self.phase_per_cycle;
         self.playback.advance(targets);
-        let wanted = corrections(action, self.foot);
+        let wanted = residuals(action, self.foot);
         for joint in moved_joints() {
-            self.corrections[joint] += RESPONSE * (wanted[joint] - self.corrections[joint]);
-            targets[joint] += self.corrections[joint];
+            self.residuals[joint] += RESPONSE * (wanted[joint] - self.residuals[joint]);
+            targets[joint] += self.residuals[joint];
         }
     }
 }

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use crate::util::picture::{FONT, INK, PALETTE, write_png};
 use crate::util::statistics::mean;
 
-/// A name, and scores each after how long they were had.
+/// A name, and points of time and score.
 pub type Series<'a> = (&'a str, Vec<(f64, f64)>);
 
 /// Draws each series faintly, and its running mean over that.

@@ -15,6 +15,7 @@ pub const RULES: &str = "--rules";
 pub const GAIT: &str = "--gait";
 pub const POSTURE: &str = "--posture";
 pub const AGAINST: &str = "--against";
+pub const SECONDS: &str = "--seconds";
 pub const PARAMETER: &str = "--parameter";
 
 /// Each flag that was given, with its values.

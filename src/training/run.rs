@@ -26,14 +26,14 @@ pub trait Optimiser {
     fn save(&mut self, output: &Output, is_stopping: bool) -> Result<()>;
 }
 
-/// Steps until the run has its length. A signal stops it sooner, with everything saved.
+/// Steps until the run has its length. Once [`interrupt::catch`] has been called, a signal
+/// stops it sooner, with everything saved.
 pub fn optimise(
     optimiser: &mut impl Optimiser,
     output: &Output,
     length: Length,
     progress: impl Fn(f64, String),
 ) -> Result<()> {
-    interrupt::catch();
     let outcome = loop {
         let done = match length {
             Length::Steps(steps) => optimiser.steps() as f64 / steps as f64,

@@ -30,7 +30,7 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
     (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
 }
 
-/// A seed for one of many independent uses of another.
+/// The seed of an independent random stream, which `purpose` numbers.
 pub fn derive_seed(seed: u64, purpose: u64) -> u64 {
     use rand::{Rng, SeedableRng};
     let stream = rand_pcg::Pcg64Mcg::seed_from_u64(seed).next_u64();

@@ -7,12 +7,13 @@ use rabona_kinematics::{Pose, Vec2};
 
 use crate::env::episode::Episode;
 
-/// The referee takes a torso below 0.25 m for one that is not standing. This is how much higher
-/// than its legs are long a robot's should be, in metres.
+/// `crouch` is how far the torso is below the leg's length plus this, in metres. The referee counts
+/// a robot whose torso is below 0.25 m as not standing.
 const LEAST_HEIGHT: f64 = 0.04;
 const ROLLING_SHARE: f64 = 0.3;
 
-/// Rewards `tilt`, `wobble` and `crouch`, which keep every skill in a shape that the others know.
+/// The terms `tilt`, `wobble` and `crouch`. They keep all skills in similar postures, so that each
+/// can take over from the others.
 pub fn reward_posture(episode: &mut Episode<'_>) {
     let (torso, leg) = (episode.torso(), episode.world().robot_type().model().leg_length());
     episode.reward_rate("tilt", 1.0 - torso.uprightness());
@@ -20,7 +21,7 @@ pub fn reward_posture(episode: &mut Episode<'_>) {
     episode.reward_rate("crouch", (leg + LEAST_HEIGHT - torso.origin().z()).max(0.0));
 }
 
-/// The torso's velocity along the way that the policy is given and to its left, in m/s.
+/// The torso's velocity in m/s, with x along the policy's commanded way.
 pub fn velocity_along_way(episode: &mut Episode<'_>) -> Vec2<Field> {
     let way = episode
         .skills()

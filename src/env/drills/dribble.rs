@@ -1,4 +1,4 @@
-//! The ball is taken one way after another.
+//! Dribbling in a direction that changes at random.
 
 use std::f64::consts::PI;
 
@@ -9,8 +9,9 @@ use super::common::{place_or_roll_ball, reward_posture, start_near, velocity_alo
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 
-/// A ball is at the feet within the first of these, and lost past the second. In metres.
+/// The ball is under control within this distance of the torso, in metres.
 const KEPT: f64 = 0.4;
+/// Beyond this one it is lost, which ends the episode.
 const LOST: f64 = 1.3;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
 const LOOK_AHEAD: f64 = 4.0;

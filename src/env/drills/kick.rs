@@ -11,26 +11,28 @@ use crate::skills::KICK_REQUESTS;
 
 /// A faster ball has been kicked, in m/s.
 const KICKED_SPEED: f64 = 1.2;
-/// The shortest request while the level is 0, in metres: the motion starts as a long kick.
+/// The shortest request at level 0, in metres. The base motion is a long kick, so those come first.
 const FIRST_SHORTEST: f64 = 10.0;
-/// The share of walk-ups that are for the longest kick, and of kicks that are the one walked up for.
+/// The probability that a request is the longest allowed.
 const LONGEST_SHARE: f64 = 0.7;
-/// A ball that is set rolling is still in reach. In m/s, and in metres from the robot.
+/// The ball may be set rolling at up to this speed, in m/s.
 const FASTEST_ROLL: f64 = 0.9;
+/// That happens when the robot is this near, in metres, so that the ball stays in reach.
 const ROLLING_DISTANCE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct KickDrill {
     direction: f64,
-    /// The distance that the robot has walked up for, and the one that this episode asks.
+    /// The request during the approach, which decides how exact the stance is.
     longest: f64,
+    /// The request of this episode. Episodes that share an approach draw their own.
     request: f64,
     /// Where the ball lay, and for how many frames it has been under way.
     spot: Vec2<Field>,
     frames_in_flight: u32,
 }
 
-/// A distance up to `longest`, which is itself the likeliest.
+/// Mostly `longest` itself, and else a uniform distance below it.
 fn draw_request(episode: &mut Episode<'_>, longest: f64) -> f64 {
     let shortest = FIRST_SHORTEST + (KICK_REQUESTS[0] - FIRST_SHORTEST) * episode.level();
     let is_longest = chance(episode, LONGEST_SHARE);

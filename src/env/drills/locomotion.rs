@@ -16,13 +16,13 @@ use crate::motion::{KICK, Twist};
 use crate::skills::WALKING_PACE;
 use crate::world::Posture;
 
-/// How a heading that is off counts against a place that is.
+/// Converts an error in heading into one in position, for `closeness`.
 const METRES_PER_RADIAN: f64 = 0.25;
 
 /// The share of orders that are replaced within a second, as tactics change their mind.
 const SHORT_ORDER_SHARE: f64 = 0.15;
-/// The share of episodes in which every order is a pose in any direction, and soon replaced. A player
-/// who gives way to others is led like that.
+/// The share of episodes in which every order is a pose in any direction, and soon replaced, as
+/// happens to a player who avoids others.
 const RESTLESS_SHARE: f64 = 0.35;
 /// How often the direction of a kick changes during the walk-up, a second.
 const AIM_CHANGES_PER_SECOND: f64 = 0.25;
@@ -39,9 +39,11 @@ struct WalkUp {
 #[derive(Clone, Debug)]
 pub struct LocomotionDrill {
     is_sprint: bool,
-    /// The shares of orders to run and to play the ball, and of episodes that begin with a get-up.
+    /// The probability of an order to run far.
     far: f64,
+    /// The probability that any other order is to play the ball.
     kicks: f64,
+    /// The probability that an episode begins with a get-up.
     fallen: f64,
     is_restless: bool,
     next_order_at: f64,
@@ -73,7 +75,7 @@ impl LocomotionDrill {
         squares.sum::<f64>() / limbs.len() as f64
     }
 
-    /// Returns for how many seconds it should stand.
+    /// Gives a random order, and returns the seconds until the next.
     fn give_order(&mut self, episode: &mut Episode<'_>) -> f64 {
         let limit = match chance(episode, 0.2) {
             true => episode.random(0.2..2.5),
@@ -113,7 +115,7 @@ impl LocomotionDrill {
         episode.random(1.0..2.4)
     }
 
-    /// So that a gait learns to lead up to a kick or a dribble, and to take over from it.
+    /// Orders a kick or a dribble, so that the gait learns the hand-overs to it and back.
     fn play_ball(&mut self, episode: &mut Episode<'_>) -> f64 {
         let (here, speed) = (episode.torso().on_ground(), episode.velocity().xy().length());
         let is_far = self.is_sprint || chance(episode, 0.2);
@@ -233,7 +235,7 @@ impl Drill for LocomotionDrill {
         reward_posture(episode);
         self.follow_walk_up(episode);
 
-        // A episode's clock starts anew when the policy first acts.
+        // The clock is set back to zero when the policy first acts.
         if episode.seconds() >= self.next_order_at || episode.seconds() == 0.0 {
             episode.cut_trajectory();
             let seconds = self.give_order(episode);

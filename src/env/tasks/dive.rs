@@ -25,8 +25,9 @@ pub fn task() -> Task {
         .tuned(Tuning { prepare: Some(prepare), ..tuning })
 }
 
-/// In seconds: for the keeper to take its place, and for a shot to end.
+/// For the keeper to take its place.
 const READYING_SECONDS: f64 = 2.4;
+/// For the shot to end.
 const SHOT_SECONDS: f64 = 3.0;
 
 /// A keeper that is ready, and the shot that comes.

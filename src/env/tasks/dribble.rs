@@ -46,7 +46,7 @@ const CORNER_LIMIT: f64 = 8.0;
 const LOST_GAP: f64 = 1.0;
 
 #[derive(Default)]
-struct Watcher {
+struct DribbleMonitor {
     tracker: TorsoTracker,
     has_fallen: bool,
     has_self_collision: bool,
@@ -56,7 +56,7 @@ struct Watcher {
     longest_holding: f64,
 }
 
-impl Watcher {
+impl DribbleMonitor {
     fn advance(&mut self, arena: &mut dyn Arena) -> Result<Vec2<Field>> {
         let Truth { torso, ball, has_self_collision } = arena.advance()?;
         let gap = torso.origin().xy().distance(ball.xy());
@@ -74,24 +74,25 @@ fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let line = Pose::new(-11.0, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let start = line.from_local(Vec2::from_angle(rng.random_range(-0.8..0.8)) * -0.4);
     arena.reset(Pose::facing(start, line.position), line.position)?;
-    let (mut watcher, mut measures) = (Watcher::default(), Measures::default());
+    let (mut monitor, mut measures) = (DribbleMonitor::default(), Measures::default());
 
     arena.skills().dribble(line.heading);
     let path: Vec<_> =
-        (0..frames(RUN_SECONDS)).map(|_| watcher.advance(arena)).collect::<Result<_>>()?;
+        (0..frames(RUN_SECONDS)).map(|_| monitor.advance(arena)).collect::<Result<_>>()?;
     let [from, mut ball] = [SPEED_FRAMES, 0].map(|before| path[path.len() - 1 - before]);
     let ball_speed =
         (ball - from).rotated(-line.heading).x() / (SPEED_FRAMES as f64 * FRAME_SECONDS);
-    measures.add("forward_m_s", ball_speed.min(watcher.tracker.speed().unwrap_or(0.0)));
+    measures.add("forward_m_s", ball_speed.min(monitor.tracker.speed().unwrap_or(0.0)));
 
     let heading = line.heading + if rng.random() { FRAC_PI_2 } else { -FRAC_PI_2 };
     let (corner, mut seconds) = (Pose { position: ball, heading }, 0.0);
     arena.skills().dribble(heading);
     while corner.to_local(ball).x() < CORNER_DISTANCE && seconds < CORNER_LIMIT {
-        ball = watcher.advance(arena)?;
+        ball = monitor.advance(arena)?;
         seconds += FRAME_SECONDS;
     }
-    let Watcher { has_fallen, has_self_collision, widest_gap, longest_holding, .. } = watcher;
+    let DribbleMonitor { has_fallen, has_self_collision, widest_gap, longest_holding, .. } =
+        monitor;
     let is_legal = !has_self_collision && longest_holding < BallHolding::default().seconds;
     measures.add("corner_s", seconds);
     measures.add("widest_gap_m", widest_gap);

@@ -1,4 +1,4 @@
-//! A robot is felled in mid-walk, by a push or by a stumble, and gets up.
+//! A robot falls in mid-walk, from a push or a stumble, and gets up.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
@@ -77,7 +77,7 @@ enum Cause {
     Push,
 }
 
-/// A stumble, which is alike on every server, and then a push if the arena can push.
+/// One fall from a stumble, which works on any server, and one from a push if the arena can push.
 fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
     if arena.can_push() {
@@ -109,7 +109,7 @@ fn fall(
     }
 }
 
-/// Falls until the robot is about to play `file`. Candidates go on from that moment.
+/// Makes the robot fall until it is about to play `file`. Candidates go on from that state.
 fn prepare(
     file: &str,
     setup: &Setup,
@@ -194,7 +194,7 @@ impl Fall {
             fall.has_fallen |= fall.tracker.watch(&arena.advance()?.torso) == Some(Event::Fell);
         }
         fall.attempts_before = arena.skills().recovery.attempts;
-        // It must be fit to walk as soon as it is up.
+        // Walking off at once tests the hand-over from the get-up to the gait.
         arena
             .skills()
             .go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
@@ -229,7 +229,7 @@ impl Fall {
         Ok(())
     }
 
-    /// One get-up, which a roll off the side may come before.
+    /// Whether there has been only one get-up, not counting a roll off the side before it.
     fn is_first_try(&self) -> bool {
         matches!(self.motions[..], [] | [_] | [Lying::Side(_), Lying::Front | Lying::Back])
     }

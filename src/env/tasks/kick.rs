@@ -96,14 +96,15 @@ pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) ->
 const WALK_UP_LIMIT: f64 = 10.0;
 /// A robot that is still up this long after its kick has kept its balance, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.8;
-/// A kick is a success if the ball goes this far, and no farther off its line.
+/// A successful kick goes at least so many metres, within this angle of its line.
 const SHORTEST_KICK: f64 = 1.0;
 const WIDEST_KICK: f64 = 15_f64.to_radians();
-/// In `reach_m`, a metre to the side costs this many.
+/// `reach_m` is the distance along the line, less this many times the distance beside it.
 const SIDEWAYS_COST: f64 = 2.0;
 
-/// `strike_s` runs from the first distance to the ball, in metres, until the ball has gone the second.
+/// `strike_s` starts when the torso is this near to the ball, in metres.
 const STRIKING_RANGE: f64 = 0.5;
+/// It ends when the ball has moved this far, in metres.
 const STRUCK_DISTANCE: f64 = 0.1;
 
 /// The longest kick, and then one over a distance on request if the robot has learned that.
@@ -193,7 +194,7 @@ fn follow(
     mut ball: Vec2<Field>,
     path: &mut Vec<Vec3<Field>>,
 ) -> Result<Vec2<Field>> {
-    // Monitors are not told of moves under 5 mm, so single frames would not do.
+    // A monitor is not told of moves under 5 mm, so the speed is taken over several frames.
     const STRIDE_SECONDS: f64 = 0.4;
     for _ in 0..(12.0 / STRIDE_SECONDS) as usize {
         let before = ball;

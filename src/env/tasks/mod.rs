@@ -9,5 +9,3 @@ pub mod own;
 pub mod score;
 pub mod sprint;
 pub mod walk;
-
-pub use super::stumble::stumble;

@@ -19,8 +19,13 @@ pub fn task(name: &'static str, drill: Box<dyn AnyDrill>) -> Task {
     let measures = Vec::from_iter(terms.iter().map(|&term| (term, Summary::Median)).chain(common));
     let weights = Weights::ones(terms);
     let tuning = Tuning::new(&[name], include_str!("../../../tuning/own.toml"));
-    let training =
-        Training { drill: drill.clone(), defaults: "", weights: weights.clone(), objective: None };
+    let training = Training {
+        drill: drill.clone(),
+        drill_resets: false,
+        defaults: "",
+        weights: weights.clone(),
+        objective: None,
+    };
     Task::new(name, &measures, 20, move |arena, _, rng| episode(drill.as_ref(), arena, rng))
         .tuned(Tuning { weights, ..tuning })
         .trained(training)

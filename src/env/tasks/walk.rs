@@ -61,12 +61,13 @@ pub fn task() -> Task {
 
 /// More than any gait can do, in m/s and rad/s.
 const FLAT_OUT: f64 = 10.0;
-/// After so many seconds a robot has missed its target.
+/// Time limits for reaching a pose and for getting ready to kick, in seconds.
 const ARRIVAL_LIMIT: f64 = 5.0;
 const WALK_UP_LIMIT: f64 = 6.0;
-/// What is left of the way then counts at this speed, in m/s.
+/// Any distance that is left then is added to the time at this speed, in m/s.
 const CRAWL: f64 = 0.2;
-/// So high a power mean is near to the worst tilt, which warns of falls that a trial seldom sees.
+/// `lurch_deg` is a power mean of the tilt with this exponent, so it is close to the worst tilt.
+/// It predicts falls, which are too rare for one episode to measure.
 const LURCH_POWER: i32 = 6;
 const SECONDS_BETWEEN_PUSHES: f64 = 2.0;
 
@@ -83,11 +84,12 @@ struct Course<'a> {
     measures: Measures,
     ball: Vec2<Field>,
     has_self_collision: bool,
-    /// The sum of the squared turns of the torso's axis from frame to frame, and their number.
-    wobble: (f64, f64),
+    /// The sum of the squared angles between the torso's axis in one frame and the next.
+    wobble: f64,
+    frames: f64,
     /// The sum of the torso's tilts, each to the power of [`LURCH_POWER`].
     lurch: f64,
-    /// A robot may well lurch for some frames after a push.
+    /// Frames after a push in which the tilt is not counted.
     excused_frames: usize,
 }
 
@@ -106,7 +108,8 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
         measures: Measures::default(),
         ball,
         has_self_collision: false,
-        wobble: (0.0, 0.0),
+        wobble: 0.0,
+        frames: 0.0,
         lurch: 0.0,
         excused_frames: 0,
     };
@@ -140,11 +143,11 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
     course.measures.add("random_target_falls", falls(&course) - earlier_falls);
     course.walk_up(rng)?;
 
-    let Course { mut measures, has_self_collision, wobble, lurch, .. } = course;
+    let Course { mut measures, has_self_collision, wobble, lurch, frames, .. } = course;
     measures.add("self_collisions", has_self_collision);
     measures.add("success_rate", !has_self_collision && measures.get("falls") == Some(0.0));
-    measures.add("wobble_deg", (wobble.0 / wobble.1).sqrt().to_degrees());
-    measures.add("lurch_deg", (lurch / wobble.1).powf(1.0 / f64::from(LURCH_POWER)).to_degrees());
+    measures.add("wobble_deg", (wobble / frames).sqrt().to_degrees());
+    measures.add("lurch_deg", (lurch / frames).powf(1.0 / f64::from(LURCH_POWER)).to_degrees());
     Ok(measures)
 }
 
@@ -164,7 +167,8 @@ impl Course<'_> {
         }
         self.has_self_collision |= self.truth.has_self_collision;
         let turn = (before.torso.inverse() * self.truth.torso).uprightness();
-        self.wobble = (self.wobble.0 + 2.0 * (1.0 - turn), self.wobble.1 + 1.0);
+        self.wobble += 2.0 * (1.0 - turn);
+        self.frames += 1.0;
         self.excused_frames = self.excused_frames.saturating_sub(1);
         if self.excused_frames == 0 {
             self.lurch += self.truth.torso.uprightness().clamp(0.9, 1.0).acos().powi(LURCH_POWER);
@@ -219,7 +223,7 @@ impl Course<'_> {
         Pose { position, heading: wrap_angle(self.pose().heading + rng.random_range(-PI..PI)) }
     }
 
-    /// Makes for a far target, which is taken away before it is reached. Returns the progress, in m/s.
+    /// Heads for a far target for a few seconds. Returns the speed towards it, in m/s.
     fn chase(&mut self, push: f64, rng: &mut Pcg64Mcg) -> Result<f64> {
         let (target, seconds) = (self.target(6.0, rng), rng.random_range(0.8..3.6));
         let distance = self.pose().position.distance(target.position);
@@ -248,7 +252,7 @@ impl Course<'_> {
         let target = self.target(rng.random_range(0.2..1.5), rng);
         self.arena.skills().go_to(target);
         let mut seconds = 0.0;
-        // It stands for a moment, to show that it can.
+        // It must also stay at rest for a moment.
         let mut standing = 0.0;
         while seconds < ARRIVAL_LIMIT && standing < 0.3 {
             self.measures.add("random_target_s", FRAME_SECONDS);
@@ -263,7 +267,7 @@ impl Course<'_> {
         Ok(seconds + (self.pose().position.distance(target.position) - 0.1).max(0.0) / CRAWL)
     }
 
-    /// Gets ready to kick a near ball, which takes the most exact steps of all.
+    /// Approaches a near ball until a kick begins, which tests the precision of the steps.
     fn walk_up(&mut self, rng: &mut Pcg64Mcg) -> Result<()> {
         self.ball = self
             .pose()

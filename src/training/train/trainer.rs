@@ -117,6 +117,7 @@ impl Trainer {
         let episodes = EpisodeConfig {
             policy: self.task.name,
             drill: self.training.drill.clone(),
+            drill_resets: self.training.drill_resets,
             setup: self.trained_setup(),
             level: ((updates + 1) as f64 / (config.curriculum_updates + 1) as f64).min(1.0),
             retries: config.retries,

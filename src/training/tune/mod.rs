@@ -8,9 +8,10 @@ mod config;
 mod keyframes;
 mod motions;
 mod space;
+pub mod team;
 mod tuner;
 
 pub use checkpoint::Checkpoint;
-pub use config::TuningConfig;
+pub use config::{Choice, TuningConfig};
 pub use motions::MotionProblem;
 pub use tuner::{Problem, Tuner};

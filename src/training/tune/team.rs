@@ -1,0 +1,138 @@
+//! Tuning a team file's parameters in games against given opponents.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rabona_protocol::Side;
+
+use super::checkpoint::Checkpoint;
+use super::config::TuningConfig;
+use super::space::Searchable;
+use super::tuner::Problem;
+use crate::document::FileError;
+use crate::env::measures::{Measures, Summary};
+use crate::env::task::Prepared;
+use crate::env::weights::Weights;
+use crate::motion::parameter::Parameter;
+use crate::team::Team;
+use crate::team::file::{FILE_NAME, TeamFile};
+use crate::training::comparison::Comparison;
+use crate::training::eval::Evaluation;
+use crate::training::output::Output;
+
+const GOAL_DIFFERENCE: &str = "goal_difference";
+pub const MEASURES: &[(&str, Summary)] = &[
+    (GOAL_DIFFERENCE, Summary::Mean),
+    ("goals_for", Summary::Mean),
+    ("goals_against", Summary::Mean),
+    ("shot_difference", Summary::Mean),
+    ("possession", Summary::Mean),
+    ("territory", Summary::Mean),
+    ("foul_difference", Summary::Mean),
+    ("falls", Summary::Mean),
+];
+/// The result and the start each play so many games for the verdict.
+const VERDICT_GAMES: u32 = 24;
+
+/// One side's share of a game's statistics.
+#[derive(Clone, Copy, Debug)]
+pub struct SideResult {
+    pub goals: u32,
+    pub shots_on_target: u32,
+    pub fouls: u32,
+    pub falls: u32,
+    /// The shares of open play with the ball, and with the ball in the other side's half.
+    pub possession: f64,
+    pub attacking_share: f64,
+}
+
+/// Plays a game from a seed, with our team on the given side, and returns left's and right's result.
+pub type PlayGame = dyn Fn(Team, Side, u64) -> Result<[SideResult; 2]> + Send + Sync;
+
+pub struct TeamProblem {
+    pub start: TeamFile,
+    pub play: Arc<PlayGame>,
+}
+
+impl TeamProblem {
+    /// The name of the one search in a checkpoint.
+    pub const FILE: &str = "team";
+
+    pub fn default_config() -> Result<TuningConfig, FileError> {
+        TuningConfig::new(include_str!("../../../tuning/team.toml"), &Weights::default(), MEASURES)
+    }
+
+    /// Every parameter's value, for a checkpoint to tell whether the team file has changed.
+    pub fn values(file: &TeamFile) -> BTreeMap<String, String> {
+        let mut file = file.clone();
+        file.parameters().into_iter().map(|(name, each)| (name, each.get().to_string())).collect()
+    }
+
+    pub fn result_path(output: &Output) -> PathBuf {
+        output.folder.join(FILE_NAME)
+    }
+}
+
+fn game(play: &PlayGame, file: &TeamFile, seed: u64) -> Result<Measures> {
+    let side = Side::BOTH[(seed % 2) as usize];
+    let results = play(file.team(), side, seed / 2)?;
+    let (ours, theirs, mut measures) =
+        (results[side], results[side.opponent()], Measures::default());
+    let difference =
+        |count: fn(SideResult) -> u32| f64::from(count(ours)) - f64::from(count(theirs));
+    measures.add(GOAL_DIFFERENCE, difference(|side| side.goals));
+    measures.add("goals_for", ours.goals);
+    measures.add("goals_against", theirs.goals);
+    measures.add("shot_difference", difference(|side| side.shots_on_target));
+    measures.add("possession", ours.possession);
+    measures.add("territory", ours.attacking_share - theirs.attacking_share);
+    measures.add("foul_difference", difference(|side| side.fouls));
+    measures.add("falls", ours.falls);
+    Ok(measures)
+}
+
+impl Searchable for TeamFile {
+    fn visit(&mut self, _: &str, visitor: &mut dyn FnMut(String, Parameter<'_>)) {
+        self.parameters().into_iter().for_each(|(name, parameter)| visitor(name, parameter));
+    }
+}
+
+impl Problem for TeamProblem {
+    type Candidate = TeamFile;
+
+    fn title(&self) -> String {
+        format!("team {}", self.start.team().name())
+    }
+
+    fn start(&self) -> &TeamFile {
+        &self.start
+    }
+
+    fn prepare(
+        &self,
+        _: &str,
+        _: &TeamFile,
+        _: &Checkpoint,
+        seed: u64,
+    ) -> Result<Prepared<TeamFile>> {
+        let play = self.play.clone();
+        Ok(Arc::new(move |candidate| game(play.as_ref(), candidate, seed)))
+    }
+
+    fn write(&self, result: &TeamFile, _: &Checkpoint, output: &Output) -> Result<()> {
+        result.write(&Self::result_path(output))
+    }
+
+    /// The verdict is on goals alone, whatever has guided the search.
+    fn compare(&self, result: &TeamFile, _: &Checkpoint, seed: u64) -> Result<Comparison> {
+        let evaluate = |file| {
+            Evaluation::play(MEASURES, VERDICT_GAMES, seed, |seed| {
+                game(self.play.as_ref(), file, seed)
+            })
+        };
+        let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0)]);
+        Ok(Comparison::new(evaluate(&self.start)?, evaluate(result)?, weights))
+    }
+}
