@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::command::{RABONA, Scratch, figure};
+use crate::command::{RABONA, Scratch, figure, serve_command};
 
 fn run(example: &str, line: &str, more: &[&str]) -> String {
     let program = Path::new(RABONA).with_file_name("examples").join(example);
@@ -31,15 +31,10 @@ fn the_example_teams_score_against_the_random_one() {
 #[test]
 fn a_new_skill_is_trained_and_then_played() {
     let scratch = Scratch::new();
-    let quick = "layers = [32, 16]\nnoise = 0.2\ntwins = 8\ndecisions = 1024\nminibatch = 128\n\
-                 horizon = 0.25\ndivergence = 0.08\ncritic_rate = 0.002\n";
-    let task = scratch.write("quick.toml", quick);
-    let [before, after] = ["1", "50"].map(|updates| {
-        let out = scratch.path(updates);
-        run("duck", "train duck --type 4 --updates", &[updates, "--task", &task, "--out", &out]);
-        json("duck", "eval duck --type 4 --trials 4 --motions", &[&out])
-    });
-    let out = scratch.path("50");
+    let out = scratch.path("ducks");
+    run("duck", "train duck --type 4 --updates 40 --out", &[&out]);
+    let [before, after] =
+        [&[][..], &["--motions", &out]].map(|more| json("duck", "eval duck --type 4", more));
     assert!(figure(&after, "lowness") > 1.15 * figure(&before, "lowness"), "{before} {after}");
     assert_eq!(json("duck", "match --seconds 10 --motions", &[&out])["left"]["players"], 11);
 }
@@ -53,4 +48,23 @@ fn a_motion_is_tuned_for_a_drill_of_ones_own() {
     let [before, after] =
         [start, out].map(|folder| json("reach", "eval reach --motions", &[&folder]));
     assert!(figure(&after, "lunge_cm") > figure(&before, "lunge_cm") + 2.0, "{before} {after}");
+}
+
+#[test]
+fn a_task_for_two_robots_is_trained_and_evaluated_on_the_twin_and_over_tcp() {
+    let scratch = Scratch::new();
+    let quick = "layers = [32, 16]\naction_std = 0.2\nnum_envs = 4\nbatch_size = 1024\n\
+                 minibatch_size = 128\ntarget_kl = 0.08\ncritic_learning_rate = 0.002\n";
+    let (task, out) = (scratch.write("quick.toml", quick), scratch.path("out"));
+    let line = "train side_by_side --type 4 --updates 60";
+    let report = json("side_by_side", line, &["--task", &task, "--out", &out]);
+    assert!(report["gain_over_before"]["ci95"][0].as_f64() > Some(0.0), "{report}");
+
+    // Without the policy, both just walk to their poses.
+    let line = "eval side_by_side --type 4 --episodes 2";
+    let [twin, server] =
+        [&[][..], &["--server", &serve_command()]].map(|more| json("side_by_side", line, more));
+    for walked in [twin, server] {
+        assert!(figure(&walked, "progress") > 6.0 && figure(&walked, "falls") == 0.0, "{walked}");
+    }
 }

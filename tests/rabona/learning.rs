@@ -4,9 +4,9 @@ use rabona::kinematics::{Pose, RobotType, Vec2};
 use rabona::{Goal, Motions, Twist};
 
 use crate::command::{Running, Scratch, eventually, fails, figure, json, rabona, succeeds};
-use crate::scrimmage::{Scrimmage, once};
+use crate::solo::{once, pose, solo};
 
-const SMALL: &str = "twins = 4\ndecisions = 256\nminibatch = 64\nlayers = [16, 8]\n";
+const SMALL: &str = "num_envs = 4\nbatch_size = 256\nminibatch_size = 64\nlayers = [16, 8]\n";
 const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 
 /// The types for which learned skills ship.
@@ -45,17 +45,14 @@ fn the_striker_kicks_over_the_distance_that_is_asked() {
 }
 
 #[test]
-fn the_learned_dribble_is_fast() {
+fn the_learned_dribble_is_fast_and_keeps_the_ball_round_a_corner() {
     for robot_type in learners() {
-        let dribble = json(&format!("eval dribble --trials 20 --type {robot_type}"), &[]);
-        assert!(figure(&dribble, "forward_m_s") >= 1.3, "{dribble}");
+        let dribble = json(&format!("eval dribble --episodes 100 --type {robot_type}"), &[]);
+        assert!(
+            figure(&dribble, "forward_m_s") >= 1.3 && figure(&dribble, "success_rate") >= 0.7,
+            "{dribble}"
+        );
     }
-}
-
-#[test]
-fn the_striker_keeps_the_ball_round_a_corner() {
-    let dribble = json("eval dribble --trials 20 --type 4", &[]);
-    assert!(figure(&dribble, "success_rate") >= 0.7, "{dribble}");
 }
 
 #[test]
@@ -74,23 +71,22 @@ fn a_learned_walk_keeps_to_a_velocity_and_a_run_to_a_speed_limit() {
     for (robot_type, (order, [x, y])) in
         [0, 2, 4].into_iter().flat_map(|robot_type| orders.map(|order| (robot_type, order)))
     {
-        let mut scrimmage =
-            Scrimmage::solo(RobotType::ALL[robot_type], Pose::new(-8.0, 0.0, 0.0), once(order));
-        scrimmage.run(3.0);
-        let before = scrimmage.pose(0).position;
-        scrimmage.run(3.0);
-        let velocity = (scrimmage.pose(0).position - before) / 3.0;
+        let mut scenario = solo(RobotType::ALL[robot_type], Pose::new(-8.0, 0.0, 0.0), once(order));
+        scenario.run(3.0);
+        let before = pose(&scenario).position;
+        scenario.run(3.0);
+        let velocity = (pose(&scenario).position - before) / 3.0;
         assert!(velocity.distance(Vec2::new(x, y)) < 0.15, "type {robot_type}: {velocity:?}");
     }
 }
 
 #[test]
 fn a_skill_that_was_never_learned_just_goes_to_its_pose() {
-    let pose = Pose::new(-7.0, 1.0, 0.0);
-    let order = once(move |skills| skills.perform("juggle", Goal::default().with_pose(pose)));
-    let mut scrimmage = Scrimmage::solo(RobotType::ALL[4], Pose::new(-8.0, 0.0, 0.0), order);
-    scrimmage.run(5.0);
-    assert!(scrimmage.pose(0).position.distance(pose.position) < 0.15);
+    let goal = Pose::new(-7.0, 1.0, 0.0);
+    let order = once(move |skills| skills.perform("juggle", Goal::default().with_pose(goal)));
+    let mut scenario = solo(RobotType::ALL[4], Pose::new(-8.0, 0.0, 0.0), order);
+    scenario.run(5.0);
+    assert!(pose(&scenario).position.distance(goal.position) < 0.15);
 }
 
 #[test]
@@ -102,7 +98,7 @@ fn a_tuned_walk_takes_the_place_of_the_shipped_policies_of_its_type() {
     };
     assert_eq!(report("type0/walk.toml")["gait"], "learned");
     let tuned = report("type4/walk.toml");
-    assert!(tuned["gait"] == "ik" && figure(&tuned, "forward_m_s") < 0.8, "{tuned}");
+    assert!(tuned["gait"] == "ik" && figure(&tuned, "forward_m_s") < 0.7, "{tuned}");
     fails(
         "eval walk --type 4 --gait learned --motions",
         &[&scratch.path("")],
@@ -153,7 +149,7 @@ fn training_writes_a_policy_that_plays_and_does_not_depend_on_the_jobs() {
         let line = format!("train sprint --type 1 --updates 20 --jobs {jobs}");
         succeeds(&line, &["--task", &task, "--out", &scratch.path(jobs)])
     };
-    let figures = |report: String| report.lines().skip(1).take(9).collect::<String>();
+    let figures = |report: String| report.lines().skip(1).take(12).collect::<String>();
     assert_eq!(figures(train("1")), figures(train("3")));
     assert!(scratch.read("1/train-sprint-type1.csv").starts_with("updates,seconds,score"));
     assert!(

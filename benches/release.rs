@@ -1,0 +1,167 @@
+//! This checkout's speed and memory beside an earlier release's, in one run on Linux.
+//!
+//! ```sh
+//! git worktree add ../first 9b58b17
+//! RABONA_RELEASE=../first cargo bench --bench release            # a few minutes
+//! RABONA_RELEASE=../first cargo bench --bench release -- sprint  # also learns sprints; half an hour
+//! ```
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::Parade;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use serde_json::Value;
+
+const UPDATES: f64 = 30.0;
+const SAMPLES_PER_UPDATE: f64 = 16384.0;
+const SPRINT_SPEED: f64 = 2.3;
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a finished command has used.
+struct Usage {
+    cpu_seconds: f64,
+    wall_seconds: f64,
+    /// Its resident memory in MB, half way through and at the most.
+    halfway_memory: f64,
+    peak_memory: f64,
+}
+
+fn spawn(binary: &Path, line: &str) -> Child {
+    let mut command = Command::new(binary);
+    command.args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+fn children_cpu_seconds() -> f64 {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+    (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+}
+
+/// The highest resident memory so far, in MB.
+fn peak_memory(process: &Child) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+}
+
+fn run(binary: &Path, line: &str) -> Usage {
+    let (started, cpu_before) = (Instant::now(), children_cpu_seconds());
+    let (mut process, mut memory) = (spawn(binary, line), Vec::new());
+    while process.try_wait().unwrap().is_none() {
+        memory.extend(peak_memory(&process));
+        std::thread::sleep(POLL_INTERVAL / 10);
+    }
+    assert!(process.wait().unwrap().success(), "{line}");
+    Usage {
+        cpu_seconds: children_cpu_seconds() - cpu_before,
+        wall_seconds: started.elapsed().as_secs_f64(),
+        halfway_memory: memory[memory.len() / 2],
+        peak_memory: memory[memory.len() - 1],
+    }
+}
+
+fn checkpoint(out: &Path) -> Option<Value> {
+    let bytes = std::fs::read(out.join("train-sprint-type4.checkpoint.json")).ok()?;
+    serde_json::from_slice(&bytes).ok()
+}
+
+/// A short training run with the first release's settings. The times are those of the updates
+/// alone, without the final evaluation.
+fn train(binary: &Path, jobs: u32) -> Usage {
+    let (folder, settings) = (tempfile::tempdir().unwrap(), "tests/fixtures/tasks-1/sprint.toml");
+    let out = folder.path().display();
+    let line = format!("train sprint --type 4 --updates {UPDATES} --task {settings}");
+    let usage = run(binary, &format!("{line} --jobs {jobs} --out {out}"));
+    let state = checkpoint(folder.path()).unwrap();
+    let [cpu_seconds, wall_seconds] =
+        ["cpu_seconds", "seconds"].map(|key| state[key].as_f64().unwrap());
+    Usage { cpu_seconds, wall_seconds, ..usage }
+}
+
+/// The CPU seconds after which a run with the binary's own defaults has first saved a sprint that
+/// is fast enough. It gives up after `patience`, and then returns infinity.
+fn seconds_to_sprint(binary: &Path, seed: u32, patience: f64) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, policy) = (folder.path().display(), folder.path().join("type4/sprint.safetensors"));
+    let line = format!("train sprint --type 4 --updates 5000 --jobs 1 --seed {seed} --out {out}");
+    let (mut training, mut judged) = (spawn(binary, &line), None);
+    let seconds = loop {
+        std::thread::sleep(POLL_INTERVAL);
+        let saved = policy.metadata().and_then(|file| file.modified()).ok();
+        if std::mem::replace(&mut judged, saved) == saved {
+            continue;
+        }
+        let seconds = checkpoint(folder.path()).unwrap()["cpu_seconds"].as_f64().unwrap();
+        let eval = format!("eval sprint --type 4 --trials 12 --jobs 1 --json --motions {out}");
+        let report = Command::new(binary).args(eval.split(' ')).output().unwrap().stdout;
+        let speed = serde_json::from_slice::<Value>(&report).unwrap()["forward_m_s"].as_f64();
+        match (speed >= Some(SPRINT_SPEED), seconds > patience) {
+            (true, _) => break seconds,
+            (false, true) => break f64::INFINITY,
+            (false, false) => {}
+        }
+    };
+    training.kill().and_then(|()| training.wait()).unwrap();
+    seconds
+}
+
+/// The release's own benchmark of a step, in µs. This also builds its binary.
+fn release_step(checkout: &Path) -> f64 {
+    let mut bench = Command::new("cargo");
+    bench.args(["bench", "--locked", "--bench", "beside"]).current_dir(checkout);
+    let report = bench.env_remove("RABONA_SERVER").env_remove("CARGO_TARGET_DIR").output().unwrap();
+    let report = String::from_utf8(report.stdout).unwrap();
+    let row = report.lines().find_map(|line| line.strip_prefix("one walking robot, a step"));
+    row.expect("its benchmark ran").split_whitespace().next().unwrap().parse().unwrap()
+}
+
+/// Ours, measured in the same way.
+fn our_step() -> f64 {
+    const CYCLES: usize = 5000;
+    const REPLAYS: usize = 20;
+    let parade = Parade::rehearse(1, CYCLES);
+    let started = Instant::now();
+    (0..REPLAYS).for_each(|_| parade.replay());
+    1e6 * started.elapsed().as_secs_f64() / (REPLAYS * CYCLES) as f64
+}
+
+fn row(what: &str, [ours, theirs]: [f64; 2]) {
+    println!("{what:<52}{ours:>10.2}{theirs:>10.2}{:>8.2}", theirs / ours);
+}
+
+fn main() {
+    let Some(checkout) = std::env::var_os("RABONA_RELEASE").map(PathBuf::from) else {
+        return println!("Set RABONA_RELEASE to a checkout of the release to compare with.");
+    };
+    let binaries = [env!("CARGO_BIN_EXE_rabona").into(), checkout.join("target/release/rabona")];
+    let theirs = release_step(&checkout);
+    println!("{:<52}{:>10}{:>10}{:>8}", "", "ours", "release", "ratio");
+    row("a step with one walking robot, us", [our_step(), theirs]);
+
+    let matches = binaries.each_ref().map(|binary| run(binary, "match --seconds 600 --jobs 1"));
+    row("a match of eleven a side, CPU s", matches.each_ref().map(|usage| usage.cpu_seconds));
+    row("  its memory half way, MB", matches.each_ref().map(|usage| usage.halfway_memory));
+    row("  its peak memory, MB", matches.each_ref().map(|usage| usage.peak_memory));
+
+    let runs = binaries.each_ref().map(|binary| train(binary, 1));
+    let per_sample = |usage: &Usage| 1e6 * usage.cpu_seconds / UPDATES / SAMPLES_PER_UPDATE;
+    row("a sample of `train sprint`, CPU us", runs.each_ref().map(per_sample));
+    row("  its memory half way, MB", runs.each_ref().map(|usage| usage.halfway_memory));
+    row("  its peak memory, MB", runs.each_ref().map(|usage| usage.peak_memory));
+    let speed_up = runs[0].wall_seconds / train(&binaries[0], 2).wall_seconds;
+    println!("{:<52}{speed_up:>10.2}", "  its speed with --jobs 2, over --jobs 1");
+
+    if std::env::args().any(|argument| argument == "sprint") {
+        let patience =
+            std::env::var("RABONA_PATIENCE").map_or(1800.0, |text| text.parse().unwrap());
+        for seed in 1..=3 {
+            let seconds =
+                binaries.each_ref().map(|binary| seconds_to_sprint(binary, seed, patience));
+            row(&format!("from nothing to {SPRINT_SPEED} m/s with seed {seed}, CPU s"), seconds);
+        }
+    }
+}
