@@ -15,9 +15,12 @@ use super::history::History;
 use super::http::announce;
 use super::report::Report;
 use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::util::interrupt;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=100.0;
 const MAX_QUEUED_ORDERS: usize = 16;
+/// How often a paused game looks for Ctrl-C.
+const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 
 /// What the page may do to the game, and how it shows it.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -121,8 +124,11 @@ impl Live {
             state.report.watch(frame.time, snapshot);
         }
         (state.latest, state.mode) = (Some(frame), snapshot.mode);
-        let resumed = self.resumed.wait_while(state, |state| state.is_paused);
-        let mut state = resumed.unwrap_or_else(PoisonError::into_inner);
+        while state.is_paused {
+            interrupt::check()?;
+            let woken = self.resumed.wait_timeout(state, INTERRUPT_POLL);
+            state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
         let interval = if self.controls.speed { FRAME_SECONDS / state.speed } else { 0.0 };
         let due = (state.due + Duration::from_secs_f64(interval)).max(Instant::now());
         state.due = due;

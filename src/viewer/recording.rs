@@ -154,7 +154,9 @@ impl RecordingWriter {
 impl Drop for RecordingWriter {
     /// Keeps the last frames of a game that failed, and leaves no files if it never started.
     fn drop(&mut self) {
-        self.flush().ok();
+        if let Err(error) = self.flush() {
+            tracing::warn!("{error:#}");
+        }
         if self.bytes_written == 0 {
             for name in [FRAMES, INDEX] {
                 std::fs::remove_file(self.folder.join(name)).ok();

@@ -95,7 +95,7 @@ impl Telemetry {
 
     fn end(self, ending: Ending) -> Result<()> {
         self.live().into_iter().for_each(|live| live.end(ending));
-        self.writer.map_or(Ok(()), RecordingWriter::finish)
+        self.writer.filter(|_| ending == Ending::Finished).map_or(Ok(()), RecordingWriter::finish)
     }
 
     /// Shows a server's game until the server closes the connection.

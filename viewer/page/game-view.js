@@ -8,6 +8,8 @@ import { FIELD_OF_VIEW, Viewport } from "./viewport.js";
 
 /** A click picks the nearest robot within so many pixels. */
 const PICKING_PIXELS = 36;
+const BADGE_PIXELS = 18;
+const VIEW_HEIGHT_AT_ONE_METRE = 2 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** How quickly the following camera catches up, in 1/s. */
 const FOLLOWING_RATE = 4;
 /** The camera never lags farther behind its subject than this share of its distance. */
@@ -48,13 +50,13 @@ export class GameView {
     const { camera, orbit } = this.#viewport;
     const { length, width } = this.#outline.pitch;
     const reach = Math.max(width + 3, (length + 4) / camera.aspect);
-    const distance = reach / 2 / Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const distance = reach / VIEW_HEIGHT_AT_ONE_METRE;
     this.#isFollowing = name === "follow";
     orbit.target.set(0, name === "orbit" ? -2 : 0, this.#isFollowing ? 0.25 : 0);
     if (this.#isFollowing && this.#isCloseUp) camera.position.set(0.7, -1.3, 0.7);
     else if (this.#isFollowing) camera.position.set(0, -4.6, 2);
     else if (name === "top") camera.position.set(0, -0.01, distance);
-    else camera.position.set(0, -0.72 * distance, 0.46 * distance);
+    else camera.position.set(0, -0.85 * distance, 0.6 * distance);
   }
 
   /**
@@ -127,6 +129,7 @@ export class GameView {
     this.#ball.position
       .fromArray(frame.ball)
       .lerp(new THREE.Vector3(...next.ball), frame.mode === next.mode ? share : 0);
+    const badgeScale = (BADGE_PIXELS * VIEW_HEIGHT_AT_ONE_METRE) / Math.max(this.#viewport.canvas.clientHeight, 1);
     for (const { robot } of this.#players.values()) robot.visible = false;
     for (const player of frame.players) {
       const key = keyOf(player);
@@ -142,6 +145,7 @@ export class GameView {
       const { robot, badge } = shown;
       robot.visible = true;
       robot.pose(player, next.players.find((later) => keyOf(later) === key) ?? player, share);
+      badge.scale.setScalar(badgeScale);
       badge.position.copy(robot.torso.position).z += 0.24;
     }
   }

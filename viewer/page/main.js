@@ -113,7 +113,7 @@ function draw(now) {
   const moment = session.advance(seconds);
   last = { at: now, time: session.replay?.time ?? 0, feed: session.feed };
   if (moment) {
-    panels.show(moment.frame, picked, session.feed.isFinished);
+    panels.show(moment.frame, picked, session.feed === live && live.isFinished);
     fouls.show(session.report.events, moment.frame.time, now);
   }
   tabs.show(session.report);

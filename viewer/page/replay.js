@@ -35,11 +35,6 @@ export class ReplayFeed {
     return this.time > this.chunks.end - EPSILON;
   }
 
-  /** @returns {boolean} */
-  get isFinished() {
-    return this.isAtEnd && !this.chunks.cutShort;
-  }
-
   /** @returns {Notice | null} */
   get notice() {
     if (this.#loaded.get(this.#index())?.hasFailed) {

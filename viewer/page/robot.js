@@ -51,7 +51,6 @@ export function buildBadge({ side, unum }) {
   }
   const map = Object.assign(new THREE.CanvasTexture(canvas), { colorSpace: THREE.SRGBColorSpace });
   const badge = new THREE.Sprite(new THREE.SpriteMaterial({ map, sizeAttenuation: false, depthTest: false }));
-  badge.scale.setScalar(0.02);
   badge.center.set(0.5, -0.3);
   return badge;
 }

@@ -152,8 +152,6 @@ export interface Feed {
   readonly paused: boolean;
   readonly speed: number;
   readonly notice: Notice | null;
-  /** Whether the game's last frame is shown, and the game was played out. */
-  readonly isFinished: boolean;
   togglePause(): void;
   setSpeed(speed: number): void;
   /** Moves on by so many seconds of wall time. */

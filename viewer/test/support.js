@@ -96,6 +96,7 @@ export const isBlue = (red, green, blue) => blue > 130 && red < 0.4 * blue && gr
 
 /** Asserts that none of these elements covers another, and that the page needs no scrolling sideways. */
 export async function assertNoOverlap(page, selectors) {
+  await page.evaluate(() => scrollTo(0, 0));
   const boxes = await Promise.all(selectors.map((selector) => page.locator(selector).boundingBox()));
   const { width } = page.viewportSize();
   boxes.forEach((a, first) => {

@@ -8,6 +8,7 @@ import { plot } from "./plots.js";
 
 /** The claimed distance is tested once the draft has stayed the same for so long. */
 const CLAIM_DELAY_MILLISECONDS = 600;
+const CROSSBAR_HEIGHT = 0.8;
 const CLAIM_TONES = { holds: "good", understated: "note", overstated: "bad" };
 
 /** A kick's approach, its flight, and the test of the distance that it claims. */
@@ -106,5 +107,5 @@ function showFlight({ flight }) {
   const direction = `${Math.abs(degrees).toFixed(0)}\u00b0 to the ${degrees < 0 ? "right" : "left"}`;
   const outcome = distance < 0.05 ? "is not hit" : `goes ${distance.toFixed(1)} m, ${direction}`;
   write("flight-text", `Without a walk-up, the ball ${outcome}.`);
-  plot("flight", [{ points, colour: "#ff9a2e" }], (metres) => `${metres.toFixed(2)} m`);
+  plot("flight", [{ points, colour: "#ff9a2e" }], (metres) => `${metres.toFixed(1)} m`, CROSSBAR_HEIGHT);
 }

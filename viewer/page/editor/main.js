@@ -152,7 +152,8 @@ function showPose(preview) {
   const { draft, selected } = history;
   const angles = poseAt(draft, selected, joints, preview.startAngles);
   const [frame] = framesAt(preview, endTimes(draft)[selected]);
-  const rotation = previews.answered?.start === "standing" ? null : frame.rotation;
+  // Neither a kick nor a motion from the ground keeps a foot flat, so the twin says how the torso lies.
+  const rotation = previews.answered?.start === "standing" && !draft.approach ? null : frame.rotation;
   const collisions = preview.poseCollisions[selected] ?? [];
   poseView.draw({ angles, collisions, rotation, ball: kick.ball });
   sliders.show(draft.keyframes[selected], angles);

@@ -7,14 +7,15 @@ const COLOURS = ["#ffd84a", "#7fe3ff", "#ff8078", "#6fdc8c", "#e0a8ff", "#ffb066
 const RULE_COLOUR = "#384660";
 
 /**
- * Draws curves over x from 0, with the range of y written at the left.
+ * Draws curves over x from 0, with the range of y written at the right.
  * @param {string} id
  * @param {{points: Point[], colour: string, isDashed?: boolean}[]} curves
  * @param {(y: number) => string} label
+ * @param {number} [least] The range of y reaches at least this high.
  * @returns {(x: number, colour: string) => SVGLineElement} Adds a vertical line.
  */
-export function plot(id, curves, label) {
-  let [right, low, high] = [0.01, 0, 0.01];
+export function plot(id, curves, label, least = 1) {
+  let [right, low, high] = [0.01, 0, least];
   for (const [x, y] of curves.flatMap((curve) => curve.points)) {
     [right, low, high] = [Math.max(right, x), Math.min(low, y), Math.max(high, y)];
   }

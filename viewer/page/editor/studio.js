@@ -5,10 +5,23 @@ import { Robot } from "../robot.js";
 import { Viewport } from "../viewport.js";
 import { BalanceOverlay } from "./balance.js";
 
-/** The ground reaches past the longest kick, and has a line at every half metre. */
+/** The ground reaches past the longest kick, and has squares of half a metre. */
 const GROUND_METRES = 50;
 
-/** What both of the editor's pictures have: a ruled ground, a robot with its balance, and a ball. */
+/** @returns {THREE.Texture} */
+function buildCheckerboard() {
+  const pixels = [255, 200, 200, 255].flatMap((grey) => [grey, grey, grey, 255]);
+  const texture = new THREE.DataTexture(new Uint8Array(pixels), 2, 2);
+  texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
+  texture.repeat.setScalar(GROUND_METRES);
+  return Object.assign(texture, {
+    minFilter: THREE.NearestMipmapLinearFilter,
+    generateMipmaps: true,
+    needsUpdate: true,
+  });
+}
+
+/** What both of the editor's pictures have: a chequered ground, a robot with its balance, and a ball. */
 export class Studio extends Viewport {
   balance = new BalanceOverlay();
 
@@ -21,8 +34,8 @@ export class Studio extends Viewport {
     this.robot = new Robot(body, 0);
     this.robot.shadow.visible = false;
     this.ball = buildBall(ballRadius);
-    const grid = new THREE.GridHelper(GROUND_METRES, 2 * GROUND_METRES, 0x4f8a5a, 0x3b7046).rotateX(Math.PI / 2);
-    const ground = decal(new THREE.PlaneGeometry(GROUND_METRES, GROUND_METRES), 0x25552f, 0);
-    this.scene.add(ground, grid, this.robot, this.balance, this.ball);
+    const ground = decal(new THREE.PlaneGeometry(GROUND_METRES, GROUND_METRES), 0x2f6b3b, 0);
+    ground.material.map = buildCheckerboard();
+    this.scene.add(ground, this.robot, this.balance, this.ball);
   }
 }
