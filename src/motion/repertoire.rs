@@ -64,12 +64,14 @@ impl Repertoire {
         repertoire
     }
 
-    /// The same with the named keyframe motion as the kick that `Skills::kick` plays.
+    /// The same with the named keyframe motion as the kick that `Skills::kick` plays, if there is one.
     #[cfg(feature = "lab")]
     pub(crate) fn with_only_kick(&self, name: &str) -> Self {
         let mut repertoire = self.clone();
-        repertoire.displace_policies(KICK);
-        repertoire.keyframed.extend(self.motion(name).map(|kick| (KICK.to_owned(), kick.clone())));
+        if let Some(kick) = self.motion(name) {
+            repertoire.displace_policies(KICK);
+            repertoire.keyframed.insert(KICK.to_owned(), kick.clone());
+        }
         repertoire
     }
 

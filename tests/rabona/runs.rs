@@ -137,6 +137,9 @@ fn any_motion_is_evaluated_and_tuned_by_its_name() {
         &[&more[..], &["--out", &scratch.path("out")]].concat(),
     );
     assert!(scratch.read("out/type4/dud.toml").contains("\ndistance = 0"));
+    let line = "tune my_rise --posture back --type 4 --generations 1";
+    let report = json(line, &[&more[..], &["--out", &scratch.path("rise")]].concat());
+    assert_eq!(report["now"], report["before"]);
 }
 
 #[test]

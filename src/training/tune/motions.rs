@@ -121,6 +121,16 @@ impl Problem for MotionProblem {
         let before = self.as_played(&self.start, state)?;
         let after = self.as_played(&self.with_flight(result, state)?, state)?;
         let weights = state.config.weights.clone();
-        Comparison::of_motions(&self.task, &self.now, [&before, &after], weights, seed)
+        // A new kick competes with the type's own. Any other new motion has only its start to beat.
+        let is_new =
+            |name| before.motion(name).is_some() && self.now.repertoire.motion(name).is_none();
+        let now = match state.files().find(|name| is_new(name) && !self.tuning.is_kick) {
+            Some(name) => {
+                tracing::info!("no `{name}` plays now, so the verdict is against the run's start");
+                self.now.with(&before)
+            }
+            None => self.now.clone(),
+        };
+        Comparison::of_motions(&self.task, &now, [&before, &after], weights, seed)
     }
 }
