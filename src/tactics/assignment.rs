@@ -1,7 +1,7 @@
-//! Who goes where: the last arrives as soon as can be, and paths do not cross.
+//! Assigns players to places so that the last one arrives soonest and paths do not cross.
 //!
 //! This is the MMD+MSD² of SCRAM (MacAlpine, Price and Stone, AAAI 2015): of all assignments with
-//! the shortest longest way, the one with the least sum of squared ways.
+//! the smallest maximum distance, the one with the least sum of squared distances.
 
 use arrayvec::ArrayVec;
 use rabona_kinematics::Vec2;

@@ -19,20 +19,20 @@ const BOUNCE: f64 = 0.8;
 /// A slower impact does not bounce, in m/s.
 const LEAST_BOUNCE_SPEED: f64 = 0.8;
 const RESTING_SPEED: f64 = 0.02;
-/// What the model may miss over a cycle, in m/s: a little at rest, and a share of the speed.
+/// Process noise over a cycle: a constant in m/s, and a share of the speed.
 const VELOCITY_NOISE: f64 = 0.002;
 const RELATIVE_VELOCITY_NOISE: f64 = 0.02;
 /// Faster than any kick, in m/s.
 const TOP_SPEED: f64 = 20.0;
-/// For so long our own sighting is better than a team mate's word.
+/// Our own sighting is preferred to a team mate's report for this long.
 const TRUSTED_SECONDS: f64 = 0.3;
-/// A report may be this much older than what we know, in seconds, as vision comes only every 0.06.
+/// A report may be this much older than what we know, in seconds, as camera frames are up to 0.06 apart.
 const REPORT_SLACK: f64 = 0.06;
 const OUT_OF_SIGHT_SECONDS: f64 = 0.4;
 /// A slower ball is at rest, within the noise of a far sighting. In m/s.
 const LEAST_REPORTED_SPEED: f64 = 0.15;
 
-/// The ball's motion, with the model that carries it forward.
+/// The ball's state, with its motion model.
 #[derive(Clone, Copy, Debug, Default)]
 struct Flight {
     position: Vec3<Field>,
@@ -107,22 +107,22 @@ impl Ball {
         if is_grounded {
             point = point.xy().with_z(self.radius);
         }
-        let surprise = point - self.flight.position;
+        let innovation = point - self.flight.position;
         let spread = (self.covariance.m11 + noise * noise).sqrt();
-        if self.age > 0.5 && surprise.length() > 4.0 * noise
-            || surprise.length() > TOP_SPEED * self.age
+        if self.age > 0.5 && innovation.length() > 4.0 * noise
+            || innovation.length() > TOP_SPEED * self.age
         {
             // It was out of sight, or has been moved: only the next sighting can tell its velocity.
             self.flight = Flight { position: point, ..Flight::default() };
             self.covariance = matrix![noise * noise, 0.0; 0.0, 1.0];
         } else {
-            if surprise.length() > 4.0 * spread {
+            if innovation.length() > 4.0 * spread {
                 // It was struck at some time since the last sighting.
-                let speed = surprise.length() / self.age;
+                let speed = innovation.length() / self.age;
                 self.covariance +=
                     matrix![self.age * self.age, self.age; self.age, 2.0] * (speed * speed);
             }
-            self.correct(surprise, noise);
+            self.correct(innovation, noise);
         }
         if is_grounded && self.flight.velocity.z().abs() < LEAST_BOUNCE_SPEED {
             let Flight { position, velocity, .. } = self.flight;
@@ -135,7 +135,7 @@ impl Ball {
         (self.age, self.seconds_unseen) = (0.0, 0.0);
     }
 
-    /// Takes a team mate's word, which is `delay` seconds old, while we cannot see for ourselves.
+    /// Takes a team mate's report, which is `delay` seconds old, unless we see the ball ourselves.
     pub(super) fn hear(&mut self, report: &Report, delay: f64) {
         let age = report.ball_age + delay;
         if self.seconds_unseen < TRUSTED_SECONDS
@@ -165,10 +165,10 @@ impl Ball {
         self.age > OUT_OF_SIGHT_SECONDS
     }
 
-    fn correct(&mut self, surprise: Vec3<Field>, noise: f64) {
+    fn correct(&mut self, innovation: Vec3<Field>, noise: f64) {
         let gain = self.covariance.column(0) / (self.covariance.m11 + noise * noise);
-        self.flight.position += surprise * gain.x;
-        self.flight.velocity += surprise * gain.y;
+        self.flight.position += innovation * gain.x;
+        self.flight.velocity += innovation * gain.y;
         self.covariance -= gain * self.covariance.row(0);
     }
 

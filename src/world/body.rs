@@ -1,4 +1,4 @@
-//! What the robot feels of its own body.
+//! The robot's own sensors: joints, gyro, accelerometer and foot pressure.
 
 use nalgebra::Vector3;
 use rabona_kinematics::frames::{Sole, Torso};
@@ -7,9 +7,9 @@ use rabona_protocol::{FootPad, Percept};
 
 /// A foot that carries less than this does not hold the robot, in newtons.
 const LEAST_LOAD: f64 = 5.0;
-/// Readings past these come from a robot that has blown up, in rad/s and m/s².
-const FASTEST_SPIN: f64 = 200.0;
-const HARDEST_JOLT: f64 = 5000.0;
+/// Readings past these come from a robot whose simulation has diverged, in rad/s and m/s².
+const MAX_SPIN: f64 = 200.0;
+const MAX_ACCELERATION: f64 = 5000.0;
 
 /// The point where the robot stands on the ground, at two successive cycles.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +24,9 @@ pub struct Body {
     pub model: &'static Model,
     pub angles: Joints<f64>,
     pub spin: Vec3<Torso>,
-    /// Acceleration less gravity, one cycle old. Older servers send none.
-    pub felt: Option<Vec3<Torso>>,
-    /// What the left and the right foot carry, in newtons.
+    /// The accelerometer's reading, which is one cycle old. Older servers send none.
+    pub acceleration: Option<Vec3<Torso>>,
+    /// The force on the left and on the right foot, in newtons.
     pub loads: [f64; 2],
     pub foothold: Option<Foothold>,
 }
@@ -34,7 +34,7 @@ pub struct Body {
 impl Body {
     pub fn new(model: &'static Model) -> Self {
         let (angles, spin) = Default::default();
-        Self { model, angles, spin, felt: None, loads: [0.0; 2], foothold: None }
+        Self { model, angles, spin, acceleration: None, loads: [0.0; 2], foothold: None }
     }
 
     pub fn perceive(&mut self, percept: &Percept<'_>) {
@@ -43,8 +43,9 @@ impl Body {
             let angle = percept.angles[joint].filter(|angle| angle.abs() < std::f64::consts::TAU);
             self.angles[joint] = angle.unwrap_or(before[joint]);
         }
-        self.spin = percept.gyro.filter(|spin| spin.length() < FASTEST_SPIN).unwrap_or(self.spin);
-        self.felt = percept.accelerometer.filter(|felt| felt.length() < HARDEST_JOLT);
+        self.spin = percept.gyro.filter(|spin| spin.length() < MAX_SPIN).unwrap_or(self.spin);
+        self.acceleration =
+            percept.accelerometer.filter(|acceleration| acceleration.length() < MAX_ACCELERATION);
 
         let load_on =
             |pad: FootPad| percept.forces[pad as usize].map_or(0.0, |it| it.force.length());

@@ -1,4 +1,4 @@
-//! Where the camera really is. The server shifts each robot's by up to 5 mm on every axis.
+//! Calibrates the camera's position, which the server shifts by up to 5 mm on every axis.
 
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Head, Torso};
@@ -32,7 +32,7 @@ impl Camera {
                 let shift = seen.point() - torso_to_head.point(skeleton.pose(part.part()).origin());
                 if shift.length() < LARGEST_SHIFT {
                     self.sightings += 1;
-                    // Two made-up sightings of no shift keep the first real ones from counting too much.
+                    // A running mean, with a prior of zero that weighs as much as two sightings.
                     self.shift += (shift - self.shift) / f64::from(self.sightings + 2);
                 }
             }

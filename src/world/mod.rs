@@ -27,7 +27,7 @@ pub use radio::Intent;
 pub(crate) use radio::REPORT_INTERVAL;
 use radio::Report;
 
-/// One player's picture of the game, in its team's frame: the opponents' goal is at positive x.
+/// One player's model of the game, in its team's frame: the opponents' goal is at positive x.
 #[derive(Clone, Debug)]
 pub struct World {
     team: TeamName,
@@ -68,7 +68,7 @@ impl World {
         let now = percept.now.unwrap_or(self.now + CYCLE);
         // The server's clock is an `f32`, so single steps read 0.01 to 0.03 s.
         if (now - self.now).abs() > 2.5 * CYCLE {
-            self.localiser.doubt();
+            self.localiser.reset_covariance();
         }
         self.now = now;
         self.game.perceive(percept);
@@ -105,7 +105,7 @@ impl World {
         }
     }
 
-    /// Our news for the team, if it is our turn to tell them.
+    /// Our radio report, if it is our turn to send one.
     pub(crate) fn report(&self, intent: Intent) -> Option<Speech> {
         let turn = radio::turn_at(self.now);
         let is_new_turn = turn != radio::turn_at(self.now - CYCLE);
@@ -124,7 +124,7 @@ impl World {
         )
     }
 
-    /// Forgets what only held until the agent's answer.
+    /// Clears the message that the behaviour has now had the chance to read.
     pub(crate) fn end_cycle(&mut self) {
         self.heard = None;
     }
@@ -159,7 +159,7 @@ impl World {
         self.game.unum()
     }
 
-    /// Our body.
+    /// Our robot type.
     pub fn robot_type(&self) -> RobotType {
         self.robot_type
     }
@@ -175,7 +175,7 @@ impl World {
         self.localiser.is_localised()
     }
 
-    /// Where our torso is, in all six dimensions.
+    /// Our torso's position and orientation.
     pub fn torso(&self) -> Transform<Torso, Field> {
         self.localiser.torso()
     }
@@ -185,7 +185,7 @@ impl World {
         self.localiser.pose()
     }
 
-    /// How our torso moves over the ground, in m/s.
+    /// Our torso's horizontal velocity, in m/s.
     pub fn velocity(&self) -> Vec2<Ground> {
         Vec2::from_raw(self.localiser.velocity().xy().rotated(-self.pose().heading).raw())
     }
@@ -195,12 +195,12 @@ impl World {
         self.localiser.velocity().z()
     }
 
-    /// What one of our feet carries, in newtons.
+    /// The ground's force on one of our feet, in newtons.
     pub fn load(&self, foot: BodySide) -> f64 {
         self.body.loads[foot as usize]
     }
 
-    /// The unit vector against gravity.
+    /// The unit vector that points up, in our torso's frame.
     pub fn up(&self) -> Vec3<Torso> {
         self.localiser.up()
     }

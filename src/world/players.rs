@@ -10,11 +10,12 @@ use super::radio::{Intent, Report};
 const LOWEST_STANDING_HEAD: f64 = 0.3;
 /// A sighting from farther away is nonsense, in metres.
 const FARTHEST: f64 = 100.0;
-/// Velocities are averaged over so many seconds, and none is faster than this, in m/s.
+/// The time constant of the velocity's low-pass filter.
 const VELOCITY_SECONDS: f64 = 0.4;
+/// No robot is faster, in m/s.
 const TOP_SPEED: f64 = 4.0;
-/// An intent lapses when three of a team mate's turns have passed in silence.
-const CLAIM_SECONDS: f64 = 1.4;
+/// A team mate's intent expires after three missed reports.
+const INTENT_SECONDS: f64 = 1.4;
 
 /// Another robot, as we last saw it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +36,7 @@ pub struct Player {
     /// For a team mate, what it has lately reported that it means to do.
     pub intent: Intent,
     seconds_unheard: f64,
-    /// Whether the position is that of a hand or a foot, which say little of the velocity.
+    /// Whether the position is that of a hand or a foot, which is too noisy for a velocity.
     is_rough: bool,
 }
 
@@ -85,7 +86,7 @@ impl Players {
         for player in self.ours.iter_mut().chain(&mut self.theirs).flatten() {
             player.age += CYCLE;
             player.seconds_unheard += CYCLE;
-            if player.seconds_unheard > CLAIM_SECONDS {
+            if player.seconds_unheard > INTENT_SECONDS {
                 player.intent = Intent::Available;
             }
         }

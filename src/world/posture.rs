@@ -8,16 +8,18 @@ use rabona_protocol::CYCLE;
 
 use super::body::Body;
 
-/// Cosines of the torso's tilt. No step saves a robot past 45°, and past 65° it is on the ground.
-const FALLING_BELOW: f64 = 0.707;
-const UPRIGHT_ABOVE: f64 = 0.77;
-const LYING_BELOW: f64 = 0.42;
+/// No step saves a robot that tilts by more than 45°.
+const COS_FALLING_TILT: f64 = 0.707;
+/// It counts as upright again below 40°.
+const COS_UPRIGHT_TILT: f64 = 0.77;
+/// Past 65° it is on the ground.
+const COS_LYING_TILT: f64 = 0.42;
 /// A robot has landed once it has turned slower than this for [`SETTLING_SECONDS`], in rad/s.
 const SETTLED_SPIN: f64 = 1.5;
 const SETTLING_SECONDS: f64 = 0.05;
 /// A fall that lasts longer has ended on hands and knees, or on another robot.
 const LONGEST_FALL: f64 = 0.9;
-/// An upright torso whose feet carry nothing for this long, while something else does, sits.
+/// An upright robot that is not in free fall, yet has had no load on its feet for this long, sits.
 const SITTING_SECONDS: f64 = 1.5;
 
 /// Whether a robot stands, falls or lies.
@@ -27,7 +29,7 @@ pub enum Posture {
     /// On its feet.
     #[default]
     Upright,
-    /// Past saving, and not yet at rest.
+    /// Tilted too far to recover, and not yet at rest.
     Falling,
     /// On the ground.
     Down(Lying),
@@ -45,7 +47,7 @@ pub enum Lying {
 }
 
 impl Lying {
-    /// What is lowest on a robot for which gravity's opposite is `up`.
+    /// The side that faces down, given the up vector in the torso's frame.
     pub(crate) fn given(up: Vec3<Torso>) -> Self {
         // A robot that is half on its side can still roll either way.
         if up.y().abs() > 0.6 * up.x().abs() {
@@ -88,12 +90,12 @@ impl FallDetector {
         let count =
             |seconds: &mut f64, holds: bool| *seconds = if holds { *seconds + CYCLE } else { 0.0 };
         let threshold =
-            if self.posture == Posture::Upright { FALLING_BELOW } else { UPRIGHT_ABOVE };
+            if self.posture == Posture::Upright { COS_FALLING_TILT } else { COS_UPRIGHT_TILT };
         let is_tilted = up.z() < threshold;
         let is_still = body.spin.length() < SETTLED_SPIN;
-        let is_held_up = body.felt.is_some_and(|felt| felt.length() > 3.0);
+        let is_held_up = body.acceleration.is_some_and(|acceleration| acceleration.length() > 3.0);
         count(&mut self.seconds_tilted, is_tilted);
-        count(&mut self.seconds_still, is_still && up.z() < LYING_BELOW);
+        count(&mut self.seconds_still, is_still && up.z() < COS_LYING_TILT);
         count(&mut self.seconds_unloaded, !is_tilted && is_held_up && body.loads == [0.0; 2]);
 
         let has_landed =

@@ -1,4 +1,4 @@
-//! What team mates tell each other: in turns, in 20 characters that are safe on the wire.
+//! Team communication: players take turns to send a report in 20 characters.
 //!
 //! A message is one 128-bit number in base 88. A quarter of it is a checksum over the rest, the
 //! team's name and the turn, so an opponent's, a garbled or a repeated message fails.
@@ -36,7 +36,7 @@ pub enum Intent {
 const INTENTS: [Intent; 4] =
     [Intent::Available, Intent::OnBall, Intent::KeepingOff, Intent::Available];
 
-/// One player's news.
+/// What a player tells its team.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     pub pose: Pose<Field>,

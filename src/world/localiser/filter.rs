@@ -12,8 +12,8 @@ const POSITION: usize = 0;
 const ROTATION: usize = 3;
 const VELOCITY: usize = 6;
 
-/// What a cycle adds to each error's standard deviation. The inertial sensors are exact but for
-/// their rounding, so these are tiny.
+/// Process noise, as standard deviations for one cycle. They are tiny, as the inertial sensors have
+/// no error but their rounding.
 const POSITION_NOISE: f64 = 2e-4;
 const ROTATION_NOISE: f64 = 4e-5;
 const VELOCITY_NOISE: f64 = 1e-3;
@@ -21,7 +21,7 @@ const VELOCITY_NOISE_WITHOUT_ACCELEROMETER: f64 = 0.1;
 
 /// Measurements of the pose, linearised and summed in information form.
 #[derive(Clone, Debug, Default)]
-pub struct Evidence {
+pub struct Measurements {
     information: Matrix6<f64>,
     gradient: Vector6<f64>,
     /// The sum of the squared residuals, each in units of its noise.
@@ -31,7 +31,7 @@ pub struct Evidence {
     pub unmatched_lines: u32,
 }
 
-impl Evidence {
+impl Measurements {
     /// A point at `arm` from the torso lies `residual` farther along `direction` than predicted.
     pub fn add(
         &mut self,
@@ -63,7 +63,7 @@ impl Evidence {
 pub struct Filter {
     pub position: Vector3<f64>,
     pub rotation: UnitQuaternion<f64>,
-    /// Over the step before the last, as that is what the accelerometer has told of.
+    /// One cycle old, like the accelerometer's reading.
     pub velocity: Vector3<f64>,
     covariance: SMatrix<f64, 9, 9>,
 }
@@ -93,7 +93,7 @@ impl Default for Filter {
 }
 
 impl Filter {
-    /// A rough guess.
+    /// A filter with a wide covariance round this state.
     pub fn near(
         position: Vector3<f64>,
         rotation: UnitQuaternion<f64>,
@@ -107,11 +107,11 @@ impl Filter {
         }
     }
 
-    pub fn loosen(&mut self) {
+    pub fn reset_covariance(&mut self) {
         *self = Self::near(self.position, self.rotation, self.velocity);
     }
 
-    /// Starts afresh from a robot at rest that feels gravity's opposite at `up`, in torso axes.
+    /// Restarts at rest, tilted so that the accelerometer's reading `up` points up.
     pub fn level(&mut self, up: Vector3<f64>) {
         *self = Self::near(self.position, levelled(self.rotation, up), Vector3::zeros());
     }
@@ -122,20 +122,24 @@ impl Filter {
             && self.covariance.trace() < 1e9
     }
 
-    pub fn predict(&mut self, spin: Vector3<f64>, felt: Option<Vector3<f64>>) {
+    pub fn predict(&mut self, spin: Vector3<f64>, acceleration: Option<Vector3<f64>>) {
         let gravity = Vector3::z() * GRAVITY;
-        let noise =
-            if felt.is_some() { VELOCITY_NOISE } else { VELOCITY_NOISE_WITHOUT_ACCELEROMETER };
-        let felt = felt.map_or(gravity, |felt| self.rotation * felt);
-        let change = (felt - gravity) * CYCLE;
+        let noise = if acceleration.is_some() {
+            VELOCITY_NOISE
+        } else {
+            VELOCITY_NOISE_WITHOUT_ACCELEROMETER
+        };
+        let acceleration =
+            acceleration.map_or(gravity, |acceleration| self.rotation * acceleration);
+        let change = (acceleration - gravity) * CYCLE;
         self.velocity += change;
-        // The change belongs to the step before, which we had taken without it.
+        // The reading is one cycle late, so the previous cycle's motion is corrected too.
         self.position += (self.velocity + change) * CYCLE;
         // The server's own integration step, so nothing drifts.
         let turn = Quaternion::from_parts(1.0, spin * (CYCLE / 2.0));
         self.rotation = UnitQuaternion::new_normalize(self.rotation.into_inner() * turn);
 
-        let velocity_per_rotation = (felt * -CYCLE).cross_matrix();
+        let velocity_per_rotation = (acceleration * -CYCLE).cross_matrix();
         for _ in 0..2 {
             let covariance = &mut self.covariance;
             let moved = covariance.fixed_columns::<3>(VELOCITY) * CYCLE;
@@ -163,28 +167,29 @@ impl Filter {
         }
     }
 
-    /// Takes in the evidence, unless it is too far from the prediction to be noise.
-    pub fn correct_if_plausible(&mut self, evidence: &Evidence) -> bool {
+    /// The measurement update, unless a χ² gate rejects it.
+    pub fn correct_if_plausible(&mut self, measurements: &Measurements) -> bool {
         let mut corrected = self.clone();
-        let is_plausible = corrected.correct(evidence) < 30.0 + 4.0 * f64::from(evidence.rows);
+        let is_plausible =
+            corrected.correct(measurements) < 30.0 + 4.0 * f64::from(measurements.rows);
         if is_plausible {
             *self = corrected;
         }
         is_plausible
     }
 
-    /// Takes in the evidence, and returns the χ² of the surprise.
-    pub fn correct(&mut self, evidence: &Evidence) -> f64 {
+    /// The measurement update. Returns the χ² of the innovation.
+    pub fn correct(&mut self, measurements: &Measurements) -> f64 {
         let shared = self.covariance.fixed_columns::<6>(POSITION).into_owned();
         let spread = Matrix6::identity()
-            + product(&evidence.information, &shared.fixed_rows::<6>(POSITION).into_owned());
+            + product(&measurements.information, &shared.fixed_rows::<6>(POSITION).into_owned());
         let Some(inverse) = spread.try_inverse() else { return f64::INFINITY };
         let gain = product(&shared, &inverse);
-        self.covariance -= product(&product(&gain, &evidence.information), &shared.transpose());
+        self.covariance -= product(&product(&gain, &measurements.information), &shared.transpose());
         self.covariance = self.covariance.symmetric_part();
-        let error = product(&gain, &evidence.gradient);
+        let error = product(&gain, &measurements.gradient);
         self.shift(error);
-        evidence.cost - evidence.gradient.dot(&error.fixed_rows::<6>(POSITION))
+        measurements.cost - measurements.gradient.dot(&error.fixed_rows::<6>(POSITION))
     }
 
     fn shift(&mut self, error: SVector<f64, 9>) {

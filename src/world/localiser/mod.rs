@@ -1,4 +1,5 @@
-//! The torso's pose and velocity: gyro, accelerometer and legs carry it, and vision corrects it.
+//! Estimates the torso's pose and velocity. The gyro, the accelerometer and leg odometry predict
+//! them, and vision corrects them.
 
 mod filter;
 mod relocate;
@@ -13,9 +14,9 @@ use view::{Map, View};
 
 use super::body::Body;
 
-/// Feet slip and roll, so the legs tell the velocity only this well, in m/s.
+/// The standard deviation of leg odometry, in m/s. It is large, as feet slip and roll.
 const ODOMETRY_NOISE: f64 = 0.3;
-/// After so many cycles at rest in which gravity is felt elsewhere than we believe, we were turned.
+/// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
 
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ pub struct Localiser {
     map: Map,
     filter: Filter,
     is_localised: bool,
-    /// The legs' account of the last step, which waits a cycle for the accelerometer's.
+    /// The last cycle's velocity from leg odometry. It is used a cycle late, like the accelerometer.
     odometry: Option<Vector3<f64>>,
     contradictions: u32,
     pose: Pose<Field>,
@@ -41,14 +42,14 @@ impl Localiser {
         }
     }
 
-    /// Allows for motion that no percept has told us of.
-    pub fn doubt(&mut self) {
-        self.filter.loosen();
+    /// Allows for motion during percepts that were missed.
+    pub fn reset_covariance(&mut self) {
+        self.filter.reset_covariance();
     }
 
     pub fn advance(&mut self, body: &Body) {
         let before = self.filter.rotation;
-        self.filter.predict(body.spin.raw(), body.felt.map(Vec3::raw));
+        self.filter.predict(body.spin.raw(), body.acceleration.map(Vec3::raw));
         if let Some(velocity) = self.odometry {
             self.filter.observe_velocity(velocity, ODOMETRY_NOISE);
         }
@@ -62,14 +63,14 @@ impl Localiser {
         self.pose = self.torso().on_ground();
     }
 
-    /// A beam sets a robot upright without the gyro's noticing.
+    /// Detects a beam, which sets a robot upright without any gyro reading.
     fn check_gravity(&mut self, body: &Body) {
-        let at_rest = body
-            .felt
-            .filter(|felt| (felt.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5);
-        match at_rest.filter(|felt| felt.with_length(1.0).dot(self.up()) < 0.9) {
-            Some(felt) if self.contradictions >= CONTRADICTIONS => {
-                self.filter.level(felt.raw());
+        let at_rest = body.acceleration.filter(|acceleration| {
+            (acceleration.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5
+        });
+        match at_rest.filter(|acceleration| acceleration.with_length(1.0).dot(self.up()) < 0.9) {
+            Some(acceleration) if self.contradictions >= CONTRADICTIONS => {
+                self.filter.level(acceleration.raw());
                 (self.is_localised, self.contradictions) = (false, 0);
             }
             Some(_) => self.contradictions += 1,
@@ -87,8 +88,8 @@ impl Localiser {
     }
 
     fn track(&mut self, view: &View) -> bool {
-        let evidence = view.evidence(&self.filter, &self.map, view::TRACKING_SLACK);
-        evidence.explains_the_lines() && self.filter.correct_if_plausible(&evidence)
+        let measurements = view.measurements(&self.filter, &self.map, view::TRACKING_SLACK);
+        measurements.explains_the_lines() && self.filter.correct_if_plausible(&measurements)
     }
 
     fn relocate(&mut self, view: &View) -> bool {

@@ -11,10 +11,10 @@ use nalgebra::{Matrix3, UnitQuaternion, Vector2, Vector3};
 use super::filter::{Filter, levelled};
 use super::view::{GUESSING_SLACK, Map, TRACKING_SLACK, View};
 
-/// Six unknowns take this many measurements to be both solved for and checked.
+/// The measurements needed to solve for six unknowns and to check the result.
 const LEAST_ROWS: u32 = 9;
 const WORST_MEAN_COST: f64 = 4.0;
-/// A robot that is found this near to where it was believed has not been moved, and runs on. In metres.
+/// A robot found this near to its estimate has not been moved, so it keeps its velocity. In metres.
 const SAME_PLACE: f64 = 0.2;
 
 pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
@@ -27,7 +27,7 @@ pub fn relocate(view: &View, belief: &Filter, map: &Map) -> Option<Filter> {
         let mut fits = turns(view, tilt).into_iter().filter_map(|turn| {
             let turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), turn);
             let rotation = turn * tilt;
-            // Whatever moved us has also stopped us.
+            // A beam or a referee's move leaves the robot at rest.
             refine(
                 Filter::near(place - rotation * anchor.point, rotation, Vector3::zeros()),
                 view,
@@ -55,7 +55,7 @@ fn ground_normal(view: &View) -> Option<Vector3<f64>> {
     (width > 0.05).then(|| normal * normal.dot(&(view.camera - centre)).signum())
 }
 
-/// The turns about the vertical that may bring a view, once tilted, in line with the field.
+/// The candidate yaw angles that align a levelled view with the field.
 fn turns(view: &View, tilt: UnitQuaternion<f64>) -> ArrayVec<f64, 4> {
     let angle = |vector: Vector2<f64>| vector.y.atan2(vector.x);
     let (anchor, anchor_place) = view.landmarks[0];
@@ -75,12 +75,12 @@ fn turns(view: &View, tilt: UnitQuaternion<f64>) -> ArrayVec<f64, 4> {
 
 fn refine(mut guess: Filter, view: &View, map: &Map) -> Option<Filter> {
     for slack in [GUESSING_SLACK, GUESSING_SLACK / 2.0, TRACKING_SLACK] {
-        guess.loosen();
-        guess.correct(&view.evidence(&guess, map, slack));
+        guess.reset_covariance();
+        guess.correct(&view.measurements(&guess, map, slack));
     }
-    let evidence = view.evidence(&guess, map, TRACKING_SLACK);
-    let fits = evidence.rows >= LEAST_ROWS
-        && evidence.explains_the_lines()
-        && evidence.mean_cost() < WORST_MEAN_COST;
+    let measurements = view.measurements(&guess, map, TRACKING_SLACK);
+    let fits = measurements.rows >= LEAST_ROWS
+        && measurements.explains_the_lines()
+        && measurements.mean_cost() < WORST_MEAN_COST;
     fits.then_some(guess)
 }

@@ -6,11 +6,12 @@ use rabona_kinematics::Transform;
 use rabona_kinematics::frames::{Head, Torso};
 use rabona_protocol::{Landmark, Pitch, Polar, Side, Vision};
 
-use super::filter::{Evidence, Filter};
+use super::filter::{Filter, Measurements};
 
-/// How far from a line a seen end may lie and still be taken for it, in metres: while the pose is
-/// known, and while it is a guess. Both grow with the distance.
+/// A seen line matches one of the map if both its ends are within this distance of it, in metres.
+/// The gate widens with the ends' distance from the camera.
 pub const TRACKING_SLACK: f64 = 0.1;
+/// The same while the pose is only a guess.
 pub const GUESSING_SLACK: f64 = 0.5;
 /// Covers the distance's rounding, and the part of the last step that is not known yet, in metres.
 const LEAST_NOISE: f64 = 0.005;
@@ -106,9 +107,9 @@ impl View {
     }
 
     /// Compares the view with the map, as seen from the filter's pose.
-    pub fn evidence(&self, filter: &Filter, map: &Map, slack: f64) -> Evidence {
+    pub fn measurements(&self, filter: &Filter, map: &Map, slack: f64) -> Measurements {
         let axes: Matrix3<f64> = filter.rotation.to_rotation_matrix().into();
-        let mut evidence = Evidence::default();
+        let mut measurements = Measurements::default();
         let ray = |seen: &Sighting| axes * (seen.point - self.camera) / seen.distance.max(0.01);
         for (seen, place) in &self.landmarks {
             let (arm, ray) = (axes * seen.point, ray(seen));
@@ -116,7 +117,7 @@ impl View {
             let across = ray.cross(&Vector3::z()).try_normalize(1e-6).unwrap_or(Vector3::x());
             for direction in [ray, across, ray.cross(&across)] {
                 let residual = direction.dot(&(place - filter.position - arm));
-                evidence.add(arm, direction, residual, seen.variance(&ray, &direction));
+                measurements.add(arm, direction, residual, seen.variance(&ray, &direction));
             }
         }
         for ends in &self.lines {
@@ -135,17 +136,17 @@ impl View {
                 .map(|line| (misfit(line), line))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, line)) = nearest.filter(|&(misfit, _)| misfit < 1.0) else {
-                evidence.unmatched_lines += 1;
+                measurements.unmatched_lines += 1;
                 continue;
             };
-            evidence.matched_lines += 1;
+            measurements.matched_lines += 1;
             let (left, up) = (Vector3::new(-line.direction.y, line.direction.x, 0.0), Vector3::z());
             for ((end, arm), point) in ends.iter().zip(arms).zip(points) {
                 let ray = ray(end);
-                evidence.add(arm, left, -line.offset(point.xy()), end.variance(&ray, &left));
-                evidence.add(arm, up, -point.z, end.variance(&ray, &up));
+                measurements.add(arm, left, -line.offset(point.xy()), end.variance(&ray, &left));
+                measurements.add(arm, up, -point.z, end.variance(&ray, &up));
             }
         }
-        evidence
+        measurements
     }
 }
