@@ -2,51 +2,91 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, wrap_angle};
-use rabona::protocol::{Percept, Phase, Pitch, PlayMode, Side};
-use rabona::{Intent, Lying, Play, Posture, Skills, Twist, World};
+use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, Vec3, wrap_angle};
+use rabona::protocol::{CYCLE, FoulKind, Percept, Phase, Pitch, PlayMode, Side, TrainerCommand};
+use rabona::simulator::Rules;
+use rabona::{Behaviour, Intent, Lying, Play, Posture, Scenario, Skills, Twist, World};
 
-use crate::scrimmage::{Scrimmage, idle};
+use crate::tactics::staging::{Staging, idle, settings, stock};
+
+/// A robot of type 0 alone on the pitch.
+fn solo(behaviour: impl Behaviour + Clone + Send + Sync + 'static, x: f64) -> Scenario {
+    let mut scenario = Scenario::new(1);
+    let team = stock(Side::Left).with_behaviour(behaviour).with_line_up([RobotType::default(); 11]);
+    scenario.add(&team, 9, Pose::new(x, 0.0, 0.0));
+    scenario
+}
 
 fn walking_in_circles(_: &World, skills: &mut Skills) {
     skills.walk(Twist::new(0.8, 0.0, 0.6));
 }
 
 #[test]
-fn a_walking_robot_knows_its_pose_to_a_centimetre_in_its_teams_frame() {
-    let mut scrimmage = Scrimmage::new(1);
-    scrimmage.enter(Side::Left, 2, None, Pose::new(-9.0, -6.0, 1.0), walking_in_circles);
-    scrimmage.enter(Side::Right, 9, None, Pose::new(8.0, 4.0, 2.0), walking_in_circles);
-    scrimmage.run(1.0);
-    let mut errors = Vec::new();
-    for _ in 0..500 {
-        let truths: Vec<_> =
-            scrimmage.members.iter().map(|member| scrimmage.twin.torso(member.robot)).collect();
-        scrimmage.step();
-        for (member, truth) in scrimmage.members.iter().zip(truths) {
-            let (belief, side) = (member.agent.world().torso(), member.id.side);
-            errors.push(side.view(belief.origin()).distance(truth.origin()));
-            assert!(wrap_angle(side.view_heading(belief.heading()) - truth.heading()).abs() < 0.01);
+fn a_walking_robot_knows_its_pose_to_a_centimetre_in_its_teams_frame_at_either_vision_rate() {
+    for rules in [Rules::V0_7_3, Rules::V0_7_8] {
+        let mut scenario = Scenario::with_settings(settings(1, rules));
+        scenario.scripted(Side::Left, 2, Pose::new(-9.0, -6.0, 1.0), walking_in_circles);
+        scenario.scripted(Side::Right, 9, Pose::new(8.0, 4.0, 2.0), walking_in_circles);
+        scenario.run(1.0);
+        let mut errors = Vec::new();
+        for _ in 0..500 {
+            let truths = [0, 1].map(|player| scenario.torso(player));
+            scenario.run(CYCLE);
+            for (player, truth) in truths.into_iter().enumerate() {
+                let (belief, side) = (scenario.world(player).torso(), scenario.id(player).side);
+                errors.push(side.view(belief.origin()).distance(truth.origin()));
+                let heading = side.view_heading(belief.heading());
+                assert!(wrap_angle(heading - truth.heading()).abs() < 0.01);
+            }
         }
+        errors.sort_by(f64::total_cmp);
+        let (median, p95) = (errors[500], errors[950]);
+        assert!(median < 0.01 && p95 < 0.03, "{rules:?}: {median} and {p95}");
     }
-    errors.sort_by(f64::total_cmp);
-    assert!(errors[500] < 0.01 && errors[950] < 0.03, "{} and {}", errors[500], errors[950]);
+}
+
+#[test]
+fn the_balls_destination_is_the_end_of_its_path() {
+    for rise in [0.0, 5.0] {
+        let mut scenario = solo(idle, -6.0);
+        scenario.run(1.0);
+        let (position, velocity) = (Vec3::new(-3.0, 0.0, 0.042), Vec3::new(7.0, 1.0, rise));
+        let kick = TrainerCommand::MoveBall { position: Some(position), velocity: Some(velocity) };
+        scenario.twin_mut().apply(kick);
+        scenario.run_until(8.0, |scenario| {
+            let ball = scenario.world(0).ball();
+            assert!(ball.destination().distance(ball.path().last().unwrap().xy()) < 0.02);
+            false
+        });
+    }
+}
+
+#[test]
+fn a_player_is_told_of_its_own_fouls() {
+    let mut world = World::new("Us".parse().unwrap(), RobotType::default(), Pitch::LEAGUE);
+    let mut perceive = |text: &str| {
+        world.perceive(&Percept::parse(text.as_bytes()).unwrap());
+        world.game().last_foul().map(|foul| (foul.kind, foul.age))
+    };
+    assert_eq!(perceive("(time (now 1))"), None);
+    assert_eq!(perceive("(time (now 1.02))(foul 8)"), Some((FoulKind::BallHolding, 0.0)));
+    assert_eq!(perceive("(time (now 1.04))"), Some((FoulKind::BallHolding, CYCLE)));
 }
 
 #[test]
 fn a_robot_that_is_moved_finds_itself_within_a_second() {
-    let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), idle);
+    let mut scenario = solo(idle, -5.0);
     for pose in [
         Pose::new(10.0, 7.0, 2.5),
         Pose::new(-2.4, -10.5, -1.0),
         Pose::new(-14.0, 0.0, PI),
         Pose::new(-13.5, 0.3, PI),
     ] {
-        scrimmage.run(1.0);
-        scrimmage.place(0, pose);
-        scrimmage.run(1.0);
+        scenario.run(1.0);
+        scenario.place(0, pose);
+        scenario.run(1.0);
         assert!(
-            scrimmage.world(0).pose().position.distance(scrimmage.pose(0).position) < 0.05,
+            scenario.world(0).pose().position.distance(scenario.position(0)) < 0.05,
             "{pose:?}"
         );
     }
@@ -54,21 +94,21 @@ fn a_robot_that_is_moved_finds_itself_within_a_second() {
 
 #[test]
 fn a_rolling_ball_is_predicted_to_where_it_stops_and_can_be_intercepted() {
-    let mut scrimmage = Scrimmage::solo(RobotType::default(), Pose::new(-2.0, 0.0, 0.0), idle);
-    scrimmage.ball([2.0, -1.0], [0.0; 2]);
-    scrimmage.run(1.0);
-    scrimmage.ball([2.0, -1.0], [-6.0, 2.5]);
-    scrimmage.run(0.4);
-    let world = scrimmage.world(0).clone();
-    assert!(world.ball().velocity().distance(scrimmage.twin.ball_velocity()) < 0.3);
+    let mut scenario = solo(idle, -2.0);
+    scenario.place_ball(Vec2::new(2.0, -1.0));
+    scenario.run(1.0);
+    scenario.roll_ball(Vec2::new(2.0, -1.0), Vec2::new(-6.0, 2.5));
+    scenario.run(0.4);
+    let world = scenario.world(0).clone();
+    assert!(world.ball().velocity().distance(scenario.twin().ball_velocity()) < 0.3);
     let meeting = world.interception(1.0);
-    scrimmage.run(meeting.seconds);
+    scenario.run(meeting.seconds);
     assert!(
-        meeting.position.distance(scrimmage.twin.ball().xy()) < 0.3
+        meeting.position.distance(scenario.ball()) < 0.3
             && meeting.position.distance(world.pose().position) <= meeting.seconds + 0.02
     );
-    scrimmage.run(8.0);
-    assert!(world.ball().destination().distance(scrimmage.twin.ball().xy()) < 0.3);
+    scenario.run(8.0);
+    assert!(world.ball().destination().distance(scenario.ball()) < 0.3);
 }
 
 fn stand_to_attention(_: &World, skills: &mut Skills) {
@@ -78,23 +118,23 @@ fn stand_to_attention(_: &World, skills: &mut Skills) {
 
 #[test]
 fn a_fall_goes_from_upright_through_falling_to_the_side_that_is_down() {
-    let sides = BodySide::BOTH.map(Lying::Side);
+    let [left, right] = BodySide::BOTH.map(Lying::Side);
     for (direction, lying) in
-        [(0.0, Lying::Front), (PI, Lying::Back), (FRAC_PI_2, sides[0]), (-FRAC_PI_2, sides[1])]
+        [(0.0, Lying::Front), (PI, Lying::Back), (FRAC_PI_2, left), (-FRAC_PI_2, right)]
     {
-        // With its arms down and its skills no longer asked, it falls like a statue.
-        let mut scrimmage =
-            Scrimmage::solo(RobotType::default(), Pose::new(-5.0, 0.0, 0.0), stand_to_attention);
+        // Its arms are down, as from the gait's stance a sideways fall rolls on to the back.
+        let mut scenario = solo(stand_to_attention, -5.0);
         let (robot, mut world, mut postures) =
-            (scrimmage.members[0].robot, scrimmage.world(0).clone(), Vec::new());
-        scrimmage.run(1.0);
+            (scenario.robot(0), scenario.world(0).clone(), Vec::new());
+        scenario.run(1.0);
+        let twin = scenario.twin_mut();
         for cycle in 0..120 {
-            world.perceive(&scrimmage.twin.sense(robot));
+            world.perceive(&twin.sense(robot));
             postures.push(world.posture());
             if (30..34).contains(&cycle) {
-                scrimmage.twin.push(robot, (Vec2::from_angle(direction) * 0.5).with_z(0.0));
+                twin.push(robot, (Vec2::from_angle(direction) * 0.5).with_z(0.0));
             }
-            scrimmage.twin.step();
+            twin.step();
         }
         postures.dedup();
         assert_eq!(postures[..3], [Posture::Upright, Posture::Falling, Posture::Down(lying)]);
@@ -103,19 +143,19 @@ fn a_fall_goes_from_upright_through_falling_to_the_side_that_is_down() {
 
 #[test]
 fn seen_players_answer_the_questions_of_tactics_until_they_are_too_old() {
-    let mut scrimmage = Scrimmage::new(1);
-    for (side, unum, x, y) in [
+    let mut scenario = Scenario::new(1);
+    for (side, number, x, y) in [
         (Side::Left, 9, -4.0, 0.0),
         (Side::Left, 2, -1.0, 1.0),
         (Side::Right, 3, 2.0, 1.0),
         (Side::Right, 4, 6.0, -1.0),
     ] {
-        scrimmage.enter(side, unum, None, Pose::new(x, y, 0.0), idle);
+        scenario.scripted(side, number, Pose::new(x, y, 0.0), idle);
     }
-    scrimmage.run(1.5);
-    let world = scrimmage.world(0);
+    scenario.run(1.5);
+    let world = scenario.world(0);
     assert_eq!((world.team_mates().count(), world.opponents().count()), (1, 2));
-    assert!(!world.am_nearest_to_ball() && scrimmage.world(1).am_nearest_to_ball());
+    assert!(!world.am_nearest_to_ball() && scenario.world(1).am_nearest_to_ball());
     let nearest = world.nearest_opponent(Vec2::zero()).unwrap();
     assert!(
         nearest.unum.get() == 3
@@ -130,11 +170,11 @@ fn seen_players_answer_the_questions_of_tactics_until_they_are_too_old() {
         [4]
     );
 
-    scrimmage.place(1, Pose::new(-12.0, 0.0, 0.0));
-    scrimmage.run(4.5);
+    scenario.place(1, Pose::new(-12.0, 0.0, 0.0));
+    scenario.run(4.5);
     assert!(
-        scrimmage.world(0).am_nearest_to_ball()
-            && scrimmage.world(0).team_mates().all(|mate| mate.age > 4.0)
+        scenario.world(0).am_nearest_to_ball()
+            && scenario.world(0).team_mates().all(|mate| mate.age > 4.0)
     );
 }
 
@@ -142,20 +182,20 @@ fn seen_players_answer_the_questions_of_tactics_until_they_are_too_old() {
 fn the_radio_tells_of_an_unseen_team_mate_and_ball_but_not_of_opponents() {
     let reporting = |_: &World, skills: &mut Skills| skills.report(Intent::OnBall);
     let staring = |_: &World, skills: &mut Skills| skills.look_at(Vec2::new(-15.0, 0.0));
-    let mut scrimmage = Scrimmage::new(1);
-    scrimmage.enter(Side::Left, 2, None, Pose::new(-8.0, 0.0, PI), staring);
-    scrimmage.enter(Side::Left, 7, None, Pose::new(1.0, 2.0, 0.0), reporting);
-    scrimmage.enter(Side::Right, 8, None, Pose::new(6.0, 2.0, PI), reporting);
-    scrimmage.ball([3.0, 2.5], [0.0; 2]);
-    scrimmage.run(2.0);
-    let world = scrimmage.world(0);
+    let mut scenario = Scenario::new(1);
+    scenario.scripted(Side::Left, 2, Pose::new(-8.0, 0.0, PI), staring);
+    scenario.scripted(Side::Left, 7, Pose::new(1.0, 2.0, 0.0), reporting);
+    scenario.scripted(Side::Right, 8, Pose::new(6.0, 2.0, PI), reporting);
+    scenario.place_ball(Vec2::new(3.0, 2.5));
+    scenario.run(2.0);
+    let world = scenario.world(0);
     let [mate] = world.team_mates().collect::<Vec<_>>()[..] else {
         panic!("one team mate has spoken")
     };
     assert!(
         mate.unum.get() == 7
             && mate.intent == Intent::OnBall
-            && mate.position.distance(scrimmage.pose(1).position) < 0.05
+            && mate.position.distance(scenario.position(1)) < 0.05
     );
     assert!(
         world.ball().position().distance(Vec2::new(3.0, 2.5)) < 0.05
