@@ -95,32 +95,38 @@ impl Route {
         destination: Destination,
         parameters: &AvoidanceParameters,
     ) -> Self {
-        let (here, velocity) = (world.pose(), world.velocity());
-        let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
-        let posts = [y, -y]
-            .map(|y| (here.to_local(Vec2::new(x.copysign(here.position.x()), y)), POST_CLEARANCE));
-        // With more clearance than the end of the way has, we would never arrive.
+        let (here, velocity, length) = (world.pose(), world.velocity(), self.way.length());
+        let range =
+            (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
         let widest = destination.margins(parameters).clearance;
-        let clearance =
-            |place: Vec2<Ground>| place.distance(self.way).clamp(LEAST_CLEARANCE, widest);
-        let range = (self.way.length() + 0.2)
-            .min(parameters.range.max(parameters.look_ahead * velocity.length()));
-        let blocked: ArrayVec<_, MAX_OBSTACLES> = near_players(world, parameters)
-            .map(|(_, place)| (place, clearance(place)))
-            .chain(posts)
-            .filter(|(place, _)| place.length() < range)
-            .map(|(place, clearance)| Sector {
-                centre: place.angle() - self.way.angle(),
-                half_width: (clearance / place.length()).min(1.0).asin(),
-            })
-            .collect();
+        let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
+        for_near_players(world, range, parameters, |_, place| {
+            // With more clearance than the end of the way has, we would never arrive.
+            obstacles.push((place, place.distance(self.way).clamp(LEAST_CLEARANCE, widest)));
+        });
+        let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
+        for post in [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)) {
+            if post.distance(here.position) < range {
+                obstacles.push((here.to_local(post), POST_CLEARANCE));
+            }
+        }
+        let is_in_the_way = |&(place, clearance): &(Vec2<Ground>, f64)| {
+            place.dot(self.way) > 0.0
+                && place.dot(self.way.perpendicular()).abs() < clearance * length
+        };
+        if !obstacles.iter().any(is_in_the_way) {
+            return self;
+        }
+        let bearing = self.way.angle();
+        let sector = |&(place, clearance): &(Vec2<Ground>, f64)| Sector {
+            centre: place.angle() - bearing,
+            half_width: (clearance / place.length()).min(1.0).asin(),
+        };
+        let blocked: ArrayVec<_, MAX_OBSTACLES> = obstacles.iter().map(sector).collect();
         let is_clear = |bend: &f64| {
             blocked.iter().all(|it| wrap_angle(bend - it.centre).abs() > it.half_width - 1e-6)
         };
-        if is_clear(&0.0) {
-            return self;
-        }
-        let drift = velocity.angle() - self.way.angle();
+        let drift = velocity.angle() - bearing;
         let steadiness = parameters.steadiness * velocity.length().min(1.0);
         let cost =
             |bend: &f64| wrap_angle(*bend).abs() + steadiness * wrap_angle(bend - drift).abs();
@@ -132,54 +138,71 @@ impl Route {
     }
 }
 
-/// The robots that we could run into, each at its predicted position when we would. A near one is
-/// also listed where it was last seen, as it may have stopped.
-fn near_players<'a>(
-    world: &'a World,
+/// Visits the robots that we could run into, each at its predicted position when we would, if that
+/// is within `range`. A near one is also visited where it was last seen, as it may have stopped.
+fn for_near_players(
+    world: &World,
+    range: f64,
     parameters: &AvoidanceParameters,
-) -> impl Iterator<Item = (&'a Player, Vec2<Ground>)> + use<'a> {
-    let (here, players) = (world.pose(), world.team_mates().chain(world.opponents()));
-    let range = 2.0 * parameters.range;
-    players.filter(|player| player.age < MEMORY_SECONDS).flat_map(move |player| {
-        let distance = player.position.distance(here.position);
+    mut visit: impl FnMut(&Player, Vec2<Ground>),
+) {
+    let (here, farthest) = (world.pose(), (2.0 * parameters.range).max(1.5 * NEAR));
+    let mut visit = |player: &Player, offset: Vec2<Field>| {
+        if offset.dot(offset) < range * range {
+            visit(player, world.to_local(offset));
+        }
+    };
+    world.team_mates().chain(world.opponents()).for_each(|player| {
+        let offset = player.position - here.position;
+        if offset.dot(offset) >= farthest * farthest || player.age >= MEMORY_SECONDS {
+            return;
+        }
+        let distance = offset.length();
         let seconds = (player.age + (distance - TOUCHING_DISTANCE) / CLOSING_SPEED).clamp(0.0, 1.0);
-        let places = [
-            (distance < range).then(|| player.position + player.velocity * seconds),
-            (distance < 1.5 * NEAR).then_some(player.position),
-        ];
-        places.into_iter().flatten().map(move |place| (player, here.to_local(place)))
-    })
+        visit(player, offset + player.velocity * seconds);
+        if distance < 1.5 * NEAR {
+            visit(player, offset);
+        }
+    });
 }
 
-/// The speed from which we can brake before any robot, along both our velocity and our way.
+/// The highest speed up to `limit` from which we can brake before any robot, along both our
+/// velocity and our way.
 pub fn safe_pace(
     route: &Route,
+    limit: f64,
     world: &World,
     destination: Destination,
     parameters: &AvoidanceParameters,
 ) -> f64 {
-    let (here, margins) = (world.pose(), destination.margins(parameters));
-    let ball = here.to_local(world.ball().position());
-    let has_right_of_way = |player: &Player, course: f64| {
+    let (here, margins) = (world.pose().position, destination.margins(parameters));
+    let to_ball = world.ball().position() - here;
+    let has_right_of_way = |player: &Player, course: Vec2<Ground>| {
         destination == Destination::Ball
-            && ball.length() < here.to_local(player.position).distance(ball).min(NEAR)
-            && wrap_angle(course - ball.angle()).abs() < TOWARDS_BALL
-    };
-    let limit = |place: Vec2<Ground>, course: f64| {
-        let (distance, off_course) = (place.length(), wrap_angle(place.angle() - course).abs());
-        let closing = (off_course - margins.angle).max(0.0).cos();
-        let is_ahead =
-            off_course.cos() > 0.0 && distance * off_course.sin() < margins.braking_width;
-        let gap = (distance - TOUCHING_DISTANCE - REACTION_DISTANCE).max(0.0);
-        (is_ahead || distance < NEAR && closing > 0.0)
-            .then(|| (parameters.touching_speed + margins.speed_per_gap * gap) / closing)
+            && to_ball.length() < player.position.distance(here + to_ball).min(NEAR)
+            && course.dot(world.to_local(to_ball)) > to_ball.length() * TOWARDS_BALL.cos()
     };
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
-    let courses = moving.into_iter().chain([route.way]).map(Vec2::angle);
-    let courses: ArrayVec<_, 2> = courses.collect();
-    let limits = near_players(world, parameters).flat_map(|(player, place)| {
-        let risky = courses.iter().filter(move |&&course| !has_right_of_way(player, course));
-        risky.filter_map(move |&course| limit(place, course))
+    let ahead = if route.way == Vec2::zero() { Vec2::new(1.0, 0.0) } else { route.way };
+    let courses = [moving, Some(ahead)].map(|course| course.map(|it| it.with_length(1.0)));
+    let no_gap = TOUCHING_DISTANCE + REACTION_DISTANCE;
+    // A robot that is farther away allows more than the limit, even straight ahead.
+    let range = no_gap + (limit - parameters.touching_speed).max(0.0) / margins.speed_per_gap;
+    let mut pace = limit;
+    for_near_players(world, range, parameters, |player, place| {
+        let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
+        let head_on =
+            parameters.touching_speed + margins.speed_per_gap * (distance - no_gap).max(0.0);
+        for &course in courses.iter().flatten().filter(|it| !has_right_of_way(player, **it)) {
+            let offset = Vec2::new(place.dot(course), place.dot(course.perpendicular()).abs());
+            // The cosine of the robot's angle from the course, less the margin.
+            let is_within_margin = offset.x() >= margin.x() * distance;
+            let closing = if is_within_margin { 1.0 } else { offset.dot(margin) / distance };
+            let is_ahead = offset.x() > 0.0 && offset.y() < margins.braking_width;
+            if is_ahead || distance < NEAR && closing > 0.0 {
+                pace = pace.min(head_on / closing);
+            }
+        }
     });
-    limits.fold(f64::INFINITY, f64::min)
+    pace
 }

@@ -187,7 +187,9 @@ impl Skills {
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
         self.route = None;
         let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
-        let (speed, parameters) = (self.top_speed(), &self.repertoire.parameters);
+        let is_for_ball = matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
+        let speed = if is_for_ball { self.top_speed() } else { 0.0 };
+        let parameters = &self.repertoire.parameters;
         let go_to = |pose| {
             Route::to(here, pose).past_obstacles(world, Destination::Place, &parameters.avoidance)
         };
@@ -214,7 +216,7 @@ impl Skills {
                 Route::turn(*angle)
             }
         };
-        let has_end = !matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
+        let has_end = !is_for_ball;
         // Hysteresis, which is wider for a learned gait, as it sways while it comes to rest.
         let slack = match (self.has_arrived, self.runner()) {
             (false, _) => 1.0,
@@ -230,7 +232,7 @@ impl Skills {
         let room = if has_end { way } else { way.min(to_ball) };
         let limit = parameters.gait.stoppable_pace(room).min(self.speed_limit);
         let destination = if has_end { Destination::Place } else { Destination::Ball };
-        let pace = safe_pace(&route, world, destination, &parameters.avoidance).min(limit);
+        let pace = safe_pace(&route, limit, world, destination, &parameters.avoidance);
         Some(LocomotionTarget::Along { route, pace })
     }
 }

@@ -48,7 +48,7 @@ impl Gaze {
 
     pub fn advance(&mut self, world: &World, way: Option<Vec2<Ground>>, targets: &mut Joints<f64>) {
         let ahead = way.filter(|way| way.length() > SHORT_WAY).map(Vec2::angle);
-        let ball = world.pose().to_local(world.ball().position());
+        let ball = world.to_local(world.ball().position() - world.pose().position);
         let (centre, reach, speed) = match self.focus.take() {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
             Some(Focus::AllRound) if let Some(ahead) = ahead => (ahead, WAYSIDE, SEARCHING_SPEED),

@@ -7,42 +7,59 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 
-pub const MAX_PLAYERS: usize = 10;
+pub const MAX_PLAYERS: usize = 9;
+
+/// For each set of places, as a bit mask, the least cost of filling them with the first players.
+type CostTable = [f64; 1 << MAX_PLAYERS];
 
 /// For each player, the index of its place. There must be as many of the one as of the other.
 pub fn assign(players: &[Vec2<Field>], places: &[Vec2<Field>]) -> ArrayVec<usize, MAX_PLAYERS> {
-    let mut ways = [[0.0; MAX_PLAYERS]; MAX_PLAYERS];
-    for (row, player) in ways.iter_mut().zip(players) {
-        row.iter_mut().zip(places).for_each(|(way, place)| *way = player.distance(*place));
+    let mut costs = [[0.0; MAX_PLAYERS]; MAX_PLAYERS];
+    for (row, &player) in costs.iter_mut().zip(players) {
+        for (cost, &place) in row.iter_mut().zip(places) {
+            *cost = (place - player).dot(place - player);
+        }
     }
-    let (longest, _) =
-        cheapest(players.len(), |so_far, player, place| so_far.max(ways[player][place]));
-    let (_, assignment) =
-        cheapest(players.len(), |so_far, player, place| match ways[player][place] {
-            way if way <= longest => so_far + way * way,
-            _ => f64::INFINITY,
-        });
+    let (costs, all) = (&mut costs[..players.len()], (1 << players.len()) - 1);
+    let longest = least_costs(costs, |a, b| if a > b { a } else { b })[all];
+    for cost in costs.as_flattened_mut().iter_mut().filter(|cost| **cost > longest) {
+        *cost = f64::INFINITY;
+    }
+    let sums = least_costs(costs, |a, b| a + b);
+
+    let (mut assignment, mut taken) = (ArrayVec::new(), all);
+    for row in costs.iter().rev() {
+        let total = |&place: &usize| sums[taken ^ 1 << place] + row[place];
+        let place = members(taken).min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default();
+        assignment.insert(0, place);
+        taken ^= 1 << place;
+    }
     assignment
 }
 
-/// Dynamic programming over the sets of places that the first players take.
-fn cheapest(
-    count: usize,
-    extend: impl Fn(f64, usize, usize) -> f64,
-) -> (f64, ArrayVec<usize, MAX_PLAYERS>) {
-    let mut best = [(0.0, 0); 1 << MAX_PLAYERS];
-    let everything: usize = (1 << count) - 1;
-    for taken in 1..=everything {
-        let player = taken.count_ones() as usize - 1;
-        let choices = (0..count).filter(|place| taken & 1 << place != 0);
-        let costs = choices.map(|place| (extend(best[taken ^ 1 << place].0, player, place), place));
-        best[taken] = costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+/// Dynamic programming over the sets of places.
+fn least_costs(costs: &[[f64; MAX_PLAYERS]], combine: impl Fn(f64, f64) -> f64) -> CostTable {
+    let mut table = [0.0; 1 << MAX_PLAYERS];
+    for taken in 1_usize..1 << costs.len() {
+        let (row, mut least) = (&costs[taken.count_ones() as usize - 1], f64::INFINITY);
+        for place in members(taken) {
+            let cost = combine(table[taken ^ 1 << place], row[place]);
+            least = if cost < least { cost } else { least };
+        }
+        table[taken] = least;
     }
-    let sets = std::iter::successors(Some(everything), |&taken| Some(taken ^ 1 << best[taken].1));
-    let mut assignment: ArrayVec<_, MAX_PLAYERS> =
-        sets.take(count).map(|taken| best[taken].1).collect();
-    assignment.reverse();
-    (best[everything].0, assignment)
+    table
+}
+
+/// The indices of a mask's set bits, lowest first.
+fn members(mut set: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = set.trailing_zeros() as usize;
+        (set != 0).then(|| {
+            set &= set - 1;
+            lowest
+        })
+    })
 }
 
 #[cfg(test)]

@@ -15,6 +15,10 @@ use crate::world::{Play, World};
 
 /// A kick's last steps begin this far from the ball, in metres.
 const LINE_UP_DISTANCE: f64 = 0.4;
+/// Beyond this distance the plan hardly affects the run to the ball, in metres. It is then renewed
+/// less often, unless the ball's destination has moved by more than [`SAME_BALL`].
+const FAR_FROM_BALL: f64 = 3.0;
+const SAME_BALL: f64 = 0.5;
 /// A set play's taker slows down this far from the ball, in metres.
 const SLOW_APPROACH_DISTANCE: f64 = 1.0;
 /// A straight walk over this angle of a circle round the ball stays clear of the ball, in radians.
@@ -26,6 +30,8 @@ const PASS_REQUEST_DISTANCE: f64 = 0.5;
 pub struct Attack {
     plan: Option<Plan>,
     planned_at: f64,
+    /// The play mode and the ball's destination when the plan was made.
+    planned_for: Option<(Play, Vec2<Field>)>,
     /// The last time at which a set play was ready. Once it has been, the taker waits no more.
     ready_at: Option<f64>,
     /// The best alternatives when the plan was made, for the viewer.
@@ -59,7 +65,16 @@ impl Attack {
         let age = (world.now() - self.planned_at).abs();
         let is_lining_up =
             is_kick && to_ball < LINE_UP_DISTANCE && world.ball().velocity().length() < 0.1;
-        let interval = if is_lining_up { attack.line_up_seconds } else { attack.replan_seconds };
+        let destination = world.ball().destination();
+        let is_unchanged = to_ball > FAR_FROM_BALL
+            && self.planned_for.is_some_and(|(planned_play, planned_ball)| {
+                planned_play == play && planned_ball.distance(destination) < SAME_BALL
+            });
+        let interval = if is_lining_up || is_unchanged {
+            attack.line_up_seconds
+        } else {
+            attack.replan_seconds
+        };
         if let Some(target) = set_play.and_then(|set_play| set_play.target(world)) {
             self.plan = Some(kick_to(target, world, skills));
             self.options.clear();
@@ -67,7 +82,7 @@ impl Attack {
             let current = self.plan.filter(|_| age < 2.0 * attack.line_up_seconds);
             let evaluator = ActionEvaluator::new(world, skills, restrictions, parameters);
             (self.plan, self.options) = evaluator.choose(current);
-            self.planned_at = world.now();
+            (self.planned_at, self.planned_for) = (world.now(), Some((play, destination)));
         }
         let start = world.now() - world.game().seconds_in_mode();
         let is_waiting = set_play.is_some_and(|set_play| {

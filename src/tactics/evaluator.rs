@@ -34,20 +34,13 @@ const CROWDING_DISTANCE: f64 = 0.45;
 /// In a shoot-out nothing but the goal counts, so it outweighs all other values.
 const PENALTY_VALUE: f64 = 10.0;
 
-/// One of the ball's paths that an outcome is averaged over.
-struct Sample {
-    /// The error in direction, in spreads.
-    error: f64,
-    /// The share of the usual distance.
-    length: f64,
-    weight: f64,
-}
-
-const SAMPLES: [Sample; 3] = [
-    Sample { error: 0.0, length: 1.0, weight: 0.4 },
-    Sample { error: -1.3, length: 0.9, weight: 0.3 },
-    Sample { error: 1.3, length: 0.9, weight: 0.3 },
-];
+/// An outcome is averaged over the intended path, and one to either side that is off by this many
+/// spreads and has this share of the length. Each of those two has this weight.
+const SAMPLE_ERROR: f64 = 1.3;
+const SAMPLE_LENGTH: f64 = 0.9;
+const SAMPLE_WEIGHT: f64 = 0.3;
+/// A robot farther along a kick has time to step into its way, by this much for each metre.
+const BLOCKING_GROWTH: f64 = 0.015;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
@@ -78,11 +71,66 @@ pub fn suits_pass_mode(world: &World, skills: &Skills) -> bool {
         && skills.kicks().all(|kick| to_goal > kick.distance())
 }
 
-#[derive(Clone, Copy)]
-struct Runner {
-    position: Vec2<Field>,
-    /// Seconds until it can move.
+/// One team's robots.
+#[derive(Clone, Default)]
+struct Runners {
+    standing: ArrayVec<Vec2<Field>, 11>,
+    fallen: ArrayVec<Vec2<Field>, 11>,
+    get_up_seconds: f64,
+}
+
+impl Runners {
+    fn new<'a>(players: impl Iterator<Item = &'a Player>, get_up_seconds: f64) -> Self {
+        let mut runners = Self { get_up_seconds, ..Self::default() };
+        for player in players {
+            let group = if player.is_down { &mut runners.fallen } else { &mut runners.standing };
+            group.push(player.position);
+        }
+        runners
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Vec2<Field>> {
+        self.standing.iter().chain(&self.fallen).copied()
+    }
+
+    /// Seconds until the first of them is at `place`.
+    fn arrival(&self, place: Vec2<Field>, speed: f64) -> f64 {
+        let standing = nearest(&self.standing, place) / speed;
+        match self.fallen.is_empty() {
+            true => standing,
+            false => standing.min(self.get_up_seconds + nearest(&self.fallen, place) / speed),
+        }
+    }
+}
+
+/// The distance to the nearest of the positions.
+fn nearest(positions: &[Vec2<Field>], place: Vec2<Field>) -> f64 {
+    let squares = positions.iter().map(|&position| (position - place).dot(position - place));
+    squares.fold(f64::INFINITY, |least, square| if square < least { square } else { least }).sqrt()
+}
+
+/// What all plans in one direction share.
+struct Direction {
+    angle: f64,
+    course: Vec2<Field>,
+    /// Seconds from our arrival at the ball until we stand behind it.
     delay: f64,
+    /// The offsets from the ball of the robots that any plan in this direction may hit.
+    blockers: ArrayVec<Vec2<Field>, 22>,
+}
+
+/// What all plans share.
+struct Situation {
+    /// The direction from the ball to their goal.
+    attack: f64,
+    widest_dribble: f64,
+    /// Seconds until we are at the ball.
+    approach: f64,
+    /// Seconds by which we are there before the opponents.
+    lead: f64,
+    /// The value of the ball if an opponent reaches it before we have played it.
+    value_if_late: f64,
+    longest_kick: Option<Kick>,
 }
 
 #[derive(Clone)]
@@ -97,8 +145,12 @@ pub struct ActionEvaluator<'a> {
     speed: f64,
     /// Where we will reach it.
     ball: Vec2<Field>,
-    mates: ArrayVec<Runner, 11>,
-    opponents: ArrayVec<Runner, 11>,
+    /// The direction in which we come to the ball.
+    bearing: f64,
+    mates: Runners,
+    opponents: Runners,
+    /// The tangent of the largest angle between a plan's direction and one of its samples.
+    widest_error: f64,
     is_set_play: bool,
     /// Time left in a set play for lining up a kick.
     seconds_to_kick: f64,
@@ -115,12 +167,10 @@ impl<'a> ActionEvaluator<'a> {
         restrictions: &Restrictions,
         parameters: &'a TacticsParameters,
     ) -> Self {
-        let runner = |player: &Player| Runner {
-            position: player.position,
-            delay: if player.is_down { parameters.race.get_up_seconds } else { 0.0 },
-        };
-        let play = world.game().play();
-        let mates: ArrayVec<_, 11> = world.team_mates_in(|_| true).map(runner).collect();
+        let (play, get_up_seconds) = (world.game().play(), parameters.race.get_up_seconds);
+        let is_alone = !world.team_mates().any(Player::is_recent);
+        let ball = world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05);
+        let widest_spread = skills.kicks().map(Kick::spread).fold(DRIBBLE_SPREAD, f64::max);
         let (is_penalty, restart) = (is_our_penalty(world), &parameters.restart);
         Self {
             pitch: world.pitch(),
@@ -130,8 +180,11 @@ impl<'a> ActionEvaluator<'a> {
             goal_value: if is_penalty { PENALTY_VALUE } else { 1.0 + parameters.style.shot_bonus },
             here: world.pose().position,
             speed: skills.top_speed(),
-            ball: world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05),
-            opponents: world.opponents_in(|_| true).map(runner).collect(),
+            ball,
+            bearing: (ball - world.pose().position).angle(),
+            mates: Runners::new(world.team_mates_in(|_| true), get_up_seconds),
+            opponents: Runners::new(world.opponents_in(|_| true), get_up_seconds),
+            widest_error: (SAMPLE_ERROR * widest_spread).min(1.5).tan(),
             is_set_play: play != Play::On,
             seconds_to_kick: match is_penalty {
                 true => f64::INFINITY,
@@ -140,27 +193,33 @@ impl<'a> ActionEvaluator<'a> {
             may_get_pass_mode: suits_pass_mode(world, skills),
             may_score: is_penalty
                 || restrictions.may_score(play)
-                || mates.is_empty() && play != Play::Ours(Phase::Pass),
-            may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || mates.is_empty(),
-            mates,
+                || is_alone && play != Play::Ours(Phase::Pass),
+            may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || is_alone,
         }
     }
 
     /// The best plan, which is `current` unless another is clearly better, and for the viewer the
     /// best direction of each kick and of the dribble.
     pub fn choose(&self, current: Option<Plan>) -> (Option<Plan>, WeighedOptions) {
+        let situation = self.situation();
+        let evaluate = |kick, direction: &Direction| {
+            let plan = Plan { kick, direction: direction.angle };
+            self.allows(&plan, &situation).then(|| (self.value(&plan, direction, &situation), plan))
+        };
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
-        let directions = self.shooting_directions().into_iter().chain(all_round);
-        let evaluate = |plan: Plan| self.allows(&plan).then(|| (self.value(&plan), plan));
+        let angles = self.shooting_directions().into_iter().chain(all_round);
+        let directions: ArrayVec<_, { DIRECTIONS as usize + 5 }> =
+            angles.map(|angle| self.direction(angle)).collect();
         let best_of_each = self.skills.kicks().map(Some).chain([None]).filter_map(|kick| {
-            let plans = directions.clone().map(|direction| Plan { kick, direction });
-            plans.filter_map(evaluate).max_by(|a, b| a.0.total_cmp(&b.0))
+            let plans = directions.iter().filter_map(|direction| evaluate(kick, direction));
+            plans.max_by(|a, b| a.0.total_cmp(&b.0))
         });
         let hysteresis = match self.here.distance(self.ball) < AT_BALL {
             true => self.parameters.hysteresis_at_ball,
             false => self.parameters.hysteresis,
         };
-        let current = current.and_then(evaluate).map(|(value, plan)| (value + hysteresis, plan));
+        let current = current.and_then(|plan| evaluate(plan.kick, &self.direction(plan.direction)));
+        let current = current.map(|(value, plan)| (value + hysteresis, plan));
         let mut options = WeighedOptions::default();
         let candidates = current.into_iter().chain(best_of_each);
         let best = candidates
@@ -177,7 +236,7 @@ impl<'a> ActionEvaluator<'a> {
         let (label, target) = match plan.kick {
             None => ("dribble", target),
             Some(_) if is_shot => ("shot", crossing),
-            Some(_) if arrival(&self.mates, target, self.speed) < plan.distance() / self.speed => {
+            Some(_) if self.mates.arrival(target, self.speed) < plan.distance() / self.speed => {
                 ("pass", target)
             }
             Some(_) => ("kick", target),
@@ -191,98 +250,128 @@ impl<'a> ActionEvaluator<'a> {
             .map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
     }
 
+    fn situation(&self) -> Situation {
+        let AttackParameters { opponent_speed, widest_tackle, widest_dribble, .. } =
+            *self.parameters;
+        let (approach, theirs) =
+            (self.here.distance(self.ball) / self.speed, self.their_arrival(self.ball));
+        let is_tackle = theirs < AT_BALL / opponent_speed;
+        Situation {
+            attack: (self.pitch.their_goal() - self.ball).angle(),
+            widest_dribble: if is_tackle { widest_tackle } else { widest_dribble },
+            approach,
+            // The floor keeps quick plans ahead of slow ones even when an opponent arrives first.
+            lead: (theirs - approach).max(0.3),
+            value_if_late: self.resting_value(self.ball, 0.3),
+            longest_kick: self.skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance())),
+        }
+    }
+
+    fn direction(&self, angle: f64) -> Direction {
+        let AttackParameters {
+            blocking_width,
+            tackling_width,
+            orbit_seconds,
+            crowding_seconds,
+            ..
+        } = *self.parameters;
+        let course = Vec2::from_angle(angle);
+        let stance = self.ball - course * STANCE_DISTANCE;
+        let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
+        let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
+        let gap = nearest(&self.opponents.standing, stance)
+            .min(nearest(&self.opponents.fallen, stance))
+            .min(to_post + blocking_width - POST_WIDTH);
+        let crowding = (1.0 - gap / CROWDING_DISTANCE).max(0.0).sqrt();
+        let orbit = wrap_angle(angle - self.bearing).abs();
+
+        // A generous cone round the direction, which holds the paths of all samples.
+        let slope = self.widest_error + 2.0 * BLOCKING_GROWTH;
+        let width = blocking_width.max(tackling_width) * (1.0 + 2.0 * slope);
+        let robots = self.opponents.positions().chain(self.mates.positions());
+        let blockers = robots.map(|robot| robot - self.ball).filter(|offset| {
+            offset.dot(course.perpendicular()).abs() < width + slope * offset.dot(course)
+        });
+        let delay = orbit_seconds * orbit + crowding_seconds * crowding;
+        Direction { angle, course, delay, blockers: blockers.collect() }
+    }
+
     /// A set play's taker may touch the ball only once, so it dribbles only as a last resort.
-    fn allows(&self, plan: &Plan) -> bool {
+    fn allows(&self, plan: &Plan, situation: &Situation) -> bool {
         if self.seconds_to_kick < 0.0 {
             return plan.kick.is_none();
         }
-        let is_too_wide = || {
-            let AttackParameters { opponent_speed, widest_tackle, widest_dribble, .. } =
-                *self.parameters;
-            let attack = (self.pitch.their_goal() - self.ball).angle();
-            let is_tackle = self.their_arrival(self.ball) < AT_BALL / opponent_speed;
-            wrap_angle(plan.direction - attack).abs()
-                > if is_tackle { widest_tackle } else { widest_dribble }
-        };
-        plan.kick.is_some() || !self.is_set_play && !is_too_wide()
+        let angle = wrap_angle(plan.direction - situation.attack).abs();
+        plan.kick.is_some() || !self.is_set_play && angle <= situation.widest_dribble
     }
 
-    fn value(&self, plan: &Plan) -> f64 {
-        let delay = self.delay(plan);
-        let outcome = match plan.kick {
-            Some(_) => self.expected_outcome(plan),
+    fn value(&self, plan: &Plan, direction: &Direction, situation: &Situation) -> f64 {
+        let Situation { approach, lead, value_if_late, .. } = *situation;
+        let expected = self.expected_outcome(plan, direction);
+        let (outcome, delay) = match plan.kick {
+            Some(_) => (expected, direction.delay + self.parameters.kick_seconds),
             None => {
-                self.expected_outcome(plan).max(self.shot_after_dribble(plan.direction))
-                    - self.parameters.dribble_risk
+                let best = expected.max(self.shot_after_dribble(direction, situation));
+                (best - self.parameters.dribble_risk, direction.delay)
             }
         };
-        // The floor keeps quick plans ahead of slow ones even when an opponent arrives first.
-        let lead = (self.their_arrival(self.ball) - self.approach()).max(0.3);
         let gets_pass_mode = self.may_get_pass_mode
             && plan.kick.is_some()
             && lead > PASS_CIRCLE / self.parameters.opponent_speed;
         let in_time = match self.is_set_play || gets_pass_mode {
-            true => sigmoid(self.seconds_to_kick - self.approach() - delay),
+            true => sigmoid(self.seconds_to_kick - approach - delay),
             false => sigmoid((lead - delay) / 0.6),
         };
-        in_time * outcome + (1.0 - in_time) * self.resting_value(self.ball, 0.3)
-            - self.parameters.delay_cost * delay
-    }
-
-    /// Seconds until we are at the ball.
-    fn approach(&self) -> f64 {
-        self.here.distance(self.ball) / self.speed
+        in_time * outcome + (1.0 - in_time) * value_if_late - self.parameters.delay_cost * delay
     }
 
     fn their_arrival(&self, place: Vec2<Field>) -> f64 {
-        arrival(&self.opponents, place, self.parameters.opponent_speed)
+        self.opponents.arrival(place, self.parameters.opponent_speed)
     }
 
-    /// Seconds from our arrival at the ball until it is on its way.
-    fn delay(&self, plan: &Plan) -> f64 {
-        let orbit = wrap_angle(plan.direction - (self.ball - self.here).angle()).abs();
-        let stance = self.ball - Vec2::from_angle(plan.direction) * STANCE_DISTANCE;
-        let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
-        let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
-        let opponents = self.opponents.iter().map(|opponent| opponent.position.distance(stance));
-        let gaps = opponents.chain([to_post + self.parameters.blocking_width - POST_WIDTH]);
-        let crowding = (1.0 - gaps.fold(CROWDING_DISTANCE, f64::min) / CROWDING_DISTANCE).sqrt();
-        self.parameters.orbit_seconds * orbit
-            + self.parameters.crowding_seconds * crowding
-            + if plan.kick.is_some() { self.parameters.kick_seconds } else { 0.0 }
-    }
-
-    fn expected_outcome(&self, plan: &Plan) -> f64 {
-        let outcomes = SAMPLES.map(|Sample { error, length, weight }| {
-            let course = Vec2::from_angle(plan.direction + error * plan.spread());
-            weight * self.outcome(plan, course, plan.distance() * length)
-        });
-        outcomes.iter().sum()
+    fn expected_outcome(&self, plan: &Plan, direction: &Direction) -> f64 {
+        let (course, error) =
+            (direction.course, Vec2::<Field>::from_angle(SAMPLE_ERROR * plan.spread()));
+        let (along, aside) = (course * error.x(), course.perpendicular() * error.y());
+        let outcome = |course, length: f64| {
+            self.outcome(plan, course, plan.distance() * length, &direction.blockers)
+        };
+        let off_course =
+            outcome(along - aside, SAMPLE_LENGTH) + outcome(along + aside, SAMPLE_LENGTH);
+        (1.0 - 2.0 * SAMPLE_WEIGHT) * outcome(course, 1.0) + SAMPLE_WEIGHT * off_course
     }
 
     /// The value of dribbling until the goal is in range, and then shooting.
-    fn shot_after_dribble(&self, direction: f64) -> f64 {
+    fn shot_after_dribble(&self, direction: &Direction, situation: &Situation) -> f64 {
         let AttackParameters { shooting_range, dribble_speed, dribble_cost, kick_seconds, .. } =
             *self.parameters;
-        let longest = self.skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
-        let range = longest.map_or(0.0, |kick| shooting_range * kick.distance());
-        let shortfall = self.ball.distance(self.pitch.their_goal()) - range;
-        let gain = (direction - (self.pitch.their_goal() - self.ball).angle()).cos();
+        let (kick, to_goal) = (situation.longest_kick, self.pitch.their_goal() - self.ball);
+        let shortfall =
+            to_goal.length() - kick.map_or(0.0, |kick| shooting_range * kick.distance());
+        let gain = direction.course.dot(to_goal.with_length(1.0));
         if shortfall < 0.0 || gain <= 0.0 {
             return f64::NEG_INFINITY;
         }
         let distance = (shortfall + DRIBBLE_DISTANCE / 2.0) / gain;
-        let ball = self.pitch.clamp(self.ball + Vec2::from_angle(direction) * distance, 0.0);
+        let ball = self.pitch.clamp(self.ball + direction.course * distance, 0.0);
         let later = Self { ball, goal_value: 1.0, ..self.clone() };
-        let shots = later.shooting_directions().map(|direction| Plan { kick: longest, direction });
-        let shot = shots.iter().map(|shot| later.expected_outcome(shot)).fold(-1.0, f64::max);
+        let shots = later.shooting_directions().map(|angle| {
+            later.expected_outcome(&Plan { kick, direction: angle }, &later.direction(angle))
+        });
+        let shot = shots.into_iter().fold(-1.0, f64::max);
         let seconds = distance / dribble_speed + kick_seconds;
-        let in_time = sigmoid(self.their_arrival(ball) - self.approach() - seconds - 1.0);
+        let in_time = sigmoid(self.their_arrival(ball) - situation.approach - seconds - 1.0);
         in_time * shot + (1.0 - in_time) * self.resting_value(ball, 0.3) - dribble_cost * seconds
     }
 
     /// The value of a ball that goes exactly this far along the unit vector `course`.
-    fn outcome(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
+    fn outcome(
+        &self,
+        plan: &Plan,
+        course: Vec2<Field>,
+        distance: f64,
+        blockers: &[Vec2<Field>],
+    ) -> f64 {
         let to_line = |position: f64, speed: f64, size: f64| {
             (size / 2.0 - position * speed.signum()) / speed.abs()
         };
@@ -303,14 +392,16 @@ impl<'a> ActionEvaluator<'a> {
             scores * goal + (1.0 - scores) * out
         } else {
             let own_run = if plan.kick.is_some() { distance / self.speed } else { 0.5 };
-            let ours = arrival(&self.mates, end, self.speed)
+            let ours = self
+                .mates
+                .arrival(end, self.speed)
                 .min(if self.may_follow { own_run } else { f64::INFINITY })
                 .min(30.0);
             let theirs = self.their_arrival(end);
             self.resting_value(end, sigmoid(theirs - ours))
                 - self.parameters.delay_cost * ours.min(theirs)
         };
-        match self.first_blocker(plan, course, in_play) {
+        match self.first_blocker(plan, course, in_play, blockers) {
             Some(along) => {
                 0.25 * unblocked + 0.75 * self.resting_value(self.ball + course * along, 0.35)
             }
@@ -334,13 +425,18 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     /// The distance along the course to the first robot in the way, if one is within `distance`.
-    fn first_blocker(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> Option<f64> {
+    fn first_blocker(
+        &self,
+        plan: &Plan,
+        course: Vec2<Field>,
+        distance: f64,
+        offsets: &[Vec2<Field>],
+    ) -> Option<f64> {
         let AttackParameters { tackling_width, blocking_width, .. } = *self.parameters;
-        let blockers = self.opponents.iter().chain(&self.mates).filter_map(|robot| {
-            let offset = robot.position - self.ball;
+        let blockers = offsets.iter().filter_map(|offset| {
             let (along, aside) = (offset.dot(course), offset.dot(course.perpendicular()).abs());
-            // A robot farther along has time to step into the way.
-            let width = plan.kick.map_or(tackling_width, |_| blocking_width + 0.015 * along);
+            let width =
+                plan.kick.map_or(tackling_width, |_| blocking_width + BLOCKING_GROWTH * along);
             ((0.0..distance).contains(&along) && aside < width && !plan.is_high_at(along))
                 .then_some(along)
         });
@@ -358,12 +454,6 @@ impl<'a> ActionEvaluator<'a> {
         let ours = 0.5 + self.parameters.possession_weight * (ours - 0.5);
         ours * threat(ball) - self.caution * (1.0 - ours) * threat(-ball)
     }
-}
-
-/// Seconds until the first of the runners is at `place`.
-fn arrival(runners: &[Runner], place: Vec2<Field>, speed: f64) -> f64 {
-    let seconds = |runner: &Runner| runner.delay + runner.position.distance(place) / speed;
-    runners.iter().map(seconds).fold(f64::INFINITY, f64::min)
 }
 
 /// Turns a lead into a probability.

@@ -21,7 +21,7 @@ tunable! {
     AttackParameters in "tactics.attack" {
         /// Time between two evaluations of all options
         replan_seconds = 0.2, 0.04..=1.0, "s";
-        /// The same during the last steps to a kick
+        /// The same during the last steps to a kick, and on a long run to the ball
         line_up_seconds = 1.0, 0.5..=3.0, "s";
         /// A new plan must be better than the current one by this much
         hysteresis = 0.015, 0.0..=0.1, "goals";

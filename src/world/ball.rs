@@ -59,6 +59,20 @@ impl Flight {
         let velocity = along.with_z(rise);
         Self { position: self.position + velocity * CYCLE, velocity, roll }
     }
+
+    fn is_moving(&self, radius: f64) -> bool {
+        self.velocity.length() > RESTING_SPEED || self.position.z() > 1.5 * radius
+    }
+
+    /// Where it stops, if it only rolls from now on. Its speed then falls geometrically.
+    fn end_of_roll(&self, radius: f64) -> Option<Vec2<Field>> {
+        const KEPT: f64 = KEPT_VELOCITY + (KEPT_SPIN - KEPT_VELOCITY) * GRIP_SHARE;
+        let is_rolling = self.position.z() <= radius && self.velocity.z().abs() < RESTING_SPEED;
+        (is_rolling && self.roll == self.velocity.xy()).then(|| {
+            let speed = (self.roll.length() - RESTING_SPEED).max(0.0);
+            self.position.xy() + self.roll.with_length(speed * CYCLE * KEPT / (1.0 - KEPT))
+        })
+    }
 }
 
 /// A Kalman filter over the ball's position and velocity.
@@ -70,7 +84,7 @@ pub struct Ball {
     covariance: Matrix2<f64>,
     age: f64,
     seconds_unseen: f64,
-    /// It takes hundreds of steps to find, and tactics ask often.
+    /// Cached until the next sighting or report, as prediction alone does not change it.
     destination: OnceLock<Vec2<Field>>,
 }
 
@@ -89,7 +103,6 @@ impl Ball {
 
     /// Begins a cycle, before anything is seen or heard in it.
     pub(super) fn advance(&mut self) {
-        self.destination.take();
         self.age += CYCLE;
         self.seconds_unseen += CYCLE;
         self.flight = self.flight.next(self.radius);
@@ -101,6 +114,7 @@ impl Ball {
 
     pub(super) fn see(&mut self, seen: Option<Polar>, camera: &Transform<Head, Field>) {
         let Some(seen) = seen.filter(|seen| (0.0..100.0).contains(&seen.distance)) else { return };
+        self.destination.take();
         let noise = 0.003 + 0.003 * seen.distance;
         let mut point = camera.point(seen.point());
         let is_grounded = point.z() < self.radius + 3.0 * noise;
@@ -152,6 +166,7 @@ impl Ball {
         let position = (report.ball + velocity * delay).with_z(self.radius);
         self.flight = Flight { position, velocity: velocity.with_z(0.0), roll: velocity };
         self.covariance = matrix![0.01, 0.0; 0.0, 0.25];
+        self.destination.take();
         self.age = age;
     }
 
@@ -194,18 +209,24 @@ impl Ball {
 
     /// Where its centre will be, cycle by cycle from now until it rests, if nothing touches it.
     pub fn path(&self) -> impl Iterator<Item = Vec3<Field>> {
-        let is_moving = |flight: &Flight| {
-            flight.velocity.length() > RESTING_SPEED || flight.position.z() > 1.5 * self.radius
-        };
-        std::iter::successors(Some(self.flight), move |flight| {
-            is_moving(flight).then(|| flight.next(self.radius))
-        })
-        .take((15.0 / CYCLE) as usize)
-        .map(|flight| flight.position)
+        self.flights().map(|flight| flight.position)
+    }
+
+    fn flights(&self) -> impl Iterator<Item = Flight> {
+        let next =
+            |flight: &Flight| flight.is_moving(self.radius).then(|| flight.next(self.radius));
+        std::iter::successors(Some(self.flight), next).take((15.0 / CYCLE) as usize)
     }
 
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
-        *self.destination.get_or_init(|| self.path().last().map_or(self.position(), Vec3::xy))
+        *self.destination.get_or_init(|| {
+            let mut last = self.position();
+            let end = self.flights().find_map(|flight| {
+                last = flight.position.xy();
+                flight.end_of_roll(self.radius)
+            });
+            end.unwrap_or(last)
+        })
     }
 }

@@ -28,20 +28,30 @@ pub struct Body {
     pub acceleration: Option<Vec3<Torso>>,
     /// The force on the left and on the right foot, in newtons.
     pub loads: [f64; 2],
-    pub foothold: Option<Foothold>,
+    previous_angles: Joints<f64>,
+    /// The foot that carries the robot, and its centre of pressure in the foot's frame.
+    support: Option<(BodySide, Vector3<f64>)>,
 }
 
 impl Body {
     pub fn new(model: &'static Model) -> Self {
         let (angles, spin) = Default::default();
-        Self { model, angles, spin, acceleration: None, loads: [0.0; 2], foothold: None }
+        Self {
+            model,
+            angles,
+            spin,
+            acceleration: None,
+            loads: [0.0; 2],
+            previous_angles: angles,
+            support: None,
+        }
     }
 
     pub fn perceive(&mut self, percept: &Percept<'_>) {
-        let before = self.angles;
+        self.previous_angles = self.angles;
         for joint in Joint::ALL {
             let angle = percept.angles[joint].filter(|angle| angle.abs() < std::f64::consts::TAU);
-            self.angles[joint] = angle.unwrap_or(before[joint]);
+            self.angles[joint] = angle.unwrap_or(self.angles[joint]);
         }
         self.spin = percept.gyro.filter(|spin| spin.length() < MAX_SPIN).unwrap_or(self.spin);
         self.acceleration =
@@ -54,16 +64,17 @@ impl Body {
         });
         let is_on_left = load_on(FootPad::LeftFoot) > load_on(FootPad::RightFoot);
         let pad = if is_on_left { FootPad::LeftFoot } else { FootPad::RightFoot };
-        self.foothold = percept.forces[pad as usize]
+        self.support = percept.forces[pad as usize]
             .filter(|reading| reading.force.length() > LEAST_LOAD && reading.centre.length() < 0.2)
-            .map(|reading| self.foothold(pad.side(), reading.centre.raw(), &before));
+            .map(|reading| (pad.side(), reading.centre.raw()));
     }
 
-    fn foothold(&self, side: BodySide, on_foot: Vector3<f64>, before: &Joints<f64>) -> Foothold {
+    pub fn foothold(&self) -> Option<Foothold> {
+        let (side, on_foot) = self.support?;
         let point = Vec3::<Sole>::from_raw(on_foot - self.model.sole_in_foot().origin().raw());
-        Foothold {
-            before: self.model.sole(side, before).point(point),
+        Some(Foothold {
+            before: self.model.sole(side, &self.previous_angles).point(point),
             now: self.model.sole(side, &self.angles).point(point),
-        }
+        })
     }
 }

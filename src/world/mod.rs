@@ -185,9 +185,14 @@ impl World {
         self.localiser.pose()
     }
 
+    /// Turns an offset on the field into our own frame, without the trigonometry of [`Pose`].
+    pub(crate) fn to_local(&self, offset: Vec2<Field>) -> Vec2<Ground> {
+        self.localiser.to_local(offset)
+    }
+
     /// Our torso's horizontal velocity, in m/s.
     pub fn velocity(&self) -> Vec2<Ground> {
-        Vec2::from_raw(self.localiser.velocity().xy().rotated(-self.pose().heading).raw())
+        self.to_local(self.localiser.velocity().xy())
     }
 
     /// How fast our torso rises, in m/s.

@@ -12,6 +12,15 @@ use rabona_protocol::{CYCLE, Speech, TeamName, Unum};
 
 const ALPHABET: &[u8; 88] =
     b"!#$%&*+,-./0123456789:<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
+/// The value of each byte as a digit, if it is one.
+const DIGITS: [Option<u8>; 256] = {
+    let (mut digits, mut value) = ([None; 256], 0);
+    while value < ALPHABET.len() {
+        digits[ALPHABET[value] as usize] = Some(value as u8);
+        value += 1;
+    }
+    digits
+};
 const LENGTH: usize = 20;
 /// A team's channel carries one message every second cycle.
 const TURN_SECONDS: f64 = 2.0 * CYCLE;
@@ -102,7 +111,7 @@ impl Report {
         let number = digits.iter().rev().try_fold(0, |number: u128, digit| {
             number
                 .checked_mul(ALPHABET.len() as u128)?
-                .checked_add(ALPHABET.binary_search(digit).ok()? as u128)
+                .checked_add(DIGITS[usize::from(*digit)]?.into())
         })?;
         let mut data = number >> 32;
         let mut turns = LATENESS.filter_map(|late| turn_at(now).checked_sub(late));

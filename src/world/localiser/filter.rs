@@ -1,10 +1,6 @@
 //! An error-state Kalman filter over position, rotation and velocity, all in field axes.
 
-use std::ops::AddAssign;
-
-use nalgebra::{
-    Matrix3, Matrix6, Quaternion, SMatrix, SVector, UnitQuaternion, Vector3, Vector6, vector,
-};
+use nalgebra::{Matrix3, Quaternion, SMatrix, SVector, UnitQuaternion, Vector3, vector};
 use rabona_protocol::{CYCLE, GRAVITY};
 
 /// Where each error starts in the covariance.
@@ -22,8 +18,9 @@ const VELOCITY_NOISE_WITHOUT_ACCELEROMETER: f64 = 0.1;
 /// Measurements of the pose, linearised and summed in information form.
 #[derive(Clone, Debug, Default)]
 pub struct Measurements {
-    information: Matrix6<f64>,
-    gradient: Vector6<f64>,
+    /// Only the lower triangle is filled.
+    information: [[f64; 6]; 6],
+    gradient: [f64; 6],
     /// The sum of the squared residuals, each in units of its noise.
     cost: f64,
     pub rows: u32,
@@ -41,11 +38,34 @@ impl Measurements {
         variance: f64,
     ) {
         let lever = arm.cross(&direction);
-        let row = vector![direction.x, direction.y, direction.z, lever.x, lever.y, lever.z];
-        let weighted = row / variance;
-        self.information += product(&weighted, &row.transpose());
-        self.gradient += weighted * residual;
-        self.cost += residual * residual / variance;
+        let ([[x, y, z]], [[roll, pitch, yaw]]) = (direction.data.0, lever.data.0);
+        self.add_row([0, 1, 2, 3, 4, 5], [x, y, z, roll, pitch, yaw], residual, variance);
+    }
+
+    /// [`Self::add`] for the direction straight up, whose Jacobian is half zeros.
+    pub fn add_height(&mut self, arm: Vector3<f64>, residual: f64, variance: f64) {
+        let [[x, y, _]] = arm.data.0;
+        self.add_row([2, 3, 4], [1.0, y, -x], residual, variance);
+    }
+
+    /// Adds a row of the Jacobian, given by its ascending columns that are not zero.
+    #[inline(always)]
+    fn add_row<const N: usize>(
+        &mut self,
+        columns: [usize; N],
+        row: [f64; N],
+        residual: f64,
+        variance: f64,
+    ) {
+        let weight = variance.recip();
+        for i in 0..N {
+            let weighted = row[i] * weight;
+            self.gradient[columns[i]] += weighted * residual;
+            for j in 0..=i {
+                self.information[columns[i]][columns[j]] += weighted * row[j];
+            }
+        }
+        self.cost += residual * residual * weight;
         self.rows += 1;
     }
 
@@ -69,7 +89,8 @@ pub struct Filter {
 }
 
 fn variances(position: f64, rotation: f64, velocity: f64) -> SVector<f64, 9> {
-    SVector::from_fn(|row, _| [position, rotation, velocity][row / 3].powi(2))
+    let [p, r, v] = [position * position, rotation * rotation, velocity * velocity];
+    vector![p, p, p, r, r, r, v, v, v]
 }
 
 /// `a * b`. At these sizes nalgebra's general product takes several times as long.
@@ -84,6 +105,29 @@ fn product<const R: usize, const K: usize, const C: usize>(
         }
     }
     sum
+}
+
+/// Gauss-Jordan elimination on columns, with pivoting. nalgebra's LU is slower at this size too.
+fn invert<const N: usize>(matrix: SMatrix<f64, N, N>) -> Option<SMatrix<f64, N, N>> {
+    let mut inverse = SMatrix::<f64, N, N>::identity();
+    let (mut left, right) = (matrix.data.0, &mut inverse.data.0);
+    for step in 0..N {
+        let best =
+            (step..N).max_by(|&a, &b| left[a][step].abs().total_cmp(&left[b][step].abs()))?;
+        left.swap(step, best);
+        right.swap(step, best);
+        let scale = Some(left[step][step].recip()).filter(|scale| scale.is_finite())?;
+        let pivot = [left[step], right[step]].map(|column| column.map(|entry| entry * scale));
+        for (left, right) in left.iter_mut().zip(right.iter_mut()) {
+            let factor = left[step];
+            for row in 0..N {
+                left[row] -= factor * pivot[0][row];
+                right[row] -= factor * pivot[1][row];
+            }
+        }
+        [left[step], right[step]] = pivot;
+    }
+    Some(inverse)
 }
 
 impl Default for Filter {
@@ -116,6 +160,11 @@ impl Filter {
         *self = Self::near(self.position, levelled(self.rotation, up), Vector3::zeros());
     }
 
+    /// The sum over the three axes, in m²/s².
+    pub fn velocity_variance(&self) -> f64 {
+        (VELOCITY..VELOCITY + 3).map(|axis| self.covariance.data.0[axis][axis]).sum()
+    }
+
     pub fn is_sane(&self) -> bool {
         self.position.norm_squared() < 1e6
             && self.velocity.norm_squared() < 1e4
@@ -139,28 +188,38 @@ impl Filter {
         let turn = Quaternion::from_parts(1.0, spin * (CYCLE / 2.0));
         self.rotation = UnitQuaternion::new_normalize(self.rotation.into_inner() * turn);
 
-        let velocity_per_rotation = (acceleration * -CYCLE).cross_matrix();
-        for _ in 0..2 {
-            let covariance = &mut self.covariance;
-            let moved = covariance.fixed_columns::<3>(VELOCITY) * CYCLE;
-            let tipped = product(
-                &covariance.fixed_columns::<3>(ROTATION).into_owned(),
-                &velocity_per_rotation.transpose(),
-            );
-            covariance.fixed_columns_mut::<3>(POSITION).add_assign(moved);
-            covariance.fixed_columns_mut::<3>(VELOCITY).add_assign(tipped);
-            covariance.transpose_mut();
-        }
-        self.covariance.set_diagonal(
-            &(self.covariance.diagonal() + variances(POSITION_NOISE, ROTATION_NOISE, noise)),
+        // F P Fᵀ: the transition is applied to each column of P, and then to each row.
+        let [[x, y, z]] = (acceleration * -CYCLE).data.0;
+        let transition = |error: [f64; 9]| {
+            let [px, py, pz, rx, ry, rz, vx, vy, vz] = error;
+            let [px, py, pz] = [px + vx * CYCLE, py + vy * CYCLE, pz + vz * CYCLE];
+            [
+                px,
+                py,
+                pz,
+                rx,
+                ry,
+                rz,
+                vx + y * rz - z * ry,
+                vy + z * rx - x * rz,
+                vz + x * ry - y * rx,
+            ]
+        };
+        let (half, [noise]) = (
+            self.covariance.data.0.map(transition),
+            variances(POSITION_NOISE, ROTATION_NOISE, noise).data.0,
         );
+        for (index, column) in self.covariance.data.0.iter_mut().enumerate() {
+            *column = transition(std::array::from_fn(|other| half[other][index]));
+            column[index] += noise[index];
+        }
     }
 
     pub fn observe_velocity(&mut self, velocity: Vector3<f64>, noise: f64) {
         let shared = self.covariance.fixed_columns::<3>(VELOCITY).into_owned();
         let spread =
             shared.fixed_rows::<3>(VELOCITY) + Matrix3::from_diagonal_element(noise * noise);
-        if let Some(inverse) = spread.try_inverse() {
+        if let Some(inverse) = invert(spread) {
             let gain = product(&shared, &inverse);
             self.covariance -= product(&gain, &shared.transpose());
             self.shift(product(&gain, &(velocity - self.velocity)));
@@ -169,27 +228,40 @@ impl Filter {
 
     /// The measurement update, unless a χ² gate rejects it.
     pub fn correct_if_plausible(&mut self, measurements: &Measurements) -> bool {
-        let mut corrected = self.clone();
-        let is_plausible =
-            corrected.correct(measurements) < 30.0 + 4.0 * f64::from(measurements.rows);
-        if is_plausible {
-            *self = corrected;
-        }
-        is_plausible
+        self.correct_within(measurements, 30.0 + 4.0 * f64::from(measurements.rows))
     }
 
-    /// The measurement update. Returns the χ² of the innovation.
-    pub fn correct(&mut self, measurements: &Measurements) -> f64 {
+    /// The measurement update.
+    pub fn correct(&mut self, measurements: &Measurements) {
+        self.correct_within(measurements, f64::INFINITY);
+    }
+
+    /// With information Λ, gradient g and the covariance's pose columns C, whose top is P, the
+    /// error is C (I + Λ P)⁻¹ g, and the covariance shrinks by C (I + Λ P)⁻¹ Λ Cᵀ.
+    fn correct_within(&mut self, measurements: &Measurements, max_chi_squared: f64) -> bool {
+        let Measurements { information, gradient, cost, .. } = measurements;
+        let information = SMatrix::<f64, 6, 6>::from_fn(|i, j| information[i.max(j)][i.min(j)]);
+        let gradient = SVector::from(*gradient);
         let shared = self.covariance.fixed_columns::<6>(POSITION).into_owned();
-        let spread = Matrix6::identity()
-            + product(&measurements.information, &shared.fixed_rows::<6>(POSITION).into_owned());
-        let Some(inverse) = spread.try_inverse() else { return f64::INFINITY };
+        let spread = SMatrix::<f64, 6, 6>::identity()
+            + product(&information, &shared.fixed_rows::<6>(POSITION).into_owned());
+        let Some(inverse) = invert(spread) else { return false };
         let gain = product(&shared, &inverse);
-        self.covariance -= product(&product(&gain, &measurements.information), &shared.transpose());
-        self.covariance = self.covariance.symmetric_part();
-        let error = product(&gain, &measurements.gradient);
-        self.shift(error);
-        measurements.cost - measurements.gradient.dot(&error.fixed_rows::<6>(POSITION))
+        let error = product(&gain, &gradient);
+        let is_plausible = cost - gradient.dot(&error.fixed_rows::<6>(POSITION)) < max_chi_squared;
+        if is_plausible {
+            let (left, right) = (product(&gain, &information).transpose(), shared.transpose());
+            let covariance = &mut self.covariance.data.0;
+            // One triangle is computed and mirrored, which also keeps the matrix symmetric.
+            for (i, left) in left.data.0.iter().enumerate() {
+                for (j, right) in right.data.0[..=i].iter().enumerate() {
+                    covariance[i][j] -= left.iter().zip(right).map(|(a, b)| a * b).sum::<f64>();
+                    covariance[j][i] = covariance[i][j];
+                }
+            }
+            self.shift(error);
+        }
+        is_plausible
     }
 
     fn shift(&mut self, error: SVector<f64, 9>) {
@@ -205,4 +277,38 @@ pub fn levelled(rotation: UnitQuaternion<f64>, up: Vector3<f64>) -> UnitQuaterni
     let upside_down = || UnitQuaternion::from_euler_angles(std::f64::consts::PI, 0.0, 0.0);
     UnitQuaternion::rotation_between(&(rotation * up), &Vector3::z()).unwrap_or_else(upside_down)
         * rotation
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::Matrix6;
+
+    use super::*;
+
+    #[test]
+    fn the_update_agrees_with_the_textbook_kalman_filter() {
+        let mut filter = Filter::default();
+        for _ in 0..20 {
+            filter.predict(vector![0.1, 0.3, -0.2], Some(vector![1.0, -2.0, 9.0]));
+        }
+        let (mut measurements, mut jacobian) =
+            (Measurements::default(), SMatrix::<f64, 6, 9>::zeros());
+        let (residuals, variance) = (vector![0.1, -0.2, 0.05, 0.0, 0.3, -0.1], 1e-4);
+        for (row, &residual) in residuals.iter().enumerate() {
+            let arm = vector![3.0 - row as f64, (row * row) as f64, -0.5];
+            let direction = Vector3::ith(row % 3, 1.0);
+            match row % 3 {
+                2 => measurements.add_height(arm, residual, variance),
+                _ => measurements.add(arm, direction, residual, variance),
+            }
+            jacobian.fixed_view_mut::<1, 3>(row, POSITION).tr_copy_from(&direction);
+            jacobian.fixed_view_mut::<1, 3>(row, ROTATION).tr_copy_from(&arm.cross(&direction));
+        }
+        let (before, position) = (filter.covariance, filter.position);
+        let spread = jacobian * before * jacobian.transpose() + Matrix6::identity() * variance;
+        let gain = before * jacobian.transpose() * spread.try_inverse().unwrap();
+        filter.correct(&measurements);
+        assert!((filter.covariance - (before - gain * jacobian * before)).amax() < 1e-8);
+        assert!((filter.position - position - (gain * residuals).xyz()).amax() < 1e-8);
+    }
 }

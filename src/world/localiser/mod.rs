@@ -7,8 +7,8 @@ mod view;
 
 use filter::Filter;
 use nalgebra::Vector3;
-use rabona_kinematics::frames::{Field, Head, Torso};
-use rabona_kinematics::{Pose, Transform, Vec3};
+use rabona_kinematics::frames::{Field, Ground, Head, Torso};
+use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side, Vision};
 use view::{Map, View};
 
@@ -16,6 +16,9 @@ use super::body::Body;
 
 /// The standard deviation of leg odometry, in m/s. It is large, as feet slip and roll.
 const ODOMETRY_NOISE: f64 = 0.3;
+/// Below this total variance of the velocity, in m²/s², odometry's gain is about a thousandth, which
+/// is not worth the forward kinematics. Vision keeps the variance there.
+const ODOMETRY_THRESHOLD: f64 = 3e-4;
 /// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
 
@@ -27,7 +30,10 @@ pub struct Localiser {
     /// The last cycle's velocity from leg odometry. It is used a cycle late, like the accelerometer.
     odometry: Option<Vector3<f64>>,
     contradictions: u32,
+    /// These follow from the filter's state, and are asked for many times in a cycle.
     pose: Pose<Field>,
+    forward: Vec2<Field>,
+    up: Vec3<Torso>,
 }
 
 impl Localiser {
@@ -39,6 +45,8 @@ impl Localiser {
             odometry: None,
             contradictions: 0,
             pose: Pose::new(0.0, 0.0, 0.0),
+            forward: Vec2::new(1.0, 0.0),
+            up: Vec3::new(0.0, 0.0, 1.0),
         }
     }
 
@@ -53,14 +61,15 @@ impl Localiser {
         if let Some(velocity) = self.odometry {
             self.filter.observe_velocity(velocity, ODOMETRY_NOISE);
         }
-        self.odometry = body.foothold.map(|foothold| {
+        let needs_odometry = self.filter.velocity_variance() > ODOMETRY_THRESHOLD;
+        self.odometry = needs_odometry.then(|| body.foothold()).flatten().map(|foothold| {
             (before * foothold.before.raw() - self.filter.rotation * foothold.now.raw()) / CYCLE
         });
         self.check_gravity(body);
         if !self.filter.is_sane() {
             (self.filter, self.is_localised) = (Filter::default(), false);
         }
-        self.pose = self.torso().on_ground();
+        self.update_outputs();
     }
 
     /// Detects a beam, which sets a robot upright without any gyro reading.
@@ -68,7 +77,7 @@ impl Localiser {
         let at_rest = body.acceleration.filter(|acceleration| {
             (acceleration.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5
         });
-        match at_rest.filter(|acceleration| acceleration.with_length(1.0).dot(self.up()) < 0.9) {
+        match at_rest.filter(|acceleration| acceleration.with_length(1.0).dot(self.up) < 0.9) {
             Some(acceleration) if self.contradictions >= CONTRADICTIONS => {
                 self.filter.level(acceleration.raw());
                 (self.is_localised, self.contradictions) = (false, 0);
@@ -84,7 +93,13 @@ impl Localiser {
             return;
         }
         self.is_localised = self.is_localised && self.track(&view) || self.relocate(&view);
+        self.update_outputs();
+    }
+
+    fn update_outputs(&mut self) {
         self.pose = self.torso().on_ground();
+        self.forward = Vec2::from_angle(self.pose.heading);
+        self.up = Vec3::from_raw(self.filter.rotation.inverse_transform_vector(&Vector3::z()));
     }
 
     fn track(&mut self, view: &View) -> bool {
@@ -113,7 +128,11 @@ impl Localiser {
         Vec3::from_raw(self.filter.velocity)
     }
 
+    pub fn to_local(&self, offset: Vec2<Field>) -> Vec2<Ground> {
+        Vec2::new(offset.dot(self.forward), offset.dot(self.forward.perpendicular()))
+    }
+
     pub fn up(&self) -> Vec3<Torso> {
-        Vec3::from_raw(self.filter.rotation.inverse_transform_vector(&Vector3::z()))
+        self.up
     }
 }

@@ -53,6 +53,19 @@ impl Map {
         });
         Self { pitch, lines }
     }
+
+    /// The line that fits both ends of a seen piece best, if each is within its gate of it.
+    fn best_match(&self, ends: [Vector2<f64>; 2], gates: [f64; 2]) -> Option<&Line> {
+        let (mut best, mut least_misfit) = (None, 1.0);
+        // The offset of one end rules out nearly all lines, and is cheap.
+        for line in self.lines.iter().filter(|line| line.offset(ends[0]).abs() < gates[0]) {
+            let misfit = (line.distance(ends[0]) / gates[0]).max(line.distance(ends[1]) / gates[1]);
+            if misfit < least_misfit {
+                (best, least_misfit) = (Some(line), misfit);
+            }
+        }
+        best
+    }
 }
 
 /// A seen point, in torso axes.
@@ -110,9 +123,12 @@ impl View {
     pub fn measurements(&self, filter: &Filter, map: &Map, slack: f64) -> Measurements {
         let axes: Matrix3<f64> = filter.rotation.to_rotation_matrix().into();
         let mut measurements = Measurements::default();
-        let ray = |seen: &Sighting| axes * (seen.point - self.camera) / seen.distance.max(0.01);
+        let camera = axes * self.camera;
+        let ray =
+            |seen: &Sighting, arm: Vector3<f64>| (arm - camera) * seen.distance.max(0.01).recip();
         for (seen, place) in &self.landmarks {
-            let (arm, ray) = (axes * seen.point, ray(seen));
+            let arm = axes * seen.point;
+            let ray = ray(seen, arm);
             // The noise is independent along and across the line of sight.
             let across = ray.cross(&Vector3::z()).try_normalize(1e-6).unwrap_or(Vector3::x());
             for direction in [ray, across, ray.cross(&across)] {
@@ -123,28 +139,17 @@ impl View {
         for ends in &self.lines {
             let arms = ends.map(|end| axes * end.point);
             let points = arms.map(|arm| filter.position + arm);
-            let leeway = ends.map(|end| 1.0 / (slack * (1.0 + 0.1 * end.distance)));
-            let misfit = |line: &Line| {
-                f64::max(
-                    line.distance(points[0].xy()) * leeway[0],
-                    line.distance(points[1].xy()) * leeway[1],
-                )
-            };
-            let nearest = map
-                .lines
-                .iter()
-                .map(|line| (misfit(line), line))
-                .min_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((_, line)) = nearest.filter(|&(misfit, _)| misfit < 1.0) else {
+            let gates = ends.map(|end| slack * (1.0 + 0.1 * end.distance));
+            let Some(line) = map.best_match(points.map(|point| point.xy()), gates) else {
                 measurements.unmatched_lines += 1;
                 continue;
             };
             measurements.matched_lines += 1;
             let (left, up) = (Vector3::new(-line.direction.y, line.direction.x, 0.0), Vector3::z());
             for ((end, arm), point) in ends.iter().zip(arms).zip(points) {
-                let ray = ray(end);
+                let ray = ray(end, arm);
                 measurements.add(arm, left, -line.offset(point.xy()), end.variance(&ray, &left));
-                measurements.add(arm, up, -point.z, end.variance(&ray, &up));
+                measurements.add_height(arm, -point.z, end.variance(&ray, &up));
             }
         }
         measurements
