@@ -32,11 +32,6 @@ impl Place {
         Self { file: self.file.clone(), line: Some(line) }
     }
 
-    #[cfg(feature = "lab")]
-    pub fn line(&self) -> Option<usize> {
-        self.line
-    }
-
     pub fn error(&self, problem: impl fmt::Display) -> FileError {
         FileError { problems: vec![(self.clone(), problem.to_string())] }
     }
@@ -56,11 +51,6 @@ pub struct FileError {
 }
 
 impl FileError {
-    #[cfg(feature = "lab")]
-    pub(crate) fn problems(&self) -> &[(Place, String)] {
-        &self.problems
-    }
-
     /// Adds a problem, unless it is already listed, as when a file is read for several robot types.
     pub(crate) fn add(&mut self, place: &Place, problem: impl fmt::Display) {
         let problem = (place.clone(), problem.to_string());
@@ -135,10 +125,9 @@ impl Entry {
         let source =
             Source { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
         let table = DeTable::parse(text).map_err(|error| {
-            error
-                .span()
-                .map_or_else(|| file.clone(), |span| source.place(span.start))
-                .error(error.message())
+            let place = error.span().map_or_else(|| file.clone(), |span| source.place(span.start));
+            let line = place.line.and_then(|number| text.lines().nth(number - 1));
+            place.error(format!("{}{}", error.message(), pasted_character_hint(line.unwrap_or(""))))
         })?;
         let mut entries = source.entries(table.get_ref())?;
         if let Some(index) = entries.iter().position(|entry| entry.key == "version") {
@@ -293,6 +282,19 @@ pub(crate) fn unknown<'a>(
         .filter(|(likeness, _)| *likeness > 0.4)
         .map(|(_, known)| format!("; did you mean `{known}`?"));
     format!("unknown {what} `{}`{}", name.escape_debug(), hint.unwrap_or_default())
+}
+
+/// Word processors and web pages replace spaces, quotes and minus signs with look-alikes.
+fn pasted_character_hint(line: &str) -> &'static str {
+    let hint = |character: char| match character {
+        '“' | '”' | '‘' | '’' => Some("; replace the curly quotes with straight ones"),
+        '−' | '–' => Some("; replace the dash with a plain minus sign"),
+        _ if character.is_whitespace() && !character.is_ascii() => {
+            Some("; replace the non-breaking space with a plain one")
+        }
+        _ => None,
+    };
+    line.chars().take_while(|&character| character != '#').find_map(hint).unwrap_or_default()
 }
 
 /// Any text as a TOML string.

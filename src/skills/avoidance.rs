@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
-use super::go_to::Route;
+use super::go_to::{Route, SHORTEST_WAY};
 use super::parameters::AvoidanceParameters;
 use crate::world::{Player, World};
 
@@ -96,6 +96,9 @@ impl Route {
         parameters: &AvoidanceParameters,
     ) -> Self {
         let (here, velocity, length) = (world.pose(), world.velocity(), self.way.length());
+        if length < SHORTEST_WAY {
+            return self;
+        }
         let range =
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
         let widest = destination.margins(parameters).clearance;

@@ -10,7 +10,7 @@ use crate::motion::{GaitParameters, Limits, Twist};
 use crate::world::World;
 
 /// A shorter way has no useful direction, in metres.
-const SHORTEST_WAY: f64 = 0.08;
+pub const SHORTEST_WAY: f64 = 0.08;
 /// A robot that walks round the ball aims this far ahead on its circle, in radians.
 const ORBIT_LEAD: f64 = 0.7;
 

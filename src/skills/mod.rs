@@ -11,8 +11,10 @@ mod goal_net;
 mod kick;
 mod learned;
 mod locomotion;
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 pub(crate) mod parameters;
 pub(crate) mod policy_runner;
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 pub(crate) mod tunable;
 pub(crate) mod weighed_options;
 
@@ -32,14 +34,11 @@ use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{Command, Speech};
 use weighed_options::WeighedOptions;
 #[cfg(feature = "lab")]
-pub(crate) use {crate::env::debug_state::DebugState, kick::KICK_REQUESTS};
+pub(crate) use {kick::KICK_REQUESTS, parameters::WALKING_PACE};
 
 use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
 use crate::world::Intent;
 
-/// The pace that the learned walk was trained for, in m/s.
-#[cfg(feature = "lab")]
-pub(crate) const WALKING_PACE: f64 = 1.7;
 /// A target that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
 /// The learned gaits' average speeds over a few metres, in m/s.

@@ -4,13 +4,15 @@ use super::tunable::{self, Row, Table, tunable};
 use crate::document::{Entry, FileError, VERSION};
 use crate::motion::parameter::Parameter;
 
+/// The highest pace that the learned walk is trained for, in m/s.
+pub const WALKING_PACE: f64 = 1.7;
 const PREFIX: &str = "skills.";
 
 tunable! {
     /// How the learned walk and sprint are steered. A pace is a speed that a policy is asked for.
     GaitSteering in "skills.gait" {
         /// Highest pace of the walk
-        walk_pace = 1.7, 1.0..=2.2, "m/s";
+        walk_pace = WALKING_PACE, 1.0..=2.2, "m/s";
         /// Pace of a sprint along a heading, and of the dribble
         sprint_pace = 4.5, 2.0..=5.0, "m/s";
         /// Highest pace on the way to a pose or the ball; faster sprints fall more often
@@ -206,6 +208,15 @@ impl SkillParameters {
                 *row.parameter.value = value;
             }
         }
+    }
+
+    /// The parameters that `team` changes, but this type's own file sets to something else.
+    pub fn overrides(mut self, mut team: Self) -> Vec<String> {
+        self.inherit(team);
+        let rows = team.rows().into_iter().zip(self.values());
+        let overridden =
+            rows.filter(|((_, row), own)| row.is_changed() && *row.parameter.value != *own);
+        overridden.map(|((name, _), _)| name).collect()
     }
 
     /// The text of a robot type's own file: the tables in which something has changed.

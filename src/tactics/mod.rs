@@ -3,13 +3,16 @@
 mod assignment;
 mod attack;
 mod evaluator;
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod formation;
 mod keeper;
 mod parameters;
 mod playbook;
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod point;
 mod race;
 mod rules;
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod set_plays;
 mod shoot_out;
 mod support;

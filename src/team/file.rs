@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rabona_kinematics::RobotType;
+
 use super::definition::{Prototype, Team};
 use super::line_up;
 use crate::document::{Entry, FileError, Place};
@@ -96,7 +98,22 @@ impl TeamFile {
                 ),
             );
         }
-        problems.or(file)
+        let file = problems.or(file)?;
+        file.overridden_skills().iter().for_each(|warning| tracing::warn!("{warning}"));
+        Ok(file)
+    }
+
+    /// A warning for each robot type whose own `skills.toml` overrides values of `[skills]`.
+    fn overridden_skills(&self) -> Vec<String> {
+        let played = RobotType::ALL.into_iter().filter(|each| self.base.line_up.contains(each));
+        let warnings = played.filter_map(|robot_type| {
+            let names =
+                self.base.motions.of(robot_type).parameters.overrides(self.skills).join(", ");
+            (!names.is_empty()).then(|| {
+                format!("type {robot_type}'s own skills.toml overrides the team file's {names}")
+            })
+        });
+        warnings.collect()
     }
 
     fn read_entry(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {
@@ -175,11 +192,16 @@ impl TeamFile {
 }
 
 /// What the command line and the tuners change on top of a file.
-#[cfg_attr(not(feature = "lab"), allow(dead_code))]
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab has a command line"))]
 impl TeamFile {
     /// With this folder's motions on top of its own.
     pub fn with_motions(mut self, folder: &Path) -> Result<Self, FileError> {
-        self.add_motions(folder).map(|()| self)
+        let known = self.overridden_skills();
+        self.add_motions(folder)?;
+        for warning in self.overridden_skills().iter().filter(|it| !known.contains(it)) {
+            tracing::warn!("{warning}");
+        }
+        Ok(self)
     }
 
     /// With Rabona's tactics in this formation, even in place of a behaviour of the program's own.

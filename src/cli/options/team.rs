@@ -16,17 +16,6 @@ pub struct GaitChoice {
     pub gait: Option<Gait>,
 }
 
-impl GaitChoice {
-    pub fn apply(&self, team: Team) -> Team {
-        let motions = team.motions().clone();
-        team.with_motions(if self.gait == Some(Gait::Ik) {
-            motions.with_ik_gait()
-        } else {
-            motions
-        })
-    }
-}
-
 #[derive(Debug, clap::Args)]
 pub struct MotionFolder {
     /// Play the motions in this folder in place of the shipped ones

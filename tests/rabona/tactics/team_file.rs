@@ -118,6 +118,8 @@ fn every_mistake_is_named_with_its_line() {
         ("\nmotions = 'missing'", ":2: `motions` is relative to this file"),
         ("motions = '.'", "must be another folder"),
         ("formaton = 'f.toml'", "did you mean `formation`?"),
+        ("name\u{a0}= 'A'", "replace the non-breaking space"),
+        ("name = “A”", "replace the curly quotes"),
         ("version = 2", "version 2 is unknown"),
         ("[tactics]\ncuation = 2", ":2: unknown parameter `tactics.cuation`; did you mean"),
         ("[tactics]\nterritory = 2", "`territory` belongs under [tactics.keeper]"),
@@ -167,4 +169,18 @@ fn a_file_reaches_tactics_that_a_behaviour_wraps() {
         has_come_out.load(Ordering::Relaxed)
     };
     assert!(comes_out("[tactics.keeper]\nterritory = 7") && !comes_out(""));
+}
+
+#[test]
+fn a_types_own_skill_parameters_win_with_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("tuned/type4/skills.toml", "[gait]\nbraking = 2\n");
+    let path = scratch.write("team.toml", "motions = 'tuned'\n[skills.gait]\nbraking = 3\n");
+    let changes = show(&path)["parameters"].clone();
+    assert_eq!((&changes[0]["value"], &changes[0]["types"]), (&json!(3.0), &json!([0, 2])));
+    assert_eq!((&changes[1]["value"], &changes[1]["types"]), (&json!(2.0), &json!([4])));
+    let warning = command::rabona("team show", &[&path]).output().unwrap().stderr;
+    assert!(
+        String::from_utf8_lossy(&warning).contains("overrides the team file's skills.gait.braking")
+    );
 }
