@@ -11,18 +11,26 @@ pub struct Client {
     pub(super) port: u16,
     pub(super) unum: Option<Unum>,
     pub(super) recording: Option<PathBuf>,
+    pub(super) uses_fat_proxy: bool,
 }
 
 impl Client {
     /// A client for the server's agent port, which takes the lowest free number.
     pub fn new(host: impl Into<String>, port: u16) -> Self {
-        Self { host: host.into(), port, unum: None, recording: None }
+        Self { host: host.into(), port, unum: None, recording: None, uses_fat_proxy: false }
     }
 
     /// Asks for this number.
     #[must_use]
     pub fn with_unum(self, unum: impl Into<Option<Unum>>) -> Self {
         Self { unum: unum.into(), ..self }
+    }
+
+    /// Says whether the port is that of magmaFatProxy. The agent's orders then become its dash
+    /// and kick commands, and motions and joint angles are ignored.
+    #[must_use]
+    pub fn with_fat_proxy(self, uses_fat_proxy: bool) -> Self {
+        Self { uses_fat_proxy, ..self }
     }
 
     /// Records the agent's percepts in a file, which must be new or empty.

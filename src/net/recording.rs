@@ -40,7 +40,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn open(path: &Path, world: &World) -> Result<Self, ClientError> {
+    pub fn open(path: &Path, world: &World, uses_fat_proxy: bool) -> Result<Self, ClientError> {
         let open = || {
             let file = File::options().append(true).create(true).open(path)?;
             match file.metadata()?.len() == 0 && file.try_lock().is_ok() {
@@ -52,11 +52,14 @@ impl Recorder {
         };
         let file =
             open().map_err(|source| ClientError::Recording { path: path.to_owned(), source })?;
-        let header = format!(
+        let mut header = format!(
             "#rabona-recording {VERSION}\n#team {}\n#type {}\n",
             world.team(),
             world.robot_type()
         );
+        if uses_fat_proxy {
+            header += "#proxy fat\n";
+        }
         Ok(Self { file, pending: header.into_bytes(), has_percepts: false })
     }
 

@@ -14,6 +14,8 @@ use super::recording::VERSION;
 pub enum Entry<'a> {
     Team(TeamName),
     Type(RobotType),
+    /// The agent played through the fat proxy.
+    FatProxy,
     Percept(&'a [u8]),
     /// The agent has answered here, with a command of this checksum.
     Reply(u32),
@@ -68,6 +70,7 @@ impl<R: Read> RecordingReader<R> {
             }
             Some(("team", name)) if self.has_header => Entry::Team(name.parse()?),
             Some(("type", number)) if self.has_header => Entry::Type(number.parse()?),
+            Some(("proxy", "fat")) if self.has_header => Entry::FatProxy,
             Some(("reply", sum)) if self.has_header => {
                 Entry::Reply(u32::from_str_radix(sum, 16).context("a bad checksum")?)
             }

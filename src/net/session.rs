@@ -69,8 +69,11 @@ impl Session {
         client: &Client,
         agent: &mut Agent<B>,
     ) -> Result<Self, ClientError> {
-        let recorder = client.recording.as_deref().map(|path| Recorder::open(path, agent.world()));
-        let recorder = recorder.transpose()?;
+        if client.uses_fat_proxy {
+            agent.skills.use_fat_proxy();
+        }
+        let open = |path| Recorder::open(path, agent.world(), client.uses_fat_proxy);
+        let recorder = client.recording.as_deref().map(open).transpose()?;
         let (link, first, _lock) = Self::build_robot(client, agent.world().robot_type()).await?;
         let mut session = Self { link, recorder, parser: PerceptParser::default(), messages: 0 };
         session.perceive(&first, agent)?;

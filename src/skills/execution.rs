@@ -33,11 +33,14 @@ impl Skills {
     pub(crate) fn observe(&mut self, world: &World) -> PendingCycle {
         let angles = self.controller.predict(world.angles());
         let mut targets = angles;
-        self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
-        self.choose_activity(world, &angles);
         if !std::mem::take(&mut self.has_new_options) {
             self.options.clear();
         }
+        if self.uses_fat_proxy {
+            return PendingCycle { angles, targets, locomotion: None, observation: None };
+        }
+        self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
+        self.choose_activity(world, &angles);
         let locomotion = self.steer(world);
         self.choose_gait(locomotion, world, &angles);
         let command = self.runner().map(|runner| self.command(runner, locomotion, world));
@@ -68,6 +71,10 @@ impl Skills {
         action: &Action,
         world: &World,
     ) -> Command {
+        if self.uses_fat_proxy {
+            self.command_proxy(world);
+            return self.take_command(world);
+        }
         let PendingCycle { angles, mut targets, locomotion, .. } = *cycle;
         match &mut self.activity {
             Activity::Walking(gait) => {
@@ -95,12 +102,18 @@ impl Skills {
                 *cycles += 1;
             }
         }
+        let mut command = self.take_command(world);
+        self.controller.drive(&angles, &targets, &mut command);
+        command
+    }
+
+    /// What this cycle's orders have added to the command, with our report to the team.
+    fn take_command(&mut self, world: &World) -> Command {
         let mut command = std::mem::take(&mut self.command);
         let report = self.report.take().filter(|_| command.speech().is_none());
         if let Some(speech) = report.and_then(|intent| world.report(intent)) {
             command.set_speech(speech);
         }
-        self.controller.drive(&angles, &targets, &mut command);
         command
     }
 
@@ -181,7 +194,7 @@ impl Skills {
     }
 
     /// Where the order wants the legs to go, or none to stand.
-    fn steer(&mut self, world: &World) -> Option<LocomotionTarget> {
+    pub(super) fn steer(&mut self, world: &World) -> Option<LocomotionTarget> {
         let here = world.pose();
         let turned =
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));

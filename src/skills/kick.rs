@@ -61,6 +61,11 @@ impl Kick {
             .chain(flights.iter().filter_map(|&flight| Self::learned(repertoire, flight)))
     }
 
+    /// A kick that the fat proxy carries out.
+    pub(super) fn of_flight(flight: Flight) -> Self {
+        Self { index: None, approach: Approach::default(), flight }
+    }
+
     fn keyframed(index: usize, approach: Approach) -> Self {
         let Approach { distance, spread, high_from, high_until, .. } = approach;
         let flight = Flight { request: distance, distance, spread, high_from, high_until };

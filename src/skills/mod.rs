@@ -3,6 +3,7 @@
 mod avoidance;
 mod dribble;
 pub(crate) mod execution;
+mod fat_proxy;
 mod gaze;
 mod get_up;
 mod go_to;
@@ -118,6 +119,10 @@ pub struct Skills {
     pub(crate) route: Option<Route>,
     /// In m/s.
     speed_limit: f64,
+    /// Whether orders become commands for the fat proxy, and not for motors.
+    uses_fat_proxy: bool,
+    /// For how many cycles the fat proxy has been told to kick.
+    proxy_kick_cycles: u32,
 }
 
 impl Skills {
@@ -141,6 +146,8 @@ impl Skills {
             has_new_options: false,
             route: None,
             speed_limit: f64::INFINITY,
+            uses_fat_proxy: false,
+            proxy_kick_cycles: 0,
         }
     }
 
@@ -196,7 +203,11 @@ impl Skills {
 
     /// Likewise, over 3 to 18 m. A robot without a learned kick always kicks as far as it can.
     pub fn kick_over(&mut self, direction: f64, distance: f64) {
-        self.kick_with(Kick::over(&self.repertoire, distance), direction);
+        let kick = match self.uses_fat_proxy {
+            true => Self::proxy_kick(distance),
+            false => Kick::over(&self.repertoire, distance),
+        };
+        self.kick_with(kick, direction);
     }
 
     /// Likewise, with one of [`Self::kicks`].
@@ -279,6 +290,7 @@ impl Skills {
     /// Whether the leg is swinging for a kick.
     pub fn is_kicking(&self) -> bool {
         matches!(self.activity, Activity::Kicking(_))
+            || self.proxy_kick_cycles > 0
             || self.runner().is_some_and(PolicyRunner::is_kicking)
     }
 
@@ -299,6 +311,9 @@ impl Skills {
 
     /// About how fast the robot covers ground, in m/s.
     pub fn top_speed(&self) -> f64 {
+        if self.uses_fat_proxy {
+            return Self::PROXY_SPEED;
+        }
         match (self.has_learned(SPRINT), self.has_learned(WALK)) {
             (true, _) => SPRINTING_SPEED,
             (false, true) => WALKING_SPEED,
@@ -308,7 +323,10 @@ impl Skills {
 
     /// The robot's kicks.
     pub fn kicks(&self) -> impl Iterator<Item = Kick> + Clone {
-        Kick::all(&self.repertoire)
+        let own = (!self.uses_fat_proxy).then(|| Kick::all(&self.repertoire));
+        own.into_iter()
+            .flatten()
+            .chain(self.uses_fat_proxy.then(Self::proxy_kicks).into_iter().flatten())
     }
 
     pub(crate) fn runner(&self) -> Option<&PolicyRunner> {

@@ -17,6 +17,7 @@ pub struct Replay {
     lines: RecordingReader<Box<dyn Read>>,
     team: Team,
     robot_type: Option<RobotType>,
+    uses_fat_proxy: bool,
     agent: Option<Agent<AnyBehaviour>>,
     parser: PerceptParser,
     pub percepts: u64,
@@ -56,6 +57,7 @@ impl Replay {
             lines: RecordingReader::new(text),
             team,
             robot_type,
+            uses_fat_proxy: false,
             agent: None,
             parser: PerceptParser::default(),
             percepts: 0,
@@ -97,6 +99,7 @@ impl Replay {
             match line {
                 Entry::Team(name) => self.team = self.team.clone().with_name(name),
                 Entry::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
+                Entry::FatProxy => self.uses_fat_proxy = true,
                 Entry::Percept(message) => {
                     let Some(percept) = self
                         .parser
@@ -107,11 +110,12 @@ impl Replay {
                     };
                     let likely_type = RobotType::ALL
                         [if percept.angles[Joint::LeftToe].is_some() { 4 } else { 0 }];
-                    self.agent
-                        .get_or_insert_with(|| {
-                            self.team.agent(self.robot_type.unwrap_or(likely_type))
-                        })
-                        .perceive(&percept);
+                    let new_agent = || self.team.agent(self.robot_type.unwrap_or(likely_type));
+                    let agent = self.agent.get_or_insert_with(new_agent);
+                    if self.uses_fat_proxy {
+                        agent.skills.use_fat_proxy();
+                    }
+                    agent.perceive(&percept);
                     self.percepts += 1;
                     return Ok(true);
                 }

@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Play the shoot-out of 2023 with Rabona's tactics: number 1 keeps goal, and any other kicks
     #[arg(long, conflicts_with = "penalty_goalie")]
     penalty_shootout: bool,
+    /// The port is magmaFatProxy's: send it dash and kick commands, and no motor speeds
+    #[arg(long)]
+    fat_proxy: bool,
     /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
     #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
     roboviz: Option<String>,
@@ -89,8 +92,10 @@ impl Arguments {
         team.motions().warn(team.played_types().into_iter().chain([robot_type]));
         let number = self.unum.map_or(0, Unum::get).to_string();
         let recording = self.record.map(|path| PathBuf::from(path.replace("{unum}", &number)));
-        let client =
-            Client::new(self.host, self.port).with_unum(self.unum).with_recording(recording);
+        let client = Client::new(self.host, self.port)
+            .with_unum(self.unum)
+            .with_recording(recording)
+            .with_fat_proxy(self.fat_proxy);
         let runtime = runtime()?;
         let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), observe));
         // A name lookup that has timed out may still be running.

@@ -1,0 +1,167 @@
+//! Carries orders out through magmaFatProxy, which walks, kicks, looks and gets up for the robot.
+
+use std::f64::consts::FRAC_PI_2;
+
+use rabona_kinematics::frames::{Field, Ground};
+use rabona_kinematics::{Pose, Vec2, wrap_angle};
+use rabona_protocol::ProxyCommand;
+
+use super::go_to::Route;
+use super::kick::Kick;
+use super::locomotion::LocomotionTarget;
+use super::{Activity, Order, Skills};
+use crate::motion::{Flight, Gait};
+use crate::world::World;
+
+/// The proxy repeats its last command, so standing still takes one too.
+const STAND: ProxyCommand = ProxyCommand::Dash { forward: 0.0, left: 0.0, turn: 0.0 };
+/// The proxy's walk turns by a dash's angle in about this many seconds.
+const TURN_SECONDS: f64 = 0.3;
+/// The walk slows down within this distance of its target, in metres.
+const BRAKING_DISTANCE: f64 = 0.5;
+/// Beyond this distance the robot turns to walk forwards, in metres.
+const FACING_DISTANCE: f64 = 0.8;
+/// A beam is repeated for this long, as the proxy drops commands while it starts a player.
+const BEAM_CYCLES: u32 = 30;
+
+/// The proxy kicks a ball within this distance of the torso, in metres.
+const KICKABLE_DISTANCE: f64 = 0.44;
+/// We kick from within this, which leaves a margin for the error of our estimate.
+const KICKING_DISTANCE: f64 = 0.36;
+/// A kick starts only if the robot has itself seen the ball this recently, in seconds.
+const FRESH_SIGHTING: f64 = 0.3;
+/// The ball must pass at least this far from the robot's centre, in metres.
+const LEG_CLEARANCE: f64 = 0.2;
+/// The proxy takes so many cycles over a kick.
+const KICK_CYCLES: u32 = 7;
+/// The ball's speed for each unit of power, in m/s, before the losses for its position.
+const SPEED_PER_POWER: f64 = 1.5;
+/// The hardest kick at this angle stays below the crossbar.
+const ELEVATION: f64 = 14_f64.to_radians();
+/// At that angle the ball goes this many metres for each m/s.
+const METRES_PER_SPEED: f64 = 0.82;
+/// The kicks that tactics choose from, in metres. The last takes full power.
+const KICK_DISTANCES: [f64; 4] = [3.0, 5.0, 7.5, 10.0];
+/// The error of a kick's direction, which comes from that of the robot's own heading.
+const KICK_SPREAD: f64 = 4_f64.to_radians();
+/// A dribble is a series of kicks over this distance, in metres.
+const DRIBBLE_DISTANCE: f64 = 1.5;
+
+impl Skills {
+    /// The top speed of the proxy's walk, in m/s.
+    pub(super) const PROXY_SPEED: f64 = 0.8;
+
+    /// From now on, commands are for the fat proxy and not for motors.
+    pub(crate) fn use_fat_proxy(&mut self) {
+        self.uses_fat_proxy = true;
+    }
+
+    pub(super) fn proxy_kicks() -> impl Iterator<Item = Kick> + Clone {
+        KICK_DISTANCES.into_iter().map(Self::proxy_kick)
+    }
+
+    /// The kick over a distance, or the longest if that is too far.
+    pub(super) fn proxy_kick(request: f64) -> Kick {
+        let [.., longest] = KICK_DISTANCES;
+        let distance = request.min(longest).max(0.0);
+        Kick::of_flight(Flight { request, distance, spread: KICK_SPREAD, ..Flight::default() })
+    }
+
+    /// Adds this cycle's dash or kick to the command, and its beam if there is one.
+    pub(super) fn command_proxy(&mut self, world: &World) {
+        if let Activity::Beaming { pose, cycles } = &mut self.activity {
+            if world.game().mode().allows_beam() && *cycles < BEAM_CYCLES {
+                self.command.set_beam(*pose);
+                *cycles += 1;
+            } else {
+                self.activity = Activity::Walking(Gait::new(self.model, *world.angles()));
+            }
+        }
+        let command = match self.order {
+            Order::Kick { kick, direction } => {
+                self.kick_or_approach(kick.request(), direction, world)
+            }
+            Order::Dribble { direction } => {
+                self.kick_or_approach(DRIBBLE_DISTANCE, direction, world)
+            }
+            // The proxy has no command for a motion or a pose.
+            Order::Play { .. } | Order::Pose(_) => {
+                self.order = Order::Stand;
+                STAND
+            }
+            _ => self.steer(world).map_or(STAND, dash),
+        };
+        if !matches!(command, ProxyCommand::Kick { .. }) {
+            self.proxy_kick_cycles = 0;
+        }
+        self.command.set_proxy(command);
+    }
+
+    fn kick_or_approach(&mut self, distance: f64, direction: f64, world: &World) -> ProxyCommand {
+        let (here, ball) = (world.pose(), world.ball().position());
+        if self.proxy_kick_cycles >= KICK_CYCLES {
+            if let Order::Kick { .. } = self.order {
+                self.order = Order::Stand;
+            }
+            return STAND;
+        }
+        let line = Pose { position: ball, heading: direction };
+        let is_in_reach = here.position.distance(ball) < KICKING_DISTANCE
+            && world.ball().seconds_unseen() < FRESH_SIGHTING;
+        if self.proxy_kick_cycles > 0 || is_in_reach && !is_in_the_way(line, here.position) {
+            self.proxy_kick_cycles += 1;
+            return kick(distance, wrap_angle(direction - here.heading), here.to_local(ball));
+        }
+
+        let ball = world.interception(Self::PROXY_SPEED).position;
+        let target = kicking_spot(Pose { position: ball, ..line }, here.position);
+        let avoidance = &self.repertoire.parameters.avoidance;
+        let route =
+            Route::to(here, Pose::facing(target, ball)).past_obstacles_to(ball, world, avoidance);
+        self.route = Some(route);
+        // It need not stop to kick, so it does not brake.
+        let way = route.way.with_length(route.way.length().max(BRAKING_DISTANCE));
+        dash(LocomotionTarget::Along { route: Route { way, ..route }, pace: self.speed_limit })
+    }
+}
+
+/// Whether a ball that is kicked along `line` would hit a robot at `position`.
+fn is_in_the_way(line: Pose<Field>, position: Vec2<Field>) -> bool {
+    let offset = line.to_local(position);
+    offset.x() > 0.0 && offset.y().abs() < LEG_CLEARANCE
+}
+
+/// The nearest point beside or behind the ball from which it can be kicked along `line`.
+fn kicking_spot(line: Pose<Field>, position: Vec2<Field>) -> Vec2<Field> {
+    let bearing = line.to_local(position).angle();
+    let bearing = bearing.abs().max(FRAC_PI_2).copysign(bearing);
+    line.from_local(Vec2::from_angle(bearing) * (KICKING_DISTANCE + LEG_CLEARANCE) / 2.0)
+}
+
+/// A kick over `distance`. The proxy weakens it by up to a quarter each for a ball that is far
+/// from the torso and for one that is behind it.
+fn kick(distance: f64, direction: f64, ball: Vec2<Ground>) -> ProxyCommand {
+    let farness = (ball.length() / KICKABLE_DISTANCE).min(1.0);
+    let efficiency = 1.0 - 0.25 * farness - 0.25 * ball.angle().abs().to_degrees() / 180.0;
+    let power = distance / (METRES_PER_SPEED * SPEED_PER_POWER * efficiency);
+    ProxyCommand::Kick { power, direction, elevation: ELEVATION }
+}
+
+fn dash(target: LocomotionTarget) -> ProxyCommand {
+    let (velocity, turn) = match target {
+        LocomotionTarget::Velocity { twist, .. } => (twist.linear, twist.turn * TURN_SECONDS),
+        LocomotionTarget::Along { route: Route { way, .. }, pace }
+            if way.length() > FACING_DISTANCE =>
+        {
+            // The proxy hardly turns at speed, so the robot slows down while it faces away.
+            let alignment = way.angle().cos().max(0.0).powi(2);
+            (way.with_length(alignment * pace.min(Skills::PROXY_SPEED)), way.angle())
+        }
+        LocomotionTarget::Along { route, pace } => {
+            let velocity = route.way * (Skills::PROXY_SPEED / BRAKING_DISTANCE);
+            (velocity.capped(pace.min(Skills::PROXY_SPEED)), route.turn)
+        }
+    };
+    let fraction = velocity / Skills::PROXY_SPEED;
+    ProxyCommand::Dash { forward: fraction.x(), left: fraction.y(), turn }
+}
