@@ -1,5 +1,7 @@
 //! `rabona agent` against mock servers, and its recordings.
 
+mod fat_proxy;
+mod import;
 mod logs;
 
 use std::io::{Read, Write};

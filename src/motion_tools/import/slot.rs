@@ -3,12 +3,12 @@
 use rabona_kinematics::{BodySide, Joint, Limb};
 use roxmltree::{Document, Node};
 
-use super::{Import, finite, set};
+use super::converted::{Converted, finite, set_angle};
 use crate::document::{FileError, Place};
 use crate::motion::{Interpolation, Keyframe};
 
-/// The format has three levels, and the XML parser recurses. Opening tags bound the depth.
-const MOST_UNCLOSED_TAGS: usize = 64;
+/// The XML parser recurses, so deep nesting is refused before it runs. The format has three levels.
+const MAX_UNCLOSED_TAGS: usize = 64;
 
 /// The joints of ids 2 and 3, 4 and 5, and so on. Even ids are on the left.
 const PAIRS: [Joint; 11] = {
@@ -27,10 +27,10 @@ const PAIRS: [Joint; 11] = {
         LeftToe,
     ]
 };
-/// These count the other way from the server, so that both sides' angles are alike.
+/// FC Portugal negates these ids' angles, so that equal angles give a symmetric pose.
 const NEGATED: [usize; 5] = [5, 13, 17, 18, 20];
 
-pub fn convert(file: &Place, text: &str) -> Result<Import, FileError> {
+pub fn convert(file: &Place, text: &str) -> Result<Converted, FileError> {
     check_depth(file, text)?;
     let document = Document::parse(text)
         .map_err(|error| file.at_line(error.pos().row as usize).error(error))?;
@@ -44,14 +44,16 @@ pub fn convert(file: &Place, text: &str) -> Result<Import, FileError> {
             .ok_or_else(|| place(node).error(format!("`{name}` must be a number")))
     };
     let root = document.root_element();
-    // With this set, the team's own head control overrules the slots, as ours does.
+    // With `auto_head`, the agent's gaze overrides the slots' head angles, so they are dropped.
     let has_free_head = root.attribute("auto_head") == Some("1");
 
-    let mut import = Import::default();
-    import.motion.interpolation = Interpolation::Overrun;
+    let mut converted = Converted::default();
+    converted.motion.interpolation = Interpolation::Overrun;
     for slot in root.children().filter(Node::is_element) {
         if !slot.has_tag_name("slot") {
-            import.left_out.add(&place(slot), format!("<{}> is no slot", slot.tag_name().name()));
+            converted
+                .left_out
+                .add(&place(slot), format!("<{}> is no slot", slot.tag_name().name()));
             continue;
         }
         let mut keyframe = Keyframe { seconds: number(slot, "delta")?, ..Keyframe::default() };
@@ -60,7 +62,7 @@ pub fn convert(file: &Place, text: &str) -> Result<Import, FileError> {
         }
         for step in slot.children().filter(Node::is_element) {
             if !step.has_tag_name("move") {
-                import
+                converted
                     .left_out
                     .add(&place(step), format!("<{}> is no move", step.tag_name().name()));
                 continue;
@@ -68,13 +70,13 @@ pub fn convert(file: &Place, text: &str) -> Result<Import, FileError> {
             let (id, degrees) = (number(step, "id")?, number(step, "angle")?);
             match joint(id) {
                 Some((joint, _)) if has_free_head && joint.limb() == Limb::Head => {}
-                Some((joint, sign)) => set(&mut keyframe, joint, sign * degrees),
-                None => import.left_out.add(&place(step), format!("no joint has id {id}")),
+                Some((joint, sign)) => set_angle(&mut keyframe, joint, sign * degrees),
+                None => converted.left_out.add(&place(step), format!("no joint has id {id}")),
             }
         }
-        import.motion.keyframes.push(keyframe);
+        converted.motion.keyframes.push(keyframe);
     }
-    Ok(import)
+    Ok(converted)
 }
 
 /// A joint, and the sign of its angle.
@@ -96,9 +98,9 @@ fn check_depth(file: &Place, text: &str) -> Result<(), FileError> {
             [b'?' | b'!', ..] | [.., b'/'] => {}
             _ => depth += 1,
         }
-        if depth > MOST_UNCLOSED_TAGS {
+        if depth > MAX_UNCLOSED_TAGS {
             return Err(file.error(format!(
-                "elements are nested deeper than the limit of {MOST_UNCLOSED_TAGS}"
+                "elements are nested deeper than the limit of {MAX_UNCLOSED_TAGS}"
             )));
         }
     }

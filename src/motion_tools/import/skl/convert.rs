@@ -1,16 +1,17 @@
-//! UT Austin Villa's `.skl`: skills of states, which set targets for a PD controller and then wait.
+//! Parses a skill, and turns each of its states into a keyframe.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::iter::Peekable;
 
 use rabona_kinematics::{BodySide, Joint, Joints, Limb, RobotType};
 use rabona_protocol::CYCLE;
 
-use super::{Import, finite, set};
-use crate::document::{FileError, Place, read_text, unknown};
+use super::parameters::Parameters;
+use super::tokens::Token;
+use crate::document::{FileError, Place, unknown};
 use crate::motion::{Interpolation, Keyframe, Selection, whole_cycles};
+use crate::motion_tools::import::converted::{Converted, finite, set_angle};
 
-const MOST_PARENTHESES: u32 = 64;
+const MAX_NESTING: u32 = 64;
 
 /// Each limb's name for `reset`, the prefix of its effectors, and the angles that a reset gives the
 /// left one, in degrees. They are part of what the format means.
@@ -24,49 +25,16 @@ const LIMBS: [(&str, &str, Limb, &[f64]); 5] = [
 const ARM_RESET: [f64; 4] = [-50.0, 30.0, 0.0, -50.0];
 const LEG_RESET: [f64; 7] = [0.0, 6.0, 18.0, -30.0, 18.0, -6.0, 0.0];
 
-pub type Parameters = HashMap<String, f64>;
-
-/// Reads lines of a name and a number. Later files win.
-pub fn read_parameters(paths: &[PathBuf]) -> Result<Parameters, FileError> {
-    let mut parameters = Parameters::new();
-    for path in paths {
-        for line in read_text(path)?.lines() {
-            let mut words = line.split_whitespace();
-            parameters.extend(words.next().map(str::to_owned).zip(words.next().and_then(finite)));
-        }
-    }
-    Ok(parameters)
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Word<'a> {
-    text: &'a str,
-    line: usize,
-}
-
-fn words(text: &str) -> Vec<Word<'_>> {
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default()).zip(1..);
-    let words = lines.flat_map(|(code, line)| {
-        let pieces = code.split_whitespace().flat_map(|word| word.split_inclusive(['(', ')']));
-        let pieces = pieces.flat_map(|piece| match piece.strip_suffix(['(', ')']) {
-            Some(before) => [before, &piece[before.len()..]],
-            None => [piece, ""],
-        });
-        pieces.filter(|text| !text.is_empty()).map(move |text| Word { text, line })
-    });
-    words.collect()
-}
-
 pub fn convert(
     file: &Place,
     text: &str,
     wanted: Option<&str>,
     parameters: &Parameters,
-) -> Result<Import, FileError> {
-    let words = words(text);
+) -> Result<Converted, FileError> {
+    let tokens = parameters.substitute(text).map_err(|error| file.error(error))?;
     // Each skill's name, the skill whose states it has, and whether it mirrors them.
-    let skills: Vec<_> = (0..words.len())
-        .filter_map(|at| match &words[at..] {
+    let skills: Vec<_> = (0..tokens.len())
+        .filter_map(|at| match &tokens[at..] {
             [keyword, name, ..] if keyword.text == "STARTSKILL" => Some((*name, name.text, false)),
             [keyword, source, name, ..] if keyword.text == "REFLECTSKILL" => {
                 Some((*name, source.text, true))
@@ -83,79 +51,82 @@ pub fn convert(
             .ok_or_else(|| missing(wanted))?,
         None => skills.first().ok_or_else(|| file.error("there is no STARTSKILL"))?,
     };
-    let start = words
+    let start = tokens
         .windows(2)
         .position(|pair| pair[0].text == "STARTSKILL" && pair[1].text == source)
         .ok_or_else(|| missing(source))?;
 
-    let words = words[start + 2..].iter().copied();
+    let tokens = tokens[start + 2..].iter().copied().peekable();
     let mut converter = Converter {
         file,
-        words,
-        parameters,
+        tokens,
         is_mirrored,
         line: chosen.line,
         targets: Joints::default(),
-        import: Import::default(),
+        converted: Converted::default(),
     };
     converter.skill()?;
     for (name, ..) in
         skills.iter().filter(|(name, ..)| wanted.is_none() && name.text != chosen.text)
     {
-        converter.import.left_out.add(
+        converter.converted.left_out.add(
             &file.at_line(name.line),
             format!("another skill; import it with --skill {}", name.text.escape_debug()),
         );
     }
-    Ok(converter.import)
+    Ok(converter.converted)
 }
 
-struct Converter<'a, I> {
+struct Converter<'a, I: Iterator> {
     file: &'a Place,
-    words: I,
-    parameters: &'a Parameters,
+    tokens: Peekable<I>,
     is_mirrored: bool,
-    /// Of the last word.
+    /// Of the last token.
     line: usize,
     /// In degrees, before any mirroring.
     targets: Joints<Option<f64>>,
-    import: Import,
+    converted: Converted,
 }
 
-impl<'a, I: Iterator<Item = Word<'a>>> Converter<'a, I> {
+impl<'a, I: Iterator<Item = Token<'a>>> Converter<'a, I> {
     fn error(&self, problem: impl std::fmt::Display) -> FileError {
         self.file.at_line(self.line).error(problem)
     }
 
+    fn expected(&self, wanted: &str, found: &str) -> FileError {
+        self.error(format!("expected {wanted}, not `{}`", found.escape_debug()))
+    }
+
     fn leave_out(&mut self, what: impl std::fmt::Display) {
-        self.import.left_out.add(&self.file.at_line(self.line), what);
+        self.converted.left_out.add(&self.file.at_line(self.line), what);
     }
 
     fn next(&mut self) -> Result<&'a str, FileError> {
-        let word = self.words.next().ok_or_else(|| self.error("the file ends inside a skill"))?;
-        self.line = word.line;
-        Ok(word.text)
+        let token = self.tokens.next().ok_or_else(|| self.error("the file ends inside a skill"))?;
+        self.line = token.line;
+        Ok(token.text)
     }
 
-    /// The next word, unless it is the one that closes a block.
+    fn next_if(&mut self, texts: [&str; 2]) -> Option<&'a str> {
+        self.tokens.next_if(|token| texts.contains(&token.text)).map(|token| token.text)
+    }
+
+    /// The next token, unless it is the one that closes a block.
     fn until(&mut self, end: &str) -> Result<Option<&'a str>, FileError> {
-        Ok(Some(self.next()?).filter(|word| *word != end))
+        Ok(Some(self.next()?).filter(|token| *token != end))
     }
 
     fn skill(&mut self) -> Result<(), FileError> {
-        self.import.motion.interpolation = Interpolation::Pursuit;
-        while let Some(word) = self.until("ENDSKILL")? {
-            if word != "STARTSTATE" {
-                return Err(self.error(format!(
-                    "expected STARTSTATE or ENDSKILL, not `{}`",
-                    word.escape_debug()
-                )));
+        self.converted.motion.interpolation = Interpolation::Pursuit;
+        while let Some(token) = self.until("ENDSKILL")? {
+            if token != "STARTSTATE" {
+                return Err(self.expected("STARTSTATE or ENDSKILL", token));
             }
             let mut keyframe = Keyframe { seconds: CYCLE, ..Keyframe::default() };
             while let Some(command) = self.until("ENDSTATE")? {
                 self.command(command, &mut keyframe)?;
             }
-            self.import.motion.keyframes.push(keyframe);
+            self.converted.motion.keyframes.push(keyframe);
         }
         Ok(())
     }
@@ -164,7 +135,7 @@ impl<'a, I: Iterator<Item = Word<'a>>> Converter<'a, I> {
         match command {
             "settar" | "inctar" | "setscale" => {
                 while let Some(name) = self.until("end")? {
-                    match (effector(name), self.value(0)?) {
+                    match (effector(name), self.value()?) {
                         (None, _) => {
                             self.leave_out(format!("unknown effector `{}`", name.escape_debug()))
                         }
@@ -191,7 +162,7 @@ impl<'a, I: Iterator<Item = Word<'a>>> Converter<'a, I> {
                 }
             }
             "wait" => {
-                keyframe.seconds = self.value(0)?.map_or(CYCLE, whole_cycles);
+                keyframe.seconds = self.value()?.map_or(CYCLE, whole_cycles);
                 if self.until("end")?.is_some() {
                     return Err(self.error("expected `end` after the time to wait"));
                 }
@@ -227,54 +198,61 @@ impl<'a, I: Iterator<Item = Word<'a>>> Converter<'a, I> {
             }
             _ => value,
         };
-        // Targets stop at the joints' limits there, which matters for the next `inctar`.
+        // UT Austin Villa clamps targets to the joints' limits, which affects the next `inctar`.
         let link = RobotType::ALL[4].model().link(joint);
         let degrees =
             link.map_or(degrees, |link| link.clamp(degrees.to_radians(), 0.0).to_degrees());
         self.targets[joint] = Some(degrees);
-        set(keyframe, image, sign * degrees);
+        set_angle(keyframe, image, sign * degrees);
     }
 
-    /// A number, a `$parameter`, or `( value operator value )`. It is missing if a parameter is.
-    fn value(&mut self, depth: u32) -> Result<Option<f64>, FileError> {
-        let word = self.next()?;
-        if word == "(" && depth >= MOST_PARENTHESES {
-            Err(self.error(format!(
-                "parentheses are nested deeper than the limit of {MOST_PARENTHESES}"
-            )))
-        } else if word == "(" {
-            let mut value = self.value(depth + 1)?;
-            while let Some(operator) = self.until(")")? {
-                let operands = value.zip(self.value(depth + 1)?);
-                value = match operator {
-                    "+" => operands.map(|(a, b)| a + b),
-                    "-" => operands.map(|(a, b)| a - b),
-                    "*" => operands.map(|(a, b)| a * b),
-                    "/" => operands.map(|(a, b)| a / b),
-                    _ => {
-                        return Err(
-                            self.error(format!("unknown operator `{}`", operator.escape_debug()))
-                        );
-                    }
-                };
+    /// An arithmetic expression. It has no value if a parameter in it has none.
+    fn value(&mut self) -> Result<Option<f64>, FileError> {
+        match self.sum(0)? {
+            Some(value) if !value.is_finite() => Err(self.error("the value is not finite")),
+            value => Ok(value),
+        }
+    }
+
+    fn sum(&mut self, depth: u32) -> Result<Option<f64>, FileError> {
+        let mut sum = self.product(depth)?;
+        while let Some(operator) = self.next_if(["+", "-"]) {
+            let operands = sum.zip(self.product(depth)?);
+            sum = operands.map(|(a, b)| if operator == "+" { a + b } else { a - b });
+        }
+        Ok(sum)
+    }
+
+    fn product(&mut self, depth: u32) -> Result<Option<f64>, FileError> {
+        let mut product = self.factor(depth)?;
+        while let Some(operator) = self.next_if(["*", "/"]) {
+            let operands = product.zip(self.factor(depth)?);
+            product = operands.map(|(a, b)| if operator == "*" { a * b } else { a / b });
+        }
+        Ok(product)
+    }
+
+    fn factor(&mut self, depth: u32) -> Result<Option<f64>, FileError> {
+        if depth > MAX_NESTING {
+            let limit = format!("the limit of {MAX_NESTING}");
+            return Err(self.error(format!("parentheses and signs are nested deeper than {limit}")));
+        }
+        match self.next()? {
+            "+" => self.factor(depth + 1),
+            "-" => Ok(self.factor(depth + 1)?.map(|value| -value)),
+            "(" => {
+                let value = self.sum(depth + 1)?;
+                match self.until(")")? {
+                    Some(other) => Err(self.expected("an operator or `)`", other)),
+                    None => Ok(value),
+                }
             }
-            Ok(value)
-        } else if let Some((sign, name)) =
-            word.split_once('$').filter(|(sign, _)| ["", "-"].contains(sign))
-        {
-            let value =
-                self.parameters.get(name).map(|value| if sign == "-" { -value } else { *value });
-            if value.is_none() {
-                self.leave_out(format!(
-                    "`${}` has no value; give its file with --params",
-                    name.escape_debug()
-                ));
+            // The parameters that have values have been replaced by them.
+            parameter if parameter.starts_with('$') => {
+                self.leave_out(format!("`{parameter}` has no value; give its file with --params"));
+                Ok(None)
             }
-            Ok(value)
-        } else {
-            finite(word).map(Some).ok_or_else(|| {
-                self.error(format!("expected a number, not `{}`", word.escape_debug()))
-            })
+            other => finite(other).map(Some).ok_or_else(|| self.expected("a number", other)),
         }
     }
 }
