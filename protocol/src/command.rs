@@ -5,7 +5,7 @@ use rabona_kinematics::{Joint, Joints, Pose, RobotType, wrap_angle};
 
 use crate::names::{Speech, TeamName, Unum};
 use crate::sexp::Items;
-use crate::wire::{effector_name, push_fixed};
+use crate::wire::{effector_name, nearest_integer, push_fixed};
 
 /// Ends every reply. A sync server waits for it, and any other ignores it.
 pub const SYN: &str = "(syn)";
@@ -97,16 +97,18 @@ pub struct Command {
 }
 
 /// Rounds to four decimals. The server reads NaN as full speed backwards, so NaN becomes zero.
+#[inline]
 fn sendable(value: f64) -> f64 {
     if value.is_nan() {
         0.0
     } else {
-        (value.clamp(-LARGEST_VALUE, LARGEST_VALUE) * 1e4).round_ties_even() / 1e4
+        nearest_integer(value.clamp(-LARGEST_VALUE, LARGEST_VALUE) * 1e4) / 1e4
     }
 }
 
 impl Command {
     /// Sets a motor's speed in rad/s. It holds until another replaces it.
+    #[inline]
     pub fn set_speed(&mut self, joint: Joint, speed: f64) {
         self.speeds[joint] = Some(sendable(speed));
     }
@@ -133,6 +135,7 @@ impl Command {
     }
 
     /// The speed for a motor, if the command changes it.
+    #[inline]
     pub fn speed(&self, joint: Joint) -> Option<f64> {
         self.speeds[joint]
     }

@@ -3,12 +3,22 @@
 use nalgebra::{Matrix3, Vector3, matrix};
 use rabona_kinematics::{Joint, Vec3};
 
+/// Rounds to the nearest integer, ties to even, by adding a number too large to keep a fraction.
+/// `f64::round_ties_even` is a library call on baseline x86-64.
+#[inline]
+pub(crate) fn nearest_integer(value: f64) -> f64 {
+    const SHIFT: f64 = (1_u64 << 52) as f64;
+    if value.abs() < SHIFT { (value.abs() + SHIFT - SHIFT).copysign(value) } else { value }
+}
+
 /// A value as it reads after the server has printed it with two decimals.
+#[inline]
 pub fn rounded(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
+    nearest_integer(value * 100.0) / 100.0
 }
 
 /// [`rounded`] for an angle or a rate, which travels in degrees.
+#[inline]
 pub fn rounded_angle(radians: f64) -> f64 {
     rounded(radians.to_degrees()).to_radians()
 }
@@ -27,7 +37,7 @@ pub(crate) fn to_server_axes(vector: Vector3<f64>) -> [f64; 3] {
 /// Appends a number with `DECIMALS` decimals. This is several times faster than `write!`.
 pub fn push_fixed<const DECIMALS: u32>(out: &mut Vec<u8>, value: f64) {
     let scale = 10_u64.pow(DECIMALS);
-    let units = (value.abs() * scale as f64).round() as u64;
+    let units = nearest_integer(value.abs() * scale as f64) as u64;
     if value.is_sign_negative() {
         out.push(b'-');
     }

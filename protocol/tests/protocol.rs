@@ -346,6 +346,13 @@ proptest! {
     }
 
     #[test]
+    fn rounding_is_to_the_nearest_hundredth_with_ties_to_even(value in prop::num::f64::NORMAL, eighths in -800..800) {
+        for value in [value, f64::from(eighths) / 8.0] {
+            prop_assert_eq!(wire::rounded(value), (value * 100.0).round_ties_even() / 100.0);
+        }
+    }
+
+    #[test]
     fn a_damaged_percept_is_refused_or_finite(
         line in prop::sample::select(PERCEPTS.lines().collect::<Vec<_>>()),
         damage in prop::collection::vec((any::<prop::sample::Index>(), "[() 0-9.e-]|nan|inf|1e999|\\PC"), 1..4),
