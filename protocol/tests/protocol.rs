@@ -249,6 +249,16 @@ fn an_older_log_has_its_own_pitch_play_modes_and_a_plain_ball() {
 }
 
 #[test]
+fn a_corrupt_matrix_still_gives_a_rotation() {
+    let frame = "((time 0))(RSG 0 1)((nd TRF(nd TRF (SLT 1 0 0 0 0 7 0 0 0 0 1 0 -2 0 0.35 1)\
+                 (nd StaticMesh (load models/naobody4.obj)(resetMaterials matNum9 matLeft)))))";
+    let mut reader = MonitorReader::default();
+    reader.read(frame.as_bytes()).unwrap();
+    let rotation = reader.snapshot().players[0].torso.rotation();
+    assert!((rotation.coords.norm() - 1.0).abs() < 1e-9, "{rotation:?}");
+}
+
+#[test]
 fn what_would_break_the_wire_cannot_be_made() {
     for text in ["", "a b", "a(", ")", "\"", "it's", ";x", "x\\", "é", "a\n"] {
         assert!(text.parse::<TeamName>().is_err() && text.parse::<Speech>().is_err(), "{text:?}");
@@ -404,6 +414,17 @@ fn written_monitor_frames_have_goals_and_read_back_as_the_same_snapshot() {
         );
         assert!(full.contains(&node), "{full}");
     }
+
+    // The fat proxy takes the ball from the same top-level node as in rcssserver3d's frames.
+    let nodes_before_ball = |frame: &str| {
+        let graph = frame.split_once("(RSG 0 1)(").unwrap().1.split_once("soccerball").unwrap().0;
+        let depths = graph.bytes().scan(0, |depth, byte| {
+            *depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            Some(*depth)
+        });
+        depths.filter(|&depth| depth == 0).count()
+    };
+    assert_eq!(nodes_before_ball(&full), nodes_before_ball(MONITOR_FRAMES));
 
     snapshot.ball = Vec3::new(3.0, -1.0, 0.5);
     snapshot.players[0].angles[Joint::LeftKnee] = -1.5;

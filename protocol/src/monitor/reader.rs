@@ -220,5 +220,7 @@ fn transform(node: Items<'_>) -> Option<Transform<Torso, Field>> {
     let rotation: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0) * FROM_SERVER_AXES.transpose();
     let rotation =
         UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(rotation));
+    // A corrupt matrix is no rotation, and gives no unit quaternion.
+    let rotation = UnitQuaternion::try_new(rotation.into_inner(), 0.1)?;
     Some(Transform::new(Vec3::from_raw(matrix.column(3).xyz()), rotation))
 }

@@ -15,6 +15,9 @@ use crate::wire::{FROM_SERVER_AXES, joints_in_scene_order, push_fixed};
 const SETTINGS: &str = "(FieldHeight 40)(BorderSize 0)(WaitBeforeKickOff 30)(AgentRadius 0.4)\
     (BallMass 0.026)(RuleGoalPauseTime 3)(RuleKickInPauseTime 1)(RuleHalfTime 300)\
     (PassModeMinOppBallDist 1)(PassModeDuration 4)";
+/// Where the ball is among rcssserver3d's top-level nodes, with the robots after it. The fat proxy
+/// finds both by this position, so empty nodes stand in for the server's lights, walls and lines.
+const BALL_INDEX: usize = 35;
 const IDENTITY: &str = "(SLT 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1)";
 /// The meshes of torso and head are modelled with y up.
 const Y_UP_TO_Z_UP: &str = "(SLT -1 0 0 0 0 0 1 0 0 1 0 0 0 0 0 1)";
@@ -64,6 +67,9 @@ impl MonitorWriter {
         let mut graph = SceneGraph { sent: &mut self.sent_transforms, next: 0, is_full, out };
         for side in Side::BOTH {
             graph.goal(&snapshot.pitch, side);
+        }
+        for _ in Side::BOTH.len()..BALL_INDEX {
+            graph.fixed(IDENTITY, |_| {});
         }
         graph.moving(snapshot.ball.raw().into(), |graph| {
             let scale = [snapshot.pitch.ball_radius; 3];
