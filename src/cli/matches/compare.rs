@@ -176,7 +176,7 @@ impl Summary {
 
     fn print(&self, teams: &[Contestant], results: &Results) -> Result<()> {
         say!("\n{}", description(teams).join("\n"));
-        print_left_out(results)?;
+        print_left_out(teams, results)?;
         if self.comparison.spoilt_rounds > 0 {
             say!("The other games of those seeds are left out with them.");
         }

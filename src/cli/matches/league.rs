@@ -61,7 +61,7 @@ impl Arguments {
             say!("\n{}\n", description(&teams).join("\n"));
             print_standings(&teams, &table)?;
             print_cross_table(&teams, &table)?;
-            print_left_out(&results)?;
+            print_left_out(&teams, &results)?;
             if results.len() < games {
                 say!("Interrupted after {} of {games} games.", results.len());
             }

@@ -185,7 +185,7 @@ impl Arguments {
             return Ok(());
         }
         say!("\n{}", description(teams).join("\n"));
-        print_left_out(results)?;
+        print_left_out(teams, results)?;
         if results.len() < self.games as usize {
             say!("Interrupted after {} of {} games.", results.len(), self.games);
         }

@@ -282,14 +282,12 @@ pub fn left_out(results: &Results) -> Vec<Value> {
 }
 
 /// Prints them, each with the first line of its cause.
-pub fn print_left_out(results: &Results) -> Result<()> {
+pub fn print_left_out(teams: &[Contestant], results: &Results) -> Result<()> {
     for game in results.values() {
         if let Some(cause) = game.why_left_out() {
-            say!(
-                "Left out, seed {}: {}",
-                game.pairing.seed,
-                cause.lines().next().unwrap_or_default()
-            );
+            let [left, right] = game.pairing.teams.map(|team| teams[team].label());
+            let (seed, cause) = (game.pairing.seed, cause.lines().next().unwrap_or_default());
+            say!("Left out: seed {seed}, {left} against {right}: {cause}");
         }
     }
     Ok(())
