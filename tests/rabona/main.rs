@@ -9,7 +9,6 @@ mod learning;
 mod motion_files;
 mod real_server;
 mod runs;
-mod scrimmage;
 mod shows;
 mod skills;
 mod solo;
