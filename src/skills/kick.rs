@@ -36,6 +36,9 @@ const LEARNED_LEAD_SECONDS: f64 = 0.1;
 /// A kick that is this much shorter than the longest gets the widest tolerances, in metres.
 const SHORT_KICK_MARGIN: f64 = 10.0;
 
+/// The share of its tolerances that a careful kick keeps.
+const CAREFUL_SHARE: f64 = 0.3;
+
 /// Factors on the tolerances of a stance.
 struct Slack {
     position: f64,
@@ -114,6 +117,17 @@ impl Kick {
     pub(super) fn motion(self, repertoire: &Repertoire) -> &Arc<Motion> {
         let motion = self.index.and_then(|index| repertoire.keyframed.values().nth(index));
         motion.unwrap_or_else(|| repertoire.shipped(KICK))
+    }
+
+    /// The same from a more exact stance, which takes longer to reach. It cuts the error in
+    /// direction by a third.
+    pub(crate) fn careful(mut self) -> Self {
+        let Approach { tolerance_ahead, tolerance_aside, tolerance_heading, .. } =
+            &mut self.approach;
+        for tolerance in [tolerance_ahead, tolerance_aside, tolerance_heading] {
+            *tolerance *= CAREFUL_SHARE;
+        }
+        self
     }
 
     pub(crate) fn is_learned(self) -> bool {

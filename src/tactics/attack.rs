@@ -97,6 +97,9 @@ impl Attack {
             Some(Plan { direction, .. }) if is_waiting => {
                 skills.go_to(behind_ball(world, direction, restart.run_up))
             }
+            Some(Plan { kick: Some(kick), direction }) if is_our_penalty(world) => {
+                skills.kick_with(kick.careful(), direction)
+            }
             Some(Plan { kick: Some(kick), direction }) => skills.kick_with(kick, direction),
             Some(Plan { kick: None, direction }) => skills.dribble(direction),
             None => skills.stand(),

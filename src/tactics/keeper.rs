@@ -29,7 +29,8 @@ pub fn should_come_out(world: &World, is_out: bool, parameters: &KeeperParameter
     is_near && is_ours_to_play && shot(world, parameters).is_none()
 }
 
-pub fn guard(world: &World, skills: &mut Skills, parameters: &KeeperParameters) {
+/// Stands `distance` from the middle of the goal until a shot comes.
+pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &KeeperParameters) {
     let (here, goal, ball) = (world.pose(), world.pitch().our_goal(), world.ball().position());
     if !world.ball().is_out_of_sight() {
         skills.look_at(ball);
@@ -39,7 +40,7 @@ pub fn guard(world: &World, skills: &mut Skills, parameters: &KeeperParameters) 
     }
     let Some(Shot { passing, seconds }) = shot(world, parameters) else {
         let outwards = Vec2::new((ball.x() - goal.x()).max(0.3 * ball.distance(goal)), ball.y());
-        let distance = parameters.guard_distance.min(0.6 * ball.distance(goal));
+        let distance = distance.min(0.6 * ball.distance(goal));
         let position = goal + outwards.with_length(distance);
         return skills.go_to(Pose { position, heading: outwards.angle() });
     };

@@ -198,8 +198,13 @@ impl Behaviour for Tactics {
                 search(world, skills);
                 "searching"
             }
-            (Duty::Keeper, _) => {
-                keeper::guard(world, skills, &self.playbook.parameters.keeper);
+            (Duty::Keeper, format) => {
+                let keeper = &self.playbook.parameters.keeper;
+                let distance = match format {
+                    Format::ShootOut(_) => keeper.penalty_distance,
+                    Format::Match | Format::PenaltyKeeper => keeper.guard_distance,
+                };
+                keeper::guard(world, skills, distance, keeper);
                 "keeper"
             }
             (Duty::OnBall, _) => {

@@ -111,6 +111,8 @@ tunable! {
     KeeperParameters in "tactics.keeper" {
         /// How far from the middle of the goal it stands
         guard_distance = 0.9, 0.2..=1.6, "m";
+        /// The same in a shoot-out, where it must stay within the box's 1.8 m
+        penalty_distance = 1.3, 0.2..=1.6, "m";
         /// It comes out for a ball that stops within this distance of the goal
         territory = 3.0, 0.0..=8.0, "m";
         /// A slower ball is not treated as a shot

@@ -38,7 +38,7 @@ pub fn is_our_penalty(world: &World) -> bool {
 /// Where a player beams to between two turns.
 pub fn start(world: &World, unum: Unum, keeper: &KeeperParameters) -> Vec2<Field> {
     match unum {
-        Unum::KEEPER => world.pitch().our_goal() + Vec2::new(keeper.guard_distance, 0.0),
+        Unum::KEEPER => world.pitch().our_goal() + Vec2::new(keeper.penalty_distance, 0.0),
         _ => world.pitch().their_goal() - Vec2::new(START_DISTANCE, 0.0),
     }
 }

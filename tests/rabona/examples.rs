@@ -32,7 +32,11 @@ fn the_example_teams_score_against_the_random_one() {
 fn a_new_skill_is_trained_and_then_played() {
     let scratch = Scratch::new();
     let out = scratch.path("ducks");
-    run("duck", "train duck --type 4 --updates 40 --out", &[&out]);
+    let quick = "layers = [32, 16]\naction_std = 0.2\nnum_envs = 8\nbatch_size = 1024\n\
+                 minibatch_size = 128\nhorizon = 0.25\ntarget_kl = 0.08\n\
+                 critic_learning_rate = 0.002\n";
+    let task = scratch.write("quick.toml", quick);
+    run("duck", "train duck --type 4 --updates 150 --task", &[&task, "--out", &out]);
     let [before, after] =
         [&[][..], &["--motions", &out]].map(|more| json("duck", "eval duck --type 4", more));
     assert!(figure(&after, "lowness") > 1.15 * figure(&before, "lowness"), "{before} {after}");

@@ -159,7 +159,7 @@ fn seen_players_answer_the_questions_of_tactics_until_they_are_too_old() {
     let nearest = world.nearest_opponent(Vec2::zero()).unwrap();
     assert!(
         nearest.unum.get() == 3
-            && nearest.position.distance(Vec2::new(2.0, 1.0)) < 0.1
+            && nearest.position.distance(scenario.torso(2).origin().xy()) < 0.1
             && nearest.age < 0.1
     );
     assert_eq!(

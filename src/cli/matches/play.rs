@@ -148,9 +148,7 @@ impl Arguments {
 
     fn print_single_game(&self, teams: &[Contestant; 2], outcome: &Outcome) -> Result<()> {
         if self.options.json {
-            let mut report = json!(outcome);
-            report["teams"] = teams_json(teams);
-            say!("{report}");
+            say!("{}", game_json(teams, outcome));
             return Ok(());
         }
         print_game(&outcome.names, &[outcome.left.clone(), outcome.right.clone()])?;
@@ -176,7 +174,7 @@ impl Arguments {
                 "wins": { "left": left, "right": right },
                 "draws": draws,
                 "goal_difference": { "mean": lead, "ci95": interval },
-                "games": results.values().filter_map(Game::outcome).collect::<Vec<_>>(),
+                "games": results.values().filter_map(Game::outcome).map(|game| game_json(teams, game)).collect::<Value>(),
                 "left_out": left_out(results),
                 "interrupted": results.len() < self.games as usize,
                 "teams": teams_json(teams),
@@ -207,6 +205,12 @@ fn description(teams @ [left, right]: &[Contestant; 2]) -> Vec<String> {
         .zip(teams)
         .map(|(side, team)| format!("{side} {}", team.description()));
     lines.chain(left.plays_like(right).then(|| SAME_TEAM.to_owned())).collect()
+}
+
+fn game_json(teams: &[Contestant; 2], outcome: &Outcome) -> Value {
+    let mut report = json!(outcome);
+    report["teams"] = teams_json(teams);
+    report
 }
 
 fn teams_json([left, right]: &[Contestant; 2]) -> Value {

@@ -32,7 +32,12 @@ impl Game {
                 scenario.add(&statues(name), number, Pose::new(x, y, heading));
             }
         }
-        scenario.place_ball(Vec2::new(left[0].1 + 0.25, left[0].2));
+        // As on the server, a ball that nobody has ever touched is not called out.
+        let spot = Vec2::new(left[0].1 + 0.25, left[0].2);
+        scenario.run(0.6);
+        scenario.roll_ball(spot + Vec2::new(0.1, 0.055), Vec2::new(-1.0, 0.0));
+        scenario.run(0.6);
+        scenario.place_ball(spot);
         scenario.run(1.0);
         let mut game = Self { scenario, frames: Vec::new() };
         game.play(0.4);

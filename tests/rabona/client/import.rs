@@ -5,17 +5,30 @@ use crate::command::{Scratch, fails, succeeds};
 /// A kick of ours in UT Austin Villa's format, with the left foot.
 const LEFT_KICK: &str = "STARTSKILL SKILL_SHOT
 STARTSTATE
-settar EFF_LL3 35 EFF_LL4 -105 EFF_LL5 45 EFF_LL2 8 EFF_RL2 8 EFF_RL6 -8 end
-setscale EFF_LL3 3 EFF_LL4 3 EFF_LL5 3 end
-wait 0.2 end
+setscale EFF_LL3 4 EFF_LL4 4 EFF_LL5 4 EFF_RL3 4 EFF_RL4 4 EFF_RL5 4 end
+settar EFF_LL2 -1 EFF_LL3 8 EFF_LL4 -83 EFF_LL5 9 EFF_LL6 -12 end
+settar EFF_RL2 -10 EFF_RL3 48 EFF_RL4 -78 EFF_RL5 56 EFF_RL6 -1 end
+wait 0.14 end
 ENDSTATE
 STARTSTATE
-settar EFF_LL3 70 EFF_LL4 -10 EFF_LL5 0 end
-wait 0.2 end
+settar EFF_LL3 29 EFF_LL4 -126 EFF_LL5 -8 end
+settar EFF_RL3 43 EFF_RL4 -50 EFF_RL5 30 end
+wait 0.04 end
 ENDSTATE
 STARTSTATE
-reset LEG_LEFT LEG_RIGHT end
-wait 0.3 end
+settar EFF_LL3 57 EFF_LL4 -52 EFF_LL5 29 end
+settar EFF_RL3 20 EFF_RL4 -59 EFF_RL5 31 end
+wait 0.08 end
+ENDSTATE
+STARTSTATE
+settar EFF_LL3 84 EFF_LL4 -42 EFF_LL5 -8 end
+settar EFF_RL3 9 EFF_RL4 -46 EFF_RL5 28 end
+wait 0.14 end
+ENDSTATE
+STARTSTATE
+settar EFF_LL3 34 EFF_LL4 -83 EFF_LL5 42 end
+settar EFF_RL3 60 EFF_RL4 -75 EFF_RL5 26 end
+wait 0.14 end
 ENDSTATE
 ENDSKILL
 ";
@@ -87,7 +100,7 @@ fn an_imported_kick_gets_an_approach_for_the_right_foot_and_passes_the_check() {
     let file: toml::Table = scratch.read("type0/shot.toml").parse().unwrap();
     let number = |value: &toml::Value| value.to_string().parse::<f64>().unwrap();
     assert!(number(&file["approach"]["distance"]) > 1.0, "{file}");
-    assert_eq!(number(&file["keyframe"][0]["right_knee"]), -105.0);
+    assert_eq!(number(&file["keyframe"][0]["right_knee"]), -83.0);
     succeeds("motion check", &[&out]);
 
     let wave = succeeds("motion import", &[&scratch.write("wave.skl", wave("20"))]);
