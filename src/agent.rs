@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rabona_protocol::{Command, Percept, Pitch, TeamName};
 
-use crate::motion::Repertoire;
+use crate::motion::{Action, Repertoire};
 use crate::skills::Skills;
 use crate::skills::execution::PendingCycle;
 use crate::world::World;
@@ -86,8 +86,7 @@ impl<B: Behaviour> Agent<B> {
     /// The reply to what has been perceived.
     pub fn act(&mut self) -> Command {
         let cycle = self.observe();
-        let action = self.skills.infer(&cycle);
-        self.skills.apply(&cycle, &action, &self.world)
+        self.apply(&cycle, None)
     }
 
     /// [`Self::act`] up to the policy's input, for those who run the policy themselves.
@@ -95,6 +94,12 @@ impl<B: Behaviour> Agent<B> {
         self.behaviour.think(&self.world, &mut self.skills);
         self.world.end_cycle();
         self.skills.observe(&self.world)
+    }
+
+    /// The rest of [`Self::act`], with this action, or else with that of the robot's own policy.
+    pub(crate) fn apply(&mut self, cycle: &PendingCycle, action: Option<Action>) -> Command {
+        let action = action.unwrap_or_else(|| self.skills.infer(cycle));
+        self.skills.apply(cycle, &action, &self.world)
     }
 
     /// What the player is doing.

@@ -38,6 +38,10 @@
 
 mod agent;
 #[cfg(feature = "lab")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only the Python package uses it")]
+pub mod bindings;
+#[cfg(feature = "lab")]
 pub mod cli;
 mod document;
 #[cfg(feature = "lab")]

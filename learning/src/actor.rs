@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::foreign::Foreign;
 use crate::network::Network;
 
 /// A Gaussian policy: an observation normaliser, and a network for the mean action.
@@ -15,6 +16,8 @@ pub struct Actor {
     /// The logarithm of each action's standard deviation while it explores.
     #[serde(alias = "log_noise")]
     pub(crate) log_std: Vec<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) foreign: Option<Foreign>,
 }
 
 impl Actor {
@@ -29,7 +32,19 @@ impl Actor {
     /// If the lengths are not those of [`Self::shape`].
     pub fn act(&self, observation: &[f32], action: &mut [f32]) {
         assert_eq!(observation.len(), self.mean.len());
-        self.network.infer(self.normalised(observation), action);
+        let inputs = self.normalised(observation);
+        let Some(Foreign { activations, input_limit, action_scale }) = &self.foreign else {
+            return self.network.infer(inputs, action, None);
+        };
+        let inputs = inputs.map(|input| input.clamp(-input_limit, *input_limit));
+        self.network.infer(inputs, action, Some(activations));
+        action.iter_mut().for_each(|output| *output = action_scale * output.clamp(-1.0, 1.0));
+    }
+
+    /// Whether another library has trained it. It can [`act`](Self::act), but our PPO and its
+    /// sampler do not know its activations.
+    pub fn is_foreign(&self) -> bool {
+        self.foreign.is_some()
     }
 
     /// Whether one that was deserialised is sound, and has this [`shape`](Self::shape).
@@ -46,5 +61,7 @@ impl Actor {
         self.network.is_consistent()
             && [self.mean.len(), self.scale.len()] == [self.network.inputs(); 2]
             && self.log_std.len() == self.network.outputs()
+            && (self.foreign.as_ref())
+                .is_none_or(|foreign| foreign.activations.len() + 1 == self.network.widths.len())
     }
 }

@@ -1,7 +1,8 @@
 //! An actor as a safetensors file.
 //!
 //! Its tensors are `normaliser.mean`, `normaliser.scale`, `log_noise`, and each layer's
-//! `actor.N.weight` (inputs by outputs) and `actor.N.bias`. All are 32-bit floats.
+//! `actor.N.weight` (inputs by outputs) and `actor.N.bias`. All are 32-bit floats. A network
+//! from another library also has the notes `activations`, `input_limit` and `action_scale`.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
 use crate::actor::Actor;
+use crate::foreign::Foreign;
 use crate::network::{Network, WIDEST_LAYER};
 
 /// The text that a file holds beside its tensors, by key.
@@ -38,6 +40,7 @@ impl Actor {
             scale: numbers(&file, "normaliser.scale")?,
             network: network(&file)?,
             log_std: numbers(&file, "log_noise")?,
+            foreign: Foreign::from_notes(&Self::notes(bytes)?).map_err(ActorError)?,
         };
         actor.is_consistent().then_some(actor).ok_or_else(|| {
             ActorError(format!(
@@ -65,8 +68,9 @@ impl Actor {
         let views = tensors.iter().map(|(name, shape, bytes)| {
             (name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("the shape fits"))
         });
-        safetensors::serialize(views, Some(notes.clone().into_iter().collect()))
-            .expect("the header is small")
+        let notes =
+            notes.clone().into_iter().chain(self.foreign.iter().flat_map(Foreign::to_notes));
+        safetensors::serialize(views, Some(notes.collect())).expect("the header is small")
     }
 }
 

@@ -5,6 +5,7 @@ mod actor;
 #[cfg(feature = "optimisers")]
 mod cma;
 mod file;
+mod foreign;
 mod matrix;
 mod network;
 #[cfg(feature = "optimisers")]

@@ -3,6 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
+use crate::foreign::Activation;
 use crate::matrix::{Matrix, multiply_add};
 
 /// Inference keeps a layer's values on the stack, so no layer may be wider.
@@ -53,13 +54,22 @@ impl Network {
     }
 
     /// The outputs for one sample: the same bits as in a batch. It allocates nothing.
-    pub fn infer(&self, inputs: impl Iterator<Item = f32>, outputs: &mut [f32]) {
+    /// `activations` has one for each layer, in place of our own.
+    pub fn infer(
+        &self,
+        inputs: impl Iterator<Item = f32>,
+        outputs: &mut [f32],
+        activations: Option<&[Activation]>,
+    ) {
         let (mut values, mut next) = (&mut [0.0; WIDEST_LAYER], &mut [0.0; WIDEST_LAYER]);
         values.iter_mut().zip(inputs).for_each(|(value, input)| *value = input);
         let last = self.widths.len() - 2;
         for (index, (layer, shape)) in self.layers().zip(self.widths.windows(2)).enumerate() {
             let (inputs, sums) = (&values[..shape[0]], &mut next[..shape[1]]);
-            layer.forward(inputs, sums, index < last);
+            layer.forward(inputs, sums, activations.is_none() && index < last);
+            if let Some(activations) = activations {
+                sums.iter_mut().for_each(|sum| *sum = activations[index].apply(*sum));
+            }
             std::mem::swap(&mut values, &mut next);
         }
         outputs.copy_from_slice(&values[..self.outputs()]);

@@ -112,7 +112,7 @@ impl Arguments {
         let arena = open_arena(self.server.as_deref(), setup, self.seed)?;
         let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
         let mut telemetry = self.watch.add_to(Telemetry::default(), controls)?;
-        let mut watched = Watched { arena, show: &mut telemetry };
+        let mut watched = Watched { arena, telemetry: &mut telemetry };
         let mut evaluation = Evaluation { measures: task.measures.clone(), episodes: Vec::new() };
         let title = format!("{}, type {}", task.name, self.robot_type);
         let successes = |evaluation: &Evaluation| {
@@ -122,7 +122,7 @@ impl Arguments {
         };
         for index in 0..episodes {
             let result = format!("episode {} of {episodes}; {}", index + 1, successes(&evaluation));
-            watched.show.set_caption(&title, &result);
+            watched.telemetry.set_caption(&title, &result);
             let seed = episode_seed(self.seed, index);
             evaluation.episodes.push(task.play(&mut watched, Purpose::Measuring, seed)?);
         }

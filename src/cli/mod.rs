@@ -9,7 +9,7 @@ macro_rules! say {
 }
 
 mod eval;
-mod matches;
+pub(crate) mod matches;
 mod motion;
 mod options;
 mod progress;
@@ -22,14 +22,17 @@ mod train;
 mod tune;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use anyhow::bail;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use self::options::AvailableCluster;
 pub use self::tasks::Drills;
 use crate::team::Team;
 use crate::util::interrupt::{self, Interrupted};
@@ -79,55 +82,85 @@ fn command(drills: &Drills) -> clap::Command {
 
 /// Like [`main`], with more tasks.
 pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
-    let CommandLine { subcommand, verbose } =
-        CommandLine::from_arg_matches(&command(&drills).get_matches())
-            .unwrap_or_else(|error| error.exit());
+    run(team, &drills, &Vec::from_iter(std::env::args_os()), &None).into()
+}
+
+fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
+    CommandLine::from_arg_matches(&command(drills).try_get_matches_from(arguments)?)
+}
+
+/// Does one job that a command with these arguments has sent to its cluster.
+pub(crate) fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
+    let drills = Drills::default();
+    match parse(&drills, arguments)?.subcommand {
+        Subcommand::Matches(action) => action.work(team, job),
+        Subcommand::Tune(arguments) => arguments.work(team, &drills.0, job),
+        _ => bail!("this command has no jobs for a cluster"),
+    }
+}
+
+/// Runs a command, whose first argument is the program's name, and returns its exit code.
+pub(crate) fn run(
+    team: Team,
+    drills: &Drills,
+    arguments: &[OsString],
+    cluster: &AvailableCluster,
+) -> u8 {
+    let CommandLine { subcommand, verbose } = match parse(drills, arguments) {
+        Ok(line) => line,
+        Err(error) => {
+            error.print().ok();
+            return error.exit_code() as u8;
+        }
+    };
+    let program = arguments.first().cloned().unwrap_or_default();
     let shows_connections = match &subcommand {
         Subcommand::Matches(action) => action.shows_connections(),
         other => matches!(other, Subcommand::Serve(_)),
     };
     start_log(verbose, shows_connections);
     let outcome = match subcommand {
-        Subcommand::Matches(action) => action.run(team),
+        Subcommand::Matches(action) => action.run(team, cluster),
         Subcommand::Serve(arguments) => arguments.run(),
         Subcommand::Watch(arguments) => arguments.run(),
-        Subcommand::Completions { shell } => print_completions(shell, command(&drills)),
+        Subcommand::Completions { shell } => print_completions(shell, &program, command(drills)),
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team, &drills.0),
-        Subcommand::Tune(arguments) => arguments.run(&team, &drills.0),
+        Subcommand::Tune(arguments) => arguments.run(&team, &drills.0, cluster),
         Subcommand::Train(arguments) => arguments.run(&team, &drills.0),
         Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return 0 };
     // As under `| head`: the reader has what it wanted.
     if error.chain().count() == 1
         && error
             .downcast_ref()
             .is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
     {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     if error.chain().any(|cause| cause.is::<Interrupted>()) {
         writeln!(io::stderr(), "{error:#}").ok();
-        return interrupt::EXIT_CODE.into();
+        return interrupt::EXIT_CODE;
     }
     writeln!(io::stderr(), "error: {error:#}").ok();
-    ExitCode::FAILURE
+    1
 }
 
 fn print_completions(
     shell: clap_complete::Shell,
+    program: &OsString,
     mut command: clap::Command,
 ) -> anyhow::Result<()> {
-    let (program, mut script) = (std::env::args_os().next().unwrap_or_default(), Vec::new());
-    let name = std::path::Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
+    let mut script = Vec::new();
+    let name = std::path::Path::new(program).file_name().unwrap_or_default().to_string_lossy();
     clap_complete::generate(shell, &mut command, name, &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 
 /// Who comes and goes is news only for those who run one agent or the server.
-fn start_log(is_verbose: bool, shows_connections: bool) {
+pub(crate) fn start_log(is_verbose: bool, shows_connections: bool) {
     let level = match (is_verbose, shows_connections) {
         (true, _) => Level::TRACE,
         (false, true) => Level::INFO,

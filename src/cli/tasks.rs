@@ -10,6 +10,7 @@ use crate::env::drill::Drill;
 use crate::env::registry::Registry;
 use crate::env::task::Task;
 use crate::env::tasks::own;
+use crate::motion::is_plain_name;
 
 /// Tasks of one's own, for `eval`, `tune` and `train`.
 #[derive(Default)]
@@ -23,11 +24,7 @@ impl Drills {
     /// unless the drill has 1 to 7 robots, and at least one and no more learners.
     #[must_use]
     pub fn with<D: Drill>(mut self, name: &'static str, drill: D) -> Self {
-        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-        assert!(
-            !name.is_empty() && name.bytes().all(is_plain),
-            "{name:?} cannot name a motion's file"
-        );
+        assert!(is_plain_name(name), "{name:?} cannot name a motion's file");
         assert!(self.0.tasks().all(|task| task.name != name), "{name:?} is taken");
         assert!(
             (1..=D::ROBOTS).contains(&D::LEARNERS) && D::ROBOTS <= MAX_ROBOTS,

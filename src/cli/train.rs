@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::options::positive;
 use super::run::Run;
@@ -62,6 +62,12 @@ impl Arguments {
             let motions = self.run.setup(team, &given)?.repertoire;
             let (config, seed) = (config(&motions)?, self.run.seed.unwrap_or(0));
             let start = self.start(&config, &motions)?;
+            ensure!(
+                !start
+                    .as_ref()
+                    .is_some_and(|start| start.actor.is_foreign() || start.drives_joints),
+                "the policy to start from was exported from Python; go on training it there"
+            );
             let state =
                 Checkpoint::new(task.name, &motions, start.as_deref(), config, seed, given.clone());
             Ok((state, vec![output.motion(self.run.robot_type, task.name, POLICY_EXTENSION)]))

@@ -12,10 +12,10 @@ use rabona_kinematics::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, MAX_ROBOTS};
+use super::arena::{Arena, MAX_ROBOTS, Stepwise};
 use super::measures::{FALLS, Measures};
 pub use super::starts::EpisodeConfig;
-use super::starts::{EnvState, Starts};
+use super::starts::{EnvState, EpisodeSource, TwinStarts};
 use super::torso_tracker::FRAME_SECONDS;
 use super::weights::Weights;
 use crate::motion::{Action, Observation};
@@ -42,6 +42,8 @@ pub struct Transition {
     pub rewards: Vec<f32>,
     /// Whether the policy did not act in the last of these frames.
     pub is_idle: bool,
+    /// The sum of all of the step's rewards, those after a cut included.
+    pub total: f64,
     has_acted: bool,
 }
 
@@ -85,20 +87,20 @@ impl EpisodeStatistics {
 
 /// One scene with one learner or several. A seed repeats its episodes, given the same actions.
 #[derive(Clone, Debug)]
-pub struct Env {
+pub struct Env<S: EpisodeSource = TwinStarts> {
     config: Arc<EnvConfig>,
     rng: Pcg64Mcg,
-    starts: Starts,
-    state: EnvState,
+    starts: S,
+    state: EnvState<S::Arena>,
     step: Step,
     pub statistics: EpisodeStatistics,
 }
 
-impl Env {
+impl<S: EpisodeSource> Env<S> {
     /// An environment at the start of its first episode.
-    pub fn new(config: Arc<EnvConfig>, seed: u64) -> Result<Self> {
-        let (mut rng, mut starts) = (Pcg64Mcg::seed_from_u64(seed), Starts::default());
-        let state = starts.next(&config.episodes, &mut rng)?;
+    pub fn new(config: Arc<EnvConfig>, mut starts: S, seed: u64) -> Result<Self> {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        let state = starts.first(&config.episodes, &mut rng)?;
         let transitions = vec![Transition::default(); config.episodes.drill.spec().learners];
         let step = Step { transitions, ..Step::default() };
         let mut env = Self { config, rng, starts, state, step, statistics: Default::default() };
@@ -112,6 +114,16 @@ impl Env {
         self.step.transitions.len()
     }
 
+    pub fn arena(&mut self) -> &mut S::Arena {
+        &mut self.state.arena
+    }
+
+    /// Draws all further episodes from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        self.starts.clear();
+        self.rng = Pcg64Mcg::seed_from_u64(seed);
+    }
+
     /// Changes the level, the weights or the motions. The drill must stay the same.
     pub fn configure(&mut self, config: Arc<EnvConfig>) {
         self.state.arena.set_repertoire(&config.episodes.setup.repertoire);
@@ -121,7 +133,7 @@ impl Env {
     /// Starts the next episode, and plays it until a learner needs an action.
     pub fn reset(&mut self) -> Result<()> {
         for _ in 0..RESET_ATTEMPTS {
-            self.state = self.starts.next(&self.config.episodes, &mut self.rng)?;
+            self.starts.restart(&mut self.state, &self.config.episodes, &mut self.rng)?;
             if self.play_to_first_action()? {
                 return Ok(());
             }
@@ -131,9 +143,7 @@ impl Env {
 
     /// A learner's observation, unless another skill plays for it now or the episode is over.
     pub fn observation(&self, learner: usize) -> Option<&Observation> {
-        let cycle = self.state.arena.scene.players[learner].pending.as_ref()?;
-        let (name, observation) = cycle.observation.as_ref()?;
-        (*name == self.config.episodes.policy).then_some(observation)
+        self.state.arena.observation(learner, self.config.episodes.policy)
     }
 
     /// Applies an action for each learner, and plays until one needs the next or the episode ends.
@@ -145,8 +155,8 @@ impl Env {
             *is_acting = self.observation(learner).is_some();
             self.step.transitions[learner].has_acted |= *is_acting;
         }
-        let action_of = |robot: usize| is_acting[robot].then(|| actions[robot]);
-        if self.state.arena.apply(action_of) {
+        let mut action_of = |robot: usize| is_acting[robot].then(|| actions[robot]);
+        if self.state.arena.apply(&mut action_of)? {
             self.end_frame()?;
         }
         self.play_to_next_action()?;
@@ -154,7 +164,10 @@ impl Env {
     }
 
     fn begin_step(&mut self) {
-        self.step.transitions.iter_mut().for_each(|transition| transition.rewards.clear());
+        for transition in &mut self.step.transitions {
+            transition.rewards.clear();
+            transition.total = 0.0;
+        }
         (self.step.terminated, self.step.truncated, self.step.is_cut) = (false, false, false);
     }
 
@@ -168,11 +181,11 @@ impl Env {
 
     fn play_to_next_action(&mut self) -> Result<()> {
         while !self.step.ends_episode() {
-            self.state.arena.scene.observe();
+            self.state.arena.observe()?;
             if (0..self.learners()).any(|learner| self.observation(learner).is_some()) {
                 break;
             }
-            if self.state.arena.apply(|_| None) {
+            if self.state.arena.apply(&mut |_| None)? {
                 self.end_frame()?;
             }
         }
@@ -201,6 +214,7 @@ impl Env {
         for (terms, transition) in learners {
             let reward = self.config.weights.score(terms);
             let has_acted = std::mem::take(&mut transition.has_acted);
+            transition.total += reward;
             if !self.step.is_cut {
                 transition.rewards.push(reward as f32);
                 transition.is_idle = !has_acted;

@@ -25,6 +25,26 @@ pub struct TruthPair {
     pub before: Truth,
 }
 
+/// Velocities are means over the frame, in m/s and rad/s.
+impl TruthPair {
+    pub fn at_rest(truth: Truth) -> Self {
+        Self { now: truth, before: truth }
+    }
+
+    pub fn velocity(&self) -> Vec3<Field> {
+        (self.now.torso.origin() - self.before.torso.origin()) / FRAME_SECONDS
+    }
+
+    pub fn spin(&self) -> Vec3<Field> {
+        let turn = self.now.torso.rotation() / self.before.torso.rotation();
+        Vec3::from_raw(turn.scaled_axis() / FRAME_SECONDS)
+    }
+
+    pub fn ball_velocity(&self) -> Vec3<Field> {
+        (self.now.ball - self.before.ball) / FRAME_SECONDS
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct EpisodeState {
     pub rng: Pcg64Mcg,
@@ -100,13 +120,12 @@ impl Episode<'_> {
 
     /// Its torso's velocity over the last frame, in m/s.
     pub fn velocity(&self) -> Vec3<Field> {
-        (self.torso().origin() - self.truth().before.torso.origin()) / FRAME_SECONDS
+        self.truth().velocity()
     }
 
     /// Its torso's angular velocity over the last frame, in rad/s.
     pub fn spin(&self) -> Vec3<Field> {
-        let turn = self.torso().rotation() / self.truth().before.torso.rotation();
-        Vec3::from_raw(turn.scaled_axis() / FRAME_SECONDS)
+        self.truth().spin()
     }
 
     /// Where the ball really is.
@@ -116,7 +135,7 @@ impl Episode<'_> {
 
     /// The ball's velocity over the last frame, in m/s.
     pub fn ball_velocity(&self) -> Vec3<Field> {
-        (self.ball() - self.truth().before.ball) / FRAME_SECONDS
+        self.truth().ball_velocity()
     }
 
     /// Seconds since the episode began. In training, that is when the policy first acted.

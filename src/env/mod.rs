@@ -16,7 +16,7 @@ pub mod registry;
 pub mod runner;
 pub mod scenario;
 pub mod scene;
-mod starts;
+pub mod starts;
 pub mod stumble;
 pub mod task;
 pub mod tasks;

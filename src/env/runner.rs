@@ -40,7 +40,7 @@ impl EpisodeRunner {
             rng,
             level,
             frames: 0,
-            truths: truths.map(|truth| TruthPair { now: truth, before: truth }).collect(),
+            truths: truths.map(TruthPair::at_rest).collect(),
             rewards: vec![Measures::default(); drill.spec().learners],
             is_terminated: false,
             is_cut: false,

@@ -46,8 +46,10 @@ impl Scene {
     }
 
     /// The first half of a cycle: every agent perceives, thinks, and builds its policy's input.
+    /// Calling it again before [`Self::apply`] changes nothing.
     pub fn observe(&mut self) {
-        for ScenePlayer { robot, agent, pending, .. } in &mut self.players {
+        let unobserved = self.players.iter_mut().filter(|player| player.pending.is_none());
+        for ScenePlayer { robot, agent, pending, .. } in unobserved {
             *pending = self.twin.contains(*robot).then(|| {
                 agent.perceive(&self.twin.sense(*robot));
                 agent.observe()
@@ -60,9 +62,7 @@ impl Scene {
     pub fn apply(&mut self, mut action_of: impl FnMut(usize) -> Option<Action>) {
         for (index, player) in self.players.iter_mut().enumerate() {
             let Some(cycle) = &player.pending else { continue };
-            let Agent { world, skills, .. } = &mut player.agent;
-            let action = action_of(index).unwrap_or_else(|| skills.infer(cycle));
-            self.twin.act(player.robot, &skills.apply(cycle, &action, world));
+            self.twin.act(player.robot, &player.agent.apply(cycle, action_of(index)));
             player.pending = None;
         }
         self.twin.step();

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, Setup, TwinArena};
+use super::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use super::drill::AnyDrill;
 use super::runner::EpisodeRunner;
 
@@ -42,23 +42,88 @@ pub struct EpisodeConfig {
 
 /// All that an episode needs to go on.
 #[derive(Clone, Debug)]
-pub struct EnvState {
-    pub arena: TwinArena,
+pub struct EnvState<A = TwinArena> {
+    pub arena: A,
     pub runner: EpisodeRunner,
     /// A retry is truncated at this frame.
     pub retry_end: Option<u32>,
 }
 
-impl EnvState {
-    fn is_playing(&self, policy: &str) -> bool {
-        let learners = &self.arena.scene.players[..self.runner.state.rewards.len()];
-        let mut playing = learners.iter().filter_map(|player| player.agent.skills().playing());
-        playing.any(|(name, _)| name == policy)
+/// Where an environment's episodes come from.
+pub trait EpisodeSource {
+    type Arena: Stepwise;
+
+    /// The start of the first episode.
+    fn first(
+        &mut self,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<EnvState<Self::Arena>>;
+
+    /// Turns the state into the start of the next episode.
+    fn restart(
+        &mut self,
+        state: &mut EnvState<Self::Arena>,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<()>;
+
+    /// Forgets what earlier episodes have left behind.
+    fn clear(&mut self) {}
+
+    /// Is told of every frame.
+    fn note_frame(&mut self, _: &EnvState<Self::Arena>, _has_fallen: bool, _: &EpisodeConfig) {}
+}
+
+/// Episodes one after another, on the server that a command starts.
+#[derive(Debug)]
+pub struct ServerStarts {
+    pub command: String,
+}
+
+impl ServerStarts {
+    fn begin(
+        arena: &mut ServerArena,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<EpisodeRunner> {
+        for _ in 0..LEAD_UPS {
+            if let Some(mut runner) = lead_up(arena, config, rng)? {
+                runner.give_first_orders(arena)?;
+                return Ok(runner);
+            }
+        }
+        Err(never_played(config))
     }
 }
 
+impl EpisodeSource for ServerStarts {
+    type Arena = ServerArena;
+
+    fn first(
+        &mut self,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<EnvState<ServerArena>> {
+        let mut arena = ServerArena::start(&self.command, &config.setup)?;
+        let runner = Self::begin(&mut arena, config, rng)?;
+        Ok(EnvState { arena, runner, retry_end: None })
+    }
+
+    fn restart(
+        &mut self,
+        state: &mut EnvState<ServerArena>,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<()> {
+        state.runner = Self::begin(&mut state.arena, config, rng)?;
+        Ok(())
+    }
+}
+
+/// Episodes on the twin, from saved states.
 #[derive(Clone, Debug, Default)]
-pub struct Starts {
+pub struct TwinStarts {
     /// The current start, and the episodes and frames that have been played from it.
     start: Option<EnvState>,
     episodes: u32,
@@ -69,8 +134,10 @@ pub struct Starts {
     retries: u32,
 }
 
-impl Starts {
-    pub fn next(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
+impl EpisodeSource for TwinStarts {
+    type Arena = TwinArena;
+
+    fn first(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
         let mut state = match self.retries.checked_sub(1) {
             Some(retries) => {
                 self.retries = retries;
@@ -83,8 +150,22 @@ impl Starts {
         Ok(state)
     }
 
-    /// Follows an episode's frames, to retry the last of them if it ends in a fall.
-    pub fn note_frame(&mut self, state: &EnvState, has_fallen: bool, config: &EpisodeConfig) {
+    fn restart(
+        &mut self,
+        state: &mut EnvState,
+        config: &EpisodeConfig,
+        rng: &mut Pcg64Mcg,
+    ) -> Result<()> {
+        *state = self.first(config, rng)?;
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Saves an episode's frames, to retry the last of them if it ends in a fall.
+    fn note_frame(&mut self, state: &EnvState, has_fallen: bool, config: &EpisodeConfig) {
         let frames = state.runner.state.frames;
         self.frames += u32::from(state.retry_end.is_none());
         if config.retries == 0 || state.retry_end.is_some() {
@@ -92,7 +173,7 @@ impl Starts {
         }
         if has_fallen {
             self.saves.truncate(self.saves.len().saturating_sub(HOPELESS_SAVES));
-            self.saves.retain(|save| save.is_playing(config.policy));
+            self.saves.retain_mut(|save| is_playing(&mut save.arena, config));
             self.retries = if self.saves.is_empty() { 0 } else { config.retries };
         } else if frames.is_multiple_of(FRAMES_BETWEEN_SAVES) {
             if self.saves.len() == SAVES {
@@ -102,7 +183,9 @@ impl Starts {
             self.saves.push_back(EnvState { retry_end, ..state.clone() });
         }
     }
+}
 
+impl TwinStarts {
     fn fresh(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
         self.saves.clear();
         if self.frames >= FRAMES_PER_START || self.episodes >= EPISODES_PER_START {
@@ -110,35 +193,56 @@ impl Starts {
         }
         let mut state = match &self.start {
             Some(start) => start.clone(),
-            None => self.start.insert(lead_up(config, rng)?).clone(),
+            None => self.start.insert(Self::new_start(config, rng)?).clone(),
         };
         self.episodes += 1;
         state.runner.state.rng = Pcg64Mcg::from_rng(rng);
         state.runner.give_first_orders(&mut state.arena)?;
         Ok(state)
     }
+
+    fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
+        for _ in 0..LEAD_UPS {
+            let mut arena = TwinArena::new(config.setup.clone(), rng.next_u64());
+            if let Some(runner) = lead_up(&mut arena, config, rng)? {
+                return Ok(EnvState { arena, runner, retry_end: None });
+            }
+        }
+        Err(never_played(config))
+    }
 }
 
 /// Plays an episode until the policy takes over, from whichever skill really comes before it.
-fn lead_up(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
-    for _ in 0..LEAD_UPS {
-        let mut arena = TwinArena::new(config.setup.clone(), rng.next_u64());
-        if !config.drill_resets {
-            EpisodeRunner::line_up(&mut arena)?;
-        }
-        let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
-        let runner = EpisodeRunner::begin(drill, &mut arena, rng, config.level)?;
-        let mut state = EnvState { arena, runner, retry_end: None };
-        for _ in 0..LONGEST_LEAD_UP {
-            state.arena.advance()?;
-            state.runner.end_frame(&mut state.arena)?;
-            if state.is_playing(config.policy) {
-                state.runner.restart_clock();
-                return Ok(state);
-            }
+fn lead_up(
+    arena: &mut dyn Arena,
+    config: &EpisodeConfig,
+    rng: &mut Pcg64Mcg,
+) -> Result<Option<EpisodeRunner>> {
+    if !config.drill_resets {
+        EpisodeRunner::line_up(arena)?;
+    }
+    let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
+    let mut runner = EpisodeRunner::begin(drill, arena, rng, config.level)?;
+    for _ in 0..LONGEST_LEAD_UP {
+        arena.advance()?;
+        runner.end_frame(arena)?;
+        if is_playing(arena, config) {
+            runner.restart_clock();
+            return Ok(Some(runner));
         }
     }
-    bail!(
+    Ok(None)
+}
+
+/// Whether any learner plays the policy.
+fn is_playing(arena: &mut dyn Arena, config: &EpisodeConfig) -> bool {
+    (0..config.drill.spec().learners).any(|learner| {
+        arena.agent_of(learner).skills.playing().is_some_and(|(name, _)| name == config.policy)
+    })
+}
+
+fn never_played(config: &EpisodeConfig) -> anyhow::Error {
+    anyhow!(
         "the drill never has the robot play `{0}`; it should call `perform(\"{0}\", ..)`",
         config.policy
     )

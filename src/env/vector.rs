@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::environment::{Env, EnvConfig, EpisodeStatistics, Step, Transition};
+use super::starts::TwinStarts;
 use crate::motion::{Action, Observation};
 
 /// Each learner of each environment has a slot, in the order of the environments. An environment
@@ -17,7 +18,7 @@ pub struct VectorEnv {
 impl VectorEnv {
     /// One environment for each seed.
     pub fn new(config: &Arc<EnvConfig>, seeds: &[u64]) -> Result<Self> {
-        let envs = seeds.iter().map(|&seed| Env::new(config.clone(), seed));
+        let envs = seeds.iter().map(|&seed| Env::new(config.clone(), TwinStarts::default(), seed));
         Ok(Self { envs: envs.collect::<Result<_>>()? })
     }
 

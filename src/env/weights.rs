@@ -1,9 +1,10 @@
 //! The weights that turn measures into a score, or reward terms into a reward.
 
+use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 use super::measures::Measures;
-use crate::document::{Entry, FileError};
+use crate::document::{Entry, FileError, unknown};
 
 /// The share of its weight that a measure keeps past its goal.
 const BEYOND_GOAL: f64 = 0.2;
@@ -33,6 +34,24 @@ impl Weights {
 
     pub fn ones(measures: &[&str]) -> Self {
         Self(measures.iter().copied().map(Weight::one).collect())
+    }
+
+    /// Each measure's weight, without its goal.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.0.iter().map(|each| (each.measure.as_str(), each.weight))
+    }
+
+    /// Sets one, and keeps the others.
+    pub fn set(&mut self, measure: &str, weight: f64, known: &[&str]) -> anyhow::Result<()> {
+        ensure!(known.contains(&measure), unknown("reward term", measure, known.iter().copied()));
+        ensure!(
+            RANGE.contains(&weight),
+            "the weight of `{measure}` must lie within ±{}",
+            RANGE.end()
+        );
+        self.0.retain(|old| old.measure != measure);
+        self.0.push(Weight { weight, ..Weight::one(measure) });
+        Ok(())
     }
 
     /// Sets those that a table names, and keeps the others.

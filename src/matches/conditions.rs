@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rabona_protocol::Unum;
-use rabona_simulator::Settings;
+use rabona_simulator::{Rules, Settings};
 
 /// The order in which a small team gets its numbers: the striker first, and then the keeper.
 const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
@@ -29,6 +29,13 @@ pub struct Conditions {
 
 impl Conditions {
     pub const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+
+    /// Eleven a side on the twin.
+    pub fn on_twin(seconds: f64, rules: Rules, seed: u64) -> Self {
+        let mut settings = Settings::default();
+        (settings.seed, settings.rules) = (seed, rules);
+        Self { players: 11, seconds, settings, server: None, join_timeout: Self::JOIN_TIMEOUT }
+    }
 
     /// Whether this is the shoot-out of 2023, in which the teams take turns.
     pub fn is_shoot_out(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::env::scene::Scene;
 use crate::team::Team;
 
 pub struct Embedded {
-    scene: Scene,
+    pub scene: Scene,
     snapshot: Snapshot,
 }
 

@@ -1,11 +1,13 @@
-//! A picture of each team's shots and passes.
+//! Pictures of the pitch from above: each team's shots and passes, or one moment.
 
 use std::path::Path;
 
 use anyhow::Result;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use rabona_protocol::{Pitch, Side};
+use rabona_kinematics::Vec2;
+use rabona_kinematics::frames::Field;
+use rabona_protocol::{Pitch, Side, Snapshot};
 
 use crate::env::analysis::event::{Event, EventKind, Outcome};
 use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_png};
@@ -79,6 +81,25 @@ pub fn write_map(path: &Path, pitch: &Pitch, names: &[String; 2], events: &[Even
         }
         draw_legend(&legend)
     })
+}
+
+/// One moment of a game, from above.
+pub fn draw_snapshot(canvas: &Canvas<'_>, snapshot: &Snapshot) -> Result<()> {
+    let pitch = &snapshot.pitch;
+    let [x, y] = [pitch.length, pitch.width].map(|size| size / 2.0 + SURROUND * pitch.length);
+    let chart = ChartBuilder::on(canvas).build_cartesian_2d(-x..x, -y..y)?;
+    let (panel, place) = (chart.plotting_area(), |point: Vec2<Field>| (point.x(), point.y()));
+    draw_pitch(panel, pitch)?;
+    for player in &snapshot.players {
+        let (pose, colour) = (player.torso.on_ground(), PALETTE[player.id.side as usize]);
+        let ahead = pose.position + Vec2::from_angle(pose.heading) * 0.6;
+        panel.draw(&Circle::new(place(pose.position), 5, colour.filled()))?;
+        panel.draw(&PathElement::new([pose.position, ahead].map(place), colour.stroke_width(2)))?;
+    }
+    panel.draw(&Circle::new(place(snapshot.ball.xy()), 3, INK.filled()))?;
+    let ([left, right], clock) = (snapshot.score, snapshot.clock);
+    let caption = format!("{left}:{right}  {clock:.1} s  {}", snapshot.mode.name());
+    Ok(canvas.draw_text(&caption, &(FONT, 18).into_font().color(&INK), (26, 3))?)
 }
 
 fn draw_pitch(panel: &Panel<'_>, pitch: &Pitch) -> Result<()> {

@@ -2,11 +2,11 @@
 
 pub mod comparison;
 pub mod conditions;
-mod embedded;
+pub mod embedded;
 pub mod entrant;
 pub mod estimate;
 pub mod fixture;
-mod kick_offs;
+pub mod kick_offs;
 pub mod league;
 pub mod map;
 pub mod outcome;
@@ -15,4 +15,4 @@ pub mod ratings;
 mod remote;
 pub mod results;
 pub mod series;
-mod venue;
+pub mod venue;

@@ -16,7 +16,13 @@ use crate::util::interrupt;
 
 /// What a series needs of whoever runs it.
 pub trait Organiser: Sync {
-    fn play(&self, pairing: Pairing, on_frame: OnFrame<'_>) -> Result<Outcome>;
+    /// `check` fails once the result is no longer wanted, and so does `on_frame`.
+    fn play(
+        &self,
+        pairing: Pairing,
+        on_frame: OnFrame<'_>,
+        check: &dyn Fn() -> Result<()>,
+    ) -> Result<Outcome>;
 
     /// Is told of every frame of every game, with the share of that game that has been played.
     fn on_frame(&self, number: usize, snapshot: &Snapshot, played: f64);
@@ -40,17 +46,20 @@ pub fn play_series(
         .into_iter();
     let (books, is_over) = (Mutex::new((results, file)), AtomicBool::new(false));
     let should_stop = || is_over.load(Ordering::Relaxed) || interrupt::check().is_err();
+    let check = || {
+        ensure!(!should_stop(), "the series is over");
+        Ok(())
+    };
     let play = |number: usize| -> Result<()> {
         if should_stop() {
             return Ok(());
         }
         let on_frame = |snapshot: &Snapshot, played: f64| {
             organiser.on_frame(number, snapshot, played);
-            ensure!(!should_stop(), "the series is over");
-            Ok(())
+            check()
         };
         let pairing = schedule[number];
-        let ending = match without_panic(|| organiser.play(pairing, &on_frame)) {
+        let ending = match without_panic(|| organiser.play(pairing, &on_frame, &check)) {
             Ok(outcome) => Ending::Outcome(outcome.into()),
             Err(_) if should_stop() => return Ok(()),
             Err(error) => Ending::Error(format!("{error:#}")),

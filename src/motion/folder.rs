@@ -83,3 +83,9 @@ pub fn is_policy(path: &Path) -> bool {
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
+
+/// Whether a name reads back unchanged from the name of its file.
+#[cfg(feature = "lab")]
+pub fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+}

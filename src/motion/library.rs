@@ -177,10 +177,7 @@ impl Motions {
         policy: Policy,
     ) -> Result<(), FileError> {
         policy.ensure_type(only, place)?;
-        if (name == KICK) != policy.motion.as_ref().is_some_and(|motion| motion.approach.is_some())
-        {
-            return Err(place.error(format!("a kick, and no other policy, must be named `{KICK}`")));
-        }
+        policy.ensure_name(name, place)?;
         let repertoire = Arc::make_mut(&mut self.repertoires[policy.robot_type.index()]);
         repertoire.policy_sources.insert(name.to_owned(), place.clone());
         repertoire.policies.insert(name.to_owned(), policy.into());

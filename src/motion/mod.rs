@@ -4,6 +4,7 @@ mod control;
 mod folder;
 mod gait;
 mod gait_parameters;
+pub(crate) mod joint_targets;
 mod keyframes;
 mod library;
 mod observation;
@@ -30,16 +31,17 @@ pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
     BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
 };
-pub(crate) use residual::{ACTIONS, Action};
+pub(crate) use residual::Action;
 pub(crate) use stepper::Stepper;
 pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]
 pub(crate) use {
     control::STOP_MARGIN,
-    folder::{folder_type, is_policy, motion_name},
+    folder::{folder_type, is_plain_name, is_policy, motion_name},
     keyframes::{Interpolation, Keyframe, Selection, Target},
-    observation::OBSERVATIONS,
+    observation::{LAYOUT, OBSERVATIONS, moved_joints},
     playback::whole_cycles,
     policy::POLICY_EXTENSION,
     repertoire::{SKILLS, is_skills_file},
+    residual::ACTIONS,
 };

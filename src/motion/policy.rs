@@ -12,7 +12,9 @@ use super::residual::ACTIONS;
 use crate::document::{FileError, Place, read_bytes};
 
 pub const POLICY_EXTENSION: &str = "safetensors";
-const VERSION: &str = "1";
+/// A file gets the first version that can hold it, so that older releases play what they can.
+const VERSIONS: [&str; 2] = ["1", "2"];
+const JOINT_TARGETS: &str = "joints";
 const MAX_FILE_MEBIBYTES: u64 = 16;
 
 /// A kick's median result. Lengths are in metres.
@@ -32,6 +34,8 @@ pub struct Flight {
 pub struct Policy {
     pub robot_type: RobotType,
     pub actor: Actor,
+    /// Whether its outputs are joint targets, and not residuals on a base motion.
+    pub drives_joints: bool,
     /// A kick's base motion. It is a copy of its own, so that tuning `kick.toml` cannot spoil it.
     pub motion: Option<Arc<Motion>>,
     /// A kick's measured flights, from the shortest request to the longest.
@@ -52,9 +56,9 @@ impl Policy {
             notes.get(key).ok_or_else(missing)
         };
         let version = note("version")?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version.as_str()) {
             return Err(place.error(format!(
-                "version {:.20} is unknown; this release reads version {VERSION}",
+                "version {:.20} is unknown; this release reads versions 1 and 2",
                 version.escape_debug().to_string()
             )));
         }
@@ -73,7 +77,12 @@ impl Policy {
             .ok_or_else(|| place.error("each line of its `flights` must be five numbers"))?;
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
         let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
-        Ok(Self { robot_type, actor, motion, flights, made_by })
+        let drives_joints = match notes.get("action").map(String::as_str) {
+            None | Some("residual") => false,
+            Some(JOINT_TARGETS) => true,
+            Some(_) => return Err(place.error("its `action` must be `residual` or `joints`")),
+        };
+        Ok(Self { robot_type, actor, drives_joints, motion, flights, made_by })
     }
 
     pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
@@ -94,17 +103,18 @@ impl Policy {
             let Flight { request, distance, spread, high_from, high_until } = flight;
             format!("{request} {distance} {:.2} {high_from} {high_until}\n", spread.to_degrees())
         });
+        let needs_version_2 = self.drives_joints || self.actor.is_foreign();
         let notes = [
-            ("version", VERSION.to_owned()),
+            ("version", VERSIONS[usize::from(needs_version_2)].to_owned()),
             ("robot_type", self.robot_type.to_string()),
             ("observation", LAYOUT.to_owned()),
             ("flights", flights.collect()),
             ("made_by", self.made_by.clone()),
         ];
         let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
-        self.actor.to_safetensors(
-            &notes.into_iter().chain(motion).map(|(key, text)| (key.to_owned(), text)).collect(),
-        )
+        let action = self.drives_joints.then(|| ("action", JOINT_TARGETS.to_owned()));
+        let notes = notes.into_iter().chain(motion).chain(action);
+        self.actor.to_safetensors(&notes.map(|(key, text)| (key.to_owned(), text)).collect())
     }
 }
 

@@ -80,6 +80,14 @@ impl Repertoire {
         self.policies.contains_key(WALK) || self.policies.contains_key(SPRINT)
     }
 
+    /// The same with a policy in place of any of that name.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_policy(&self, name: &str, policy: Policy) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.policies.insert(name.to_owned(), policy.into());
+        repertoire
+    }
+
     /// The names of the policies that play here, and not with `other`.
     pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
         self.policies.keys().filter(|name| !other.policies.contains_key(*name)).cloned().collect()
@@ -108,6 +116,20 @@ impl Repertoire {
         tables.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(keyframed).collect()
     }
 
+    /// A checksum of all that plays.
+    #[cfg(feature = "lab")]
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(format!("{:?} {:?}", self.to_files(), self.parameters.values()).as_bytes());
+        for (name, policy) in &self.policies {
+            let motion = policy.motion.as_ref().map(|motion| motion.to_toml());
+            hasher.update(format!("{name} {motion:?} {:?}", policy.flights).as_bytes());
+            // A file's notes come in no fixed order, unlike these.
+            hasher.update(&serde_json::to_vec(&policy.actor).unwrap_or_default());
+        }
+        hasher.finalize()
+    }
+
     /// These motions, with those of [`Self::to_files`] in their place.
     #[cfg(feature = "lab")]
     pub(crate) fn with_files(&self, files: &BTreeMap<String, String>) -> Result<Self, FileError> {
@@ -132,6 +154,21 @@ impl Repertoire {
         self.keyframed
             .insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
         problems.or(())
+    }
+}
+
+impl Policy {
+    /// Refuses a policy that cannot play under this name.
+    pub fn ensure_name(&self, name: &str, place: &Place) -> Result<(), FileError> {
+        if self.drives_joints && [WALK, SPRINT, DRIBBLE, KICK].contains(&name) {
+            return Err(place.error(format!(
+                "`{name}` hands over to other skills between two steps, so its actions must be residuals"
+            )));
+        }
+        if (name == KICK) != self.motion.as_ref().is_some_and(|motion| motion.approach.is_some()) {
+            return Err(place.error(format!("a kick, and no other policy, must be named `{KICK}`")));
+        }
+        Ok(())
     }
 }
 

@@ -14,7 +14,8 @@ use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_png};
 
 const COLUMNS: usize = 12;
 const CELL: (u32, u32) = (160, 190);
-const PIXELS_PER_METRE: f64 = 250.0;
+/// The height of what a cell shows, in metres.
+const CELL_METRES: f64 = 0.76;
 const GROUND_PIXELS: i32 = 14;
 const GREY: RGBColor = RGBColor(170, 175, 185);
 
@@ -31,15 +32,26 @@ struct View {
     near: Vector3<f64>,
 }
 
+/// From the side and from the front of a robot that faces along x.
+fn views() -> [View; 2] {
+    [
+        View { right: Vector3::x(), near: -Vector3::y() },
+        View { right: Vector3::y(), near: Vector3::x() },
+    ]
+}
+
+/// One moment in both views, side by side.
+pub fn draw_still(canvas: &Canvas<'_>, model: &Model, sample: &Sample) -> Result<()> {
+    let cells = canvas.split_evenly((1, 2));
+    cells.iter().zip(views()).try_for_each(|(cell, view)| draw(cell, model, sample, view))
+}
+
 pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
     let Rollout { samples, motion_samples, .. } = rollout;
     let during = (0..COLUMNS - 1).map(|column| column * (motion_samples - 1) / (COLUMNS - 2));
     let mut chosen: Vec<_> = during.chain([samples.len() - 1]).collect();
     chosen.dedup();
-    let views = [
-        View { right: Vector3::x(), near: -Vector3::y() },
-        View { right: Vector3::y(), near: Vector3::x() },
-    ];
+    let views = views();
     write_png(path, (CELL.0 * chosen.len() as u32, CELL.1 * views.len() as u32), |canvas| {
         let cells = canvas.split_evenly((views.len(), chosen.len()));
         let shots =
@@ -69,28 +81,22 @@ fn draw(cell: &Canvas<'_>, model: &Model, sample: &Sample, view: View) -> Result
     };
     facets.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
 
-    let (middle, ground) = (
-        torso.point(skeleton.centre_of_mass()).raw().dot(&view.right),
-        CELL.1 as i32 - GROUND_PIXELS,
-    );
+    let [width, height] = <[u32; 2]>::from(cell.dim_in_pixel()).map(|size| size as i32);
+    let pixels_per_metre = f64::from(height) / CELL_METRES;
+    let (middle, ground) =
+        (torso.point(skeleton.centre_of_mass()).raw().dot(&view.right), height - GROUND_PIXELS);
     let pixel = |point: &Point3<f64>| {
-        let across = (point.coords.dot(&view.right) - middle) * PIXELS_PER_METRE;
-        (
-            CELL.0 as i32 / 2 + across.round() as i32,
-            ground - (point.z * PIXELS_PER_METRE).round() as i32,
-        )
+        let across = (point.coords.dot(&view.right) - middle) * pixels_per_metre;
+        (width / 2 + across.round() as i32, ground - (point.z * pixels_per_metre).round() as i32)
     };
     cell.draw(&Rectangle::new(
-        [(2, ground), (CELL.0 as i32 - 2, CELL.1 as i32 - 4)],
+        [(2, ground), (width - 2, height - 4)],
         PALETTE[2].mix(0.25).filled(),
     ))?;
     for facet in &facets {
         let outline: Vec<_> =
             facet.corners.iter().chain(facet.corners.first()).map(pixel).collect();
-        if outline
-            .iter()
-            .any(|(x, y)| (0..CELL.0 as i32).contains(x) && (0..CELL.1 as i32).contains(y))
-        {
+        if outline.iter().any(|(x, y)| (0..width).contains(x) && (0..height).contains(y)) {
             cell.draw(&Polygon::new(outline.clone(), facet.colour.filled()))?;
             cell.draw(&PathElement::new(outline, INK.mix(0.5)))?;
         }

@@ -8,6 +8,7 @@ use rabona_protocol::Command;
 use super::avoidance::{Destination, safe_pace};
 use super::go_to::Route;
 use super::locomotion::LocomotionTarget;
+use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, dribble};
 use crate::motion::{Action, Gait, Limbs, Motion, Observation, Playback};
 use crate::world::{Posture, World};
@@ -119,7 +120,13 @@ impl Skills {
 
     fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
         let is_upright = world.posture() == Posture::Upright;
+        let joint_policy = self.ordered_joint_policy();
         let is_over = match (&self.activity, &self.order) {
+            (Activity::Learned(runner), _)
+                if joint_policy.is_some() || matches!(runner.base, Base::Joints) =>
+            {
+                joint_policy != Some(runner.name)
+            }
             (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
             (Activity::Learned(_), _) => !is_upright,
             (Activity::Walking(_), _) => false,
@@ -153,6 +160,9 @@ impl Skills {
             (Activity::Walking(_) | Activity::Recovering, Order::Pose(_)) => {
                 self.activity = Activity::Posing
             }
+            (Activity::Walking(_) | Activity::Recovering, _) if let Some(name) = joint_policy => {
+                self.activity = Activity::Learned(PolicyRunner::new(name, Base::Joints));
+            }
             (Activity::Walking(_), _) if !is_upright => {
                 self.recovery.begin();
                 self.activity = Activity::Recovering;
@@ -163,6 +173,13 @@ impl Skills {
             }
             _ => {}
         }
+    }
+
+    /// The ordered policy, if its outputs are joint targets. Like a motion, it takes over at once,
+    /// and a fall does not end it.
+    fn ordered_joint_policy(&self) -> Option<&'static str> {
+        let Order::Perform { name, .. } = self.order else { return None };
+        self.repertoire.policies.get(name)?.drives_joints.then_some(name)
     }
 
     fn kick_if_ready(&mut self, world: &World, angles: &Joints<f64>) {

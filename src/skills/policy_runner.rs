@@ -2,6 +2,7 @@
 
 use rabona_kinematics::{BodySide, Joints, Model};
 
+use crate::motion::joint_targets::{observe_unmirrored, set_targets};
 use crate::motion::{Action, KICK, Limbs, Observation, PolicyCommand, Stepper, Swing};
 use crate::world::World;
 
@@ -16,6 +17,8 @@ pub enum Base {
         distance: f64,
         direction: f64,
     },
+    /// None: the policy's outputs are the joint targets.
+    Joints,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,7 @@ impl PolicyRunner {
         match &self.base {
             Base::Steps(stepper) => stepper.lifting_foot().map(|_| *stepper),
             Base::Kick { swing, .. } => swing.last_step(),
+            Base::Joints => None,
         }
     }
 
@@ -53,6 +57,7 @@ impl PolicyRunner {
         match &self.base {
             Base::Steps(stepper) => stepper.observe(&self.command, limbs, world),
             Base::Kick { swing, .. } => swing.observe(&self.command, limbs, world),
+            Base::Joints => observe_unmirrored(&self.command, limbs, world),
         }
     }
 
@@ -61,6 +66,7 @@ impl PolicyRunner {
         match &mut self.base {
             Base::Steps(stepper) => stepper.advance(model, action, targets),
             Base::Kick { swing, .. } => swing.advance(action, targets),
+            Base::Joints => set_targets(action, targets),
         }
     }
 }

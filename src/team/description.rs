@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 
 use super::definition::{Prototype, Team};
 use crate::document::Place;
-use crate::motion::{Motions, Repertoire, SPRINT, WALK};
+use crate::motion::{Motions, SPRINT, WALK};
 use crate::skills::tunable::{self, Row};
 use crate::tactics::Formation;
 
@@ -125,18 +125,10 @@ impl Team {
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{:?} {:?}", self.line_up, self.playbook()).as_bytes());
-        self.played_types().into_iter().for_each(|it| hash(self.motions.of(it), &mut hasher));
+        for robot_type in self.played_types() {
+            hasher.update(&self.motions.of(robot_type).fingerprint().to_le_bytes());
+        }
         hasher.finalize()
-    }
-}
-
-fn hash(repertoire: &Repertoire, hasher: &mut crc32fast::Hasher) {
-    let text = format!("{:?} {:?}", repertoire.to_files(), repertoire.parameters.values());
-    hasher.update(text.as_bytes());
-    for (name, policy) in &repertoire.policies {
-        let motion = policy.motion.as_ref().map(|motion| motion.to_toml());
-        hasher.update(format!("{name} {motion:?} {:?}", policy.flights).as_bytes());
-        hasher.update(&policy.actor.to_safetensors(&Default::default()));
     }
 }
 

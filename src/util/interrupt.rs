@@ -29,6 +29,11 @@ pub fn catch() {
     });
 }
 
+/// Stops the command as a signal would.
+pub fn request() {
+    IS_REQUESTED.store(true, Ordering::Relaxed);
+}
+
 /// Fails once a signal has been caught.
 pub fn check() -> Result<(), Interrupted> {
     if IS_REQUESTED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }

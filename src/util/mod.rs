@@ -1,7 +1,9 @@
 //! Helpers that know nothing of soccer.
 
+pub mod cluster;
 pub mod files;
 pub mod interrupt;
 pub mod picture;
+pub mod program;
 pub mod statistics;
 pub mod verdict;

@@ -1,4 +1,4 @@
-//! PNG files, drawn with a font of our own so that they need none on the machine.
+//! Pictures, drawn with a font of our own so that they need none on the machine.
 
 use std::path::Path;
 use std::sync::Once;
@@ -20,6 +20,22 @@ pub fn write_png(
     size: (u32, u32),
     draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
 ) -> Result<()> {
+    let canvas = BitMapBackend::new(path, size).into_drawing_area();
+    draw_on_white(&canvas, draw)?;
+    canvas.present().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The same picture in memory: rows from the top, with a red, a green and a blue byte a pixel.
+pub fn rgb_pixels(
+    size: (u32, u32),
+    draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
+) -> Result<Vec<u8>> {
+    let mut pixels = vec![0; 3 * size.0 as usize * size.1 as usize];
+    draw_on_white(&BitMapBackend::with_buffer(&mut pixels, size).into_drawing_area(), draw)?;
+    Ok(pixels)
+}
+
+fn draw_on_white(canvas: &Canvas<'_>, draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<()> {
     static REGISTER: Once = Once::new();
     REGISTER.call_once(|| {
         let font = plotters::style::register_font(
@@ -29,8 +45,6 @@ pub fn write_png(
         );
         assert!(font.is_ok(), "the embedded font is valid");
     });
-    let canvas = BitMapBackend::new(path, size).into_drawing_area();
     canvas.fill(&WHITE)?;
-    draw(&canvas)?;
-    canvas.present().with_context(|| format!("cannot write {}", path.display()))
+    draw(canvas)
 }

@@ -15,7 +15,7 @@ mod report;
 mod roboviz;
 mod routes;
 pub mod telemetry;
-mod watched;
+pub mod watched;
 
 pub use live::Controls;
 pub use roboviz::RoboViz;

@@ -11,7 +11,7 @@ use crate::env::arena::{Arena, Truth, player_id};
 
 pub struct Watched<'a> {
     pub arena: Box<dyn Arena>,
-    pub show: &'a mut Telemetry,
+    pub telemetry: &'a mut Telemetry,
 }
 
 impl Arena for Watched<'_> {
@@ -33,20 +33,7 @@ impl Arena for Watched<'_> {
 
     fn advance(&mut self) -> Result<Truth> {
         let truth = self.arena.advance()?;
-        let (mut snapshot, mut debug_states) = (Snapshot::default(), Vec::new());
-        for robot in 0..self.robots() {
-            let (id, torso) = (player_id(robot), self.truth_of(robot).torso);
-            let agent = self.arena.agent_of(robot);
-            let world = agent.world();
-            (snapshot.clock, snapshot.mode) = (world.game().clock(), world.game().mode());
-            snapshot.teams[Side::Left] = world.team().to_string();
-            snapshot.players.push(PlayerPose::new(id, world.robot_type(), torso, *world.angles()));
-            debug_states.push((id, agent.skills().debug_state(world)));
-        }
-        snapshot.ball = truth.ball;
-        self.show.present(&snapshot, |wanted| {
-            debug_states.iter().find(|(id, _)| *id == wanted).map(|(_, state)| state.clone())
-        })?;
+        present(self.arena.as_mut(), self.telemetry)?;
         Ok(truth)
     }
 
@@ -57,4 +44,22 @@ impl Arena for Watched<'_> {
     fn push(&mut self, robot: usize, change: Vec2<Field>) {
         self.arena.push(robot, change);
     }
+}
+
+/// Shows an arena's last frame.
+pub fn present(arena: &mut dyn Arena, telemetry: &mut Telemetry) -> Result<()> {
+    let (mut snapshot, mut debug_states) = (Snapshot::default(), Vec::new());
+    for robot in 0..arena.robots() {
+        let (id, torso) = (player_id(robot), arena.truth_of(robot).torso);
+        let agent = arena.agent_of(robot);
+        let world = agent.world();
+        (snapshot.clock, snapshot.mode) = (world.game().clock(), world.game().mode());
+        snapshot.teams[Side::Left] = world.team().to_string();
+        snapshot.players.push(PlayerPose::new(id, world.robot_type(), torso, *world.angles()));
+        debug_states.push((id, agent.skills().debug_state(world)));
+    }
+    snapshot.ball = arena.truth_of(0).ball;
+    telemetry.present(&snapshot, |wanted| {
+        debug_states.iter().find(|(id, _)| *id == wanted).map(|(_, state)| state.clone())
+    })
 }

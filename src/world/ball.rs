@@ -84,7 +84,8 @@ pub struct Ball {
     covariance: Matrix2<f64>,
     age: f64,
     seconds_unseen: f64,
-    /// Cached until the next sighting or report, as prediction alone does not change it.
+    /// As of the last sighting or report. The destination follows from it, whenever that is asked for.
+    observed: Flight,
     destination: OnceLock<Vec2<Field>>,
 }
 
@@ -97,6 +98,7 @@ impl Ball {
             covariance: Matrix2::identity(),
             age: f64::INFINITY,
             seconds_unseen: f64::INFINITY,
+            observed: flight,
             destination: OnceLock::new(),
         }
     }
@@ -114,7 +116,6 @@ impl Ball {
 
     pub(super) fn see(&mut self, seen: Option<Polar>, camera: &Transform<Head, Field>) {
         let Some(seen) = seen.filter(|seen| (0.0..100.0).contains(&seen.distance)) else { return };
-        self.destination.take();
         let noise = 0.003 + 0.003 * seen.distance;
         let mut point = camera.point(seen.point());
         let is_grounded = point.z() < self.radius + 3.0 * noise;
@@ -147,6 +148,7 @@ impl Ball {
             };
         }
         (self.age, self.seconds_unseen) = (0.0, 0.0);
+        (self.observed, self.destination) = (self.flight, OnceLock::new());
     }
 
     /// Takes a team mate's report, which is `delay` seconds old, unless we see the ball ourselves.
@@ -166,7 +168,7 @@ impl Ball {
         let position = (report.ball + velocity * delay).with_z(self.radius);
         self.flight = Flight { position, velocity: velocity.with_z(0.0), roll: velocity };
         self.covariance = matrix![0.01, 0.0; 0.0, 0.25];
-        self.destination.take();
+        (self.observed, self.destination) = (self.flight, OnceLock::new());
         self.age = age;
     }
 
@@ -209,20 +211,20 @@ impl Ball {
 
     /// Where its centre will be, cycle by cycle from now until it rests, if nothing touches it.
     pub fn path(&self) -> impl Iterator<Item = Vec3<Field>> {
-        self.flights().map(|flight| flight.position)
+        self.flights_from(self.flight).map(|flight| flight.position)
     }
 
-    fn flights(&self) -> impl Iterator<Item = Flight> {
+    fn flights_from(&self, start: Flight) -> impl Iterator<Item = Flight> {
         let next =
             |flight: &Flight| flight.is_moving(self.radius).then(|| flight.next(self.radius));
-        std::iter::successors(Some(self.flight), next).take((15.0 / CYCLE) as usize)
+        std::iter::successors(Some(start), next).take((15.0 / CYCLE) as usize)
     }
 
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
         *self.destination.get_or_init(|| {
-            let mut last = self.position();
-            let end = self.flights().find_map(|flight| {
+            let mut last = self.observed.position.xy();
+            let end = self.flights_from(self.observed).find_map(|flight| {
                 last = flight.position.xy();
                 flight.end_of_roll(self.radius)
             });

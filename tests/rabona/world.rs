@@ -252,3 +252,18 @@ fn absurd_readings_never_reach_a_joint_as_nan() {
         );
     }
 }
+
+#[test]
+fn asking_the_world_changes_nothing_in_it() {
+    let mut asked = Scenario::new(1);
+    asked.scripted(Side::Left, 9, Pose::new(-4.0, 0.0, 0.0), idle);
+    asked.run(1.0);
+    asked.roll_ball(Vec2::zero(), Vec2::new(3.0, 1.0));
+    let mut unasked = asked.clone();
+    for _ in 0..50 {
+        asked.run(0.02);
+        unasked.run(0.02);
+        let answer = unasked.world(0).clone().ball().destination();
+        assert_eq!(asked.world(0).ball().destination(), answer);
+    }
+}

@@ -140,7 +140,7 @@ mod tests {
     fn one_sample_gives_what_it_gives_in_a_batch() {
         let (network, inputs) = example();
         let (batch, mut alone) = (forward(&network, &inputs, &mut Pass::default()), [0.0; 2]);
-        network.infer(inputs[6..9].iter().copied(), &mut alone);
+        network.infer(inputs[6..9].iter().copied(), &mut alone, None);
         assert_eq!(alone, batch[4..6]);
     }
 

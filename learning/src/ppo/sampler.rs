@@ -48,11 +48,16 @@ impl Actor {
             scale: vec![0.0; inputs],
             network: Network::random([&[inputs], hidden, &[actions]].concat(), 0.01, rng),
             log_std: vec![0.0; actions],
+            foreign: None,
         }
     }
 
     /// For rollouts.
+    ///
+    /// # Panics
+    /// If it [is foreign](Self::is_foreign).
     pub fn sampler(&self) -> Sampler<'_> {
+        assert!(!self.is_foreign(), "a network from another library cannot be trained here");
         let action_stds = self.log_std.iter().map(|log_std| log_std.exp()).collect();
         Sampler { actor: self, action_stds, pass: Pass::default() }
     }

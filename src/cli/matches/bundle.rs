@@ -11,6 +11,7 @@ use crate::cli::options::TeamFiles;
 
 use crate::team::Team;
 use crate::util::files::write_atomically;
+use crate::util::program::is_interpreted;
 
 const SCRIPTS: [(&str, &str); 6] = [
     ("start.sh", include_str!("../../../start.sh")),
@@ -49,6 +50,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
+        ensure!(
+            !is_interpreted(),
+            "a bundle holds a Rust binary and no Python; make it with the `rabona` that cargo installs"
+        );
         // Reading the files now keeps a mistake in them from showing at the tournament.
         let file = self.files.read(team)?;
         let team = file.team();

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::contestant::{Contestant, Roster};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::interval_text;
+use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::comparison::{Comparison, DEFAULT_MAX_GAMES, Design};
 use crate::matches::estimate::rounded_interval;
 use crate::matches::results::Results;
@@ -36,11 +37,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=MOST_GAMES.into()))]
     max_games: Option<u32>,
     #[command(flatten)]
-    options: SeriesOptions,
+    ray: Ray,
+    #[command(flatten)]
+    pub options: SeriesOptions,
 }
 
 impl Arguments {
-    pub fn run(self, team: Team) -> Result<()> {
+    pub fn run(self, team: Team, cluster: &AvailableCluster) -> Result<()> {
         let conditions = self.options.conditions()?;
         let sources = [&self.a, &self.b].into_iter().chain(&self.against);
         let teams = Roster::without_flags(&team).read(sources)?;
@@ -68,6 +71,7 @@ impl Arguments {
         let results = Series {
             command: "compare",
             options: &self.options,
+            workers: self.ray.start(cluster, &self.options.jobs)?,
             conditions: &conditions,
             contestants: &teams,
             schedule: &design.schedule(rounds, conditions.settings.seed),

@@ -3,12 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use rabona_protocol::Side;
 use serde_json::{Value, json};
 
+use crate::matches::conditions::Conditions;
 use crate::matches::entrant::Entrant;
+use crate::matches::fixture::Fixture;
 use crate::matches::random::random_team;
 use crate::motion::Motions;
 use crate::team::Team;
+use crate::util::statistics::derive_seed;
 
 /// The name of the program's own team, with the flags that change it.
 pub const OURS: &str = "ours";
@@ -20,7 +24,7 @@ const LABEL_WIDTH: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Contestant {
     /// As it was typed.
-    source: String,
+    pub source: String,
     kind: Kind,
     /// Whether flags such as `--motions` reach it.
     pub is_ours: bool,
@@ -67,7 +71,7 @@ impl<'a> Roster<'a> {
         Ok(teams)
     }
 
-    fn contestant(self, source: &str) -> Result<Contestant> {
+    pub fn contestant(self, source: &str) -> Result<Contestant> {
         ensure!(
             !source.trim().is_empty(),
             "a team is a team file, a built-in team or a command, and cannot be empty"
@@ -98,7 +102,22 @@ fn is_team_file(source: &str) -> bool {
     path.is_dir() || is_toml && (path.exists() || !source.contains(char::is_whitespace))
 }
 
+/// The game between two teams, left and right, that a seed stands for.
+pub fn fixture(teams: [&Contestant; 2], conditions: &Conditions, seed: u64) -> Result<Fixture> {
+    let mut conditions = conditions.clone();
+    conditions.settings.seed = seed;
+    Fixture::new(
+        Side::BOTH.map(|side| teams[side].entrant(derive_seed(seed, side as u64))),
+        conditions,
+    )
+}
+
 impl Contestant {
+    /// A team that has been made in code.
+    pub fn of_team(team: Team) -> Self {
+        Self { source: team.name().to_string(), kind: Kind::Team(team.into()), is_ours: false }
+    }
+
     pub fn entrant(&self, seed: u64) -> Entrant {
         match &self.kind {
             Kind::Team(team) => Entrant::BuiltIn(team.clone()),

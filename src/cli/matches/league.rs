@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::contestant::{Contestant, Roster};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::{interval_text, print_table};
+use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::league::{Standing, Table, schedule};
 use crate::matches::results::{Game, Results};
 use crate::team::Team;
@@ -27,11 +28,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=MOST_GAMES.into()))]
     games: u32,
     #[command(flatten)]
-    options: SeriesOptions,
+    ray: Ray,
+    #[command(flatten)]
+    pub options: SeriesOptions,
 }
 
 impl Arguments {
-    pub fn run(self, team: Team) -> Result<()> {
+    pub fn run(self, team: Team, cluster: &AvailableCluster) -> Result<()> {
         let count = self.teams.len();
         ensure!((2..=MOST_TEAMS).contains(&count), "a league has 2 to {MOST_TEAMS} teams");
         let games = count * (count - 1) / 2 * self.games as usize;
@@ -45,6 +48,7 @@ impl Arguments {
         let results = Series {
             command: "league",
             options: &self.options,
+            workers: self.ray.start(cluster, &self.options.jobs)?,
             conditions: &conditions,
             contestants: &teams,
             schedule: &schedule(count, self.games, conditions.settings.seed),

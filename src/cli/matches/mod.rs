@@ -2,6 +2,7 @@
 
 mod agent;
 mod bundle;
+mod cluster;
 mod compare;
 pub mod contestant;
 mod league;
@@ -10,8 +11,9 @@ mod series;
 mod stats;
 mod table;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use crate::cli::options::AvailableCluster;
 use crate::team::Team;
 
 #[derive(Debug, clap::Subcommand)]
@@ -30,11 +32,20 @@ impl Action {
         matches!(self, Self::Agent(_))
     }
 
-    pub fn run(self, team: Team) -> Result<()> {
+    /// Plays one game on a cluster's worker.
+    pub fn work(self, team: &Team, job: &str) -> Result<String> {
+        match self {
+            Self::Compare(arguments) => cluster::work(team, arguments.options.conditions()?, job),
+            Self::League(arguments) => cluster::work(team, arguments.options.conditions()?, job),
+            _ => bail!("this command has no games for a cluster"),
+        }
+    }
+
+    pub fn run(self, team: Team, cluster: &AvailableCluster) -> Result<()> {
         match self {
             Self::Match(arguments) => arguments.run(team),
-            Self::Compare(arguments) => arguments.run(team),
-            Self::League(arguments) => arguments.run(team),
+            Self::Compare(arguments) => arguments.run(team, cluster),
+            Self::League(arguments) => arguments.run(team, cluster),
             Self::Stats(arguments) => arguments.run(&team),
             Self::Agent(arguments) => arguments.run(team),
             Self::Bundle(arguments) => arguments.run(team),

@@ -64,9 +64,11 @@ impl Arguments {
         let schedule: Vec<_> = seeds.map(|seed| Pairing { teams: [0, 1], seed }).collect();
         let is_embedded =
             conditions.server.is_none() && teams.iter().all(|team| team.command().is_none());
+        self.options.jobs.start()?;
         let results = Series {
             command: "match",
             options: &self.options,
+            workers: None,
             conditions: &conditions,
             contestants: &teams,
             schedule: &schedule,

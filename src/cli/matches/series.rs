@@ -8,22 +8,23 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use rabona_protocol::{Side, Snapshot};
+use rabona_protocol::Snapshot;
 use serde_json::{Value, json};
 
-use super::contestant::Contestant;
+use super::cluster::play_on;
+use super::contestant::{Contestant, fixture};
 use super::table::printable;
 use crate::cli::options::{Jobs, TwinOptions, positive};
 use crate::cli::progress::{Progress, progress_bar};
 use crate::env::process::Ports;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::matches::conditions::Conditions;
-use crate::matches::fixture::{Fixture, OnFrame};
+use crate::matches::fixture::OnFrame;
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Plan, Results, ResultsFile};
 use crate::matches::series::{Organiser, play_series};
+use crate::util::cluster::Workers;
 use crate::util::interrupt;
-use crate::util::statistics::derive_seed;
 use crate::viewer::telemetry::Telemetry;
 
 pub const MOST_GAMES: u32 = 100_000;
@@ -45,7 +46,7 @@ pub struct SeriesOptions {
     #[arg(long, value_name = "S", default_value_t = Conditions::JOIN_TIMEOUT.as_secs_f64(), value_parser = positive)]
     join_timeout: f64,
     #[command(flatten)]
-    jobs: Jobs,
+    pub jobs: Jobs,
     /// Store each result in results.jsonl in this folder, as soon as its game ends
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -89,6 +90,8 @@ pub struct Series<'a> {
     /// The subcommand.
     pub command: &'static str,
     pub options: &'a SeriesOptions,
+    /// Where the games are played, if not in this process.
+    pub workers: Option<Workers>,
     pub conditions: &'a Conditions,
     pub contestants: &'a [Contestant],
     pub schedule: &'a [Pairing],
@@ -119,7 +122,6 @@ impl Series<'_> {
             return Ok(results);
         }
         interrupt::catch();
-        self.options.jobs.start()?;
         let board = Board { ended: results.len(), running: BTreeMap::new(), note: status.note };
         let run = Run {
             series: self,
@@ -224,14 +226,18 @@ impl Run<'_> {
 }
 
 impl Organiser for Run<'_> {
-    fn play(&self, pairing: Pairing, on_frame: OnFrame<'_>) -> Result<Outcome> {
-        let mut conditions = self.series.conditions.clone();
-        conditions.settings.seed = pairing.seed;
-        let entrants = Side::BOTH.map(|side| {
-            self.series.contestants[pairing.teams[side]]
-                .entrant(derive_seed(pairing.seed, side as u64))
-        });
-        Fixture::new(entrants, conditions)?.play((self.series.telemetry)(pairing)?, on_frame)
+    fn play(
+        &self,
+        pairing: Pairing,
+        on_frame: OnFrame<'_>,
+        check: &dyn Fn() -> Result<()>,
+    ) -> Result<Outcome> {
+        let Series { contestants, conditions, workers, telemetry, .. } = self.series;
+        let teams = pairing.teams.map(|team| &contestants[team]);
+        match workers {
+            Some(workers) => play_on(workers, teams, pairing.seed, check),
+            None => fixture(teams, conditions, pairing.seed)?.play(telemetry(pairing)?, on_frame),
+        }
     }
 
     fn on_frame(&self, number: usize, snapshot: &Snapshot, played: f64) {

@@ -78,11 +78,11 @@ impl Arguments {
         // A motion is over before a browser has opened, so it is played again until Ctrl-C.
         let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
         let mut watched =
-            Watched { arena, show: &mut self.watch.add_to(Telemetry::default(), controls)? };
+            Watched { arena, telemetry: &mut self.watch.add_to(Telemetry::default(), controls)? };
         let title =
             format!("{name}{}, type {robot_type}", if self.mirror { ", mirrored" } else { "" });
         loop {
-            watched.show.set_caption(&title, &summary.caption());
+            watched.telemetry.set_caption(&title, &summary.caption());
             summary = Summary::new(&motion, &play(&mut watched, &motion, self.mirror, start)?);
         }
     }

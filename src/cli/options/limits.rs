@@ -18,8 +18,12 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn start(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.map_or(0, usize::from))
-            .build_global()?)
+        self.start_with_default(0)
+    }
+
+    /// Zero stands for one thread on every core.
+    pub fn start_with_default(&self, threads: usize) -> Result<()> {
+        let threads = self.jobs.map_or(threads, usize::from);
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 }

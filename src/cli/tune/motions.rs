@@ -17,6 +17,7 @@ use crate::team::Team;
 use crate::training::origin::{FROM, GAIT, Origin, POSTURE};
 use crate::training::output::Output;
 use crate::training::tune::{Checkpoint, MotionProblem, Tuner, TuningConfig};
+use crate::util::cluster::Workers;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "For motions")]
@@ -48,7 +49,7 @@ pub struct MotionRun<'a> {
 }
 
 impl MotionRun<'_> {
-    pub fn run(&self) -> Result<()> {
+    pub fn run(&self, workers: Option<Workers>) -> Result<()> {
         let (run, options) = (&self.search.run, self.options);
         let name = self.registry.get(&self.name).map_or(self.name.as_str(), |task| task.name);
         let output = run.output("tune", name);
@@ -61,7 +62,7 @@ impl MotionRun<'_> {
         let (task, tuning) = self.task(&now.repertoire.with_files(&state.start)?, &state.origin)?;
         run.ensure_same_task(&output, self.config(&task, &tuning)?.is_same(&state.config))?;
         self.ensure_same_start(&state, &output)?;
-        let problem = MotionProblem::new(task, tuning, now, self.context(&state.origin)?, &state)?;
+        let problem = self.problem(&state)?;
         let displaced = problem.displaced_skills(&state)?.join(", ");
         if !displaced.is_empty() {
             let remedy = match state.files().eq([WALK]) {
@@ -73,7 +74,13 @@ impl MotionRun<'_> {
                 "the result will displace type {robot_type}'s learned skills: {displaced}{remedy}"
             );
         }
-        self.search.complete(Tuner::new(problem, state), &output, &run.motions_usage())
+        self.search.complete(Tuner::new(problem, state, workers), &output, &run.motions_usage())
+    }
+
+    pub fn problem(&self, state: &Checkpoint) -> Result<MotionProblem> {
+        let now = self.search.run.setup(self.team, &state.origin)?;
+        let (task, tuning) = self.task(&now.repertoire.with_files(&state.start)?, &state.origin)?;
+        MotionProblem::new(task, tuning, now, self.context(&state.origin)?, state)
     }
 
     fn task(&self, motions: &Repertoire, origin: &Origin) -> Result<(Task, Tuning)> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::options::positive;
+use crate::cli::options::{Ray, positive};
 use crate::cli::run::{Run, Usage};
 use crate::training::output::Output;
 use crate::training::run::Length;
@@ -18,6 +18,8 @@ pub struct Search {
     /// Stop after this many minutes in all [default: 5]
     #[arg(long, value_name = "M", value_parser = positive)]
     minutes: Option<f64>,
+    #[command(flatten)]
+    pub ray: Ray,
     #[command(flatten)]
     pub run: Run,
 }

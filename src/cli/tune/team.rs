@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rabona_protocol::Side;
-use rabona_simulator::Settings;
 
 use super::search::Search;
-use crate::cli::matches::contestant::Roster;
+use crate::cli::matches::contestant::{Contestant, Roster};
 use crate::cli::options::positive;
 use crate::cli::run::{Run, Usage};
 use crate::document::Place;
@@ -20,6 +19,7 @@ use crate::training::origin::{AGAINST, Origin, PARAMETER, SECONDS};
 use crate::training::output::Output;
 use crate::training::tune::team::{MEASURES, PlayGame, SideResult, TeamProblem};
 use crate::training::tune::{Checkpoint, Choice, Tuner, TuningConfig};
+use crate::util::cluster::Workers;
 use crate::viewer::Telemetry;
 
 const DEFAULT_SECONDS: f64 = 60.0;
@@ -45,22 +45,16 @@ impl TeamOptions {
         !self.parameter.is_empty() || !self.against.is_empty() || self.seconds.is_some()
     }
 
-    pub fn run(&self, search: &Search, team: &Team) -> Result<()> {
+    pub fn run(&self, search: &Search, team: &Team, workers: Option<Workers>) -> Result<()> {
         let run = &search.run;
         let output = Output { folder: run.out.clone(), name: "tune-team".to_owned() };
         let given = (run.origin().with(PARAMETER, &self.parameter))
             .with(AGAINST, &self.against)
             .with(SECONDS, self.seconds);
-        let problem = |origin: &Origin| {
-            anyhow::Ok(TeamProblem {
-                start: Run::team_file(team, origin)?,
-                play: games(team, origin)?,
-            })
-        };
         let mut fresh_problem = None;
         let (state, _lock) = run.open(&output, &given, || {
             let (start, seed) =
-                (&fresh_problem.insert(problem(&given)?).start, run.seed.unwrap_or(0));
+                (&fresh_problem.insert(problem(team, &given)?).start, run.seed.unwrap_or(0));
             let config = config(run, &given)?;
             let state = Checkpoint::new(&[TeamProblem::FILE], start, config, seed, given.clone())?;
             let state = Checkpoint { start: TeamProblem::values(start), ..state };
@@ -69,7 +63,7 @@ impl TeamOptions {
                 vec![TeamProblem::result_path(&output), output.folder.join("formation.toml")],
             ))
         })?;
-        let problem = fresh_problem.map_or_else(|| problem(&state.origin), Ok)?;
+        let problem = fresh_problem.map_or_else(|| problem(team, &state.origin), Ok)?;
         run.ensure_same_task(&output, config(run, &state.origin)?.is_same(&state.config))?;
         let values = TeamProblem::values(&problem.start);
         for (name, value) in &state.start {
@@ -83,7 +77,7 @@ impl TeamOptions {
             player: "the team".to_owned(),
             flag: format!("--team-file {}", TeamProblem::result_path(&output).display()),
         };
-        search.complete(Tuner::new(problem, state), &output, &usage)
+        search.complete(Tuner::new(problem, state, workers), &output, &usage)
     }
 }
 
@@ -105,7 +99,8 @@ fn config(run: &Run, origin: &Origin) -> Result<TuningConfig> {
 }
 
 /// Games on the twin against the opponents, one of which each seed picks.
-fn games(program: &Team, origin: &Origin) -> Result<Arc<PlayGame>> {
+pub fn problem(program: &Team, origin: &Origin) -> Result<TeamProblem> {
+    let start = Run::team_file(program, origin)?;
     let stock = ["stock".to_owned()];
     let sources = Some(origin.values(AGAINST)).filter(|given| !given.is_empty()).unwrap_or(&stock);
     let opponents = Roster::without_flags(program).read(sources)?;
@@ -114,18 +109,17 @@ fn games(program: &Team, origin: &Origin) -> Result<Arc<PlayGame>> {
     }
     let seconds = origin.value(SECONDS).map_or(Ok(DEFAULT_SECONDS), str::parse)?;
     let rules = Run::rules(origin)?;
-    Ok(Arc::new(move |team, side, seed| {
-        let mut settings = Settings::default();
-        (settings.seed, settings.rules) = (seed, rules);
-        let join_timeout = Conditions::JOIN_TIMEOUT;
-        let conditions = Conditions { players: 11, seconds, settings, server: None, join_timeout };
+    let identities = Vec::from_iter(opponents.iter().map(Contestant::identity)).join(", ");
+    let play: Arc<PlayGame> = Arc::new(move |team, side, seed| {
+        let conditions = Conditions::on_twin(seconds, rules, seed);
         let opponent = opponents[(seed % opponents.len() as u64) as usize].entrant(seed);
         let mut entrants = [Entrant::BuiltIn(team.into()), opponent];
         entrants.rotate_left(side as usize);
         let outcome =
             Fixture::new(entrants, conditions)?.play(Telemetry::default(), &|_, _| Ok(()))?;
         Ok(Side::BOTH.map(|side| side_result(&outcome, side)))
-    }))
+    });
+    Ok(TeamProblem { start, play, opponents: identities })
 }
 
 fn side_result(outcome: &Outcome, side: Side) -> SideResult {

@@ -4,9 +4,12 @@ mod interface;
 mod open;
 mod server;
 mod setup;
+mod stepwise;
 mod twin;
 
 pub use interface::{Arena, Truth};
 pub use open::open_arena;
+pub use server::ServerArena;
 pub use setup::{MAX_ROBOTS, Setup, player_id};
+pub use stepwise::Stepwise;
 pub use twin::{ROLL_METRES_PER_SPEED, TwinArena};

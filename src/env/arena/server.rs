@@ -2,39 +2,61 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::select_all;
-use rabona_protocol::TrainerCommand;
+use rabona_protocol::{ActiveClock, TrainerCommand};
 use rabona_simulator::self_collisions;
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
 use super::interface::{Arena, Truth};
 use super::setup::{Setup, player_id};
+use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::env::process::{LOOPBACK, Ports, Process};
 use crate::env::torso_tracker::CYCLES_PER_FRAME;
-use crate::net::{Client, Session};
+use crate::motion::Action;
+use crate::net::{Client, Session, Timeout};
+use crate::skills::execution::PendingCycle;
+use crate::util::interrupt;
 
 /// A monitor shows a new player within so many frames.
 const JOINING_FRAMES: u32 = 10_000;
 /// A frame that takes longer is not due yet: the server's clock drifts, and a cycle may slip in.
 const FRAME_PATIENCE: Duration = Duration::from_millis(100);
+const LONGEST_STALL: Duration = Duration::from_secs(60);
 
 #[derive(Debug)]
 struct RemotePlayer {
     agent: Agent<BoxedBehaviour>,
     session: Session,
+    /// Whether a percept awaits its reply, and what the agent has made of it so far.
+    has_percept: bool,
+    pending: Option<PendingCycle>,
     /// Since the frame began.
-    replies: u32,
     has_self_collision: bool,
 }
 
 impl RemotePlayer {
-    async fn reply(&mut self) {
-        self.session.reply(&self.agent.act()).await;
-        self.replies += 1;
+    async fn await_percept(&mut self) -> Result<()> {
+        let mut limit = Timeout::new(LONGEST_STALL);
+        while !limit.is_over() {
+            let percept =
+                timeout(ActiveClock::POLL_INTERVAL, self.session.receive(&mut self.agent));
+            if let Ok(is_open) = percept.await {
+                ensure!(is_open?, "the server closed the connection");
+                return Ok(());
+            }
+            interrupt::check()?;
+        }
+        bail!("the server has stalled for {} s", LONGEST_STALL.as_secs())
+    }
+
+    async fn reply(&mut self, action: Option<Action>) {
+        let cycle = self.pending.take().unwrap_or_else(|| self.agent.observe());
+        self.session.reply(&self.agent.apply(&cycle, action)).await;
+        self.has_percept = false;
         let world = self.agent.world();
         self.has_self_collision |= !self_collisions(world.robot_type(), world.angles()).is_empty();
     }
@@ -58,11 +80,17 @@ async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Resu
         loop {
             tokio::select! {
                 session = &mut joining => break session?,
-                index = receive_any(players), if has_others => players[index?].reply().await,
+                index = receive_any(players), if has_others => players[index?].reply(None).await,
             }
         }
     };
-    players.push(RemotePlayer { agent, session, replies: 0, has_self_collision: false });
+    players.push(RemotePlayer {
+        agent,
+        session,
+        has_percept: false,
+        pending: None,
+        has_self_collision: false,
+    });
     Ok(())
 }
 
@@ -70,6 +98,8 @@ async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Resu
 pub struct ServerArena {
     players: Vec<RemotePlayer>,
     truths: Vec<Truth>,
+    /// How many cycles have been answered since the last monitor frame.
+    cycles: u32,
     monitor: MonitorClient,
     runtime: Runtime,
     _server: Process,
@@ -84,17 +114,19 @@ impl ServerArena {
             drop(MonitorClient::await_server(&mut server, ports.monitors).await?);
             join(&mut players, setup, ports.agents).await?;
             for last in 0..setup.robots - 1 {
-                players[last].reply().await;
+                players[last].reply(None).await;
                 join(&mut players, setup, ports.agents).await?;
             }
             let monitor = MonitorClient::connect(LOOPBACK, ports.monitors).await?;
-            players[setup.robots - 1].reply().await;
+            players[setup.robots - 1].reply(None).await;
             anyhow::Ok(monitor)
         })?;
-        let mut arena = Self { players, truths: Vec::new(), monitor, runtime, _server: server };
+        let mut arena =
+            Self { players, truths: Vec::new(), cycles: 0, monitor, runtime, _server: server };
         for _ in 0..JOINING_FRAMES {
-            arena.play_frame()?;
-            if arena.monitor.snapshot().players.len() >= setup.robots {
+            arena.observe()?;
+            if arena.reply(&mut |_| None)? && arena.monitor.snapshot().players.len() >= setup.robots
+            {
                 break;
             }
         }
@@ -102,25 +134,32 @@ impl ServerArena {
         Ok(arena)
     }
 
-    /// Answers percepts until a monitor frame comes.
-    fn play_frame(&mut self) -> Result<()> {
-        for player in &mut self.players {
-            (player.replies, player.has_self_collision) = (0, false);
-        }
+    /// Answers the pending percepts. Says whether a monitor frame has followed.
+    fn reply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {
         self.runtime.block_on(async {
-            loop {
-                // The robots must not run on without orders while a frame is late.
-                if self.players.iter().all(|player| player.replies == CYCLES_PER_FRAME)
-                    && let Ok(frame) = timeout(FRAME_PATIENCE, self.monitor.advance()).await
-                {
-                    return frame;
-                }
+            for (robot, player) in self.players.iter_mut().enumerate() {
+                player.has_self_collision &= self.cycles > 0;
+                player.reply(action_of(robot)).await;
+            }
+            self.cycles += 1;
+            let has_ended_frame = if self.cycles < CYCLES_PER_FRAME {
+                // The server's clock drifts, so a frame may come a cycle early.
                 tokio::select! {
                     biased;
-                    frame = self.monitor.advance() => return frame,
-                    index = receive_any(&mut self.players) => self.players[index?].reply().await,
+                    frame = self.monitor.advance() => frame.map(|()| true)?,
+                    index = receive_any(&mut self.players) => {
+                        self.players[index?].has_percept = true;
+                        false
+                    }
                 }
+            } else {
+                // The robots must not run on without orders while a frame is late.
+                timeout(FRAME_PATIENCE, self.monitor.advance()).await.ok().transpose()?.is_some()
+            };
+            if has_ended_frame {
+                self.cycles = 0;
             }
+            Ok(has_ended_frame)
         })
     }
 
@@ -155,8 +194,32 @@ impl Arena for ServerArena {
     }
 
     fn advance(&mut self) -> Result<Truth> {
-        self.play_frame()?;
-        self.read_truths()?;
-        Ok(self.truths[0])
+        self.finish_frame()
+    }
+}
+
+impl Stepwise for ServerArena {
+    fn observe(&mut self) -> Result<()> {
+        self.runtime.block_on(async {
+            for player in self.players.iter_mut().filter(|player| player.pending.is_none()) {
+                if !player.has_percept {
+                    player.await_percept().await?;
+                }
+                player.pending = Some(player.agent.observe());
+            }
+            Ok(())
+        })
+    }
+
+    fn pending(&self, robot: usize) -> Option<&PendingCycle> {
+        self.players[robot].pending.as_ref()
+    }
+
+    fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {
+        let has_ended_frame = self.reply(action_of)?;
+        if has_ended_frame {
+            self.read_truths()?;
+        }
+        Ok(has_ended_frame)
     }
 }

@@ -1,7 +1,5 @@
 //! An arena on the embedded twin.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
@@ -10,10 +8,11 @@ use rabona_simulator::{Settings, Twin};
 
 use super::interface::{Arena, Truth};
 use super::setup::{Setup, player_id};
+use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::scene::{Scene, ScenePlayer};
 use crate::env::torso_tracker::CYCLES_PER_FRAME;
-use crate::motion::{Action, Repertoire};
+use crate::skills::execution::PendingCycle;
 
 /// A ball on the ground rolls this many metres for each m/s.
 pub const ROLL_METRES_PER_SPEED: f64 = 0.7;
@@ -51,16 +50,19 @@ impl TwinArena {
     pub fn reseed(&mut self, seed: u64) {
         self.scene.twin.reseed(seed);
     }
+}
 
-    /// Gives every robot other motions.
-    pub fn set_repertoire(&mut self, repertoire: &Arc<Repertoire>) {
-        for player in &mut self.scene.players {
-            player.agent.skills.set_repertoire(repertoire.clone());
-        }
+impl Stepwise for TwinArena {
+    fn observe(&mut self) -> Result<()> {
+        self.scene.observe();
+        Ok(())
     }
 
-    /// [`Scene::apply`], which also updates the truth. Says whether the cycle has ended a frame.
-    pub fn apply(&mut self, action_of: impl FnMut(usize) -> Option<Action>) -> bool {
+    fn pending(&self, robot: usize) -> Option<&PendingCycle> {
+        self.scene.players[robot].pending.as_ref()
+    }
+
+    fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {
         self.scene.apply(action_of);
         let Scene { twin, players } = &self.scene;
         for (truth, &ScenePlayer { robot, .. }) in self.truths.iter_mut().zip(players) {
@@ -72,7 +74,7 @@ impl TwinArena {
             }
         }
         self.cycle = (self.cycle + 1) % CYCLES_PER_FRAME;
-        self.cycle == 0
+        Ok(self.cycle == 0)
     }
 }
 
@@ -95,12 +97,7 @@ impl Arena for TwinArena {
     }
 
     fn advance(&mut self) -> Result<Truth> {
-        loop {
-            self.scene.observe();
-            if self.apply(|_| None) {
-                return Ok(self.truths[0]);
-            }
-        }
+        self.finish_frame()
     }
 
     fn can_push(&self) -> bool {

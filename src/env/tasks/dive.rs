@@ -9,7 +9,7 @@ use rabona_protocol::Pitch;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::{Arena, ROLL_METRES_PER_SPEED, Setup, TwinArena};
+use crate::env::arena::{Arena, ROLL_METRES_PER_SPEED, Setup, Stepwise, TwinArena};
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Prepared, Purpose, Task, Tuning};
 use crate::motion::DIVE;

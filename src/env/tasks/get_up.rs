@@ -9,7 +9,7 @@ use rabona_kinematics::{Pose, Vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::{Arena, Setup, TwinArena};
+use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::stumble::stumble;
 use crate::env::task::{Prepared, Purpose, Task, Tuning};

@@ -71,6 +71,12 @@ pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight
     measure_request(&setup, f64::INFINITY, episodes, 0)
 }
 
+/// A learned kick's flights for the requests that tactics choose among.
+pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
+    const METRES: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
+    METRES.into_iter().map(|request| measure_request(setup, request, episodes, seed)).collect()
+}
+
 /// The median flight of the robot's kick when it is asked to go so many metres, on the twin.
 pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) -> Result<Flight> {
     let episode = |index: u32| {

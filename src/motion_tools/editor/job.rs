@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -15,6 +15,7 @@ use super::file::MotionFile;
 use crate::env::arena::Setup;
 use crate::env::posture_start::Start;
 use crate::motion_tools::play::usual_start;
+use crate::util::program;
 
 /// The name of the copy, for a motion that replaces none of ours.
 const OWN_NAME: &str = "edited";
@@ -64,7 +65,7 @@ impl Job {
         std::fs::create_dir(path("draft"))?;
         std::fs::write(path(&format!("draft/{name}.toml")), text)?;
 
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = program::command()?;
         match kind {
             JobKind::Eval => command.args(["eval", name, "--motions", "draft", "--episodes"]),
             JobKind::Tune => {

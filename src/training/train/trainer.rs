@@ -17,7 +17,7 @@ use crate::document::Place;
 use crate::env::arena::Setup;
 use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
 use crate::env::task::{Task, Training};
-use crate::env::tasks::kick::measure_request;
+use crate::env::tasks::kick::measure_requests;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::{Flight, KICK, Motion, POLICY_EXTENSION, Policy, Repertoire};
 use crate::training::comparison::Comparison;
@@ -35,9 +35,7 @@ const FINAL_KL_SHARE: f64 = 0.2;
 const UPDATES_PER_SAVE: u64 = 10;
 /// One matrix product serves so many environments. More would not stay in a core's cache.
 const ENVS_PER_WORKER: usize = 4;
-/// The kicks that tactics choose among, in metres.
-const PLANNED_KICKS: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
-/// Each of them is measured over so many episodes for a result in mid-run.
+/// A kick's flights are each measured over so many episodes for a result in mid-run.
 const INTERIM_KICK_EPISODES: u32 = 7;
 
 pub struct Trainer {
@@ -94,6 +92,7 @@ impl Trainer {
         Policy {
             robot_type: self.setup.repertoire.robot_type(),
             actor: actor.clone(),
+            drives_joints: false,
             motion: self.motion.clone(),
             flights: Vec::new(),
             made_by: self.state.lineage.clone(),
@@ -101,9 +100,7 @@ impl Trainer {
     }
 
     fn repertoire_with(&self, policy: Policy) -> Arc<Repertoire> {
-        let mut repertoire = Repertoire::clone(&self.setup.repertoire);
-        repertoire.policies.insert(self.task.name.to_owned(), policy.into());
-        repertoire.into()
+        self.setup.repertoire.with_policy(self.task.name, policy).into()
     }
 
     /// The motions with the policy as it has been learned so far.
@@ -146,9 +143,10 @@ impl Trainer {
 
     /// Tactics choose among a kick's flights, so every file of a kick must have them.
     fn flights(&self, episodes: u32) -> Result<Vec<Flight>> {
-        let (setup, seed) = (self.trained_setup(), self.unseen_seed());
-        let requests = PLANNED_KICKS.iter().filter(|_| self.task.name == KICK);
-        requests.map(|&request| measure_request(&setup, request, episodes, seed)).collect()
+        match self.task.name {
+            KICK => measure_requests(&self.trained_setup(), episodes, self.unseen_seed()),
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn write_policy(&self, output: &Output, flights: Vec<Flight>) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::checkpoint::Checkpoint;
-use super::tuner::Problem;
+use super::problem::Problem;
 use crate::env::arena::Setup;
 use crate::env::task::{Prepared, Task, Tuning};
 use crate::env::tasks::kick::measure_flight;
@@ -79,6 +79,10 @@ impl Problem for MotionProblem {
 
     fn title(&self) -> String {
         format!("{}, robot type {}", self.task.name, self.start.robot_type())
+    }
+
+    fn identity(&self) -> String {
+        format!("motions with checksum {:08x}", self.start.fingerprint())
     }
 
     fn start(&self) -> &Arc<Repertoire> {

@@ -9,8 +9,8 @@ use rabona_protocol::Side;
 
 use super::checkpoint::Checkpoint;
 use super::config::TuningConfig;
+use super::problem::Problem;
 use super::space::Searchable;
-use super::tuner::Problem;
 use crate::document::FileError;
 use crate::env::measures::{Measures, Summary};
 use crate::env::task::Prepared;
@@ -54,6 +54,8 @@ pub type PlayGame = dyn Fn(Team, Side, u64) -> Result<[SideResult; 2]> + Send + 
 pub struct TeamProblem {
     pub start: TeamFile,
     pub play: Arc<PlayGame>,
+    /// Changes whenever what they play does.
+    pub opponents: String,
 }
 
 impl TeamProblem {
@@ -104,6 +106,14 @@ impl Problem for TeamProblem {
 
     fn title(&self) -> String {
         format!("team {}", self.start.team().name())
+    }
+
+    fn identity(&self) -> String {
+        format!(
+            "a team with checksum {:08x} against {}",
+            self.start.team().fingerprint(),
+            self.opponents
+        )
     }
 
     fn start(&self) -> &TeamFile {

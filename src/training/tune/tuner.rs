@@ -9,12 +9,13 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use super::checkpoint::{Checkpoint, Record, Search};
-use super::space::{Searchable, Space};
-use crate::env::task::Prepared;
+use super::problem::Problem;
+use super::scoring::{Episode, Points, Scorer, candidate};
 use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
 use crate::training::output::Output;
 use crate::training::run::Optimiser;
+use crate::util::cluster::Workers;
 use crate::util::statistics::{derive_seed, mean};
 
 /// Every so many generations, a search's mean is validated against the incumbent on fresh episodes:
@@ -30,51 +31,19 @@ enum Stream {
     FinalEvaluation,
 }
 
-/// What is tuned, and how a candidate is tried.
-pub trait Problem: Sync {
-    type Candidate: Searchable;
-
-    /// For the curve, such as "walk, robot type 0".
-    fn title(&self) -> String;
-
-    fn start(&self) -> &Self::Candidate;
-
-    /// An episode that tests one file. Its lead-up, if it has one, is played with `incumbent`.
-    fn prepare(
-        &self,
-        file: &str,
-        incumbent: &Self::Candidate,
-        state: &Checkpoint,
-        seed: u64,
-    ) -> Result<Prepared<Self::Candidate>>;
-
-    /// For how many generations a search gets fresh episodes before it meets the same again.
-    fn fresh_generations(&self) -> u64 {
-        u64::MAX
-    }
-
-    fn write(&self, result: &Self::Candidate, state: &Checkpoint, output: &Output) -> Result<()>;
-
-    fn compare(
-        &self,
-        result: &Self::Candidate,
-        state: &Checkpoint,
-        seed: u64,
-    ) -> Result<Comparison>;
-}
-
-type Episodes<P> = Vec<Prepared<<P as Problem>::Candidate>>;
+type Episodes<P> = Vec<Episode<<P as Problem>::Candidate>>;
 
 pub struct Tuner<P: Problem> {
     problem: P,
     state: Checkpoint,
+    workers: Option<Workers>,
     /// Episodes that may be met again, by the generation that prepared them and by search.
     prepared: BTreeMap<(u64, usize), Episodes<P>>,
 }
 
 impl<P: Problem> Tuner<P> {
-    pub fn new(problem: P, state: Checkpoint) -> Self {
-        Self { problem, state, prepared: BTreeMap::new() }
+    pub fn new(problem: P, state: Checkpoint, workers: Option<Workers>) -> Self {
+        Self { problem, state, workers, prepared: BTreeMap::new() }
     }
 
     /// Validates the last generations, writes the result, and compares it with what plays now.
@@ -89,31 +58,22 @@ impl<P: Problem> Tuner<P> {
         derive_seed(derive_seed(self.state.seed, stream as u64), generation)
     }
 
-    fn assemble(&self, point_of: impl Fn(&Search) -> Option<&[f64]>) -> P::Candidate {
-        let mut candidate = self.problem.start().clone();
-        for search in &self.state.searches {
-            if let Some(point) = point_of(search) {
-                search.space.apply(point, &mut candidate);
-            }
-        }
-        candidate
+    fn scorer(&self) -> Scorer<'_, P> {
+        Scorer { problem: &self.problem, state: &self.state, workers: self.workers.as_ref() }
     }
 
     /// The best candidate so far.
     fn incumbent(&self) -> P::Candidate {
-        self.assemble(|search| search.incumbent.as_deref())
+        candidate(&self.problem, &self.state, &Points::incumbents(&self.state))
     }
 
     fn prepare(&self, search: usize, seed: u64, count: u64) -> Result<Episodes<P>> {
-        let (file, incumbent) = (&self.state.searches[search].space.file, self.incumbent());
-        let prepare =
-            |index| self.problem.prepare(file, &incumbent, &self.state, derive_seed(seed, index));
-        (0..count).into_par_iter().map(prepare).collect()
+        self.scorer().prepare(search, (0..count).map(|index| derive_seed(seed, index)).collect())
     }
 
     /// A generation's episodes. A search that ranks candidates overlooks a failure that few episodes
     /// provoke, so with screening half of them are those, of many, in which its mean does worst.
-    fn screened_episodes(&mut self, search: usize, means: &P::Candidate) -> Result<Episodes<P>> {
+    fn screened_episodes(&mut self, search: usize, means: &Points) -> Result<Episodes<P>> {
         let Checkpoint { generation, config, .. } = &self.state;
         // The incumbent plays their lead-up, and it only changes in a validation.
         let since_validation = generation % VALIDATION_INTERVAL;
@@ -131,8 +91,9 @@ impl<P: Problem> Tuner<P> {
         episodes.rotate_left(shift as usize);
         if config.screening > 1 {
             let screened = episodes.split_off(config.episodes as usize / 2);
-            let mut scored =
-                Vec::from_iter(self.scores(means, &screened)?.into_iter().zip(screened));
+            let mut scored = Vec::from_iter(
+                self.scorer().scores(search, means, &screened)?.into_iter().zip(screened),
+            );
             scored.sort_by(|a, b| a.0.total_cmp(&b.0));
             episodes.extend(scored.into_iter().map(|(_, episode)| episode));
             episodes.truncate(config.episodes as usize);
@@ -140,26 +101,23 @@ impl<P: Problem> Tuner<P> {
         Ok(episodes)
     }
 
-    fn scores(&self, candidate: &P::Candidate, episodes: &Episodes<P>) -> Result<Vec<f64>> {
-        let weights = &self.state.config.weights;
-        episodes.par_iter().map(|episode| Ok(weights.score(&episode(candidate)?))).collect()
-    }
-
-    fn score(&self, candidate: &P::Candidate, episodes: &Episodes<P>) -> Result<f64> {
-        Ok(mean(&self.scores(candidate, episodes)?))
+    fn score(&self, search: usize, points: &Points, episodes: &Episodes<P>) -> Result<f64> {
+        Ok(mean(&self.scorer().scores(search, points, episodes)?))
     }
 
     /// Lets each search's mean replace its incumbent if it does better on fresh episodes.
     fn validate(&mut self) -> Result<()> {
         for index in 0..self.state.searches.len() {
             let (Checkpoint { config, generation, .. }, incumbent) =
-                (&self.state, self.incumbent());
+                (&self.state, Points::incumbents(&self.state));
             let count = VALIDATION_FACTOR.max(2 * config.screening) * config.episodes;
             let episodes =
                 self.prepare(index, self.seed(Stream::Validation, *generation), count)?;
-            let Search { space, cma, .. } = &self.state.searches[index];
-            let challenger = moved_to(cma.mean(), space, &incumbent);
-            if self.score(&challenger, &episodes)? > self.score(&incumbent, &episodes)? {
+            let cma = &self.state.searches[index].cma;
+            let challenger = incumbent.with(index, cma.mean());
+            if self.score(index, &challenger, &episodes)?
+                > self.score(index, &incumbent, &episodes)?
+            {
                 self.state.searches[index].incumbent = Some(cma.mean().to_vec());
             }
         }
@@ -196,7 +154,7 @@ impl<P: Problem> Optimiser for Tuner<P> {
     /// Plays one generation of every search. All its candidates meet the same episodes.
     fn advance(&mut self, _: f64) -> Result<()> {
         let started = Instant::now();
-        let means = self.assemble(|search| Some(search.cma.mean()));
+        let means = Points::means(&self.state);
         let mut rng = Pcg64Mcg::seed_from_u64(self.seed(Stream::Sampling, self.state.generation));
         for index in 0..self.state.searches.len() {
             let episodes = self.screened_episodes(index, &means)?;
@@ -206,9 +164,9 @@ impl<P: Problem> Optimiser for Tuner<P> {
             // The mean plays too, last, for the log.
             let score = |candidate| match candidate < population {
                 true => {
-                    self.score(&moved_to(generation.point(candidate), space, &means), &episodes)
+                    self.score(index, &means.with(index, generation.point(candidate)), &episodes)
                 }
-                false => self.score(&means, &episodes),
+                false => self.score(index, &means, &episodes),
             };
             let scores = (0..population + 1).into_par_iter().with_max_len(1).map(score);
             let mut scores: Vec<_> = scores.collect::<Result<_>>()?;
@@ -242,10 +200,4 @@ impl<P: Problem> Optimiser for Tuner<P> {
         }
         Ok(())
     }
-}
-
-fn moved_to<C: Searchable>(point: &[f64], space: &Space, base: &C) -> C {
-    let mut candidate = base.clone();
-    space.apply(point, &mut candidate);
-    candidate
 }

@@ -1,0 +1,47 @@
+"""RoboCup 3D soccer on a fast twin of the server.
+
+Importing it registers `rabona/Sprint-v0`, `Walk-v0`, `Dribble-v0` and `Kick-v0` with Gymnasium.
+`rabona.sb3` has the adapter for Stable-Baselines3, and `rabona.soccer` the PettingZoo game.
+Lengths are in metres, angles in radians and times in seconds.
+"""
+
+from rabona import _native
+from rabona._envs import SkillEnv, SkillVectorEnv, register_tasks
+from rabona._export import export, load_policy
+from rabona._native import Ball, Player, Skills, Tactics, World
+from rabona._recordings import Game, Percepts, read_game, read_percepts
+from rabona._task import Command, Start, State, Task
+from rabona._team import Team, main, play
+
+__version__ = _native.VERSION
+#: The 24 joints, in the order of every array of angles.
+JOINTS: tuple[str, ...] = tuple(_native.JOINTS)
+#: The 18 joints that a policy observes and moves, in its order.
+POLICY_JOINTS: tuple[str, ...] = tuple(_native.POLICY_JOINTS)
+
+__all__ = [
+    "JOINTS",
+    "POLICY_JOINTS",
+    "Ball",
+    "Command",
+    "Game",
+    "Percepts",
+    "Player",
+    "SkillEnv",
+    "SkillVectorEnv",
+    "Skills",
+    "Start",
+    "State",
+    "Tactics",
+    "Task",
+    "Team",
+    "World",
+    "export",
+    "load_policy",
+    "main",
+    "play",
+    "read_game",
+    "read_percepts",
+]
+
+register_tasks()

@@ -1,0 +1,5 @@
+"""`python -m rabona` is the `rabona` command."""
+
+from rabona import main
+
+main()

@@ -1,0 +1,259 @@
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rabona._arrays import Floats, Floats32, Mask, Pixels, StrPath
+
+#: x + yj, or a pair of x and y.
+_Point: TypeAlias = complex | Sequence[float] | Floats
+
+VERSION: str
+TASKS: list[str]
+OBSERVATION_LAYOUT: str
+POLICY_JOINTS: list[str]
+JOINTS: list[str]
+PLAY_MODES: list[str]
+
+@final
+class Ball:
+    """The ball, as a player believes it to be."""
+
+    @property
+    def position(self) -> complex:
+        """The point on the ground below it."""
+    @property
+    def height(self) -> float:
+        """Of its centre."""
+    @property
+    def velocity(self) -> complex:
+        """Over the ground."""
+    @property
+    def destination(self) -> complex:
+        """Where it will come to rest."""
+    @property
+    def age(self) -> float:
+        """Seconds since this player, or a team mate who told it, saw the ball."""
+
+@final
+class Player:
+    """Another robot, as a player last saw it."""
+
+    @property
+    def number(self) -> int:
+        """1 to 11."""
+    @property
+    def position(self) -> complex:
+        """Where it was."""
+    @property
+    def velocity(self) -> complex:
+        """How it moved."""
+    @property
+    def is_down(self) -> bool:
+        """Whether it was on the ground."""
+    @property
+    def age(self) -> float:
+        """Seconds since then."""
+
+@final
+class World:
+    """What one player believes in one cycle. The opponents' goal is at positive x.
+
+    Points are complex numbers, x + yj: `abs(a - b)` is a distance, `cmath.phase(b - a)` a heading.
+    """
+
+    @property
+    def number(self) -> int:
+        """Our number, or 0 until the server has told it."""
+    @property
+    def robot_type(self) -> int:
+        """0 to 4."""
+    @property
+    def now(self) -> float:
+        """Seconds since the server started."""
+    @property
+    def clock(self) -> float:
+        """The game clock."""
+    @property
+    def score(self) -> tuple[int, int]:
+        """Our goals and theirs."""
+    @property
+    def play(self) -> str:
+        """One of "before_kick_off", "on" and "over", or "our_" or "their_" and then "kick_off",
+        "kick_in", "corner_kick", "goal_kick", "free_kick", "direct_free_kick", "pass" or "goal"."""
+    @property
+    def allows_beam(self) -> bool:
+        """Whether players may beam now: before a half, and after a goal."""
+    @property
+    def position(self) -> complex:
+        """Where we stand."""
+    @property
+    def heading(self) -> float:
+        """The direction in which we face."""
+    @property
+    def velocity(self) -> complex:
+        """Our torso's, in the field's frame."""
+    @property
+    def is_localised(self) -> bool:
+        """Whether what we see agrees with where we believe to be."""
+    @property
+    def is_upright(self) -> bool:
+        """Whether we are on our feet."""
+    @property
+    def angles(self) -> dict[str, float]:
+        """Our joints' angles, by name."""
+    @property
+    def ball(self) -> Ball:
+        """Until it has been seen, it is taken to be on the centre spot."""
+    @property
+    def team_mates(self) -> list[Player]:
+        """Those that we have seen or heard within 4 s."""
+    @property
+    def opponents(self) -> list[Player]:
+        """Those that we have seen within 4 s."""
+    @property
+    def their_goal(self) -> complex:
+        """The middle of its line."""
+    @property
+    def our_goal(self) -> complex:
+        """The middle of its line."""
+    @property
+    def am_nearest_to_ball(self) -> bool:
+        """Whether no team mate is nearer."""
+    @property
+    def heard(self) -> str | None:
+        """What a team mate has said since the last cycle."""
+    def interception(self, speed: float) -> tuple[complex, float]:
+        """Where, and in how many seconds, we can meet the ball at this speed."""
+
+@final
+class Skills:
+    """Carries out a player's orders. An order stands until it is done or replaced.
+
+    Whatever the order, a fallen robot first gets up, and a kick that has begun is finished.
+    """
+
+    def stand(self) -> None:
+        """Stops."""
+    def walk(self, forward: float, left: float = 0.0, turn: float = 0.0) -> None:
+        """Walks at a velocity in the robot's own frame, in m/s and rad/s."""
+    def sprint(self, heading: float) -> None:
+        """Runs flat out, whatever is in the way."""
+    def go_to(self, position: _Point, heading: float = 0.0) -> None:
+        """Goes to a pose, round other robots, and stops there."""
+    def turn_to(self, heading: float) -> None:
+        """Turns on the spot."""
+    def kick(self, direction: float, distance: float | None = None) -> None:
+        """Walks up to the ball, and kicks it over 3 to 18 m, or as far as it can."""
+    def dribble(self, direction: float) -> None:
+        """Gets behind the ball, and walks it in a direction."""
+    def beam(self, position: _Point, heading: float = 0.0) -> None:
+        """Asks the server to stand the robot at a pose, while `world.allows_beam`."""
+    def perform(
+        self,
+        skill: str,
+        *,
+        position: _Point | None = None,
+        heading: float = 0.0,
+        ball_direction: float | None = None,
+        amount: float = 0.0,
+    ) -> None:
+        """Plays a learned skill of one's own, with what its task's `Command` had."""
+    def play(self, motion: str, mirrored: bool = False) -> None:
+        """Plays a keyframe motion once."""
+    def set_joints(self, angles: Mapping[str, float]) -> None:
+        """Drives these joints towards these angles in this cycle. The others hold still."""
+    def limit_speed(self, speed: float | None) -> None:
+        """Limits the speed on the way to poses and to the ball from now on."""
+    def look_at(self, point: _Point) -> None:
+        """For this cycle. Otherwise the head follows the ball."""
+    def look_around(self) -> None:
+        """Sweeps the head from shoulder to shoulder in this cycle."""
+    def say(self, text: str) -> None:
+        """Says up to 20 characters in this cycle."""
+    def report(self) -> None:
+        """Tells the team our pose and the ball, if it is our turn. Call it in every cycle."""
+    def ask_for_pass(self) -> None:
+        """Asks for pass mode in this cycle."""
+    def show_role(self, role: str) -> None:
+        """Names the player's role in the viewer."""
+    def has_learned(self, skill: str) -> bool:
+        """Whether this robot's type has a policy of that name."""
+    @property
+    def is_done(self) -> bool:
+        """Whether the last order has been carried out, and the robot stands still."""
+    @property
+    def is_kicking(self) -> bool:
+        """Whether the leg is swinging."""
+    @property
+    def is_playing(self) -> bool:
+        """Whether a motion from `play` has yet to end."""
+    @property
+    def top_speed(self) -> float:
+        """About how fast the robot covers ground."""
+
+@final
+class Tactics:
+    """One player's share of Rabona's tactics. Call it like a `think` function, and then give other
+    orders for one `duty`: the last order of a cycle counts."""
+
+    def __call__(self, world: World, skills: Skills) -> None: ...
+    @property
+    def duty(self) -> Literal["waiting", "keeper", "on_ball", "support"]:
+        """What the player decided on when it was last called."""
+
+@final
+class TaskBatch:
+    def __new__(cls, options: str) -> TaskBatch: ...
+    def reset(self, mask: Mask, seeds: Sequence[int | None] | None) -> None: ...
+    def step(self, mask: Mask, actions: Floats32) -> tuple[Floats, Mask, Mask]: ...
+    def step_in_rust(self, actions: Floats32, steps: int, num_envs: int) -> None: ...
+    def observations(self) -> Floats32: ...
+    def terms(self, index: int) -> list[tuple[str, float]]: ...
+    def weights(self) -> list[tuple[str, float]]: ...
+    def set_level(self, level: float) -> None: ...
+    def render(self, index: int) -> Pixels: ...
+    def show(self) -> None: ...
+    def close(self) -> None: ...
+
+@final
+class RobotBatch:
+    def __new__(cls, options: str) -> RobotBatch: ...
+    def reset(self, mask: Mask, starts: Floats, seeds: NDArray[np.uint64]) -> None: ...
+    def observe(self, mask: Mask, commands: Floats) -> Floats32: ...
+    def apply(self, mask: Mask, actions: Floats32) -> None: ...
+    def state(self) -> dict[str, Floats]: ...
+    def render(self, index: int) -> Pixels: ...
+    def show(self) -> None: ...
+    def close(self) -> None: ...
+
+@final
+class OrdersGame:
+    def __new__(cls, options: str) -> OrdersGame: ...
+    def numbers(self) -> list[int]: ...
+    def watch(self) -> None: ...
+    def reset(self, seed: int) -> None: ...
+    def step(self, orders: Floats) -> bool: ...
+    def observations(self) -> Floats32: ...
+    def state(self) -> dict[str, Floats]: ...
+    def render(self) -> Pixels: ...
+    def close(self) -> None: ...
+
+@final
+class Policy:
+    @staticmethod
+    def read(path: StrPath) -> Policy: ...
+    @staticmethod
+    def parse(bytes: bytes) -> Policy: ...
+    @property
+    def drives_joints(self) -> bool: ...
+    def act(self, observations: Floats32) -> Floats32: ...
+    def write(self, robot: str, folder: StrPath) -> Path: ...
+
+def read_game(path: StrPath) -> tuple[dict[str, Floats], list[str], list[str]]: ...
+def read_percepts(path: StrPath) -> dict[str, Floats]: ...
+def play(left: object, right: object, options: str) -> str: ...
+def run_command(team: object, arguments: list[str], python: str, cluster: object) -> int: ...
+def work(team: object, arguments: list[str], job: str) -> str: ...

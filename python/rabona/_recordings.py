@@ -1,0 +1,96 @@
+"""Recordings and logs as arrays."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rabona import _native
+from rabona._arrays import Floats, Mask, StrPath
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game, with a row for each of its n frames, in the server's frame.
+
+    Players are indexed by side (0 is left) and by number less one. An absent one's values are NaN.
+    """
+
+    teams: tuple[str, str]
+    #: (n,): the time since the first frame.
+    time: Floats
+    #: (n,): the game clock.
+    clock: Floats
+    #: (n,): the play mode's name on the wire, such as "PlayOn".
+    mode: NDArray[np.str_]
+    #: (n, 2)
+    score: NDArray[np.int64]
+    #: (n, 3)
+    ball: Floats
+    #: (n, 2, 11)
+    robot_type: Floats
+    #: (n, 2, 11, 3): the torso's centre.
+    position: Floats
+    #: (n, 2, 11, 4): the torso's orientation, as a quaternion with the real part last.
+    rotation: Floats
+    #: (n, 2, 11, 24): the angles of `rabona.JOINTS`, to the nearest degree.
+    angles: Floats
+
+
+@dataclass(frozen=True)
+class Percepts:
+    """What one agent sensed and believed, with a row for each of n percepts, in its team's frame."""
+
+    #: (n,): the server's time.
+    time: Floats
+    #: (n, 3): the torso's centre, or NaN while the agent is not localised.
+    position: Floats
+    #: (n,): likewise.
+    heading: Floats
+    #: (n, 3): the direction against gravity, in the torso's frame.
+    up: Floats
+    #: (n, 3): the angular velocity, in the torso's frame.
+    spin: Floats
+    #: (n, 24): the angles of `rabona.JOINTS`.
+    angles: Floats
+    #: (n, 2): the force on the left and the right foot, in newtons.
+    load: Floats
+    #: (n, 3): NaN until the ball has been seen.
+    ball: Floats
+    #: (n,)
+    is_upright: Mask
+
+
+def read_game(path: StrPath) -> Game:
+    """Reads what `match --record` wrote, or a server's log, packed or not.
+
+    It warns of parts that are damaged or missing.
+    """
+    columns, (left, right), gaps = _native.read_game(path)
+    for gap in gaps:
+        warnings.warn(f"{path}: {gap}", stacklevel=2)
+    frames = len(columns["time"])
+    return Game(
+        teams=(left, right),
+        time=columns["time"],
+        clock=columns["clock"],
+        mode=np.array(_native.PLAY_MODES)[columns["mode"].astype(int)],
+        score=columns["score"].reshape(frames, 2).astype(np.int64),
+        ball=columns["ball"].reshape(frames, 3),
+        robot_type=columns["robot_type"].reshape(frames, 2, 11),
+        position=columns["position"].reshape(frames, 2, 11, 3),
+        rotation=columns["rotation"].reshape(frames, 2, 11, 4),
+        angles=columns["angles"].reshape(frames, 2, 11, -1),
+    )
+
+
+def read_percepts(path: StrPath) -> Percepts:
+    """Reads what `agent --record` wrote, or any file with one percept a line."""
+    columns = _native.read_percepts(path)
+    rows, is_upright = len(columns["time"]), columns.pop("is_upright") != 0
+    arrays = {
+        name: values if len(values) == rows else values.reshape(rows, -1)
+        for name, values in columns.items()
+    }
+    return Percepts(**arrays, is_upright=is_upright)

@@ -1,0 +1,88 @@
+"""These start Ray, which listens on every interface. So they run only with RABONA_RAY=1, which is
+best set in a network namespace of one's own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from conftest import EXAMPLES, python
+
+pytestmark = pytest.mark.skipif(not os.environ.get("RABONA_RAY"), reason="RABONA_RAY is not set")
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+
+
+@pytest.fixture
+def cluster():
+    """Two nodes of one CPU each."""
+    from ray.cluster_utils import Cluster
+
+    nodes = Cluster()
+    try:
+        for _ in range(2):
+            node = nodes.add_node(num_cpus=1, include_dashboard=False, object_store_memory=10**8)
+        nodes.second = node
+        yield nodes
+    finally:
+        nodes.shutdown()
+
+
+def run_and_kill_a_node(cluster, line, folder, progress):
+    """Kills the second node once the file `progress` has three lines."""
+    command = [sys.executable, *map(str, line), "--ray", cluster.address]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        while not progress.exists() or len(progress.read_text().splitlines()) < 3:
+            assert process.poll() is None
+            time.sleep(0.02)
+        cluster.remove_node(cluster.second, allow_graceful=False)
+        assert process.poll() is None, "the node must be lost in mid-run"
+        output, _ = process.communicate(timeout=600)
+    assert process.returncode == 0
+    return json.loads(output)
+
+
+def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_path):
+    (tmp_path / "ik.toml").write_text('gait = "ik"\n')
+    line = ["-m", "rabona", "compare", "ik.toml", "stock", "--seconds", 100, "--json", "--out"]
+    alone = json.loads(python(*line, "alone", cwd=tmp_path).stdout)
+    shared = run_and_kill_a_node(cluster, [*line, "ray"], tmp_path, tmp_path / "ray/results.jsonl")
+    # Games past the one that settles the verdict may or may not have ended.
+    for report in (alone, shared):
+        del report["results"][report["games"] :]
+    assert shared == alone and alone["verdict"] == "worse" and not alone["left_out"]
+
+
+@pytest.mark.parametrize(
+    ("task", "log", "result"),
+    [
+        ("kick --type 3 --generations 12", "tune-kick-type3.csv", "type3/kick.toml"),
+        (
+            "team --parameter tactics.style.* --seconds 3 --generations 4",
+            "tune-team.csv",
+            "team.toml",
+        ),
+    ],
+)
+def test_tune_gives_the_same_file_though_a_node_is_killed(cluster, tmp_path, task, log, result):
+    line = ["-m", "rabona", "tune", *task.split(), "--json", "--out"]
+    alone = json.loads(python(*line, "alone", cwd=tmp_path).stdout)
+    shared = run_and_kill_a_node(cluster, [*line, "ray"], tmp_path, tmp_path / "ray" / log)
+    assert shared | {"seconds": 0} == alone | {"seconds": 0}
+    assert (tmp_path / "ray" / result).read_text() == (tmp_path / "alone" / result).read_text()
+    scores = [
+        [line.split(",")[3:] for line in (tmp_path / folder / log).read_text().splitlines()]
+        for folder in ("ray", "alone")
+    ]
+    assert scores[0] == scores[1]
+
+
+def test_a_python_team_plays_a_league_on_the_cluster(cluster):
+    line = [EXAMPLES / "chase.py", "league", "ours", "random", "--seconds", 20, "--json"]
+    assert python(*line, "--ray", cluster.address).stdout == python(*line).stdout
+
+
+def test_the_rllib_example_trains_both_kinds_of_environment():
+    output = python(EXAMPLES / "rllib.py", "--iterations", 1).stdout
+    assert "sprint, iteration 1" in output and "soccer, iteration 1" in output

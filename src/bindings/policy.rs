@@ -1,0 +1,64 @@
+//! Policy files that another library's networks become.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::robot::{RobotOptions, base_motion, skill_name};
+use crate::document::Place;
+use crate::env::tasks::kick::measure_requests;
+use crate::motion::{ACTIONS, KICK, LAYOUT, OBSERVATIONS, POLICY_EXTENSION, Policy, moved_joints};
+use crate::util::files::write_atomically;
+
+pub const OBSERVATION_LAYOUT: &str = LAYOUT;
+/// Each of a kick's flights is measured over so many episodes.
+const KICK_EPISODES: u32 = 40;
+
+/// The names of the joints that a policy observes and moves, in its order.
+pub fn policy_joints() -> Vec<&'static str> {
+    moved_joints().map(|joint| joint.name()).collect()
+}
+
+/// A policy as the agent plays it.
+#[derive(Debug)]
+pub struct LoadedPolicy(Policy);
+
+impl LoadedPolicy {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self(Policy::read(path)?))
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(Policy::parse(&Place::file("the model"), bytes)?))
+    }
+
+    pub fn drives_joints(&self) -> bool {
+        self.0.drives_joints
+    }
+
+    /// One row of actions for each row of observations.
+    pub fn act(&self, observations: &[f32]) -> Vec<f32> {
+        let act = |observation| {
+            let mut action = [0.0; ACTIONS];
+            self.0.actor.act(observation, &mut action);
+            action
+        };
+        observations.chunks_exact(OBSERVATIONS).flat_map(act).collect()
+    }
+}
+
+/// Writes a policy into a folder of motions, and returns its path. A kick also gets the base motion
+/// that it was trained on, and the measured flights that tactics choose among.
+pub fn write_policy(policy: &LoadedPolicy, robot: &str, folder: &Path) -> Result<PathBuf> {
+    let robot: RobotOptions = serde_json::from_str(robot)?;
+    let (name, setup) = (skill_name(&robot.skill)?, robot.setup()?);
+    let mut policy = Policy { motion: base_motion(name, &setup.repertoire), ..policy.0.clone() };
+    policy.ensure_name(name, &Place::file("the model"))?;
+    if name == KICK {
+        let setup = setup.with(&setup.repertoire.with_policy(name, policy.clone()).into());
+        policy.flights = measure_requests(&setup, KICK_EPISODES, 0)?;
+    }
+    let path = folder.join(format!("type{}/{name}.{POLICY_EXTENSION}", policy.robot_type));
+    write_atomically(&path, &policy.to_bytes())?;
+    Ok(path)
+}

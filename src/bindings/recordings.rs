@@ -1,0 +1,75 @@
+//! Recordings and logs as arrays.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rabona_kinematics::{BodySide, Joint};
+use rabona_protocol::{PlayerId, PlayerPose, Side, Unum};
+
+use super::columns::{Columns, coordinates};
+use crate::cli::start_log;
+use crate::team::Team;
+use crate::viewer::games::open_game;
+use crate::viewer::replay::Replay;
+use crate::world::Posture;
+
+/// A row for each frame, the teams' names, and what is missing. An absent player's numbers are NaN.
+pub fn read_game(path: &Path) -> Result<(Columns, [String; 2], Vec<String>)> {
+    start_log(false, false);
+    let recording = open_game(path, &Team::default())?;
+    let (mut columns, mut teams, mut gaps) = (Columns::default(), Default::default(), Vec::new());
+    for frame in recording.snapshots() {
+        let Ok((time, snapshot)) = frame.inspect_err(|error| gaps.push(format!("{error:#}")))
+        else {
+            continue;
+        };
+        columns.push("time", [time]);
+        columns.push("clock", [snapshot.clock]);
+        columns.push("mode", [snapshot.mode.index() as f64]);
+        columns.push("score", snapshot.score.map(f64::from));
+        columns.push("ball", coordinates(snapshot.ball));
+        for side in Side::BOTH {
+            for id in (1..=11).filter_map(Unum::new).map(|unum| PlayerId { side, unum }) {
+                push_player(&mut columns, snapshot.players.iter().find(|player| player.id == id));
+            }
+        }
+        teams = snapshot.teams;
+    }
+    ensure!(!columns.arrays.is_empty(), "all of {} is damaged", path.display());
+    gaps.extend(recording.is_cut_short().then(|| "the recording is cut short".to_owned()));
+    Ok((columns, teams, gaps))
+}
+
+fn push_player(columns: &mut Columns, player: Option<&PlayerPose>) {
+    fn or_nan<const N: usize>(values: Option<[f64; N]>) -> [f64; N] {
+        values.unwrap_or([f64::NAN; N])
+    }
+    columns.push("robot_type", or_nan(player.map(|it| [it.robot_type.index() as f64])));
+    columns.push("position", or_nan(player.map(|it| coordinates(it.torso.origin()))));
+    columns.push("rotation", or_nan::<4>(player.map(|it| it.torso.rotation().coords.into())));
+    columns.push("angles", or_nan(player.map(|it| Joint::ALL.map(|joint| it.angles[joint]))));
+}
+
+/// A row for each percept of an agent's recording, of what the agent then believed.
+pub fn read_percepts(path: &Path) -> Result<Columns> {
+    start_log(false, false);
+    let (mut replay, mut columns) =
+        (Replay::open(path, Team::default(), None)?, Columns::default());
+    while replay.advance()? {
+        let Some(world) = replay.agent().map(|agent| agent.world()) else { continue };
+        let known = |is_known: bool| move |value: f64| if is_known { value } else { f64::NAN };
+        let (if_localised, ball) = (known(world.is_localised()), world.ball());
+        columns.push("time", [world.now()]);
+        columns.push("position", coordinates(world.torso().origin()).map(if_localised));
+        columns.push("heading", [if_localised(world.pose().heading)]);
+        columns.push("up", coordinates(world.up()));
+        columns.push("spin", coordinates(world.spin()));
+        columns.push("angles", Joint::ALL.map(|joint| world.angles()[joint]));
+        columns.push("load", BodySide::BOTH.map(|foot| world.load(foot)));
+        let centre = coordinates(ball.position().with_z(ball.height()));
+        columns.push("ball", centre.map(known(ball.age().is_finite())));
+        columns.push("is_upright", [(world.posture() == Posture::Upright).into()]);
+    }
+    ensure!(!columns.arrays.is_empty(), "{} holds no percept", path.display());
+    Ok(columns)
+}

@@ -1,0 +1,216 @@
+//! Our own training tasks, as a batch that is reset and stepped from outside.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::batch::{Batch, BatchOptions, Image, Slot, action_of};
+use super::robot::RobotOptions;
+use crate::document::unknown;
+use crate::env::arena::{Arena, Stepwise};
+use crate::env::environment::{Env, EnvConfig, EpisodeConfig};
+use crate::env::measures::{FALLS, SELF_COLLISIONS};
+use crate::env::registry::Registry;
+use crate::env::starts::{EpisodeSource, ServerStarts, TwinStarts};
+use crate::motion::{Action, OBSERVATIONS, Observation};
+use crate::training::train::TrainingConfig;
+
+pub fn training_tasks() -> Vec<&'static str> {
+    let registry = Registry::default();
+    registry.tasks().filter(|task| task.training.is_some()).map(|task| task.name).collect()
+}
+
+#[derive(Debug, Deserialize)]
+struct TaskOptions {
+    #[serde(flatten)]
+    robot: RobotOptions,
+    #[serde(flatten)]
+    batch: BatchOptions,
+    weights: BTreeMap<String, f64>,
+    level: f64,
+    push: Option<f64>,
+}
+
+impl TaskOptions {
+    fn config(&self) -> Result<EnvConfig> {
+        let (registry, names, skill) = (Registry::default(), training_tasks(), &self.robot.skill);
+        let task = registry.get(skill).and_then(|task| Some((task.name, task.training.as_ref()?)));
+        let (policy, training) = task.with_context(|| unknown("task", skill, names.clone()))?;
+        let TrainingConfig { mut weights, push, .. } = TrainingConfig::new(training, &names)?;
+        let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
+        for (term, &weight) in &self.weights {
+            weights.set(term, weight, &terms)?;
+        }
+        let is_on_server = self.robot.server.is_some();
+        let push = self.push.unwrap_or(if is_on_server { 0.0 } else { push });
+        ensure!((0.0..=5.0).contains(&push), "push must be 0 to 5 m/s");
+        ensure!(!is_on_server || push == 0.0, "a server cannot push a robot, so push must be 0");
+        let episodes = EpisodeConfig {
+            policy,
+            drill: training.drill.clone(),
+            drill_resets: training.drill_resets,
+            setup: self.robot.training_setup()?,
+            level: checked_level(self.level)?,
+            retries: 0,
+        };
+        Ok(EnvConfig { episodes, weights, push })
+    }
+}
+
+fn checked_level(level: f64) -> Result<f64> {
+    ensure!((0.0..=1.0).contains(&level), "level must be 0 to 1");
+    Ok(level)
+}
+
+/// What a step has brought one environment.
+#[derive(Clone, Copy, Debug, Default)]
+struct Outcome {
+    reward: f64,
+    terminated: bool,
+    truncated: bool,
+}
+
+/// An environment on the twin or on a server.
+trait AnyEnv: Slot {
+    fn reset(&mut self, seed: Option<u64>) -> Result<()>;
+    fn step(&mut self, action: Action) -> Result<Outcome>;
+    fn configure(&mut self, config: Arc<EnvConfig>);
+    /// The sum of each reward term in this episode, before its weight.
+    fn terms(&self) -> Vec<(&'static str, f64)>;
+}
+
+struct Observed<S: EpisodeSource> {
+    env: Env<S>,
+    /// An episode that ends while another skill plays keeps the policy's last input.
+    observation: Observation,
+}
+
+impl<S: EpisodeSource<Arena: Send> + Send + 'static> Observed<S> {
+    fn boxed(config: &Arc<EnvConfig>, starts: S) -> Result<Box<dyn AnyEnv>> {
+        let env = Env::new(config.clone(), starts, 0)?;
+        Ok(Box::new(Self { env, observation: [0.0; OBSERVATIONS] }))
+    }
+
+    fn observe(&mut self) -> Result<()> {
+        self.env.arena().observe()?;
+        self.observation = self.env.observation(0).copied().unwrap_or(self.observation);
+        Ok(())
+    }
+}
+
+impl<S: EpisodeSource<Arena: Send> + Send> Slot for Observed<S> {
+    fn arena(&mut self) -> &mut dyn Arena {
+        self.env.arena()
+    }
+
+    fn observation(&self) -> &Observation {
+        &self.observation
+    }
+}
+
+impl<S: EpisodeSource<Arena: Send> + Send + 'static> AnyEnv for Observed<S> {
+    fn reset(&mut self, seed: Option<u64>) -> Result<()> {
+        seed.into_iter().for_each(|seed| self.env.reseed(seed));
+        self.env.reset()?;
+        self.env.statistics = Default::default();
+        self.observe()
+    }
+
+    fn step(&mut self, action: Action) -> Result<Outcome> {
+        let step = self.env.step(&[action])?;
+        let (reward, terminated, truncated) =
+            (step.transitions[0].total, step.terminated, step.truncated);
+        self.observe()?;
+        Ok(Outcome { reward, terminated, truncated })
+    }
+
+    fn configure(&mut self, config: Arc<EnvConfig>) {
+        self.env.configure(config);
+    }
+
+    fn terms(&self) -> Vec<(&'static str, f64)> {
+        self.env.statistics.terms.iter().collect()
+    }
+}
+
+struct TaskSlot {
+    env: Box<dyn AnyEnv>,
+    outcome: Outcome,
+}
+
+impl Slot for TaskSlot {
+    fn arena(&mut self) -> &mut dyn Arena {
+        self.env.arena()
+    }
+
+    fn observation(&self) -> &Observation {
+        self.env.observation()
+    }
+}
+
+pub struct TaskBatch {
+    batch: Batch<TaskSlot>,
+    config: Arc<EnvConfig>,
+}
+
+impl TaskBatch {
+    pub fn new(options: &str) -> Result<Self> {
+        let options: TaskOptions = serde_json::from_str(options)?;
+        let config = Arc::new(options.config()?);
+        let batch = Batch::new(&options.batch, || {
+            let env = match options.robot.server.clone() {
+                Some(command) => Observed::boxed(&config, ServerStarts { command })?,
+                None => Observed::boxed(&config, TwinStarts::default())?,
+            };
+            Ok(TaskSlot { env, outcome: Outcome::default() })
+        })?;
+        Ok(Self { batch, config })
+    }
+
+    /// Starts a new episode wherever `mask` says, from its seed if it has one.
+    pub fn reset(&mut self, mask: &[bool], seeds: &[Option<u64>]) -> Result<()> {
+        self.batch.for_each(mask, |index, slot| slot.env.reset(seeds[index]))
+    }
+
+    /// Returns the rewards, and which episodes have been terminated and truncated.
+    pub fn step(
+        &mut self,
+        mask: &[bool],
+        actions: &[f32],
+    ) -> Result<(Vec<f64>, Vec<bool>, Vec<bool>)> {
+        self.batch.for_each(mask, |index, slot| {
+            slot.outcome = slot.env.step(action_of(actions, mask.len(), index))?;
+            Ok(())
+        })?;
+        let outcomes = self.batch.slots.iter_mut().map(|slot| std::mem::take(&mut slot.outcome));
+        Ok(outcomes.map(|it| (it.reward, it.terminated, it.truncated)).collect())
+    }
+
+    pub fn observations(&self) -> Vec<f32> {
+        self.batch.observations()
+    }
+
+    pub fn terms(&self, index: usize) -> Vec<(&'static str, f64)> {
+        self.batch.slots[index].env.terms()
+    }
+
+    pub fn weights(&self) -> Vec<(String, f64)> {
+        self.config.weights.iter().map(|(term, weight)| (term.to_owned(), weight)).collect()
+    }
+
+    pub fn set_level(&mut self, level: f64) -> Result<()> {
+        Arc::make_mut(&mut self.config).episodes.level = checked_level(level)?;
+        self.batch.slots.iter_mut().for_each(|slot| slot.env.configure(self.config.clone()));
+        Ok(())
+    }
+
+    pub fn render(&mut self, index: usize) -> Result<Image> {
+        self.batch.render(index)
+    }
+
+    pub fn show(&mut self) -> Result<()> {
+        self.batch.show(self.config.episodes.policy)
+    }
+}

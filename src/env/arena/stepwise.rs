@@ -1,0 +1,46 @@
+//! An arena that can stop in mid-cycle, so that a policy outside it supplies the actions.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::interface::{Arena, Truth};
+use crate::motion::{Action, Observation, Repertoire};
+use crate::skills::execution::PendingCycle;
+
+/// A robot's action by its index, or none to have it run its own policy.
+pub type ActionOf<'a> = &'a mut dyn FnMut(usize) -> Option<Action>;
+
+pub trait Stepwise: Arena {
+    /// The first half of a cycle, up to the policies' inputs. Calling it again changes nothing.
+    fn observe(&mut self) -> Result<()>;
+
+    /// A robot's cycle between [`Self::observe`] and [`Self::apply`].
+    fn pending(&self, robot: usize) -> Option<&PendingCycle>;
+
+    /// The second half of a cycle. Says whether it has ended a frame.
+    fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool>;
+
+    /// The input of the named policy, if that is what plays for the robot in this cycle.
+    fn observation(&self, robot: usize, policy: &str) -> Option<&Observation> {
+        let (name, observation) = self.pending(robot)?.observation.as_ref()?;
+        (*name == policy).then_some(observation)
+    }
+
+    /// Plays to the end of the frame, with the robots' own policies.
+    fn finish_frame(&mut self) -> Result<Truth> {
+        loop {
+            self.observe()?;
+            if self.apply(&mut |_| None)? {
+                return Ok(self.truth_of(0));
+            }
+        }
+    }
+
+    /// Gives every robot other motions.
+    fn set_repertoire(&mut self, repertoire: &Arc<Repertoire>) {
+        for robot in 0..self.robots() {
+            self.agent_of(robot).skills.set_repertoire(repertoire.clone());
+        }
+    }
+}

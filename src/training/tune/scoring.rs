@@ -1,0 +1,123 @@
+//! Scores a search's candidates, in this process or on a cluster, with the same results.
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Checkpoint;
+use super::problem::Problem;
+use crate::env::task::Prepared;
+use crate::util::cluster::{Workers, answer, ensure_same_input};
+use crate::util::interrupt;
+
+/// A candidate, as a point in the space of each search. Without one, that file stays at its start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Points(Vec<Option<Vec<f64>>>);
+
+impl Points {
+    pub fn incumbents(state: &Checkpoint) -> Self {
+        Self(state.searches.iter().map(|search| search.incumbent.clone()).collect())
+    }
+
+    pub fn means(state: &Checkpoint) -> Self {
+        Self(state.searches.iter().map(|search| Some(search.cma.mean().to_vec())).collect())
+    }
+
+    /// The same with another point for one search.
+    pub fn with(&self, search: usize, point: &[f64]) -> Self {
+        let mut points = self.clone();
+        points.0[search] = Some(point.to_vec());
+        points
+    }
+}
+
+pub fn candidate<P: Problem>(problem: &P, state: &Checkpoint, points: &Points) -> P::Candidate {
+    let mut candidate = problem.start().clone();
+    for (search, point) in state.searches.iter().zip(&points.0) {
+        point.iter().for_each(|point| search.space.apply(point, &mut candidate));
+    }
+    candidate
+}
+
+#[derive(Clone)]
+pub struct Episode<C> {
+    seed: u64,
+    /// With a cluster, each worker plays the lead-up itself.
+    prepared: Option<Prepared<C>>,
+}
+
+/// One candidate's episodes, as a job for a cluster.
+#[derive(Serialize, Deserialize)]
+struct ScoringJob {
+    identity: String,
+    state: Checkpoint,
+    search: usize,
+    points: Points,
+    seeds: Vec<u64>,
+}
+
+pub struct Scorer<'a, P> {
+    pub problem: &'a P,
+    pub state: &'a Checkpoint,
+    pub workers: Option<&'a Workers>,
+}
+
+impl<P: Problem> Scorer<'_, P> {
+    /// An episode for each seed. The incumbent plays their lead-up.
+    pub fn prepare(&self, search: usize, seeds: Vec<u64>) -> Result<Vec<Episode<P::Candidate>>> {
+        let Self { problem, state, workers } = *self;
+        let file = &state.searches[search].space.file;
+        let incumbent = candidate(problem, state, &Points::incumbents(state));
+        let episodes = seeds.into_par_iter().map(|seed| {
+            let prepared =
+                workers.is_none().then(|| problem.prepare(file, &incumbent, state, seed));
+            Ok(Episode { seed, prepared: prepared.transpose()? })
+        });
+        episodes.collect()
+    }
+
+    /// A candidate's score in each of the episodes.
+    pub fn scores(
+        &self,
+        search: usize,
+        points: &Points,
+        episodes: &[Episode<P::Candidate>],
+    ) -> Result<Vec<f64>> {
+        let Some(workers) = self.workers else {
+            let candidate = candidate(self.problem, self.state, points);
+            let prepared = episodes.par_iter().filter_map(|episode| episode.prepared.as_ref());
+            return prepared
+                .map(|play| Ok(self.state.config.weights.score(&play(&candidate)?)))
+                .collect();
+        };
+        let jobs =
+            episodes.par_chunks(self.state.config.episodes as usize).with_max_len(1).map(|chunk| {
+                let job = ScoringJob {
+                    identity: self.problem.identity(),
+                    state: Checkpoint { log: Vec::new(), ..self.state.clone() },
+                    search,
+                    points: points.clone(),
+                    seeds: chunk.iter().map(|episode| episode.seed).collect(),
+                };
+                workers.run::<Vec<u64>>(&job, &|| Ok(interrupt::check()?))
+            });
+        Ok(jobs.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(f64::from_bits).collect())
+    }
+}
+
+/// The worker's side of [`Scorer::scores`]. Scores go as bits, as JSON has no infinities.
+pub fn work<P: Problem>(
+    job: &str,
+    problem: impl FnOnce(&Checkpoint) -> Result<P>,
+) -> Result<String> {
+    answer(job, |ScoringJob { identity, state, search, points, seeds }| {
+        let problem = problem(&state)?;
+        ensure_same_input(&identity, &problem.identity())?;
+        let scorer = Scorer { problem: &problem, state: &state, workers: None };
+        // A job is given one of the cluster's CPUs.
+        let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+        let scores =
+            thread.install(|| scorer.scores(search, &points, &scorer.prepare(search, seeds)?))?;
+        Ok(Vec::from_iter(scores.into_iter().map(f64::to_bits)))
+    })
+}
