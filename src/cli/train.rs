@@ -51,16 +51,18 @@ impl Arguments {
             let names = Vec::from_iter(trained().map(|task| task.name)).join(", ");
             format!("`{}` has no policy to train; these have: {names}", task.name)
         })?;
-        let config = |motions: &Repertoire| {
-            let policies = motions.policies.keys().map(String::as_str);
-            self.config(training, &Vec::from_iter(trained().map(|task| task.name).chain(policies)))
+        let policies = |motions: &Repertoire| {
+            let names = trained().map(|task| task.name.to_owned());
+            Vec::from_iter(names.chain(motions.policies.keys().cloned()))
         };
 
         let output = self.run.output("train", task.name);
         let given = self.run.origin().with_path(FROM, self.from.as_deref());
         let (state, _lock) = self.run.open(&output, &given, || {
             let motions = self.run.setup(team, &given)?.repertoire;
-            let (config, seed) = (config(&motions)?, self.run.seed.unwrap_or(0));
+            let (policies, seed) = (policies(&motions), self.run.seed.unwrap_or(0));
+            let defaults = TrainingConfig::new(training, &as_strs(&policies))?;
+            let config = self.with_task_file(defaults, training, &policies)?;
             let start = self.start(&config, &motions)?;
             ensure!(
                 !start
@@ -73,7 +75,10 @@ impl Arguments {
             Ok((state, vec![output.motion(self.run.robot_type, task.name, POLICY_EXTENSION)]))
         })?;
         let setup = self.run.setup(team, &state.origin)?;
-        self.run.ensure_same_task(&output, config(&setup.repertoire)? == state.config)?;
+        // The file is laid over the stored settings, as the defaults may have changed since.
+        let resumed =
+            self.with_task_file(state.config.clone(), training, &policies(&setup.repertoire))?;
+        self.run.ensure_same_task(&output, resumed == state.config)?;
 
         let mut trainer = Trainer::new(task.clone(), training.clone(), setup, state)?;
         let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
@@ -87,11 +92,15 @@ impl Arguments {
         self.run.report(&output, "updates", &trainer, &trainer.comparison()?, &usage)
     }
 
-    fn config(&self, training: &Training, policies: &[&str]) -> Result<TrainingConfig> {
-        let defaults = TrainingConfig::new(training, policies)?;
+    fn with_task_file(
+        &self,
+        config: TrainingConfig,
+        training: &Training,
+        policies: &[String],
+    ) -> Result<TrainingConfig> {
         Ok(match self.run.task_file()? {
-            Some(file) => defaults.with_file(&file, training, policies)?,
-            None => defaults,
+            Some(file) => config.with_file(&file, training, &as_strs(policies))?,
+            None => config,
         })
     }
 
@@ -110,4 +119,8 @@ impl Arguments {
         }
         Ok(motions.policies.get(name).cloned())
     }
+}
+
+fn as_strs(names: &[String]) -> Vec<&str> {
+    names.iter().map(String::as_str).collect()
 }

@@ -139,8 +139,11 @@ impl Skills {
             .map(|route| LocomotionTarget::Along { route, pace });
         let command = target.or(arrived).map_or(stop, |target| target.command(pace, steering));
         let is_near_end = command.way.length() < WALK_UP_RANGE;
-        let command =
-            if runner.name == DRIBBLE { command } else { steering.slow_pace_as_target(command) };
+        let command = if runner.name == DRIBBLE {
+            command
+        } else {
+            steering.slow_pace_as_target(command, self.model)
+        };
         let speed = world.velocity().length();
         let command = match is_sprint && self.has_learned(WALK) {
             true if speed > command.pace + steering.overspeed => {

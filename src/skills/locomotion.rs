@@ -1,7 +1,7 @@
 //! Where an order wants the legs to take the robot, as a command for either kind of gait.
 
-use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{Model, RobotType, Vec2};
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
@@ -91,12 +91,14 @@ impl LocomotionTarget {
 }
 
 impl GaitSteering {
-    /// Expresses a low pace as a near target, which the gaits follow better.
-    pub fn slow_pace_as_target(&self, command: PolicyCommand) -> PolicyCommand {
+    /// Expresses a low pace as a near target, which the gaits follow better. Longer legs cover
+    /// more ground towards the same target, so they get a nearer one.
+    pub fn slow_pace_as_target(&self, command: PolicyCommand, model: &Model) -> PolicyCommand {
         if command.pace >= self.slow_pace {
             return command;
         }
-        let way = command.way.capped(command.pace * self.slow_lead);
+        let share = RobotType::default().model().leg_length() / model.leg_length();
+        let way = command.way.capped(command.pace * self.slow_lead * share);
         PolicyCommand { way, pace: self.walk_pace, ..command }
     }
 

@@ -9,14 +9,9 @@ use crate::solo::{once, pose, solo};
 const SMALL: &str = "num_envs = 4\nbatch_size = 256\nminibatch_size = 64\nlayers = [16, 8]\n";
 const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 
-/// The types for which learned skills ship.
-fn learners() -> impl Iterator<Item = RobotType> {
-    [0, 2, 4].map(|index| RobotType::ALL[index]).into_iter()
-}
-
 #[test]
 fn the_learned_walk_is_fast_and_steady() {
-    for robot_type in learners() {
+    for robot_type in RobotType::ALL {
         let walk = json(&format!("eval walk --gait learned --trials 3 --type {robot_type}"), &[]);
         assert!(figure(&walk, "forward_m_s") >= 1.3 && figure(&walk, "falls") == 0.0, "{walk}");
     }
@@ -46,7 +41,7 @@ fn the_striker_kicks_over_the_distance_that_is_asked() {
 
 #[test]
 fn the_learned_dribble_is_fast_and_keeps_the_ball_round_a_corner() {
-    for robot_type in learners() {
+    for robot_type in RobotType::ALL {
         let dribble = json(&format!("eval dribble --episodes 100 --type {robot_type}"), &[]);
         assert!(
             figure(&dribble, "forward_m_s") >= 1.3 && figure(&dribble, "success_rate") >= 0.7,
@@ -69,7 +64,7 @@ fn a_learned_walk_keeps_to_a_velocity_and_a_run_to_a_speed_limit() {
         ),
     ];
     for (robot_type, (order, [x, y])) in
-        [0, 2, 4].into_iter().flat_map(|robot_type| orders.map(|order| (robot_type, order)))
+        (0..5).flat_map(|robot_type| orders.map(|order| (robot_type, order)))
     {
         let mut scenario = solo(RobotType::ALL[robot_type], Pose::new(-8.0, 0.0, 0.0), once(order));
         scenario.run(3.0);
@@ -126,7 +121,7 @@ fn a_policy_that_does_not_fit_is_refused_with_the_reason() {
         ("type1", POLICY.to_vec(), "trained for type 4, not for type 1"),
         ("type4", POLICY[..POLICY.len() / 2].to_vec(), "not a whole safetensors file"),
         ("type4", Vec::new(), "not a whole safetensors file"),
-        ("type4", changed(r#""version":"1""#, r#""version":"2""#), "version 2 is unknown"),
+        ("type4", changed(r#""version":"1""#, r#""version":"3""#), "version 3 is unknown"),
         ("type4", changed("phase:2", "phase:3"), "observation layout"),
         ("type4", changed(r#""robot_type""#, r#""robot_tyqe""#), "no `robot_type`"),
         ("type4", changed("actor.0.bias", "actor.0.bios"), "`actor.0.bias` is missing"),

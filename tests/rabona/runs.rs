@@ -67,7 +67,8 @@ fn tuning_the_learned_walk_keeps_the_learned_skills() {
     assert_eq!(report["verdict"], "better", "{report}");
     let (walk, log) = outputs("eval walk --type 4 --episodes 1 --json --motions", &[&out]);
     assert!(walk.contains(r#""gait":"learned""#) && log.is_empty(), "{walk} {log}");
-    fails("tune walk --type 1 --gait learned --out", &[&out], &["no learned gait"]);
+    let ik = scratch.write("ik.toml", "gait = 'ik'");
+    fails("tune walk --gait learned --team-file", &[&ik, "--out", &out], &["no learned gait"]);
 }
 
 #[test]

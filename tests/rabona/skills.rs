@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
 use rabona::protocol::{PlayMode, TrainerCommand, Unum};
 use rabona::simulator::{Settings, Twin};
-use rabona::{Posture, Scenario, Skills, Team};
+use rabona::{Motions, Posture, Scenario, Skills, Team};
 
 use crate::solo::{fell, idle, once, pose, solo};
 
@@ -129,10 +129,12 @@ fn every_type_kicks_where_it_is_told_with_either_foot() {
 }
 
 /// Whether a kick to either side is taken with the foot that comes to the ball first.
-fn kicks_with_the_nearer_foot(robot_type: RobotType) -> bool {
+fn kicks_with_the_nearer_foot(robot_type: RobotType, motions: &Motions) -> bool {
     [0.5, -0.5].into_iter().all(|direction| {
         let order = once(move |skills| skills.kick(direction));
-        let mut scenario = solo(robot_type, Pose::new(-10.0, 0.0, 0.0), order);
+        let team = Team::default().with_behaviour(order).with_line_up([robot_type; 11]);
+        let mut scenario = Scenario::new(1);
+        scenario.add(&team.with_motions(motions.clone()), 9, Pose::new(-10.0, 0.0, 0.0));
         scenario.place_ball(Vec2::new(-8.0, 0.0));
         assert!(scenario.run_until(10.0, |scenario| scenario.skills(0).is_kicking()));
         let is_ball_on_left = pose(&scenario).to_local(scenario.twin().ball().xy()).y() > 0.0;
@@ -142,14 +144,19 @@ fn kicks_with_the_nearer_foot(robot_type: RobotType) -> bool {
 
 #[test]
 fn a_keyframe_kick_is_taken_with_the_foot_that_comes_to_the_ball_first() {
-    assert!([1, 3].map(|index| RobotType::ALL[index]).into_iter().all(kicks_with_the_nearer_foot));
+    let motions = Motions::default().with_ik_gait();
+    assert!(
+        [1, 3].into_iter().all(|index| kicks_with_the_nearer_foot(RobotType::ALL[index], &motions))
+    );
 }
 
 #[test]
 #[ignore = "a learned kick starts with whichever foot lifts while the stance is within tolerance"]
 fn a_learned_kick_is_taken_with_the_foot_that_comes_to_the_ball_first() {
     assert!(
-        [0, 2, 4].map(|index| RobotType::ALL[index]).into_iter().all(kicks_with_the_nearer_foot)
+        RobotType::ALL
+            .into_iter()
+            .all(|each| kicks_with_the_nearer_foot(each, &Motions::default()))
     );
 }
 

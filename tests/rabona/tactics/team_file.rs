@@ -73,11 +73,11 @@ fn a_file_sets_types_motions_gait_and_parameters_with_paths_relative_to_itself()
     let report = show(&scratch.write("club/team.toml", text));
     assert_eq!(
         report["summary"],
-        "types 1 1 3 3 4 4 4 4 4 0 0, learned gait, but IK for type 1 3 4, 1 own motion file, \
+        "types 1 1 3 3 4 4 4 4 4 0 0, learned gait, but IK for type 4, 1 own motion file, \
          3 changed parameters"
     );
     let walks = [0, 4, 10].map(|index| report["players"][index]["walk"].clone());
-    assert_eq!(walks, ["IK", "IK", "learned"]);
+    assert_eq!(walks, ["learned", "IK", "learned"]);
     assert_eq!(report["parameters"][1]["name"], "tactics.keeper.territory");
 
     let ik = show(&scratch.write("ik.toml", "gait = 'IK'"));
