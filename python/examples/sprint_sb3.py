@@ -15,20 +15,23 @@ from rabona.sb3 import SkillVecEnv
 
 parser = argparse.ArgumentParser()
 parser.add_argument("out", help="a folder of motions")
-parser.add_argument("--steps", type=int, default=10_000_000)
+parser.add_argument("--steps", type=int, default=4_000_000)
 arguments = parser.parse_args()
 
 # Such small networks are no faster on more threads.
 torch.set_num_threads(1)
-env = VecNormalize(VecMonitor(SkillVecEnv("sprint", num_envs=128, robot_type=4, level=0.3)))
+# The default weights suit our own PPO, which clips the advantages of falls. This one does not.
+weights = {"progress": 2, "dash": 3, "falls": -1.5, "tilt": -2}
+robots = SkillVecEnv("sprint", num_envs=128, robot_type=4, level=0, weights=weights)
+env = VecNormalize(VecMonitor(robots))
 model = PPO(
     "MlpPolicy",
     env,
-    learning_rate=lambda remaining: 4e-4 * remaining,
+    learning_rate=lambda remaining: 6e-4 * (0.1 + remaining),
     n_steps=64,
     batch_size=1024,
     n_epochs=3,
-    gamma=0.985,
+    gamma=0.98,
     gae_lambda=0.92,
     policy_kwargs={"net_arch": [128, 64], "activation_fn": torch.nn.ELU, "log_std_init": -2.1},
     seed=1,
