@@ -135,9 +135,9 @@ def test_the_duck_is_learned_and_played(tmp_path):
     assert json.loads(python(EXAMPLES / "duck.py", *line).stdout)["left"]["players"] == 11
 
 
-def test_the_sprint_example_writes_a_policy(tmp_path):
-    python(EXAMPLES / "sprint_sb3.py", tmp_path, "--steps", 20000)
-    assert rabona.load_policy(tmp_path / "type4/sprint.safetensors")(np.zeros(66)).shape == (19,)
+def test_the_running_example_writes_a_policy(tmp_path):
+    python(EXAMPLES / "run_sb3.py", tmp_path, 20000)
+    assert rabona.load_policy(tmp_path / "type4/run.safetensors")(np.zeros(66)).shape == (19,)
 
 
 def test_the_manuals_examples_run(tmp_path):

@@ -6,7 +6,7 @@ use std::fmt;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use crate::env::arena::MAX_ROBOTS;
-use crate::env::drill::Drill;
+use crate::env::drill::{AnyDrill, Drill, DrillSpec};
 use crate::env::registry::Registry;
 use crate::env::task::Task;
 use crate::env::tasks::own;
@@ -23,11 +23,12 @@ impl Drills {
     /// If the name is taken, or has other characters than lower-case letters, digits and `_`. Also
     /// unless the drill has 1 to 7 robots, and at least one and no more learners.
     #[must_use]
-    pub fn with<D: Drill>(mut self, name: &'static str, drill: D) -> Self {
+    pub fn with(mut self, name: &'static str, drill: impl Drill) -> Self {
+        let DrillSpec { robots, learners, .. } = drill.spec();
         assert!(is_plain_name(name), "{name:?} cannot name a motion's file");
         assert!(self.0.tasks().all(|task| task.name != name), "{name:?} is taken");
         assert!(
-            (1..=D::ROBOTS).contains(&D::LEARNERS) && D::ROBOTS <= MAX_ROBOTS,
+            (1..=robots).contains(&learners) && robots <= MAX_ROBOTS,
             "{name:?} must have 1 <= LEARNERS <= ROBOTS <= {MAX_ROBOTS}"
         );
         self.0.add(own::task(name, Box::new(drill)));
