@@ -59,7 +59,7 @@ def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_pat
     [
         ("kick --type 3 --generations 12", "tune-kick-type3.csv", "type3/kick.toml"),
         (
-            "team --parameter tactics.style.* --seconds 3 --generations 4",
+            "team --parameter tactics.caution --seconds 3 --generations 4",
             "tune-team.csv",
             "team.toml",
         ),
