@@ -119,7 +119,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
         """Changes how hard the coming episodes are, from 0 to 1."""
         self._skill.built_in().set_level(level)
 
-    def render(self) -> Pixels | None:  # type: ignore[override]
+    def render(self) -> Pixels | None:  # type: ignore[override, unused-ignore]
         """With "rgb_array", the robot from the side and from the front."""
         return self._skill.batch.native.render(0) if self.render_mode == "rgb_array" else None
 
@@ -214,7 +214,7 @@ class SkillVectorEnv(VectorEnv[Floats32, Floats32, Any]):
         """Changes how hard the coming episodes are, from 0 to 1."""
         self._skill.built_in().set_level(level)
 
-    def render(self) -> tuple[Pixels, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[Pixels, ...] | None:  # type: ignore[override, unused-ignore]
         """With "rgb_array", a picture of each robot."""
         if self.render_mode != "rgb_array":
             return None

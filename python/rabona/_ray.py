@@ -1,6 +1,7 @@
 """The jobs of `--ray` as Ray tasks. Ray schedules them, and runs them again if a node is lost."""
 
 import os
+import sys
 from typing import Any
 
 from rabona import _native
@@ -29,7 +30,8 @@ class RayCluster:
         except ImportError:
             raise RuntimeError("--ray needs Ray, which the package's `ray` extra has") from None
         self._ray = ray
-        # Workers' logs would mix with the results on the standard output.
+        # Ray prints its notices, as of a lost node. The results are written from Rust, past this.
+        sys.stdout = sys.stderr
         ray.init(address=address, log_to_driver=False)
         self._task = ray.remote(num_cpus=1, max_retries=RETRIES)(_work)
         cpus = int(ray.cluster_resources().get("CPU", 0))

@@ -12,6 +12,8 @@ from conftest import EXAMPLES, python
 
 pytestmark = pytest.mark.skipif(not os.environ.get("RABONA_RAY"), reason="RABONA_RAY is not set")
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+# Workers would otherwise starve on a busy machine.
+os.environ["RAY_worker_niceness"] = "0"  # noqa: SIM112
 
 
 @pytest.fixture
