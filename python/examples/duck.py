@@ -19,7 +19,8 @@ class Duck(rabona.Task):
     def reward(self, state: rabona.State) -> ArrayLike:
         lowness = 50 * (0.4 - np.maximum(state.position[:, 2], 0.22))
         stillness = 1 - np.linalg.norm(state.velocity[:, :2], axis=1)
-        return np.where(self.terminated(state), -2, 0.02 * (lowness + stillness))
+        tilt = 30 * (1 - state.uprightness)
+        return np.where(self.terminated(state), -2, 0.02 * (lowness + stillness - tilt))
 
 
 class Ducker:
@@ -43,7 +44,7 @@ def train(out: str) -> None:
     model = PPO(
         "MlpPolicy",
         env,
-        learning_rate=1e-3,
+        learning_rate=lambda remaining: 1e-3 * remaining,
         n_steps=32,
         batch_size=256,
         n_epochs=3,
