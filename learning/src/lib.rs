@@ -20,4 +20,4 @@ pub use cma::{Cma, Generation};
 pub use file::ActorError as BrainError;
 pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
-pub use ppo::{Ppo, PpoConfig, PpoSettings, Sampler, Trajectory};
+pub use ppo::{Optimiser, Ppo, PpoConfig, PpoSettings, Sampler, Trajectory};

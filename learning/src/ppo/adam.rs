@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-const MAX_GRADIENT_NORM: f32 = 1.0;
+pub const MAX_GRADIENT_NORM: f32 = 1.0;
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.995;
 
@@ -40,7 +40,7 @@ impl Adam {
 }
 
 /// The Euclidean norm, in several partial sums so that the compiler can vectorise it.
-fn norm(values: &[f32]) -> f32 {
+pub fn norm(values: &[f32]) -> f32 {
     let (blocks, rest) = values.as_chunks::<16>();
     let mut sums = [0.0; 16];
     for block in blocks {

@@ -2,6 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What turns a network's gradients into steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Optimiser {
+    /// Adam.
+    #[default]
+    Adam,
+    /// Adam in the eigenbasis of each layer's gradients. It needs fewer samples.
+    Soap,
+}
+
 /// The hyperparameters of an update.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -21,13 +32,16 @@ pub struct PpoConfig {
     /// The weight of the entropy bonus.
     #[serde(alias = "entropy")]
     pub entropy_coef: f32,
-    /// Adam's, for the critic.
+    /// The critic's learning rate.
     #[serde(alias = "critic_rate")]
     pub critic_learning_rate: f32,
     /// Advantages are clipped to this many times their median absolute value. Otherwise a few falls
     /// would dominate the gradient.
     #[serde(alias = "outliers")]
     pub advantage_clip: f32,
+    /// For the actor and the critic.
+    #[serde(default)]
+    pub optimiser: Optimiser,
 }
 
 impl Default for PpoConfig {
@@ -80,6 +94,7 @@ impl From<PpoSettings> for PpoConfig {
             entropy_coef: settings.entropy,
             critic_learning_rate: settings.critic_rate,
             advantage_clip: settings.outliers,
+            optimiser: Optimiser::default(),
         }
     }
 }

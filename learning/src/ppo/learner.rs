@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::batch::{Batch, Valued};
-use super::config::{PpoConfig, PpoSettings};
+use super::config::{Optimiser, PpoConfig, PpoSettings};
 use super::losses::{actor_gradient, critic_gradient};
+use super::soap::Soap;
 use super::trajectory::Trajectory;
 use crate::actor::Actor;
 use crate::network::Network;
@@ -23,6 +24,9 @@ const ACTOR_DECAY: f32 = 0.01;
 const CRITIC_LAYERS: [usize; 2] = [128, 64];
 /// The normaliser averages over about this many updates.
 const NORMALISER_MEMORY: u64 = 50;
+/// The averaged actor covers about this share of the updates so far, and at most so many.
+const AVERAGED_SHARE: f32 = 0.06;
+const LONGEST_AVERAGE: f32 = 60.0;
 
 /// An actor in training, with its critic and their optimisers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +38,12 @@ pub struct Ppo {
     baseline: f32,
     /// For the actor's network, the critic, and the actor's log standard deviations.
     optimisers: [Adam; 3],
+    /// For the actor's network and the critic, in place of Adam.
+    #[serde(skip)]
+    preconditioners: [Soap; 2],
+    /// A running mean of the actor's parameters.
+    #[serde(default)]
+    average: Option<Network>,
     /// The actor's learning rate.
     rate: f32,
     updates: u64,
@@ -44,8 +54,17 @@ impl Ppo {
     pub fn new(actor: Actor, rng: &mut impl Rng) -> Self {
         let critic =
             Network::random([&[actor.shape().0], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
-        let optimisers = Default::default();
-        Self { actor, critic, baseline: 0.0, optimisers, rate: FIRST_RATE, updates: 0 }
+        let (optimisers, preconditioners, average) = Default::default();
+        Self {
+            actor,
+            critic,
+            baseline: 0.0,
+            optimisers,
+            preconditioners,
+            average,
+            rate: FIRST_RATE,
+            updates: 0,
+        }
     }
 
     /// What it has learned so far.
@@ -53,9 +72,16 @@ impl Ppo {
         &self.actor
     }
 
+    /// The mean of the actor over the latest updates. Much of each update is noise, so this plays better.
+    pub fn averaged_actor(&self) -> Actor {
+        let network = self.average.as_ref().unwrap_or(&self.actor.network).clone();
+        Actor { network, ..self.actor.clone() }
+    }
+
     /// Whether one that was deserialised is sound, and has this [`Actor::shape`].
     pub fn has_shape(&self, shape: (usize, usize)) -> bool {
         self.actor.has_shape(shape)
+            && self.averaged_actor().has_shape(shape)
             && self.critic.is_consistent()
             && (self.critic.inputs(), self.critic.outputs()) == (shape.0, 1)
     }
@@ -68,7 +94,8 @@ impl Ppo {
         self.updates += 1;
         // The first few batches of a new task must not wipe out the scales of the old one.
         let memory = (self.updates + 4).min(NORMALISER_MEMORY);
-        self.actor.renormalise(&mut self.critic, trajectories, 1.0 / memory as f32);
+        let mut others = Vec::from_iter([&mut self.critic].into_iter().chain(&mut self.average));
+        self.actor.renormalise(&mut others, trajectories, 1.0 / memory as f32);
         let valued = Valued::all(trajectories, &self.actor, &self.critic, self.baseline);
         let Batch { mut samples, largest_error, mean_error } =
             Batch::new(trajectories, &valued, config);
@@ -76,7 +103,19 @@ impl Ppo {
 
         let minibatches = (samples.len() / config.minibatch_size).max(1);
         let size = samples.len().div_ceil(minibatches).max(1);
-        let Self { actor, critic, baseline, optimisers, rate, .. } = self;
+        let Self { actor, critic, baseline, optimisers, preconditioners, rate, .. } = self;
+        let [actor_soap, critic_soap] = preconditioners;
+        let step = |adam: &mut Adam,
+                    soap: &mut Soap,
+                    network: &mut Network,
+                    gradient: &[f32],
+                    rate,
+                    decay| {
+            match config.optimiser {
+                Optimiser::Adam => adam.step(&mut network.parameters, gradient, rate, decay),
+                Optimiser::Soap => soap.step(network, gradient, rate, decay),
+            }
+        };
         let [actor_adam, critic_adam, log_std_adam] = optimisers;
         let mut kl = 0.0;
         for _ in 0..config.epochs {
@@ -86,8 +125,14 @@ impl Ppo {
                 for minibatch in samples.chunks(size).filter(|_| config.target_kl > 0.0) {
                     let mut gradient = actor_gradient(actor, minibatch);
                     gradient.log_std.iter_mut().for_each(|slope| *slope -= config.entropy_coef);
-                    let parameters = &mut actor.network.parameters;
-                    actor_adam.step(parameters, &gradient.network, *rate, ACTOR_DECAY);
+                    step(
+                        actor_adam,
+                        actor_soap,
+                        &mut actor.network,
+                        &gradient.network,
+                        *rate,
+                        ACTOR_DECAY,
+                    );
                     log_std_adam.step(&mut actor.log_std, &gradient.log_std, LOG_STD_RATE, 0.0);
                     sum += gradient.kl;
                 }
@@ -97,7 +142,7 @@ impl Ppo {
                 for minibatch in samples.chunks(size) {
                     let gradient = critic_gradient(critic, *baseline, largest_error, minibatch);
                     let rate = config.critic_learning_rate;
-                    critic_adam.step(&mut critic.parameters, &gradient, rate, CRITIC_DECAY);
+                    step(critic_adam, critic_soap, critic, &gradient, rate, CRITIC_DECAY);
                 }
             };
             (kl, ()) = rayon::join(train_actor, train_critic);
@@ -105,6 +150,15 @@ impl Ppo {
         if config.target_kl > 0.0 {
             let change = (config.target_kl / kl.max(1e-6)).powf(0.3).clamp(0.5, 1.2);
             self.rate = (self.rate * change).clamp(LOWEST_RATE, HIGHEST_RATE);
+        }
+        self.update_average();
+    }
+
+    fn update_average(&mut self) {
+        let memory = (1.0 + AVERAGED_SHARE * self.updates as f32).min(LONGEST_AVERAGE);
+        let average = self.average.get_or_insert_with(|| self.actor.network.clone());
+        for (mean, parameter) in average.parameters.iter_mut().zip(&self.actor.network.parameters) {
+            *mean += (parameter - *mean) / memory;
         }
     }
 
@@ -180,12 +234,12 @@ mod tests {
         let rng = &mut Pcg64Mcg::seed_from_u64(2);
         let before = trained(rng);
         let mut after = before.clone();
-        after.renormalise(&mut before.network.clone(), &episodes(&before, 7.0, rng), 0.5);
+        after.renormalise(&mut [], &episodes(&before, 7.0, rng), 0.5);
         assert!(after.scale[1] > 0.0 && after.scale[0] != before.scale[0]);
         assert!((action(&before, [97.0, 5.0]) - action(&after, [97.0, 5.0])).abs() < 1e-4);
 
         let scale = after.scale[1];
-        after.renormalise(&mut before.network.clone(), &episodes(&before, 0.0, rng), 0.5);
+        after.renormalise(&mut [], &episodes(&before, 0.0, rng), 0.5);
         assert_eq!(after.scale[1], scale, "an input that has come to rest keeps its scale");
     }
 }

@@ -10,9 +10,10 @@ mod learner;
 mod losses;
 mod normaliser;
 mod sampler;
+mod soap;
 mod trajectory;
 
-pub use config::{PpoConfig, PpoSettings};
+pub use config::{Optimiser, PpoConfig, PpoSettings};
 pub use learner::Ppo;
 pub use sampler::Sampler;
 pub use trajectory::Trajectory;

@@ -9,10 +9,10 @@ const LEAST_DEVIATION: f32 = 1e-3;
 
 impl Actor {
     /// Moves the normaliser by a share of the way to these observations' statistics. The first
-    /// layers of actor and critic are rescaled to match, so no output changes.
+    /// layers of the actor and the other networks are rescaled to match, so no output changes.
     pub(super) fn renormalise(
         &mut self,
-        critic: &mut Network,
+        others: &mut [&mut Network],
         trajectories: &[Trajectory],
         share: f32,
     ) {
@@ -40,7 +40,8 @@ impl Actor {
                 deviation = (1.0 - share) / old_scale + share * deviation;
             }
             (self.mean[input], self.scale[input]) = (mean, 1.0 / deviation);
-            for network in [&mut self.network, &mut *critic].into_iter().filter(|_| !is_new) {
+            let others = others.iter_mut().map(|network| &mut **network);
+            for network in others.chain([&mut self.network]).filter(|_| !is_new) {
                 let outputs = network.widths[1];
                 let (weights, biases) = network.parameters.split_at_mut(width * outputs);
                 for (weight, bias) in weights[input * outputs..][..outputs].iter_mut().zip(biases) {
