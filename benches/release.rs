@@ -3,7 +3,7 @@
 //! ```sh
 //! git worktree add ../first 9b58b17
 //! RABONA_RELEASE=../first cargo bench --bench release            # a few minutes
-//! RABONA_RELEASE=../first cargo bench --bench release -- sprint  # also learns sprints; half an hour
+//! RABONA_RELEASE=../first cargo bench --bench release -- sprint  # also learns sprints; a quarter of an hour
 //! ```
 
 mod common;
@@ -17,6 +17,8 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use serde_json::Value;
 
+const OURS: &str = env!("CARGO_BIN_EXE_rabona");
+const SETTINGS: &str = include_str!("../tests/fixtures/tasks-1/sprint.toml");
 const UPDATES: f64 = 30.0;
 const SAMPLES_PER_UPDATE: f64 = 16384.0;
 const SPRINT_SPEED: f64 = 2.3;
@@ -72,8 +74,12 @@ fn checkpoint(out: &Path) -> Option<Value> {
 /// A short training run with the first release's settings. The times are those of the updates
 /// alone, without the final evaluation.
 fn train(binary: &Path, jobs: u32) -> Usage {
-    let (folder, settings) = (tempfile::tempdir().unwrap(), "tests/fixtures/tasks-1/sprint.toml");
-    let out = folder.path().display();
+    let (folder, settings) =
+        (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    // The release has only Adam, and no key for it.
+    let optimiser = if binary == Path::new(OURS) { "optimiser = 'adam'\n" } else { "" };
+    std::fs::write(&settings, format!("{optimiser}{SETTINGS}")).unwrap();
+    let (out, settings) = (folder.path().display(), settings.path().display());
     let line = format!("train sprint --type 4 --updates {UPDATES} --task {settings}");
     let usage = run(binary, &format!("{line} --jobs {jobs} --out {out}"));
     let state = checkpoint(folder.path()).unwrap();
@@ -137,7 +143,7 @@ fn main() {
     let Some(checkout) = std::env::var_os("RABONA_RELEASE").map(PathBuf::from) else {
         return println!("Set RABONA_RELEASE to a checkout of the release to compare with.");
     };
-    let binaries = [env!("CARGO_BIN_EXE_rabona").into(), checkout.join("target/release/rabona")];
+    let binaries = [OURS.into(), checkout.join("target/release/rabona")];
     let theirs = release_step(&checkout);
     println!("{:<52}{:>10}{:>10}{:>8}", "", "ours", "release", "ratio");
     row("a step with one walking robot, us", [our_step(), theirs]);
@@ -156,12 +162,22 @@ fn main() {
     println!("{:<52}{speed_up:>10.2}", "  its speed with --jobs 2, over --jobs 1");
 
     if std::env::args().any(|argument| argument == "sprint") {
-        let patience =
-            std::env::var("RABONA_PATIENCE").map_or(1800.0, |text| text.parse().unwrap());
-        for seed in 1..=3 {
-            let seconds =
-                binaries.each_ref().map(|binary| seconds_to_sprint(binary, seed, patience));
-            row(&format!("from nothing to {SPRINT_SPEED} m/s with seed {seed}, CPU s"), seconds);
-        }
+        compare_learning(&binaries);
     }
+}
+
+/// The time from nothing to a sprint. Each binary learns on a core of its own.
+fn compare_learning(binaries: &[PathBuf; 2]) {
+    let patience = std::env::var("RABONA_PATIENCE").map_or(1800.0, |text| text.parse().unwrap());
+    let mut times = std::thread::scope(|scope| {
+        let learn =
+            |binary| move || [1, 2, 3].map(|seed| seconds_to_sprint(binary, seed, patience));
+        binaries.each_ref().map(|binary| scope.spawn(learn(binary))).map(|run| run.join().unwrap())
+    });
+    for seed in 1..=3 {
+        let what = format!("from nothing to {SPRINT_SPEED} m/s with seed {seed}, CPU s");
+        row(&what, times.map(|seconds| seconds[seed - 1]));
+    }
+    times.iter_mut().for_each(|seconds| seconds.sort_by(f64::total_cmp));
+    row("  their median", times.map(|seconds| seconds[1]));
 }

@@ -37,6 +37,12 @@ def broadcast(what: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
     return finite(what, values, shape)
 
 
+def check_rules(rules: str, server: str | None) -> None:
+    """Refuses rules that a server would not follow."""
+    if server is not None and rules != "0.7.3":
+        raise ValueError("`rules` is for the twin, and a `server` has rules of its own")
+
+
 def to_json(options: Mapping[str, Any]) -> str:
     """Options as native code reads them."""
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rabona import _native
-from rabona._arrays import Floats, Floats32, Mask, StrPath, broadcast, finite, to_json
+from rabona._arrays import Floats, Floats32, Mask, StrPath, broadcast, check_rules, finite, to_json
 from rabona._task import State, Task
 
 OBSERVATIONS = 66
@@ -138,6 +138,7 @@ def open_batch(
     level: float | None = None,
     push: float | None = None,
 ) -> tuple[Robot, BuiltInBatch | OwnBatch]:
+    check_rules(rules, server)
     if isinstance(task, str):
         robot = Robot(task.lower(), False, robot_type, rules, motions, team_file, server)
         options = {"num_envs": num_envs, "threads": threads, "weights": weights or {}, "push": push}

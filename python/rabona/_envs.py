@@ -56,7 +56,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
     """One robot that learns a skill. A step is one cycle of 0.02 s.
 
     Args:
-        task: "sprint", "walk", "dribble", "kick", or a `Task`.
+        task: "locomotion", "approach", "kick", "dribble", "sprint", "walk", or a `Task`.
         render_mode: "rgb_array" for pictures, or "human" for a page whose address is printed.
         robot_type: 0 to 4.
         rules: "0.7.3" or "0.7.8", for the twin.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from rabona import _native
-from rabona._arrays import StrPath, to_json
+from rabona._arrays import StrPath, check_rules, to_json
 from rabona._ray import RayCluster
 
 Think = Callable[[_native.World, _native.Skills], object]
@@ -54,6 +54,7 @@ def play(
     A side is a `Team`, a `think` function, or whatever `rabona match --left` takes. The other
     arguments are as that command's options. An exception in `think` ends the game, and is raised.
     """
+    check_rules(rules, server)
     sides = [
         os.fspath(side) if isinstance(side, str | os.PathLike) else _as_team(side)
         for side in (left, right)

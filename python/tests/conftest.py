@@ -9,7 +9,8 @@ import rabona
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "python" / "examples"
-IDS = [f"rabona/{name}-v0" for name in ("Sprint", "Walk", "Dribble", "Kick")]
+TASKS = ("Locomotion", "Approach", "Kick", "Dribble", "Sprint", "Walk")
+IDS = [f"rabona/{name}-v0" for name in TASKS]
 #: The twin over TCP stands in for rcssserver3d.
 SERVE = f"{sys.executable} -m rabona serve --sync --agent-port {{agent_port}} --monitor-port {{monitor_port}}"
 

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::robot::{RobotOptions, base_motion, skill_name};
+use super::robot::{RobotOptions, skill_name};
 use crate::document::Place;
-use crate::env::tasks::kick::measure_requests;
-use crate::motion::{ACTIONS, KICK, LAYOUT, OBSERVATIONS, POLICY_EXTENSION, Policy, moved_joints};
+use crate::env::figures::with_figures;
+use crate::motion::{ACTIONS, LAYOUT, OBSERVATIONS, POLICY_EXTENSION, Policy, moved_joints};
 use crate::util::files::write_atomically;
 
 pub const OBSERVATION_LAYOUT: &str = LAYOUT;
-/// Each of a kick's flights is measured over so many episodes.
-const KICK_EPISODES: u32 = 40;
+/// The figures in a policy's file are measured over so many episodes.
+const EPISODES: u32 = 40;
 
 /// The names of the joints that a policy observes and moves, in its order.
 pub fn policy_joints() -> Vec<&'static str> {
@@ -52,12 +52,13 @@ impl LoadedPolicy {
 pub fn write_policy(policy: &LoadedPolicy, robot: &str, folder: &Path) -> Result<PathBuf> {
     let robot: RobotOptions = serde_json::from_str(robot)?;
     let (name, setup) = (skill_name(&robot.skill)?, robot.setup()?);
-    let mut policy = Policy { motion: base_motion(name, &setup.repertoire), ..policy.0.clone() };
+    let policy = Policy {
+        is_direct: setup.repertoire.trains_directly(name),
+        motion: setup.repertoire.base_motion(name),
+        ..policy.0.clone()
+    };
     policy.ensure_name(name, &Place::file("the model"))?;
-    if name == KICK {
-        let setup = setup.with(&setup.repertoire.with_policy(name, policy.clone()).into());
-        policy.flights = measure_requests(&setup, KICK_EPISODES, 0)?;
-    }
+    let policy = with_figures(name, policy, &setup, EPISODES, 0)?;
     let path = folder.join(format!("type{}/{name}.{POLICY_EXTENSION}", policy.robot_type));
     write_atomically(&path, &policy.to_bytes())?;
     Ok(path)

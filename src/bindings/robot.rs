@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use crate::cli::start_log;
 use crate::document::Place;
 use crate::env::arena::Setup;
-use crate::motion::{ACTIONS, KICK, Motion, OBSERVATIONS, Policy, Repertoire, is_plain_name};
+use crate::motion::{ACTIONS, OBSERVATIONS, Policy, is_plain_name};
 use crate::team::Team;
 use crate::team::file::TeamFile;
 
@@ -45,13 +45,12 @@ impl RobotOptions {
     pub fn training_setup(&self) -> Result<Setup> {
         let (setup, name) = (self.setup()?, skill_name(&self.skill)?);
         let rng = &mut Pcg64Mcg::seed_from_u64(0);
+        let actor = Actor::random(OBSERVATIONS, &[], ACTIONS, rng);
         let stand_in = Policy {
-            robot_type: setup.repertoire.robot_type(),
-            actor: Actor::random(OBSERVATIONS, &[], ACTIONS, rng),
             drives_joints: self.drives_joints,
-            motion: base_motion(name, &setup.repertoire),
-            flights: Vec::new(),
-            made_by: String::new(),
+            is_direct: setup.repertoire.trains_directly(name),
+            motion: setup.repertoire.base_motion(name),
+            ..Policy::new(setup.repertoire.robot_type(), actor)
         };
         stand_in.ensure_name(name, &Place::file("the task"))?;
         Ok(setup.with(&setup.repertoire.with_policy(name, stand_in).into()))
@@ -65,12 +64,6 @@ pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) 
         None => TeamFile::new(team),
     };
     Ok(motions.into_iter().try_fold(file, TeamFile::with_motions)?.team())
-}
-
-/// The keyframes under a kick: those of the type's learned kick, or else its `kick.toml`.
-pub fn base_motion(skill: &str, repertoire: &Repertoire) -> Option<Arc<Motion>> {
-    let learned = || repertoire.policies.get(KICK)?.motion.clone();
-    (skill == KICK).then(|| learned().unwrap_or_else(|| repertoire.shipped(KICK).clone()))
 }
 
 /// A skill's name for [`Skills::perform`](crate::Skills::perform). Each is stored once, for good.

@@ -38,7 +38,8 @@ impl TaskOptions {
         let (registry, names, skill) = (Registry::default(), training_tasks(), &self.robot.skill);
         let task = registry.get(skill).and_then(|task| Some((task.name, task.training.as_ref()?)));
         let (policy, training) = task.with_context(|| unknown("task", skill, names.clone()))?;
-        let TrainingConfig { mut weights, push, .. } = TrainingConfig::new(training, &names)?;
+        let policies = Vec::from_iter(names.into_iter().map(String::from));
+        let TrainingConfig { mut weights, push, .. } = TrainingConfig::new(training, &policies)?;
         let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
         for (term, &weight) in &self.weights {
             weights.set(term, weight, &terms)?;
@@ -54,6 +55,8 @@ impl TaskOptions {
             setup: self.robot.training_setup()?,
             level: checked_level(self.level)?,
             retries: 0,
+            mixed_vision: 0.0,
+            flat_out: 0.0,
         };
         Ok(EnvConfig { episodes, weights, push })
     }

@@ -26,7 +26,7 @@ impl Drills {
     pub fn with(mut self, name: &'static str, drill: impl Drill) -> Self {
         let DrillSpec { robots, learners, .. } = drill.spec();
         assert!(is_plain_name(name), "{name:?} cannot name a motion's file");
-        assert!(self.0.tasks().all(|task| task.name != name), "{name:?} is taken");
+        assert!(self.0.is_free(name), "{name:?} is taken");
         assert!(
             (1..=robots).contains(&learners) && robots <= MAX_ROBOTS,
             "{name:?} must have 1 <= LEARNERS <= ROBOTS <= {MAX_ROBOTS}"

@@ -88,7 +88,7 @@ impl PlayerRow {
         let robot_type = team.robot_type(unum);
         let repertoire = team.motions().of(robot_type);
         let learned_or = |name: &str, other| {
-            if repertoire.policies.contains_key(name) { "learned" } else { other }
+            if repertoire.policy_for(name).is_some() { "learned" } else { other }
         };
         let walk = learned_or(WALK, learned_or(SPRINT, "IK"));
         let place = team.playbook().map(|it| it.formation.kick_off(unum, &Pitch::LEAGUE));

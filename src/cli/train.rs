@@ -61,7 +61,7 @@ impl Arguments {
         let (state, _lock) = self.run.open(&output, &given, || {
             let motions = self.run.setup(team, &given)?.repertoire;
             let (policies, seed) = (policies(&motions), self.run.seed.unwrap_or(0));
-            let defaults = TrainingConfig::new(training, &as_strs(&policies))?;
+            let defaults = TrainingConfig::new(training, &policies)?;
             let config = self.with_task_file(defaults, training, &policies)?;
             let start = self.start(&config, &motions)?;
             ensure!(
@@ -99,7 +99,7 @@ impl Arguments {
         policies: &[String],
     ) -> Result<TrainingConfig> {
         Ok(match self.run.task_file()? {
-            Some(file) => config.with_file(&file, training, &as_strs(policies))?,
+            Some(file) => config.with_file(&file, training, policies)?,
             None => config,
         })
     }
@@ -109,7 +109,8 @@ impl Arguments {
         if let Some(path) = &self.from {
             return Ok(Some(Policy::read(path)?.into()));
         }
-        let (name, robot_type) = (&config.start, self.run.robot_type);
+        let name = motions.policy_for(&config.start).unwrap_or(&config.start);
+        let robot_type = self.run.robot_type;
         match motions.policy_sources.get(name) {
             Some(source) => tracing::info!("starting from {source}"),
             None if name.is_empty() => tracing::info!("starting from nothing"),
@@ -119,8 +120,4 @@ impl Arguments {
         }
         Ok(motions.policies.get(name).cloned())
     }
-}
-
-fn as_strs(names: &[String]) -> Vec<&str> {
-    names.iter().map(String::as_str).collect()
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use crate::motion::{DIVE, Motion, WALK};
+use crate::motion::{DIVE, LOCOMOTION, Motion, STANCE_WALK, WALK};
 use crate::skills::weighed_options::{MAX_OPTIONS, WeighedOption};
 use crate::skills::{Activity, Order, Skills};
 use crate::world::World;
@@ -53,7 +53,11 @@ impl Skills {
             Order::Pose(_) => ("joints", None, None),
         };
         let skill = match &self.activity {
-            Activity::Learned(runner) if runner.name != WALK => runner.name,
+            Activity::Learned(runner)
+                if ![WALK, LOCOMOTION, STANCE_WALK].contains(&runner.name) =>
+            {
+                runner.name
+            }
             Activity::Kicking(_) => "kick",
             Activity::Recovering => "get up",
             Activity::Beaming { .. } => "beam",

@@ -50,6 +50,8 @@ pub struct EpisodeState {
     pub rng: Pcg64Mcg,
     /// The curriculum level, from 0 to 1.
     pub level: f64,
+    /// The share of episodes that only ask for the top speed or distance.
+    pub flat_out: f64,
     pub frames: u32,
     /// By robot.
     pub truths: Vec<TruthPair>,
@@ -141,6 +143,11 @@ impl Episode<'_> {
     /// Seconds since the episode began. In training, that is when the policy first acted.
     pub fn seconds(&self) -> f64 {
         f64::from(self.state.frames) * FRAME_SECONDS
+    }
+
+    /// Draws whether the episode only asks for the top speed or distance.
+    pub(crate) fn draw_flat_out(&mut self) -> bool {
+        self.state.flat_out > 0.0 && self.state.rng.random_bool(self.state.flat_out)
     }
 
     /// The curriculum level. It rises from 0 to 1 early in training, and is 1 elsewhere.

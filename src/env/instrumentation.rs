@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::motion::{PolicyCommand, Repertoire};
 use crate::skills::policy_runner::{Base, PolicyRunner};
-use crate::skills::{Activity, Skills};
+use crate::skills::{Activity, Kick, KickRequest, Skills};
 
 impl Skills {
     /// Swaps the motions in mid-episode. The new ones must have the policy that is playing.
@@ -12,12 +12,13 @@ impl Skills {
         self.repertoire = repertoire;
     }
 
-    /// Changes the distance of a learned kick that has begun.
-    pub(crate) fn set_kick_distance(&mut self, request: f64) {
-        if let Activity::Learned(PolicyRunner { base: Base::Kick { distance, .. }, .. }) =
-            &mut self.activity
-        {
-            *distance = request;
+    /// Orders a kick, or changes the request of a learned one that has begun.
+    pub(crate) fn request_kick(&mut self, direction: f64, wanted: KickRequest) {
+        match &mut self.activity {
+            Activity::Learned(PolicyRunner { base: Base::Kick { request, .. }, .. }) => {
+                *request = wanted
+            }
+            _ => self.kick_with(Kick::on_request(&self.repertoire, wanted), direction),
         }
     }
 

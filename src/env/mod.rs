@@ -7,6 +7,7 @@ pub mod drill;
 mod drills;
 pub mod environment;
 pub mod episode;
+pub mod figures;
 mod instrumentation;
 pub mod measures;
 pub mod monitor;

@@ -4,12 +4,23 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::posture_start::Start;
 use super::task::Task;
-use super::tasks::{dive, dribble, get_up, kick, motion, score, sprint, walk};
+use super::tasks::{
+    approach, dive, dribble, get_up, kick, locomotion, motion, score, sprint, walk,
+};
 use crate::document::unknown;
 use crate::motion::Repertoire;
 
-const BUILT_IN: [fn() -> Task; 7] =
-    [walk::task, get_up::task, kick::task, sprint::task, dribble::task, dive::task, score::task];
+const BUILT_IN: [fn() -> Task; 9] = [
+    locomotion::task,
+    approach::task,
+    walk::task,
+    get_up::task,
+    kick::task,
+    sprint::task,
+    dribble::task,
+    dive::task,
+    score::task,
+];
 
 #[derive(Clone)]
 pub struct Registry(Vec<Task>);
@@ -21,7 +32,14 @@ impl Default for Registry {
 }
 
 impl Registry {
+    /// Whether a user's task may have this name. Programs from before `locomotion` and `approach`
+    /// may use those, and their tasks then replace ours.
+    pub fn is_free(&self, name: &str) -> bool {
+        self.tasks().all(|task| task.name != name || task.yields_name)
+    }
+
     pub fn add(&mut self, task: Task) {
+        self.0.retain(|known| known.name != task.name);
         self.0.push(task);
     }
 
@@ -37,7 +55,8 @@ impl Registry {
 
     /// A registered task, or else the task of the motion with that name.
     pub fn find(&self, name: &str, motions: &Repertoire, posture: Option<Start>) -> Result<Task> {
-        if let Some(task) = self.get(name) {
+        let is_yielded = |task: &&Task| task.yields_name && motions.motion(task.name).is_some();
+        if let Some(task) = self.get(name).filter(|task| !is_yielded(task)) {
             ensure!(posture.is_none(), "--posture is for a single motion, not for `{}`", task.name);
             return Ok(task.clone());
         }

@@ -39,6 +39,7 @@ impl EpisodeRunner {
         let state = EpisodeState {
             rng,
             level,
+            flat_out: 0.0,
             frames: 0,
             truths: truths.map(TruthPair::at_rest).collect(),
             rewards: vec![Measures::default(); drill.spec().learners],

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, anyhow};
-use rand::{Rng, SeedableRng};
+use rabona_simulator::Rules;
+use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
@@ -18,10 +19,10 @@ const EPISODES_PER_START: u32 = 20;
 const LONGEST_LEAD_UP: u32 = 200;
 const LEAD_UPS: u32 = 100;
 /// For retries, an episode's state is saved every so many frames, and the last few are kept.
-const FRAMES_BETWEEN_SAVES: u32 = 3;
-const SAVES: usize = 7;
-/// The latest saves before a fall are too late to avoid it.
-const HOPELESS_SAVES: usize = 2;
+const FRAMES_BETWEEN_SAVES: u32 = 5;
+const SAVES: usize = 5;
+/// The latest save before a fall is too late to avoid it.
+const HOPELESS_SAVES: usize = 1;
 const RETRY_FRAMES: u32 = 35;
 
 /// What a policy is trained on.
@@ -38,6 +39,10 @@ pub struct EpisodeConfig {
     pub level: f64,
     /// How often the second before a fall is played again.
     pub retries: u32,
+    /// The share of episodes on the twin that have the other rules, for their vision rate.
+    pub mixed_vision: f64,
+    /// The share of episodes in which one of our drills only asks for the top speed or distance.
+    pub flat_out: f64,
 }
 
 /// All that an episode needs to go on.
@@ -203,7 +208,12 @@ impl TwinStarts {
 
     fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
         for _ in 0..LEAD_UPS {
-            let mut arena = TwinArena::new(config.setup.clone(), rng.next_u64());
+            let mut setup = config.setup.clone();
+            if config.mixed_vision > 0.0 && rng.random_bool(config.mixed_vision) {
+                setup.rules =
+                    if setup.rules == Rules::V0_7_3 { Rules::V0_7_8 } else { Rules::V0_7_3 };
+            }
+            let mut arena = TwinArena::new(setup, rng.next_u64());
             if let Some(runner) = lead_up(&mut arena, config, rng)? {
                 return Ok(EnvState { arena, runner, retry_end: None });
             }
@@ -223,6 +233,7 @@ fn lead_up(
     }
     let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
     let mut runner = EpisodeRunner::begin(drill, arena, rng, config.level)?;
+    runner.state.flat_out = config.flat_out;
     for _ in 0..LONGEST_LEAD_UP {
         arena.advance()?;
         runner.end_frame(arena)?;

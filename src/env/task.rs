@@ -35,6 +35,8 @@ pub struct Task {
     pub measures: Vec<(&'static str, Summary)>,
     pub default_episodes: u32,
     pub robots: usize,
+    /// Whether a user's drill or motion of the same name takes precedence.
+    pub yields_name: bool,
     play: Arc<Play>,
     pub tuning: Option<Tuning>,
     /// In its place under `--gait learned`, if that tunes other files.
@@ -58,6 +60,8 @@ pub struct Tuning {
     pub prepare: Option<Prepare>,
     /// For how many generations a search gets fresh episodes before it meets the same again.
     pub fresh_generations: u64,
+    /// The verdict takes so many times the episodes of `eval`, where gains are small beside their noise.
+    pub verdict_factor: u32,
 }
 
 impl Tuning {
@@ -70,6 +74,7 @@ impl Tuning {
             is_kick: false,
             prepare: None,
             fresh_generations: u64::MAX,
+            verdict_factor: 1,
         }
     }
 }
@@ -117,11 +122,16 @@ impl Task {
             measures,
             default_episodes,
             robots: 1,
+            yields_name: false,
             play,
             tuning: None,
             learned_tuning: None,
             training: None,
         }
+    }
+
+    pub fn yielding_name(self) -> Self {
+        Self { yields_name: true, ..self }
     }
 
     pub fn tuned(self, tuning: Tuning) -> Self {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rabona_kinematics::RobotType;
 
 use super::policy::POLICY_EXTENSION;
+use super::repertoire::{APPROACH, LOCOMOTION};
 use crate::document::{FileError, Place};
 
 /// Folders that are not read are searched this deep for motion files to warn of.
@@ -28,7 +29,7 @@ impl Listing {
             return Err(Place::file(root.display())
                 .error("no motions (*.toml or *.safetensors) here, or in type0 to type4 below"));
         }
-        listing.files.sort_by_key(|(only, path)| (is_policy(path), only.map(RobotType::index)));
+        listing.files.sort_by_key(|(only, path)| (rank(path), only.map(RobotType::index)));
         Ok(listing)
     }
 
@@ -74,6 +75,16 @@ pub fn folder_type(folder: &Path) -> Option<RobotType> {
 pub fn motion_name(path: &Path) -> Option<String> {
     let name = path.file_stem()?.to_str()?.to_lowercase();
     ((has_extension(path, "toml") || is_policy(path)) && !name.starts_with('.')).then_some(name)
+}
+
+/// The order in which a folder's files apply, so that none displaces a policy beside it.
+pub fn rank(path: &Path) -> u8 {
+    match motion_name(path).as_deref() {
+        _ if !is_policy(path) => 0,
+        Some(LOCOMOTION) => 1,
+        Some(APPROACH) => 3,
+        _ => 2,
+    }
 }
 
 pub fn is_policy(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, include_dir};
 use rabona_kinematics::RobotType;
 
-use super::folder::{Listing, folder_type, is_policy, motion_name};
+use super::folder::{Listing, folder_type, is_policy, motion_name, rank};
 use super::policy::Policy;
 use super::repertoire::{KICK, Repertoire};
 use super::warning::{Cause, Warning};
@@ -44,7 +44,7 @@ impl Motions {
         let mut motions = Self { repertoires, warnings: Vec::new() };
         for folder in [&SHIPPED].into_iter().chain(SHIPPED.dirs()) {
             let (only, mut files) = (folder_type(folder.path()), Vec::from_iter(folder.files()));
-            files.sort_by_key(|file| is_policy(file.path()));
+            files.sort_by_key(|file| rank(file.path()));
             for file in files {
                 let Some(name) = motion_name(file.path()) else { continue };
                 let place = Place::file(Path::new("motions").join(file.path()).display());
@@ -180,7 +180,7 @@ impl Motions {
         policy.ensure_name(name, place)?;
         let repertoire = Arc::make_mut(&mut self.repertoires[policy.robot_type.index()]);
         repertoire.policy_sources.insert(name.to_owned(), place.clone());
-        repertoire.policies.insert(name.to_owned(), policy.into());
+        repertoire.add_policy(name, policy);
         Ok(())
     }
 

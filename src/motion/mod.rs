@@ -26,10 +26,11 @@ pub use keyframes::Motion;
 pub use library::Motions;
 pub(crate) use observation::{FARTHEST_WAY, Limbs, Observation, PolicyCommand};
 pub(crate) use playback::Playback;
-pub(crate) use policy::{Flight, Policy};
+pub(crate) use policy::{Flight, Mobility, Policy};
 pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
-    BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, SPRINT, WALK,
+    APPROACH, BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, LOCOMOTION,
+    SPRINT, STANCE_WALK, WALK,
 };
 pub(crate) use residual::Action;
 pub(crate) use stepper::Stepper;

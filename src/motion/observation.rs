@@ -35,6 +35,9 @@ pub struct PolicyCommand {
     pub amount: f64,
     /// The ball's wanted direction, relative to the heading. Without it, the ball's inputs are zero.
     pub aim: Option<f64>,
+    /// If set, the ball is observed on the ground and at no more than this speed, in m/s. A policy
+    /// that never saw it fly would otherwise fall before it can hand over.
+    pub fastest_ball: Option<f64>,
 }
 
 /// The joints as they will be when the next command takes effect.
@@ -85,8 +88,12 @@ pub fn observe(
         let velocity = here.to_local(here.position + ball.velocity().xy());
         values.extend(planar(position.capped(FARTHEST_BALL)));
         values.extend(planar(position).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)));
-        values.push(ball.height().clamp(0.0, 0.3));
-        values.extend(planar(velocity.capped(5.0)));
+        let (height, fastest) = match command.fastest_ball {
+            Some(speed) => (world.pitch().ball_radius, speed),
+            None => (ball.height().clamp(0.0, 0.3), 5.0),
+        };
+        values.push(height);
+        values.extend(planar(velocity.capped(fastest)));
         values.extend([aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)]);
     }
     std::array::from_fn(|index| values.get(index).map_or(0.0, |&value| value as f32))

@@ -82,9 +82,14 @@ impl Playback {
 
     /// Sets the next cycle's targets. Those of the head are left alone, unless the motion names it.
     pub fn advance(&mut self, targets: &mut Joints<f64>) {
+        self.advance_at(1.0, targets);
+    }
+
+    /// The same with the keyframes played so many times as fast.
+    pub fn advance_at(&mut self, tempo: f64, targets: &mut Joints<f64>) {
         let overruns = self.motion.interpolation == Interpolation::Overrun;
         let length = |seconds: f64| if overruns { whole_cycles(seconds) } else { seconds };
-        self.seconds += CYCLE;
+        self.seconds += CYCLE * tempo;
         while let [current, _, ..] = &self.motion.keyframes[self.keyframe..]
             && self.seconds > length(current.seconds) + TIME_TOLERANCE
         {

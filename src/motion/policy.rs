@@ -15,6 +15,8 @@ pub const POLICY_EXTENSION: &str = "safetensors";
 /// A file gets the first version that can hold it, so that older releases play what they can.
 const VERSIONS: [&str; 2] = ["1", "2"];
 const JOINT_TARGETS: &str = "joints";
+const DIRECT: &str = "direct";
+const LOW: &str = "low";
 const MAX_FILE_MEBIBYTES: u64 = 16;
 
 /// A kick's median result. Lengths are in metres.
@@ -22,6 +24,8 @@ const MAX_FILE_MEBIBYTES: u64 = 16;
 pub struct Flight {
     /// The distance that a learned kick was asked for.
     pub request: f64,
+    /// Whether it was asked to stay below the crossbar.
+    pub is_low: bool,
     pub distance: f64,
     /// By how much the direction is off, in radians.
     pub spread: f64,
@@ -30,12 +34,33 @@ pub struct Flight {
     pub high_until: f64,
 }
 
+/// What a gait has been measured to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mobility {
+    /// Flat out, in m/s.
+    pub speed: f64,
+    /// The mean deceleration from that speed to rest, in m/s².
+    pub braking: f64,
+    /// On the spot, in rad/s.
+    pub turning: f64,
+}
+
+impl Default for Mobility {
+    /// Assumed for a gait that is still in training.
+    fn default() -> Self {
+        Self { speed: 3.2, braking: 4.0, turning: 5.0 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
     pub robot_type: RobotType,
     pub actor: Actor,
     /// Whether its outputs are joint targets, and not residuals on a base motion.
     pub drives_joints: bool,
+    /// Whether it takes its commands as they are given. For a kick, that means from a run.
+    pub is_direct: bool,
+    pub mobility: Option<Mobility>,
     /// A kick's base motion. It is a copy of its own, so that tuning `kick.toml` cannot spoil it.
     pub motion: Option<Arc<Motion>>,
     /// A kick's measured flights, from the shortest request to the longest.
@@ -45,6 +70,21 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// A residual policy of which nothing has been measured.
+    #[cfg(feature = "lab")]
+    pub fn new(robot_type: RobotType, actor: Actor) -> Self {
+        Self {
+            robot_type,
+            actor,
+            drives_joints: false,
+            is_direct: false,
+            mobility: None,
+            motion: None,
+            flights: Vec::new(),
+            made_by: String::new(),
+        }
+    }
+
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::parse(&Place::file(path.display()), &read_bytes(path, MAX_FILE_MEBIBYTES)?)
     }
@@ -75,6 +115,14 @@ impl Policy {
         }
         let flights = parse_flights(&notes)
             .ok_or_else(|| place.error("each line of its `flights` must be five numbers"))?;
+        let bad_mobility = || place.error("its `mobility` must be three positive numbers");
+        let mobility = notes.get("mobility").map(|text| parse_mobility(text));
+        let mobility = mobility.map(|parsed| parsed.ok_or_else(bad_mobility)).transpose()?;
+        let is_direct = match notes.get("command").map(String::as_str) {
+            None | Some("adapted") => false,
+            Some(DIRECT) => true,
+            Some(_) => return Err(place.error("its `command` must be `adapted` or `direct`")),
+        };
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
         let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
         let drives_joints = match notes.get("action").map(String::as_str) {
@@ -82,7 +130,7 @@ impl Policy {
             Some(JOINT_TARGETS) => true,
             Some(_) => return Err(place.error("its `action` must be `residual` or `joints`")),
         };
-        Ok(Self { robot_type, actor, drives_joints, motion, flights, made_by })
+        Ok(Self { robot_type, actor, drives_joints, is_direct, mobility, motion, flights, made_by })
     }
 
     pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
@@ -100,10 +148,12 @@ impl Policy {
     #[cfg(feature = "lab")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let flights = self.flights.iter().map(|flight| {
-            let Flight { request, distance, spread, high_from, high_until } = flight;
-            format!("{request} {distance} {:.2} {high_from} {high_until}\n", spread.to_degrees())
+            let Flight { request, is_low, distance, spread, high_from, high_until } = *flight;
+            let (spread, low) = (spread.to_degrees(), if is_low { LOW } else { "" });
+            let line = format!("{request} {distance} {spread:.2} {high_from} {high_until} {low}");
+            line.trim_end().to_owned() + "\n"
         });
-        let needs_version_2 = self.drives_joints || self.actor.is_foreign();
+        let needs_version_2 = self.drives_joints || self.is_direct || self.actor.is_foreign();
         let notes = [
             ("version", VERSIONS[usize::from(needs_version_2)].to_owned()),
             ("robot_type", self.robot_type.to_string()),
@@ -113,17 +163,32 @@ impl Policy {
         ];
         let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
         let action = self.drives_joints.then(|| ("action", JOINT_TARGETS.to_owned()));
-        let notes = notes.into_iter().chain(motion).chain(action);
+        let command = self.is_direct.then(|| ("command", DIRECT.to_owned()));
+        let mobility = self.mobility.map(|Mobility { speed, braking, turning }| {
+            ("mobility", format!("{speed:.2} {braking:.2} {turning:.2}"))
+        });
+        let notes =
+            notes.into_iter().chain([motion, action, command, mobility].into_iter().flatten());
         self.actor.to_safetensors(&notes.map(|(key, text)| (key.to_owned(), text)).collect())
     }
 }
 
+fn parse_numbers<const COUNT: usize>(line: &str) -> Option<[f64; COUNT]> {
+    let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+    line.split_whitespace().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn parse_mobility(text: &str) -> Option<Mobility> {
+    let [speed, braking, turning] = parse_numbers(text)?;
+    (speed.min(braking).min(turning) > 0.0).then_some(Mobility { speed, braking, turning })
+}
+
 fn parse_flights(notes: &Notes) -> Option<Vec<Flight>> {
     let flight = |line: &str| {
-        let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
-        let numbers: Vec<_> = line.split_whitespace().map(number).collect::<Option<_>>()?;
-        let [request, distance, spread, high_from, high_until] = numbers.try_into().ok()?;
-        Some(Flight { request, distance, spread: spread.to_radians(), high_from, high_until })
+        let [request, distance, spread, high_from, high_until] =
+            parse_numbers(line.strip_suffix(LOW).unwrap_or(line))?;
+        let (is_low, spread) = (line.ends_with(LOW), spread.to_radians());
+        Some(Flight { request, is_low, distance, spread, high_from, high_until })
     };
     notes.get("flights").into_iter().flat_map(|text| text.lines()).map(flight).collect()
 }

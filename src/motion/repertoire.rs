@@ -18,8 +18,16 @@ pub const GET_UP_SIDE: &str = "get_up_side";
 pub const KICK: &str = "kick";
 pub const SPRINT: &str = "sprint";
 pub const DRIBBLE: &str = "dribble";
+/// The gait for all speeds. It stands in for whichever of `walk` and `sprint` has no policy.
+pub const LOCOMOTION: &str = "locomotion";
+/// The last steps to a kick in stride.
+pub const APPROACH: &str = "approach";
+/// The walk that `locomotion` has displaced. It still makes the last steps to a kick from a stance.
+pub const STANCE_WALK: &str = "stance_walk";
 /// The file with a type's own values for the `[skills]` of a team file.
 pub const SKILLS: &str = "skills";
+/// The skills that hand over to each other between two steps.
+const STEPPING_SKILLS: [&str; 7] = [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, STANCE_WALK];
 
 /// The motions of one robot type.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,31 +83,94 @@ impl Repertoire {
         repertoire
     }
 
-    #[cfg(feature = "lab")]
-    pub(crate) fn has_learned_gait(&self) -> bool {
-        self.policies.contains_key(WALK) || self.policies.contains_key(SPRINT)
+    /// The policy of this name, if it takes direct commands. Any other `locomotion` or `approach`
+    /// is a user's own skill.
+    pub(crate) fn direct_policy(&self, name: &str) -> Option<&Policy> {
+        self.policies.get(name).map(Arc::as_ref).filter(|policy| policy.is_direct)
     }
 
-    /// The same with a policy in place of any of that name.
+    /// The name of the policy that plays a skill.
+    pub(crate) fn policy_for<'a>(&self, skill: &'a str) -> Option<&'a str> {
+        if self.policies.contains_key(skill) {
+            return Some(skill);
+        }
+        let is_gait = [WALK, SPRINT].contains(&skill);
+        (is_gait && self.direct_policy(LOCOMOTION).is_some()).then_some(LOCOMOTION)
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn has_learned_gait(&self) -> bool {
+        self.policy_for(WALK).or(self.policy_for(SPRINT)).is_some()
+    }
+
+    /// Whether a policy that is trained among these motions gets direct commands.
+    #[cfg(feature = "lab")]
+    pub(crate) fn trains_directly(&self, name: &str) -> bool {
+        [LOCOMOTION, APPROACH].contains(&name)
+            || name == KICK && self.direct_policy(APPROACH).is_some()
+            || name == DRIBBLE && self.direct_policy(LOCOMOTION).is_some()
+    }
+
+    /// The keyframes under a kick: those of the learned kick, or else `kick.toml`.
+    #[cfg(feature = "lab")]
+    pub(crate) fn base_motion(&self, skill: &str) -> Option<Arc<Motion>> {
+        let learned = || self.policies.get(KICK)?.motion.clone();
+        (skill == KICK).then(|| learned().unwrap_or_else(|| self.shipped(KICK).clone()))
+    }
+
+    /// The same with a policy in place of those that it replaces.
     #[cfg(feature = "lab")]
     pub(crate) fn with_policy(&self, name: &str, policy: Policy) -> Self {
         let mut repertoire = self.clone();
-        repertoire.policies.insert(name.to_owned(), policy.into());
+        repertoire.add_policy(name, policy);
         repertoire
+    }
+
+    pub(super) fn add_policy(&mut self, name: &str, policy: Policy) {
+        match (name, policy.is_direct) {
+            (LOCOMOTION, true) => {
+                let walk = self.policies.get(WALK).cloned();
+                self.policies.extend(walk.map(|walk| (STANCE_WALK.to_owned(), walk)));
+                self.remove_policies(&[WALK, SPRINT]);
+            }
+            // Such a kick starts from a stance, which the gait walks up to.
+            (KICK, false) => self.remove_policies(&[APPROACH]),
+            _ => {}
+        }
+        self.policies.insert(name.to_owned(), policy.into());
     }
 
     /// The names of the policies that play here, and not with `other`.
     pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
-        self.policies.keys().filter(|name| !other.policies.contains_key(*name)).cloned().collect()
+        let names = self.policies.keys().filter(|name| *name != STANCE_WALK);
+        names.filter(|name| !other.policies.contains_key(*name)).cloned().collect()
     }
 
-    /// Drops the policy that a TOML file named `by` replaces. The sprint, the dribble and the kick
-    /// hand over to the learned walk, so they cannot play without it.
+    /// Drops the policies that a TOML file named `by` replaces. The others of our skills hand over
+    /// to the learned walk, so they cannot play without it.
     fn displace_policies(&mut self, by: &str) {
-        let is_displaced =
-            |name: &str| name == by || by == WALK && [SPRINT, DRIBBLE, KICK].contains(&name);
-        self.policies.retain(|name, _| !is_displaced(name));
-        self.policy_sources.retain(|name, _| !is_displaced(name));
+        match by {
+            WALK => self.remove_policies(&STEPPING_SKILLS),
+            KICK => self.remove_policies(&[KICK, APPROACH]),
+            // A user's keyframe motion may have the name of one of these, and is no gait.
+            LOCOMOTION | APPROACH if self.direct_policy(by).is_some() => {}
+            _ => self.remove_policies(&[by]),
+        }
+    }
+
+    fn remove_policies(&mut self, names: &[&str]) {
+        for &name in names {
+            if !self.is_own_skill(name) {
+                self.policies.remove(name);
+                self.policy_sources.remove(name);
+            }
+        }
+    }
+
+    /// Whether this is the name of one of our newer skills, and a user's own policy has it.
+    pub(crate) fn is_own_skill(&self, name: &str) -> bool {
+        [LOCOMOTION, APPROACH].contains(&name)
+            && self.policies.get(name).is_some_and(|policy| !policy.is_direct)
     }
 
     /// One of the motions that ship for every type.
@@ -123,7 +194,10 @@ impl Repertoire {
         hasher.update(format!("{:?} {:?}", self.to_files(), self.parameters.values()).as_bytes());
         for (name, policy) in &self.policies {
             let motion = policy.motion.as_ref().map(|motion| motion.to_toml());
-            hasher.update(format!("{name} {motion:?} {:?}", policy.flights).as_bytes());
+            let Policy { flights, is_direct, mobility, .. } = &**policy;
+            hasher.update(
+                format!("{name} {motion:?} {flights:?} {is_direct} {mobility:?}").as_bytes(),
+            );
             // A file's notes come in no fixed order, unlike these.
             hasher.update(&serde_json::to_vec(&policy.actor).unwrap_or_default());
         }
@@ -160,9 +234,14 @@ impl Repertoire {
 impl Policy {
     /// Refuses a policy that cannot play under this name.
     pub fn ensure_name(&self, name: &str, place: &Place) -> Result<(), FileError> {
-        if self.drives_joints && [WALK, SPRINT, DRIBBLE, KICK].contains(&name) {
+        if self.drives_joints && (self.is_direct || [WALK, SPRINT, DRIBBLE, KICK].contains(&name)) {
             return Err(place.error(format!(
                 "`{name}` hands over to other skills between two steps, so its actions must be residuals"
+            )));
+        }
+        if self.is_direct && ![LOCOMOTION, APPROACH, KICK, DRIBBLE].contains(&name) {
+            return Err(place.error(format!(
+                "it takes direct commands, so it must be named `{LOCOMOTION}`, `{APPROACH}`, `{KICK}` or `{DRIBBLE}`"
             )));
         }
         if (name == KICK) != self.motion.as_ref().is_some_and(|motion| motion.approach.is_some()) {

@@ -4,9 +4,10 @@
 //! every number here, so none may change without a new version of the format.
 
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::sync::LazyLock;
 
-use nalgebra::{UnitQuaternion, vector};
-use rabona_kinematics::{BodySide, Joint, Joints, Model, Transform, Vec3};
+use nalgebra::{UnitQuaternion, Vector3, vector};
+use rabona_kinematics::{BodySide, Joint, Joints, Model, RobotType, Transform, Vec3};
 use rabona_protocol::CYCLE;
 
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
@@ -50,9 +51,9 @@ impl Stepper {
     }
 
     /// Moves the arms' and legs' targets on from the present angles, by one cycle.
-    pub fn advance(&mut self, model: &Model, action: &Action, targets: &mut Joints<f64>) {
+    pub fn advance(&mut self, robot_type: RobotType, action: &Action, targets: &mut Joints<f64>) {
         self.phase += CYCLE / STEP_SECONDS * tempo(action);
-        let (pose, residuals) = (self.pose(model), residuals(action, self.swinging));
+        let (pose, residuals) = (self.pose(robot_type), residuals(action, self.swinging));
         for joint in moved_joints() {
             targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
         }
@@ -72,21 +73,35 @@ impl Stepper {
         }
     }
 
-    fn pose(&self, model: &Model) -> Joints<f64> {
-        let mut angles = Joints::default();
-        for side in BodySide::BOTH {
-            let rise =
-                if side == self.swinging { LIFT * (PI * self.phase).sin().max(0.0) } else { 0.0 };
-            let sole = model.hip(side).raw()
-                + vector![-FEET_BEHIND, 0.0, CROUCH + rise - model.leg_length()];
-            let rotation = UnitQuaternion::from_euler_angles(0.0, 0.0, side.sign() * TOE_OUT);
-            model
-                .solve_leg(side, &Transform::new(Vec3::from_raw(sole), rotation))
-                .apply(&mut angles);
-            angles[Joint::LeftToe.on(side)] = 0.1;
-            angles[Joint::LeftShoulderPitch.on(side)] = -1.2;
-            angles[Joint::LeftShoulderYaw.on(side)] = side.sign() * 0.35;
-        }
+    fn pose(&self, robot_type: RobotType) -> Joints<f64> {
+        static STANDING: LazyLock<[Joints<f64>; 5]> =
+            LazyLock::new(|| RobotType::ALL.map(|each| standing_pose(each.model())));
+        let mut angles = STANDING[robot_type.index()];
+        place_foot(
+            robot_type.model(),
+            self.swinging,
+            LIFT * (PI * self.phase).sin().max(0.0),
+            &mut angles,
+        );
         angles
     }
+}
+
+fn standing_pose(model: &Model) -> Joints<f64> {
+    let mut angles = Joints::default();
+    for side in BodySide::BOTH {
+        place_foot(model, side, 0.0, &mut angles);
+        angles[Joint::LeftShoulderPitch.on(side)] = -1.2;
+        angles[Joint::LeftShoulderYaw.on(side)] = side.sign() * 0.35;
+    }
+    angles
+}
+
+/// Sets a leg's angles, with its sole so many metres above the ground.
+fn place_foot(model: &Model, side: BodySide, rise: f64, angles: &mut Joints<f64>) {
+    let sole =
+        model.hip(side).raw() + vector![-FEET_BEHIND, 0.0, CROUCH + rise - model.leg_length()];
+    let rotation = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), side.sign() * TOE_OUT);
+    model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), rotation)).apply(angles);
+    angles[Joint::LeftToe.on(side)] = 0.1;
 }

@@ -6,7 +6,7 @@ use rabona_kinematics::{BodySide, Joints, Model};
 use rabona_protocol::CYCLE;
 
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
-use super::residual::{Action, RESPONSE, residuals};
+use super::residual::{Action, RESPONSE, residuals, tempo};
 use super::{Motion, Playback, Stepper};
 use crate::world::World;
 
@@ -17,6 +17,8 @@ pub struct Swing {
     /// From 0 to 1 over the motion.
     phase: f64,
     phase_per_cycle: f64,
+    /// Whether the policy sets the tempo, as that of a kick in stride does.
+    has_tempo: bool,
     residuals: Joints<f64>,
 }
 
@@ -25,6 +27,7 @@ impl Swing {
     pub fn new(
         model: &'static Model,
         motion: Arc<Motion>,
+        has_tempo: bool,
         foot: BodySide,
         angles: &Joints<f64>,
     ) -> Self {
@@ -32,6 +35,7 @@ impl Swing {
             phase: 0.0,
             phase_per_cycle: CYCLE / motion.seconds(),
             playback: Playback::new(model, motion, foot == BodySide::Left, angles),
+            has_tempo,
             foot,
             residuals: Joints::default(),
         }
@@ -47,8 +51,9 @@ impl Swing {
     }
 
     pub fn advance(&mut self, action: &Action, targets: &mut Joints<f64>) {
-        self.phase += self.phase_per_cycle;
-        self.playback.advance(targets);
+        let tempo = if self.has_tempo { tempo(action) } else { 1.0 };
+        self.phase += self.phase_per_cycle * tempo;
+        self.playback.advance_at(tempo, targets);
         let wanted = residuals(action, self.foot);
         for joint in moved_joints() {
             self.residuals[joint] += RESPONSE * (wanted[joint] - self.residuals[joint]);

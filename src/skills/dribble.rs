@@ -2,29 +2,45 @@
 
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
+use super::Skills;
 use super::go_to::Route;
+use super::locomotion::LocomotionTarget;
 use super::parameters::{DribbleParameters, SkillParameters};
+use crate::motion::DRIBBLE;
 use crate::world::World;
 
 /// The way ends this far past the ball, so that the gait does not brake for it. In metres.
 const FOLLOW_THROUGH: f64 = 1.5;
+/// The learned dribble hands back this much farther from the ball than it takes over, in metres.
+const ENTRY_HYSTERESIS: f64 = 0.5;
 
-/// Whether the learned dribble can play the ball from here. The walk is better at going round it.
-pub fn is_in_reach(
-    world: &World,
-    direction: f64,
-    is_dribbling: bool,
-    parameters: &DribbleParameters,
-) -> bool {
-    let (distance, bearing, angle) = match is_dribbling {
-        true => (parameters.stop_distance, parameters.stop_bearing, parameters.stop_angle),
-        false => (parameters.start_distance, parameters.start_bearing, parameters.start_angle),
-    };
-    let to_ball = world.ball().position() - world.pose().position;
-    to_ball.length() < distance
-        && wrap_angle(to_ball.angle() - world.pose().heading).abs() < bearing
-        && wrap_angle(to_ball.angle() - direction).abs() < angle
-        && (is_dribbling || world.velocity().length() < parameters.start_speed)
+impl Skills {
+    /// Whether the learned dribble is to make the next step. The gait is better at going round the ball.
+    pub(super) fn wants_dribble(
+        &self,
+        direction: f64,
+        target: Option<LocomotionTarget>,
+        world: &World,
+    ) -> bool {
+        let SkillParameters { dribble: it, adapter, .. } = &self.repertoire.parameters;
+        let is_dribbling = self.is_running(DRIBBLE);
+        if self.repertoire.direct_policy(DRIBBLE).is_none() {
+            return self.has_learned(DRIBBLE)
+                && adapter.dribble.suits_dribble(direction, is_dribbling, target, world);
+        }
+        let to_ball = world.ball().position() - world.pose().position;
+        let off = |angle: f64| wrap_angle(to_ball.angle() - angle).abs();
+        match is_dribbling {
+            true => {
+                to_ball.length() < it.entry_distance + ENTRY_HYSTERESIS
+                    && off(direction) < it.exit_angle
+            }
+            false => {
+                to_ball.length() < it.entry_distance
+                    && off(direction).max(off(world.pose().heading)) < it.entry_angle
+            }
+        }
+    }
 }
 
 pub fn route(world: &World, direction: f64, speed: f64, parameters: &SkillParameters) -> Route {

@@ -1,5 +1,6 @@
 //! Carries an order out, one cycle at a time.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
@@ -8,9 +9,10 @@ use rabona_protocol::Command;
 use super::avoidance::{Destination, safe_pace};
 use super::go_to::Route;
 use super::locomotion::LocomotionTarget;
+use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, dribble};
-use crate::motion::{Action, Gait, Limbs, Motion, Observation, Playback};
+use crate::motion::{Action, DRIBBLE, Gait, Limbs, Motion, Observation, Playback};
 use crate::world::{Posture, World};
 
 /// A beam is repeated for this long, while the joints move to the standing pose.
@@ -83,7 +85,7 @@ impl Skills {
                     locomotion.map(|target| target.twist(&self.repertoire.gait, gait.twist()));
                 gait.advance(&self.repertoire.gait, twist, world, &mut targets)
             }
-            Activity::Learned(runner) => runner.apply(action, self.model, &mut targets),
+            Activity::Learned(runner) => runner.apply(action, world.robot_type(), &mut targets),
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
             }
@@ -191,7 +193,7 @@ impl Skills {
             }
             _ => return,
         };
-        let parameters = &self.repertoire.parameters.kick;
+        let parameters = &self.repertoire.parameters;
         let is_ready = |&foot: &BodySide| {
             self.kicker.is_ready(&kick, direction, foot, velocity, world, parameters)
         };
@@ -219,6 +221,7 @@ impl Skills {
         let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
         let is_for_ball = matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
         let speed = if is_for_ball { self.top_speed() } else { 0.0 };
+        let is_adapted = self.has_adapted_gait() || self.mobility().is_none();
         let parameters = &self.repertoire.parameters;
         let go_to = |pose| {
             Route::to(here, pose).past_obstacles(world, Destination::Place, &parameters.avoidance)
@@ -226,7 +229,8 @@ impl Skills {
         let route = match &mut self.order {
             Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
             Order::Walk { twist, integrator } => {
-                integrator.update(*twist, turned, world.velocity(), parameters.gait.velocity_gain);
+                let gain = if is_adapted { parameters.adapter.gait.velocity_gain } else { 0.0 };
+                integrator.update(*twist, turned, world.velocity(), gain);
                 return Some(LocomotionTarget::Velocity { twist: *twist, integrator: *integrator });
             }
             Order::Sprint { heading } => {
@@ -260,9 +264,38 @@ impl Skills {
         }
         let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
         let room = if has_end { way } else { way.min(to_ball) };
-        let limit = parameters.gait.stoppable_pace(room).min(self.speed_limit);
+        let limit = self
+            .pace_within(room, route.turn, is_adapted)
+            .min(self.speed_limit)
+            .min(parameters.gait.route_pace);
         let destination = if has_end { Destination::Place } else { Destination::Ball };
         let pace = safe_pace(&route, limit, world, destination, &parameters.avoidance);
         Some(LocomotionTarget::Along { route, pace })
+    }
+
+    /// The highest pace with `room` metres and `turn` radians left to the end of the way, or to the ball.
+    fn pace_within(&self, room: f64, turn: f64, is_adapted: bool) -> f64 {
+        let SkillParameters { gait, kick: kicking, dribble, adapter, .. } =
+            &self.repertoire.parameters;
+        let mobility = self.mobility().unwrap_or_default();
+        let slowing_to = |pace, distance| {
+            let pace = gait.braking_pace(mobility, room - distance, pace);
+            if is_adapted { pace.min(adapter.gait.sprint_route_pace) } else { pace }
+        };
+        match self.order {
+            Order::Kick { kick, .. } if kick.is_in_stride() => {
+                // Beyond a right angle the robot has to go round the ball, and would overshoot.
+                let share = (FRAC_PI_2 / turn.abs()).min(1.0);
+                slowing_to(share * kicking.approach_pace, kicking.approach_distance)
+            }
+            Order::Dribble { .. } if self.repertoire.direct_policy(DRIBBLE).is_some() => {
+                match self.is_running(DRIBBLE) {
+                    true => f64::INFINITY,
+                    false => slowing_to(dribble.entry_pace, dribble.entry_distance),
+                }
+            }
+            _ if is_adapted => adapter.gait.stoppable_pace(room, gait),
+            _ => slowing_to(0.0, gait.stopping_margin).max(gait.walk_pace),
+        }
     }
 }

@@ -79,7 +79,7 @@ impl Skills {
         }
         let command = match self.order {
             Order::Kick { kick, direction } => {
-                self.kick_or_approach(kick.request(), direction, world)
+                self.kick_or_approach(kick.request().distance, direction, world)
             }
             Order::Dribble { direction } => {
                 self.kick_or_approach(DRIBBLE_DISTANCE, direction, world)

@@ -7,8 +7,8 @@ use rabona_kinematics::{BodySide, Pose, Vec2, Vec3};
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
-use super::parameters::{KickParameters, SkillParameters};
-use crate::motion::{Approach, Flight, KICK, Motion, Repertoire};
+use super::parameters::SkillParameters;
+use crate::motion::{APPROACH, Approach, Flight, KICK, Motion, Repertoire};
 use crate::world::World;
 
 /// Within this distance of the ball the choice of foot is final, in metres.
@@ -23,26 +23,52 @@ const AIRBORNE_BALL: f64 = 2.0;
 const ROLL_SECONDS: f64 = 0.7;
 /// From the start of a kick until the foot meets the ball.
 const SWING_SECONDS: f64 = 0.26;
-/// The usual speed of the last steps to a stance, in m/s.
+/// The usual speed of the last steps to a stance, and to a kick in stride, in m/s.
 const STEPPING_SPEED: f64 = 0.8;
+const STRIDING_SPEED: f64 = 1.4;
 /// A robot waits for the ball at its interception point if that is this far from where it could
 /// first be kicked, in metres.
 const INTERCEPTION_GAIN: f64 = 1.5;
 
-/// The shortest and the longest distance that a learned kick is asked for, in metres.
-pub const KICK_REQUESTS: [f64; 2] = [3.0, 18.0];
 /// The learned kick's stance is judged where the robot will be this much later.
 const LEARNED_LEAD_SECONDS: f64 = 0.1;
-/// A kick that is this much shorter than the longest gets the widest tolerances, in metres.
-const SHORT_KICK_MARGIN: f64 = 10.0;
 
 /// The share of its tolerances that a careful kick keeps.
 const CAREFUL_SHARE: f64 = 0.3;
+const CAREFUL_SHARE_IN_STRIDE: f64 = 0.5;
+
+/// What a learned kick is asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KickRequest {
+    /// In metres.
+    pub distance: f64,
+    /// Whether the ball is to stay below the crossbar. Only a kick in stride heeds it.
+    pub is_low: bool,
+}
+
+impl KickRequest {
+    pub const SHORTEST: f64 = 3.0;
+    pub(super) const LONGEST_FROM_STANCE: f64 = 18.0;
+    const LONGEST_IN_STRIDE: f64 = 22.0;
+
+    /// The longest distance that the robot's learned kick is trained for.
+    pub fn longest(repertoire: &Repertoire) -> f64 {
+        match repertoire.direct_policy(KICK) {
+            Some(_) => Self::LONGEST_IN_STRIDE,
+            None => Self::LONGEST_FROM_STANCE,
+        }
+    }
+
+    /// The height that the ball should not exceed, in metres.
+    pub fn height_limit(self) -> f64 {
+        if self.is_low { 0.6 } else { 4.0 }
+    }
+}
 
 /// Factors on the tolerances of a stance.
-struct Slack {
-    position: f64,
-    heading_and_speed: f64,
+pub struct Slack {
+    pub position: f64,
+    pub heading_and_speed: f64,
 }
 
 /// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
@@ -50,6 +76,8 @@ struct Slack {
 pub struct Kick {
     /// A keyframe motion's index in the repertoire. The learned kick has none.
     index: Option<usize>,
+    /// Whether the approach policy leads to it, out of a run.
+    is_in_stride: bool,
     approach: Approach,
     flight: Flight,
 }
@@ -66,24 +94,30 @@ impl Kick {
 
     /// A kick that the fat proxy carries out.
     pub(super) fn of_flight(flight: Flight) -> Self {
-        Self { index: None, approach: Approach::default(), flight }
+        Self { index: None, is_in_stride: false, approach: Approach::default(), flight }
     }
 
     fn keyframed(index: usize, approach: Approach) -> Self {
         let Approach { distance, spread, high_from, high_until, .. } = approach;
-        let flight = Flight { request: distance, distance, spread, high_from, high_until };
-        Self { index: Some(index), approach, flight }
+        let flight =
+            Flight { request: distance, is_low: false, distance, spread, high_from, high_until };
+        Self { index: Some(index), is_in_stride: false, approach, flight }
     }
 
     fn learned(repertoire: &Repertoire, flight: Flight) -> Option<Self> {
         let approach = repertoire.policies.get(KICK)?.motion.as_ref()?.approach?;
-        let KickParameters {
-            tolerance_ahead,
-            tolerance_aside,
-            tolerance_heading,
-            tolerance_speed,
-            ..
-        } = repertoire.parameters.kick;
+        let (kick, stance) = (&repertoire.parameters.kick, &repertoire.parameters.adapter.kick);
+        let is_in_stride = repertoire.direct_policy(APPROACH).is_some();
+        let [tolerance_ahead, tolerance_aside, tolerance_heading, tolerance_speed] =
+            match is_in_stride {
+                true => [kick.stride_ahead, kick.stride_aside, kick.stride_heading, f64::INFINITY],
+                false => [
+                    stance.tolerance_ahead,
+                    stance.tolerance_aside,
+                    stance.tolerance_heading,
+                    stance.tolerance_speed,
+                ],
+            };
         let approach = Approach {
             tolerance_ahead,
             tolerance_aside,
@@ -91,19 +125,28 @@ impl Kick {
             tolerance_speed,
             ..approach
         };
-        Some(Self { index: None, approach, flight })
+        Some(Self { index: None, is_in_stride, approach, flight })
     }
 
     /// The learned kick over a distance, or else the one in `kick.toml`, which has only one.
     pub(super) fn over(repertoire: &Repertoire, distance: f64) -> Self {
-        let [shortest, longest] = KICK_REQUESTS;
-        let request = if distance < longest { distance.max(shortest) } else { longest };
-        Self::learned(repertoire, Flight { request, distance: request, ..Flight::default() })
-            .unwrap_or_else(|| {
-                let index =
-                    repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
-                Self::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default())
-            })
+        Self::on_request(repertoire, KickRequest { distance, is_low: false })
+    }
+
+    pub(crate) fn on_request(repertoire: &Repertoire, request: KickRequest) -> Self {
+        let (KickRequest { distance, is_low }, longest) =
+            (request, KickRequest::longest(repertoire));
+        let request =
+            if distance < longest { distance.max(KickRequest::SHORTEST) } else { longest };
+        Self::learned(
+            repertoire,
+            Flight { request, is_low, distance: request, ..Flight::default() },
+        )
+        .unwrap_or_else(|| {
+            let index =
+                repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
+            Self::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default())
+        })
     }
 
     /// The learned kick over a distance, or else the keyframe kick that comes nearest to it.
@@ -122,10 +165,11 @@ impl Kick {
     /// The same from a more exact stance, which takes longer to reach. It cuts the error in
     /// direction by a third.
     pub(crate) fn careful(mut self) -> Self {
+        let share = if self.is_in_stride { CAREFUL_SHARE_IN_STRIDE } else { CAREFUL_SHARE };
         let Approach { tolerance_ahead, tolerance_aside, tolerance_heading, .. } =
             &mut self.approach;
         for tolerance in [tolerance_ahead, tolerance_aside, tolerance_heading] {
-            *tolerance *= CAREFUL_SHARE;
+            *tolerance *= share;
         }
         self
     }
@@ -134,26 +178,29 @@ impl Kick {
         self.index.is_none()
     }
 
-    pub(super) fn request(self) -> f64 {
-        self.flight.request
+    pub(super) fn is_in_stride(self) -> bool {
+        self.is_in_stride
     }
 
-    fn fastest_ball(self, parameters: &KickParameters) -> f64 {
-        if self.is_learned() { parameters.rolling_ball } else { STILL_BALL }
+    pub(super) fn request(self) -> KickRequest {
+        KickRequest { distance: self.flight.request, is_low: self.flight.is_low }
     }
 
-    /// The tolerances widen for a short kick, and with the seconds spent at the ball.
-    fn slack(self, seconds: f64, parameters: &KickParameters) -> Slack {
-        let impatience = 1.0 + (seconds / parameters.patience - 1.0).clamp(0.0, 2.0);
-        if !self.is_learned() {
+    fn fastest_ball(self, parameters: &SkillParameters) -> f64 {
+        match (self.is_in_stride, self.is_learned()) {
+            (true, _) => parameters.kick.stride_rolling_ball,
+            (false, true) => parameters.adapter.kick.rolling_ball,
+            (false, false) => STILL_BALL,
+        }
+    }
+
+    /// The tolerances widen with the seconds spent at the ball.
+    fn slack(self, seconds: f64, parameters: &SkillParameters) -> Slack {
+        let impatience = 1.0 + (seconds / parameters.kick.patience - 1.0).clamp(0.0, 2.0);
+        if !self.is_learned() || self.is_in_stride {
             return Slack { position: impatience, heading_and_speed: impatience };
         }
-        let ([_, longest], least, most) =
-            (KICK_REQUESTS, parameters.long_kick_slack, parameters.short_kick_slack);
-        let ease = (longest - self.request()) / SHORT_KICK_MARGIN
-            + (seconds - parameters.hurry_after).max(0.0) / parameters.hurry_seconds;
-        let position = least + (most - least) * ease.min(1.0) + (impatience - most).max(0.0);
-        Slack { position, heading_and_speed: position.sqrt() }
+        parameters.adapter.kick.stance_slack(self.flight.request, seconds, impatience)
     }
 
     /// How far the ball usually goes, in metres.
@@ -164,6 +211,11 @@ impl Kick {
     /// By how much its direction is usually off, in radians.
     pub fn spread(self) -> f64 {
         self.flight.spread
+    }
+
+    /// Whether it is asked to keep the ball below the crossbar, however hard it is.
+    pub fn is_low(self) -> bool {
+        self.flight.is_low
     }
 
     /// Whether the ball is usually too high for the goal after so many metres.
@@ -195,7 +247,7 @@ impl Kicker {
         speed: f64,
         parameters: &SkillParameters,
     ) -> Route {
-        let ball = kickable_ball(kick, world, &parameters.kick);
+        let ball = kickable_ball(kick, world, parameters);
         let met = world.interception(speed).position;
         let ball = if met.distance(ball) > INTERCEPTION_GAIN { met } else { ball };
         let from_ball = world.pose().position - ball;
@@ -221,7 +273,7 @@ impl Kicker {
         foot: BodySide,
         velocity: Vec2<Ground>,
         world: &World,
-        parameters: &KickParameters,
+        parameters: &SkillParameters,
     ) -> bool {
         let (approach, ball, here) = (&kick.approach, world.ball(), world.pose());
         let lead = if kick.is_learned() { LEARNED_LEAD_SECONDS } else { 0.0 };
@@ -243,12 +295,13 @@ impl Kicker {
 }
 
 /// Where the ball will be at the first moment when it is slow enough and the robot can strike it.
-fn kickable_ball(kick: &Kick, world: &World, parameters: &KickParameters) -> Vec2<Field> {
+fn kickable_ball(kick: &Kick, world: &World, parameters: &SkillParameters) -> Vec2<Field> {
     let ball = world.ball();
     let steps = (world.pose().position.distance(ball.position()) - kick.approach.ball_ahead).abs();
     let slowing = ROLL_SECONDS * (ball.velocity().length() / kick.fastest_ball(parameters)).ln();
+    let speed = if kick.is_in_stride { STRIDING_SPEED } else { STEPPING_SPEED };
     match ball.velocity().length() < AIRBORNE_BALL {
-        true => ball_in(SWING_SECONDS + slowing.max(steps / STEPPING_SPEED), world),
+        true => ball_in(SWING_SECONDS + slowing.max(steps / speed), world),
         false => ball.destination(),
     }
 }

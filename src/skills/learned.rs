@@ -2,16 +2,29 @@
 
 use rabona_kinematics::{BodySide, Joints, wrap_angle};
 
+use super::kick::KickRequest;
 use super::locomotion::LocomotionTarget;
+use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
-use super::{Activity, Order, Skills, dribble};
-use crate::motion::{DRIBBLE, Gait, KICK, PolicyCommand, SPRINT, Swing, WALK};
+use super::{Activity, Order, Skills};
+use crate::motion::{
+    APPROACH, DRIBBLE, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT, STANCE_WALK, Swing,
+    WALK,
+};
 use crate::world::World;
 
 /// A keyframe kick is tuned to start from the IK gait, which takes over this far from the ball.
 const KEYFRAME_KICK_RANGE: f64 = 1.2;
 /// The walk observes the ball over the last so many metres to a kick.
 const WALK_UP_RANGE: f64 = 0.8;
+/// The approach policy hands back this much farther from the ball than it takes over, in metres,
+/// and for a ball that is this much faster or farther round, in m/s and radians.
+const APPROACH_HYSTERESIS: f64 = 0.8;
+/// The gait turns to a ball that is farther off the heading, in radians.
+const WIDEST_APPROACH: f64 = 1.4;
+/// The fastest balls that the approach and the dribble are trained on, in m/s.
+const FASTEST_APPROACHED_BALL: f64 = 1.3;
+const FASTEST_DRIBBLED_BALL: f64 = 4.0;
 /// A robot stands still after this many steps within its `rest_speed` and `rest_tilt`.
 const CALM_STEPS: u32 = 2;
 
@@ -53,7 +66,7 @@ impl Skills {
     pub(super) fn swing(
         &mut self,
         foot: BodySide,
-        distance: f64,
+        request: KickRequest,
         direction: f64,
         angles: &Joints<f64>,
     ) {
@@ -61,8 +74,17 @@ impl Skills {
         else {
             return;
         };
-        let base =
-            Base::Kick { swing: Swing::new(self.model, motion, foot, angles), distance, direction };
+        let base = Base::Kick {
+            swing: Swing::new(
+                self.model,
+                motion,
+                self.repertoire.direct_policy(KICK).is_some(),
+                foot,
+                angles,
+            ),
+            request,
+            direction,
+        };
         (self.order, self.activity) =
             (Order::Stand, Activity::Learned(PolicyRunner::new(KICK, base)));
     }
@@ -73,52 +95,76 @@ impl Skills {
         target: Option<LocomotionTarget>,
         world: &World,
     ) -> Option<&'static str> {
-        let parameters = &self.repertoire.parameters.dribble;
         let to_ball = world.pose().position.distance(world.ball().position());
-        let is_dribbling = self.runner().is_some_and(|runner| runner.name == DRIBBLE);
         let is_ik_stepping =
             matches!(&self.activity, Activity::Walking(gait) if gait.is_stepping());
+        // The IK gait starts stepping when it is pushed, and a learned gait recovers better.
+        let any_gait =
+            || (target.is_some() || is_ik_stepping).then(|| self.gait_policy(target, world))?;
         match self.order {
-            Order::Perform { name, .. } if name != KICK && self.has_learned(name) => Some(name),
-            Order::Kick { kick, .. } if !kick.is_learned() && to_ball < KEYFRAME_KICK_RANGE => None,
-            Order::Dribble { direction }
-                if self.has_learned(DRIBBLE)
-                    && dribble::is_in_reach(world, direction, is_dribbling, parameters)
-                    && target.is_some_and(|target| target.allows(parameters.least_pace)) =>
+            Order::Perform { name, .. }
+                if ![KICK, APPROACH].contains(&name) || self.repertoire.is_own_skill(name) =>
             {
+                self.repertoire.policy_for(name).or_else(any_gait)
+            }
+            Order::Kick { kick, .. }
+                if kick.is_in_stride() && self.wants_approach(target, world) =>
+            {
+                Some(APPROACH)
+            }
+            Order::Kick { kick, .. }
+                if kick.is_learned()
+                    && !kick.is_in_stride()
+                    && self.wants_stance_walk(target, world) =>
+            {
+                Some(STANCE_WALK)
+            }
+            Order::Kick { kick, .. } if !kick.is_learned() && to_ball < KEYFRAME_KICK_RANGE => None,
+            Order::Dribble { direction } if self.wants_dribble(direction, target, world) => {
                 Some(DRIBBLE)
             }
-            // The IK gait starts stepping when it is pushed, and a learned gait recovers better.
-            _ if target.is_some() || is_ik_stepping => self.gait_policy(target, world),
-            _ => None,
+            _ => any_gait(),
         }
     }
 
-    fn suits_sprint(&self, target: Option<LocomotionTarget>, is_sprinting: bool) -> bool {
-        let steering = &self.repertoire.parameters.gait;
-        target.is_some_and(|target| target.suits_sprint(is_sprinting, steering))
+    /// Whether the approach policy can lead to the ball from here.
+    fn wants_approach(&self, target: Option<LocomotionTarget>, world: &World) -> bool {
+        let (ball, range) = (world.ball(), self.repertoire.parameters.kick.approach_distance);
+        let way = target.and_then(LocomotionTarget::distance).unwrap_or(f64::INFINITY);
+        let margin = if self.is_running(APPROACH) { APPROACH_HYSTERESIS } else { 0.0 };
+        let to_ball = world.pose().to_local(ball.position());
+        way < range + margin
+            && to_ball.length() < range + APPROACH_HYSTERESIS
+            && to_ball.angle().abs() < WIDEST_APPROACH + margin
+            && ball.velocity().length() < FASTEST_APPROACHED_BALL + margin
     }
 
-    /// The walk or the sprint. A type that has only one of them uses it for both.
+    /// The gait for the next step. A type with only a walk or only a sprint uses it for both.
     fn gait_policy(&self, target: Option<LocomotionTarget>, world: &World) -> Option<&'static str> {
-        let (steering, velocity) = (&self.repertoire.parameters.gait, world.velocity());
-        let is_steady = || world.up().z() > steering.handover_tilt.cos();
-        // The walk does the turning, so that the two hand over only in a narrow range of states.
-        let sprints = match self.runner() {
-            Some(runner) if runner.name != WALK => {
-                self.suits_sprint(target, true)
-                    || velocity.length() > steering.handover_speed
-                    || runner.name == SPRINT && !is_steady()
-            }
-            _ => {
-                self.suits_sprint(target, false)
-                    && is_steady()
-                    && velocity.x() > -steering.rest_speed
-                    && velocity.y().abs() < steering.handover_drift
-            }
-        };
-        let names = if sprints { [SPRINT, WALK] } else { [WALK, SPRINT] };
-        names.into_iter().find(|name| self.has_learned(name))
+        let [walk, sprint] = [WALK, SPRINT].map(|skill| self.repertoire.policy_for(skill));
+        match walk != sprint && self.wants_sprint(target, world) {
+            true => sprint.or(walk),
+            false => walk.or(sprint),
+        }
+    }
+
+    /// What the gait for all speeds has been measured to do, if there is one.
+    pub(super) fn mobility(&self) -> Option<Mobility> {
+        Some(self.repertoire.direct_policy(LOCOMOTION)?.mobility.unwrap_or_default())
+    }
+
+    /// The command that leads to the target, or holds the pose at which the robot has arrived.
+    pub(super) fn gait_command(
+        &self,
+        target: Option<LocomotionTarget>,
+        pace: f64,
+        turning: f64,
+    ) -> PolicyCommand {
+        let arrived = self.route.filter(|_| self.has_arrived);
+        match target.or(arrived.map(|route| LocomotionTarget::Along { route, pace })) {
+            Some(target) => target.command(pace, turning, &self.repertoire.parameters.gait),
+            None => PolicyCommand { pace, ..PolicyCommand::default() },
+        }
     }
 
     /// The command for the policy that plays.
@@ -128,56 +174,60 @@ impl Skills {
         target: Option<LocomotionTarget>,
         world: &World,
     ) -> PolicyCommand {
-        let steering = &self.repertoire.parameters.gait;
-        let is_sprint =
-            runner.name == SPRINT && !matches!(target, Some(LocomotionTarget::Velocity { .. }));
-        let pace = if is_sprint { steering.sprint_pace } else { steering.walk_pace };
-        let stop = PolicyCommand { pace, ..PolicyCommand::default() };
-        let arrived = self
-            .route
-            .filter(|_| self.has_arrived)
-            .map(|route| LocomotionTarget::Along { route, pace });
-        let command = target.or(arrived).map_or(stop, |target| target.command(pace, steering));
-        let is_near_end = command.way.length() < WALK_UP_RANGE;
-        let command = if runner.name == DRIBBLE {
-            command
-        } else {
-            steering.slow_pace_as_target(command, self.model)
-        };
-        let speed = world.velocity().length();
-        let command = match is_sprint && self.has_learned(WALK) {
-            true if speed > command.pace + steering.overspeed => {
-                PolicyCommand { pace: command.pace, ..stop }
-            }
-            true if speed > steering.handover_speed && !self.suits_sprint(target, true) => {
-                PolicyCommand { pace: steering.walk_pace, ..stop }
-            }
-            _ if runner.name == SPRINT && speed > steering.fast_speed => {
-                steering.limit_steering(command)
-            }
-            _ => command,
-        };
+        let SkillParameters { gait: steering, adapter, kick: kicking, .. } =
+            &self.repertoire.parameters;
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
-        match (&runner.base, &self.order) {
-            (&Base::Kick { distance, direction, .. }, _) => {
-                PolicyCommand { aim: Some(aim(direction)), amount: distance, ..stop }
+        let direct =
+            |pace| self.gait_command(target, pace, self.mobility().unwrap_or_default().turning);
+        let stop = |pace| PolicyCommand { pace, ..PolicyCommand::default() };
+        let is_stopping = || target.is_some() && self.wanted_policy(target, world).is_none();
+        let is_direct = self.repertoire.direct_policy(runner.name).is_some();
+        match (&runner.base, runner.name, &self.order) {
+            (&Base::Kick { request, direction, .. }, ..) => {
+                let limit = if is_direct { request.height_limit() } else { steering.walk_pace };
+                PolicyCommand { aim: Some(aim(direction)), amount: request.distance, ..stop(limit) }
             }
-            (_, &Order::Dribble { direction }) if runner.name == DRIBBLE => {
+            (_, APPROACH, &Order::Kick { kick, direction }) if is_direct => PolicyCommand {
+                aim: Some(aim(direction)),
+                amount: kick.request().distance,
+                fastest_ball: Some(FASTEST_APPROACHED_BALL),
+                ..direct(kicking.approach_pace)
+            },
+            (_, DRIBBLE, &Order::Dribble { direction }) if is_direct => PolicyCommand {
+                aim: Some(aim(direction)),
+                fastest_ball: Some(FASTEST_DRIBBLED_BALL),
+                ..direct(steering.sprint_pace)
+            },
+            (_, DRIBBLE, &Order::Dribble { direction }) => {
+                let command =
+                    self.gait_command(target, steering.walk_pace, adapter.gait.planner_turn);
                 PolicyCommand { aim: Some(aim(direction)), pace: steering.sprint_pace, ..command }
             }
-            (_, &Order::Perform { name, goal }) if runner.name == name => {
+            (_, playing, &Order::Perform { name, goal }) if playing == name && !is_direct => {
+                let command = self.adapted_command(runner, target, world);
                 PolicyCommand { aim: goal.ball_direction.map(aim), amount: goal.amount, ..command }
             }
-            // A skill that finishes its step under a new order keeps its command, or it would fall.
-            _ if ![WALK, SPRINT].contains(&runner.name) => runner.command,
-            // An aim makes the walk observe the ball, so that its last steps do not touch it.
-            (_, &Order::Kick { kick, direction })
-                if kick.is_learned() && runner.name == WALK && is_near_end =>
-            {
-                PolicyCommand { aim: Some(aim(direction)), ..command }
+            (_, LOCOMOTION, _) if is_direct => match target {
+                _ if is_stopping() => stop(steering.walk_pace),
+                Some(LocomotionTarget::Along { .. }) => direct(steering.sprint_pace),
+                _ => direct(steering.walk_pace),
+            },
+            (_, WALK | SPRINT | STANCE_WALK, order) => {
+                let way = target.and_then(LocomotionTarget::distance).unwrap_or(0.0);
+                match *order {
+                    // An aim makes the walk observe the ball, so that its last steps do not touch it.
+                    Order::Kick { kick, direction }
+                        if kick.is_learned() && runner.name != SPRINT && way < WALK_UP_RANGE =>
+                    {
+                        let command = self.adapted_command(runner, target, world);
+                        PolicyCommand { aim: Some(aim(direction)), ..command }
+                    }
+                    _ if is_stopping() => stop(self.adapted_pace(runner, target)),
+                    _ => self.adapted_command(runner, target, world),
+                }
             }
-            _ if target.is_some() && self.wanted_policy(target, world).is_none() => stop,
-            _ => command,
+            // A skill that finishes its step under a new order keeps its command, or it would fall.
+            _ => runner.command,
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Where an order wants the legs to take the robot, as a command for either kind of gait.
 
+use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{Model, RobotType, Vec2};
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
 use super::parameters::GaitSteering;
-use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, PolicyCommand, Twist};
+use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, Mobility, PolicyCommand, Twist};
 
 /// A slower velocity is an order to step on the spot, in m/s.
 const LEAST_PACE: f64 = 0.02;
@@ -14,8 +14,8 @@ const LEAST_PACE: f64 = 0.02;
 const MAX_TURN_ERROR: f64 = 1.5;
 const MAX_VELOCITY_CORRECTION: f64 = 0.5;
 
-/// Integrates the error between an ordered and the actual velocity, as a policy tracks a velocity
-/// only roughly.
+/// Integrates an ordered rate of turn into a heading, which is what a policy is given. For an
+/// adapted gait it also integrates the error in velocity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Integrator {
     turn: f64,
@@ -53,8 +53,8 @@ impl LocomotionTarget {
         }
     }
 
-    /// The command for a policy that may go at `top_pace`.
-    pub fn command(self, top_pace: f64, steering: &GaitSteering) -> PolicyCommand {
+    /// The command for a policy that may go at `top_pace`, and turns at `turning` rad/s.
+    pub fn command(self, top_pace: f64, turning: f64, steering: &GaitSteering) -> PolicyCommand {
         let (way, turn, pace) = match self {
             Self::Velocity { twist, integrator } if twist.linear.length() < LEAST_PACE => {
                 (Vec2::<Ground>::zero(), integrator.turn, top_pace)
@@ -67,7 +67,7 @@ impl LocomotionTarget {
                 (route.way, route.turn, pace)
             }
             Self::Along { route, pace } => {
-                (route.way, route.travelling_turn(&steering.planner_limits()), pace)
+                (route.way, route.travelling_turn(&steering.planner_limits(turning)), pace)
             }
         };
         PolicyCommand { way, turn, pace: pace.min(top_pace), ..PolicyCommand::default() }
@@ -78,52 +78,24 @@ impl LocomotionTarget {
         matches!(self, Self::Along { pace, .. } if pace > least_pace)
     }
 
-    /// Whether the way is long, free and straight enough to start a sprint, or to go on with one.
-    pub fn suits_sprint(self, is_sprinting: bool, steering: &GaitSteering) -> bool {
-        let Self::Along { route: Route { way, .. }, .. } = self else { return false };
-        let it = steering;
-        let (distance, pace, angle) = match is_sprinting {
-            true => (it.sprint_stop_distance, it.sprint_stop_pace, it.sprint_stop_angle),
-            false => (it.sprint_start_distance, it.sprint_start_pace, it.sprint_start_angle),
-        };
-        way.length() >= distance && self.allows(pace) && way.angle().abs() <= angle
+    /// The remaining length of a route.
+    pub fn distance(self) -> Option<f64> {
+        if let Self::Along { route, .. } = self { Some(route.way.length()) } else { None }
     }
 }
 
 impl GaitSteering {
-    /// Expresses a low pace as a near target, which the gaits follow better. Longer legs cover
-    /// more ground towards the same target, so they get a nearer one.
-    pub fn slow_pace_as_target(&self, command: PolicyCommand, model: &Model) -> PolicyCommand {
-        if command.pace >= self.slow_pace {
-            return command;
-        }
-        let share = RobotType::default().model().leg_length() / model.leg_length();
-        let way = command.way.capped(command.pace * self.slow_lead * share);
-        PolicyCommand { way, pace: self.walk_pace, ..command }
+    /// The highest pace from which a gait slows down to `final_pace` within `room` metres.
+    pub fn braking_pace(&self, mobility: Mobility, room: f64, final_pace: f64) -> f64 {
+        (final_pace.powi(2) + 2.0 * self.braking_share * mobility.braking * room.max(0.0)).sqrt()
     }
 
-    /// Limits a command to the turns that a robot at full speed survives.
-    pub fn limit_steering(&self, command: PolicyCommand) -> PolicyCommand {
-        let (widest, bearing) = (self.fast_steering, command.way.angle());
-        if bearing.abs() > self.fast_braking_angle {
-            return PolicyCommand { pace: command.pace, ..PolicyCommand::default() };
-        }
-        let way = command.way.rotated(bearing.clamp(-widest, widest) - bearing);
-        PolicyCommand { way, turn: command.turn.clamp(-widest, widest), ..command }
-    }
-
-    /// The highest pace from which a robot stops within `room` metres. The walk always can.
-    pub fn stoppable_pace(&self, room: f64) -> f64 {
-        let squared = 2.0 * self.braking * (room - self.braking_margin);
-        squared.max(self.walk_pace.powi(2)).sqrt().min(self.route_pace)
-    }
-
-    fn planner_limits(&self) -> Limits {
+    fn planner_limits(&self, turn: f64) -> Limits {
         Limits {
             forward: self.planner_forward,
             backward: self.planner_backward,
             sideways: self.planner_sideways,
-            turn: self.planner_turn,
+            turn,
             ..Limits::default()
         }
     }

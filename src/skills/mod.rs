@@ -1,5 +1,6 @@
 //! What a player can be told to do.
 
+mod adapter;
 mod avoidance;
 mod dribble;
 pub(crate) mod execution;
@@ -35,14 +36,16 @@ use rabona_kinematics::{Joints, Model, Pose, Vec2, wrap_angle};
 use rabona_protocol::{Command, Speech};
 use weighed_options::WeighedOptions;
 #[cfg(feature = "lab")]
-pub(crate) use {kick::KICK_REQUESTS, parameters::WALKING_PACE};
+pub(crate) use {kick::KickRequest, parameters::WALKING_PACE};
 
 use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
 use crate::world::Intent;
 
 /// A target that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
-/// The learned gaits' average speeds over a few metres, in m/s.
+/// A gait's average speed over a few metres, as a share of its top speed.
+const AVERAGE_SPEED_SHARE: f64 = 0.8;
+/// The same for a `sprint` and a `walk`, which store no speed. In m/s.
 const SPRINTING_SPEED: f64 = 2.5;
 const WALKING_SPEED: f64 = 1.5;
 
@@ -201,7 +204,7 @@ impl Skills {
         self.kick_over(direction, f64::INFINITY);
     }
 
-    /// Likewise, over 3 to 18 m. A robot without a learned kick always kicks as far as it can.
+    /// Likewise, over 3 m or more. A robot without a learned kick always kicks as far as it can.
     pub fn kick_over(&mut self, direction: f64, distance: f64) {
         let kick = match self.uses_fat_proxy {
             true => Self::proxy_kick(distance),
@@ -294,9 +297,9 @@ impl Skills {
             || self.runner().is_some_and(PolicyRunner::is_kicking)
     }
 
-    /// Whether the robot has a policy of this name.
+    /// Whether the robot has a policy for the skill of this name.
     pub fn has_learned(&self, name: &str) -> bool {
-        self.repertoire.policies.contains_key(name)
+        self.repertoire.policy_for(name).is_some()
     }
 
     /// Whether a motion that was ordered with [`Self::play`] has yet to end.
@@ -313,6 +316,9 @@ impl Skills {
     pub fn top_speed(&self) -> f64 {
         if self.uses_fat_proxy {
             return Self::PROXY_SPEED;
+        }
+        if let Some(mobility) = self.mobility().filter(|_| !self.has_adapted_gait()) {
+            return AVERAGE_SPEED_SHARE * mobility.speed;
         }
         match (self.has_learned(SPRINT), self.has_learned(WALK)) {
             (true, _) => SPRINTING_SPEED,
@@ -331,6 +337,11 @@ impl Skills {
 
     pub(crate) fn runner(&self) -> Option<&PolicyRunner> {
         if let Activity::Learned(runner) = &self.activity { Some(runner) } else { None }
+    }
+
+    /// Whether the policy of this name plays.
+    fn is_running(&self, name: &str) -> bool {
+        self.runner().is_some_and(|runner| runner.name == name)
     }
 
     fn order_if(&mut self, is_finite: bool, order: Order) {

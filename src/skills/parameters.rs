@@ -1,5 +1,6 @@
 //! The numbers under `[skills]` in a team file.
 
+use super::adapter::AdapterParameters;
 use super::tunable::{self, Row, Table, tunable};
 use crate::document::{Entry, FileError, VERSION};
 use crate::motion::parameter::Parameter;
@@ -9,50 +10,18 @@ pub const WALKING_PACE: f64 = 1.7;
 const PREFIX: &str = "skills.";
 
 tunable! {
-    /// How the learned walk and sprint are steered. A pace is a speed that a policy is asked for.
+    /// How the learned gait is steered. A pace is a speed that a policy is asked for.
     GaitSteering in "skills.gait" {
-        /// Highest pace of the walk
+        /// Pace over the last metre of a way, and the highest for an ordered velocity
         walk_pace = WALKING_PACE, 1.0..=2.2, "m/s";
-        /// Pace of a sprint along a heading, and of the dribble
+        /// Pace of a sprint along a heading
         sprint_pace = 4.5, 2.0..=5.0, "m/s";
-        /// Highest pace on the way to a pose or the ball; faster sprints fall more often
-        route_pace = 2.6, 1.0..=4.5, "m/s";
-        /// Deceleration that a sprint plans with
-        braking = 2.4, 0.8..=6.0, "m/s²";
+        /// Highest pace on the way to a pose or the ball, and in a dribble
+        route_pace = 4.5, 1.0..=4.5, "m/s";
+        /// Share of the gait's measured braking that it plans with
+        braking_share = 0.7, 0.3..=2.0, "share";
         /// It plans to have stopped this far before the end of its way
-        braking_margin = 0.8, 0.0..=2.0, "m";
-        /// Below this pace the walk is led by a near target, which it follows better than a pace
-        slow_pace = 1.5, 0.0..=1.7, "m/s";
-        /// That target is this far ahead in time
-        slow_lead = 0.255, 0.1..=0.6, "s";
-        /// Gain of the integrator that corrects an ordered velocity
-        velocity_gain = 1.5, 0.0..=5.0, "1/s";
-        /// The sprint takes over on a way of at least this length
-        sprint_start_distance = 3.0, 1.0..=6.0, "m";
-        /// It hands back to the walk on a shorter way than this
-        sprint_stop_distance = 1.5, 0.5..=3.0, "m";
-        /// The sprint takes over if the way allows more than this pace
-        sprint_start_pace = 2.3, 1.7..=3.2, "m/s";
-        /// It hands back if the way allows no more than this
-        sprint_stop_pace = 2.05, 1.7..=2.8, "m/s";
-        /// The sprint takes over if the way is within this angle of the heading
-        sprint_start_angle = 0.45, 0.1..=1.2, "rad";
-        /// It hands back beyond this angle
-        sprint_stop_angle = 1.1, 0.5..=2.0, "rad";
-        /// A sprint that is this much faster than its pace is told to stop
-        overspeed = 0.5, 0.1..=1.5, "m/s";
-        /// The walk takes over from the sprint only below this speed
-        handover_speed = 1.4, 0.6..=2.4, "m/s";
-        /// The sprint takes over only below this sideways speed
-        handover_drift = 0.5, 0.1..=1.2, "m/s";
-        /// Neither takes over while the torso tilts by more
-        handover_tilt = 0.22, 0.1..=0.5, "rad";
-        /// Above this speed a sprint's steering is limited
-        fast_speed = 1.8, 1.0..=3.5, "m/s";
-        /// It then steers by at most this angle
-        fast_steering = 0.32, 0.1..=0.8, "rad";
-        /// It brakes first for a way that is farther off its heading than this
-        fast_braking_angle = 1.0, 0.4..=2.0, "rad";
+        stopping_margin = 0.4, 0.0..=2.0, "m";
         /// A robot stops stepping below this speed
         rest_speed = 0.25, 0.1..=0.5, "m/s";
         /// It must also tilt by less than this
@@ -63,8 +32,6 @@ tunable! {
         planner_backward = 1.1, 0.2..=2.0, "m/s";
         /// And this speed sideways
         planner_sideways = 0.75, 0.2..=1.5, "m/s";
-        /// And this rate of turn
-        planner_turn = 5.0, 1.0..=10.0, "rad/s";
         /// On a shorter way, a robot turns to its final heading at once
         planner_distance = 0.6, 0.1..=2.0, "m";
         /// A robot has arrived within this distance, with the IK gait too
@@ -109,26 +76,20 @@ tunable! {
 tunable! {
     /// The approach to a kick. A keyframe kick has its tolerances in its own file.
     KickParameters in "skills.kick" {
-        /// The learned kick starts from a stance that is off by up to this, forwards or backwards
-        tolerance_ahead = 0.025, 0.01..=0.08, "m";
+        /// The approach policy takes over on a way of at most this length
+        approach_distance = 1.8, 1.0..=2.5, "m";
+        /// Its highest pace
+        approach_pace = 2.8, 1.0..=4.0, "m/s";
+        /// A kick in stride starts if the ball is off by up to this, forwards or backwards
+        stride_ahead = 0.055, 0.02..=0.12, "m";
         /// And by this to either side
-        tolerance_aside = 0.02, 0.01..=0.08, "m";
-        /// And by this in its heading
-        tolerance_heading = 0.17, 0.05..=0.5, "rad";
-        /// And at up to this speed
-        tolerance_speed = 0.6, 0.2..=1.5, "m/s";
-        /// Scales the tolerances for the longest kick, which needs the most exact stance
-        long_kick_slack = 0.7, 0.4..=2.0, "factor";
-        /// Scales them for a kick of 8 m or less, and in a hurry
-        short_kick_slack = 2.0, 0.7..=4.0, "factor";
-        /// After this long at the ball, the tolerances start to widen to those of a short kick
-        hurry_after = 0.8, 0.0..=3.0, "s";
-        /// That widening takes this long
-        hurry_seconds = 1.2, 0.2..=4.0, "s";
+        stride_aside = 0.045, 0.02..=0.1, "m";
+        /// And the heading by this
+        stride_heading = 0.4, 0.1..=1.2, "rad";
+        /// It takes a ball that rolls at up to this speed
+        stride_rolling_ball = 1.0, 0.2..=2.0, "m/s";
         /// After this long at the ball any kick's tolerances widen, to three times their size
         patience = 3.0, 1.0..=8.0, "s";
-        /// The learned kick takes a ball that rolls at up to this speed
-        rolling_ball = 0.35, 0.1..=1.0, "m/s";
         /// Distance from the ball at which a robot walks round it, for a dribble too
         orbit_radius = 0.32, 0.22..=0.6, "m";
     }
@@ -146,21 +107,13 @@ tunable! {
         /// It starts with the heading within this angle of the direction
         heading_tolerance = 0.45, 0.1..=1.2, "rad";
         /// The learned dribble takes over within this distance of the ball
-        start_distance = 0.9, 0.3..=1.5, "m";
-        /// It hands back to the walk beyond this distance
-        stop_distance = 1.4, 0.8..=2.5, "m";
-        /// It takes over if the ball is within this angle of the heading
-        start_bearing = 0.5, 0.1..=1.5, "rad";
-        /// It hands back beyond this angle
-        stop_bearing = 2.0, 0.8..=3.0, "rad";
-        /// It takes over if the way to the ball is within this angle of the direction
-        start_angle = 0.6, 0.1..=1.5, "rad";
-        /// It hands back beyond this angle
-        stop_angle = 2.0, 0.8..=3.0, "rad";
-        /// It takes over only below this speed
-        start_speed = 1.8, 0.8..=3.0, "m/s";
-        /// It has only one pace, so the walk dribbles where other robots allow less than this
-        least_pace = 0.9, 0.0..=1.6, "m/s";
+        entry_distance = 1.5, 0.6..=2.0, "m";
+        /// And if the way to the ball is within this angle of both heading and direction
+        entry_angle = 1.4, 0.3..=2.0, "rad";
+        /// The gait slows down to this pace for that
+        entry_pace = 2.6, 1.0..=4.0, "m/s";
+        /// It hands back if the way to the ball is farther off the direction than this
+        exit_angle = 2.4, 1.0..=3.1, "rad";
     }
 }
 
@@ -170,20 +123,30 @@ pub struct SkillParameters {
     pub avoidance: AvoidanceParameters,
     pub kick: KickParameters,
     pub dribble: DribbleParameters,
+    pub adapter: AdapterParameters,
     /// A bit for each parameter that a robot type's own file has set.
     own: u128,
 }
 
 impl SkillParameters {
     pub fn tables(&mut self) -> Vec<Table<'_>> {
-        vec![self.gait.table(), self.avoidance.table(), self.kick.table(), self.dribble.table()]
+        let Self { gait, avoidance, kick, dribble, adapter, .. } = self;
+        vec![
+            gait.table(),
+            avoidance.table(),
+            kick.table(),
+            dribble.table(),
+            adapter.gait.table(),
+            adapter.kick.table(),
+            adapter.dribble.table(),
+        ]
     }
 
     pub fn rows(&mut self) -> Vec<(String, Row<'_>)> {
         tunable::rows(self.tables())
     }
 
-    /// With names such as `gait.braking`.
+    /// With names such as `gait.braking_share`.
     pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
         let rows = self.rows().into_iter();
         rows.map(|(name, row)| (name[PREFIX.len()..].to_owned(), row.parameter)).collect()

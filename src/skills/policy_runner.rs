@@ -1,7 +1,8 @@
 //! The state of the learned skill that is playing.
 
-use rabona_kinematics::{BodySide, Joints, Model};
+use rabona_kinematics::{BodySide, Joints, RobotType};
 
+use super::kick::KickRequest;
 use crate::motion::joint_targets::{observe_unmirrored, set_targets};
 use crate::motion::{Action, KICK, Limbs, Observation, PolicyCommand, Stepper, Swing};
 use crate::world::World;
@@ -11,10 +12,10 @@ use crate::world::World;
 #[allow(clippy::large_enum_variant, reason = "a box would allocate in the middle of a match")]
 pub enum Base {
     Steps(Stepper),
-    /// A kick over a distance and in a direction, which no later order changes.
+    /// A kick, whose request and direction no later order changes.
     Kick {
         swing: Swing,
-        distance: f64,
+        request: KickRequest,
         direction: f64,
     },
     /// None: the policy's outputs are the joint targets.
@@ -62,9 +63,9 @@ impl PolicyRunner {
     }
 
     /// Advances the base motion by one cycle, and adds the policy's output to the joint targets.
-    pub fn apply(&mut self, action: &Action, model: &Model, targets: &mut Joints<f64>) {
+    pub fn apply(&mut self, action: &Action, robot_type: RobotType, targets: &mut Joints<f64>) {
         match &mut self.base {
-            Base::Steps(stepper) => stepper.advance(model, action, targets),
+            Base::Steps(stepper) => stepper.advance(robot_type, action, targets),
             Base::Kick { swing, .. } => swing.advance(action, targets),
             Base::Joints => set_targets(action, targets),
         }

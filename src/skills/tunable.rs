@@ -85,7 +85,8 @@ pub fn read(
     let mut given = Vec::new();
     table.read_each(|entry| {
         let name = format!("{path}.{}", entry.key);
-        if let Some(index) = rows.iter().position(|(known, _)| *known == name) {
+        let position = |name: &str| rows.iter().position(|(known, _)| known == name);
+        if let Some(index) = position(&name).or_else(|| position(&present_name(&name))) {
             let parameter = &mut rows[index].1.parameter;
             let value = entry.number_in(&parameter.range)?;
             // Files show four decimals, and a value that is only written back must not change.
@@ -101,6 +102,11 @@ pub fn read(
         Ok(())
     })?;
     Ok(given)
+}
+
+/// The keys of `[skills.adapter.gait]` are also read under `[skills.gait]`, and so on.
+fn present_name(name: &str) -> String {
+    name.replacen("skills.", "skills.adapter.", 1)
 }
 
 fn refusal(entry: &Entry, name: &str, rows: &[(String, Row<'_>)]) -> String {

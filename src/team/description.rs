@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 
 use super::definition::{Prototype, Team};
 use crate::document::Place;
-use crate::motion::{Motions, SPRINT, WALK};
+use crate::motion::Motions;
 use crate::skills::tunable::{self, Row};
 use crate::tactics::Formation;
 
@@ -43,10 +43,7 @@ impl Team {
     /// One line for the header of a match.
     pub(crate) fn summary(&self) -> String {
         let played = self.played_types();
-        let is_learned = |robot_type: &RobotType| {
-            let policies = &self.motions.of(*robot_type).policies;
-            policies.contains_key(WALK) || policies.contains_key(SPRINT)
-        };
+        let is_learned = |robot_type: &RobotType| self.motions.of(*robot_type).has_learned_gait();
         let (learned, ik): (Vec<_>, Vec<_>) = played.iter().copied().partition(is_learned);
         let gait = match (learned.is_empty(), ik.is_empty()) {
             (_, true) => "learned gait".to_owned(),

@@ -99,7 +99,10 @@ impl TeamFile {
             );
         }
         let file = problems.or(file)?;
-        file.overridden_skills().iter().for_each(|warning| tracing::warn!("{warning}"));
+        file.overridden_skills()
+            .iter()
+            .chain(&file.unused_adapter())
+            .for_each(|warning| tracing::warn!("{warning}"));
         Ok(file)
     }
 
@@ -114,6 +117,19 @@ impl TeamFile {
             })
         });
         warnings.collect()
+    }
+
+    /// A warning for each table of the adapter that is changed, and that no policy plays through.
+    fn unused_adapter(&self) -> Vec<String> {
+        let played = self.base.line_up.map(|each| self.base.motions.of(each).as_ref());
+        let tables = self.skills.adapter.unused_changes(&self.base.skills.adapter, &played);
+        let warning = |table| {
+            format!(
+                "the keys of [skills.adapter.{table}] have no effect, also under [skills.{table}]: \
+                 they are for a policy of format version 1, and this team plays none such"
+            )
+        };
+        tables.into_iter().map(warning).collect()
     }
 
     fn read_entry(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {

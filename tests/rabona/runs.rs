@@ -179,7 +179,7 @@ fn a_resumed_run_names_the_flags_in_force_and_not_those_that_it_ignored() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
     succeeds("train sprint --type 1 --updates 1 --task", &[SMALL_TRAINING, "--out", &out]);
-    let line = "train sprint --type 1 --updates 2 --resume --from motions/type4/walk.safetensors";
+    let line = "train sprint --type 1 --updates 2 --resume --from motions/type4/kick.safetensors";
     let (_, log) = outputs(line, &["--out", &out]);
     assert!(log.contains("--from is ignored"), "{log}");
     let list = succeeds("motion list --type 1 --origins --motions", &[&out]);
@@ -229,7 +229,7 @@ fn the_first_releases_checkpoints_go_on_under_its_task_files() {
 #[test]
 fn the_first_releases_task_files_set_what_todays_do() {
     let cases = [
-        ("train", "sprint", "common", "training/common.toml"),
+        ("train", "walk", "common", "training/common.toml"),
         ("train", "walk", "polish", "training/polish.toml"),
         ("tune", "walk", "walk", "tuning/walk.toml"),
         ("tune", "get-up", "steady-get-up", "tuning/steady-get-up.toml"),

@@ -1,6 +1,7 @@
 //! Starts and reward terms that our drills share.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
@@ -10,26 +11,49 @@ use crate::env::episode::Episode;
 /// `crouch` is how far the torso is below the leg's length plus this, in metres. The referee counts
 /// a robot whose torso is below 0.25 m as not standing.
 const LEAST_HEIGHT: f64 = 0.04;
+/// The cosine of a tilt of 15°.
+const STUMBLING_BELOW: f64 = 0.966;
 const ROLLING_SHARE: f64 = 0.3;
+/// For each frame, which gives a time constant of about one step.
+const SMOOTHING_GAIN: f64 = 0.3;
 
-/// The terms `tilt`, `wobble` and `crouch`. They keep all skills in similar postures, so that each
+/// The terms `tilt`, `stumble`, `wobble` and `crouch`. They keep all skills in similar postures, so that each
 /// can take over from the others.
 pub fn reward_posture(episode: &mut Episode<'_>) {
-    let (torso, leg) = (episode.torso(), episode.world().robot_type().model().leg_length());
-    episode.reward_rate("tilt", 1.0 - torso.uprightness());
+    let crouch = crouch(episode);
+    episode.reward_rate("tilt", 1.0 - episode.torso().uprightness());
+    episode.reward_rate("stumble", stumble(episode));
     episode.reward_rate("wobble", episode.spin().xy().length().powi(2));
-    episode.reward_rate("crouch", (leg + LEAST_HEIGHT - torso.origin().z()).max(0.0));
+    episode.reward_rate("crouch", crouch);
 }
 
-/// The torso's velocity in m/s, with x along the policy's commanded way.
-pub fn velocity_along_way(episode: &mut Episode<'_>) -> Vec2<Field> {
-    let way = episode
-        .skills()
-        .playing()
-        .map(|(_, command)| command.way)
-        .filter(|way| way.length() > 0.01);
-    let Some(way) = way else { return Vec2::zero() };
-    episode.velocity().xy().rotated(-episode.torso().heading() - way.angle())
+/// How far the torso tilts beyond any normal lean. It foretells falls, which are too rare to learn from.
+pub fn stumble(episode: &Episode<'_>) -> f64 {
+    (STUMBLING_BELOW - episode.torso().uprightness()).clamp(0.0, 0.15)
+}
+
+pub fn crouch(episode: &mut Episode<'_>) -> f64 {
+    let leg = episode.world().robot_type().model().leg_length();
+    (leg + LEAST_HEIGHT - episode.torso().origin().z()).max(0.0)
+}
+
+/// The torso's velocity without its sway within a step, which at a low pace exceeds the pace.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SmoothedVelocity(Option<Vec2<Field>>);
+
+impl SmoothedVelocity {
+    /// Takes in a frame, and returns the velocity in m/s.
+    pub fn update(&mut self, episode: &Episode<'_>) -> Vec2<Field> {
+        let now = episode.velocity().xy();
+        *self.0.insert(self.0.map_or(now, |before| before + (now - before) * SMOOTHING_GAIN))
+    }
+}
+
+/// A velocity with x along the policy's commanded way, or zero if it has none.
+pub fn along_way(episode: &mut Episode<'_>, velocity: Vec2<Field>) -> Vec2<Field> {
+    let way = episode.skills().playing().map(|(_, command)| command.way);
+    let Some(way) = way.filter(|way| way.length() > 0.01) else { return Vec2::zero() };
+    velocity.rotated(-episode.torso().heading() - way.angle())
 }
 
 pub fn chance(episode: &mut Episode<'_>, probability: f64) -> bool {
@@ -44,11 +68,11 @@ pub fn place_or_roll_ball(episode: &mut Episode<'_>, position: Vec2<Field>, fast
     episode.roll_ball(position, velocity);
 }
 
-/// Stands the robot up to `farthest` from the ball, mostly behind it, and about facing it.
-pub fn start_near(episode: &mut Episode<'_>, ball: Pose<Field>, farthest: f64) {
+/// Stands the robot at some distance from the ball, mostly behind it, and about facing it.
+pub fn start_near(episode: &mut Episode<'_>, ball: Pose<Field>, distances: Range<f64>) {
     let widest =
-        if chance(episode, 0.2 * episode.level()) { PI } else { 0.6 + 0.9 * episode.level() };
-    let offset = Vec2::from_angle(episode.random(-widest..widest)) * -episode.random(0.4..farthest);
+        if chance(episode, 0.2 * episode.level()) { PI } else { 0.6 + 1.1 * episode.level() };
+    let offset = Vec2::from_angle(episode.random(-widest..widest)) * -episode.random(distances);
     let facing = Pose::facing(ball.from_local(offset), ball.position);
     let heading = facing.heading + episode.random(-0.6..0.6);
     episode.reset(Pose { heading, ..facing }, ball.position);

@@ -5,9 +5,13 @@ use std::f64::consts::PI;
 use rabona_kinematics::Pose;
 use rabona_protocol::Pitch;
 
-use super::common::{place_or_roll_ball, reward_posture, start_near, velocity_along_way};
+use super::common::{
+    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, start_near,
+};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
+use crate::motion::DRIBBLE;
+use crate::skills::WALKING_PACE;
 
 /// The ball is under control within this distance of the torso, in metres.
 const KEPT: f64 = 0.4;
@@ -15,12 +19,16 @@ const KEPT: f64 = 0.4;
 const LOST: f64 = 1.3;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
 const LOOK_AHEAD: f64 = 4.0;
+/// The share of directions that come with a speed limit, as other robots impose one.
+const LIMITED_SHARE: f64 = 0.12;
 
 #[derive(Clone, Debug, Default)]
 pub struct DribbleDrill {
     direction: f64,
     next_turn_at: f64,
+    is_flat_out: bool,
     has_reached_ball: bool,
+    velocity: SmoothedVelocity,
 }
 
 impl DribbleDrill {
@@ -29,7 +37,7 @@ impl DribbleDrill {
         let ahead = line.from_local(rabona_kinematics::Vec2::new(LOOK_AHEAD, 0.0));
         if Pitch::LEAGUE.clamp(ahead, 0.0) != ahead {
             self.direction = (-line.position).angle();
-        } else if episode.seconds() >= self.next_turn_at {
+        } else if !self.is_flat_out && episode.seconds() >= self.next_turn_at {
             let widest = match episode.random(0.0..1.0) {
                 ..0.55 => 0.5,
                 ..0.9 => 1.6,
@@ -39,20 +47,36 @@ impl DribbleDrill {
         } else {
             return;
         }
+        let is_direct = episode.skills().repertoire().direct_policy(DRIBBLE).is_some();
+        let is_limited = is_direct && chance(episode, LIMITED_SHARE);
+        let limit = if is_limited { episode.random(0.3..2.2) } else { f64::INFINITY };
+        episode.skills().limit_speed(limit);
         episode.cut_trajectory();
-        self.next_turn_at = episode.seconds() + episode.random(0.4..3.0);
+        self.next_turn_at = episode.seconds() + episode.random(0.4..3.5);
     }
 }
 
 impl Drill for DribbleDrill {
-    const MEASURES: &[&str] =
-        &["seconds_up", "carry", "stray", "gap", "approach", "losses", "tilt", "wobble", "crouch"];
+    const MEASURES: &[&str] = &[
+        "seconds_up",
+        "carry",
+        "dash",
+        "speeding",
+        "stray",
+        "gap",
+        "approach",
+        "losses",
+        "tilt",
+        "stumble",
+        "wobble",
+        "crouch",
+    ];
     const SECONDS: f64 = 7.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
         let line = Pose::new(-10.0, episode.random(-4.0..4.0), episode.random(-0.4..0.4));
         (self.direction, self.next_turn_at) = (line.heading, episode.random(1.0..4.0));
-        start_near(episode, line, 3.5);
+        start_near(episode, line, 0.4..4.5);
         place_or_roll_ball(episode, line.position, 2.0);
     }
 
@@ -60,9 +84,14 @@ impl Drill for DribbleDrill {
         let gap = episode.ball().xy().distance(episode.torso().origin().xy());
         let nearness = ((LOST - gap) / (LOST - KEPT)).clamp(0.0, 1.0).powi(2);
         let ball = episode.ball_velocity().xy().rotated(-self.direction);
-        let approach = velocity_along_way(episode).x();
+        let velocity = self.velocity.update(episode);
+        let pace = episode.skills().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
+        let carry = ball.x().min(ball.x() * nearness).min(pace);
+        let approach = along_way(episode, velocity).x().min(pace);
         episode.reward_rate("seconds_up", 1.0);
-        episode.reward_rate("carry", ball.x().min(ball.x() * nearness));
+        episode.reward_rate("carry", carry);
+        episode.reward_rate("dash", (carry - WALKING_PACE).max(0.0));
+        episode.reward_rate("speeding", (velocity.length() - pace).clamp(0.0, 1.0));
         episode.reward_rate("stray", ball.y().abs());
         episode.reward_rate("gap", (gap - KEPT).max(0.0));
         episode.reward_rate("approach", approach);
@@ -72,6 +101,9 @@ impl Drill for DribbleDrill {
         if self.has_reached_ball && gap > LOST {
             episode.reward("losses", 1.0);
             episode.terminate();
+        }
+        if episode.seconds() == 0.0 {
+            self.is_flat_out = episode.draw_flat_out();
         }
         self.steer(episode);
         episode.skills().dribble(self.direction);

@@ -1,93 +1,187 @@
-//! A kick over some distance, from where the walk-up really ends, and the steps after it.
+//! A kick on request: the approach, the swing, and the steps after it. The `approach` and the `kick`
+//! policy are both trained here, each while the other plays its part.
+
+use std::f64::consts::PI;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
+use rabona_protocol::GRAVITY;
 
-use super::common::{chance, place_or_roll_ball, start_near};
+use super::common::{SmoothedVelocity, along_way, chance, crouch, start_near};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::skills::KICK_REQUESTS;
+use crate::motion::{APPROACH, KICK};
+use crate::skills::KickRequest;
 
 /// A faster ball has been kicked, in m/s.
-const KICKED_SPEED: f64 = 1.2;
+const KICKED_SPEED: f64 = 1.5;
 /// The shortest request at level 0, in metres. The base motion is a long kick, so those come first.
 const FIRST_SHORTEST: f64 = 10.0;
-/// The probability that a request is the longest allowed.
-const LONGEST_SHARE: f64 = 0.7;
-/// The ball may be set rolling at up to this speed, in m/s.
-const FASTEST_ROLL: f64 = 0.9;
-/// That happens when the robot is this near, in metres, so that the ball stays in reach.
-const ROLLING_DISTANCE: f64 = 0.5;
+/// The probabilities that a request is the longest allowed, and that such a kick is to stay low.
+const LONGEST_SHARE: f64 = 0.6;
+const LOW_SHARE: f64 = 0.25;
+/// The shares of episodes that begin with a run, that have a speed limit, in which the ball starts
+/// to roll, and in which the direction changes on the way.
+const RUN_UP_SHARE: f64 = 0.6;
+const LIMITED_SHARE: f64 = 0.15;
+const ROLLING_SHARE: f64 = 0.25;
+const REPLANNED_SHARE: f64 = 0.2;
+/// An episode ends this long after the swing has begun, in seconds.
+const AFTERMATH_SECONDS: f64 = 0.9;
 
 #[derive(Clone, Debug, Default)]
 pub struct KickDrill {
     direction: f64,
-    /// The request during the approach, which decides how exact the stance is.
-    longest: f64,
-    /// The request of this episode. Episodes that share an approach draw their own.
-    request: f64,
-    /// Where the ball lay, and for how many frames it has been under way.
+    request: KickRequest,
+    /// The distance that the approach was made for. Swings that share an approach draw their own.
+    approached_for: f64,
+    /// The ball starts to roll when the robot is within this distance of it.
+    rolls_within: Option<f64>,
+    /// Until the robot is within this distance of the ball, it is given this other direction.
+    first_plan: Option<(f64, f64)>,
+    velocity: SmoothedVelocity,
+    ball_speed: f64,
+    /// Where the ball lay as the swing began.
     spot: Vec2<Field>,
+    seconds_since_swing: Option<f64>,
     frames_in_flight: u32,
 }
 
 /// Mostly `longest` itself, and else a uniform distance below it.
-fn draw_request(episode: &mut Episode<'_>, longest: f64) -> f64 {
-    let shortest = FIRST_SHORTEST + (KICK_REQUESTS[0] - FIRST_SHORTEST) * episode.level();
-    let is_longest = chance(episode, LONGEST_SHARE);
-    if is_longest { longest } else { episode.random(shortest.min(longest)..longest) }
+fn draw_request(episode: &mut Episode<'_>, longest: f64) -> KickRequest {
+    let shortest = FIRST_SHORTEST + (KickRequest::SHORTEST - FIRST_SHORTEST) * episode.level();
+    if episode.draw_flat_out() {
+        return KickRequest { distance: longest, is_low: false };
+    }
+    if !chance(episode, LONGEST_SHARE) {
+        return KickRequest {
+            distance: episode.random(shortest.min(longest)..longest),
+            is_low: false,
+        };
+    }
+    let repertoire = episode.skills().repertoire();
+    let can_be_low =
+        repertoire.direct_policy(KICK).is_some() && longest == KickRequest::longest(repertoire);
+    KickRequest { distance: longest, is_low: can_be_low && chance(episode, LOW_SHARE) }
+}
+
+fn is_in_stride(episode: &mut Episode<'_>) -> bool {
+    episode.skills().repertoire().direct_policy(APPROACH).is_some()
 }
 
 impl KickDrill {
+    /// Draws the request, and what will happen on the way.
+    fn plan_approach(&mut self, episode: &mut Episode<'_>) {
+        let longest = KickRequest::longest(episode.skills().repertoire());
+        self.request = draw_request(episode, longest);
+        self.approached_for = self.request.distance;
+        let (level, farthest) = (episode.level(), if is_in_stride(episode) { 2.0 } else { 0.6 });
+        self.rolls_within =
+            chance(episode, ROLLING_SHARE * level).then(|| episode.random(0.45..farthest));
+        self.first_plan = chance(episode, REPLANNED_SHARE * level)
+            .then(|| (episode.random(0.45..1.2), self.direction + episode.random(-1.5..1.5)));
+        let is_limited = chance(episode, LIMITED_SHARE * level);
+        let limit = if is_limited { episode.random(0.4..2.2) } else { f64::INFINITY };
+        episode.skills().limit_speed(limit);
+    }
+
+    fn approach(&mut self, episode: &mut Episode<'_>) {
+        let (ball, ball_speed) = (episode.ball().xy(), episode.ball_velocity().length());
+        let gap = episode.torso().origin().xy().distance(ball);
+        let velocity = self.velocity.update(episode);
+        let pace = episode.skills().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
+        let progress = along_way(episode, velocity).x();
+        episode.reward_rate("walk_up", 1.0);
+        episode.reward_rate("progress", progress.min(pace));
+        episode.reward_rate("speeding", (velocity.length() - pace).clamp(0.0, 1.0));
+        episode.reward("nudge", (ball_speed - self.ball_speed).max(0.0));
+        episode.reward_rate("lean", 1.0 - episode.torso().uprightness());
+        let crouch = crouch(episode);
+        episode.reward_rate("crouch", crouch);
+        self.ball_speed = ball_speed.max(0.9 * self.ball_speed);
+
+        if let Some(distance) = self.rolls_within.take_if(|distance| gap < *distance) {
+            self.ball_speed = episode.random(0.0..0.4 + distance);
+            let velocity = Vec2::from_angle(episode.random(-PI..PI)) * self.ball_speed;
+            episode.roll_ball(ball, velocity);
+            episode.cut_trajectory();
+        }
+        if self.first_plan.take_if(|(distance, _)| gap < *distance).is_some() {
+            episode.cut_trajectory();
+        }
+        let direction = self.first_plan.map_or(self.direction, |(_, direction)| direction);
+        episode.skills().request_kick(direction, self.request);
+    }
+
+    fn swing(&mut self, episode: &mut Episode<'_>, seconds: f64) {
+        if episode.skills().is_kicking() {
+            episode.skills().request_kick(self.direction, self.request);
+        }
+        episode.reward_rate("tilt", 1.0 - episode.torso().uprightness());
+        let is_struck = episode.ball_velocity().length() > self.ball_speed.max(KICKED_SPEED);
+        self.frames_in_flight += u32::from(self.frames_in_flight > 0 || is_struck);
+        // By its second frame, the ball has left the foot.
+        if self.frames_in_flight == 2 {
+            self.reward_flight(episode);
+        }
+        if seconds > AFTERMATH_SECONDS {
+            episode.terminate();
+        }
+    }
+
     fn reward_flight(&self, episode: &mut Episode<'_>) {
         let Some(end) = episode.arena.predict_ball_rest() else { return };
         let flight = Pose { position: self.spot, heading: self.direction }.to_local(end);
-        let miss = flight.distance(Vec2::new(self.request, 0.0)) / self.request;
-        episode.reward("reach", self.request - (flight.x() - self.request).abs());
+        let wanted = self.request.distance;
+        // No kick reaches the longest request, so only its direction can be accurate.
+        let is_longest = wanted == KickRequest::longest(episode.skills().repertoire());
+        let miss = match is_longest && is_in_stride(episode) {
+            true => flight.angle().abs(),
+            false => flight.distance(Vec2::new(wanted, 0.0)) / wanted,
+        };
+        let rise = episode.ball_velocity().z().max(0.0);
+        let apex = episode.ball().z() + rise * rise / (2.0 * GRAVITY);
+        episode.reward("reach", wanted - (flight.x() - wanted).abs());
         episode.reward("aside", flight.y().abs());
         episode.reward("accuracy", (-miss / 0.2).exp());
+        episode.reward("too_high", (apex - self.request.height_limit()).max(0.0));
     }
 }
 
 impl Drill for KickDrill {
-    const MEASURES: &[&str] = &["reach", "aside", "accuracy", "tilt"];
-    const SECONDS: f64 = 1.0;
+    const MEASURES: &[&str] = &[
+        "reach", "aside", "accuracy", "too_high", "tilt", "walk_up", "momentum", "progress",
+        "speeding", "nudge", "lean", "crouch",
+    ];
+    const SECONDS: f64 = 5.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
         // From here no kick meets a goal or a wall.
         let line = Pose::new(-10.0, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
         self.direction = line.heading;
-        self.longest = draw_request(episode, KICK_REQUESTS[1]);
-        start_near(episode, line, 1.8);
-        episode.skills().kick_over(line.heading, self.longest);
-        let is_far = |episode: &Episode<'_>| {
-            episode.torso().origin().xy().distance(line.position) > ROLLING_DISTANCE
-        };
-        for _ in 0..(4.0 / FRAME_SECONDS) as u32 {
-            if !is_far(episode) {
-                return place_or_roll_ball(episode, line.position, FASTEST_ROLL);
-            }
-            episode.wait(FRAME_SECONDS);
-        }
+        let has_run_up = is_in_stride(episode) && chance(episode, RUN_UP_SHARE * episode.level());
+        start_near(episode, line, if has_run_up { 2.5..4.5 } else { 0.4..1.8 });
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        if episode.seconds() == 0.0 {
-            self.request = draw_request(episode, self.longest);
+        let is_first_frame = episode.seconds() == 0.0;
+        if episode.skills().is_kicking() && (is_first_frame || self.seconds_since_swing.is_none()) {
             (self.spot, self.frames_in_flight) = (episode.ball().xy(), 0);
+            self.seconds_since_swing = Some(0.0);
+            episode.reward("momentum", episode.velocity().xy().rotated(-self.direction).x());
+            if is_first_frame {
+                self.request = draw_request(episode, self.approached_for);
+            }
+        } else if is_first_frame {
+            self.plan_approach(episode);
         }
-        episode.skills().set_kick_distance(self.request);
-        episode.reward_rate("tilt", 1.0 - episode.torso().uprightness());
-        if self.frames_in_flight > 0 || episode.ball_velocity().length() > KICKED_SPEED {
-            self.frames_in_flight += 1;
-        }
-        // By its second frame, the ball has left the foot.
-        if self.frames_in_flight == 2 {
-            self.reward_flight(episode);
-        }
-        if episode.seconds() > Self::SECONDS - 0.1 {
-            episode.terminate();
+        match self.seconds_since_swing {
+            Some(seconds) => {
+                self.seconds_since_swing = Some(seconds + FRAME_SECONDS);
+                self.swing(episode, seconds);
+            }
+            None => self.approach(episode),
         }
     }
 }

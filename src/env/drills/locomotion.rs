@@ -7,7 +7,7 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
-use super::common::{chance, place_or_roll_ball, reward_posture, velocity_along_way};
+use super::common::{SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
@@ -21,9 +21,10 @@ const METRES_PER_RADIAN: f64 = 0.25;
 
 /// The share of orders that are replaced within a second, as tactics change their mind.
 const SHORT_ORDER_SHARE: f64 = 0.15;
-/// The share of episodes in which every order is a pose in any direction, and soon replaced, as
-/// happens to a player who avoids others.
-const RESTLESS_SHARE: f64 = 0.35;
+/// Braking takes time, and a greater cost would make a fall the better choice. In m/s.
+const MOST_SPEEDING: f64 = 1.0;
+/// A sprint down the pitch gives way to other orders beyond this x, in metres.
+const FLAT_OUT_END: f64 = 5.0;
 /// How often the direction of a kick changes during the walk-up, a second.
 const AIM_CHANGES_PER_SECOND: f64 = 0.25;
 /// The next order comes so many seconds after a kick has begun.
@@ -39,13 +40,24 @@ struct WalkUp {
 #[derive(Clone, Debug)]
 pub struct LocomotionDrill {
     is_sprint: bool,
+    /// The probability that an order has a speed limit.
+    limited: f64,
     /// The probability of an order to run far.
     far: f64,
     /// The probability that any other order is to play the ball.
     kicks: f64,
+    /// The probability that any further order is a long walk backwards or sideways, in which a lean
+    /// has time to build up.
+    long_walks: f64,
     /// The probability that an episode begins with a get-up.
     fallen: f64,
+    /// The probability that every order of an episode is a pose in any direction, and soon
+    /// replaced, as happens to a player who avoids others.
+    restless: f64,
     is_restless: bool,
+    /// Whether the episode is one sprint down the pitch. Few samples are at the top speed otherwise.
+    is_flat_out: bool,
+    velocity: Option<SmoothedVelocity>,
     next_order_at: f64,
     last_angles: Option<Joints<f64>>,
     walk_up: Option<WalkUp>,
@@ -54,16 +66,36 @@ pub struct LocomotionDrill {
 impl LocomotionDrill {
     pub const WALK: Self = Self {
         is_sprint: false,
+        limited: 0.2,
         far: 0.1,
         kicks: 0.45,
+        long_walks: 0.0,
         fallen: 0.3,
+        restless: 0.35,
         is_restless: false,
+        is_flat_out: false,
+        velocity: None,
         next_order_at: 0.0,
         last_angles: None,
         walk_up: None,
     };
     pub const SPRINT: Self =
-        Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, ..Self::WALK };
+        Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, restless: 0.0, ..Self::WALK };
+
+    /// For the gait for all speeds.
+    pub fn all_speeds() -> Self {
+        let velocity = Some(SmoothedVelocity::default());
+        Self {
+            limited: 0.35,
+            far: 0.35,
+            kicks: 0.25,
+            long_walks: 0.15,
+            fallen: 0.15,
+            restless: 0.2,
+            velocity,
+            ..Self::WALK
+        }
+    }
 
     /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
     fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
@@ -77,8 +109,14 @@ impl LocomotionDrill {
 
     /// Gives a random order, and returns the seconds until the next.
     fn give_order(&mut self, episode: &mut Episode<'_>) -> f64 {
-        let limit = match chance(episode, 0.2) {
-            true => episode.random(0.2..2.5),
+        if self.is_flat_out && episode.torso().origin().x() < FLAT_OUT_END {
+            let towards_goal = (Pitch::LEAGUE.their_goal() - episode.torso().origin().xy()).angle();
+            let heading = towards_goal + episode.random(-0.3..0.3);
+            episode.skills().sprint(heading);
+            return episode.random(1.5..3.0);
+        }
+        let limit = match chance(episode, self.limited) {
+            true => slow_pace(episode),
             false => f64::INFINITY,
         };
         episode.skills().limit_speed(limit);
@@ -95,13 +133,20 @@ impl LocomotionDrill {
         if chance(episode, self.kicks * level) && episode.skills().has_learned(KICK) {
             return self.play_ball(episode);
         }
+        if chance(episode, self.long_walks) {
+            let bearing = PI + episode.random(-1.9..1.9) * episode.random(0.0..1.0);
+            episode
+                .skills()
+                .walk(Twist { linear: Vec2::from_angle(bearing) * WALKING_PACE, turn: 0.0 });
+            return episode.random(2.0..5.0);
+        }
         match episode.random(0.0..1.0) {
-            ..0.5 => {
+            ..0.45 => {
                 let distance = episode.random(0.15..1.35).powi(2);
                 go(episode, distance, PI);
             }
             ..0.93 => {
-                let speed = if chance(episode, 0.25) { 0.0 } else { episode.random(0.1..2.6) };
+                let speed = if chance(episode, 0.25) { 0.0 } else { slow_pace(episode) };
                 let turn = match (chance(episode, 0.4), speed == 0.0) {
                     (_, true) => episode.random(-7.0..7.0),
                     (true, false) => episode.random(-2.0..2.0),
@@ -150,6 +195,11 @@ impl LocomotionDrill {
     }
 }
 
+/// A pace of up to 2.6 m/s. Half are below 0.9, which matters near other robots.
+fn slow_pace(episode: &mut Episode<'_>) -> f64 {
+    episode.random(0.3..1.6).powi(2)
+}
+
 /// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
 fn run(episode: &mut Episode<'_>) -> f64 {
     let (here, widest) = (episode.torso().on_ground(), if chance(episode, 0.7) { 0.5 } else { PI });
@@ -189,6 +239,7 @@ impl Drill for LocomotionDrill {
         "nudge",
         "fidget",
         "tilt",
+        "stumble",
         "wobble",
         "crouch",
     ];
@@ -199,7 +250,7 @@ impl Drill for LocomotionDrill {
         let heading = (-position).angle() + episode.random(-0.5..0.5);
         let ball = Vec2::new(episode.random(-12.0..12.0), 9.9);
         episode.reset(Pose { position, heading }, ball);
-        self.is_restless = !self.is_sprint && chance(episode, RESTLESS_SHARE * episode.level());
+        self.is_restless = self.restless > 0.0 && chance(episode, self.restless * episode.level());
         if chance(episode, self.fallen * episode.level()) {
             let towards = Vec2::from_angle(episode.random(-PI..PI));
             let motion = Arc::new(stumble(episode.world().robot_type().model(), towards, 0.2));
@@ -211,13 +262,14 @@ impl Drill for LocomotionDrill {
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        let velocity = velocity_along_way(episode);
+        let smoothed = self.velocity.as_mut().map(|velocity| velocity.update(episode));
+        let velocity = smoothed.unwrap_or(episode.velocity().xy());
+        let (speed, velocity) = (velocity.length(), along_way(episode, velocity));
         let command = episode.skills().playing().map(|(_, command)| command).unwrap_or_default();
-        let speed = episode.velocity().xy().length();
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("progress", velocity.x().min(command.pace));
         episode.reward_rate("dash", (velocity.x().min(command.pace) - WALKING_PACE).max(0.0));
-        episode.reward_rate("speeding", (speed - command.pace).max(0.0));
+        episode.reward_rate("speeding", (speed - command.pace).clamp(0.0, MOST_SPEEDING));
         episode.reward_rate(
             "drift",
             if velocity == Vec2::zero() { speed } else { velocity.y().abs() },
@@ -236,6 +288,9 @@ impl Drill for LocomotionDrill {
         self.follow_walk_up(episode);
 
         // The clock is set back to zero when the policy first acts.
+        if episode.seconds() == 0.0 {
+            self.is_flat_out = episode.draw_flat_out();
+        }
         if episode.seconds() >= self.next_order_at || episode.seconds() == 0.0 {
             episode.cut_trajectory();
             let seconds = self.give_order(episode);

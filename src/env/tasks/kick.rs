@@ -1,5 +1,7 @@
 //! A robot walks up to the ball from somewhere near, and kicks it down the pitch.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2, Vec3};
@@ -14,9 +16,10 @@ use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::motion::{Flight, KICK};
+use crate::skills::KickRequest;
 use crate::util::statistics::{derive_seed, median, rounded};
 
-const MEASURES: &[(&str, Summary)] = &[
+pub const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
     ("error_deg", Summary::Median),
     ("height_m", Summary::Median),
@@ -53,7 +56,7 @@ pub fn task_of(name: &'static str) -> Task {
     let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
         let repertoire = arena.skills().repertoire().with_only_kick(name);
         arena.skills().set_repertoire(repertoire.into());
-        kick(arena, purpose, f64::INFINITY, rng)
+        kick(arena, purpose, LONGEST, rng)
     };
     let measures = MEASURES.iter().filter(|(name, _)| !name.starts_with("request_")).copied();
     Task::new(name, &Vec::from_iter(measures), 40, episode).tuned(tuning(name))
@@ -68,17 +71,30 @@ fn tuning(name: &'static str) -> Tuning {
 /// The median flight of the keyframe kick of this name, on the twin.
 pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight> {
     let setup = setup.with(&setup.repertoire.with_only_kick(name).into());
-    measure_request(&setup, f64::INFINITY, episodes, 0)
+    measure_request(&setup, LONGEST, episodes, 0)
 }
 
 /// A learned kick's flights for the requests that tactics choose among.
 pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
-    const METRES: [f64; 6] = [4.0, 7.0, 10.0, 12.5, 15.0, 18.0];
-    METRES.into_iter().map(|request| measure_request(setup, request, episodes, seed)).collect()
+    let longest = KickRequest::longest(&setup.repertoire);
+    let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, longest].map(over);
+    let low =
+        setup.repertoire.direct_policy(KICK).map(|_| KickRequest { is_low: true, ..over(longest) });
+    let requests = lofted.into_iter().chain(low);
+    requests.map(|request| measure_request(setup, request, episodes, seed)).collect()
 }
 
-/// The median flight of the robot's kick when it is asked to go so many metres, on the twin.
-pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) -> Result<Flight> {
+const fn over(distance: f64) -> KickRequest {
+    KickRequest { distance, is_low: false }
+}
+
+/// The median flight of the robot's kick on a request, on the twin.
+fn measure_request(
+    setup: &Setup,
+    request: KickRequest,
+    episodes: u32,
+    seed: u64,
+) -> Result<Flight> {
     let episode = |index: u32| {
         let seed = derive_seed(seed, index.into());
         let (arena, rng) =
@@ -91,7 +107,8 @@ pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) ->
         rounded(median(&values).unwrap_or(0.0), 3)
     };
     Ok(Flight {
-        request,
+        request: request.distance,
+        is_low: request.is_low,
         distance: figure("distance_m"),
         spread: figure("error_deg").to_radians(),
         high_from: figure("high_from_m"),
@@ -99,6 +116,7 @@ pub fn measure_request(setup: &Setup, request: f64, episodes: u32, seed: u64) ->
     })
 }
 
+pub const LONGEST: KickRequest = over(f64::INFINITY);
 const WALK_UP_LIMIT: f64 = 10.0;
 /// A robot that is still up this long after its kick has kept its balance, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.8;
@@ -108,17 +126,15 @@ const WIDEST_KICK: f64 = 15_f64.to_radians();
 /// `reach_m` is the distance along the line, less this many times the distance beside it.
 const SIDEWAYS_COST: f64 = 2.0;
 
-/// `strike_s` starts when the torso is this near to the ball, in metres.
-const STRIKING_RANGE: f64 = 0.5;
-/// It ends when the ball has moved this far, in metres.
+/// `strike_s` ends when the ball has moved this far, in metres.
 const STRUCK_DISTANCE: f64 = 0.1;
 
 /// The longest kick, and then one over a distance on request if the robot has learned that.
 fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let mut measures = kick(arena, purpose, f64::INFINITY, rng)?;
+    let mut measures = kick(arena, purpose, LONGEST, rng)?;
     if arena.skills().has_learned(KICK) {
         let request = rng.random_range(3.0..17.0);
-        let second = kick(arena, purpose, request, rng)?;
+        let second = kick(arena, purpose, over(request), rng)?;
         let of_second = |name| second.get(name).unwrap_or(0.0);
         measures.add("request_error_pct", 100.0 * (of_second("distance_m") / request - 1.0).abs());
         measures.add("request_error_deg", of_second("error_deg"));
@@ -126,20 +142,40 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
     Ok(measures)
 }
 
+/// Where a robot stands before a kick.
+pub struct RunUp {
+    /// From the ball, in metres.
+    pub distances: Range<f64>,
+    /// The largest angle between its way to the ball and the line of the kick, in radians.
+    pub widest: f64,
+    /// `strike_s` starts when the torso is this near to the ball, in metres.
+    pub striking_range: f64,
+}
+
 fn kick(
     arena: &mut dyn Arena,
     purpose: Purpose,
-    request: f64,
+    request: KickRequest,
+    rng: &mut Pcg64Mcg,
+) -> Result<Measures> {
+    let distances = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
+    kick_after(RunUp { distances, widest: 1.4, striking_range: 0.5 }, arena, purpose, request, rng)
+}
+
+pub fn kick_after(
+    RunUp { distances, widest, striking_range }: RunUp,
+    arena: &mut dyn Arena,
+    purpose: Purpose,
+    request: KickRequest,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
     let line =
         Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
-    let run_up = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
-    let start =
-        line.from_local(Vec2::from_angle(rng.random_range(-1.4..1.4)) * -rng.random_range(run_up));
+    let bearing = Vec2::from_angle(rng.random_range(-widest..widest));
+    let start = line.from_local(bearing * -rng.random_range(distances));
     let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
     let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
-    arena.skills().kick_over(line.heading, request);
+    arena.skills().request_kick(line.heading, request);
 
     let (mut tracker, mut has_fallen, mut has_self_collision) =
         (TorsoTracker::default(), false, false);
@@ -148,7 +184,7 @@ fn kick(
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
         truth = arena.advance()?;
         path.push(truth.ball);
-        let is_near = truth.torso.origin().xy().distance(line.position) < STRIKING_RANGE;
+        let is_near = truth.torso.origin().xy().distance(line.position) < striking_range;
         if (is_near || strike > 0.0) && truth.ball.xy().distance(line.position) < STRUCK_DISTANCE {
             strike += FRAME_SECONDS;
         }

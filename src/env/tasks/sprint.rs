@@ -43,7 +43,7 @@ const STOP_SECONDS: f64 = 4.0;
 const SHORTEST_SPRINT: f64 = 5.0;
 const TURN: f64 = 30_f64.to_radians();
 
-fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+pub fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let start = Pose::new(-13.5, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let turned = start.heading + if rng.random() { TURN } else { -TURN };
     let mut truth = arena.reset(start, Vec2::new(0.0, 9.5))?;

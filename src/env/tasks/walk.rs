@@ -18,7 +18,7 @@ use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker
 use crate::motion::Twist;
 use crate::motion::{SKILLS, WALK};
 
-const MEASURES: &[(&str, Summary)] = &[
+pub const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
     ("backward_m_s", Summary::Median),
     ("sideways_m_s", Summary::Median),
@@ -35,7 +35,7 @@ const MEASURES: &[(&str, Summary)] = &[
     ("lurch_deg", Summary::Median),
 ];
 
-const OBJECTIVE: &[(&str, f64)] = &[
+pub const OBJECTIVE: &[(&str, f64)] = &[
     ("forward_m_s", 1.0),
     ("backward_m_s", 0.5),
     ("sideways_m_s", 0.5),
@@ -49,13 +49,11 @@ const OBJECTIVE: &[(&str, f64)] = &[
 
 pub fn task() -> Task {
     let tuning = Tuning::new(&[WALK], include_str!("../../../tuning/walk.toml"));
+    let steering = Tuning::new(&[SKILLS], include_str!("../../../tuning/learned-walk.toml"));
     let defaults = include_str!("../../../training/walk.toml");
     Task::new(WALK, MEASURES, 20, episode)
         .tuned(Tuning { needs_ik_gait: true, ..tuning })
-        .tuned_when_learned(Tuning::new(
-            &[SKILLS],
-            include_str!("../../../tuning/learned-walk.toml"),
-        ))
+        .tuned_when_learned(Tuning { verdict_factor: 10, ..steering })
         .trained(Training::new(LocomotionDrill::WALK, defaults, OBJECTIVE))
 }
 
@@ -93,7 +91,7 @@ struct Course<'a> {
     excused_frames: usize,
 }
 
-fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+pub fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let (target_rounds, push) = match purpose {
         Purpose::Measuring => (6, 0.0),
         Purpose::Tuning { push } => (3, push),

@@ -96,8 +96,8 @@ impl Checkpoint {
         if config.action_std > 0.0 {
             actor.set_action_std(config.action_std as f32);
         }
-        let motion =
-            start.and_then(|policy| policy.motion.as_ref()).unwrap_or(motions.shipped(KICK));
+        let inherited = start.and_then(|policy| policy.motion.clone());
+        let motion = inherited.unwrap_or_else(|| motions.shipped(KICK).clone());
         Self {
             motion: (name == KICK).then(|| motion.to_toml()),
             seed,

@@ -1,6 +1,6 @@
 //! A training task's TOML file: PPO's settings, and the weights of the reward terms.
 
-use rabona_learning::PpoConfig;
+use rabona_learning::{Optimiser, PpoConfig};
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Entry, FileError, Place, unknown};
@@ -24,8 +24,19 @@ const RENAMES: &Renames = &[
     ("outliers", "advantage_clip"),
     ("ramp", "curriculum_updates"),
 ];
-const OTHER_KEYS: [&str; 8] =
-    ["version", "start", "layers", "epochs", "horizon", "push", "retries", "weights"];
+const OTHER_KEYS: [&str; 11] = [
+    "version",
+    "start",
+    "layers",
+    "epochs",
+    "horizon",
+    "push",
+    "retries",
+    "mixed_vision",
+    "flat_out",
+    "optimiser",
+    "weights",
+];
 
 /// `training/common.toml` says what each field means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,12 +55,16 @@ pub struct TrainingConfig {
     pub curriculum_updates: u64,
     pub push: f64,
     pub retries: u32,
+    #[serde(default)]
+    pub mixed_vision: f64,
+    #[serde(default)]
+    pub flat_out: f64,
     pub weights: Weights,
 }
 
 impl TrainingConfig {
     /// The common defaults, under the task's own. `policies` are the names that `start` may have.
-    pub fn new(training: &Training, policies: &[&str]) -> Result<Self, FileError> {
+    pub fn new(training: &Training, policies: &[String]) -> Result<Self, FileError> {
         let mut config = Self { weights: training.weights.clone(), ..Self::default() };
         for text in [include_str!("../../../training/common.toml"), training.defaults] {
             let file = Entry::parse(&Place::file("the defaults in training/"), text)?;
@@ -63,7 +78,7 @@ impl TrainingConfig {
         mut self,
         file: &Entry,
         training: &Training,
-        policies: &[&str],
+        policies: &[String],
     ) -> Result<Self, FileError> {
         let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
         file.read_each(|entry| {
@@ -88,6 +103,12 @@ impl TrainingConfig {
                 "curriculum_updates" => self.curriculum_updates = entry.count_in(0..=1_000_000)?,
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "retries" => self.retries = count(0, 1000)? as u32,
+                "mixed_vision" => self.mixed_vision = entry.number_in(&(0.0..=1.0))?,
+                "flat_out" => self.flat_out = entry.number_in(&(0.0..=1.0))?,
+                "optimiser" => {
+                    self.ppo.optimiser =
+                        entry.choice(&[("adam", Optimiser::Adam), ("soap", Optimiser::Soap)])?
+                }
                 "weights" => self.weights.read(entry, &terms)?,
                 _ => {
                     let keys = RENAMES.iter().map(|&(_, key)| key).chain(OTHER_KEYS);
@@ -108,10 +129,12 @@ impl TrainingConfig {
     }
 }
 
-fn read_start(entry: &Entry, policies: &[&str]) -> Result<String, FileError> {
+fn read_start(entry: &Entry, policies: &[String]) -> Result<String, FileError> {
     let name = entry.text()?.to_lowercase();
-    match name.is_empty() || policies.contains(&name.as_str()) {
+    match name.is_empty() || policies.contains(&name) {
         true => Ok(name),
-        false => Err(entry.place.error(unknown("policy", &name, policies.iter().copied()))),
+        false => {
+            Err(entry.place.error(unknown("policy", &name, policies.iter().map(String::as_str))))
+        }
     }
 }

@@ -16,10 +16,10 @@ use super::rollout::RolloutWorker;
 use crate::document::Place;
 use crate::env::arena::Setup;
 use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
+use crate::env::figures::with_figures;
 use crate::env::task::{Task, Training};
-use crate::env::tasks::kick::measure_requests;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::motion::{Flight, KICK, Motion, POLICY_EXTENSION, Policy, Repertoire};
+use crate::motion::{Motion, POLICY_EXTENSION, Policy, Repertoire};
 use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
 use crate::training::output::Output;
@@ -35,8 +35,8 @@ const FINAL_KL_SHARE: f64 = 0.2;
 const UPDATES_PER_SAVE: u64 = 10;
 /// One matrix product serves so many environments. More would not stay in a core's cache.
 const ENVS_PER_WORKER: usize = 4;
-/// A kick's flights are each measured over so many episodes for a result in mid-run.
-const INTERIM_KICK_EPISODES: u32 = 7;
+/// The figures in a policy's file are measured over so many episodes in mid-run.
+const INTERIM_EPISODES: u32 = 3;
 
 pub struct Trainer {
     task: Task,
@@ -71,10 +71,10 @@ impl Trainer {
 
     /// The result beside the run's start and beside what the type plays now.
     pub fn comparison(&self) -> Result<Comparison> {
-        let with = |actor| self.repertoire_with(self.policy(actor));
+        let with = |actor: &Actor| self.repertoire_with(self.policy(actor));
         let before = self.state.start.as_ref().map_or(self.setup.repertoire.clone(), with);
         let weights = self.training.objective.as_ref().unwrap_or(&self.state.config.weights);
-        let candidates = [&before, &with(self.state.ppo.actor())];
+        let candidates = [&before, &with(&self.state.ppo.averaged_actor())];
         Comparison::of_motions(
             &self.task,
             &self.setup,
@@ -89,13 +89,13 @@ impl Trainer {
     }
 
     fn policy(&self, actor: &Actor) -> Policy {
+        let (name, repertoire) = (self.task.name, &self.setup.repertoire);
         Policy {
-            robot_type: self.setup.repertoire.robot_type(),
-            actor: actor.clone(),
-            drives_joints: false,
+            // A user's drill may have the name of one of ours, and has no objective.
+            is_direct: self.training.objective.is_some() && repertoire.trains_directly(name),
             motion: self.motion.clone(),
-            flights: Vec::new(),
             made_by: self.state.lineage.clone(),
+            ..Policy::new(repertoire.robot_type(), actor.clone())
         }
     }
 
@@ -118,6 +118,8 @@ impl Trainer {
             setup: self.trained_setup(),
             level: ((updates + 1) as f64 / (config.curriculum_updates + 1) as f64).min(1.0),
             retries: config.retries,
+            mixed_vision: config.mixed_vision,
+            flat_out: config.flat_out,
         };
         Arc::new(EnvConfig { episodes, weights: config.weights.clone(), push: config.push })
     }
@@ -141,18 +143,13 @@ impl Trainer {
         });
     }
 
-    /// Tactics choose among a kick's flights, so every file of a kick must have them.
-    fn flights(&self, episodes: u32) -> Result<Vec<Flight>> {
-        match self.task.name {
-            KICK => measure_requests(&self.trained_setup(), episodes, self.unseen_seed()),
-            _ => Ok(Vec::new()),
-        }
+    fn measured_policy(&self, actor: &Actor, episodes: u32) -> Result<Policy> {
+        with_figures(self.task.name, self.policy(actor), &self.setup, episodes, self.unseen_seed())
     }
 
-    fn write_policy(&self, output: &Output, flights: Vec<Flight>) -> Result<()> {
-        let Checkpoint { updates, seed, origin, cpu_seconds, ppo, .. } = &self.state;
+    fn write_policy(&self, output: &Output, mut policy: Policy) -> Result<()> {
+        let Checkpoint { updates, seed, origin, cpu_seconds, .. } = &self.state;
         let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());
-        let mut policy = Policy { flights, ..self.policy(ppo.actor()) };
         policy.made_by += &format!(
             "rabona train {name} --updates {updates} --type {robot_type} --seed {seed}{origin}  # {:.1} CPU minutes\n",
             cpu_seconds / 60.0
@@ -208,8 +205,11 @@ impl Optimiser for Trainer {
         }
         self.extend_log();
         output.write_checkpoint(&self.state)?;
-        let episodes = if is_stopping { self.task.default_episodes } else { INTERIM_KICK_EPISODES };
-        self.write_policy(output, self.flights(episodes)?)?;
+        let episodes = if is_stopping { self.task.default_episodes } else { INTERIM_EPISODES };
+        self.write_policy(
+            output,
+            self.measured_policy(&self.state.ppo.averaged_actor(), episodes)?,
+        )?;
         output.write_log(self.state.log_table())?;
         let points = self.state.log.iter().map(|record| (record.seconds / 60.0, record.score));
         let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());

@@ -10,7 +10,7 @@ use super::problem::Problem;
 use crate::env::arena::Setup;
 use crate::env::task::{Prepared, Task, Tuning};
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::Repertoire;
+use crate::motion::{Repertoire, SKILLS};
 use crate::training::comparison::Comparison;
 use crate::training::output::Output;
 use crate::util::files::{comment, write_atomically};
@@ -30,13 +30,17 @@ impl MotionProblem {
         task: Task,
         tuning: Tuning,
         now: Setup,
-        context: Arc<Repertoire>,
+        mut context: Arc<Repertoire>,
         state: &Checkpoint,
     ) -> Result<Self> {
         let mut start = now.repertoire.with_ik_gait().with_files(&state.start)?;
         if state.has_learned_gait {
             start.policies = context.policies.clone();
             start.policies.retain(|name, _| !tuning.files.contains(&name.as_str()));
+        }
+        // An earlier result in the output folder would show through the keys that a file leaves out.
+        if tuning.files.contains(&SKILLS) {
+            Arc::make_mut(&mut context).parameters = now.repertoire.parameters;
         }
         Ok(Self { task, tuning, now, context, start: start.into() })
     }
@@ -135,6 +139,8 @@ impl Problem for MotionProblem {
             }
             None => self.now.clone(),
         };
-        Comparison::of_motions(&self.task, &now, [&before, &after], weights, seed)
+        let mut task = self.task.clone();
+        task.default_episodes *= self.tuning.verdict_factor;
+        Comparison::of_motions(&task, &now, [&before, &after], weights, seed)
     }
 }

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Makes the locomotion, the approach and the kick of one robot type, starting from another type's.
+#
+#   training/recipe.sh 2 motions-preview/type0 my-motions
+#
+# Further arguments go to every `rabona train`. Run it again to go on after a stop.
+set -eu
+if [ $# -lt 3 ]; then
+    echo "usage: $0 TYPE FOLDER_TO_START_FROM OUT [FLAG...]" >&2
+    exit 2
+fi
+type=$1 start=$2 out=$3
+shift 3
+tasks=$(dirname "$0")
+rabona=${RABONA:-rabona}
+# The stages' logs and checkpoints stand beside the motions, whose folder must hold nothing else.
+stages=$out-stages
+mkdir -p "$out/type$type"
+
+# Each stage plays among the results so far. A skill's first stage starts from the other type's.
+number=0
+while read -r skill updates task; do
+    number=$((number + 1))
+    run=$stages/type$type-$number-$skill
+    result=type$type/$skill.safetensors
+    [ -e "$run/done" ] && continue
+    from=$start/$skill.safetensors
+    [ -e "$out/$result" ] && from=$out/$result
+    motions=
+    [ $number -gt 1 ] && motions=$out
+    "$rabona" train "$skill" --type "$type" --updates "$updates" --task "$tasks/$task" \
+        --from "$from" ${motions:+--motions "$motions"} --out "$run" --resume --seed $number "$@"
+    cp "$run/$result" "$out/$result"
+    touch "$run/done"
+done <<STAGES
+locomotion 350 faster.toml
+approach 100 approach.toml
+kick 350 longer-kick.toml
+approach 180 approach.toml
+kick 200 polish-kick.toml
+locomotion 900 locomotion.toml
+STAGES
