@@ -7,6 +7,7 @@ mod examples;
 mod games;
 mod learning;
 mod motion_files;
+mod preview;
 mod real_server;
 mod runs;
 mod shows;
