@@ -5,5 +5,6 @@ mod ball_skills;
 mod gaits;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod parameters;
+mod unused;
 
 pub use parameters::AdapterParameters;
