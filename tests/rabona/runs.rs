@@ -179,7 +179,7 @@ fn a_resumed_run_names_the_flags_in_force_and_not_those_that_it_ignored() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
     succeeds("train sprint --type 1 --updates 1 --task", &[SMALL_TRAINING, "--out", &out]);
-    let line = "train sprint --type 1 --updates 2 --resume --from motions/type4/kick.safetensors";
+    let line = "train sprint --type 1 --updates 2 --resume --from motions/type4/walk.safetensors";
     let (_, log) = outputs(line, &["--out", &out]);
     assert!(log.contains("--from is ignored"), "{log}");
     let list = succeeds("motion list --type 1 --origins --motions", &[&out]);

@@ -27,16 +27,17 @@ impl Network {
     /// Each layer's weights with one row for each output, as backpropagation reads them. The first
     /// layer's are left out, as nothing needs the gradient by the inputs.
     pub fn transposed_weights(&self) -> Vec<Vec<f32>> {
-        let layers = self.layers().skip(1).map(|layer| {
-            let (outputs, mut weights) =
-                (layer.biases.len(), Vec::with_capacity(layer.weights.len()));
-            for output in 0..outputs {
-                weights.extend(layer.weights.chunks_exact(outputs).map(|row| row[output]));
-            }
-            weights
-        });
-        layers.collect()
+        self.layers().skip(1).map(|layer| transposed(layer.weights, layer.biases.len())).collect()
     }
+}
+
+/// Of a row-major matrix.
+pub fn transposed(values: &[f32], columns: usize) -> Vec<f32> {
+    let mut result = Vec::with_capacity(values.len());
+    for column in 0..columns {
+        result.extend(values.chunks_exact(columns).map(|row| row[column]));
+    }
+    result
 }
 
 /// The buffers of a pass through a network. Each holds one sample a row.

@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use nalgebra::DMatrix;
 
 use super::adam::{MAX_GRADIENT_NORM, norm};
+use super::gradient::transposed;
 use crate::matrix::{Matrix, multiply_add};
 use crate::network::Network;
 
@@ -173,15 +174,6 @@ impl Axis {
         self.inverse = eigen.eigenvectors.select_columns(&order).as_slice().to_vec();
         self.basis = transposed(&self.inverse, self.size);
     }
-}
-
-/// Of a row-major matrix.
-fn transposed(values: &[f32], columns: usize) -> Vec<f32> {
-    let mut result = Vec::with_capacity(values.len());
-    for column in 0..columns {
-        result.extend(values.chunks_exact(columns).map(|row| row[column]));
-    }
-    result
 }
 
 #[cfg(test)]

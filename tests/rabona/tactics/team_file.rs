@@ -174,14 +174,14 @@ fn a_file_reaches_tactics_that_a_behaviour_wraps() {
 #[test]
 fn a_types_own_skill_parameters_win_with_a_warning() {
     let scratch = Scratch::new();
-    scratch.write("tuned/type4/skills.toml", "[gait]\nwalk_pace = 2\n");
-    let path = scratch.write("team.toml", "motions = 'tuned'\n[skills.gait]\nwalk_pace = 1\n");
+    scratch.write("tuned/type4/skills.toml", "[gait]\nbraking = 2\n");
+    let path = scratch.write("team.toml", "motions = 'tuned'\n[skills.gait]\nbraking = 3\n");
     let changes = show(&path)["parameters"].clone();
-    assert_eq!((&changes[0]["value"], &changes[0]["types"]), (&json!(1.0), &json!([0, 2])));
+    assert_eq!((&changes[0]["value"], &changes[0]["types"]), (&json!(3.0), &json!([0, 2])));
     assert_eq!((&changes[1]["value"], &changes[1]["types"]), (&json!(2.0), &json!([4])));
     let warning = command::rabona("team show", &[&path]).output().unwrap().stderr;
     assert!(
         String::from_utf8_lossy(&warning)
-            .contains("overrides the team file's skills.gait.walk_pace")
+            .contains("overrides the team file's skills.adapter.gait.braking")
     );
 }
