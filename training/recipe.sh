@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes the locomotion, the approach and the kick of one robot type, starting from another type's.
 #
-#   training/recipe.sh 2 motions-preview/type0 my-motions
+#   training/recipe.sh 2 motions/type0 my-motions
 #
 # Further arguments go to every `rabona train`. Run it again to go on after a stop.
 set -eu
@@ -35,8 +35,9 @@ while read -r skill updates task; do
 done <<STAGES
 locomotion 350 faster.toml
 approach 100 approach.toml
-kick 350 longer-kick.toml
+kick 800 longer-kick.toml
 approach 180 approach.toml
-kick 200 polish-kick.toml
-locomotion 900 locomotion.toml
+kick 300 polish-kick.toml
+locomotion 450 locomotion.toml
+locomotion 300 polish-locomotion.toml
 STAGES

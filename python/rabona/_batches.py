@@ -27,6 +27,7 @@ class Robot:
     """The robot that learns a skill, and what it plays besides."""
 
     skill: str
+    is_built_in: bool
     drives_joints: bool
     robot_type: int
     rules: str
@@ -140,7 +141,7 @@ def open_batch(
 ) -> tuple[Robot, BuiltInBatch | OwnBatch]:
     check_rules(rules, server)
     if isinstance(task, str):
-        robot = Robot(task.lower(), False, robot_type, rules, motions, team_file, server)
+        robot = Robot(task.lower(), True, False, robot_type, rules, motions, team_file, server)
         options = {"num_envs": num_envs, "threads": threads, "weights": weights or {}, "push": push}
         return robot, BuiltInBatch(robot, options | {"level": 1.0 if level is None else level})
     if not isinstance(task, Task):
@@ -152,5 +153,6 @@ def open_batch(
     if task.name == "kick":
         raise ValueError("`kick` has a base motion of its own; use rabona/Kick-v0, or another name")
     finite("the task's seconds", task.seconds, ())
-    robot = Robot(task.name, task.action == "joints", robot_type, rules, motions, team_file, server)
+    drives_joints = task.action == "joints"
+    robot = Robot(task.name, False, drives_joints, robot_type, rules, motions, team_file, server)
     return robot, OwnBatch(robot, task, num_envs, threads)

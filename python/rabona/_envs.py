@@ -19,7 +19,7 @@ from rabona._task import Task
 
 Info = dict[str, Any]
 METADATA: Info = {"render_modes": ["human", "rgb_array"], "render_fps": 50}
-# No input comes near this: the largest are a spin of 12 rad/s and a kick's 18 m.
+# No input comes near this: the largest are a spin of 12 rad/s and a kick's 22 m.
 OBSERVATION_LIMIT = 100.0
 
 

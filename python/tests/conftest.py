@@ -9,7 +9,7 @@ import rabona
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "python" / "examples"
-TASKS = ("Locomotion", "Approach", "Kick", "Dribble", "Sprint", "Walk")
+TASKS = ("Locomotion", "Approach", "Kick", "Dribble", "Sprint", "Walk", "Goalkeeping")
 IDS = [f"rabona/{name}-v0" for name in TASKS]
 #: The twin over TCP stands in for rcssserver3d.
 SERVE = f"{sys.executable} -m rabona serve --sync --agent-port {{agent_port}} --monitor-port {{monitor_port}}"

@@ -53,7 +53,7 @@ pub fn write_policy(policy: &LoadedPolicy, robot: &str, folder: &Path) -> Result
     let robot: RobotOptions = serde_json::from_str(robot)?;
     let (name, setup) = (skill_name(&robot.skill)?, robot.setup()?);
     let policy = Policy {
-        is_direct: setup.repertoire.trains_directly(name),
+        is_direct: setup.repertoire.trains_directly(name, robot.is_built_in),
         motion: setup.repertoire.base_motion(name),
         ..policy.0.clone()
     };

@@ -22,6 +22,8 @@ use crate::team::file::TeamFile;
 pub struct RobotOptions {
     /// The policy's name.
     pub skill: String,
+    /// Whether the task is ours. A user's may have the same name.
+    pub is_built_in: bool,
     pub drives_joints: bool,
     robot_type: i64,
     rules: String,
@@ -37,7 +39,7 @@ impl RobotOptions {
         let robot_type: RobotType = self.robot_type.to_string().parse()?;
         let team = with_files(Team::default(), self.team_file.as_deref(), self.motions.as_deref())?;
         team.motions().warn([robot_type]);
-        Ok(Setup { rules: self.rules.parse()?, ..team.motions().of(robot_type).clone().into() })
+        Ok(Setup::of(&team, robot_type, self.rules.parse()?))
     }
 
     /// The same with a policy of the skill's name, as the agent only plays a skill that it has.
@@ -48,7 +50,7 @@ impl RobotOptions {
         let actor = Actor::random(OBSERVATIONS, &[], ACTIONS, rng);
         let stand_in = Policy {
             drives_joints: self.drives_joints,
-            is_direct: setup.repertoire.trains_directly(name),
+            is_direct: setup.repertoire.trains_directly(name, self.is_built_in),
             motion: setup.repertoire.base_motion(name),
             ..Policy::new(setup.repertoire.robot_type(), actor)
         };

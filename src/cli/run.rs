@@ -92,9 +92,7 @@ impl Run {
 
     /// What the run's robot type plays now.
     pub fn setup(&self, team: &Team, origin: &Origin) -> Result<Setup> {
-        let repertoire =
-            Self::team_file(team, origin)?.team().motions().of(self.robot_type).clone();
-        Ok(Setup { rules: Self::rules(origin)?, ..repertoire.into() })
+        Ok(Setup::of(&Self::team_file(team, origin)?.team(), self.robot_type, Self::rules(origin)?))
     }
 
     /// Locks the output, and returns the checkpoint to go on from: the stored one with `--resume`,

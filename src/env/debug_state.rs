@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use crate::motion::{DIVE, LOCOMOTION, Motion, STANCE_WALK, WALK};
+use crate::motion::{DIVE, GOALKEEPING, LOCOMOTION, Motion, STANCE_WALK, WALK};
 use crate::skills::weighed_options::{MAX_OPTIONS, WeighedOption};
 use crate::skills::{Activity, Order, Skills};
 use crate::world::World;
@@ -39,6 +39,7 @@ impl Skills {
             |direction: f64, distance: f64| Some(ball + Vec2::from_angle(direction) * distance);
         let (order, via, target) = match self.order {
             Order::Stand => ("stand", None, None),
+            Order::Save => (GOALKEEPING, None, None),
             Order::Walk { .. } => ("walk", None, None),
             Order::Sprint { .. } => ("sprint", None, None),
             Order::Perform { name, goal } => (name, None, goal.pose.map(|pose| pose.position)),

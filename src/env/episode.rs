@@ -214,6 +214,21 @@ impl Episode<'_> {
         self.state.is_terminated = true;
     }
 
+    /// Lets the episode go on, although a learner has fallen in this frame.
+    pub(crate) fn allow_fall(&mut self) {
+        self.state.is_terminated = false;
+    }
+
+    /// Plays a task's own lead-up.
+    pub(crate) fn lead_up<T>(
+        &mut self,
+        play: impl FnOnce(&mut dyn Arena, &mut Pcg64Mcg) -> Result<T>,
+    ) -> Option<T> {
+        let result = play(self.arena, &mut self.state.rng);
+        self.state.follow(self.arena);
+        result.map_err(|error| *self.error = Some(error)).ok()
+    }
+
     /// The former name of [`reward`](Self::reward).
     #[deprecated = "renamed to `reward`"]
     pub fn award(&mut self, measure: &'static str, value: f64) {

@@ -17,6 +17,7 @@ pub mod registry;
 pub mod runner;
 pub mod scenario;
 pub mod scene;
+mod shot;
 pub mod starts;
 pub mod stumble;
 pub mod task;

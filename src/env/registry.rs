@@ -10,7 +10,7 @@ use super::tasks::{
 use crate::document::unknown;
 use crate::motion::Repertoire;
 
-const BUILT_IN: [fn() -> Task; 9] = [
+const BUILT_IN: [fn() -> Task; 10] = [
     locomotion::task,
     approach::task,
     walk::task,
@@ -19,6 +19,7 @@ const BUILT_IN: [fn() -> Task; 9] = [
     sprint::task,
     dribble::task,
     dive::task,
+    dive::goalkeeping_task,
     score::task,
 ];
 
@@ -32,8 +33,8 @@ impl Default for Registry {
 }
 
 impl Registry {
-    /// Whether a user's task may have this name. Programs from before `locomotion` and `approach`
-    /// may use those, and their tasks then replace ours.
+    /// Whether a user's task may have this name. Programs from before one of our newer tasks
+    /// may use its name, and their tasks then replace ours.
     pub fn is_free(&self, name: &str) -> bool {
         self.tasks().all(|task| task.name != name || task.yields_name)
     }

@@ -24,13 +24,13 @@ pub(crate) use gait_parameters::{GaitParameters, Limits};
 pub(crate) use keyframes::Approach;
 pub use keyframes::Motion;
 pub use library::Motions;
-pub(crate) use observation::{FARTHEST_WAY, Limbs, Observation, PolicyCommand};
+pub(crate) use observation::{BallForecast, FARTHEST_WAY, Limbs, Observation, PolicyCommand};
 pub(crate) use playback::Playback;
 pub(crate) use policy::{Flight, Mobility, Policy};
 pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
-    APPROACH, BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, KICK, LOCOMOTION,
-    SPRINT, STANCE_WALK, WALK,
+    APPROACH, BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, GOALKEEPING, KICK,
+    LOCOMOTION, SPRINT, STANCE_WALK, WALK,
 };
 pub(crate) use residual::Action;
 pub(crate) use stepper::Stepper;

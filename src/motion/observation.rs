@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{BodySide, Joint, Joints, Limb, Vec2};
+use rabona_kinematics::{BodySide, Joint, Joints, Limb, Vec2, Vec3};
 
 use crate::world::World;
 
@@ -21,6 +21,12 @@ const FARTHEST_BALL: f64 = 1.5;
 /// Centimetres matter at the end of a way and at the ball, so both are also given clamped to
 /// this distance, which the normaliser then scales up.
 const CLOSE_UP: f64 = 0.3;
+/// A direct gait observes the way as far as it takes to stop from its pace: for this many seconds,
+/// and then at this deceleration in m/s². Low paces then differ in more than one input.
+const REACTION_SECONDS: f64 = 0.15;
+const DECELERATION: f64 = 1.7;
+/// The time until an interception is capped to this, in seconds.
+const LATEST_INTERCEPTION: f64 = 1.5;
 
 /// A policy's command.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +44,25 @@ pub struct PolicyCommand {
     /// If set, the ball is observed on the ground and at no more than this speed, in m/s. A policy
     /// that never saw it fly would otherwise fall before it can hand over.
     pub fastest_ball: Option<f64>,
+    /// Whether the way is observed only as far as the stopping distance at `pace`.
+    pub is_way_paced: bool,
+    /// If set, the ball is observed as it will be at the end of the way, and not as it is.
+    pub interception: Option<BallForecast>,
+}
+
+/// The ball's state so many seconds from now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BallForecast {
+    pub seconds: f64,
+    pub height: f64,
+    pub velocity: Vec3<Ground>,
+}
+
+impl PolicyCommand {
+    fn observed_way(&self) -> Vec2<Ground> {
+        let stopping = self.pace * (REACTION_SECONDS + self.pace / (2.0 * DECELERATION));
+        self.way.capped(if self.is_way_paced { stopping.min(FARTHEST_WAY) } else { FARTHEST_WAY })
+    }
 }
 
 /// The joints as they will be when the next command takes effect.
@@ -79,10 +104,18 @@ pub fn observe(
         values.extend(moved_joints().map(|joint| joints[joint]));
     }
 
-    values.extend(planar(command.way.capped(FARTHEST_WAY)));
-    values.extend(planar(command.way.capped(CLOSE_UP)));
+    values.extend(planar(command.observed_way()));
+    let near = if command.is_way_paced { command.observed_way() } else { command.way };
+    values.extend(planar(near.capped(CLOSE_UP)));
     values.extend([left * command.turn.clamp(-1.5, 1.5), command.pace, command.amount]);
-    if let Some(aim) = command.aim {
+    if let Some(BallForecast { seconds, height, velocity }) = command.interception {
+        values.extend(planar(command.way.capped(FARTHEST_BALL)));
+        values.extend(planar(command.way).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)));
+        values.push(height.min(1.2));
+        values.extend(planar(velocity.xy().capped(12.0)));
+        values.push(velocity.z().clamp(-6.0, 6.0));
+        values.extend([seconds.min(LATEST_INTERCEPTION), seconds.min(CLOSE_UP)]);
+    } else if let Some(aim) = command.aim {
         let (here, ball) = (world.pose(), world.ball());
         let position = here.to_local(ball.position());
         let velocity = here.to_local(here.position + ball.velocity().xy());

@@ -22,12 +22,17 @@ pub const DRIBBLE: &str = "dribble";
 pub const LOCOMOTION: &str = "locomotion";
 /// The last steps to a kick in stride.
 pub const APPROACH: &str = "approach";
-/// The walk that `locomotion` has displaced. It still makes the last steps to a kick from a stance.
+/// The keeper's steps and dives into a shot. It plays in place of the keyframe dive.
+pub const GOALKEEPING: &str = "goalkeeping";
+/// The walk that `locomotion` has displaced. It still makes the last steps to an adapted kick or dribble.
 pub const STANCE_WALK: &str = "stance_walk";
 /// The file with a type's own values for the `[skills]` of a team file.
 pub const SKILLS: &str = "skills";
 /// The skills that hand over to each other between two steps.
-const STEPPING_SKILLS: [&str; 7] = [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, STANCE_WALK];
+const STEPPING_SKILLS: [&str; 8] =
+    [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, GOALKEEPING, STANCE_WALK];
+/// Ours always take direct commands. Any other policy with one of these names is a user's own skill.
+const DIRECT_SKILLS: [&str; 3] = [LOCOMOTION, APPROACH, GOALKEEPING];
 
 /// The motions of one robot type.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,8 +88,7 @@ impl Repertoire {
         repertoire
     }
 
-    /// The policy of this name, if it takes direct commands. Any other `locomotion` or `approach`
-    /// is a user's own skill.
+    /// The policy of this name, if it takes direct commands.
     pub(crate) fn direct_policy(&self, name: &str) -> Option<&Policy> {
         self.policies.get(name).map(Arc::as_ref).filter(|policy| policy.is_direct)
     }
@@ -103,12 +107,14 @@ impl Repertoire {
         self.policy_for(WALK).or(self.policy_for(SPRINT)).is_some()
     }
 
-    /// Whether a policy that is trained among these motions gets direct commands.
+    /// Whether a policy that is trained among these motions gets direct commands. One that learns
+    /// in a user's task never does, whatever its name.
     #[cfg(feature = "lab")]
-    pub(crate) fn trains_directly(&self, name: &str) -> bool {
-        [LOCOMOTION, APPROACH].contains(&name)
+    pub(crate) fn trains_directly(&self, name: &str, is_our_task: bool) -> bool {
+        let is_direct = DIRECT_SKILLS.contains(&name)
             || name == KICK && self.direct_policy(APPROACH).is_some()
-            || name == DRIBBLE && self.direct_policy(LOCOMOTION).is_some()
+            || name == DRIBBLE && self.direct_policy(LOCOMOTION).is_some();
+        is_direct && is_our_task
     }
 
     /// The keyframes under a kick: those of the learned kick, or else `kick.toml`.
@@ -148,12 +154,13 @@ impl Repertoire {
 
     /// Drops the policies that a TOML file named `by` replaces. The others of our skills hand over
     /// to the learned walk, so they cannot play without it.
-    fn displace_policies(&mut self, by: &str) {
+    pub(crate) fn displace_policies(&mut self, by: &str) {
         match by {
             WALK => self.remove_policies(&STEPPING_SKILLS),
             KICK => self.remove_policies(&[KICK, APPROACH]),
+            DIVE => self.remove_policies(&[DIVE, GOALKEEPING]),
             // A user's keyframe motion may have the name of one of these, and is no gait.
-            LOCOMOTION | APPROACH if self.direct_policy(by).is_some() => {}
+            LOCOMOTION | APPROACH | GOALKEEPING if self.direct_policy(by).is_some() => {}
             _ => self.remove_policies(&[by]),
         }
     }
@@ -169,7 +176,7 @@ impl Repertoire {
 
     /// Whether this is the name of one of our newer skills, and a user's own policy has it.
     pub(crate) fn is_own_skill(&self, name: &str) -> bool {
-        [LOCOMOTION, APPROACH].contains(&name)
+        DIRECT_SKILLS.contains(&name)
             && self.policies.get(name).is_some_and(|policy| !policy.is_direct)
     }
 
@@ -239,9 +246,9 @@ impl Policy {
                 "`{name}` hands over to other skills between two steps, so its actions must be residuals"
             )));
         }
-        if self.is_direct && ![LOCOMOTION, APPROACH, KICK, DRIBBLE].contains(&name) {
+        if self.is_direct && !DIRECT_SKILLS.contains(&name) && ![KICK, DRIBBLE].contains(&name) {
             return Err(place.error(format!(
-                "it takes direct commands, so it must be named `{LOCOMOTION}`, `{APPROACH}`, `{KICK}` or `{DRIBBLE}`"
+                "it takes direct commands, so it must be named `{LOCOMOTION}`, `{APPROACH}`, `{KICK}`, `{DRIBBLE}` or `{GOALKEEPING}`"
             )));
         }
         if (name == KICK) != self.motion.as_ref().is_some_and(|motion| motion.approach.is_some()) {

@@ -1,6 +1,5 @@
 //! Carries an order out, one cycle at a time.
 
-use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
@@ -12,13 +11,15 @@ use super::locomotion::LocomotionTarget;
 use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, dribble};
-use crate::motion::{Action, DRIBBLE, Gait, Limbs, Motion, Observation, Playback};
+use crate::motion::{Action, DRIBBLE, GOALKEEPING, Gait, Limbs, Motion, Observation, Playback};
 use crate::world::{Posture, World};
 
 /// A beam is repeated for this long, while the joints move to the standing pose.
 const BEAM_CYCLES: u32 = 20;
 /// The robot then lands, and localises itself.
 const LANDING_CYCLES: u32 = 10;
+/// A robot that has to turn farther for its kick comes in more slowly, or it would overshoot. In radians.
+const WIDEST_FAST_APPROACH: f64 = 1.1;
 
 /// A cycle that is decided up to the policy's action.
 #[derive(Clone, Debug)]
@@ -114,7 +115,8 @@ impl Skills {
     fn take_command(&mut self, world: &World) -> Command {
         let mut command = std::mem::take(&mut self.command);
         let report = self.report.take().filter(|_| command.speech().is_none());
-        if let Some(speech) = report.and_then(|intent| world.report(intent)) {
+        let kick_target = self.kick_target.take();
+        if let Some(speech) = report.and_then(|intent| world.report(intent, kick_target)) {
             command.set_speech(speech);
         }
         command
@@ -130,6 +132,7 @@ impl Skills {
                 joint_policy != Some(runner.name)
             }
             (Activity::Learned(_), Order::Play { .. } | Order::Pose(_)) => true,
+            (Activity::Learned(runner), Order::Save) if runner.name == GOALKEEPING => false,
             (Activity::Learned(_), _) => !is_upright,
             (Activity::Walking(_), _) => false,
             (Activity::Kicking(playback), _) => playback.is_finished(),
@@ -227,7 +230,7 @@ impl Skills {
             Route::to(here, pose).past_obstacles(world, Destination::Place, &parameters.avoidance)
         };
         let route = match &mut self.order {
-            Order::Stand | Order::Play { .. } | Order::Pose(_) => return None,
+            Order::Stand | Order::Save | Order::Play { .. } | Order::Pose(_) => return None,
             Order::Walk { twist, integrator } => {
                 let gain = if is_adapted { parameters.adapter.gait.velocity_gain } else { 0.0 };
                 integrator.update(*twist, turned, world.velocity(), gain);
@@ -284,8 +287,7 @@ impl Skills {
         };
         match self.order {
             Order::Kick { kick, .. } if kick.is_in_stride() => {
-                // Beyond a right angle the robot has to go round the ball, and would overshoot.
-                let share = (FRAC_PI_2 / turn.abs()).min(1.0);
+                let share = (WIDEST_FAST_APPROACH / turn.abs()).min(1.0);
                 slowing_to(share * kicking.approach_pace, kicking.approach_distance)
             }
             Order::Dribble { .. } if self.repertoire.direct_policy(DRIBBLE).is_some() => {

@@ -35,7 +35,6 @@ const LEARNED_LEAD_SECONDS: f64 = 0.1;
 
 /// The share of its tolerances that a careful kick keeps.
 const CAREFUL_SHARE: f64 = 0.3;
-const CAREFUL_SHARE_IN_STRIDE: f64 = 0.5;
 
 /// What a learned kick is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -163,9 +162,10 @@ impl Kick {
     }
 
     /// The same from a more exact stance, which takes longer to reach. It cuts the error in
-    /// direction by a third.
+    /// direction by a third. A kick in stride stays as it is: its approach has learned to hit the
+    /// usual tolerances, and would step on the ball if no swing came.
     pub(crate) fn careful(mut self) -> Self {
-        let share = if self.is_in_stride { CAREFUL_SHARE_IN_STRIDE } else { CAREFUL_SHARE };
+        let share = if self.is_in_stride { 1.0 } else { CAREFUL_SHARE };
         let Approach { tolerance_ahead, tolerance_aside, tolerance_heading, .. } =
             &mut self.approach;
         for tolerance in [tolerance_ahead, tolerance_aside, tolerance_heading] {

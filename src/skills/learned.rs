@@ -6,10 +6,10 @@ use super::kick::KickRequest;
 use super::locomotion::LocomotionTarget;
 use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
-use super::{Activity, Order, Skills};
+use super::{Activity, Order, Skills, goalkeeping};
 use crate::motion::{
-    APPROACH, DRIBBLE, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT, STANCE_WALK, Swing,
-    WALK,
+    APPROACH, DRIBBLE, GOALKEEPING, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT,
+    STANCE_WALK, Swing, WALK,
 };
 use crate::world::World;
 
@@ -45,6 +45,12 @@ impl Skills {
         match &mut self.activity {
             Activity::Walking(gait) if let Some(name) = wanted => {
                 self.activity = stepping(name, gait.stepper())
+            }
+            // A shot leaves no time to finish the step.
+            Activity::Learned(PolicyRunner { name, base: Base::Steps(_), .. })
+                if wanted == Some(GOALKEEPING) =>
+            {
+                *name = GOALKEEPING
             }
             Activity::Learned(runner) if let Some(stepper) = runner.handover() => {
                 let steering = &self.repertoire.parameters.gait;
@@ -96,26 +102,27 @@ impl Skills {
         world: &World,
     ) -> Option<&'static str> {
         let to_ball = world.pose().position.distance(world.ball().position());
+        let way = target.and_then(LocomotionTarget::distance).unwrap_or(f64::INFINITY);
         let is_ik_stepping =
             matches!(&self.activity, Activity::Walking(gait) if gait.is_stepping());
         // The IK gait starts stepping when it is pushed, and a learned gait recovers better.
         let any_gait =
             || (target.is_some() || is_ik_stepping).then(|| self.gait_policy(target, world))?;
         match self.order {
+            Order::Save => Some(GOALKEEPING),
             Order::Perform { name, .. }
-                if ![KICK, APPROACH].contains(&name) || self.repertoire.is_own_skill(name) =>
+                if ![KICK, APPROACH, GOALKEEPING].contains(&name)
+                    || self.repertoire.is_own_skill(name) =>
             {
                 self.repertoire.policy_for(name).or_else(any_gait)
             }
-            Order::Kick { kick, .. }
-                if kick.is_in_stride() && self.wants_approach(target, world) =>
-            {
+            Order::Kick { kick, .. } if kick.is_in_stride() && self.wants_approach(way, world) => {
                 Some(APPROACH)
             }
             Order::Kick { kick, .. }
                 if kick.is_learned()
                     && !kick.is_in_stride()
-                    && self.wants_stance_walk(target, world) =>
+                    && self.wants_stance_walk(way, world) =>
             {
                 Some(STANCE_WALK)
             }
@@ -123,14 +130,20 @@ impl Skills {
             Order::Dribble { direction } if self.wants_dribble(direction, target, world) => {
                 Some(DRIBBLE)
             }
+            Order::Dribble { .. }
+                if self.has_learned(DRIBBLE)
+                    && self.repertoire.direct_policy(DRIBBLE).is_none()
+                    && self.wants_stance_walk(to_ball, world) =>
+            {
+                Some(STANCE_WALK)
+            }
             _ => any_gait(),
         }
     }
 
-    /// Whether the approach policy can lead to the ball from here.
-    fn wants_approach(&self, target: Option<LocomotionTarget>, world: &World) -> bool {
+    /// Whether the approach policy can lead to the ball from here, with `way` metres to go.
+    fn wants_approach(&self, way: f64, world: &World) -> bool {
         let (ball, range) = (world.ball(), self.repertoire.parameters.kick.approach_distance);
-        let way = target.and_then(LocomotionTarget::distance).unwrap_or(f64::INFINITY);
         let margin = if self.is_running(APPROACH) { APPROACH_HYSTERESIS } else { 0.0 };
         let to_ball = world.pose().to_local(ball.position());
         way < range + margin
@@ -177,8 +190,10 @@ impl Skills {
         let SkillParameters { gait: steering, adapter, kick: kicking, .. } =
             &self.repertoire.parameters;
         let aim = |direction: f64| wrap_angle(direction - world.pose().heading);
-        let direct =
-            |pace| self.gait_command(target, pace, self.mobility().unwrap_or_default().turning);
+        let direct = |pace| {
+            let turning = self.mobility().unwrap_or_default().turning;
+            PolicyCommand { is_way_paced: true, ..self.gait_command(target, pace, turning) }
+        };
         let stop = |pace| PolicyCommand { pace, ..PolicyCommand::default() };
         let is_stopping = || target.is_some() && self.wanted_policy(target, world).is_none();
         let is_direct = self.repertoire.direct_policy(runner.name).is_some();
@@ -187,6 +202,7 @@ impl Skills {
                 let limit = if is_direct { request.height_limit() } else { steering.walk_pace };
                 PolicyCommand { aim: Some(aim(direction)), amount: request.distance, ..stop(limit) }
             }
+            (_, GOALKEEPING, Order::Save) => goalkeeping::command(world),
             (_, APPROACH, &Order::Kick { kick, direction }) if is_direct => PolicyCommand {
                 aim: Some(aim(direction)),
                 amount: kick.request().distance,

@@ -10,6 +10,7 @@ mod get_up;
 mod go_to;
 mod goal;
 mod goal_net;
+mod goalkeeping;
 mod kick;
 mod learned;
 mod locomotion;
@@ -38,7 +39,9 @@ use weighed_options::WeighedOptions;
 #[cfg(feature = "lab")]
 pub(crate) use {kick::KickRequest, parameters::WALKING_PACE};
 
-use crate::motion::{Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK};
+use crate::motion::{
+    GOALKEEPING, Gait, JointController, Motion, Playback, Repertoire, SPRINT, Twist, WALK,
+};
 use crate::world::Intent;
 
 /// A target that moves by less is still the same, in metres and radians.
@@ -71,6 +74,8 @@ pub(crate) enum Order {
     Dribble {
         direction: f64,
     },
+    /// Stops a shot with the `goalkeeping` policy.
+    Save,
     Perform {
         name: &'static str,
         goal: Goal,
@@ -114,6 +119,8 @@ pub struct Skills {
     controller: JointController,
     command: Command,
     report: Option<Intent>,
+    /// Where the next kick is to go, for this cycle's report.
+    kick_target: Option<Vec2<Field>>,
     pub(crate) role: ArrayString<40>,
     /// What the behaviour has evaluated, for the viewer. They lapse unless renewed in each cycle.
     pub(crate) options: WeighedOptions,
@@ -144,6 +151,7 @@ impl Skills {
             controller: JointController::new(model),
             command: Command::default(),
             report: None,
+            kick_target: None,
             role: ArrayString::new(),
             options: WeighedOptions::default(),
             has_new_options: false,
@@ -223,6 +231,16 @@ impl Skills {
         self.order_if(direction.is_finite(), Order::Dribble { direction });
     }
 
+    /// Steps or dives into the way of a shot at our goal, and says whether the robot has learned
+    /// that. A fall does not end it, but another order does.
+    pub(crate) fn save(&mut self) -> bool {
+        let has_learned = self.repertoire.direct_policy(GOALKEEPING).is_some();
+        if has_learned && !self.uses_fat_proxy {
+            self.order = Order::Save;
+        }
+        matches!(self.order, Order::Save)
+    }
+
     /// Plays a learned skill of one's own, until the next order. A robot that has not learned it
     /// just goes to the goal's pose.
     pub fn perform(&mut self, name: &'static str, goal: Goal) {
@@ -267,6 +285,11 @@ impl Skills {
     /// Called in every cycle, it gets through every 0.44 s.
     pub fn report(&mut self, intent: Intent) {
         self.report = Some(intent);
+    }
+
+    /// Adds to this cycle's report where our kick is to go.
+    pub(crate) fn announce_kick(&mut self, target: Vec2<Field>) {
+        self.kick_target = Some(target);
     }
 
     /// Names the player's role in the viewer, in up to 40 bytes.

@@ -19,7 +19,7 @@ tunable! {
         /// Highest pace on the way to a pose or the ball, and in a dribble
         route_pace = 4.5, 1.0..=4.5, "m/s";
         /// Share of the gait's measured braking that it plans with
-        braking_share = 0.7, 0.3..=2.0, "share";
+        braking_share = 0.85, 0.3..=2.0, "share";
         /// It plans to have stopped this far before the end of its way
         stopping_margin = 0.4, 0.0..=2.0, "m";
         /// A robot stops stepping below this speed
@@ -45,25 +45,25 @@ tunable! {
     /// How a robot passes others. Running into one is a charging foul.
     AvoidanceParameters in "skills.avoidance" {
         /// Distance between the centres of two robots that pass each other
-        clearance = 0.85, 0.4..=1.5, "m";
+        clearance = 1.05, 0.4..=1.5, "m";
         /// The same on the way to the ball
-        clearance_to_ball = 0.62, 0.4..=1.5, "m";
+        clearance_to_ball = 0.5, 0.4..=1.5, "m";
         /// A robot brakes for another that is this near to its path
         braking_width = 0.6, 0.2..=1.2, "m";
         /// The same on the way to the ball
-        braking_width_to_ball = 0.42, 0.2..=1.2, "m";
+        braking_width_to_ball = 0.3, 0.2..=1.2, "m";
         /// A robot within 1 m counts as this much nearer to straight ahead than it is
         angle_margin = 0.7, 0.0..=1.2, "rad";
         /// The same on the way to the ball
-        angle_margin_to_ball = 0.4, 0.0..=1.2, "rad";
+        angle_margin_to_ball = 0.0, 0.0..=1.2, "rad";
         /// Speed allowed for each metre of room to brake in
-        speed_per_gap = 1.4, 0.5..=5.0, "1/s";
+        speed_per_gap = 0.9, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
-        speed_per_gap_to_ball = 1.8, 0.5..=5.0, "1/s";
+        speed_per_gap_to_ball = 3.5, 0.5..=5.0, "1/s";
         /// Speed allowed with no room left
-        touching_speed = 0.2, 0.05..=0.8, "m/s";
+        touching_speed = 0.16, 0.05..=0.8, "m/s";
         /// Within this distance of the ball, a robot makes no detour
-        contest_distance = 0.5, 0.0..=1.5, "m";
+        contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
         range = 2.2, 1.0..=4.0, "m";
         /// A fast robot looks this far ahead in time, if that is farther

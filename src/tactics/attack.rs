@@ -1,9 +1,10 @@
 //! On the ball: keeps to the best plan until another is clearly better, and asks for pass mode.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, Vec2, wrap_angle};
+use rabona_kinematics::{Pose, Vec2, Vec3, wrap_angle};
 
 use super::evaluator::{ActionEvaluator, Plan, suits_pass_mode};
+use super::opponents::OpponentEstimate;
 use super::parameters::TacticsParameters;
 use super::playbook::Playbook;
 use super::rules::{Restrictions, legal_place};
@@ -19,10 +20,16 @@ const LINE_UP_DISTANCE: f64 = 0.4;
 /// less often, unless the ball's destination has moved by more than [`SAME_BALL`].
 const FAR_FROM_BALL: f64 = 3.0;
 const SAME_BALL: f64 = 0.5;
-/// A set play's taker slows down this far from the ball, in metres.
-const SLOW_APPROACH_DISTANCE: f64 = 1.0;
+/// A set play's taker has slowed down this far from the ball, in metres. For each metre before that
+/// it may be so many m/s faster. Out of a sprint, one approach in five nudges the ball.
+const SLOW_APPROACH_DISTANCE: f64 = 1.8;
+const SPEED_PER_METRE: f64 = 1.5;
 /// A straight walk over this angle of a circle round the ball stays clear of the ball, in radians.
 const ORBIT_STEP: f64 = 0.8;
+/// A ball this far beyond a line is out, whatever the error of its estimate. In metres.
+const OUT_MARGIN: f64 = 0.2;
+/// The player waits for the restart this far inside the lines, in metres.
+const WAITING_MARGIN: f64 = 1.2;
 /// The server grants pass mode within this distance of the ball, in metres.
 const PASS_REQUEST_DISTANCE: f64 = 0.5;
 
@@ -44,6 +51,7 @@ impl Attack {
         world: &World,
         skills: &mut Skills,
         restrictions: &Restrictions,
+        opponents: &OpponentEstimate,
         playbook: &Playbook,
     ) {
         let (play, ball) = (world.game().play(), world.ball().position());
@@ -54,10 +62,15 @@ impl Attack {
             self.plan = None;
             return skills.go_to(Pose::facing(place, ball));
         }
+        if let Some(exit) = unreachable_exit(world, skills) {
+            self.plan = None;
+            return skills.go_to(Pose::facing(world.pitch().clamp(exit, WAITING_MARGIN), exit));
+        }
         let to_ball = world.pose().position.distance(ball);
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
-        if play != Play::On && is_kick && to_ball < SLOW_APPROACH_DISTANCE {
-            skills.limit_speed(restart.approach_speed);
+        if play != Play::On && is_kick {
+            let room = (to_ball - SLOW_APPROACH_DISTANCE).max(0.0);
+            skills.limit_speed(restart.approach_speed + SPEED_PER_METRE * room);
         }
         let has_time = restrictions.seconds_left() >= restart.last_resort_seconds;
         let set_play =
@@ -80,7 +93,8 @@ impl Attack {
             self.options.clear();
         } else if self.plan.is_none() || age > interval && !skills.is_kicking() {
             let current = self.plan.filter(|_| age < 2.0 * attack.line_up_seconds);
-            let evaluator = ActionEvaluator::new(world, skills, restrictions, parameters);
+            let evaluator =
+                ActionEvaluator::new(world, skills, restrictions, opponents, parameters);
             (self.plan, self.options) = evaluator.choose(current);
             (self.planned_at, self.planned_for) = (world.now(), Some((play, destination)));
         }
@@ -105,6 +119,15 @@ impl Attack {
             None => skills.stand(),
         }
         skills.show_options(&self.options);
+        let kick =
+            self.plan.filter(|plan| plan.kick.is_some() && to_ball < attack.announcing_distance);
+        if let Some(plan) = kick {
+            let length = parameters.model.meeting_share * plan.distance();
+            let target = ball + Vec2::from_angle(plan.direction) * length;
+            if world.pitch().clamp(target, 0.0) == target {
+                skills.announce_kick(target);
+            }
+        }
         let is_pressed = || {
             let nearest = world.nearest_opponent(ball);
             nearest.is_some_and(|it| it.position.distance(ball) < attack.pass_mode_distance)
@@ -113,6 +136,14 @@ impl Attack {
             skills.ask_for_pass();
         }
     }
+}
+
+/// Where the ball leaves the pitch, if it has done so or will before we can reach it.
+fn unreachable_exit(world: &World, skills: &Skills) -> Option<Vec2<Field>> {
+    let is_out = |point: Vec2<Field>| world.pitch().clamp(point, -OUT_MARGIN) != point;
+    let is_lost = is_out(world.ball().destination())
+        && is_out(world.interception(skills.top_speed()).position);
+    is_lost.then(|| world.ball().path().map(Vec3::xy).find(|&point| is_out(point)))?
 }
 
 /// The next waypoint on a circle round the ball, to the place behind it for a kick in `direction`.

@@ -9,8 +9,11 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 use rabona_protocol::{Phase, Pitch};
 
+use super::model::sigmoid;
+use super::opponents::OpponentEstimate;
 use super::parameters::{AttackParameters, TacticsParameters};
 use super::rules::{PASS_CIRCLE, Restrictions};
+use super::runners::Runners;
 use super::shoot_out::is_our_penalty;
 use crate::skills::weighed_options::{WeighedOption, WeighedOptions};
 use crate::skills::{Kick, Skills};
@@ -31,6 +34,12 @@ const POST_WIDTH: f64 = 0.07;
 const STANCE_DISTANCE: f64 = 0.22;
 /// An opponent nearer than this to that stance delays us, in metres.
 const CROWDING_DISTANCE: f64 = 0.45;
+/// An opponent that was last seen within this distance of its goal keeps it, in metres.
+const KEEPER_DISTANCE: f64 = 3.0;
+/// Opponents with short kicks can still dribble, so they are a threat from this share of our range.
+const LEAST_REACH: f64 = 0.7;
+/// The chance that we are first at a shot that the keeper has stopped.
+const REBOUND_CHANCE: f64 = 0.3;
 /// In a shoot-out nothing but the goal counts, so it outweighs all other values.
 const PENALTY_VALUE: f64 = 10.0;
 
@@ -50,7 +59,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn distance(&self) -> f64 {
+    pub fn distance(&self) -> f64 {
         self.kick.map_or(DRIBBLE_DISTANCE, Kick::distance)
     }
 
@@ -69,44 +78,6 @@ pub fn suits_pass_mode(world: &World, skills: &Skills) -> bool {
     world.game().play() == Play::On
         && world.team_mates().any(Player::is_recent)
         && skills.kicks().all(|kick| to_goal > kick.distance())
-}
-
-/// One team's robots.
-#[derive(Clone, Default)]
-struct Runners {
-    standing: ArrayVec<Vec2<Field>, 11>,
-    fallen: ArrayVec<Vec2<Field>, 11>,
-    get_up_seconds: f64,
-}
-
-impl Runners {
-    fn new<'a>(players: impl Iterator<Item = &'a Player>, get_up_seconds: f64) -> Self {
-        let mut runners = Self { get_up_seconds, ..Self::default() };
-        for player in players {
-            let group = if player.is_down { &mut runners.fallen } else { &mut runners.standing };
-            group.push(player.position);
-        }
-        runners
-    }
-
-    fn positions(&self) -> impl Iterator<Item = Vec2<Field>> {
-        self.standing.iter().chain(&self.fallen).copied()
-    }
-
-    /// Seconds until the first of them is at `place`.
-    fn arrival(&self, place: Vec2<Field>, speed: f64) -> f64 {
-        let standing = nearest(&self.standing, place) / speed;
-        match self.fallen.is_empty() {
-            true => standing,
-            false => standing.min(self.get_up_seconds + nearest(&self.fallen, place) / speed),
-        }
-    }
-}
-
-/// The distance to the nearest of the positions.
-fn nearest(positions: &[Vec2<Field>], place: Vec2<Field>) -> f64 {
-    let squares = positions.iter().map(|&position| (position - place).dot(position - place));
-    squares.fold(f64::INFINITY, |least, square| if square < least { square } else { least }).sqrt()
 }
 
 /// What all plans in one direction share.
@@ -138,7 +109,11 @@ pub struct ActionEvaluator<'a> {
     pitch: &'a Pitch,
     skills: &'a Skills,
     parameters: &'a AttackParameters,
-    caution: f64,
+    tactics: &'a TacticsParameters,
+    /// The opponents' speed in m/s, and their kicks' length as a share of ours.
+    their_speed: f64,
+    their_reach: f64,
+    has_keeper: bool,
     goal_value: f64,
     here: Vec2<Field>,
     /// Ours, in m/s.
@@ -165,6 +140,7 @@ impl<'a> ActionEvaluator<'a> {
         world: &'a World,
         skills: &'a Skills,
         restrictions: &Restrictions,
+        opponents: &OpponentEstimate,
         parameters: &'a TacticsParameters,
     ) -> Self {
         let (play, get_up_seconds) = (world.game().play(), parameters.race.get_up_seconds);
@@ -172,18 +148,24 @@ impl<'a> ActionEvaluator<'a> {
         let ball = world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05);
         let widest_spread = skills.kicks().map(Kick::spread).fold(DRIBBLE_SPREAD, f64::max);
         let (is_penalty, restart) = (is_our_penalty(world), &parameters.restart);
+        let (attack, goal) = (&parameters.attack, world.pitch().their_goal());
+        let longest_kick = skills.kicks().map(Kick::distance).fold(DRIBBLE_DISTANCE, f64::max);
+        let runner = |player: &Player| (player.position, player.is_down);
         Self {
             pitch: world.pitch(),
             skills,
-            parameters: &parameters.attack,
-            caution: parameters.style.caution,
+            parameters: attack,
+            tactics: parameters,
+            their_speed: attack.opponent_speed.max(attack.observed_speed_share * opponents.speed),
+            their_reach: (opponents.kick_range / longest_kick).clamp(LEAST_REACH, 1.0),
+            has_keeper: world.opponents().any(|it| it.position.distance(goal) < KEEPER_DISTANCE),
             goal_value: if is_penalty { PENALTY_VALUE } else { 1.0 + parameters.style.shot_bonus },
             here: world.pose().position,
             speed: skills.top_speed(),
             ball,
             bearing: (ball - world.pose().position).angle(),
-            mates: Runners::new(world.team_mates_in(|_| true), get_up_seconds),
-            opponents: Runners::new(world.opponents_in(|_| true), get_up_seconds),
+            mates: Runners::new(world.team_mates_in(|_| true).map(runner), get_up_seconds),
+            opponents: Runners::new(world.opponents_in(|_| true).map(runner), get_up_seconds),
             widest_error: (SAMPLE_ERROR * widest_spread).min(1.5).tan(),
             is_set_play: play != Play::On,
             seconds_to_kick: match is_penalty {
@@ -251,11 +233,10 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     fn situation(&self) -> Situation {
-        let AttackParameters { opponent_speed, widest_tackle, widest_dribble, .. } =
-            *self.parameters;
+        let AttackParameters { widest_tackle, widest_dribble, .. } = *self.parameters;
         let (approach, theirs) =
             (self.here.distance(self.ball) / self.speed, self.their_arrival(self.ball));
-        let is_tackle = theirs < AT_BALL / opponent_speed;
+        let is_tackle = theirs < AT_BALL / self.their_speed;
         Situation {
             attack: (self.pitch.their_goal() - self.ball).angle(),
             widest_dribble: if is_tackle { widest_tackle } else { widest_dribble },
@@ -279,9 +260,7 @@ impl<'a> ActionEvaluator<'a> {
         let stance = self.ball - course * STANCE_DISTANCE;
         let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
         let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
-        let gap = nearest(&self.opponents.standing, stance)
-            .min(nearest(&self.opponents.fallen, stance))
-            .min(to_post + blocking_width - POST_WIDTH);
+        let gap = self.opponents.distance(stance).min(to_post + blocking_width - POST_WIDTH);
         let crowding = (1.0 - gap / CROWDING_DISTANCE).max(0.0).sqrt();
         let orbit = wrap_angle(angle - self.bearing).abs();
 
@@ -315,9 +294,8 @@ impl<'a> ActionEvaluator<'a> {
                 (best - self.parameters.dribble_risk, direction.delay)
             }
         };
-        let gets_pass_mode = self.may_get_pass_mode
-            && plan.kick.is_some()
-            && lead > PASS_CIRCLE / self.parameters.opponent_speed;
+        let gets_pass_mode =
+            self.may_get_pass_mode && plan.kick.is_some() && lead > PASS_CIRCLE / self.their_speed;
         let in_time = match self.is_set_play || gets_pass_mode {
             true => sigmoid(self.seconds_to_kick - approach - delay),
             false => sigmoid((lead - delay) / 0.6),
@@ -326,7 +304,7 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     fn their_arrival(&self, place: Vec2<Field>) -> f64 {
-        self.opponents.arrival(place, self.parameters.opponent_speed)
+        self.opponents.arrival(place, self.their_speed)
     }
 
     fn expected_outcome(&self, plan: &Plan, direction: &Direction) -> f64 {
@@ -384,22 +362,14 @@ impl<'a> ActionEvaluator<'a> {
             let scores =
                 if in_play == to_end { self.chance_of_goal(plan, course, to_end) } else { 0.0 };
             let goal = match (course.x() > 0.0, self.may_score) {
-                (true, true) => self.goal_value,
+                (true, true) => self.shot_value(to_end, end),
                 (true, false) => -0.1,
                 (false, _) => -1.0,
             };
             let out = self.resting_value(end, 0.0) - self.parameters.out_of_play_cost;
             scores * goal + (1.0 - scores) * out
         } else {
-            let own_run = if plan.kick.is_some() { distance / self.speed } else { 0.5 };
-            let ours = self
-                .mates
-                .arrival(end, self.speed)
-                .min(if self.may_follow { own_run } else { f64::INFINITY })
-                .min(30.0);
-            let theirs = self.their_arrival(end);
-            self.resting_value(end, sigmoid(theirs - ours))
-                - self.parameters.delay_cost * ours.min(theirs)
+            self.race_value(plan, course, distance)
         };
         match self.first_blocker(plan, course, in_play, blockers) {
             Some(along) => {
@@ -407,6 +377,33 @@ impl<'a> ActionEvaluator<'a> {
             }
             None => unblocked,
         }
+    }
+
+    /// The value of a shot on target, which enters the goal at `entry` after `distance`.
+    fn shot_value(&self, distance: f64, entry: Vec2<Field>) -> f64 {
+        let scores =
+            if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
+        let rebound = entry + (self.ball - entry).capped(KEEPER_DISTANCE);
+        scores * self.goal_value + (1.0 - scores) * self.resting_value(rebound, REBOUND_CHANCE)
+    }
+
+    /// The value of a ball that stays in play.
+    fn race_value(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
+        let (distance, own_run) = match plan.kick {
+            Some(_) => {
+                let distance = self.tactics.model.meeting_share * distance;
+                (distance, distance / self.speed)
+            }
+            None => (distance, 0.5),
+        };
+        let meeting = self.ball + course * distance;
+        let is_announced = plan.kick.is_some() && self.parameters.announcing_distance > 0.0;
+        let head_start = if is_announced { self.parameters.receiver_head_start } else { 0.0 };
+        let receiver = self.mates.arrival(meeting, self.speed) - head_start;
+        let ours = receiver.clamp(0.0, if self.may_follow { own_run } else { 30.0 });
+        let theirs = self.their_arrival(meeting);
+        self.resting_value(meeting, self.tactics.chance_to_be_first(theirs - ours))
+            - self.parameters.delay_cost * ours.min(theirs)
     }
 
     /// For a ball that crosses a goal line after `distance`. The posts' edges are blurred, to
@@ -445,18 +442,6 @@ impl<'a> ActionEvaluator<'a> {
 
     /// The value of a ball at rest that we reach first with probability `ours`.
     fn resting_value(&self, ball: Vec2<Field>, ours: f64) -> f64 {
-        let threat = |ball: Vec2<Field>| {
-            let to_goal = self.pitch.their_goal() - ball;
-            let openness = 0.55 + 0.45 * to_goal.x().max(0.0) / to_goal.length().max(0.1);
-            0.75 * openness * (-to_goal.length() / self.parameters.threat_range).exp()
-        };
-        // Possession changes often, so it counts for less than the ground that has been won.
-        let ours = 0.5 + self.parameters.possession_weight * (ours - 0.5);
-        ours * threat(ball) - self.caution * (1.0 - ours) * threat(-ball)
+        self.tactics.ball_value(self.pitch, ball, ours, self.their_reach)
     }
-}
-
-/// Turns a lead into a probability.
-fn sigmoid(lead: f64) -> f64 {
-    1.0 / (1.0 + (-lead).exp())
 }

@@ -44,6 +44,9 @@ pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &Kee
         let position = goal + outwards.with_length(distance);
         return skills.go_to(Pose { position, heading: outwards.angle() });
     };
+    if skills.save() {
+        return;
+    }
     let KeeperParameters { dive_seconds, dive_reach, stepping_speed, .. } = *parameters;
     let aside = here.to_local(passing).y();
     let dive = skills.repertoire().motion(DIVE).filter(|_| world.posture() == Posture::Upright);
@@ -57,6 +60,12 @@ pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &Kee
         _ if aside.abs() < STANDING_REACH / 2.0 => skills.stand(),
         _ => skills.go_to(Pose { position: passing, ..here }),
     }
+}
+
+/// [`guard`] with the shipped parameters, for training.
+#[cfg(feature = "lab")]
+pub fn guard_goal(world: &World, skills: &mut Skills, distance: f64) {
+    guard(world, skills, distance, &KeeperParameters::default());
 }
 
 fn shot(world: &World, parameters: &KeeperParameters) -> Option<Shot> {

@@ -6,12 +6,15 @@ mod evaluator;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod formation;
 mod keeper;
+mod model;
+mod opponents;
 mod parameters;
 mod playbook;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod point;
 mod race;
 mod rules;
+mod runners;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod set_plays;
 mod shoot_out;
@@ -21,6 +24,7 @@ use std::sync::Arc;
 
 use attack::Attack;
 pub use formation::Formation;
+use opponents::OpponentEstimate;
 pub(crate) use playbook::Playbook;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Phase, Unum};
@@ -28,6 +32,8 @@ use rules::Restrictions;
 pub(crate) use set_plays::SetPlays;
 use shoot_out::ShootOut;
 use support::Support;
+#[cfg(feature = "lab")]
+pub(crate) use {keeper::guard_goal, parameters::TacticsParameters, runners::Runners};
 
 use crate::agent::Behaviour;
 use crate::motion::Twist;
@@ -74,6 +80,7 @@ pub struct Tactics {
     format: Format,
     duty: Duty,
     restrictions: Restrictions,
+    opponents: OpponentEstimate,
     attack: Attack,
     support: Support,
     beamed_at: f64,
@@ -93,6 +100,7 @@ impl Tactics {
             format: Format::Match,
             duty: Duty::default(),
             restrictions: Restrictions::default(),
+            opponents: OpponentEstimate::default(),
             attack: Attack::default(),
             support: Support::default(),
             beamed_at: f64::NEG_INFINITY,
@@ -121,6 +129,12 @@ impl Tactics {
 
     pub(crate) fn with_playbook(self, playbook: Playbook) -> Self {
         Self { playbook: playbook.into(), ..self }
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_parameters(self, parameters: TacticsParameters) -> Self {
+        let playbook = Playbook { parameters, ..self.playbook().clone() };
+        self.with_playbook(playbook)
     }
 
     fn intent(&self, world: &World, skills: &Skills) -> Intent {
@@ -178,6 +192,7 @@ impl Tactics {
 impl Behaviour for Tactics {
     fn think(&mut self, world: &World, skills: &mut Skills) {
         self.restrictions.update(world, self.duty == Duty::OnBall);
+        self.opponents.update(world);
         if let Format::ShootOut(turns) = &mut self.format {
             turns.update(world.game().play());
         }
@@ -208,7 +223,13 @@ impl Behaviour for Tactics {
                 "keeper"
             }
             (Duty::OnBall, _) => {
-                self.attack.play(world, skills, &self.restrictions, &self.playbook);
+                self.attack.play(
+                    world,
+                    skills,
+                    &self.restrictions,
+                    &self.opponents,
+                    &self.playbook,
+                );
                 "on the ball"
             }
             (Duty::Support, _)

@@ -32,23 +32,29 @@ tunable! {
         /// Cost of putting the ball out of play
         out_of_play_cost = 0.08, 0.0..=0.4, "goals";
         /// How much winning the race for the ball counts against winning ground
-        possession_weight = 0.55, 0.0..=1.0, "share";
+        possession_weight = 0.3, 0.0..=1.0, "share";
         /// Distance from a goal over which the value of having the ball falls to 37 %
         threat_range = 14.0, 5.0..=30.0, "m";
-        /// Assumed speed of the opponents
+        /// Assumed speed of the opponents, until they are seen to be faster
         opponent_speed = 1.0, 0.4..=3.0, "m/s";
+        /// Share of the speed at which they are seen to chase the ball that is then assumed
+        observed_speed_share = 0.9, 0.0..=1.2, "share";
+        /// A kick's target is told to the team from this far from the ball; at 0 it is not
+        announcing_distance = 0.0, 0.0..=8.0, "m";
+        /// Assumed time for which its receiver then runs before the kick
+        receiver_head_start = 0.1, 0.0..=2.0, "s";
         /// Assumed time for the last steps and the swing of a kick
-        kick_seconds = 0.9, 0.2..=3.0, "s";
+        kick_seconds = 0.4, 0.2..=3.0, "s";
         /// Assumed time to walk round the ball
         orbit_seconds = 0.5, 0.0..=1.5, "s/rad";
         /// Assumed delay when an opponent or a post is where we must stand
-        crowding_seconds = 3.0, 0.0..=6.0, "s";
+        crowding_seconds = 1.0, 0.0..=6.0, "s";
         /// A robot this near to the line of a kick blocks it
-        blocking_width = 0.22, 0.1..=0.6, "m";
+        blocking_width = 0.2, 0.1..=0.6, "m";
         /// A robot this near to the line of a dribble blocks it
         tackling_width = 0.45, 0.1..=1.0, "m";
         /// Cost of any dribble, for its risk of a fall
-        dribble_risk = 0.02, -0.1..=0.2, "goals";
+        dribble_risk = 0.09, -0.1..=0.2, "goals";
         /// Cost of each second of a dribble into shooting range
         dribble_cost = 0.06, 0.0..=0.2, "goals/s";
         /// Assumed speed of that dribble
@@ -61,6 +67,26 @@ tunable! {
         widest_tackle = 2.0, 0.2..=3.0, "rad";
         /// Ask for pass mode when an opponent is this near to the ball
         pass_mode_distance = 2.0, 0.0..=6.0, "m";
+    }
+}
+
+tunable! {
+    /// What `rabona train tactics` measures in self-play, with `threat_range` and `possession_weight` above.
+    ModelParameters in "tactics.model" {
+        /// How much a second of lead adds to the log-odds that we reach a kicked ball first
+        race_sharpness = 0.76, 0.2..=6.0, "1/s";
+        /// Added to the lead of the team that has kicked
+        race_bias = -0.65, -1.5..=1.5, "s";
+        /// The race is to the point at this share of the kick's length
+        meeting_share = 1.0, 0.5..=1.0, "share";
+        /// Value of having the ball right in front of their goal
+        threat_peak = 0.72, 0.1..=1.5, "goals";
+        /// Share of a ball's value that is left on their goal line, at the same distance from the goal
+        flank_threat = 0.56, 0.0..=1.0, "share";
+        /// Chance that a shot on target from right in front of the keeper's goal goes in
+        close_shot_chance = 1.0, 0.2..=1.0, "share";
+        /// Rate at which that chance falls with the distance
+        shot_decay = 0.11, 0.0..=0.3, "1/m";
     }
 }
 
@@ -93,8 +119,12 @@ tunable! {
         opponent_clearance = 1.0, 0.5..=2.0, "m";
         /// Half the width of the lane that is kept free for a shot at their goal
         shooting_lane = 0.9, 0.1..=2.0, "m";
+        /// A role leaves its place for an announced kick's target within this distance
+        receiving_range = 4.0, 0.0..=12.0, "m";
+        /// Highest speed on the way to a place
+        running_speed = 2.6, 1.0..=4.5, "m/s";
         /// A nearer place is walked to, not sprinted to
-        sprint_distance = 5.0, 0.0..=15.0, "m";
+        sprint_distance = 6.0, 0.0..=15.0, "m";
         /// The speed of that walk
         walking_speed = 1.4, 0.5..=2.0, "m/s";
         /// A player keeps its place until the right one is this far off
@@ -119,11 +149,11 @@ tunable! {
         shot_speed = 0.8, 0.3..=3.0, "m/s";
         /// A shot that misses the goal by less is treated as on target
         post_margin = 0.25, 0.0..=1.0, "m";
-        /// It dives this long before the ball passes it
+        /// Without the learned `goalkeeping`, it dives this long before the ball passes it
         dive_seconds = 0.9, 0.3..=1.5, "s";
-        /// It does not dive for a ball that passes farther to its side
+        /// It then does not dive for a ball that passes farther to its side
         dive_reach = 1.1, 0.0..=2.0, "m";
-        /// Assumed speed of its side steps, which it prefers to a dive
+        /// Assumed speed of its side steps, which it then prefers to a dive
         stepping_speed = 0.3, 0.0..=1.0, "m/s";
     }
 }
@@ -135,8 +165,8 @@ tunable! {
         referee_margin = 0.35, 0.1..=1.0, "m";
         /// The taker waits this far behind the ball
         run_up = 0.6, 0.4..=1.5, "m";
-        /// Its speed over the last metre, where a nudge would use up its one touch
-        approach_speed = 0.8, 0.3..=1.7, "m/s";
+        /// Its speed over the last 1.8 m, where a nudge would use up its one touch
+        approach_speed = 1.1, 0.3..=1.7, "m/s";
         /// With this long left before the drop ball, it just runs into the ball
         last_resort_seconds = 3.5, 1.0..=6.0, "s";
         /// It keeps this far from the ball until another player has touched it
@@ -148,6 +178,7 @@ tunable! {
 pub struct TacticsParameters {
     pub style: Style,
     pub attack: AttackParameters,
+    pub model: ModelParameters,
     pub race: RaceParameters,
     pub support: SupportParameters,
     pub keeper: KeeperParameters,
@@ -156,10 +187,11 @@ pub struct TacticsParameters {
 
 impl TacticsParameters {
     pub fn tables(&mut self) -> Vec<Table<'_>> {
-        let Self { style, attack, race, support, keeper, restart } = self;
+        let Self { style, attack, model, race, support, keeper, restart } = self;
         vec![
             style.table(),
             attack.table(),
+            model.table(),
             race.table(),
             support.table(),
             keeper.table(),

@@ -108,6 +108,29 @@ pub fn legal_place(world: &World, wanted: Vec2<Field>, margin: f64) -> Vec2<Fiel
     }
 }
 
+/// The radius round the ball that we must keep out of, in metres.
+pub fn forbidden_radius(world: &World) -> f64 {
+    match world.game().play() {
+        Play::Theirs(Phase::Pass) => PASS_CIRCLE,
+        Play::Theirs(_) => world.pitch().circle_radius,
+        _ => 0.0,
+    }
+}
+
+/// The next waypoint to a legal place, on a path that does not cross the forbidden circle.
+pub fn round_forbidden_circle(world: &World, place: Vec2<Field>, margin: f64) -> Vec2<Field> {
+    let (radius, ball, here) =
+        (forbidden_radius(world), world.ball().position(), world.pose().position);
+    let (way, to_ball) = (place - here, ball - here);
+    let along = to_ball.dot(way) / way.dot(way);
+    if radius == 0.0 || !(0.0..1.0).contains(&along) || to_ball.distance(way * along) > radius {
+        return place;
+    }
+    let tangent = ((radius + margin) / to_ball.length()).min(1.0).asin();
+    let side = to_ball.perpendicular().dot(way);
+    here + to_ball.rotated(tangent.copysign(side)).with_length(way.length())
+}
+
 /// The next waypoint to a place outside our box, on a path that does not cross the box.
 pub fn round_our_box(world: &World, place: Vec2<Field>, margin: f64) -> Vec2<Field> {
     let (pitch, here) = (world.pitch(), world.pose().position);

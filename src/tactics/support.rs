@@ -3,16 +3,18 @@
 use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
-use rabona_protocol::{Phase, Unum};
+use rabona_protocol::Unum;
 
 use super::assignment::{MAX_PLAYERS, assign};
 use super::formation::ROLES;
 use super::parameters::{SupportParameters, TacticsParameters};
 use super::playbook::Playbook;
-use super::rules::{PASS_CIRCLE, legal_place, outside_our_box, round_our_box};
+use super::rules::{
+    forbidden_radius, legal_place, outside_our_box, round_forbidden_circle, round_our_box,
+};
 use super::set_plays::SetPlay;
 use crate::skills::Skills;
-use crate::world::{Intent, Play, REPORT_INTERVAL, World};
+use crate::world::{Intent, REPORT_INTERVAL, World};
 
 /// The radio is enough to track a ball that is farther and slower than these, in metres and m/s,
 /// while its last sighting is younger than this, in seconds.
@@ -23,6 +25,8 @@ const FRESH_SECONDS: f64 = 0.3;
 const LINE_CLEARANCE: f64 = 0.3;
 /// A set play's position counts as taken by a team mate within this distance, in metres.
 const IN_POSITION: f64 = 0.6;
+/// A receiver waits this far beside the line of the kick, in metres.
+const RECEIVING_OFFSET: f64 = 0.7;
 
 type Places = ArrayVec<Vec2<Field>, MAX_PLAYERS>;
 
@@ -32,6 +36,8 @@ pub struct Support {
     place: usize,
     /// How many of the places were the set play's.
     set_play_places: usize,
+    /// Whether the place is the target of a kick that a team mate has announced.
+    is_receiver: bool,
     assigned_at: Option<f64>,
     goal: Option<Pose<Field>>,
 }
@@ -52,12 +58,16 @@ impl Support {
             skills.look_around();
         }
         if let Some(goal) = self.goal {
-            if goal.position.distance(world.pose().position) < support.sprint_distance {
-                skills.limit_speed(support.walking_speed);
-            }
+            let is_near = goal.position.distance(world.pose().position) < support.sprint_distance;
+            let is_walk = is_near && !self.is_receiver;
+            skills.limit_speed(if is_walk { support.walking_speed } else { support.running_speed });
             let margin = restart.referee_margin;
             let place = allowed_place(world, goal.position, margin);
+            let place = round_forbidden_circle(world, place, margin);
             skills.go_to(Pose { position: round_our_box(world, place, margin), ..goal });
+        }
+        if self.is_receiver {
+            return "receiver";
         }
         let role = self.place.checked_sub(self.set_play_places);
         role.map_or("set play", |role| &playbook.formation.roles[role].name)
@@ -73,15 +83,38 @@ impl Support {
         }
         self.set_play_places = places.len();
         places.extend(formation_places(world, playbook, players.len() - places.len()));
+        let receiver = receiver(world, playbook, &places).filter(|_| self.set_play_places == 0);
+        if let Some((index, target)) = receiver {
+            places[index] = target;
+        }
         (self.place, self.assigned_at) = (assign(&players, &places)[0], Some(world.now()));
+        self.is_receiver = receiver.is_some_and(|(index, _)| index == self.place);
 
         let wanted = Pose::facing(places[self.place], world.ball().destination());
-        let may_keep = |goal: &Pose<Field>| match self.place < self.set_play_places {
-            true => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
-            false => is_good_enough(*goal, wanted, world, &playbook.parameters.support),
-        };
+        let may_keep =
+            |goal: &Pose<Field>| match self.is_receiver || self.place < self.set_play_places {
+                true => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
+                false => is_good_enough(*goal, wanted, world, &playbook.parameters.support),
+            };
         self.goal = self.goal.filter(may_keep).or(Some(wanted));
     }
+}
+
+/// The index of the place that is given up for an announced kick, and where its player goes instead.
+fn receiver(world: &World, playbook: &Playbook, places: &Places) -> Option<(usize, Vec2<Field>)> {
+    let TacticsParameters { support, restart, .. } = &playbook.parameters;
+    let kickers = world.team_mates().filter(|mate| mate.intent == Intent::OnBall);
+    let target = kickers.filter_map(|mate| mate.kick_target).next()?;
+    let distance = |&index: &usize| places[index].distance(target);
+    let nearest = (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    // It waits beside the ball's line, on the side that it comes from.
+    let line = Pose::facing(world.ball().position(), target);
+    let aside = RECEIVING_OFFSET.copysign(line.to_local(places[nearest]).y());
+    let place = line.from_local(Vec2::new(line.position.distance(target), aside));
+    let place = clear_of_opponents(world, place, support);
+    let place =
+        allowed_place(world, world.pitch().clamp(place, LINE_CLEARANCE), restart.referee_margin);
+    (distance(&nearest) < support.receiving_range).then_some((nearest, place))
 }
 
 /// Whether team mates stand at as many of a set play's positions as they can fill.
@@ -182,12 +215,7 @@ fn formation_places(world: &World, playbook: &Playbook, count: usize) -> Places 
         position.x() < 0.0 && position.distance(ball) > 2.0 * support.ball_clearance
     };
     // At their set plays, our player on the ball waits at the edge of the forbidden circle.
-    let forbidden = match world.game().play() {
-        Play::Theirs(Phase::Pass) => PASS_CIRCLE,
-        Play::Theirs(_) => pitch.circle_radius,
-        _ => 0.0,
-    };
-    let clearance = forbidden + support.ball_clearance / style.pressing;
+    let clearance = forbidden_radius(world) + support.ball_clearance / style.pressing;
     let mut unmarked: ArrayVec<_, 11> =
         world.opponents_in(is_dangerous).map(|opponent| opponent.position).collect();
     let places = playbook.formation.roles[..count].iter().map(|role| {

@@ -189,7 +189,7 @@ impl TeamFile {
         }
     }
 
-    pub(super) fn has_tactics(&self) -> bool {
+    pub(crate) fn has_tactics(&self) -> bool {
         self.base.playbook().is_some()
     }
 
@@ -231,6 +231,17 @@ impl TeamFile {
             self.replace_behaviour();
         }
         Ok(self)
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn tactics(&self) -> crate::tactics::TacticsParameters {
+        self.playbook.parameters
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn with_tactics(mut self, parameters: crate::tactics::TacticsParameters) -> Self {
+        self.playbook.parameters = parameters;
+        self
     }
 
     pub fn with_gait(self, gait: Option<Gait>) -> Self {

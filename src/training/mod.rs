@@ -7,5 +7,6 @@ mod keys;
 pub mod origin;
 pub mod output;
 pub mod run;
+pub mod tactics;
 pub mod train;
 pub mod tune;

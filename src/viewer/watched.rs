@@ -8,6 +8,7 @@ use rabona_protocol::{PlayerPose, Side, Snapshot, TrainerCommand};
 use super::telemetry::Telemetry;
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::arena::{Arena, Truth, player_id};
+use crate::tactics::TacticsParameters;
 
 pub struct Watched<'a> {
     pub arena: Box<dyn Arena>,
@@ -17,6 +18,10 @@ pub struct Watched<'a> {
 impl Arena for Watched<'_> {
     fn robots(&self) -> usize {
         self.arena.robots()
+    }
+
+    fn tactics(&self) -> TacticsParameters {
+        self.arena.tactics()
     }
 
     fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour> {

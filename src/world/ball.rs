@@ -214,6 +214,11 @@ impl Ball {
         self.flights_from(self.flight).map(|flight| flight.position)
     }
 
+    /// [`Self::path`], with the velocity at each point.
+    pub(crate) fn states(&self) -> impl Iterator<Item = (Vec3<Field>, Vec3<Field>)> {
+        self.flights_from(self.flight).map(|flight| (flight.position, flight.velocity))
+    }
+
     fn flights_from(&self, start: Flight) -> impl Iterator<Item = Flight> {
         let next =
             |flight: &Flight| flight.is_moving(self.radius).then(|| flight.next(self.radius));
@@ -222,13 +227,25 @@ impl Ball {
 
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
-        *self.destination.get_or_init(|| {
-            let mut last = self.observed.position.xy();
-            let end = self.flights_from(self.observed).find_map(|flight| {
-                last = flight.position.xy();
-                flight.end_of_roll(self.radius)
-            });
-            end.unwrap_or(last)
-        })
+        *self.destination.get_or_init(|| self.end_of(self.observed))
+    }
+
+    /// Where a ball that has just been struck will come to rest.
+    #[cfg(feature = "lab")]
+    pub(crate) fn rest_point(
+        radius: f64,
+        position: Vec3<Field>,
+        velocity: Vec3<Field>,
+    ) -> Vec2<Field> {
+        Self::new(radius).end_of(Flight { position, velocity, roll: Vec2::zero() })
+    }
+
+    fn end_of(&self, start: Flight) -> Vec2<Field> {
+        let mut last = start.position.xy();
+        let end = self.flights_from(start).find_map(|flight| {
+            last = flight.position.xy();
+            flight.end_of_roll(self.radius)
+        });
+        end.unwrap_or(last)
     }
 }

@@ -106,7 +106,11 @@ impl World {
     }
 
     /// Our radio report, if it is our turn to send one.
-    pub(crate) fn report(&self, intent: Intent) -> Option<Speech> {
+    pub(crate) fn report(
+        &self,
+        intent: Intent,
+        kick_target: Option<Vec2<Field>>,
+    ) -> Option<Speech> {
         let turn = radio::turn_at(self.now);
         let is_new_turn = turn != radio::turn_at(self.now - CYCLE);
         (is_new_turn && self.unum() == Some(radio::speaker(turn)) && self.is_localised()).then(
@@ -118,6 +122,7 @@ impl World {
                     ball: self.ball.position(),
                     ball_velocity: self.ball.velocity().xy(),
                     ball_age: self.ball.seconds_unseen(),
+                    kick: kick_target.map_or(Vec2::zero(), |to| to - self.ball.position()),
                 };
                 report.encode(self.team, turn)
             },

@@ -35,6 +35,8 @@ pub struct Player {
     pub heading: Option<f64>,
     /// For a team mate, what it has lately reported that it means to do.
     pub intent: Intent,
+    /// For a team mate, where it has lately reported that it will kick the ball.
+    pub(crate) kick_target: Option<Vec2<Field>>,
     seconds_unheard: f64,
     /// Whether the position is that of a hand or a foot, which is too noisy for a velocity.
     is_rough: bool,
@@ -52,6 +54,7 @@ impl Player {
             age,
             heading: None,
             intent,
+            kick_target: None,
             seconds_unheard,
             is_rough: false,
         }
@@ -87,7 +90,7 @@ impl Players {
             player.age += CYCLE;
             player.seconds_unheard += CYCLE;
             if player.seconds_unheard > INTENT_SECONDS {
-                player.intent = Intent::Available;
+                (player.intent, player.kick_target) = (Intent::Available, None);
             }
         }
     }
@@ -99,6 +102,7 @@ impl Players {
         }
         (player.is_down, player.heading) = (report.is_down, Some(report.pose.heading));
         (player.intent, player.seconds_unheard) = (report.intent, 0.0);
+        player.kick_target = (report.kick != Vec2::zero()).then(|| report.ball + report.kick);
     }
 
     pub fn see(

@@ -55,10 +55,12 @@ pub struct Report {
     pub ball_velocity: Vec2<Field>,
     /// Seconds since it saw the ball itself, up to [`Report::OLDEST_BALL`].
     pub ball_age: f64,
+    /// From the ball to where it is about to kick it, or zero.
+    pub kick: Vec2<Field>,
 }
 
 /// The range of each number of a report, and its bits.
-const FIELDS: [(RangeInclusive<f64>, u32); 10] = [
+const FIELDS: [(RangeInclusive<f64>, u32); 12] = [
     (-20.0..=20.0, 11),
     (-15.0..=15.0, 11),
     (-PI..=PI, 7),
@@ -69,6 +71,8 @@ const FIELDS: [(RangeInclusive<f64>, u32); 10] = [
     (-20.48..=20.44, 10),
     (-20.48..=20.44, 10),
     (0.0..=Report::OLDEST_BALL, 6),
+    (-PI..=PI, 7),
+    (0.0..=21.7, 5),
 ];
 
 impl Report {
@@ -88,6 +92,8 @@ impl Report {
             velocity.x(),
             velocity.y(),
             self.ball_age,
+            self.kick.angle(),
+            self.kick.length(),
         ];
         let data = FIELDS.iter().zip(values).fold(0, |data: u128, ((range, bits), value)| {
             let share = ((value - range.start()) / (range.end() - range.start())).clamp(0.0, 1.0);
@@ -125,8 +131,20 @@ impl Report {
                     / f64::from(largest);
             data >>= bits;
         }
-        let [x, y, heading, is_down, intent, ball_x, ball_y, velocity_x, velocity_y, ball_age] =
-            values;
+        let [
+            x,
+            y,
+            heading,
+            is_down,
+            intent,
+            ball_x,
+            ball_y,
+            velocity_x,
+            velocity_y,
+            ball_age,
+            kick_direction,
+            kick_length,
+        ] = values;
         let report = Self {
             pose: Pose::new(x, y, heading),
             is_down: is_down > 0.5,
@@ -134,6 +152,7 @@ impl Report {
             ball: Vec2::new(ball_x, ball_y),
             ball_velocity: Vec2::new(velocity_x, velocity_y),
             ball_age,
+            kick: Vec2::from_angle(kick_direction) * kick_length,
         };
         Some((speaker(turn), report, (now - turn as f64 * TURN_SECONDS).max(0.0)))
     }
@@ -168,16 +187,20 @@ mod tests {
 
     fn report() -> impl Strategy<Value = Report> {
         let point = || (-16.0..16.0, -11.0..11.0).prop_map(|(x, y)| Vec2::new(x, y));
-        (point(), -PI..PI, (any::<bool>(), 0..3_usize), point(), point(), 0.0..1.2).prop_map(
-            |(position, heading, (is_down, intent), ball, ball_velocity, ball_age)| Report {
-                pose: Pose { position, heading },
-                is_down,
-                intent: INTENTS[intent],
-                ball,
-                ball_velocity,
-                ball_age,
-            },
-        )
+        (point(), -PI..PI, (any::<bool>(), 0..3_usize), point(), point(), 0.0..1.2, point())
+            .prop_map(
+                |(position, heading, (is_down, intent), ball, ball_velocity, ball_age, kick)| {
+                    Report {
+                        pose: Pose { position, heading },
+                        is_down,
+                        intent: INTENTS[intent],
+                        ball,
+                        ball_velocity,
+                        ball_age,
+                        kick,
+                    }
+                },
+            )
     }
 
     proptest! {
@@ -192,6 +215,7 @@ mod tests {
             prop_assert!((got.pose.heading - sent.pose.heading).abs() < 0.03);
             prop_assert!(got.ball.distance(sent.ball) < 0.004);
             prop_assert!(got.ball_velocity.distance(sent.ball_velocity) < 0.03);
+            prop_assert!(got.kick.distance(sent.kick) < 0.6);
         }
 
         #[test]

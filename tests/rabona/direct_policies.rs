@@ -2,22 +2,17 @@
 
 use rabona::kinematics::{Pose, RobotType, Vec2};
 use rabona::protocol::TrainerCommand;
-use rabona::{Motions, Scenario, Team};
+use rabona::{Scenario, Team};
 use serde_json::Value;
 
 use crate::command::{Scratch, figure, json, rabona};
 use crate::solo::{once, pose};
 
-const PREVIEW: &str = "motions-preview";
+/// Type 4's skills of the first release.
+const VERSION_1: &str = "tests/fixtures/policies-1";
 
 fn eval(task: &str, robot_type: RobotType) -> Value {
-    json(&format!("eval {task} --type {robot_type} --motions"), &[PREVIEW])
-}
-
-/// A team file that plays the preview, with this text after it.
-fn team_file(scratch: &Scratch, more_motions: &str, text: &str) -> String {
-    let preview = std::fs::canonicalize(PREVIEW).unwrap();
-    scratch.write("team.toml", format!("motions = [{preview:?}, {more_motions}]\n{text}"))
+    json(&format!("eval {task} --type {robot_type}"), &[])
 }
 
 #[test]
@@ -46,8 +41,7 @@ fn every_type_strikes_the_ball_out_of_a_run_that_is_off_the_line_of_the_kick() {
 
 #[test]
 fn a_ball_that_bounces_past_does_not_fell_the_player_who_is_about_to_kick_it() {
-    let team = Team::default().with_motions(Motions::read(PREVIEW).unwrap());
-    let team = team.with_behaviour(once(|skills| skills.kick(0.0)));
+    let team = Team::default().with_behaviour(once(|skills| skills.kick(0.0)));
     for robot_type in RobotType::ALL {
         let mut scenario = Scenario::new(1);
         scenario.add(&team.clone().with_line_up([robot_type; 11]), 9, Pose::new(-3.0, 0.0, 0.0));
@@ -69,8 +63,9 @@ fn each_policy_of_the_first_version_plays_beside_them() {
     ];
     for (skill, name, least) in cases {
         let (scratch, file) = (Scratch::new(), format!("type4/{skill}.safetensors"));
-        scratch.write(&format!("own/{file}"), std::fs::read(format!("motions/{file}")).unwrap());
-        let team = team_file(&scratch, "'own'", "");
+        scratch
+            .write(&format!("own/{file}"), std::fs::read(format!("{VERSION_1}/{file}")).unwrap());
+        let team = scratch.write("team.toml", "motions = 'own'");
         let eval =
             |task| json(&format!("eval {task} --type 4 --episodes 10 --team-file"), &[&team]);
         let (own, striker) = (eval(skill), eval("score"));
@@ -82,19 +77,63 @@ fn each_policy_of_the_first_version_plays_beside_them() {
 }
 
 #[test]
+fn all_policies_of_the_first_version_play_together_as_they_did() {
+    let eval = |task| json(&format!("eval {task} --type 4 --episodes 20 --motions"), &[VERSION_1]);
+    let (sprint, kick) = (eval("sprint"), eval("kick"));
+    assert!(
+        figure(&sprint, "forward_m_s") >= 3.1 && figure(&sprint, "success_rate") >= 0.9,
+        "{sprint}"
+    );
+    assert!(
+        figure(&kick, "distance_m") >= 16.5 && figure(&kick, "request_error_pct") <= 7.0,
+        "{kick}"
+    );
+}
+
+#[test]
+fn the_keeper_stops_lofted_shots_unless_a_dive_of_ones_own_displaces_its_policy() {
+    let learned = eval("dive --episodes 200", RobotType::default());
+    assert!(
+        figure(&learned, "success_rate") >= 0.9 && figure(&learned, "lofted_save_rate") >= 0.85,
+        "{learned}"
+    );
+    let scratch = Scratch::new();
+    scratch.write("type0/dive.toml", include_str!("../../motions/type0/dive.toml"));
+    let output =
+        rabona("eval dive --episodes 200 --json --motions", &[&scratch.path("")]).output().unwrap();
+    let keyframed: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("learned skills: goalkeeping"));
+    assert!(figure(&keyframed, "success_rate") < figure(&learned, "success_rate"), "{keyframed}");
+}
+
+#[test]
+fn a_team_files_tactics_count_in_the_keepers_and_the_strikers_task() {
+    let scratch = Scratch::new();
+    let file = scratch.write(
+        "team.toml",
+        "[tactics.keeper]\nshot_speed = 3\npost_margin = 0\n[tactics]\nshot_bonus = -0.5",
+    );
+    for task in ["dive --episodes 60", "score --type 4 --episodes 6"] {
+        let line = format!("eval {task}");
+        assert_ne!(json(&line, &[]), json(&line, &["--team-file", &file]), "{task}");
+    }
+}
+
+#[test]
 fn the_adapters_keys_are_read_where_they_stood_and_warned_of_where_they_have_no_effect() {
     let (scratch, keys) =
         (Scratch::new(), "[skills.gait]\nslow_pace = 1\n[skills.kick]\nhurry_after = 1\n");
+    let old = std::fs::canonicalize(VERSION_1).unwrap();
     let show = |file: String| {
         let output = rabona("team show", &[&file]).output().unwrap();
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
     };
-    let [shown, log] = show(scratch.write("stock.toml", keys));
+    let [shown, log] = show(scratch.write("old.toml", format!("motions = {old:?}\n{keys}")));
     assert!(
         shown.contains("adapter.gait.slow_pace") && shown.contains("adapter.kick.hurry_after"),
         "{shown}"
     );
     assert!(!log.contains("no effect"), "{log}");
-    let [_, log] = show(team_file(&scratch, "", keys));
+    let [_, log] = show(scratch.write("stock.toml", keys));
     assert!(log.contains("[skills.adapter.kick] have no effect"), "{log}");
 }

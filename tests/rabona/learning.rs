@@ -190,3 +190,26 @@ fn a_training_task_with_a_mistake_starts_no_run() {
     }
     assert!(!std::fs::exists(scratch.path("out")).unwrap());
 }
+
+#[test]
+fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resumed() {
+    let scratch = Scratch::new();
+    let task = scratch.write("task.toml", "games = 2\nseconds = 50\nverdict_seconds = 1");
+    let team = scratch.write("team.toml", "[tactics]\ncaution = 2");
+    let train = |updates: u32, out: &str| {
+        let more = ["--task", &task, "--team-file", &team, "--out", &scratch.path(out)];
+        json(&format!("train tactics --resume --updates {updates}"), &more)
+    };
+    train(1, "resumed");
+    let reports = [train(2, "resumed"), train(2, "whole")];
+    assert!(reports.iter().all(|report| report["updates"] == 2 && report["verdict"].is_string()));
+    assert_eq!(scratch.read("resumed/team.toml"), scratch.read("whole/team.toml"));
+    let shown = succeeds("team show", &[&scratch.path("whole/team.toml")]);
+    assert!(shown.contains("tactics.caution") && shown.contains("model.race_bias"), "{shown}");
+
+    scratch.write("team.toml", "[tactics]\ncaution = 3");
+    let more = ["--team-file", &team, "--out", &scratch.path("whole")];
+    fails("train tactics --resume --updates 3", &more, &["another team"]);
+    let more = ["--task", &scratch.write("typo.toml", "gmes = 2"), "--out", &scratch.path("typo")];
+    fails("train tactics", &more, &["typo.toml:1", "did you mean `games`?"]);
+}

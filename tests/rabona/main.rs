@@ -3,11 +3,11 @@
 
 mod client;
 mod command;
+mod direct_policies;
 mod examples;
 mod games;
 mod learning;
 mod motion_files;
-mod preview;
 mod real_server;
 mod runs;
 mod shows;

@@ -34,7 +34,7 @@ fn tuning_the_ik_walk_of_a_type_with_learned_skills_warns_first_and_is_judged_wo
     let (report, log) = outputs("tune walk --type 4 --generations 1 --json", &more);
     let warning = log.lines().next().unwrap();
     assert!(
-        warning.contains("displace") && warning.contains("dribble, kick, sprint, walk"),
+        warning.contains("displace") && warning.contains("approach, dribble, kick, locomotion"),
         "{log}"
     );
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
@@ -98,7 +98,7 @@ fn files_that_displace_learned_skills_or_are_not_played_are_named_once() {
     scratch.write("m/wave.toml", wave);
     let (folder, archive) = (scratch.path("m"), scratch.path("team.tar.gz"));
     let warnings = [
-        "Type4/walk.toml displaces type 4's learned skills: dribble, kick, sprint, walk",
+        "Type4/walk.toml displaces type 4's learned skills: approach, dribble, kick, locomotion",
         "type1/kick.toml is for type 1, which nobody plays",
         "type_2 is not read",
         "did you mean to name it `get_up_back`?",
@@ -179,7 +179,7 @@ fn a_resumed_run_names_the_flags_in_force_and_not_those_that_it_ignored() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
     succeeds("train sprint --type 1 --updates 1 --task", &[SMALL_TRAINING, "--out", &out]);
-    let line = "train sprint --type 1 --updates 2 --resume --from motions/type4/walk.safetensors";
+    let line = "train sprint --type 1 --updates 2 --resume --from tests/fixtures/policies-1/type4/walk.safetensors";
     let (_, log) = outputs(line, &["--out", &out]);
     assert!(log.contains("--from is ignored"), "{log}");
     let list = succeeds("motion list --type 1 --origins --motions", &[&out]);

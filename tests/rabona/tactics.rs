@@ -161,6 +161,19 @@ fn at_their_set_play_we_keep_our_distance() {
 }
 
 #[test]
+fn at_their_set_play_a_forward_goes_round_the_circle_to_its_place() {
+    let mut scenario = Scenario::new(1);
+    scenario.player(Left, 2, -3.0, 0.0);
+    scenario.player(Left, 3, -4.0, 1.0);
+    scenario.player(Left, 4, -5.0, -0.5);
+    scenario.set_mode(PlayMode::For(Right, Phase::FreeKick));
+    assert!(scenario.run_until(10.0, |scenario| {
+        assert!((0..3).all(|player| scenario.ball_distance(player) > 2.0));
+        (0..3).any(|player| scenario.position(player).x() > 6.0)
+    }));
+}
+
+#[test]
 fn every_play_mode_leaves_the_team_on_its_feet_and_game_over_stops_it() {
     let mut scenario = Scenario::new(1);
     (1..=4).for_each(|number| _ = scenario.player(Left, number, -6.0, 2.0 * f64::from(number)));
@@ -245,6 +258,39 @@ fn a_receiver_runs_to_meet_a_pass() {
 }
 
 #[test]
+fn a_receiver_sets_off_for_an_announced_pass_before_it_is_kicked() {
+    let distance_to_go = |tactics: &str| {
+        // With no opponent on the pitch, it would rather dribble.
+        let team = team_file(&format!("[tactics.attack]\ndribble_cost = 0.2\n{tactics}"));
+        let mut scenario = Scenario::new(1);
+        for (number, x, y) in [(9, -14.0, 3.0), (10, -12.0, -1.0), (11, 2.0, 0.0)] {
+            scenario.add(&team, number, Pose::new(x, y, 0.0));
+        }
+        scenario.place_ball(Vec2::new(-11.0, 4.0));
+        assert!(scenario.run_until(8.0, |scenario| scenario.twin().ball_velocity().x() > 5.0));
+        let start = scenario.position(2);
+        scenario.run(0.3);
+        start.distance(scenario.world(0).ball().destination())
+    };
+    let told = distance_to_go("announcing_distance = 4\n[tactics.support]\nreceiving_range = 12");
+    let untold = distance_to_go("");
+    assert!(told < untold, "{told} m from the end of the pass, and else {untold}");
+}
+
+#[test]
+fn nobody_chases_a_ball_that_will_be_out_before_it_can_be_reached() {
+    let mut settings = settings(1, Rules::default());
+    settings.referee = false;
+    let mut scenario = Scenario::with_settings(settings);
+    let player = scenario.player(Left, 9, -2.0, 5.0);
+    scenario.place_ball(Vec2::new(1.0, 7.0));
+    scenario.run(0.7);
+    scenario.roll_ball(Vec2::new(1.0, 7.0), Vec2::new(1.0, 6.5));
+    assert!(!scenario.run_until(6.0, |scenario| scenario.position(player).y() > 9.7));
+    assert!(scenario.ball().y() > 10.5 && scenario.position(player).y() > 8.0);
+}
+
+#[test]
 fn a_back_marks_an_opponent_from_the_goal_side_and_nobody_crowds_the_box() {
     let mut scenario = Scenario::new(1);
     (1..=8).for_each(|number| {
@@ -313,6 +359,8 @@ fn a_coach_can_have_the_team_shoot_earlier() {
             let mut scenario = Scenario::new(1);
             scenario.add(&team, 9, Pose::new(0.0, y, 0.0));
             scenario.add(&team.clone().with_behaviour(idle), 10, Pose::new(9.0, 2.0 * y, 0.0));
+            // A shot at an empty goal is worth taking with any bonus.
+            scenario.scripted(Right, 1, Pose::new(14.6, 2.0, 3.0), idle);
             scenario.place_ball(Vec2::new(1.5, y));
             scenario.run_until(7.0, |scenario| scenario.ball().x() > 14.9)
         };

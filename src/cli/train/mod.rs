@@ -1,5 +1,7 @@
 //! `rabona train`
 
+mod tactics;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -18,14 +20,15 @@ use crate::training::train::{Checkpoint, Trainer, TrainingConfig};
 
 const DEFAULT_MINUTES: f64 = 10.0;
 
-/// Learn a skill with PPO, on the twin
+/// Learn a skill with PPO, or the tactics' models from self-play, on the twin
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona train sprint --type 4 --minutes 30 --resume --out my-motions
   rabona train kick --type 3 --from motions/type4/kick.safetensors --out my-motions
+  rabona train tactics --team-file mine/team.toml --out trained
   rabona eval sprint --type 4 --motions my-motions")]
 pub struct Arguments {
-    /// What to learn
+    /// What to learn: a skill, or `tactics`
     skill: String,
     /// Stop after this many updates in all
     #[arg(long, value_name = "N", conflicts_with = "minutes", value_parser = clap::value_parser!(u64).range(1..))]
@@ -43,6 +46,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
         self.run.jobs.start()?;
+        let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
+        let length = self.updates.map_or(minutes, Length::Steps);
+        // A drill of that name keeps it.
+        if self.skill.eq_ignore_ascii_case(tactics::NAME) && registry.get(tactics::NAME).is_none() {
+            ensure!(
+                self.from.is_none(),
+                "--from is for policies; `train tactics` starts from --team-file"
+            );
+            return tactics::train(&self.run, team, length);
+        }
         let trained = || registry.tasks().filter(|task| task.training.is_some());
         let task = registry
             .get(&self.skill)
@@ -81,13 +94,7 @@ impl Arguments {
         self.run.ensure_same_task(&output, resumed == state.config)?;
 
         let mut trainer = Trainer::new(task.clone(), training.clone(), setup, state)?;
-        let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
-        Run::optimise(
-            "training",
-            &mut trainer,
-            &output,
-            self.updates.map_or(minutes, Length::Steps),
-        )?;
+        Run::optimise("training", &mut trainer, &output, length)?;
         let usage = self.run.motions_usage();
         self.run.report(&output, "updates", &trainer, &trainer.comparison()?, &usage)
     }

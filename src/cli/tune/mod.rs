@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use self::motions::{MotionOptions, MotionRun};
 use self::search::Search;
 use self::team::TeamOptions;
+pub use self::team::games_against;
 use super::options::AvailableCluster;
 use crate::env::registry::Registry;
 use crate::team::Team;

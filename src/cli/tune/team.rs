@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rabona_protocol::Side;
+use rabona_simulator::Rules;
 
 use super::search::Search;
 use crate::cli::matches::contestant::{Contestant, Roster};
@@ -110,16 +111,24 @@ pub fn problem(program: &Team, origin: &Origin) -> Result<TeamProblem> {
     let seconds = origin.value(SECONDS).map_or(Ok(DEFAULT_SECONDS), str::parse)?;
     let rules = Run::rules(origin)?;
     let identities = Vec::from_iter(opponents.iter().map(Contestant::identity)).join(", ");
-    let play: Arc<PlayGame> = Arc::new(move |team, side, seed| {
+    let opponent = move |seed| opponents[(seed % opponents.len() as u64) as usize].entrant(seed);
+    Ok(TeamProblem { start, play: games_against(opponent, seconds, rules), opponents: identities })
+}
+
+/// Games of so many seconds on the twin, against the opponent that each seed gives.
+pub fn games_against(
+    opponent: impl Fn(u64) -> Entrant + Send + Sync + 'static,
+    seconds: f64,
+    rules: Rules,
+) -> Arc<PlayGame> {
+    Arc::new(move |team, side, seed| {
         let conditions = Conditions::on_twin(seconds, rules, seed);
-        let opponent = opponents[(seed % opponents.len() as u64) as usize].entrant(seed);
-        let mut entrants = [Entrant::BuiltIn(team.into()), opponent];
+        let mut entrants = [Entrant::BuiltIn(team.into()), opponent(seed)];
         entrants.rotate_left(side as usize);
         let outcome =
             Fixture::new(entrants, conditions)?.play(Telemetry::default(), &|_, _| Ok(()))?;
         Ok(Side::BOTH.map(|side| side_result(&outcome, side)))
-    });
-    Ok(TeamProblem { start, play, opponents: identities })
+    })
 }
 
 fn side_result(outcome: &Outcome, side: Side) -> SideResult {

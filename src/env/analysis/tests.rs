@@ -9,6 +9,7 @@ use super::event::{Event, EventKind, Outcome};
 use super::totals::Totals;
 use crate::env::scenario::Scenario;
 use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::motion::Motions;
 use crate::skills::Skills;
 use crate::team::Team;
 use crate::world::World;
@@ -202,7 +203,9 @@ fn a_set_play_that_the_referee_ends_is_not_taken() {
 #[test]
 fn a_keepers_dive_is_no_fall() {
     let mut game = Game::new(&[(9, 8.0, 0.0)], &[]);
-    let red = Team::default().with_name("Red".parse().unwrap());
+    // The learned keeper would stop this shot on its feet.
+    let red = Team::default().with_motions(Motions::default().with_ik_gait());
+    let red = red.with_name("Red".parse().unwrap());
     game.scenario.add(&red, 1, Pose::new(14.1, 0.0, std::f64::consts::PI));
     game.scenario.add(&statues("Red"), 4, Pose::new(12.0, 3.0, std::f64::consts::PI));
     game.play(3.0).kick(15.0, 0.7, 12.5).play(4.0);

@@ -8,6 +8,7 @@ use rabona_protocol::{Pitch, PlayMode, TrainerCommand};
 use super::setup::player_id;
 use crate::agent::{Agent, Behaviour, BoxedBehaviour};
 use crate::skills::Skills;
+use crate::tactics::TacticsParameters;
 
 /// A reset holds a robot in the air for so many frames, and lets it settle for as many again.
 const RESET_FRAMES: usize = 10;
@@ -26,6 +27,9 @@ pub struct Truth {
 /// Robots are named by their index. Methods without one mean the first.
 pub trait Arena {
     fn robots(&self) -> usize;
+
+    /// Those of its [`Setup`](super::Setup).
+    fn tactics(&self) -> TacticsParameters;
 
     fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour>;
 

@@ -19,6 +19,7 @@ use crate::env::torso_tracker::CYCLES_PER_FRAME;
 use crate::motion::Action;
 use crate::net::{Client, Session, Timeout};
 use crate::skills::execution::PendingCycle;
+use crate::tactics::TacticsParameters;
 use crate::util::interrupt;
 
 /// A monitor shows a new player within so many frames.
@@ -97,6 +98,7 @@ async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Resu
 #[derive(Debug)]
 pub struct ServerArena {
     players: Vec<RemotePlayer>,
+    tactics: TacticsParameters,
     truths: Vec<Truth>,
     /// How many cycles have been answered since the last monitor frame.
     cycles: u32,
@@ -121,8 +123,15 @@ impl ServerArena {
             players[setup.robots - 1].reply(None).await;
             anyhow::Ok(monitor)
         })?;
-        let mut arena =
-            Self { players, truths: Vec::new(), cycles: 0, monitor, runtime, _server: server };
+        let mut arena = Self {
+            players,
+            truths: Vec::new(),
+            cycles: 0,
+            monitor,
+            runtime,
+            tactics: setup.tactics,
+            _server: server,
+        };
         for _ in 0..JOINING_FRAMES {
             arena.observe()?;
             if arena.reply(&mut |_| None)? && arena.monitor.snapshot().players.len() >= setup.robots
@@ -178,6 +187,10 @@ impl ServerArena {
 impl Arena for ServerArena {
     fn robots(&self) -> usize {
         self.players.len()
+    }
+
+    fn tactics(&self) -> TacticsParameters {
+        self.tactics
     }
 
     fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour> {

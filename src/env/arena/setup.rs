@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, PlayerId, Side, Unum};
 use rabona_simulator::Rules;
 
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::motion::Repertoire;
 use crate::skills::Skills;
+use crate::tactics::TacticsParameters;
+use crate::team::Team;
 use crate::world::World;
 
 /// The robots' numbers. A team may have no more of one type.
@@ -21,16 +24,29 @@ pub struct Setup {
     pub robots: usize,
     /// For the twin. A server has its own.
     pub rules: Rules,
+    /// For the tasks in which our striker or keeper decides.
+    pub tactics: TacticsParameters,
 }
 
 impl From<Arc<Repertoire>> for Setup {
     /// One robot, under the default rules.
     fn from(repertoire: Arc<Repertoire>) -> Self {
-        Self { repertoire, robots: 1, rules: Rules::default() }
+        Self {
+            repertoire,
+            robots: 1,
+            rules: Rules::default(),
+            tactics: TacticsParameters::default(),
+        }
     }
 }
 
 impl Setup {
+    /// One robot of a team.
+    pub fn of(team: &Team, robot_type: RobotType, rules: Rules) -> Self {
+        let tactics = team.playbook().map(|playbook| playbook.parameters).unwrap_or_default();
+        Self { repertoire: team.motions().of(robot_type).clone(), robots: 1, rules, tactics }
+    }
+
     /// The same with other motions.
     pub fn with(&self, repertoire: &Arc<Repertoire>) -> Self {
         Self { repertoire: repertoire.clone(), ..*self }

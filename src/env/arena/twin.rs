@@ -13,6 +13,7 @@ use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::scene::{Scene, ScenePlayer};
 use crate::env::torso_tracker::CYCLES_PER_FRAME;
 use crate::skills::execution::PendingCycle;
+use crate::tactics::TacticsParameters;
 
 /// A ball on the ground rolls this many metres for each m/s.
 pub const ROLL_METRES_PER_SPEED: f64 = 0.7;
@@ -25,6 +26,7 @@ const LONGEST_FLIGHT_SECONDS: f64 = 10.0;
 #[derive(Clone, Debug)]
 pub struct TwinArena {
     pub scene: Scene,
+    tactics: TacticsParameters,
     truths: Vec<Truth>,
     /// How many cycles of the current frame have been played.
     cycle: u32,
@@ -43,7 +45,12 @@ impl TwinArena {
             ball: scene.twin.ball(),
             has_self_collision: false,
         };
-        Self { truths: scene.players.iter().map(truth).collect(), scene, cycle: 0 }
+        Self {
+            truths: scene.players.iter().map(truth).collect(),
+            scene,
+            tactics: setup.tactics,
+            cycle: 0,
+        }
     }
 
     /// Draws all further noise from another seed.
@@ -81,6 +88,10 @@ impl Stepwise for TwinArena {
 impl Arena for TwinArena {
     fn robots(&self) -> usize {
         self.truths.len()
+    }
+
+    fn tactics(&self) -> TacticsParameters {
+        self.tactics
     }
 
     fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour> {

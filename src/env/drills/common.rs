@@ -13,6 +13,7 @@ use crate::env::episode::Episode;
 const LEAST_HEIGHT: f64 = 0.04;
 /// The cosine of a tilt of 15°.
 const STUMBLING_BELOW: f64 = 0.966;
+const MOST_SPEEDING: f64 = 1.0;
 const ROLLING_SHARE: f64 = 0.3;
 /// For each frame, which gives a time constant of about one step.
 const SMOOTHING_GAIN: f64 = 0.3;
@@ -54,6 +55,12 @@ pub fn along_way(episode: &mut Episode<'_>, velocity: Vec2<Field>) -> Vec2<Field
     let way = episode.skills().playing().map(|(_, command)| command.way);
     let Some(way) = way.filter(|way| way.length() > 0.01) else { return Vec2::zero() };
     velocity.rotated(-episode.torso().heading() - way.angle())
+}
+
+/// By how much a speed exceeds the pace, in m/s. Braking takes time, and without the limit a fall
+/// would be the better choice.
+pub fn speeding(speed: f64, pace: f64) -> f64 {
+    (speed - pace).clamp(0.0, MOST_SPEEDING)
 }
 
 pub fn chance(episode: &mut Episode<'_>, probability: f64) -> bool {

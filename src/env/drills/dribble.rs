@@ -6,7 +6,7 @@ use rabona_kinematics::Pose;
 use rabona_protocol::Pitch;
 
 use super::common::{
-    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, start_near,
+    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, speeding, start_near,
 };
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
@@ -91,7 +91,7 @@ impl Drill for DribbleDrill {
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("carry", carry);
         episode.reward_rate("dash", (carry - WALKING_PACE).max(0.0));
-        episode.reward_rate("speeding", (velocity.length() - pace).clamp(0.0, 1.0));
+        episode.reward_rate("speeding", speeding(velocity.length(), pace));
         episode.reward_rate("stray", ball.y().abs());
         episode.reward_rate("gap", (gap - KEPT).max(0.0));
         episode.reward_rate("approach", approach);

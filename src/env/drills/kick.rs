@@ -7,7 +7,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::GRAVITY;
 
-use super::common::{SmoothedVelocity, along_way, chance, crouch, start_near};
+use super::common::{SmoothedVelocity, along_way, chance, crouch, speeding, start_near};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::torso_tracker::FRAME_SECONDS;
@@ -94,7 +94,7 @@ impl KickDrill {
         let progress = along_way(episode, velocity).x();
         episode.reward_rate("walk_up", 1.0);
         episode.reward_rate("progress", progress.min(pace));
-        episode.reward_rate("speeding", (velocity.length() - pace).clamp(0.0, 1.0));
+        episode.reward_rate("speeding", speeding(velocity.length(), pace));
         episode.reward("nudge", (ball_speed - self.ball_speed).max(0.0));
         episode.reward_rate("lean", 1.0 - episode.torso().uprightness());
         let crouch = crouch(episode);

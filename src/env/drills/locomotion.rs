@@ -7,12 +7,14 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
-use super::common::{SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture};
+use super::common::{
+    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, speeding,
+};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
 use crate::env::torso_tracker::FRAME_SECONDS;
-use crate::motion::{KICK, Twist};
+use crate::motion::{KICK, PolicyCommand, Twist};
 use crate::skills::WALKING_PACE;
 use crate::world::Posture;
 
@@ -21,10 +23,19 @@ const METRES_PER_RADIAN: f64 = 0.25;
 
 /// The share of orders that are replaced within a second, as tactics change their mind.
 const SHORT_ORDER_SHARE: f64 = 0.15;
-/// Braking takes time, and a greater cost would make a fall the better choice. In m/s.
-const MOST_SPEEDING: f64 = 1.0;
+/// `shortfall` asks for no more than this speed in m/s, nor than one from which this deceleration
+/// in m/s² stops the robot at the end of its way.
+const TOP_SPEED: f64 = 4.0;
+const DECELERATION: f64 = 3.0;
+/// Nor does it ask to cover the way in less than a step.
+const STEP_SECONDS: f64 = 0.15;
 /// A sprint down the pitch gives way to other orders beyond this x, in metres.
 const FLAT_OUT_END: f64 = 5.0;
+/// Above this speed in m/s, so many of the orders of a gait for all speeds are short swerves, as
+/// other robots force on it, and so many are sudden changes of course, which cause most falls.
+const RUNNING_SPEED: f64 = 2.3;
+const SWERVING_SHARE: f64 = 0.3;
+const REVERSING_SHARE: f64 = 0.55;
 /// How often the direction of a kick changes during the walk-up, a second.
 const AIM_CHANGES_PER_SECOND: f64 = 0.25;
 /// The next order comes so many seconds after a kick has begun.
@@ -109,11 +120,20 @@ impl LocomotionDrill {
 
     /// Gives a random order, and returns the seconds until the next.
     fn give_order(&mut self, episode: &mut Episode<'_>) -> f64 {
+        if self.velocity.is_some() && episode.velocity().xy().length() > RUNNING_SPEED {
+            self.walk_up = None;
+            let draw = episode.random(0.0..1.0);
+            if draw < SWERVING_SHARE {
+                return swerve(episode);
+            } else if draw < SWERVING_SHARE + REVERSING_SHARE {
+                return change_course(episode);
+            }
+        }
         if self.is_flat_out && episode.torso().origin().x() < FLAT_OUT_END {
             let towards_goal = (Pitch::LEAGUE.their_goal() - episode.torso().origin().xy()).angle();
             let heading = towards_goal + episode.random(-0.3..0.3);
             episode.skills().sprint(heading);
-            return episode.random(1.5..3.0);
+            return episode.random(1.2..2.4);
         }
         let limit = match chance(episode, self.limited) {
             true => slow_pace(episode),
@@ -195,9 +215,36 @@ impl LocomotionDrill {
     }
 }
 
+fn wanted_speed(command: &PolicyCommand) -> f64 {
+    let way = command.way.length();
+    let stoppable = (2.0 * DECELERATION * way).sqrt().min(way / STEP_SECONDS);
+    command.pace.min(stoppable).min(TOP_SPEED)
+}
+
 /// A pace of up to 2.6 m/s. Half are below 0.9, which matters near other robots.
 fn slow_pace(episode: &mut Episode<'_>) -> f64 {
     episode.random(0.3..1.6).powi(2)
+}
+
+/// Orders a far pose about ahead, often at a lower pace. Returns for how many seconds.
+fn swerve(episode: &mut Episode<'_>) -> f64 {
+    let limit = if chance(episode, 0.3) { episode.random(0.2..3.0) } else { f64::INFINITY };
+    episode.skills().limit_speed(limit);
+    let distance = episode.random(2.0..9.0);
+    go(episode, distance, 0.8);
+    episode.random(0.15..0.8)
+}
+
+/// Orders a pose in any direction, near or far. Returns for how many seconds.
+fn change_course(episode: &mut Episode<'_>) -> f64 {
+    let distance = if chance(episode, 0.3) { episode.random(0.2..1.5) } else { 6.0 };
+    let here = episode.torso().on_ground();
+    let offset = Vec2::<Ground>::from_angle(episode.random(-PI..PI)) * distance;
+    let position = Pitch::LEAGUE.clamp(here.from_local(offset), 0.0);
+    let heading = episode.random(-PI..PI);
+    episode.skills().limit_speed(f64::INFINITY);
+    episode.skills().go_to(Pose { position, heading });
+    episode.random(1.3..2.2)
 }
 
 /// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
@@ -231,6 +278,7 @@ impl Drill for LocomotionDrill {
         "progress",
         "dash",
         "speeding",
+        "shortfall",
         "drift",
         "turning",
         "misalignment",
@@ -269,7 +317,8 @@ impl Drill for LocomotionDrill {
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("progress", velocity.x().min(command.pace));
         episode.reward_rate("dash", (velocity.x().min(command.pace) - WALKING_PACE).max(0.0));
-        episode.reward_rate("speeding", (speed - command.pace).clamp(0.0, MOST_SPEEDING));
+        episode.reward_rate("speeding", speeding(speed, command.pace));
+        episode.reward_rate("shortfall", (wanted_speed(&command) - velocity.x()).max(0.0));
         episode.reward_rate(
             "drift",
             if velocity == Vec2::zero() { speed } else { velocity.y().abs() },

@@ -2,9 +2,11 @@
 
 mod common;
 mod dribble;
+mod goalkeeping;
 mod kick;
 mod locomotion;
 
 pub use dribble::DribbleDrill;
+pub use goalkeeping::GoalkeepingDrill;
 pub use kick::KickDrill;
 pub use locomotion::LocomotionDrill;

@@ -11,8 +11,7 @@ const OBJECTIVE: &[(&str, f64)] =
     &[("reach_m", 0.2), ("strike_s", -2.0), ("falls", -1.0), ("self_collisions", -1.0)];
 
 pub fn task() -> Task {
-    let measures = kick::MEASURES.iter().filter(|(name, _)| !name.starts_with("request_")).copied();
-    let task = Task::new(APPROACH, &Vec::from_iter(measures), 60, |arena, purpose, rng| {
+    let task = Task::new(APPROACH, &kick::single_kick_measures(), 60, |arena, purpose, rng| {
         let run_up = RunUp { distances: 3.2..3.8, widest: FRAC_PI_2, striking_range: 1.0 };
         kick_after(run_up, arena, purpose, LONGEST, rng)
     });

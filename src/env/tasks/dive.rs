@@ -1,73 +1,91 @@
-//! The keeper, with our tactics, faces a shot on target along the ground.
+//! The keeper, with our tactics, faces a shot on target.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::Pose;
 use rabona_protocol::Pitch;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::{Arena, ROLL_METRES_PER_SPEED, Setup, Stepwise, TwinArena};
-use crate::env::measures::{Measures, Summary, frames};
-use crate::env::task::{Prepared, Purpose, Task, Tuning};
-use crate::motion::DIVE;
-use crate::motion::Repertoire;
+use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
+use crate::env::drills::GoalkeepingDrill;
+use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
+use crate::env::shot::{LONGEST_SHOT_SECONDS, Shot, ShotKind, is_goal, is_over_line};
+use crate::env::task::{Prepared, Purpose, Task, Training, Tuning};
+use crate::motion::{DIVE, GOALKEEPING, Repertoire};
 use crate::tactics::Tactics;
 
-const MEASURES: &[(&str, Summary)] =
-    &[("success_rate", Summary::Mean), ("self_collisions", Summary::Total)];
-
-pub fn task() -> Task {
-    let tuning = Tuning::new(&[DIVE], include_str!("../../../tuning/dive.toml"));
-    Task::new(DIVE, MEASURES, 100, |arena, _, rng| Shot::prepare(arena, rng)?.take(arena))
-        .tuned(Tuning { prepare: Some(prepare), ..tuning })
-}
-
+/// `success_rate` is over the ground shots and the lofted ones.
+const MEASURES: &[(&str, Summary)] = &[
+    (SUCCESS_RATE, Summary::Mean),
+    ("ground_save_rate", Summary::Mean),
+    ("lofted_save_rate", Summary::Mean),
+    ("close_save_rate", Summary::Mean),
+    ("self_collisions", Summary::Total),
+];
+const OBJECTIVE: &[(&str, f64)] =
+    &[(SUCCESS_RATE, 1.0), ("close_save_rate", 1.0), ("self_collisions", -0.2)];
 /// For the keeper to take its place.
 const READYING_SECONDS: f64 = 2.4;
-/// For the shot to end.
-const SHOT_SECONDS: f64 = 3.0;
+/// A ball that the keeper has only slowed down may take this much longer to the line.
+const TRICKLING_SECONDS: f64 = 1.0;
 
-/// A keeper that is ready, and the shot that comes.
-#[derive(Clone, Debug)]
-struct Shot {
-    tactics: Tactics,
-    from: Vec2<Field>,
-    velocity: Vec2<Field>,
+/// Tunes the keyframe dive.
+pub fn task() -> Task {
+    let tuning = Tuning::new(&[DIVE], include_str!("../../../tuning/dive.toml"));
+    Task::new(DIVE, MEASURES, 100, episode).tuned(Tuning { prepare: Some(prepare), ..tuning })
 }
 
-impl Shot {
-    fn prepare(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
-        let (goal, width) = (Pitch::LEAGUE.our_goal(), Pitch::LEAGUE.goal_width - 0.15);
-        let outwards = Vec2::from_angle(rng.random_range(-0.7..0.7));
-        let from = goal + outwards * rng.random_range(6.0..10.0);
-        let way = goal + Vec2::new(0.0, width * rng.random_range(-0.5..0.5)) - from;
-        let velocity =
-            way.with_length((way.length() + rng.random_range(1.0..5.0)) / ROLL_METRES_PER_SPEED);
-        arena.reset(Pose::facing(goal + outwards * 0.7, from), from)?;
-        let mut tactics = Tactics::penalty_keeper();
+/// The same episodes, for training the policy that plays in its place.
+pub fn goalkeeping_task() -> Task {
+    let defaults = include_str!("../../../training/goalkeeping.toml");
+    Task::new(GOALKEEPING, MEASURES, 400, episode)
+        .trained(Training::new(GoalkeepingDrill::default(), defaults, OBJECTIVE))
+        .yielding_name()
+}
+
+fn episode(arena: &mut dyn Arena, _: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    ReadyKeeper::new(arena, rng)?.face_shot(arena)
+}
+
+/// A keeper that is in its place, and the shot that comes.
+#[derive(Clone, Debug)]
+struct ReadyKeeper {
+    tactics: Tactics,
+    shot: Shot,
+}
+
+impl ReadyKeeper {
+    fn new(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
+        let (shot, goal) = (Shot::random(rng), Pitch::LEAGUE.our_goal());
+        let place = goal + (shot.from - goal).with_length(0.7);
+        arena.reset(Pose::facing(place, shot.from), shot.from)?;
+        let mut tactics = Tactics::penalty_keeper().with_parameters(arena.tactics());
         for _ in 0..frames(READYING_SECONDS) {
             arena.advance_with(&mut tactics)?;
         }
-        Ok(Self { tactics, from, velocity })
+        Ok(Self { tactics, shot })
     }
 
-    fn take(mut self, arena: &mut dyn Arena) -> Result<Measures> {
-        arena.roll_ball(self.from, self.velocity)?;
-        let (pitch, mut measures) = (Pitch::LEAGUE, Measures::default());
-        let (mut ball, mut has_self_collision) = (self.from, false);
-        for _ in 0..frames(SHOT_SECONDS) {
+    fn face_shot(mut self, arena: &mut dyn Arena) -> Result<Measures> {
+        self.shot.take(arena)?;
+        let (mut is_saved, mut has_self_collision) = (true, false);
+        for _ in 0..frames(LONGEST_SHOT_SECONDS + TRICKLING_SECONDS) {
             let truth = arena.advance_with(&mut self.tactics)?;
-            (ball, has_self_collision) =
-                (truth.ball.xy(), has_self_collision || truth.has_self_collision);
-            if ball.x() < pitch.our_goal().x() {
+            has_self_collision |= truth.has_self_collision;
+            if is_over_line(truth.ball) {
+                is_saved = !is_goal(truth.ball);
                 break;
             }
         }
-        let is_goal = ball.x() < pitch.our_goal().x() && ball.y().abs() < pitch.goal_width / 2.0;
-        measures.add("success_rate", !is_goal);
+        let rates: &[_] = match self.shot.kind {
+            ShotKind::Ground => &[SUCCESS_RATE, "ground_save_rate"],
+            ShotKind::Lofted => &[SUCCESS_RATE, "lofted_save_rate"],
+            ShotKind::Close => &["close_save_rate"],
+        };
+        let mut measures = Measures::default();
+        rates.iter().for_each(|rate| measures.add(rate, is_saved));
         measures.add("self_collisions", has_self_collision);
         Ok(measures)
     }
@@ -76,10 +94,10 @@ impl Shot {
 /// Candidates go on from the moment of the shot.
 fn prepare(_: &str, setup: &Setup, _: Purpose, seed: u64) -> Result<Prepared<Arc<Repertoire>>> {
     let mut ready = TwinArena::new(setup.clone(), seed);
-    let shot = Shot::prepare(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))?;
+    let keeper = ReadyKeeper::new(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))?;
     Ok(Arc::new(move |candidate| {
         let mut arena = ready.clone();
         arena.set_repertoire(candidate);
-        shot.clone().take(&mut arena)
+        keeper.clone().face_shot(&mut arena)
     }))
 }

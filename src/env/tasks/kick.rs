@@ -19,7 +19,7 @@ use crate::motion::{Flight, KICK};
 use crate::skills::KickRequest;
 use crate::util::statistics::{derive_seed, median, rounded};
 
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
     ("error_deg", Summary::Median),
     ("height_m", Summary::Median),
@@ -58,8 +58,12 @@ pub fn task_of(name: &'static str) -> Task {
         arena.skills().set_repertoire(repertoire.into());
         kick(arena, purpose, LONGEST, rng)
     };
-    let measures = MEASURES.iter().filter(|(name, _)| !name.starts_with("request_")).copied();
-    Task::new(name, &Vec::from_iter(measures), 40, episode).tuned(tuning(name))
+    Task::new(name, &single_kick_measures(), 40, episode).tuned(tuning(name))
+}
+
+/// Those of a task without the second kick, on request.
+pub fn single_kick_measures() -> Vec<(&'static str, Summary)> {
+    MEASURES.iter().filter(|(name, _)| !name.starts_with("request_")).copied().collect()
 }
 
 fn tuning(name: &'static str) -> Tuning {

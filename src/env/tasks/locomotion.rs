@@ -1,15 +1,20 @@
-//! The gait for all speeds: a sprint, and then the walk's course.
+//! The gait for all speeds: a sprint, the walk's course, and some slow velocities.
+
+use std::f64::consts::PI;
 
 use anyhow::Result;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2};
+use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use super::{sprint, walk};
 use crate::env::arena::{Arena, Setup};
 use crate::env::drills::LocomotionDrill;
-use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary};
+use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
 use crate::env::task::{Purpose, Task, Training};
-use crate::motion::{LOCOMOTION, Mobility};
+use crate::motion::{LOCOMOTION, Mobility, Twist};
 use crate::util::statistics::{derive_seed, median};
 
 const SPRINT_MEASURES: &[(&str, Summary)] = &[
@@ -17,13 +22,23 @@ const SPRINT_MEASURES: &[(&str, Summary)] = &[
     ("five_metres_s", Summary::Median),
     ("stopping_m", Summary::Median),
     ("sprint_success_rate", Summary::Mean),
+    (VELOCITY_ERROR, Summary::Median),
 ];
+/// The largest error among so many ordered velocities of up to this speed, in m/s.
+const VELOCITY_ERROR: &str = "velocity_error_m_s";
+const VELOCITIES: u32 = 3;
+const SLOW_SPEED: f64 = 0.9;
+/// The robot gets this long to reach each, and is then timed for as long again.
+const HOLDING_SECONDS: f64 = 1.2;
 /// Planning divides by a gait's figures, so even one that cannot walk gets at least this.
 const LEAST_FIGURE: f64 = 0.5;
 
 pub fn task() -> Task {
-    let objective =
-        [walk::OBJECTIVE, &[("sprint_m_s", 1.0), ("sprint_success_rate", 1.0)]].concat();
+    let objective = [
+        walk::OBJECTIVE,
+        &[("sprint_m_s", 1.0), ("sprint_success_rate", 1.0), (VELOCITY_ERROR, -2.0)],
+    ]
+    .concat();
     let defaults = include_str!("../../../training/locomotion.toml");
     Task::new(LOCOMOTION, &[SPRINT_MEASURES, walk::MEASURES].concat(), 40, episode)
         .trained(Training::new(LocomotionDrill::all_speeds(), defaults, &objective))
@@ -41,7 +56,26 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
             _ => {}
         }
     }
+    measures.add(VELOCITY_ERROR, velocity_error(arena, rng)?);
     Ok(measures)
+}
+
+fn velocity_error(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<f64> {
+    arena.reset(Pose::new(-5.0, 0.0, 0.0), Vec2::zero())?;
+    let mut worst = 0.0;
+    for _ in 0..VELOCITIES {
+        let linear =
+            Vec2::from_angle(rng.random_range(-PI..PI)) * rng.random_range(0.1..SLOW_SPEED);
+        arena.skills().walk(Twist { linear, turn: 0.0 });
+        let mut hold = || -> Result<Vec2<Field>> {
+            (0..frames(HOLDING_SECONDS)).try_for_each(|_| arena.advance().map(drop))?;
+            Ok(arena.truth_of(0).torso.origin().xy())
+        };
+        let (start, end) = (hold()?, hold()?);
+        let velocity = Pose { position: start, heading: 0.0 }.to_local(end) / HOLDING_SECONDS;
+        worst = velocity.distance(linear).max(worst);
+    }
+    Ok(worst)
 }
 
 /// The medians of so many episodes on the twin.

@@ -31,8 +31,11 @@ fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let pitch = Pitch::LEAGUE;
     let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
     arena.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
-    let (mut tactics, mut tracker, mut measures) =
-        (Tactics::default(), TorsoTracker::default(), Measures::default());
+    let (mut tactics, mut tracker, mut measures) = (
+        Tactics::default().with_parameters(arena.tactics()),
+        TorsoTracker::default(),
+        Measures::default(),
+    );
     let (mut seconds, mut top_speed, mut height, mut has_self_collision) = (0.0, 0.0, 0.0, false);
     while seconds < PATIENCE_SECONDS && pitch.clamp(ball, 0.0) == ball {
         let truth = arena.advance_with(&mut tactics)?;

@@ -15,14 +15,9 @@ const SHORT_KICK_MARGIN: f64 = 10.0;
 const STANCE_WALK_RANGE: f64 = 1.5;
 
 impl Skills {
-    /// Whether the stance walk is to make the next step to a kick. Such a kick was trained with it,
-    /// and goes less far from the stances that the gait for all speeds reaches.
-    pub(in crate::skills) fn wants_stance_walk(
-        &self,
-        target: Option<LocomotionTarget>,
-        world: &World,
-    ) -> bool {
-        let way = target.and_then(LocomotionTarget::distance).unwrap_or(f64::INFINITY);
+    /// Whether the stance walk is to make the next step, with `way` metres left to such a kick or
+    /// dribble. They were trained with it, and do worse after the gait for all speeds.
+    pub(in crate::skills) fn wants_stance_walk(&self, way: f64, world: &World) -> bool {
         let is_slow =
             world.velocity().length() < self.repertoire.parameters.adapter.gait.handover_speed;
         self.has_learned(STANCE_WALK)

@@ -92,7 +92,7 @@ impl Trainer {
         let (name, repertoire) = (self.task.name, &self.setup.repertoire);
         Policy {
             // A user's drill may have the name of one of ours, and has no objective.
-            is_direct: self.training.objective.is_some() && repertoire.trains_directly(name),
+            is_direct: repertoire.trains_directly(name, self.training.objective.is_some()),
             motion: self.motion.clone(),
             made_by: self.state.lineage.clone(),
             ..Policy::new(repertoire.robot_type(), actor.clone())

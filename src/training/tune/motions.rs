@@ -36,7 +36,7 @@ impl MotionProblem {
         let mut start = now.repertoire.with_ik_gait().with_files(&state.start)?;
         if state.has_learned_gait {
             start.policies = context.policies.clone();
-            start.policies.retain(|name, _| !tuning.files.contains(&name.as_str()));
+            tuning.files.iter().for_each(|file| start.displace_policies(file));
         }
         // An earlier result in the output folder would show through the keys that a file leaves out.
         if tuning.files.contains(&SKILLS) {

@@ -75,6 +75,17 @@ impl TeamProblem {
     pub fn result_path(output: &Output) -> PathBuf {
         output.folder.join(FILE_NAME)
     }
+
+    /// The verdict is on goals alone, whatever has guided the search.
+    pub fn verdict(&self, result: &TeamFile, seed: u64) -> Result<Comparison> {
+        let evaluate = |file| {
+            Evaluation::play(MEASURES, VERDICT_GAMES, seed, |seed| {
+                game(self.play.as_ref(), file, seed)
+            })
+        };
+        let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0)]);
+        Ok(Comparison::new(evaluate(&self.start)?, evaluate(result)?, weights))
+    }
 }
 
 fn game(play: &PlayGame, file: &TeamFile, seed: u64) -> Result<Measures> {
@@ -135,14 +146,7 @@ impl Problem for TeamProblem {
         result.write(&Self::result_path(output))
     }
 
-    /// The verdict is on goals alone, whatever has guided the search.
     fn compare(&self, result: &TeamFile, _: &Checkpoint, seed: u64) -> Result<Comparison> {
-        let evaluate = |file| {
-            Evaluation::play(MEASURES, VERDICT_GAMES, seed, |seed| {
-                game(self.play.as_ref(), file, seed)
-            })
-        };
-        let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0)]);
-        Ok(Comparison::new(evaluate(&self.start)?, evaluate(result)?, weights))
+        self.verdict(result, seed)
     }
 }

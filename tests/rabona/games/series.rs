@@ -14,7 +14,8 @@ fn team_that_once(scratch: &Scratch, second: &str) -> String {
     )
 }
 
-const SERIES: &str = "match --players 1 --seconds 4 --games 3 --jobs 1 --seed 5 --out";
+/// Too short for a goal.
+const SERIES: &str = "match --players 1 --seconds 2 --games 3 --jobs 1 --seed 5 --out";
 
 #[test]
 fn a_failed_game_is_reported_with_its_seed_and_the_rest_go_on() {

@@ -6,9 +6,10 @@ use rabona::{Motions, Scenario};
 
 use super::staging::{Staging, once, stock};
 
-/// Asserts that the nearer foot kicks the ball at least 5 m, within 0.2 rad, to either side.
-fn assert_kicks(robot_type: RobotType, motions: &Motions) {
-    for direction in [0.5, -0.5] {
+/// Asserts that the ball goes at least 5 m, within 0.2 rad, to either side. Says for each whether
+/// the foot that comes to the ball first has kicked it.
+fn assert_kicks(robot_type: RobotType, motions: &Motions) -> [bool; 2] {
+    [0.5, -0.5].map(|direction| {
         let team = stock(Left).with_line_up([robot_type; 11]).with_motions(motions.clone());
         let team = team.with_behaviour(once(move |skills| skills.kick(direction)));
         let (mut scenario, spot) = (Scenario::new(1), Vec2::new(-8.0, 0.0));
@@ -18,27 +19,33 @@ fn assert_kicks(robot_type: RobotType, motions: &Motions) {
         assert!(scenario.run_until(1.0, |scenario| scenario.ball().distance(spot) > 0.05));
         let [left, right] = BodySide::BOTH
             .map(|side| robot_type.model().sole(side, scenario.world(0).angles()).origin().x());
-        assert_eq!(left > right, direction < 0.0, "type {robot_type}: the nearer foot kicks");
         scenario.run(6.0);
         let flight = scenario.ball() - spot;
         assert!(
             flight.length() > 5.0 && (flight.angle() - direction).abs() < 0.2,
             "type {robot_type}: {flight:?}"
         );
+        (left > right) == (direction < 0.0)
+    })
+}
+
+#[test]
+fn every_kick_in_stride_goes_5_m_where_it_is_told() {
+    for robot_type in RobotType::ALL {
+        assert_kicks(robot_type, &Motions::default());
     }
 }
 
 #[test]
-fn every_learned_kick_goes_5_m_where_it_is_told_with_the_nearer_foot() {
-    for index in [0, 2, 4] {
-        assert_kicks(RobotType::ALL[index], &Motions::default());
-    }
+fn a_learned_kick_from_a_stance_does_so_with_the_nearer_foot() {
+    let motions = Motions::read("tests/fixtures/policies-1").unwrap();
+    assert_eq!(assert_kicks(RobotType::ALL[4], &motions), [true; 2]);
 }
 
 #[test]
 #[ignore = "keyframe kicks of types 1 and 3 are sometimes mishit, and type 2's goes about 3 m"]
 fn every_keyframe_kick_does_too() {
     for robot_type in RobotType::ALL {
-        assert_kicks(robot_type, &Motions::default().with_ik_gait());
+        assert_eq!(assert_kicks(robot_type, &Motions::default().with_ik_gait()), [true; 2]);
     }
 }

@@ -34,6 +34,20 @@ fn most_penalties_beat_our_own_keeper_who_never_leaves_the_box() {
     assert!([1, 2, 3, 4, 5].iter().filter(|seed| is_scored(seed)).count() >= 3);
 }
 
+#[test]
+fn a_kicker_who_sprints_to_the_spot_scores_9_in_10_past_a_standing_keeper() {
+    let is_scored = |&seed: &u64| {
+        let mut scenario = shoot_out(seed, Rules::V0_7_8);
+        scenario.player(Left, 9, -3.0, 0.0);
+        scenario.scripted(Right, 1, Pose::new(14.2, 0.0, 3.0), idle);
+        scenario.run(2.0);
+        scenario.kick_off(Left);
+        scenario.run_until(12.0, |scenario| scenario.goals(Left) > 0)
+    };
+    let goals = (0..100).filter(is_scored).count();
+    assert!(goals >= 90, "{goals} of 100");
+}
+
 /// All four players of the shoot-out since 2023. The keepers are players 0 and 2.
 fn four_players(mut add: impl FnMut(&mut Scenario, Side, u8, Pose<Field>)) -> Scenario {
     let mut scenario = shoot_out(1, Rules::V0_7_8);

@@ -1,0 +1,98 @@
+//! Shots on target at our goal, for the keeper's tasks.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec2, Vec3};
+use rabona_protocol::{Pitch, TrainerCommand};
+use rabona_simulator::{Settings, Twin};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use super::arena::{Arena, ROLL_METRES_PER_SPEED};
+
+/// A shot that takes longer to the goal is not drawn, in seconds.
+pub const LONGEST_SHOT_SECONDS: f64 = 3.0;
+/// The launch speeds and elevations of lofted shots, which span those of our kicks. In m/s and radians.
+const SPEEDS: Range<f64> = 6.5..13.5;
+const ELEVATIONS: Range<f64> = 0.1..0.65;
+/// Shots come from within this angle of straight ahead, in radians.
+const WIDEST_BEARING: f64 = 0.7;
+/// They are aimed at least this far inside the posts, in metres.
+const POST_MARGIN: f64 = 0.075;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShotKind {
+    /// Along the ground from 5 to 10 m, at up to 21 m/s.
+    Ground,
+    /// From 5 to 12 m. It may bounce on the way.
+    Lofted,
+    /// Either of them, from 2.5 to 5 m.
+    Close,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub kind: ShotKind,
+    pub from: Vec2<Field>,
+    velocity: Vec3<Field>,
+}
+
+impl Shot {
+    /// A shot that would go into the empty goal.
+    pub fn random(rng: &mut Pcg64Mcg) -> Self {
+        let (kind, distances) = match rng.random_range(0.0..1.0) {
+            ..0.3 => (ShotKind::Ground, 5.0..10.0),
+            ..0.8 => (ShotKind::Lofted, 5.0..12.0),
+            _ => (ShotKind::Close, 2.5..5.0),
+        };
+        let (goal, width) = (Pitch::LEAGUE.our_goal(), Pitch::LEAGUE.goal_width);
+        let outwards = Vec2::from_angle(rng.random_range(-WIDEST_BEARING..WIDEST_BEARING));
+        let from = goal + outwards * rng.random_range(distances);
+        let is_lofted = kind == ShotKind::Lofted || kind == ShotKind::Close && rng.random();
+        loop {
+            let aside = (width - 2.0 * POST_MARGIN) * rng.random_range(-0.5..0.5);
+            let way = goal + Vec2::new(0.0, aside) - from;
+            let (speed, elevation) = match is_lofted {
+                true => (rng.random_range(SPEEDS), rng.random_range(ELEVATIONS)),
+                false => ((way.length() + rng.random_range(1.0..5.0)) / ROLL_METRES_PER_SPEED, 0.0),
+            };
+            let velocity = way.with_length(elevation.cos()).with_z(elevation.sin()) * speed;
+            let shot = Self { kind, from, velocity };
+            if shot.scores() {
+                return shot;
+            }
+        }
+    }
+
+    pub fn take(&self, arena: &mut dyn Arena) -> Result<()> {
+        arena.command(self.command())
+    }
+
+    fn command(&self) -> TrainerCommand {
+        let position = Some(self.from.with_z(Pitch::LEAGUE.ball_radius));
+        TrainerCommand::MoveBall { position, velocity: Some(self.velocity) }
+    }
+
+    fn scores(&self) -> bool {
+        let mut settings = Settings::default();
+        settings.referee = false;
+        let mut twin = Twin::new(settings);
+        twin.apply(self.command());
+        while twin.now() < LONGEST_SHOT_SECONDS && !is_over_line(twin.ball()) {
+            twin.step();
+        }
+        is_goal(twin.ball())
+    }
+}
+
+pub fn is_over_line(ball: Vec3<Field>) -> bool {
+    ball.x() < Pitch::LEAGUE.our_goal().x()
+}
+
+/// For a ball that has only just come over the line.
+pub fn is_goal(ball: Vec3<Field>) -> bool {
+    let pitch = Pitch::LEAGUE;
+    is_over_line(ball) && ball.y().abs() < pitch.goal_width / 2.0 && ball.z() < pitch.goal_height
+}

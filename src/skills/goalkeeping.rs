@@ -1,0 +1,45 @@
+//! Where the keeper meets a shot, as the command for its policy.
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec3, wrap_angle};
+use rabona_protocol::CYCLE;
+
+use super::parameters::WALKING_PACE;
+use crate::motion::{BallForecast, PolicyCommand};
+use crate::world::World;
+
+/// A standing robot's head and shoulders reach this high, in metres.
+const BODY_HEIGHT: f64 = 0.48;
+/// A ball that is a metre above that is as hard to reach as one that is so many metres away.
+const HEIGHT_COST: f64 = 3.0;
+/// The keeper meets the ball at least this far in front of the goal line, in metres.
+const LINE_CLEARANCE: f64 = 0.05;
+
+/// Leads to the point of the ball's path that is easiest to reach, facing the ball.
+pub fn command(world: &World) -> PolicyCommand {
+    let (here, line) = (world.pose(), world.pitch().our_goal().x() + LINE_CLEARANCE);
+    let effort = |point: Vec3<Field>| {
+        point.xy().distance(here.position) + HEIGHT_COST * (point.z() - BODY_HEIGHT).max(0.0)
+    };
+    let states = world.ball().states().take_while(|(point, _)| point.x() > line).enumerate();
+    let efforts = states.map(|(cycle, (point, velocity))| (effort(point), cycle, point, velocity));
+    let stop = PolicyCommand { pace: WALKING_PACE, ..PolicyCommand::default() };
+    let Some((_, cycle, point, velocity)) = efforts.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return stop;
+    };
+    // The ball moves up to 0.4 m in a cycle, so the nearest point lies between two of them.
+    let speed_squared = velocity.xy().dot(velocity.xy()).max(f64::EPSILON);
+    let shift = ((here.position - point.xy()).dot(velocity.xy()) / speed_squared)
+        .clamp(-CYCLE / 2.0, CYCLE / 2.0);
+    let point = point + velocity * shift;
+    PolicyCommand {
+        way: here.to_local(point.xy()),
+        turn: wrap_angle((-velocity.xy()).angle() - here.heading),
+        interception: Some(BallForecast {
+            seconds: cycle as f64 * CYCLE + shift,
+            height: point.z(),
+            velocity: world.to_local(velocity.xy()).with_z(velocity.z()),
+        }),
+        ..stop
+    }
+}

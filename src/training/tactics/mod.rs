@@ -1,0 +1,9 @@
+//! Fitting the tactics' models to games of a team against itself.
+
+mod config;
+mod fit;
+mod samples;
+mod trainer;
+
+pub use config::TacticsConfig;
+pub use trainer::{Checkpoint, SelfPlay, TacticsTrainer};
