@@ -84,7 +84,7 @@ def test_the_reward_is_the_weighted_sum_of_the_terms():
     )
 
 
-def test_the_shipped_sprint_runs_in_its_environment_on_the_twin_and_on_a_server():
+def test_a_version_1_sprint_runs_in_its_environment_on_the_twin_and_on_a_server():
     policy = rabona.load_policy(ROOT / "tests/fixtures/policies-1/type4/sprint.safetensors")
     for server in (None, SERVE):
         env = rabona.SkillEnv("sprint", robot_type=4, level=0, server=server)

@@ -104,8 +104,9 @@ pub fn observe(
         values.extend(moved_joints().map(|joint| joints[joint]));
     }
 
-    values.extend(planar(command.observed_way()));
-    let near = if command.is_way_paced { command.observed_way() } else { command.way };
+    let way = command.observed_way();
+    let near = if command.is_way_paced { way } else { command.way };
+    values.extend(planar(way));
     values.extend(planar(near.capped(CLOSE_UP)));
     values.extend([left * command.turn.clamp(-1.5, 1.5), command.pace, command.amount]);
     if let Some(BallForecast { seconds, height, velocity }) = command.interception {
