@@ -135,6 +135,13 @@ fn our_step() -> f64 {
     1e6 * started.elapsed().as_secs_f64() / (REPLAYS * CYCLES) as f64
 }
 
+/// The median of several measurements, as a shared machine's speed drifts.
+fn median(mut measure: impl FnMut() -> f64) -> f64 {
+    let mut values = [(); 3].map(|()| measure());
+    values.sort_by(f64::total_cmp);
+    values[1]
+}
+
 fn row(what: &str, [ours, theirs]: [f64; 2]) {
     println!("{what:<52}{ours:>10.2}{theirs:>10.2}{:>8.2}", theirs / ours);
 }
@@ -158,7 +165,10 @@ fn main() {
     row("a sample of `train sprint`, CPU us", runs.each_ref().map(per_sample));
     row("  its memory half way, MB", runs.each_ref().map(|usage| usage.halfway_memory));
     row("  its peak memory, MB", runs.each_ref().map(|usage| usage.peak_memory));
-    let speed_up = runs[0].wall_seconds / train(&binaries[0], 2).wall_seconds;
+    let speed_up = median(|| {
+        let [one, two] = [1, 2].map(|jobs| train(&binaries[0], jobs).wall_seconds);
+        one / two
+    });
     println!("{:<52}{speed_up:>10.2}", "  its speed with --jobs 2, over --jobs 1");
 
     if std::env::args().any(|argument| argument == "sprint") {

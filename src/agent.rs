@@ -102,6 +102,12 @@ impl<B: Behaviour> Agent<B> {
         self.skills.apply(cycle, &action, &self.world)
     }
 
+    /// Goes on with another player's behaviour and motions.
+    #[cfg(feature = "lab")]
+    pub(crate) fn take_after(&mut self, other: Self) {
+        (self.behaviour, self.skills.repertoire) = (other.behaviour, other.skills.repertoire);
+    }
+
     /// What the player is doing.
     pub fn skills(&self) -> &Skills {
         &self.skills

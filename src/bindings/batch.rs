@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::env::arena::Arena;
-use crate::motion::{ACTIONS, Action, Observation};
+use crate::motion::{ACTIONS, Action, OBSERVATIONS, Observation};
 use crate::motion_tools::film::draw_still;
 use crate::motion_tools::play::Sample;
 use crate::util::picture::rgb_pixels;
@@ -71,7 +71,7 @@ impl<S: Slot> Batch<S> {
     }
 
     pub fn observations(&self) -> Vec<f32> {
-        Vec::from_iter(self.slots.iter().map(|slot| *slot.observation())).into_flattened()
+        Vec::from_iter(self.slots.iter().map(|slot| slot.observation().as_slice())).concat()
     }
 
     pub fn render(&mut self, index: usize) -> Result<Image> {
@@ -98,6 +98,11 @@ pub fn open_page(page: &mut Option<Telemetry>, controls: Controls) -> Result<&mu
         Some(page) => page,
         None => page.insert(Telemetry::default().watched(controls, 0)?),
     })
+}
+
+/// A slot's observation until its policy has played.
+pub fn blank_observation() -> Observation {
+    Observation::from_iter([0.0; OBSERVATIONS])
 }
 
 /// A slot's action, from rows of any width up to an action's.

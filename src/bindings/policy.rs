@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::robot::{RobotOptions, skill_name};
 use crate::document::Place;
@@ -25,7 +25,13 @@ pub struct LoadedPolicy(Policy);
 
 impl LoadedPolicy {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self(Policy::read(path)?))
+        let policy = Policy::read(path)?;
+        ensure!(
+            !policy.sees_opponent(),
+            "{}: a duel's policy has no environment here",
+            path.display()
+        );
+        Ok(Self(policy))
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {

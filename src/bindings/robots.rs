@@ -5,12 +5,12 @@ use anyhow::Result;
 use rabona_kinematics::{Joint, Pose, Vec2};
 use serde::Deserialize;
 
-use super::batch::{Batch, BatchOptions, Image, Slot, action_of};
+use super::batch::{Batch, BatchOptions, Image, Slot, action_of, blank_observation};
 use super::columns::{Columns, coordinates};
 use super::robot::{RobotOptions, skill_name};
 use crate::env::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use crate::env::episode::TruthPair;
-use crate::motion::{OBSERVATIONS, Observation};
+use crate::motion::Observation;
 use crate::skills::Goal;
 
 #[derive(Debug, Deserialize)]
@@ -66,7 +66,7 @@ impl RobotBatch {
                 None => Box::new(TwinArena::new(setup.clone(), 0)),
             };
             let truth = TruthPair::at_rest(arena.truth_of(0));
-            Ok(Robot { arena, truth, observation: [0.0; OBSERVATIONS] })
+            Ok(Robot { arena, truth, observation: blank_observation() })
         })?;
         Ok(Self { batch, skill, twin: robot.server.is_none().then_some(setup) })
     }
@@ -89,7 +89,9 @@ impl RobotBatch {
         self.batch.for_each(mask, |index, Robot { arena, observation, .. }| {
             arena.skills().perform(self.skill, goal(commands[index]));
             arena.observe()?;
-            *observation = arena.observation(0, self.skill).copied().unwrap_or(*observation);
+            if let Some(latest) = arena.observation(0, self.skill) {
+                observation.clone_from(latest);
+            }
             Ok(())
         })?;
         Ok(self.batch.observations())

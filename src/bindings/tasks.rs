@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::batch::{Batch, BatchOptions, Image, Slot, action_of};
+use super::batch::{Batch, BatchOptions, Image, Slot, action_of, blank_observation};
 use super::robot::RobotOptions;
 use crate::document::unknown;
 use crate::env::arena::{Arena, Stepwise};
@@ -14,12 +14,14 @@ use crate::env::environment::{Env, EnvConfig, EpisodeConfig};
 use crate::env::measures::{FALLS, SELF_COLLISIONS};
 use crate::env::registry::Registry;
 use crate::env::starts::{EpisodeSource, ServerStarts, TwinStarts};
-use crate::motion::{Action, OBSERVATIONS, Observation};
+use crate::motion::{Action, Observation};
 use crate::training::train::TrainingConfig;
 
+/// A task with an opponent needs the pool of earlier policies that `rabona train` keeps.
 pub fn training_tasks() -> Vec<&'static str> {
     let registry = Registry::default();
-    registry.tasks().filter(|task| task.training.is_some()).map(|task| task.name).collect()
+    let tasks = registry.tasks().filter(|task| task.training.is_some() && !task.has_opponent);
+    tasks.map(|task| task.name).collect()
 }
 
 #[derive(Debug, Deserialize)]
@@ -36,7 +38,8 @@ struct TaskOptions {
 impl TaskOptions {
     fn config(&self) -> Result<EnvConfig> {
         let (registry, names, skill) = (Registry::default(), training_tasks(), &self.robot.skill);
-        let task = registry.get(skill).and_then(|task| Some((task.name, task.training.as_ref()?)));
+        let task = registry.get(skill).filter(|task| names.contains(&task.name));
+        let task = task.and_then(|task| Some((task.name, task.training.as_ref()?)));
         let (policy, training) = task.with_context(|| unknown("task", skill, names.clone()))?;
         let policies = Vec::from_iter(names.into_iter().map(String::from));
         let TrainingConfig { mut weights, push, .. } = TrainingConfig::new(training, &policies)?;
@@ -57,6 +60,7 @@ impl TaskOptions {
             retries: 0,
             mixed_vision: 0.0,
             flat_out: 0.0,
+            pool: Vec::new(),
         };
         Ok(EnvConfig { episodes, weights, push })
     }
@@ -93,12 +97,14 @@ struct Observed<S: EpisodeSource> {
 impl<S: EpisodeSource<Arena: Send> + Send + 'static> Observed<S> {
     fn boxed(config: &Arc<EnvConfig>, starts: S) -> Result<Box<dyn AnyEnv>> {
         let env = Env::new(config.clone(), starts, 0)?;
-        Ok(Box::new(Self { env, observation: [0.0; OBSERVATIONS] }))
+        Ok(Box::new(Self { env, observation: blank_observation() }))
     }
 
     fn observe(&mut self) -> Result<()> {
         self.env.arena().observe()?;
-        self.observation = self.env.observation(0).copied().unwrap_or(self.observation);
+        if let Some(observation) = self.env.observation(0) {
+            self.observation.clone_from(observation);
+        }
         Ok(())
     }
 }

@@ -74,7 +74,7 @@ impl Arguments {
             self.robot_type
         );
         let rules = self.rules.rules.unwrap_or_default();
-        let setup = Setup { robots: task.robots, ..Setup::of(&team, self.robot_type, rules) };
+        let setup = task.setup(Setup::of(&team, self.robot_type, rules));
         let episodes = self.episodes.unwrap_or(task.default_episodes);
         let evaluation = match self.server.is_some() || self.watch.watch {
             true => self.play_in_turn(&task, setup, episodes)?,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rabona_kinematics::Vec2;
+use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -126,7 +127,7 @@ impl<S: EpisodeSource> Env<S> {
 
     /// Changes the level, the weights or the motions. The drill must stay the same.
     pub fn configure(&mut self, config: Arc<EnvConfig>) {
-        self.state.arena.set_repertoire(&config.episodes.setup.repertoire);
+        self.state.arena.set_repertoire(Side::Left, &config.episodes.setup.repertoire);
         self.config = config;
     }
 

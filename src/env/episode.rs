@@ -140,6 +140,11 @@ impl Episode<'_> {
         self.truth().ball_velocity()
     }
 
+    /// Whether the referee is removing it for running into an opponent.
+    pub(crate) fn has_charged(&self) -> bool {
+        self.truth().now.has_charged
+    }
+
     /// Seconds since the episode began. In training, that is when the policy first acted.
     pub fn seconds(&self) -> f64 {
         f64::from(self.state.frames) * FRAME_SECONDS
@@ -212,6 +217,10 @@ impl Episode<'_> {
     /// Ends the episode after this frame, and marks it terminal, so its value is not bootstrapped.
     pub fn terminate(&mut self) {
         self.state.is_terminated = true;
+    }
+
+    pub(crate) fn is_terminated(&self) -> bool {
+        self.state.is_terminated
     }
 
     /// Lets the episode go on, although a learner has fallen in this frame.

@@ -5,12 +5,12 @@ use anyhow::{Result, anyhow, ensure};
 use super::posture_start::Start;
 use super::task::Task;
 use super::tasks::{
-    approach, dive, dribble, get_up, kick, locomotion, motion, score, sprint, walk,
+    approach, dive, dribble, duel, get_up, kick, locomotion, motion, score, sprint, walk,
 };
 use crate::document::unknown;
 use crate::motion::Repertoire;
 
-const BUILT_IN: [fn() -> Task; 10] = [
+const BUILT_IN: [fn() -> Task; 11] = [
     locomotion::task,
     approach::task,
     walk::task,
@@ -18,6 +18,7 @@ const BUILT_IN: [fn() -> Task; 10] = [
     kick::task,
     sprint::task,
     dribble::task,
+    duel::task,
     dive::task,
     dive::goalkeeping_task,
     score::task,

@@ -8,6 +8,9 @@ use crate::agent::{Agent, BoxedBehaviour};
 use crate::motion::Action;
 use crate::skills::execution::PendingCycle;
 
+/// A matrix product with fewer rows takes them one by one anyway.
+const SMALLEST_BATCH: usize = 4;
+
 #[derive(Clone, Debug)]
 pub struct ScenePlayer {
     pub robot: RobotId,
@@ -42,7 +45,30 @@ impl Scene {
     /// Plays one cycle, in which every agent runs its own policies.
     pub fn step(&mut self) {
         self.observe();
-        self.apply(|_| None);
+        let actions = self.infer_in_batches();
+        self.apply(|index| actions[index]);
+    }
+
+    /// The actions of the players who share a network with several others. They are the same as
+    /// one by one, but the weights pass through the cache only once.
+    fn infer_in_batches(&self) -> Vec<Option<Action>> {
+        let inferences = self.players.iter().enumerate().filter_map(|(index, player)| {
+            let (actor, observation) = player.agent.skills.inference(player.pending.as_ref()?)?;
+            (!actor.is_foreign()).then_some((actor, observation, index))
+        });
+        let mut inferences = Vec::from_iter(inferences);
+        inferences.sort_unstable_by_key(|&(actor, ..)| std::ptr::from_ref(actor));
+        let mut actions = vec![None; self.players.len()];
+        let batches = inferences.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
+        for batch in batches.filter(|batch| batch.len() >= SMALLEST_BATCH) {
+            let observations = Vec::from_iter(batch.iter().map(|&(_, observation, _)| observation));
+            let mut outputs = vec![Action::default(); batch.len()];
+            batch[0].0.sampler().act(&observations.concat(), outputs.as_flattened_mut());
+            for (&(.., index), action) in batch.iter().zip(outputs) {
+                actions[index] = Some(action);
+            }
+        }
+        actions
     }
 
     /// The first half of a cycle: every agent perceives, thinks, and builds its policy's input.
@@ -66,5 +92,36 @@ impl Scene {
             player.pending = None;
         }
         self.twin.step();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rabona_kinematics::RobotType;
+
+    use super::*;
+    use crate::motion::Twist;
+    use crate::skills::Skills;
+    use crate::team::Team;
+    use crate::world::World;
+
+    #[test]
+    fn a_batch_gives_each_player_the_action_that_it_infers_alone() {
+        let team = Team::default().with_behaviour(|_: &World, skills: &mut Skills| {
+            skills.walk(Twist::new(0.5, 0.0, 0.3))
+        });
+        let mut batched = Scene::new(Settings::default());
+        for unum in Unum::all().take(2 * SMALLEST_BATCH - 1) {
+            batched.add(team.cloneable_agent(RobotType::default()), unum).unwrap();
+        }
+        let mut alone = batched.clone();
+        for _ in 0..150 {
+            batched.step();
+            alone.observe();
+            alone.apply(|_| None);
+        }
+        assert_eq!(batched.twin.snapshot(), alone.twin.snapshot());
+        batched.observe();
+        assert!(batched.infer_in_batches().iter().all(Option::is_some));
     }
 }

@@ -1,15 +1,19 @@
 //! The states from which training episodes start.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use rabona_protocol::Side;
 use rabona_simulator::Rules;
+use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use super::drill::AnyDrill;
 use super::runner::EpisodeRunner;
+use crate::motion::Repertoire;
 
 /// The frames before the policy's first action yield no samples, so several episodes start from the
 /// state after them: until they have filled so many frames (20 s), and no more than so many.
@@ -43,6 +47,8 @@ pub struct EpisodeConfig {
     pub mixed_vision: f64,
     /// The share of episodes in which one of our drills only asks for the top speed or distance.
     pub flat_out: f64,
+    /// If the setup has an opponent on the twin, each start draws its motions from these.
+    pub pool: Vec<Arc<Repertoire>>,
 }
 
 /// All that an episode needs to go on.
@@ -151,7 +157,7 @@ impl EpisodeSource for TwinStarts {
             None => self.fresh(config, rng)?,
         };
         state.arena.reseed(rng.next_u64());
-        state.arena.set_repertoire(&config.setup.repertoire);
+        state.arena.set_repertoire(Side::Left, &config.setup.repertoire);
         Ok(state)
     }
 
@@ -214,6 +220,9 @@ impl TwinStarts {
                     if setup.rules == Rules::V0_7_3 { Rules::V0_7_8 } else { Rules::V0_7_3 };
             }
             let mut arena = TwinArena::new(setup, rng.next_u64());
+            if let Some(motions) = config.pool.choose(rng) {
+                arena.set_repertoire(Side::Right, motions);
+            }
             if let Some(runner) = lead_up(&mut arena, config, rng)? {
                 return Ok(EnvState { arena, runner, retry_end: None });
             }

@@ -35,6 +35,8 @@ pub struct Task {
     pub measures: Vec<(&'static str, Summary)>,
     pub default_episodes: u32,
     pub robots: usize,
+    /// Whether the last of them is an opponent.
+    pub has_opponent: bool,
     /// Whether a user's drill or motion of the same name takes precedence.
     pub yields_name: bool,
     play: Arc<Play>,
@@ -122,6 +124,7 @@ impl Task {
             measures,
             default_episodes,
             robots: 1,
+            has_opponent: false,
             yields_name: false,
             play,
             tuning: None,
@@ -146,13 +149,21 @@ impl Task {
         Self { robots: training.drill.spec().robots, training: Some(training), ..self }
     }
 
+    pub fn against_opponent(self) -> Self {
+        Self { has_opponent: true, ..self }
+    }
+
+    /// The setup with this task's robots.
+    pub fn setup(&self, setup: Setup) -> Setup {
+        Setup { robots: self.robots, has_opponent: self.has_opponent, ..setup }
+    }
+
     pub fn play(&self, arena: &mut dyn Arena, purpose: Purpose, seed: u64) -> Result<Measures> {
         (self.play)(arena, purpose, &mut Pcg64Mcg::seed_from_u64(seed))
     }
 
     pub fn play_on_twin(&self, setup: &Setup, purpose: Purpose, seed: u64) -> Result<Measures> {
-        let setup = Setup { robots: self.robots, ..setup.clone() };
-        self.play(&mut TwinArena::new(setup, seed), purpose, seed)
+        self.play(&mut TwinArena::new(self.setup(setup.clone()), seed), purpose, seed)
     }
 
     /// An episode that tests one file. Its lead-up is played with the motions of `setup`.

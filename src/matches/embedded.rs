@@ -9,6 +9,7 @@ use crate::env::debug_state::DebugState;
 use crate::env::scene::Scene;
 use crate::team::Team;
 
+#[derive(Clone)]
 pub struct Embedded {
     pub scene: Scene,
     snapshot: Snapshot,

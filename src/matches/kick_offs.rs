@@ -39,6 +39,10 @@ impl KickOffs {
         }
     }
 
+    pub fn first_taken_by(self, side: Side) -> Self {
+        Self { next_taker: Some(side), ..self }
+    }
+
     /// The share of the game that has been played.
     pub fn progress(&self) -> f64 {
         self.played() / self.seconds

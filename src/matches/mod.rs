@@ -15,4 +15,5 @@ pub mod ratings;
 mod remote;
 pub mod results;
 pub mod series;
+pub mod situation;
 pub mod venue;

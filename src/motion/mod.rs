@@ -7,6 +7,7 @@ mod gait_parameters;
 pub(crate) mod joint_targets;
 mod keyframes;
 mod library;
+mod name_map;
 mod observation;
 pub(crate) mod parameter;
 mod playback;
@@ -29,8 +30,8 @@ pub(crate) use playback::Playback;
 pub(crate) use policy::{Flight, Mobility, Policy};
 pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
-    APPROACH, BRACE, DIVE, DRIBBLE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, GOALKEEPING, KICK,
-    LOCOMOTION, SPRINT, STANCE_WALK, WALK,
+    APPROACH, BRACE, DIVE, DRIBBLE, DUEL, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, GOALKEEPING,
+    KICK, LOCOMOTION, SPRINT, STANCE_WALK, WALK,
 };
 pub(crate) use residual::Action;
 pub(crate) use stepper::Stepper;
@@ -40,7 +41,7 @@ pub(crate) use {
     control::STOP_MARGIN,
     folder::{folder_type, is_plain_name, is_policy, motion_name},
     keyframes::{Interpolation, Keyframe, Selection, Target},
-    observation::{LAYOUT, OBSERVATIONS, moved_joints},
+    observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, moved_joints},
     playback::whole_cycles,
     policy::POLICY_EXTENSION,
     repertoire::{SKILLS, is_skills_file},

@@ -12,8 +12,20 @@ use crate::world::World;
 pub const LAYOUT: &str = "phase:2 up:2 spin:3 velocity:3 height:1 load:2 angles:18 speeds:18 \
     way:4 turn:1 pace:1 amount:1 ball:5 ball_velocity:2 aim:3";
 pub const OBSERVATIONS: usize = 66;
+/// A duel's policy has these inputs after the others.
+const OPPONENT_LAYOUT: &str = "opponent:2 opponent_velocity:2 opponent_lead:1 opponent_distance:1";
+pub const DUEL_OBSERVATIONS: usize = OBSERVATIONS + 6;
 
-pub type Observation = [f32; OBSERVATIONS];
+pub type Observation = ArrayVec<f32, DUEL_OBSERVATIONS>;
+
+/// The layout with so many inputs, if there is one.
+pub fn layout(inputs: usize) -> Option<String> {
+    match inputs {
+        OBSERVATIONS => Some(LAYOUT.to_owned()),
+        DUEL_OBSERVATIONS => Some(format!("{LAYOUT} {OPPONENT_LAYOUT}")),
+        _ => None,
+    }
+}
 
 /// The way and the ball's position are capped to these lengths, in metres.
 pub const FARTHEST_WAY: f64 = 2.5;
@@ -48,6 +60,8 @@ pub struct PolicyCommand {
     pub is_way_paced: bool,
     /// If set, the ball is observed as it will be at the end of the way, and not as it is.
     pub interception: Option<BallForecast>,
+    /// Whether the opponent nearest to the ball is observed too.
+    pub sees_opponent: bool,
 }
 
 /// The ball's state so many seconds from now.
@@ -130,5 +144,23 @@ pub fn observe(
         values.extend(planar(velocity.capped(fastest)));
         values.extend([aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)]);
     }
-    std::array::from_fn(|index| values.get(index).map_or(0.0, |&value| value as f32))
+    let mut observation = Observation::from([0.0; DUEL_OBSERVATIONS]);
+    observation.iter_mut().zip(&values).for_each(|(input, &value)| *input = value as f32);
+    match command.sees_opponent {
+        true => observation[OBSERVATIONS..].copy_from_slice(&observe_opponent(left, world)),
+        false => observation.truncate(OBSERVATIONS),
+    }
+    observation
+}
+
+/// Its position and velocity, by how much it is nearer to the ball than we are, and its distance from us.
+fn observe_opponent(left: f64, world: &World) -> [f32; DUEL_OBSERVATIONS - OBSERVATIONS] {
+    let (here, ball) = (world.pose().position, world.ball().position());
+    let Some(opponent) = world.nearest_opponent(ball) else { return Default::default() };
+    let position = world.to_local(opponent.position - here).capped(FARTHEST_BALL);
+    let velocity = world.to_local(opponent.velocity);
+    let lead = (here.distance(ball) - opponent.position.distance(ball)).clamp(-CLOSE_UP, CLOSE_UP);
+    let [x, y, speed_x, speed_y] = [position.x(), position.y(), velocity.x(), velocity.y()];
+    [x, left * y, speed_x, left * speed_y, lead, position.length().min(3.0 * CLOSE_UP)]
+        .map(|value| value as f32)
 }

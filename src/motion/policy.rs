@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 use rabona_learning::{Actor, Notes};
 
 use super::Motion;
-use super::observation::{LAYOUT, OBSERVATIONS};
+use super::observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, layout};
 use super::residual::ACTIONS;
 use crate::document::{FileError, Place, read_bytes};
 
@@ -85,6 +85,11 @@ impl Policy {
         }
     }
 
+    /// Whether its inputs include an opponent.
+    pub fn sees_opponent(&self) -> bool {
+        self.actor.shape().0 == DUEL_OBSERVATIONS
+    }
+
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::parse(&Place::file(path.display()), &read_bytes(path, MAX_FILE_MEBIBYTES)?)
     }
@@ -102,15 +107,17 @@ impl Policy {
                 version.escape_debug().to_string()
             )));
         }
-        if note("observation")? != LAYOUT {
-            return Err(place.error(format!("its observation layout must be `{LAYOUT}`")));
-        }
+        let given = note("observation")?;
+        let observations = [OBSERVATIONS, DUEL_OBSERVATIONS]
+            .into_iter()
+            .find(|&inputs| layout(inputs).as_ref() == Some(given))
+            .ok_or_else(|| place.error(format!("its observation layout must be `{LAYOUT}`")))?;
         let robot_type = note("robot_type")?.parse().map_err(|error| place.error(error))?;
         let actor = Actor::from_safetensors(bytes).map_err(|error| place.error(error))?;
         let (inputs, outputs) = actor.shape();
-        if (inputs, outputs) != (OBSERVATIONS, ACTIONS) {
+        if (inputs, outputs) != (observations, ACTIONS) {
             return Err(place.error(format!(
-                "its network maps {inputs} numbers to {outputs}, and not {OBSERVATIONS} to {ACTIONS}"
+                "its network maps {inputs} numbers to {outputs}, and not {observations} to {ACTIONS}"
             )));
         }
         let flights = parse_flights(&notes)
@@ -157,7 +164,7 @@ impl Policy {
         let notes = [
             ("version", VERSIONS[usize::from(needs_version_2)].to_owned()),
             ("robot_type", self.robot_type.to_string()),
-            ("observation", LAYOUT.to_owned()),
+            ("observation", layout(self.actor.shape().0).unwrap_or_default()),
             ("flights", flights.collect()),
             ("made_by", self.made_by.clone()),
         ];

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rabona_kinematics::RobotType;
 
+use super::name_map::NameMap;
 use super::{GaitParameters, Motion, Policy};
 use crate::document::{Entry, FileError, Place};
 use crate::skills::parameters::SkillParameters;
@@ -22,6 +23,8 @@ pub const DRIBBLE: &str = "dribble";
 pub const LOCOMOTION: &str = "locomotion";
 /// The last steps to a kick in stride.
 pub const APPROACH: &str = "approach";
+/// The approach with an opponent at the ball.
+pub const DUEL: &str = "duel";
 /// The keeper's steps and dives into a shot. It plays in place of the keyframe dive.
 pub const GOALKEEPING: &str = "goalkeeping";
 /// The walk that `locomotion` has displaced. It still makes the last steps to an adapted kick or dribble.
@@ -29,10 +32,10 @@ pub const STANCE_WALK: &str = "stance_walk";
 /// The file with a type's own values for the `[skills]` of a team file.
 pub const SKILLS: &str = "skills";
 /// The skills that hand over to each other between two steps.
-const STEPPING_SKILLS: [&str; 8] =
-    [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, GOALKEEPING, STANCE_WALK];
+const STEPPING_SKILLS: [&str; 9] =
+    [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, DUEL, GOALKEEPING, STANCE_WALK];
 /// Ours always take direct commands. Any other policy with one of these names is a user's own skill.
-const DIRECT_SKILLS: [&str; 3] = [LOCOMOTION, APPROACH, GOALKEEPING];
+const DIRECT_SKILLS: [&str; 4] = [LOCOMOTION, APPROACH, DUEL, GOALKEEPING];
 
 /// The motions of one robot type.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +44,7 @@ pub struct Repertoire {
     pub(crate) gait: GaitParameters,
     pub(crate) parameters: SkillParameters,
     pub(crate) keyframed: BTreeMap<String, Arc<Motion>>,
-    pub(crate) policies: BTreeMap<String, Arc<Policy>>,
+    pub(crate) policies: NameMap<Arc<Policy>>,
     /// The file that each TOML motion, and each policy, was last read from.
     pub(crate) sources: BTreeMap<String, Place>,
     pub(crate) policy_sources: BTreeMap<String, Place>,
@@ -54,7 +57,7 @@ impl Repertoire {
             gait: GaitParameters::default(),
             parameters: SkillParameters::default(),
             keyframed: BTreeMap::new(),
-            policies: BTreeMap::new(),
+            policies: NameMap::default(),
             sources: BTreeMap::new(),
             policy_sources: BTreeMap::new(),
         }
@@ -89,11 +92,13 @@ impl Repertoire {
     }
 
     /// The policy of this name, if it takes direct commands.
+    #[inline]
     pub(crate) fn direct_policy(&self, name: &str) -> Option<&Policy> {
         self.policies.get(name).map(Arc::as_ref).filter(|policy| policy.is_direct)
     }
 
     /// The name of the policy that plays a skill.
+    #[inline]
     pub(crate) fn policy_for<'a>(&self, skill: &'a str) -> Option<&'a str> {
         if self.policies.contains_key(skill) {
             return Some(skill);
@@ -132,24 +137,33 @@ impl Repertoire {
         repertoire
     }
 
+    /// The same without the named policy.
+    #[cfg(feature = "lab")]
+    pub(crate) fn without_policy(&self, name: &str) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.remove_policies(&[name]);
+        repertoire
+    }
+
     pub(super) fn add_policy(&mut self, name: &str, policy: Policy) {
         match (name, policy.is_direct) {
             (LOCOMOTION, true) => {
-                let walk = self.policies.get(WALK).cloned();
-                self.policies.extend(walk.map(|walk| (STANCE_WALK.to_owned(), walk)));
+                if let Some(walk) = self.policies.get(WALK).cloned() {
+                    self.policies.insert(STANCE_WALK, walk);
+                }
                 self.remove_policies(&[WALK, SPRINT]);
             }
             // Such a kick starts from a stance, which the gait walks up to.
-            (KICK, false) => self.remove_policies(&[APPROACH]),
+            (KICK, false) => self.remove_policies(&[APPROACH, DUEL]),
             _ => {}
         }
-        self.policies.insert(name.to_owned(), policy.into());
+        self.policies.insert(name, policy.into());
     }
 
     /// The names of the policies that play here, and not with `other`.
     pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
         let names = self.policies.keys().filter(|name| *name != STANCE_WALK);
-        names.filter(|name| !other.policies.contains_key(*name)).cloned().collect()
+        names.filter(|name| !other.policies.contains_key(name)).cloned().collect()
     }
 
     /// Drops the policies that a TOML file named `by` replaces. The others of our skills hand over
@@ -157,10 +171,10 @@ impl Repertoire {
     pub(crate) fn displace_policies(&mut self, by: &str) {
         match by {
             WALK => self.remove_policies(&STEPPING_SKILLS),
-            KICK => self.remove_policies(&[KICK, APPROACH]),
+            KICK => self.remove_policies(&[KICK, APPROACH, DUEL]),
             DIVE => self.remove_policies(&[DIVE, GOALKEEPING]),
             // A user's keyframe motion may have the name of one of these, and is no gait.
-            LOCOMOTION | APPROACH | GOALKEEPING if self.direct_policy(by).is_some() => {}
+            _ if DIRECT_SKILLS.contains(&by) && self.direct_policy(by).is_some() => {}
             _ => self.remove_policies(&[by]),
         }
     }
@@ -199,7 +213,8 @@ impl Repertoire {
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{:?} {:?}", self.to_files(), self.parameters.values()).as_bytes());
-        for (name, policy) in &self.policies {
+        for name in self.policies.keys() {
+            let policy = &self.policies[name];
             let motion = policy.motion.as_ref().map(|motion| motion.to_toml());
             let Policy { flights, is_direct, mobility, .. } = &**policy;
             hasher.update(
@@ -248,7 +263,12 @@ impl Policy {
         }
         if self.is_direct && !DIRECT_SKILLS.contains(&name) && ![KICK, DRIBBLE].contains(&name) {
             return Err(place.error(format!(
-                "it takes direct commands, so it must be named `{LOCOMOTION}`, `{APPROACH}`, `{KICK}`, `{DRIBBLE}` or `{GOALKEEPING}`"
+                "it takes direct commands, so it must be named `{LOCOMOTION}`, `{APPROACH}`, `{DUEL}`, `{KICK}`, `{DRIBBLE}` or `{GOALKEEPING}`"
+            )));
+        }
+        if self.sees_opponent() != (self.is_direct && name == DUEL) {
+            return Err(place.error(format!(
+                "a policy that observes an opponent, and no other direct one, must be named `{DUEL}`"
             )));
         }
         if (name == KICK) != self.motion.as_ref().is_some_and(|motion| motion.approach.is_some()) {

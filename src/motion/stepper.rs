@@ -57,11 +57,8 @@ impl Stepper {
         for joint in moved_joints() {
             targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
         }
-        let crossing =
-            (targets[Joint::RightHipRoll] - targets[Joint::LeftHipRoll] - CROSSING).max(0.0);
+        limit_crossing(targets, CROSSING);
         for side in BodySide::BOTH {
-            targets[Joint::LeftHipRoll.on(side)] += side.sign() * crossing / 2.0;
-            targets[Joint::LeftAnkleRoll.on(side)] -= side.sign() * crossing / 2.0;
             let spread = &mut targets[Joint::LeftShoulderYaw.on(side)];
             *spread = side.sign() * (side.sign() * *spread).max(LEAST_ARM_SPREAD);
             targets[Joint::LeftArmRoll.on(side)] = -side.sign() * FRAC_PI_2;
@@ -84,6 +81,15 @@ impl Stepper {
             &mut angles,
         );
         angles
+    }
+}
+
+/// Spreads the legs if the hips roll inwards by more than `limit` radians together. The soles keep their tilt.
+pub fn limit_crossing(targets: &mut Joints<f64>, limit: f64) {
+    let excess = (targets[Joint::RightHipRoll] - targets[Joint::LeftHipRoll] - limit).max(0.0);
+    for side in BodySide::BOTH {
+        targets[Joint::LeftHipRoll.on(side)] += side.sign() * excess / 2.0;
+        targets[Joint::LeftAnkleRoll.on(side)] -= side.sign() * excess / 2.0;
     }
 }
 

@@ -7,8 +7,13 @@ use rabona_protocol::CYCLE;
 
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
 use super::residual::{Action, RESPONSE, residuals, tempo};
+use super::stepper::limit_crossing;
 use super::{Motion, Playback, Stepper};
 use crate::world::World;
+
+/// The limit on the hips' inward roll, in radians. A robot that is bumped in mid-swing would
+/// otherwise cross its legs into a self-collision.
+const CROSSING: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Swing {
@@ -17,8 +22,8 @@ pub struct Swing {
     /// From 0 to 1 over the motion.
     phase: f64,
     phase_per_cycle: f64,
-    /// Whether the policy sets the tempo, as that of a kick in stride does.
-    has_tempo: bool,
+    /// A kick in stride sets its own tempo, and its legs are kept apart.
+    is_in_stride: bool,
     residuals: Joints<f64>,
 }
 
@@ -27,7 +32,7 @@ impl Swing {
     pub fn new(
         model: &'static Model,
         motion: Arc<Motion>,
-        has_tempo: bool,
+        is_in_stride: bool,
         foot: BodySide,
         angles: &Joints<f64>,
     ) -> Self {
@@ -35,7 +40,7 @@ impl Swing {
             phase: 0.0,
             phase_per_cycle: CYCLE / motion.seconds(),
             playback: Playback::new(model, motion, foot == BodySide::Left, angles),
-            has_tempo,
+            is_in_stride,
             foot,
             residuals: Joints::default(),
         }
@@ -51,13 +56,16 @@ impl Swing {
     }
 
     pub fn advance(&mut self, action: &Action, targets: &mut Joints<f64>) {
-        let tempo = if self.has_tempo { tempo(action) } else { 1.0 };
+        let tempo = if self.is_in_stride { tempo(action) } else { 1.0 };
         self.phase += self.phase_per_cycle * tempo;
         self.playback.advance_at(tempo, targets);
         let wanted = residuals(action, self.foot);
         for joint in moved_joints() {
             self.residuals[joint] += RESPONSE * (wanted[joint] - self.residuals[joint]);
             targets[joint] += self.residuals[joint];
+        }
+        if self.is_in_stride {
+            limit_crossing(targets, CROSSING);
         }
     }
 }

@@ -15,6 +15,8 @@ const TOUCHING_DISTANCE: f64 = 0.42;
 const REACTION_DISTANCE: f64 = 0.15;
 /// The usual speed at which two robots close in, in m/s.
 const CLOSING_SPEED: f64 = 2.2;
+/// A robot that moves away more slowly may be at rest by the time we are there, in m/s.
+const SLOWEST_RUNNER: f64 = 0.5;
 const POST_CLEARANCE: f64 = 0.3;
 /// The referee excuses a robot that heads for the ball within this angle, and is the nearer to it.
 const TOWARDS_BALL: f64 = 0.45;
@@ -182,7 +184,9 @@ pub fn safe_pace(
     let to_ball = world.ball().position() - here;
     let has_right_of_way = |player: &Player, course: Vec2<Ground>| {
         destination == Destination::Ball
-            && to_ball.length() < player.position.distance(here + to_ball).min(NEAR)
+            && to_ball.length()
+                < (player.position.distance(here + to_ball) - parameters.right_of_way_margin)
+                    .min(NEAR)
             && course.dot(world.to_local(to_ball)) > to_ball.length() * TOWARDS_BALL.cos()
     };
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
@@ -194,8 +198,10 @@ pub fn safe_pace(
     let mut pace = limit;
     for_near_players(world, range, parameters, |player, place| {
         let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
-        let head_on =
-            parameters.touching_speed + margins.speed_per_gap * (distance - no_gap).max(0.0);
+        let receding = world.to_local(player.velocity).dot(place.with_length(1.0));
+        let head_on = parameters.touching_speed
+            + margins.speed_per_gap * (distance - no_gap).max(0.0)
+            + parameters.following_share * (receding - SLOWEST_RUNNER).max(0.0);
         for &course in courses.iter().flatten().filter(|it| !has_right_of_way(player, **it)) {
             let offset = Vec2::new(place.dot(course), place.dot(course.perpendicular()).abs());
             // The cosine of the robot's angle from the course, less the margin.

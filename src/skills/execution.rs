@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
+use rabona_learning::Actor;
 use rabona_protocol::Command;
 
 use super::avoidance::{Destination, safe_pace};
@@ -59,11 +60,20 @@ impl Skills {
         PendingCycle { angles, targets, locomotion, observation }
     }
 
+    /// The network that plays in this cycle, and its input.
+    pub(crate) fn inference<'a>(
+        &'a self,
+        cycle: &'a PendingCycle,
+    ) -> Option<(&'a Actor, &'a [f32])> {
+        let (name, observation) = cycle.observation.as_ref()?;
+        Some((&self.repertoire.policies[name].actor, observation))
+    }
+
     /// What the robot's own policy makes of the observation. It is zero if no policy plays.
     pub(crate) fn infer(&self, cycle: &PendingCycle) -> Action {
         let mut action = Action::default();
-        if let Some((name, observation)) = &cycle.observation {
-            self.repertoire.policies[*name].actor.act(observation, &mut action);
+        if let Some((actor, observation)) = self.inference(cycle) {
+            actor.act(observation, &mut action);
         }
         action
     }

@@ -8,10 +8,10 @@ use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, goalkeeping};
 use crate::motion::{
-    APPROACH, DRIBBLE, GOALKEEPING, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT,
+    APPROACH, DRIBBLE, DUEL, GOALKEEPING, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT,
     STANCE_WALK, Swing, WALK,
 };
-use crate::world::World;
+use crate::world::{Play, World};
 
 /// A keyframe kick is tuned to start from the IK gait, which takes over this far from the ball.
 const KEYFRAME_KICK_RANGE: f64 = 1.2;
@@ -111,13 +111,18 @@ impl Skills {
         match self.order {
             Order::Save => Some(GOALKEEPING),
             Order::Perform { name, .. }
-                if ![KICK, APPROACH, GOALKEEPING].contains(&name)
+                if ![KICK, APPROACH, DUEL, GOALKEEPING].contains(&name)
                     || self.repertoire.is_own_skill(name) =>
             {
                 self.repertoire.policy_for(name).or_else(any_gait)
             }
             Order::Kick { kick, .. } if kick.is_in_stride() && self.wants_approach(way, world) => {
-                Some(APPROACH)
+                let least_pace = self.repertoire.parameters.kick.least_approach_pace;
+                match target {
+                    _ if self.wants_duel(world) => Some(DUEL),
+                    Some(LocomotionTarget::Along { pace, .. }) if pace < least_pace => any_gait(),
+                    _ => Some(APPROACH),
+                }
             }
             Order::Kick { kick, .. }
                 if kick.is_learned()
@@ -144,12 +149,21 @@ impl Skills {
     /// Whether the approach policy can lead to the ball from here, with `way` metres to go.
     fn wants_approach(&self, way: f64, world: &World) -> bool {
         let (ball, range) = (world.ball(), self.repertoire.parameters.kick.approach_distance);
-        let margin = if self.is_running(APPROACH) { APPROACH_HYSTERESIS } else { 0.0 };
+        let is_running = self.is_running(APPROACH) || self.is_running(DUEL);
+        let margin = if is_running { APPROACH_HYSTERESIS } else { 0.0 };
         let to_ball = world.pose().to_local(ball.position());
         way < range + margin
             && to_ball.length() < range + APPROACH_HYSTERESIS
             && to_ball.angle().abs() < WIDEST_APPROACH + margin
             && ball.velocity().length() < FASTEST_APPROACHED_BALL + margin
+    }
+
+    fn wants_duel(&self, world: &World) -> bool {
+        let (ball, range) =
+            (world.ball().position(), self.repertoire.parameters.kick.duel_distance);
+        self.repertoire.direct_policy(DUEL).is_some()
+            && world.game().play() == Play::On
+            && world.opponents_in(|position| position.distance(ball) < range).next().is_some()
     }
 
     /// The gait for the next step. A type with only a walk or only a sprint uses it for both.
@@ -203,10 +217,11 @@ impl Skills {
                 PolicyCommand { aim: Some(aim(direction)), amount: request.distance, ..stop(limit) }
             }
             (_, GOALKEEPING, Order::Save) => goalkeeping::command(world),
-            (_, APPROACH, &Order::Kick { kick, direction }) if is_direct => PolicyCommand {
+            (_, APPROACH | DUEL, &Order::Kick { kick, direction }) if is_direct => PolicyCommand {
                 aim: Some(aim(direction)),
                 amount: kick.request().distance,
                 fastest_ball: Some(FASTEST_APPROACHED_BALL),
+                sees_opponent: runner.name == DUEL,
                 ..direct(kicking.approach_pace)
             },
             (_, DRIBBLE, &Order::Dribble { direction }) if is_direct => PolicyCommand {

@@ -62,6 +62,10 @@ tunable! {
         speed_per_gap_to_ball = 3.5, 0.5..=5.0, "1/s";
         /// Speed allowed with no room left
         touching_speed = 0.16, 0.05..=0.8, "m/s";
+        /// Share of another robot's speed away from ours that is allowed on top
+        following_share = 0.0, 0.0..=1.2, "share";
+        /// A robot does not brake for one that is this much farther from the ball
+        right_of_way_margin = 0.0, -0.2..=0.5, "m";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
@@ -80,6 +84,10 @@ tunable! {
         approach_distance = 1.8, 1.0..=2.5, "m";
         /// Its highest pace
         approach_pace = 2.8, 1.0..=4.0, "m/s";
+        /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
+        least_approach_pace = 0.0, 0.0..=1.0, "m/s";
+        /// A learned duel plays in its place with an opponent this near to the ball
+        duel_distance = 1.5, 0.0..=2.5, "m";
         /// A kick in stride starts if the ball is off by up to this, forwards or backwards
         stride_ahead = 0.055, 0.02..=0.12, "m";
         /// And by this to either side

@@ -3,6 +3,7 @@
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2, Vec3, wrap_angle};
 
+use super::block::Block;
 use super::evaluator::{ActionEvaluator, Plan, suits_pass_mode};
 use super::opponents::OpponentEstimate;
 use super::parameters::TacticsParameters;
@@ -35,6 +36,7 @@ const PASS_REQUEST_DISTANCE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Attack {
+    block: Block,
     plan: Option<Plan>,
     planned_at: f64,
     /// The play mode and the ball's destination when the plan was made.
@@ -65,6 +67,10 @@ impl Attack {
         if let Some(exit) = unreachable_exit(world, skills) {
             self.plan = None;
             return skills.go_to(Pose::facing(world.pitch().clamp(exit, WAITING_MARGIN), exit));
+        }
+        if let Some(pose) = self.block.pose(world, &parameters.block) {
+            self.plan = None;
+            return skills.go_to(pose);
         }
         let to_ball = world.pose().position.distance(ball);
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());

@@ -21,6 +21,8 @@ use crate::world::{Play, Player, World};
 
 /// Evenly spaced directions, besides those at the goal.
 const DIRECTIONS: u32 = 36;
+/// A kick that loses more ground is not evaluated, in metres.
+const LONGEST_BACK_PASS: f64 = 5.0;
 /// A player within this distance is at the ball, in metres.
 const AT_BALL: f64 = 0.8;
 /// A dribble is evaluated like a kick of this length in metres, and of this spread in radians.
@@ -36,6 +38,8 @@ const STANCE_DISTANCE: f64 = 0.22;
 const CROWDING_DISTANCE: f64 = 0.45;
 /// An opponent that was last seen within this distance of its goal keeps it, in metres.
 const KEEPER_DISTANCE: f64 = 3.0;
+/// A shot that the keeper has stopped comes to rest this far from the goal, in metres.
+const REBOUND_DISTANCE: f64 = 3.0;
 /// Opponents with short kicks can still dribble, so they are a threat from this share of our range.
 const LEAST_REACH: f64 = 0.7;
 /// The chance that we are first at a shot that the keeper has stopped.
@@ -101,14 +105,12 @@ struct Situation {
     lead: f64,
     /// The value of the ball if an opponent reaches it before we have played it.
     value_if_late: f64,
-    longest_kick: Option<Kick>,
 }
 
 #[derive(Clone)]
 pub struct ActionEvaluator<'a> {
     pitch: &'a Pitch,
     skills: &'a Skills,
-    parameters: &'a AttackParameters,
     tactics: &'a TacticsParameters,
     /// The opponents' speed in m/s, and their kicks' length as a share of ours.
     their_speed: f64,
@@ -118,6 +120,7 @@ pub struct ActionEvaluator<'a> {
     here: Vec2<Field>,
     /// Ours, in m/s.
     speed: f64,
+    longest_kick: Option<Kick>,
     /// Where we will reach it.
     ball: Vec2<Field>,
     /// The direction in which we come to the ball.
@@ -149,19 +152,20 @@ impl<'a> ActionEvaluator<'a> {
         let widest_spread = skills.kicks().map(Kick::spread).fold(DRIBBLE_SPREAD, f64::max);
         let (is_penalty, restart) = (is_our_penalty(world), &parameters.restart);
         let (attack, goal) = (&parameters.attack, world.pitch().their_goal());
-        let longest_kick = skills.kicks().map(Kick::distance).fold(DRIBBLE_DISTANCE, f64::max);
+        let longest_kick = skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
+        let range = longest_kick.map_or(DRIBBLE_DISTANCE, Kick::distance);
         let runner = |player: &Player| (player.position, player.is_down);
         Self {
             pitch: world.pitch(),
             skills,
-            parameters: attack,
             tactics: parameters,
             their_speed: attack.opponent_speed.max(attack.observed_speed_share * opponents.speed),
-            their_reach: (opponents.kick_range / longest_kick).clamp(LEAST_REACH, 1.0),
+            their_reach: (opponents.kick_range / range).clamp(LEAST_REACH, 1.0),
             has_keeper: world.opponents().any(|it| it.position.distance(goal) < KEEPER_DISTANCE),
             goal_value: if is_penalty { PENALTY_VALUE } else { 1.0 + parameters.style.shot_bonus },
             here: world.pose().position,
             speed: skills.top_speed(),
+            longest_kick,
             ball,
             bearing: (ball - world.pose().position).angle(),
             mates: Runners::new(world.team_mates_in(|_| true).map(runner), get_up_seconds),
@@ -186,7 +190,8 @@ impl<'a> ActionEvaluator<'a> {
         let situation = self.situation();
         let evaluate = |kick, direction: &Direction| {
             let plan = Plan { kick, direction: direction.angle };
-            self.allows(&plan, &situation).then(|| (self.value(&plan, direction, &situation), plan))
+            self.allows(&plan, direction, &situation)
+                .then(|| (self.value(&plan, direction, &situation), plan))
         };
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
         let angles = self.shooting_directions().into_iter().chain(all_round);
@@ -197,8 +202,8 @@ impl<'a> ActionEvaluator<'a> {
             plans.max_by(|a, b| a.0.total_cmp(&b.0))
         });
         let hysteresis = match self.here.distance(self.ball) < AT_BALL {
-            true => self.parameters.hysteresis_at_ball,
-            false => self.parameters.hysteresis,
+            true => self.tactics.attack.hysteresis_at_ball,
+            false => self.tactics.attack.hysteresis,
         };
         let current = current.and_then(|plan| evaluate(plan.kick, &self.direction(plan.direction)));
         let current = current.map(|(value, plan)| (value + hysteresis, plan));
@@ -233,7 +238,7 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     fn situation(&self) -> Situation {
-        let AttackParameters { widest_tackle, widest_dribble, .. } = *self.parameters;
+        let AttackParameters { widest_tackle, widest_dribble, .. } = self.tactics.attack;
         let (approach, theirs) =
             (self.here.distance(self.ball) / self.speed, self.their_arrival(self.ball));
         let is_tackle = theirs < AT_BALL / self.their_speed;
@@ -244,7 +249,6 @@ impl<'a> ActionEvaluator<'a> {
             // The floor keeps quick plans ahead of slow ones even when an opponent arrives first.
             lead: (theirs - approach).max(0.3),
             value_if_late: self.resting_value(self.ball, 0.3),
-            longest_kick: self.skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance())),
         }
     }
 
@@ -255,7 +259,7 @@ impl<'a> ActionEvaluator<'a> {
             orbit_seconds,
             crowding_seconds,
             ..
-        } = *self.parameters;
+        } = self.tactics.attack;
         let course = Vec2::from_angle(angle);
         let stance = self.ball - course * STANCE_DISTANCE;
         let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
@@ -276,22 +280,27 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     /// A set play's taker may touch the ball only once, so it dribbles only as a last resort.
-    fn allows(&self, plan: &Plan, situation: &Situation) -> bool {
+    fn allows(&self, plan: &Plan, direction: &Direction, situation: &Situation) -> bool {
         if self.seconds_to_kick < 0.0 {
             return plan.kick.is_none();
         }
-        let angle = wrap_angle(plan.direction - situation.attack).abs();
-        plan.kick.is_some() || !self.is_set_play && angle <= situation.widest_dribble
+        match plan.kick {
+            Some(kick) => direction.course.x() * kick.distance() > -LONGEST_BACK_PASS,
+            None => {
+                let angle = wrap_angle(plan.direction - situation.attack).abs();
+                !self.is_set_play && angle <= situation.widest_dribble
+            }
+        }
     }
 
     fn value(&self, plan: &Plan, direction: &Direction, situation: &Situation) -> f64 {
         let Situation { approach, lead, value_if_late, .. } = *situation;
         let expected = self.expected_outcome(plan, direction);
         let (outcome, delay) = match plan.kick {
-            Some(_) => (expected, direction.delay + self.parameters.kick_seconds),
+            Some(_) => (expected, direction.delay + self.tactics.attack.kick_seconds),
             None => {
                 let best = expected.max(self.shot_after_dribble(direction, situation));
-                (best - self.parameters.dribble_risk, direction.delay)
+                (best - self.tactics.attack.dribble_risk, direction.delay)
             }
         };
         let gets_pass_mode =
@@ -300,7 +309,7 @@ impl<'a> ActionEvaluator<'a> {
             true => sigmoid(self.seconds_to_kick - approach - delay),
             false => sigmoid((lead - delay) / 0.6),
         };
-        in_time * outcome + (1.0 - in_time) * value_if_late - self.parameters.delay_cost * delay
+        in_time * outcome + (1.0 - in_time) * value_if_late - self.tactics.attack.delay_cost * delay
     }
 
     fn their_arrival(&self, place: Vec2<Field>) -> f64 {
@@ -322,8 +331,8 @@ impl<'a> ActionEvaluator<'a> {
     /// The value of dribbling until the goal is in range, and then shooting.
     fn shot_after_dribble(&self, direction: &Direction, situation: &Situation) -> f64 {
         let AttackParameters { shooting_range, dribble_speed, dribble_cost, kick_seconds, .. } =
-            *self.parameters;
-        let (kick, to_goal) = (situation.longest_kick, self.pitch.their_goal() - self.ball);
+            self.tactics.attack;
+        let (kick, to_goal) = (self.longest_kick, self.pitch.their_goal() - self.ball);
         let shortfall =
             to_goal.length() - kick.map_or(0.0, |kick| shooting_range * kick.distance());
         let gain = direction.course.dot(to_goal.with_length(1.0));
@@ -366,7 +375,7 @@ impl<'a> ActionEvaluator<'a> {
                 (true, false) => -0.1,
                 (false, _) => -1.0,
             };
-            let out = self.resting_value(end, 0.0) - self.parameters.out_of_play_cost;
+            let out = self.resting_value(end, 0.0) - self.tactics.attack.out_of_play_cost;
             scores * goal + (1.0 - scores) * out
         } else {
             self.race_value(plan, course, distance)
@@ -383,7 +392,7 @@ impl<'a> ActionEvaluator<'a> {
     fn shot_value(&self, distance: f64, entry: Vec2<Field>) -> f64 {
         let scores =
             if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
-        let rebound = entry + (self.ball - entry).capped(KEEPER_DISTANCE);
+        let rebound = entry + (self.ball - entry).capped(REBOUND_DISTANCE);
         scores * self.goal_value + (1.0 - scores) * self.resting_value(rebound, REBOUND_CHANCE)
     }
 
@@ -397,13 +406,13 @@ impl<'a> ActionEvaluator<'a> {
             None => (distance, 0.5),
         };
         let meeting = self.ball + course * distance;
-        let is_announced = plan.kick.is_some() && self.parameters.announcing_distance > 0.0;
-        let head_start = if is_announced { self.parameters.receiver_head_start } else { 0.0 };
+        let is_announced = plan.kick.is_some() && self.tactics.attack.announcing_distance > 0.0;
+        let head_start = if is_announced { self.tactics.attack.receiver_head_start } else { 0.0 };
         let receiver = self.mates.arrival(meeting, self.speed) - head_start;
         let ours = receiver.clamp(0.0, if self.may_follow { own_run } else { 30.0 });
         let theirs = self.their_arrival(meeting);
         self.resting_value(meeting, self.tactics.chance_to_be_first(theirs - ours))
-            - self.parameters.delay_cost * ours.min(theirs)
+            - self.tactics.attack.delay_cost * ours.min(theirs)
     }
 
     /// For a ball that crosses a goal line after `distance`. The posts' edges are blurred, to
@@ -429,7 +438,7 @@ impl<'a> ActionEvaluator<'a> {
         distance: f64,
         offsets: &[Vec2<Field>],
     ) -> Option<f64> {
-        let AttackParameters { tackling_width, blocking_width, .. } = *self.parameters;
+        let AttackParameters { tackling_width, blocking_width, .. } = self.tactics.attack;
         let blockers = offsets.iter().filter_map(|offset| {
             let (along, aside) = (offset.dot(course), offset.dot(course.perpendicular()).abs());
             let width =

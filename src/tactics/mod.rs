@@ -2,6 +2,7 @@
 
 mod assignment;
 mod attack;
+mod block;
 mod evaluator;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod formation;

@@ -91,3 +91,18 @@ impl OpponentEstimate {
 fn follow_quantile(estimate: &mut f64, sample: f64, step: f64) {
     *estimate += step * (QUANTILE - f64::from(sample < *estimate));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_estimate_settles_at_the_quantile_from_below_and_from_above() {
+        for mut estimate in [0.0, 6.0] {
+            for sample in (0..2000).map(|index| f64::from(index * 37 % 100) * 0.03) {
+                follow_quantile(&mut estimate, sample, SPEED_STEP);
+            }
+            assert!((estimate - 3.0 * QUANTILE).abs() < 0.15, "{estimate}");
+        }
+    }
+}

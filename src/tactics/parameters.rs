@@ -107,6 +107,22 @@ tunable! {
 }
 
 tunable! {
+    /// When an opponent is at the ball first. Running into it would be a charging foul.
+    BlockParameters in "tactics.block" {
+        /// The player on the ball may block from within this distance of it
+        range = 0.0, 0.0..=3.0, "m";
+        /// It does if an opponent is this much nearer to the ball
+        margin = 0.1, -0.2..=1.0, "m";
+        /// And if that one is within this distance of the ball
+        opponent_distance = 0.9, 0.3..=2.0, "m";
+        /// It stands this far from the ball, towards our goal
+        distance = 0.6, 0.3..=1.5, "m";
+        /// After this long it goes for the ball all the same
+        patience = 1.5, 0.2..=5.0, "s";
+    }
+}
+
+tunable! {
     /// The players who are neither in goal nor on the ball.
     SupportParameters in "tactics.support" {
         /// A role with `marks` leaves its place for an opponent within this distance
@@ -180,6 +196,7 @@ pub struct TacticsParameters {
     pub attack: AttackParameters,
     pub model: ModelParameters,
     pub race: RaceParameters,
+    pub block: BlockParameters,
     pub support: SupportParameters,
     pub keeper: KeeperParameters,
     pub restart: RestartParameters,
@@ -187,12 +204,13 @@ pub struct TacticsParameters {
 
 impl TacticsParameters {
     pub fn tables(&mut self) -> Vec<Table<'_>> {
-        let Self { style, attack, model, race, support, keeper, restart } = self;
+        let Self { style, attack, model, race, block, support, keeper, restart } = self;
         vec![
             style.table(),
             attack.table(),
             model.table(),
             race.table(),
+            block.table(),
             support.table(),
             keeper.table(),
             restart.table(),

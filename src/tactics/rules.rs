@@ -102,8 +102,7 @@ pub fn legal_place(world: &World, wanted: Vec2<Field>, margin: f64) -> Vec2<Fiel
         Play::Theirs(Phase::GoalKick) => {
             away_from(ball, pitch.circle_radius, up_to(pitch.length / 2.0 - pitch.box_length))
         }
-        Play::Theirs(Phase::Pass) => away_from(ball, PASS_CIRCLE, wanted),
-        Play::Theirs(_) => away_from(ball, pitch.circle_radius, wanted),
+        Play::Theirs(_) => away_from(ball, forbidden_radius(world), wanted),
         _ => wanted,
     }
 }

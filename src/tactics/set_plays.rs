@@ -108,6 +108,20 @@ impl SetPlays {
         self.0.iter().flatten().map(SetPlay::key)
     }
 
+    /// Makes sure that there is a play of this kind for a search to start from.
+    /// A new one is a short kick towards the middle, with a player beside its target.
+    pub fn provide(&mut self, phase: Phase) {
+        let Some(index) = KINDS.iter().position(|&(kind, _)| kind == phase) else { return };
+        let (x, y) = match phase {
+            Phase::KickOff => (-0.8, 4.0),
+            Phase::CornerKick => (11.0, 2.0),
+            Phase::KickIn => (3.0, 5.0),
+            _ => (-6.0, 5.0),
+        };
+        let (target, positions) = (Some(Point { x, y }), vec![Point { x: x - 1.0, y }]);
+        self.0[index].get_or_insert(SetPlay { phase, target, positions, wait: DEFAULT_WAIT / 2.0 });
+    }
+
     /// Reads the table `[set_plays]`.
     pub fn read(table: &Entry) -> Result<Self, FileError> {
         let mut plays = Self::default();

@@ -76,11 +76,11 @@ impl Team {
         let (ours, shipped) = (self.motions.of(robot_type), Motions::default());
         let shipped = shipped.of(robot_type);
         let keyframed = ours.sources.iter().filter(|(name, place)| {
-            !ours.policies.contains_key(*name) && shipped.sources.get(*name) != Some(place)
+            !ours.policies.contains_key(name) && shipped.sources.get(*name) != Some(place)
         });
         let policies = ours.policy_sources.iter();
         let policies = policies.filter(|(name, _)| {
-            shipped.policies.get(*name).is_none_or(|it| !Arc::ptr_eq(it, &ours.policies[*name]))
+            shipped.policies.get(name).is_none_or(|it| !Arc::ptr_eq(it, &ours.policies[name]))
         });
         keyframed.chain(policies).map(|(name, place)| (name.as_str(), place)).collect()
     }

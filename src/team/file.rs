@@ -244,6 +244,11 @@ impl TeamFile {
         self
     }
 
+    /// See [`SetPlays::provide`].
+    pub fn provide_set_play(&mut self, phase: rabona_protocol::Phase) {
+        self.playbook.set_plays.provide(phase);
+    }
+
     pub fn with_gait(self, gait: Option<Gait>) -> Self {
         Self { gait: gait.or(self.gait), ..self }
     }

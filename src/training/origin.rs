@@ -16,6 +16,7 @@ pub const GAIT: &str = "--gait";
 pub const POSTURE: &str = "--posture";
 pub const AGAINST: &str = "--against";
 pub const SECONDS: &str = "--seconds";
+pub const SITUATIONS: &str = "--situations";
 pub const PARAMETER: &str = "--parameter";
 
 /// Each flag that was given, with its values.
@@ -51,7 +52,7 @@ impl Origin {
     pub fn resumed_with(&self, given: &Self) -> Self {
         let mut origin = self.clone();
         for (flag, values) in given.0.iter().filter(|(flag, new)| self.values(flag) != *new) {
-            if [FROM, GAIT, POSTURE, PARAMETER].contains(&flag.as_str()) {
+            if [FROM, GAIT, POSTURE, PARAMETER, SITUATIONS].contains(&flag.as_str()) {
                 tracing::warn!("{flag} is ignored, as the run goes on from its checkpoint");
             } else {
                 origin.0.insert(flag.clone(), values.clone());

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::{PlayerPose, Side, Snapshot, TrainerCommand};
+use rabona_protocol::{PlayerId, PlayerPose, Snapshot, TrainerCommand};
 
 use super::telemetry::Telemetry;
 use crate::agent::{Agent, BoxedBehaviour};
-use crate::env::arena::{Arena, Truth, player_id};
+use crate::env::arena::{Arena, Truth};
 use crate::tactics::TacticsParameters;
 
 pub struct Watched<'a> {
@@ -18,6 +18,10 @@ pub struct Watched<'a> {
 impl Arena for Watched<'_> {
     fn robots(&self) -> usize {
         self.arena.robots()
+    }
+
+    fn player_id(&self, robot: usize) -> PlayerId {
+        self.arena.player_id(robot)
     }
 
     fn tactics(&self) -> TacticsParameters {
@@ -55,11 +59,11 @@ impl Arena for Watched<'_> {
 pub fn present(arena: &mut dyn Arena, telemetry: &mut Telemetry) -> Result<()> {
     let (mut snapshot, mut debug_states) = (Snapshot::default(), Vec::new());
     for robot in 0..arena.robots() {
-        let (id, torso) = (player_id(robot), arena.truth_of(robot).torso);
+        let (id, torso) = (arena.player_id(robot), arena.truth_of(robot).torso);
         let agent = arena.agent_of(robot);
         let world = agent.world();
         (snapshot.clock, snapshot.mode) = (world.game().clock(), world.game().mode());
-        snapshot.teams[Side::Left] = world.team().to_string();
+        snapshot.teams[id.side] = world.team().to_string();
         snapshot.players.push(PlayerPose::new(id, world.robot_type(), torso, *world.angles()));
         debug_states.push((id, agent.skills().debug_state(world)));
     }

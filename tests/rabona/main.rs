@@ -4,6 +4,7 @@
 mod client;
 mod command;
 mod direct_policies;
+mod duels;
 mod examples;
 mod games;
 mod learning;

@@ -273,3 +273,14 @@ fn a_team_is_tuned_into_a_team_file_that_plays() {
     fails("tune team --parameter tactics.cauton --out", &[&other], &["`tactics.caution`?"]);
     fails("tune team --against ./start.sh --out", &[&other], &["--against"]);
 }
+
+#[test]
+fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
+    let scratch = Scratch::new();
+    let (task, out) = (scratch.write("task.toml", SMALL_TUNING), scratch.path("out"));
+    let more = ["--task", &task, "--out", &out];
+    let report = json("tune team --situations kick_off --generations 1 --resume", &more);
+    assert!(report["verdict"].is_string(), "{report}");
+    assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
+    fails("tune team --situations kick_in --generations 2 --resume", &more, &["kick_off"]);
+}

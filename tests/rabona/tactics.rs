@@ -258,6 +258,23 @@ fn a_receiver_runs_to_meet_a_pass() {
 }
 
 #[test]
+fn a_ball_that_still_rolls_is_shot_at_the_first_touch() {
+    let is_first_time_shot = |&seed: &u64| {
+        let mut scenario = Scenario::new(seed);
+        let striker = scenario.player(Left, 9, 6.5, 0.0);
+        scenario.scripted(Right, 1, Pose::new(14.6, 3.0, 3.0), idle);
+        scenario.place_ball(Vec2::new(8.5, 3.0));
+        scenario.run(0.7);
+        scenario.roll_ball(Vec2::new(8.5, 3.0), Vec2::new(0.0, -4.5));
+        scenario.run_until(4.0, |scenario| scenario.skills(striker).is_kicking())
+            && scenario.twin().ball_velocity().y() < -0.2
+            && scenario.run_until(3.0, has_scored)
+    };
+    let goals = (0..10).filter(is_first_time_shot).count();
+    assert!(goals >= 7, "{goals} of 10");
+}
+
+#[test]
 fn a_receiver_sets_off_for_an_announced_pass_before_it_is_kicked() {
     let distance_to_go = |tactics: &str| {
         // With no opponent on the pitch, it would rather dribble.

@@ -117,36 +117,35 @@ impl Ppo {
             }
         };
         let [actor_adam, critic_adam, log_std_adam] = optimisers;
-        let mut kl = 0.0;
-        for _ in 0..config.epochs {
+        // The actor and the critic go through all epochs side by side, so that neither waits for the other.
+        let shuffle = |_| {
             samples.shuffle(rng);
-            let train_actor = || {
-                let mut sum = 0.0;
-                for minibatch in samples.chunks(size).filter(|_| config.target_kl > 0.0) {
+            samples.clone()
+        };
+        let epochs = Vec::from_iter((0..config.epochs).map(shuffle));
+        let train_actor = || {
+            let mut kl = 0.0;
+            for samples in epochs.iter().filter(|_| config.target_kl > 0.0) {
+                kl = 0.0;
+                for minibatch in samples.chunks(size) {
                     let mut gradient = actor_gradient(actor, minibatch);
                     gradient.log_std.iter_mut().for_each(|slope| *slope -= config.entropy_coef);
-                    step(
-                        actor_adam,
-                        actor_soap,
-                        &mut actor.network,
-                        &gradient.network,
-                        *rate,
-                        ACTOR_DECAY,
-                    );
+                    let network = &mut actor.network;
+                    step(actor_adam, actor_soap, network, &gradient.network, *rate, ACTOR_DECAY);
                     log_std_adam.step(&mut actor.log_std, &gradient.log_std, LOG_STD_RATE, 0.0);
-                    sum += gradient.kl;
+                    kl += gradient.kl;
                 }
-                sum / minibatches as f32
-            };
-            let train_critic = || {
-                for minibatch in samples.chunks(size) {
-                    let gradient = critic_gradient(critic, *baseline, largest_error, minibatch);
-                    let rate = config.critic_learning_rate;
-                    step(critic_adam, critic_soap, critic, &gradient, rate, CRITIC_DECAY);
-                }
-            };
-            (kl, ()) = rayon::join(train_actor, train_critic);
-        }
+            }
+            kl / minibatches as f32
+        };
+        let train_critic = || {
+            for minibatch in epochs.iter().flat_map(|samples| samples.chunks(size)) {
+                let gradient = critic_gradient(critic, *baseline, largest_error, minibatch);
+                let rate = config.critic_learning_rate;
+                step(critic_adam, critic_soap, critic, &gradient, rate, CRITIC_DECAY);
+            }
+        };
+        let (kl, ()) = rayon::join(train_actor, train_critic);
         if config.target_kl > 0.0 {
             let change = (config.target_kl / kl.max(1e-6)).powf(0.3).clamp(0.5, 1.2);
             self.rate = (self.rate * change).clamp(LOWEST_RATE, HIGHEST_RATE);
@@ -227,6 +226,16 @@ mod tests {
         let notes = [("about".to_owned(), "steering".to_owned())].into();
         let bytes = actor.to_safetensors(&notes);
         assert_eq!((Actor::from_safetensors(&bytes), Actor::notes(&bytes)), (Ok(actor), Ok(notes)));
+    }
+
+    #[test]
+    fn an_added_input_changes_no_action() {
+        let narrow = trained(&mut Pcg64Mcg::seed_from_u64(3));
+        let (mut wide, mut output) = (narrow.clone(), [0.0]);
+        wide.widen(3);
+        wide.act(&[97.0, 0.0, 5.0], &mut output);
+        assert!(wide.has_shape((3, 1)));
+        assert_eq!(output[0], action(&narrow, [97.0, 0.0]));
     }
 
     #[test]

@@ -81,11 +81,7 @@ fn backpropagate(
         }
         sums
     };
-    // The actor and the critic already keep two threads busy, each with its weights in its own cache.
-    let parts: Vec<_> = match rayon::current_num_threads() {
-        ..=2 => samples.chunks(ROWS_PER_TASK).map(task).collect(),
-        _ => samples.par_chunks(ROWS_PER_TASK).map(task).collect(),
-    };
+    let parts: Vec<_> = samples.par_chunks(ROWS_PER_TASK).map(task).collect();
     let total = parts.into_iter().reduce(|mut total, part| {
         total.iter_mut().zip(part).for_each(|(sum, term)| *sum += term);
         total

@@ -52,6 +52,16 @@ impl Actor {
         }
     }
 
+    /// Appends inputs until there are so many. They change no action until it has been trained.
+    pub fn widen(&mut self, inputs: usize) {
+        let Network { widths, parameters } = &mut self.network;
+        let (end, added) = (widths[0] * widths[1], inputs.saturating_sub(widths[0]));
+        parameters.splice(end..end, vec![0.0; added * widths[1]]);
+        widths[0] += added;
+        self.mean.resize(widths[0], 0.0);
+        self.scale.resize(widths[0], 0.0);
+    }
+
     /// For rollouts.
     ///
     /// # Panics

@@ -12,7 +12,7 @@ use super::run::Run;
 use crate::document::unknown;
 use crate::env::registry::Registry;
 use crate::env::task::Training;
-use crate::motion::{POLICY_EXTENSION, Policy, Repertoire};
+use crate::motion::{APPROACH, DUEL, POLICY_EXTENSION, Policy, Repertoire};
 use crate::team::Team;
 use crate::training::origin::FROM;
 use crate::training::run::Length;
@@ -83,8 +83,13 @@ impl Arguments {
                     .is_some_and(|start| start.actor.is_foreign() || start.drives_joints),
                 "the policy to start from was exported from Python; go on training it there"
             );
+            ensure!(
+                task.has_opponent || !start.as_ref().is_some_and(|start| start.sees_opponent()),
+                "the policy to start from observes an opponent, and `{}` does not",
+                task.name
+            );
             let state =
-                Checkpoint::new(task.name, &motions, start.as_deref(), config, seed, given.clone());
+                Checkpoint::new(task, &motions, start.as_deref(), config, seed, given.clone());
             Ok((state, vec![output.motion(self.run.robot_type, task.name, POLICY_EXTENSION)]))
         })?;
         let setup = self.run.setup(team, &state.origin)?;
@@ -116,7 +121,10 @@ impl Arguments {
         if let Some(path) = &self.from {
             return Ok(Some(Policy::read(path)?.into()));
         }
-        let name = motions.policy_for(&config.start).unwrap_or(&config.start);
+        let name = match config.start.as_str() {
+            DUEL if motions.policy_for(DUEL).is_none() => APPROACH,
+            name => motions.policy_for(name).unwrap_or(name),
+        };
         let robot_type = self.run.robot_type;
         match motions.policy_sources.get(name) {
             Some(source) => tracing::info!("starting from {source}"),

@@ -13,7 +13,7 @@ use crate::team::Team;
 use crate::training::output::Output;
 use crate::training::run::Length;
 use crate::training::tactics::{Checkpoint, SelfPlay, TacticsConfig, TacticsTrainer};
-use crate::training::tune::team::TeamProblem;
+use crate::training::tune::team::{Episodes, TeamProblem};
 use crate::viewer::Telemetry;
 
 pub const NAME: &str = "tactics";
@@ -46,7 +46,8 @@ pub fn train(run: &Run, program: &Team, length: Length) -> Result<()> {
     });
     let itself = Entrant::BuiltIn(start.team().into());
     let play = games_against(move |_| itself.clone(), verdict_seconds, rules);
-    let problem = TeamProblem { start, play, opponents: "itself".to_owned() };
+    let problem =
+        TeamProblem { start, episodes: Episodes::Games(play), opponents: "itself".to_owned() };
     let mut trainer = TacticsTrainer::new(problem, self_play, state)?;
     Run::optimise("training", &mut trainer, &output, length)?;
     let usage =

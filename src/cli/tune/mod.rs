@@ -22,7 +22,8 @@ use crate::training::tune::scoring;
   rabona tune walk --type 4 --gait learned --out my-motions
   rabona tune kick --type 4 --generations 300 --resume --out my-motions
   rabona tune my_rise --posture back --from drafts --out my-motions
-  rabona tune team --team-file mine/team.toml --parameter 'tactics.*' --minutes 30 --out tuned")]
+  rabona tune team --team-file mine/team.toml --parameter 'tactics.*' --minutes 30 --out tuned
+  rabona tune team --situations kick_off --out tuned")]
 pub struct Arguments {
     /// What to tune: one of these, or any motion by its name
     skill: String,
@@ -44,7 +45,10 @@ impl Arguments {
             );
             return self.team.run(&self.search, team, workers);
         }
-        ensure!(!self.team.is_given(), "--parameter, --against and --seconds are for `tune team`");
+        ensure!(
+            !self.team.is_given(),
+            "--parameter, --against, --seconds and --situations are for `tune team`"
+        );
         self.motion_run(team, registry).run(workers)
     }
 

@@ -4,6 +4,7 @@ use rabona_protocol::{Pitch, PlayMode, Score, Side, Snapshot};
 
 use super::bodies::Bodies;
 use super::calls::Calls;
+use super::chases::Chases;
 use super::event::{Event, EventKind, Moment, Outcome};
 use super::kick_lengths::KickLengths;
 use super::plays::Plays;
@@ -24,6 +25,7 @@ pub struct Analyser {
     possession: Possession,
     bodies: Bodies,
     kick_lengths: KickLengths,
+    chases: Chases,
     calls: Calls,
     events: Vec<Event>,
     /// Of the previous frame.
@@ -53,6 +55,7 @@ impl Analyser {
             let seconds = if seconds > 0.0 { seconds } else { FRAME_SECONDS };
             self.follow_ball(moment, seconds, snapshot);
             self.calls.count_set_plays(seconds, snapshot);
+            self.chases.observe(time, snapshot);
             if snapshot.mode != PlayMode::BeforeKickOff {
                 self.bodies.observe(
                     moment,
@@ -121,6 +124,7 @@ impl Analyser {
         self.possession.fill_in(&mut totals);
         self.bodies.fill_in(&mut totals);
         self.kick_lengths.fill_in(&mut totals);
+        self.chases.fill_in(&mut totals);
         self.calls.fill_in(&mut totals);
         for event in &self.events {
             count(event, &mut totals[event.side]);

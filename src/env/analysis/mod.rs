@@ -6,6 +6,7 @@
 pub mod analyser;
 mod bodies;
 mod calls;
+mod chases;
 pub mod event;
 mod kick_lengths;
 mod plays;

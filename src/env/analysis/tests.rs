@@ -229,3 +229,19 @@ fn a_keepers_dive_is_no_fall() {
         assert_eq!((right.dives, right.falls, right.falls_without_contact), (0, 1, 1))
     });
 }
+
+#[test]
+fn the_chase_is_the_speed_of_the_nearest_outfield_player_while_the_ball_is_far() {
+    let mut game = Game::new(&[(9, 0.0, 0.0), (10, -9.0, 0.0)], &[FAR_KEEPER]);
+    game.scenario.place_ball(Vec2::new(9.0, 0.0));
+    game.frames.clear();
+    for frame in 0..100 {
+        let position = Vec2::new(2.5 * FRAME_SECONDS * f64::from(frame), 0.0);
+        game.scenario.place(0, Pose { position, heading: 0.0 });
+        game.play(FRAME_SECONDS);
+    }
+    game.check(|[left, right], _| {
+        assert!((left.chase_m_s.median.unwrap() - 2.5).abs() < 0.05, "{left:?}");
+        assert_eq!(right.chase_m_s.n, 0);
+    });
+}

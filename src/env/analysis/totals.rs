@@ -30,6 +30,9 @@ pub struct Totals {
     /// On the pitch in the last frame.
     pub players: usize,
     pub top_speed_m_s: f64,
+    /// Of the player who is nearest to a loose ball.
+    #[serde(default)]
+    pub chase_m_s: Sample,
     pub kicks_m: Sample,
     /// Without the keeper's dives.
     pub falls: u32,
@@ -78,6 +81,7 @@ pub fn rows(totals: &[Totals; 2]) -> Vec<Row> {
         row("  median, s", |team| figure(team.regain_s.median)),
         row("players", |team| team.players.to_string()),
         row("top speed, m/s", |team| figure(Some(team.top_speed_m_s))),
+        row("chase, m/s", |team| figure(team.chase_m_s.median)),
         row("kicks", |team| team.kicks_m.n.to_string()),
         row("  median, m", |team| figure(team.kicks_m.median)),
         row("  longest, m", |team| figure(team.kicks_m.max)),

@@ -3,9 +3,8 @@
 use anyhow::Result;
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
-use rabona_protocol::{Pitch, PlayMode, TrainerCommand};
+use rabona_protocol::{Foul, FoulKind, Pitch, PlayMode, PlayerId, TrainerCommand};
 
-use super::setup::player_id;
 use crate::agent::{Agent, Behaviour, BoxedBehaviour};
 use crate::skills::Skills;
 use crate::tactics::TacticsParameters;
@@ -22,11 +21,20 @@ pub struct Truth {
     pub ball: Vec3<Field>,
     /// Whether the referee would have called a self-collision during the last frame.
     pub has_self_collision: bool,
+    /// Whether the referee is removing it for running into an opponent.
+    pub has_charged: bool,
+}
+
+/// Whether the player has been called for charging.
+pub(super) fn has_charged(fouls: &[Foul], player: PlayerId) -> bool {
+    fouls.iter().any(|foul| foul.player == player && foul.kind == FoulKind::Charging)
 }
 
 /// Robots are named by their index. Methods without one mean the first.
 pub trait Arena {
     fn robots(&self) -> usize;
+
+    fn player_id(&self, robot: usize) -> PlayerId;
 
     /// Those of its [`Setup`](super::Setup).
     fn tactics(&self) -> TacticsParameters;
@@ -99,7 +107,7 @@ pub trait Arena {
         for _ in 0..RESET_FRAMES {
             for &(robot, pose) in poses {
                 self.command(TrainerCommand::MovePlayer {
-                    player: player_id(robot),
+                    player: self.player_id(robot),
                     position: pose.position.with_z(height),
                     heading: Some(pose.heading),
                 })?;

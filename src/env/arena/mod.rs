@@ -10,6 +10,6 @@ mod twin;
 pub use interface::{Arena, Truth};
 pub use open::open_arena;
 pub use server::ServerArena;
-pub use setup::{MAX_ROBOTS, Setup, player_id};
+pub use setup::{MAX_ROBOTS, Setup};
 pub use stepwise::Stepwise;
 pub use twin::{ROLL_METRES_PER_SPEED, TwinArena};

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::select_all;
-use rabona_protocol::{ActiveClock, TrainerCommand};
+use rabona_protocol::{ActiveClock, PlayerId, TrainerCommand};
 use rabona_simulator::self_collisions;
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
-use super::interface::{Arena, Truth};
-use super::setup::{Setup, player_id};
+use super::interface::{Arena, Truth, has_charged};
+use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::monitor::{MonitorClient, runtime};
@@ -30,6 +30,7 @@ const LONGEST_STALL: Duration = Duration::from_secs(60);
 
 #[derive(Debug)]
 struct RemotePlayer {
+    id: PlayerId,
     agent: Agent<BoxedBehaviour>,
     session: Session,
     /// Whether a percept awaits its reply, and what the agent has made of it so far.
@@ -74,8 +75,9 @@ async fn receive_any(players: &mut [RemotePlayer]) -> Result<usize> {
 
 /// Adds a player. A server in sync mode only steps while those who have joined keep replying.
 async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Result<()> {
-    let client = Client::new(LOOPBACK, port).with_unum(player_id(players.len()).unum);
-    let (mut agent, has_others) = (setup.agent(), !players.is_empty());
+    let id = setup.players()[players.len()];
+    let client = Client::new(LOOPBACK, port).with_unum(id.unum);
+    let (mut agent, has_others) = (setup.agent(id.side), !players.is_empty());
     let session = {
         let mut joining = std::pin::pin!(Session::join(&client, &mut agent));
         loop {
@@ -86,6 +88,7 @@ async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Resu
         }
     };
     players.push(RemotePlayer {
+        id,
         agent,
         session,
         has_percept: false,
@@ -174,12 +177,13 @@ impl ServerArena {
 
     fn read_truths(&mut self) -> Result<()> {
         let snapshot = self.monitor.snapshot();
-        let truth = |(robot, player): (usize, &RemotePlayer)| {
-            let pose = snapshot.players.iter().find(|pose| pose.id == player_id(robot));
+        let truth = |&RemotePlayer { id, has_self_collision, .. }: &RemotePlayer| {
+            let pose = snapshot.players.iter().find(|pose| pose.id == id);
             let torso = pose.context("a robot has left the pitch")?.torso;
-            Ok(Truth { torso, ball: snapshot.ball, has_self_collision: player.has_self_collision })
+            let has_charged = has_charged(&snapshot.fouls, id);
+            Ok(Truth { torso, ball: snapshot.ball, has_self_collision, has_charged })
         };
-        self.truths = self.players.iter().enumerate().map(truth).collect::<Result<_>>()?;
+        self.truths = self.players.iter().map(truth).collect::<Result<_>>()?;
         Ok(())
     }
 }
@@ -187,6 +191,10 @@ impl ServerArena {
 impl Arena for ServerArena {
     fn robots(&self) -> usize {
         self.players.len()
+    }
+
+    fn player_id(&self, robot: usize) -> PlayerId {
+        self.players[robot].id
     }
 
     fn tactics(&self) -> TacticsParameters {

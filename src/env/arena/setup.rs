@@ -17,11 +17,13 @@ use crate::world::World;
 const NUMBERS: [u8; 7] = [9, 10, 11, 8, 7, 6, 5];
 pub const MAX_ROBOTS: usize = NUMBERS.len();
 
-/// Robots of one type on the left team, so that all share the server's frame.
+/// Robots of one type. They are on the left team, and so share the server's frame, except for an opponent.
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub repertoire: Arc<Repertoire>,
     pub robots: usize,
+    /// Whether the last of them is on the right team. The twin then has a referee.
+    pub has_opponent: bool,
     /// For the twin. A server has its own.
     pub rules: Rules,
     /// For the tasks in which our striker or keeper decides.
@@ -34,6 +36,7 @@ impl From<Arc<Repertoire>> for Setup {
         Self {
             repertoire,
             robots: 1,
+            has_opponent: false,
             rules: Rules::default(),
             tactics: TacticsParameters::default(),
         }
@@ -44,7 +47,7 @@ impl Setup {
     /// One robot of a team.
     pub fn of(team: &Team, robot_type: RobotType, rules: Rules) -> Self {
         let tactics = team.playbook().map(|playbook| playbook.parameters).unwrap_or_default();
-        Self { repertoire: team.motions().of(robot_type).clone(), robots: 1, rules, tactics }
+        Self { rules, tactics, ..team.motions().of(robot_type).clone().into() }
     }
 
     /// The same with other motions.
@@ -52,15 +55,20 @@ impl Setup {
         Self { repertoire: repertoire.clone(), ..*self }
     }
 
+    /// Each robot's side and number.
+    pub(super) fn players(&self) -> Vec<PlayerId> {
+        let id = |robot| {
+            let is_opponent = self.has_opponent && robot + 1 == self.robots;
+            let unum = Unum::new(NUMBERS[robot]).expect("the numbers are valid");
+            PlayerId { side: if is_opponent { Side::Right } else { Side::Left }, unum }
+        };
+        (0..self.robots).map(id).collect()
+    }
+
     /// An agent that leaves all orders to the task.
-    pub(super) fn agent(&self) -> Agent<BoxedBehaviour> {
-        let team = "Rabona".parse().expect("the name is plain");
+    pub(super) fn agent(&self, side: Side) -> Agent<BoxedBehaviour> {
+        let team = ["Rabona", "Opponent"][side].parse().expect("the names are plain");
         let idle = BoxedBehaviour::new(|_: &World, _: &mut Skills| {});
         Agent::new(team, self.repertoire.clone(), Pitch::LEAGUE, idle)
     }
-}
-
-/// The side and number of the robot with this index.
-pub fn player_id(robot: usize) -> PlayerId {
-    PlayerId { side: Side::Left, unum: Unum::new(NUMBERS[robot]).expect("the numbers are valid") }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rabona_protocol::Side;
 
 use super::interface::{Arena, Truth};
 use crate::motion::{Action, Observation, Repertoire};
@@ -37,10 +38,12 @@ pub trait Stepwise: Arena {
         }
     }
 
-    /// Gives every robot other motions.
-    fn set_repertoire(&mut self, repertoire: &Arc<Repertoire>) {
+    /// Gives every robot of a side other motions.
+    fn set_repertoire(&mut self, side: Side, repertoire: &Arc<Repertoire>) {
         for robot in 0..self.robots() {
-            self.agent_of(robot).skills.set_repertoire(repertoire.clone());
+            if self.player_id(robot).side == side {
+                self.agent_of(robot).skills.set_repertoire(repertoire.clone());
+            }
         }
     }
 }

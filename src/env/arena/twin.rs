@@ -3,11 +3,11 @@
 use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::TrainerCommand;
+use rabona_protocol::{PlayerId, TrainerCommand};
 use rabona_simulator::{Settings, Twin};
 
-use super::interface::{Arena, Truth};
-use super::setup::{Setup, player_id};
+use super::interface::{Arena, Truth, has_charged};
+use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::scene::{Scene, ScenePlayer};
@@ -22,7 +22,7 @@ const ROLLING_SPEED: f64 = 0.5;
 const ROLLING_HEIGHT: f64 = 0.06;
 const LONGEST_FLIGHT_SECONDS: f64 = 10.0;
 
-/// A [`Scene`] without a referee. It can be cloned, so that many episodes go on from one state.
+/// A [`Scene`] under a task's orders. It can be cloned, so that many episodes go on from one state.
 #[derive(Clone, Debug)]
 pub struct TwinArena {
     pub scene: Scene,
@@ -35,15 +35,16 @@ pub struct TwinArena {
 impl TwinArena {
     pub fn new(setup: impl Into<Setup>, seed: u64) -> Self {
         let (setup, mut settings) = (setup.into(), Settings::default());
-        (settings.seed, settings.referee, settings.rules) = (seed, false, setup.rules);
+        (settings.seed, settings.referee, settings.rules) = (seed, setup.has_opponent, setup.rules);
         let mut scene = Scene::new(settings);
-        for robot in 0..setup.robots {
-            scene.add(setup.agent(), player_id(robot).unum).expect("the numbers are free");
+        for player in setup.players() {
+            scene.add(setup.agent(player.side), player.unum).expect("the numbers are free");
         }
         let truth = |player: &ScenePlayer| Truth {
             torso: scene.twin.torso(player.robot),
             ball: scene.twin.ball(),
             has_self_collision: false,
+            has_charged: false,
         };
         Self {
             truths: scene.players.iter().map(truth).collect(),
@@ -72,8 +73,8 @@ impl Stepwise for TwinArena {
     fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {
         self.scene.apply(action_of);
         let Scene { twin, players } = &self.scene;
-        for (truth, &ScenePlayer { robot, .. }) in self.truths.iter_mut().zip(players) {
-            truth.ball = twin.ball();
+        for (truth, &ScenePlayer { robot, id, .. }) in self.truths.iter_mut().zip(players) {
+            (truth.ball, truth.has_charged) = (twin.ball(), has_charged(twin.fouls(), id));
             truth.has_self_collision &= self.cycle > 0;
             if twin.contains(robot) {
                 truth.has_self_collision |= twin.collides_with_itself(robot);
@@ -88,6 +89,10 @@ impl Stepwise for TwinArena {
 impl Arena for TwinArena {
     fn robots(&self) -> usize {
         self.truths.len()
+    }
+
+    fn player_id(&self, robot: usize) -> PlayerId {
+        self.scene.players[robot].id
     }
 
     fn tactics(&self) -> TacticsParameters {

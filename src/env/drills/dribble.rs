@@ -14,9 +14,12 @@ use crate::motion::DRIBBLE;
 use crate::skills::WALKING_PACE;
 
 /// The ball is under control within this distance of the torso, in metres.
-const KEPT: f64 = 0.4;
-/// Beyond this one it is lost, which ends the episode.
-const LOST: f64 = 1.3;
+const KEPT: f64 = 0.6;
+/// Once it has been within the first of these distances, it is lost beyond the second. That ends the episode.
+const REACHED: f64 = 0.4;
+const LOST: f64 = 1.05;
+/// `dash` needs the ball within this angle of the direction, as seen from the robot. In radians.
+const WIDEST_DASH: f64 = 1.0;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
 const LOOK_AHEAD: f64 = 4.0;
 /// The share of directions that come with a speed limit, as other robots impose one.
@@ -38,12 +41,13 @@ impl DribbleDrill {
         if Pitch::LEAGUE.clamp(ahead, 0.0) != ahead {
             self.direction = (-line.position).angle();
         } else if !self.is_flat_out && episode.seconds() >= self.next_turn_at {
-            let widest = match episode.random(0.0..1.0) {
-                ..0.55 => 0.5,
-                ..0.9 => 1.6,
-                _ => PI,
+            let angles = match episode.random(0.0..1.0) {
+                ..0.35 => 0.0..0.9,
+                ..0.92 => 0.9..1.8,
+                _ => 1.8..PI,
             };
-            self.direction += episode.random(-widest..widest) * episode.level();
+            let turn = episode.random(angles) * episode.level();
+            self.direction += if chance(episode, 0.5) { turn } else { -turn };
         } else {
             return;
         }
@@ -52,7 +56,7 @@ impl DribbleDrill {
         let limit = if is_limited { episode.random(0.3..2.2) } else { f64::INFINITY };
         episode.skills().limit_speed(limit);
         episode.cut_trajectory();
-        self.next_turn_at = episode.seconds() + episode.random(0.4..3.5);
+        self.next_turn_at = episode.seconds() + episode.random(0.8..4.0);
     }
 }
 
@@ -74,30 +78,35 @@ impl Drill for DribbleDrill {
     const SECONDS: f64 = 7.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
-        let line = Pose::new(-10.0, episode.random(-4.0..4.0), episode.random(-0.4..0.4));
+        let line = Pose::new(-10.5, episode.random(-4.0..4.0), episode.random(-0.4..0.4));
         (self.direction, self.next_turn_at) = (line.heading, episode.random(1.0..4.0));
-        start_near(episode, line, 0.4..4.5);
+        let distances = if chance(episode, 0.5) { 0.35..1.0 } else { 1.0..4.5 };
+        start_near(episode, line, distances);
         place_or_roll_ball(episode, line.position, 2.0);
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        let gap = episode.ball().xy().distance(episode.torso().origin().xy());
-        let nearness = ((LOST - gap) / (LOST - KEPT)).clamp(0.0, 1.0).powi(2);
+        let to_ball = (episode.ball() - episode.torso().origin()).xy().rotated(-self.direction);
+        let gap = to_ball.length();
+        let nearness = ((LOST - gap) / (LOST - KEPT)).clamp(0.0, 1.0);
         let ball = episode.ball_velocity().xy().rotated(-self.direction);
         let velocity = self.velocity.update(episode);
         let pace = episode.skills().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
         let carry = ball.x().min(ball.x() * nearness).min(pace);
         let approach = along_way(episode, velocity).x().min(pace);
+        // The robot's speed is steadier than the ball's, and the same on average.
+        let dash = (velocity.rotated(-self.direction).x().min(pace) - WALKING_PACE).max(0.0);
+        let is_behind_ball = to_ball.angle().abs() < WIDEST_DASH;
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("carry", carry);
-        episode.reward_rate("dash", (carry - WALKING_PACE).max(0.0));
+        episode.reward_rate("dash", if is_behind_ball { dash * nearness } else { 0.0 });
         episode.reward_rate("speeding", speeding(velocity.length(), pace));
         episode.reward_rate("stray", ball.y().abs());
         episode.reward_rate("gap", (gap - KEPT).max(0.0));
         episode.reward_rate("approach", approach);
         reward_posture(episode);
 
-        self.has_reached_ball |= gap < KEPT;
+        self.has_reached_ball |= gap < REACHED;
         if self.has_reached_ball && gap > LOST {
             episode.reward("losses", 1.0);
             episode.terminate();

@@ -27,6 +27,8 @@ const RUN_UP_SHARE: f64 = 0.6;
 const LIMITED_SHARE: f64 = 0.15;
 const ROLLING_SHARE: f64 = 0.25;
 const REPLANNED_SHARE: f64 = 0.2;
+/// The share of those runs that are long enough for the top speed.
+const SPRINT_SHARE: f64 = 0.3;
 /// An episode ends this long after the swing has begun, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.9;
 
@@ -157,11 +159,16 @@ impl Drill for KickDrill {
     const SECONDS: f64 = 5.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
-        // From here no kick meets a goal or a wall.
-        let line = Pose::new(-10.0, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
-        self.direction = line.heading;
         let has_run_up = is_in_stride(episode) && chance(episode, RUN_UP_SHARE * episode.level());
-        start_near(episode, line, if has_run_up { 2.5..4.5 } else { 0.4..1.8 });
+        // From here no kick meets a goal or a wall, and a sprint starts on the pitch.
+        let (x, distances) = match has_run_up {
+            true if chance(episode, SPRINT_SHARE) => (-7.0, 5.0..7.5),
+            true => (-10.0, 2.5..4.5),
+            false => (-10.0, 0.4..1.8),
+        };
+        let line = Pose::new(x, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
+        self.direction = line.heading;
+        start_near(episode, line, distances);
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rabona_kinematics::Pose;
-use rabona_protocol::Pitch;
+use rabona_protocol::{Pitch, Side};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -97,7 +97,7 @@ fn prepare(_: &str, setup: &Setup, _: Purpose, seed: u64) -> Result<Prepared<Arc
     let keeper = ReadyKeeper::new(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))?;
     Ok(Arc::new(move |candidate| {
         let mut arena = ready.clone();
-        arena.set_repertoire(candidate);
+        arena.set_repertoire(Side::Left, candidate);
         keeper.clone().face_shot(&mut arena)
     }))
 }

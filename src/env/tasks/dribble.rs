@@ -58,7 +58,7 @@ struct DribbleMonitor {
 
 impl DribbleMonitor {
     fn advance(&mut self, arena: &mut dyn Arena) -> Result<Vec2<Field>> {
-        let Truth { torso, ball, has_self_collision } = arena.advance()?;
+        let Truth { torso, ball, has_self_collision, .. } = arena.advance()?;
         let gap = torso.origin().xy().distance(ball.xy());
         self.has_fallen |= self.tracker.watch(&torso) == Some(Event::Fell);
         self.has_self_collision |= has_self_collision;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Pose, Vec2};
+use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -137,7 +138,7 @@ fn prepare(
         (0..LANDING_ATTEMPTS).find_map(|attempt| lead_up(attempt).transpose()).transpose()?;
     Ok(Arc::new(move |candidate| {
         let Some((mut arena, fall)) = start.clone() else { return Ok(Measures::default()) };
-        arena.set_repertoire(candidate);
+        arena.set_repertoire(Side::Left, candidate);
         fall.finish(&mut arena, purpose)
     }))
 }

@@ -3,6 +3,7 @@
 pub mod approach;
 pub mod dive;
 pub mod dribble;
+pub mod duel;
 pub mod get_up;
 pub mod kick;
 pub mod locomotion;

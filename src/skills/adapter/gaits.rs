@@ -14,7 +14,7 @@ use crate::world::World;
 impl Skills {
     /// Whether either of them plays.
     pub(in crate::skills) fn has_adapted_gait(&self) -> bool {
-        [WALK, SPRINT].iter().any(|name| self.repertoire.policies.contains_key(*name))
+        [WALK, SPRINT].iter().any(|name| self.repertoire.policies.contains_key(name))
     }
 
     /// Whether the sprint is to make the next step. The walk does the turning.

@@ -8,7 +8,8 @@ use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use super::config::TrainingConfig;
-use crate::motion::{ACTIONS, KICK, OBSERVATIONS, Policy, Repertoire};
+use crate::env::task::Task;
+use crate::motion::{ACTIONS, DUEL_OBSERVATIONS, KICK, OBSERVATIONS, Policy, Repertoire};
 use crate::training::origin::Origin;
 use crate::training::output::Stored;
 use crate::util::statistics::{derive_seed, rounded};
@@ -54,6 +55,9 @@ pub struct Checkpoint {
     /// The text of the motion that a kick's policy is a residual on.
     pub motion: Option<String>,
     pub ppo: Ppo,
+    /// Earlier versions of the policy, for the opponent of a task that has one. The newest comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pool: Vec<Actor>,
     pub updates: u64,
     pub seconds: f64,
     pub cpu_seconds: f64,
@@ -62,10 +66,11 @@ pub struct Checkpoint {
 
 impl Stored for Checkpoint {
     fn is_consistent(&self) -> bool {
-        let shape = (OBSERVATIONS, ACTIONS);
-        self.ppo.has_shape(shape)
-            && self.start.as_ref().is_none_or(|start| start.has_shape(shape))
-            && self.config.is_sound()
+        let has_inputs = |inputs| {
+            self.ppo.has_shape((inputs, ACTIONS))
+                && self.start.iter().chain(&self.pool).all(|it| it.has_shape((inputs, ACTIONS)))
+        };
+        (has_inputs(OBSERVATIONS) || has_inputs(DUEL_OBSERVATIONS)) && self.config.is_sound()
     }
 
     fn seed(&self) -> u64 {
@@ -78,9 +83,9 @@ impl Stored for Checkpoint {
 }
 
 impl Checkpoint {
-    /// A run for the named policy, from a policy of any skill and robot type or from nothing.
+    /// A run for the task's policy, from a policy of any skill and robot type or from nothing.
     pub fn new(
-        name: &str,
+        task: &Task,
         motions: &Repertoire,
         start: Option<&Policy>,
         config: TrainingConfig,
@@ -93,19 +98,23 @@ impl Checkpoint {
             actor.set_action_std(FRESH_ACTION_STD);
             actor
         });
+        if task.has_opponent {
+            actor.widen(DUEL_OBSERVATIONS);
+        }
         if config.action_std > 0.0 {
             actor.set_action_std(config.action_std as f32);
         }
         let inherited = start.and_then(|policy| policy.motion.clone());
         let motion = inherited.unwrap_or_else(|| motions.shipped(KICK).clone());
         Self {
-            motion: (name == KICK).then(|| motion.to_toml()),
+            motion: (task.name == KICK).then(|| motion.to_toml()),
             seed,
             origin,
             config,
             lineage: start.map(|policy| policy.made_by.clone()).unwrap_or_default(),
             start: Some(actor.clone()),
             ppo: Ppo::new(actor, rng),
+            pool: Vec::new(),
             updates: 0,
             seconds: 0.0,
             cpu_seconds: 0.0,

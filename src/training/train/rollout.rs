@@ -1,6 +1,7 @@
 //! Collects PPO's samples from a batch of environments.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use rabona_learning::{Actor, Trajectory};
@@ -11,6 +12,9 @@ use crate::env::environment::{EnvConfig, Step, Transition};
 use crate::env::vector::VectorEnv;
 use crate::motion::Action;
 use crate::util::statistics::derive_seed;
+
+/// A worker's turn is half of its remaining steps, and at least so many.
+const SHORTEST_TURN: usize = 16;
 
 /// Records the trajectories of one learner in one environment.
 #[derive(Debug)]
@@ -72,23 +76,19 @@ impl RolloutWorker {
     }
 
     /// Steps every environment so many times, with exploration noise on the actor's actions.
-    pub fn collect(
-        &mut self,
-        actor: &Actor,
-        steps: usize,
-        discount: f32,
-    ) -> Result<Vec<Trajectory>> {
+    fn play(&mut self, actor: &Actor, steps: usize, discount: f32) -> Result<()> {
         let (mut batch, mut actions) = (Vec::new(), vec![Action::default(); self.envs.slots()]);
-        let mut sampler = actor.sampler();
+        let (mut sampler, width) = (actor.sampler(), actor.shape().0);
         for _ in 0..steps {
             batch.clear();
-            // A slot without an observation keeps its row, and its action is ignored.
-            batch.extend(
-                self.envs
-                    .observations()
-                    .map(|observation| observation.copied().unwrap_or([0.0; _])),
-            );
-            sampler.act(batch.as_flattened(), actions.as_flattened_mut());
+            for observation in self.envs.observations() {
+                match observation {
+                    Some(observation) => batch.extend_from_slice(observation),
+                    // The slot keeps its row, and its action is ignored.
+                    None => batch.resize(batch.len() + width, 0.0),
+                }
+            }
+            sampler.act(&batch, actions.as_flattened_mut());
             let slots = self.envs.observations().zip(&mut actions).zip(&mut self.recorders);
             for ((observation, action), recorder) in slots {
                 let Some(observation) = observation else { continue };
@@ -99,7 +99,34 @@ impl RolloutWorker {
                 self.recorders[slot].record(transition, step, discount)
             })?;
         }
-        self.recorders.iter_mut().for_each(Recorder::close);
-        Ok(self.recorders.iter_mut().flat_map(|recorder| recorder.closed.drain(..)).collect())
+        Ok(())
     }
+
+    fn take_trajectories(&mut self) -> impl Iterator<Item = Trajectory> {
+        self.recorders.iter_mut().for_each(Recorder::close);
+        self.recorders.iter_mut().flat_map(|recorder| recorder.closed.drain(..))
+    }
+}
+
+/// Has every worker play so many steps. The threads take them in turns, a few steps at a time, so
+/// that all finish together.
+pub fn collect(
+    workers: &mut [RolloutWorker],
+    actor: &Actor,
+    steps: usize,
+    discount: f32,
+) -> Result<Vec<Trajectory>> {
+    let queue = Mutex::new(VecDeque::from_iter(workers.iter_mut().map(|worker| (worker, steps))));
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let take_turns = |_: rayon::BroadcastContext<'_>| {
+        for (worker, left) in std::iter::from_fn(|| lock().pop_front()) {
+            let turn = (left / 2).max(SHORTEST_TURN).min(left);
+            worker.play(actor, turn, discount)?;
+            lock().extend((turn < left).then_some((worker, left - turn)));
+        }
+        Ok(())
+    };
+    rayon::broadcast(take_turns).into_iter().collect::<Result<()>>()?;
+    drop(queue);
+    Ok(workers.iter_mut().flat_map(RolloutWorker::take_trajectories).collect())
 }

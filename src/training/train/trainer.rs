@@ -12,7 +12,7 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use super::checkpoint::{Checkpoint, Record, Stream};
-use super::rollout::RolloutWorker;
+use super::rollout::{RolloutWorker, collect};
 use crate::document::Place;
 use crate::env::arena::Setup;
 use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
@@ -33,6 +33,9 @@ const CRITIC_WARM_UP: u64 = 25;
 const FINAL_KL_SHARE: f64 = 0.2;
 /// After so many updates the log gets a line, and all files are written.
 const UPDATES_PER_SAVE: u64 = 10;
+/// After so many updates a version of the policy joins the pool of opponents, which keeps so many.
+const UPDATES_PER_VERSION: u64 = 80;
+const POOL_SIZE: usize = 4;
 /// One matrix product serves so many environments. More would not stay in a core's cache.
 const ENVS_PER_WORKER: usize = 4;
 /// The figures in a policy's file are measured over so many episodes in mid-run.
@@ -106,7 +109,17 @@ impl Trainer {
     /// The motions with the policy as it has been learned so far.
     fn trained_setup(&self) -> Setup {
         let repertoire = self.repertoire_with(self.policy(self.state.ppo.actor()));
-        Setup { repertoire, robots: self.task.robots, ..self.setup }
+        self.task.setup(self.setup.with(&repertoire))
+    }
+
+    /// The opponents' motions: without the policy, with its earlier versions, and with the newest.
+    fn pool(&self) -> Vec<Arc<Repertoire>> {
+        if !self.task.has_opponent {
+            return Vec::new();
+        }
+        let versions = self.state.pool.iter().chain([self.state.ppo.actor()]);
+        let versions = versions.map(|actor| self.repertoire_with(self.policy(actor)));
+        versions.chain([self.setup.repertoire.without_policy(self.task.name).into()]).collect()
     }
 
     fn env_config(&self) -> Arc<EnvConfig> {
@@ -120,6 +133,7 @@ impl Trainer {
             retries: config.retries,
             mixed_vision: config.mixed_vision,
             flat_out: config.flat_out,
+            pool: self.pool(),
         };
         Arc::new(EnvConfig { episodes, weights: config.weights.clone(), push: config.push })
     }
@@ -178,11 +192,8 @@ impl Optimiser for Trainer {
         let slots = state.config.num_envs * self.training.drill.spec().learners;
         let steps = state.config.batch_size.div_ceil(slots).max(2);
         let discount = (-FRAME_SECONDS / state.config.horizon).exp() as f32;
-        let rollouts = self.workers.par_iter_mut().with_max_len(1).map(|worker| {
-            worker.envs.configure(&env_config);
-            worker.collect(state.ppo.actor(), steps, discount)
-        });
-        let rollouts: Vec<_> = rollouts.collect::<Result<_>>()?;
+        self.workers.iter_mut().for_each(|worker| worker.envs.configure(&env_config));
+        let trajectories = collect(&mut self.workers, state.ppo.actor(), steps, discount)?;
         for statistics in self.workers.iter_mut().flat_map(|worker| worker.envs.take_statistics()) {
             self.statistics.add(&statistics);
         }
@@ -192,8 +203,12 @@ impl Optimiser for Trainer {
         let kl_share = (1.0 - (1.0 - FINAL_KL_SHARE) * (2.0 * done - 1.0)).min(1.0);
         config.target_kl *= if is_warming_up { 0.0 } else { kl_share as f32 };
         let rng = &mut Pcg64Mcg::seed_from_u64(state.seed_of(Stream::Shuffling));
-        state.ppo.learn(&Vec::from_iter(rollouts.into_iter().flatten()), &config, rng);
+        state.ppo.learn(&trajectories, &config, rng);
         state.updates += 1;
+        if self.task.has_opponent && state.updates.is_multiple_of(UPDATES_PER_VERSION) {
+            state.pool.insert(0, state.ppo.averaged_actor());
+            state.pool.truncate(POOL_SIZE);
+        }
         state.seconds += started.elapsed().as_secs_f64();
         state.cpu_seconds += cpu_seconds() - cpu_before;
         Ok(())

@@ -1,4 +1,4 @@
-//! Tuning a team file's parameters in games against given opponents.
+//! Tuning a team file's parameters against given opponents, in games or in situations cut from games.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -23,6 +23,7 @@ use crate::training::eval::Evaluation;
 use crate::training::output::Output;
 
 const GOAL_DIFFERENCE: &str = "goal_difference";
+const FINAL_VALUE: &str = "final_value";
 pub const MEASURES: &[(&str, Summary)] = &[
     (GOAL_DIFFERENCE, Summary::Mean),
     ("goals_for", Summary::Mean),
@@ -32,9 +33,11 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("territory", Summary::Mean),
     ("foul_difference", Summary::Mean),
     ("falls", Summary::Mean),
+    (FINAL_VALUE, Summary::Mean),
 ];
-/// The result and the start each play so many games for the verdict.
+/// The result and the start each play so many games, or so many situations, for the verdict.
 const VERDICT_GAMES: u32 = 24;
+const VERDICT_SITUATIONS: u32 = 120;
 
 /// One side's share of a game's statistics.
 #[derive(Clone, Copy, Debug)]
@@ -46,14 +49,29 @@ pub struct SideResult {
     /// The shares of open play with the ball, and with the ball in the other side's half.
     pub possession: f64,
     pub attacking_share: f64,
+    /// What the last frame of a situation is worth, in goals. A game has none.
+    pub final_value: Option<f64>,
 }
 
 /// Plays a game from a seed, with our team on the given side, and returns left's and right's result.
 pub type PlayGame = dyn Fn(Team, Side, u64) -> Result<[SideResult; 2]> + Send + Sync;
 
+/// Plays a game from a seed as far as a situation, from which other versions of our team can play on.
+pub type CutSituation = dyn Fn(Team, Side, u64) -> Result<Arc<PlaySituation>> + Send + Sync;
+pub type PlaySituation = dyn Fn(Team) -> Result<[SideResult; 2]> + Send + Sync;
+
+pub enum Episodes {
+    Games(Arc<PlayGame>),
+    /// The search may start with a set play that the team does not have now.
+    Situations {
+        cut: Arc<CutSituation>,
+        now: Box<TeamFile>,
+    },
+}
+
 pub struct TeamProblem {
     pub start: TeamFile,
-    pub play: Arc<PlayGame>,
+    pub episodes: Episodes,
     /// Changes whenever what they play does.
     pub opponents: String,
 }
@@ -62,8 +80,12 @@ impl TeamProblem {
     /// The name of the one search in a checkpoint.
     pub const FILE: &str = "team";
 
-    pub fn default_config() -> Result<TuningConfig, FileError> {
-        TuningConfig::new(include_str!("../../../tuning/team.toml"), &Weights::default(), MEASURES)
+    pub fn default_config(is_for_situations: bool) -> Result<TuningConfig, FileError> {
+        let defaults = match is_for_situations {
+            true => include_str!("../../../tuning/situations.toml"),
+            false => include_str!("../../../tuning/team.toml"),
+        };
+        TuningConfig::new(defaults, &Weights::default(), MEASURES)
     }
 
     /// Every parameter's value, for a checkpoint to tell whether the team file has changed.
@@ -76,21 +98,35 @@ impl TeamProblem {
         output.folder.join(FILE_NAME)
     }
 
-    /// The verdict is on goals alone, whatever has guided the search.
+    /// The verdict is on goals alone, scored or expected, whatever has guided the search.
     pub fn verdict(&self, result: &TeamFile, seed: u64) -> Result<Comparison> {
-        let evaluate = |file| {
-            Evaluation::play(MEASURES, VERDICT_GAMES, seed, |seed| {
-                game(self.play.as_ref(), file, seed)
-            })
+        let (now, count) = match &self.episodes {
+            Episodes::Games(_) => (&self.start, VERDICT_GAMES),
+            Episodes::Situations { now, .. } => (now.as_ref(), VERDICT_SITUATIONS),
         };
-        let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0)]);
-        Ok(Comparison::new(evaluate(&self.start)?, evaluate(result)?, weights))
+        let evaluate =
+            |file| Evaluation::play(MEASURES, count, seed, |seed| self.episode(now, seed)?(file));
+        let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0), (FINAL_VALUE, 1.0)]);
+        Ok(Comparison::new(evaluate(now)?, evaluate(result)?, weights))
+    }
+
+    /// A situation's lead-up is played by `incumbent`.
+    fn episode(&self, incumbent: &TeamFile, seed: u64) -> Result<Prepared<TeamFile>> {
+        let (side, seed) = (Side::BOTH[(seed % 2) as usize], seed / 2);
+        Ok(match &self.episodes {
+            Episodes::Games(play) => {
+                let play = play.clone();
+                Arc::new(move |file| Ok(measures(play(file.team(), side, seed)?, side)))
+            }
+            Episodes::Situations { cut, .. } => {
+                let play = cut(incumbent.team(), side, seed)?;
+                Arc::new(move |file| Ok(measures(play(file.team())?, side)))
+            }
+        })
     }
 }
 
-fn game(play: &PlayGame, file: &TeamFile, seed: u64) -> Result<Measures> {
-    let side = Side::BOTH[(seed % 2) as usize];
-    let results = play(file.team(), side, seed / 2)?;
+fn measures(results: [SideResult; 2], side: Side) -> Measures {
     let (ours, theirs, mut measures) =
         (results[side], results[side.opponent()], Measures::default());
     let difference =
@@ -103,7 +139,10 @@ fn game(play: &PlayGame, file: &TeamFile, seed: u64) -> Result<Measures> {
     measures.add("territory", ours.attacking_share - theirs.attacking_share);
     measures.add("foul_difference", difference(|side| side.fouls));
     measures.add("falls", ours.falls);
-    Ok(measures)
+    if let Some(value) = ours.final_value {
+        measures.add(FINAL_VALUE, value);
+    }
+    measures
 }
 
 impl Searchable for TeamFile {
@@ -134,12 +173,11 @@ impl Problem for TeamProblem {
     fn prepare(
         &self,
         _: &str,
-        _: &TeamFile,
+        incumbent: &TeamFile,
         _: &Checkpoint,
         seed: u64,
     ) -> Result<Prepared<TeamFile>> {
-        let play = self.play.clone();
-        Ok(Arc::new(move |candidate| game(play.as_ref(), candidate, seed)))
+        self.episode(incumbent, seed)
     }
 
     fn write(&self, result: &TeamFile, _: &Checkpoint, output: &Output) -> Result<()> {

@@ -1,0 +1,107 @@
+//! Two opponents go for one ball, each with our tactics. The first one learns.
+
+use std::f64::consts::PI;
+
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, Vec2};
+
+use super::common::{chance, crouch, place_or_roll_ball};
+use crate::agent::Behaviour;
+use crate::env::drill::Drill;
+use crate::env::episode::Episode;
+use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::tactics::Tactics;
+use crate::world::Ball;
+
+const OPPONENT: usize = 1;
+/// The share of episodes in which the opponent only stands in the way.
+const BLOCKING_SHARE: f64 = 0.15;
+/// In radians.
+const WIDEST_BEARING: f64 = 2.0;
+/// A ball that will rest this far from its first spot has been played, in metres.
+const PLAYED_DISTANCE: f64 = 2.5;
+/// The episode then goes on for so many seconds, as many fouls and falls come after the kick.
+const AFTERMATH_SECONDS: f64 = 0.6;
+/// `closing` counts within this distance of the opponent, and beyond this speed. In metres and m/s.
+const CONTACT_DISTANCE: f64 = 0.5;
+const HARMLESS_SPEED: f64 = 0.2;
+
+#[derive(Clone, Debug, Default)]
+pub struct DuelDrill {
+    /// By robot. One without just stands.
+    tactics: [Option<Tactics>; 2],
+    spot: Vec2<Field>,
+    seconds_since_played: f64,
+}
+
+/// Where the ball will come to rest.
+fn destination(episode: &mut Episode<'_>) -> Vec2<Field> {
+    let radius = episode.world().pitch().ball_radius;
+    Ball::rest_point(radius, episode.ball(), episode.ball_velocity())
+}
+
+/// The speed at which the learner runs into an opponent who is nearer to the ball. It foretells
+/// charging fouls, which are too rare to learn from.
+fn closing(episode: &mut Episode<'_>) -> f64 {
+    let [ours, theirs] = [0, OPPONENT].map(|robot| episode.robot(robot).torso().origin().xy());
+    let ball = episode.ball().xy();
+    let is_liable =
+        ours.distance(theirs) < CONTACT_DISTANCE && ours.distance(ball) > theirs.distance(ball);
+    let speed = episode.velocity().xy().dot((theirs - ours).with_length(1.0));
+    if is_liable { (speed - HARMLESS_SPEED).max(0.0) } else { 0.0 }
+}
+
+impl Drill for DuelDrill {
+    const MEASURES: &[&str] = &["ground", "fouls", "closing", "lean", "crouch"];
+    const SECONDS: f64 = 6.0;
+    const ROBOTS: usize = 2;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        let spot = Vec2::new(episode.random(-6.0..6.0), episode.random(-4.0..4.0));
+        let (is_blocking, distance) = (chance(episode, BLOCKING_SHARE), episode.random(1.5..3.5));
+        let theirs = match is_blocking {
+            true => episode.random(0.35..0.8),
+            false => distance + episode.random(-0.9..0.9),
+        };
+        // Each comes from its own goal's side, or from a flank.
+        let widest = if is_blocking { 0.4 } else { WIDEST_BEARING };
+        let bearings =
+            [PI + episode.random(-WIDEST_BEARING..WIDEST_BEARING), episode.random(-widest..widest)];
+        let poses = [(0, distance), (OPPONENT, theirs)].map(|(robot, distance)| {
+            (robot, Pose::facing(spot + Vec2::from_angle(bearings[robot]) * distance, spot))
+        });
+        if poses[0].1.position.distance(poses[1].1.position) < CONTACT_DISTANCE {
+            return self.begin(episode);
+        }
+        episode.lead_up(|arena, _| arena.reset_robots(&poses, spot));
+        place_or_roll_ball(episode, spot, 1.0);
+        let tactics = Tactics::default().with_parameters(episode.arena.tactics());
+        (self.tactics, self.spot) =
+            ([Some(tactics.clone()), (!is_blocking).then_some(tactics)], spot);
+    }
+
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        let (closing, crouch) = (closing(episode), crouch(episode));
+        episode.reward_rate("closing", closing);
+        episode.reward_rate("lean", 1.0 - episode.torso().uprightness());
+        episode.reward_rate("crouch", crouch);
+        episode.reward("fouls", f64::from(episode.has_charged()));
+
+        let gain = destination(episode) - self.spot;
+        let is_played = gain.length() > PLAYED_DISTANCE;
+        self.seconds_since_played =
+            if is_played { self.seconds_since_played + FRAME_SECONDS } else { 0.0 };
+        let is_last_frame = episode.seconds() + 2.0 * FRAME_SECONDS > Self::SECONDS;
+        if self.seconds_since_played > AFTERMATH_SECONDS || episode.has_charged() || is_last_frame {
+            episode.terminate();
+        }
+        // A fall ends it too.
+        if episode.is_terminated() {
+            episode.reward("ground", gain.x());
+        }
+        for (robot, tactics) in self.tactics.iter_mut().enumerate() {
+            let agent = episode.arena.agent_of(robot);
+            tactics.iter_mut().for_each(|tactics| tactics.think(&agent.world, &mut agent.skills));
+        }
+    }
+}
