@@ -199,9 +199,9 @@ impl<S: EpisodeSource> Env<S> {
         let is_retry_over = retry_end.is_some_and(|end| runner.state.frames >= end);
         self.step.terminated = runner.state.is_terminated;
         self.step.truncated = !self.step.terminated && (runner.is_out_of_time() || is_retry_over);
-        let has_fallen = self.collect_rewards();
+        let has_failed = self.collect_rewards() || self.state.runner.state.has_failed;
         let is_cut = std::mem::take(&mut self.state.runner.state.is_cut);
-        self.starts.note_frame(&self.state, has_fallen, &self.config.episodes);
+        self.starts.note_frame(&self.state, has_failed, &self.config.episodes);
         let is_pushed = self.push_at_random();
         self.step.is_cut |= (is_cut || is_pushed) && !self.step.ends_episode();
         Ok(())

@@ -58,6 +58,8 @@ pub struct EpisodeState {
     /// By learner: the reward terms since they were last cleared.
     pub rewards: Vec<Measures>,
     pub is_terminated: bool,
+    /// See [`Episode::fail`].
+    pub has_failed: bool,
     /// See [`Episode::cut_trajectory`].
     pub is_cut: bool,
 }
@@ -217,6 +219,11 @@ impl Episode<'_> {
     /// Ends the episode after this frame, and marks it terminal, so its value is not bootstrapped.
     pub fn terminate(&mut self) {
         self.state.is_terminated = true;
+    }
+
+    /// Ends the episode with a mistake that is rare and sudden, so that it is retried as a fall is.
+    pub(crate) fn fail(&mut self) {
+        (self.state.is_terminated, self.state.has_failed) = (true, true);
     }
 
     pub(crate) fn is_terminated(&self) -> bool {

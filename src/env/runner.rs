@@ -44,6 +44,7 @@ impl EpisodeRunner {
             truths: truths.map(TruthPair::at_rest).collect(),
             rewards: vec![Measures::default(); drill.spec().learners],
             is_terminated: false,
+            has_failed: false,
             is_cut: false,
         };
         let mut runner = Self { drill: drill.boxed(), state };
@@ -54,7 +55,7 @@ impl EpisodeRunner {
 
     /// Makes this the episode's first frame.
     pub fn restart_clock(&mut self) {
-        (self.state.frames, self.state.is_terminated) = (0, false);
+        (self.state.frames, self.state.is_terminated, self.state.has_failed) = (0, false, false);
         self.state.rewards.iter_mut().for_each(Measures::clear);
     }
 

@@ -41,7 +41,7 @@ pub struct EpisodeConfig {
     pub setup: Setup,
     /// The curriculum level, from 0 to 1.
     pub level: f64,
-    /// How often the second before a fall is played again.
+    /// How often the second before a fall, or another failure, is played again.
     pub retries: u32,
     /// The share of episodes on the twin that have the other rules, for their vision rate.
     pub mixed_vision: f64,
@@ -83,7 +83,7 @@ pub trait EpisodeSource {
     fn clear(&mut self) {}
 
     /// Is told of every frame.
-    fn note_frame(&mut self, _: &EnvState<Self::Arena>, _has_fallen: bool, _: &EpisodeConfig) {}
+    fn note_frame(&mut self, _: &EnvState<Self::Arena>, _has_failed: bool, _: &EpisodeConfig) {}
 }
 
 /// Episodes one after another, on the server that a command starts.
@@ -175,14 +175,14 @@ impl EpisodeSource for TwinStarts {
         *self = Self::default();
     }
 
-    /// Saves an episode's frames, to retry the last of them if it ends in a fall.
-    fn note_frame(&mut self, state: &EnvState, has_fallen: bool, config: &EpisodeConfig) {
+    /// Saves an episode's frames, to retry the last of them if it ends in a failure.
+    fn note_frame(&mut self, state: &EnvState, has_failed: bool, config: &EpisodeConfig) {
         let frames = state.runner.state.frames;
         self.frames += u32::from(state.retry_end.is_none());
         if config.retries == 0 || state.retry_end.is_some() {
             return;
         }
-        if has_fallen {
+        if has_failed {
             self.saves.truncate(self.saves.len().saturating_sub(HOPELESS_SAVES));
             self.saves.retain_mut(|save| is_playing(&mut save.arena, config));
             self.retries = if self.saves.is_empty() { 0 } else { config.retries };

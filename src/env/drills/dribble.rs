@@ -1,8 +1,9 @@
 //! Dribbling in a direction that changes at random.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
-use rabona_kinematics::Pose;
+use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::Pitch;
 
 use super::common::{
@@ -14,16 +15,19 @@ use crate::motion::DRIBBLE;
 use crate::skills::WALKING_PACE;
 
 /// The ball is under control within this distance of the torso, in metres.
-const KEPT: f64 = 0.6;
+const KEPT: f64 = 0.55;
 /// Once it has been within the first of these distances, it is lost beyond the second. That ends the episode.
 const REACHED: f64 = 0.4;
-const LOST: f64 = 1.05;
+const LOST: f64 = 0.97;
 /// `dash` needs the ball within this angle of the direction, as seen from the robot. In radians.
 const WIDEST_DASH: f64 = 1.0;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
 const LOOK_AHEAD: f64 = 4.0;
 /// The share of directions that come with a speed limit, as other robots impose one.
 const LIMITED_SHARE: f64 = 0.12;
+/// A flat-out episode goes straight for so many seconds, and then round a corner at its top speed.
+const FLAT_OUT_SECONDS: Range<f64> = 3.5..5.5;
+const CORNER: Range<f64> = 1.3..1.8;
 
 #[derive(Clone, Debug, Default)]
 pub struct DribbleDrill {
@@ -37,11 +41,12 @@ pub struct DribbleDrill {
 impl DribbleDrill {
     fn steer(&mut self, episode: &mut Episode<'_>) {
         let line = Pose { position: episode.ball().xy(), heading: self.direction };
-        let ahead = line.from_local(rabona_kinematics::Vec2::new(LOOK_AHEAD, 0.0));
+        let ahead = line.from_local(Vec2::new(LOOK_AHEAD, 0.0));
         if Pitch::LEAGUE.clamp(ahead, 0.0) != ahead {
             self.direction = (-line.position).angle();
-        } else if !self.is_flat_out && episode.seconds() >= self.next_turn_at {
+        } else if episode.seconds() >= self.next_turn_at {
             let angles = match episode.random(0.0..1.0) {
+                _ if std::mem::take(&mut self.is_flat_out) => CORNER,
                 ..0.35 => 0.0..0.9,
                 ..0.92 => 0.9..1.8,
                 _ => 1.8..PI,
@@ -109,10 +114,10 @@ impl Drill for DribbleDrill {
         self.has_reached_ball |= gap < REACHED;
         if self.has_reached_ball && gap > LOST {
             episode.reward("losses", 1.0);
-            episode.terminate();
+            episode.fail();
         }
-        if episode.seconds() == 0.0 {
-            self.is_flat_out = episode.draw_flat_out();
+        if episode.seconds() == 0.0 && episode.draw_flat_out() {
+            (self.is_flat_out, self.next_turn_at) = (true, episode.random(FLAT_OUT_SECONDS));
         }
         self.steer(episode);
         episode.skills().dribble(self.direction);

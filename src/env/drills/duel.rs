@@ -16,6 +16,9 @@ use crate::world::Ball;
 const OPPONENT: usize = 1;
 /// The share of episodes in which the opponent only stands in the way.
 const BLOCKING_SHARE: f64 = 0.15;
+/// The shares in which it is slow, and in which it dribbles, as other teams' players are and do.
+const SLOW_SHARE: f64 = 0.2;
+const DRIBBLING_SHARE: f64 = 0.15;
 /// In radians.
 const WIDEST_BEARING: f64 = 2.0;
 /// A ball that will rest this far from its first spot has been played, in metres.
@@ -30,6 +33,8 @@ const HARMLESS_SPEED: f64 = 0.2;
 pub struct DuelDrill {
     /// By robot. One without just stands.
     tactics: [Option<Tactics>; 2],
+    opponent_speed: Option<f64>,
+    is_opponent_dribbling: bool,
     spot: Vec2<Field>,
     seconds_since_played: f64,
 }
@@ -59,9 +64,12 @@ impl Drill for DuelDrill {
     fn begin(&mut self, episode: &mut Episode<'_>) {
         let spot = Vec2::new(episode.random(-6.0..6.0), episode.random(-4.0..4.0));
         let (is_blocking, distance) = (chance(episode, BLOCKING_SHARE), episode.random(1.5..3.5));
-        let theirs = match is_blocking {
-            true => episode.random(0.35..0.8),
-            false => distance + episode.random(-0.9..0.9),
+        self.opponent_speed = chance(episode, SLOW_SHARE).then(|| episode.random(0.2..0.8));
+        self.is_opponent_dribbling = !is_blocking && chance(episode, DRIBBLING_SHARE);
+        let theirs = match self.opponent_speed {
+            _ if is_blocking => episode.random(0.35..0.8),
+            Some(speed) => 0.3 + speed * distance * episode.random(0.1..0.6),
+            None => distance + episode.random(-0.9..0.9),
         };
         // Each comes from its own goal's side, or from a flank.
         let widest = if is_blocking { 0.4 } else { WIDEST_BEARING };
@@ -92,7 +100,9 @@ impl Drill for DuelDrill {
         self.seconds_since_played =
             if is_played { self.seconds_since_played + FRAME_SECONDS } else { 0.0 };
         let is_last_frame = episode.seconds() + 2.0 * FRAME_SECONDS > Self::SECONDS;
-        if self.seconds_since_played > AFTERMATH_SECONDS || episode.has_charged() || is_last_frame {
+        if episode.has_charged() {
+            episode.fail();
+        } else if self.seconds_since_played > AFTERMATH_SECONDS || is_last_frame {
             episode.terminate();
         }
         // A fall ends it too.
@@ -102,6 +112,11 @@ impl Drill for DuelDrill {
         for (robot, tactics) in self.tactics.iter_mut().enumerate() {
             let agent = episode.arena.agent_of(robot);
             tactics.iter_mut().for_each(|tactics| tactics.think(&agent.world, &mut agent.skills));
+        }
+        let opponent = &mut episode.arena.agent_of(OPPONENT).skills;
+        opponent.limit_speed(self.opponent_speed.unwrap_or(f64::INFINITY));
+        if self.is_opponent_dribbling {
+            opponent.dribble(0.0);
         }
     }
 }
