@@ -103,11 +103,15 @@ impl Route {
         }
         let range =
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
-        let widest = destination.margins(parameters).clearance;
+        let least = destination.margins(parameters).clearance;
         let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
         for_near_players(world, range, parameters, |_, place| {
+            let from_end = place.distance(self.way);
+            // A wide pass needs no braking, which pays where the ball is not contested.
+            let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
+            let widest = grown.min(parameters.clearance).max(least);
             // With more clearance than the end of the way has, we would never arrive.
-            obstacles.push((place, place.distance(self.way).clamp(LEAST_CLEARANCE, widest)));
+            obstacles.push((place, from_end.clamp(LEAST_CLEARANCE, widest)));
         });
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         for post in [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)) {
@@ -184,9 +188,7 @@ pub fn safe_pace(
     let to_ball = world.ball().position() - here;
     let has_right_of_way = |player: &Player, course: Vec2<Ground>| {
         destination == Destination::Ball
-            && to_ball.length()
-                < (player.position.distance(here + to_ball) - parameters.right_of_way_margin)
-                    .min(NEAR)
+            && to_ball.length() < player.position.distance(here + to_ball).min(NEAR)
             && course.dot(world.to_local(to_ball)) > to_ball.length() * TOWARDS_BALL.cos()
     };
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);

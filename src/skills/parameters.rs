@@ -19,7 +19,7 @@ tunable! {
         /// Highest pace on the way to a pose or the ball, and in a dribble
         route_pace = 4.5, 1.0..=4.5, "m/s";
         /// Share of the gait's measured braking that it plans with
-        braking_share = 0.85, 0.3..=2.0, "share";
+        braking_share = 1.0, 0.3..=2.0, "share";
         /// It plans to have stopped this far before the end of its way
         stopping_margin = 0.4, 0.0..=2.0, "m";
         /// A robot stops stepping below this speed
@@ -48,6 +48,8 @@ tunable! {
         clearance = 1.05, 0.4..=1.5, "m";
         /// The same on the way to the ball
         clearance_to_ball = 0.5, 0.4..=1.5, "m";
+        /// That grows by this for each metre that the other robot is beyond 1 m from the ball, up to `clearance`
+        clearance_growth = 0.3, 0.0..=1.0, "m/m";
         /// A robot brakes for another that is this near to its path
         braking_width = 0.6, 0.2..=1.2, "m";
         /// The same on the way to the ball
@@ -64,8 +66,6 @@ tunable! {
         touching_speed = 0.16, 0.05..=0.8, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
         following_share = 0.0, 0.0..=1.2, "share";
-        /// A robot does not brake for one that is this much farther from the ball
-        right_of_way_margin = 0.0, -0.2..=0.5, "m";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored

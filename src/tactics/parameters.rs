@@ -54,11 +54,11 @@ tunable! {
         /// A robot this near to the line of a dribble blocks it
         tackling_width = 0.45, 0.1..=1.0, "m";
         /// Cost of any dribble, for its risk of a fall
-        dribble_risk = 0.09, -0.1..=0.2, "goals";
+        dribble_risk = 0.05, -0.1..=0.2, "goals";
         /// Cost of each second of a dribble into shooting range
         dribble_cost = 0.06, 0.0..=0.2, "goals/s";
         /// Assumed speed of that dribble
-        dribble_speed = 1.5, 0.5..=3.0, "m/s";
+        dribble_speed = 2.0, 0.5..=3.0, "m/s";
         /// Shooting range, as a share of the longest kick
         shooting_range = 0.92, 0.3..=1.0, "share";
         /// Largest angle between a dribble and the way to their goal
@@ -94,7 +94,7 @@ tunable! {
     /// Who goes for the ball: the player with the shortest estimated time to play it.
     RaceParameters in "tactics.race" {
         /// Assumed speed of every team mate; one value for all, so that they agree on the winner
-        speed = 1.8, 0.5..=3.0, "m/s";
+        speed = 2.4, 0.5..=3.0, "m/s";
         /// Time added for a fallen robot, here and when kicks are evaluated
         get_up_seconds = 2.0, 0.0..=5.0, "s";
         /// Time added for turning towards the ball
@@ -102,7 +102,7 @@ tunable! {
         /// Time added for coming from the wrong side of the ball
         orbit_seconds = 0.35, 0.0..=1.5, "s/rad";
         /// Head start of the player who is already on the ball
-        hysteresis = 0.7, 0.1..=2.0, "s";
+        hysteresis = 0.45, 0.1..=2.0, "s";
     }
 }
 
