@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the locomotion, the approach and the kick of one robot type, starting from another type's.
+# Makes the learned skills of one robot type, starting from another type's.
 #
 #   training/recipe.sh 2 motions/type0 my-motions
 #
@@ -17,14 +17,17 @@ rabona=${RABONA:-rabona}
 stages=$out-stages
 mkdir -p "$out/type$type"
 
-# Each stage plays among the results so far. A skill's first stage starts from the other type's.
+# Each stage plays among the results so far. A skill's first stage starts from the other type's,
+# or from the result that the stage names.
 number=0
-while read -r skill updates task; do
+while read -r skill updates task base; do
+    [ -z "$skill" ] && continue
     number=$((number + 1))
     run=$stages/type$type-$number-$skill
     result=type$type/$skill.safetensors
     [ -e "$run/done" ] && continue
     from=$start/$skill.safetensors
+    [ -n "$base" ] && from=$out/type$type/$base.safetensors
     [ -e "$out/$result" ] && from=$out/$result
     motions=
     [ $number -gt 1 ] && motions=$out
@@ -40,4 +43,8 @@ approach 180 approach.toml
 kick 300 polish-kick.toml
 locomotion 450 locomotion.toml
 locomotion 300 polish-locomotion.toml
+dribble 700 dribble.toml
+dribble 400 polish-dribble.toml
+$([ "$type" = 0 ] && echo goalkeeping 600 goalkeeping.toml locomotion)
+$([ "$type" = 4 ] && echo duel 600 duel.toml approach)
 STAGES

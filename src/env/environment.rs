@@ -14,7 +14,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, MAX_ROBOTS, Stepwise};
-use super::measures::{FALLS, Measures};
+use super::measures::{FALLS, Measures, SELF_COLLISIONS};
 pub use super::starts::EpisodeConfig;
 use super::starts::{EnvState, EpisodeSource, TwinStarts};
 use super::torso_tracker::FRAME_SECONDS;
@@ -207,9 +207,10 @@ impl<S: EpisodeSource> Env<S> {
         Ok(())
     }
 
-    /// Turns the frame's reward terms into rewards. Says whether a learner has fallen.
+    /// Turns the frame's reward terms into rewards. Says whether a learner has fallen, or has
+    /// collided with itself: in a match the referee would freeze its limbs.
     fn collect_rewards(&mut self) -> bool {
-        let (share, mut has_fallen) = (1.0 / self.learners() as f64, false);
+        let (share, mut has_failed) = (1.0 / self.learners() as f64, false);
         let mut statistics = self.state.retry_end.is_none().then_some(&mut self.statistics);
         let learners = self.state.runner.state.rewards.iter_mut().zip(&mut self.step.transitions);
         for (terms, transition) in learners {
@@ -224,14 +225,14 @@ impl<S: EpisodeSource> Env<S> {
                 statistics.reward += share * reward;
                 statistics.terms.add_scaled(terms, share);
             }
-            has_fallen |= terms.get(FALLS).is_some_and(|falls| falls > 0.0);
+            has_failed |= [FALLS, SELF_COLLISIONS].iter().any(|name| terms.get(name) > Some(0.0));
             terms.clear();
         }
         if let Some(statistics) = statistics {
             statistics.seconds += FRAME_SECONDS;
             statistics.episodes += u64::from(self.step.ends_episode());
         }
-        has_fallen
+        has_failed
     }
 
     /// Says whether anybody was pushed.

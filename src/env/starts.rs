@@ -175,11 +175,12 @@ impl EpisodeSource for TwinStarts {
         *self = Self::default();
     }
 
-    /// Saves an episode's frames, to retry the last of them if it ends in a failure.
+    /// Saves an episode's frames, to retry those before a failure.
     fn note_frame(&mut self, state: &EnvState, has_failed: bool, config: &EpisodeConfig) {
         let frames = state.runner.state.frames;
         self.frames += u32::from(state.retry_end.is_none());
-        if config.retries == 0 || state.retry_end.is_some() {
+        // An episode may go on after a failure, and its first one is kept.
+        if config.retries == 0 || state.retry_end.is_some() || self.retries > 0 {
             return;
         }
         if has_failed {

@@ -27,6 +27,9 @@ const TOE_OUT: f64 = 0.1;
 /// the referee freezes them.
 const CROSSING: f64 = 0.17;
 const LEAST_ARM_SPREAD: f64 = 0.25;
+/// Poses are interpolated between so many heights of the foot, which saves solving the leg in every
+/// cycle. The error is below the 0.01° to which the server reports an angle.
+const TABLE_STEPS: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stepper {
@@ -71,17 +74,27 @@ impl Stepper {
     }
 
     fn pose(&self, robot_type: RobotType) -> Joints<f64> {
-        static STANDING: LazyLock<[Joints<f64>; 5]> =
-            LazyLock::new(|| RobotType::ALL.map(|each| standing_pose(each.model())));
-        let mut angles = STANDING[robot_type.index()];
-        place_foot(
-            robot_type.model(),
-            self.swinging,
-            LIFT * (PI * self.phase).sin().max(0.0),
-            &mut angles,
-        );
-        angles
+        static TABLES: LazyLock<[[Vec<Joints<f64>>; 2]; 5]> = LazyLock::new(|| {
+            RobotType::ALL.map(|each| BodySide::BOTH.map(|side| lifting_poses(each.model(), side)))
+        });
+        let position = (PI * self.phase).sin().max(0.0) * TABLE_STEPS as f64;
+        let index = (position as usize).min(TABLE_STEPS - 1);
+        let table = &TABLES[robot_type.index()][self.swinging as usize];
+        let (low, high, share) = (&table[index], &table[index + 1], position - index as f64);
+        Joints::from_fn(|joint| low[joint] + share * (high[joint] - low[joint]))
     }
+}
+
+/// The poses with one foot at evenly spaced heights, from the ground to [`LIFT`].
+fn lifting_poses(model: &Model, side: BodySide) -> Vec<Joints<f64>> {
+    let rises = (0..=TABLE_STEPS).map(|step| LIFT * step as f64 / TABLE_STEPS as f64);
+    rises.map(|rise| lifting_pose(model, side, rise)).collect()
+}
+
+fn lifting_pose(model: &Model, side: BodySide, rise: f64) -> Joints<f64> {
+    let mut angles = standing_pose(model);
+    place_foot(model, side, rise, &mut angles);
+    angles
 }
 
 /// Spreads the legs if the hips roll inwards by more than `limit` radians together. The soles keep their tilt.
@@ -110,4 +123,24 @@ fn place_foot(model: &Model, side: BodySide, rise: f64, angles: &mut Joints<f64>
     let rotation = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), side.sign() * TOE_OUT);
     model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), rotation)).apply(angles);
     angles[Joint::LeftToe.on(side)] = 0.1;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interpolated_pose_is_the_exact_one_to_a_hundredth_of_a_degree() {
+        for robot_type in RobotType::ALL {
+            for (step, side) in (0..=200).zip(BodySide::BOTH.into_iter().cycle()) {
+                let phase = f64::from(step) / 190.0;
+                let rise = LIFT * (PI * phase).sin().max(0.0);
+                let exact = lifting_pose(robot_type.model(), side, rise);
+                let pose = Stepper::new(side, phase).pose(robot_type);
+                for joint in Joint::ALL {
+                    assert!((pose[joint] - exact[joint]).abs() < 0.01_f64.to_radians());
+                }
+            }
+        }
+    }
 }

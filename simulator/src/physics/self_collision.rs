@@ -55,22 +55,33 @@ impl Multibody {
             }
             radii[index] = geom.bounding_radius as f32;
         }
+        let (all_centres, all_axes) = (load_rows(simd, &centres), load_rows(simd, &y_axes));
+        let all_radii = f32x16::load_array_ref(simd, &radii);
         let mut candidates = self.model.self_collision_partners;
         for (index, partners) in candidates.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
             let (mut squared_distance, mut cosine) =
                 (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
-            for (centres, y_axes) in centres.iter().zip(&y_axes) {
-                let offset = f32x16::load_array_ref(simd, centres) - centres[index];
+            for axis in 0..3 {
+                let offset = all_centres[axis] - centres[axis][index];
                 squared_distance = offset.mul_add(offset, squared_distance);
-                cosine = f32x16::load_array_ref(simd, y_axes).mul_add(y_axes[index], cosine);
+                cosine = all_axes[axis].mul_add(y_axes[axis][index], cosine);
             }
-            let radii = f32x16::load_array_ref(simd, &radii) + radii[index];
-            let is_near = squared_distance.simd_lt((radii - DEPTH) * (radii - DEPTH));
-            let is_skew = (cosine.mul_add(-cosine, 1.0) * radii * radii).simd_ge(DEPTH * DEPTH);
+            let reach = all_radii + radii[index];
+            let is_near = squared_distance.simd_lt((reach - DEPTH) * (reach - DEPTH));
+            let is_skew = (cosine.mul_add(-cosine, 1.0) * reach * reach).simd_ge(DEPTH * DEPTH);
             *partners &= (is_near & is_skew).to_bitmask() as u16;
         }
         candidates
     }
+}
+
+#[inline(always)]
+fn load_rows<S: Simd>(simd: S, [x, y, z]: &[[f32; MAX_GEOMS]; 3]) -> [f32x16<S>; 3] {
+    [
+        f32x16::load_array_ref(simd, x),
+        f32x16::load_array_ref(simd, y),
+        f32x16::load_array_ref(simd, z),
+    ]
 }
 
 #[cfg(test)]

@@ -43,6 +43,8 @@ pub fn crouch(episode: &mut Episode<'_>) -> f64 {
 pub struct SmoothedVelocity(Option<Vec2<Field>>);
 
 impl SmoothedVelocity {
+    pub const NEW: Self = Self(None);
+
     /// Takes in a frame, and returns the velocity in m/s.
     pub fn update(&mut self, episode: &Episode<'_>) -> Vec2<Field> {
         let now = episode.velocity().xy();

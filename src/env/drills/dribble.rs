@@ -19,12 +19,16 @@ const KEPT: f64 = 0.55;
 /// Once it has been within the first of these distances, it is lost beyond the second. That ends the episode.
 const REACHED: f64 = 0.4;
 const LOST: f64 = 0.97;
+/// A wider gap foretells a loss, which is too rare to learn from.
+const NEARLY_LOST: f64 = 0.72;
 /// `dash` needs the ball within this angle of the direction, as seen from the robot. In radians.
 const WIDEST_DASH: f64 = 1.0;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
 const LOOK_AHEAD: f64 = 4.0;
 /// The share of directions that come with a speed limit, as other robots impose one.
 const LIMITED_SHARE: f64 = 0.12;
+/// The share of directions that soon give way to another, as tactics change their mind near the ball.
+const BRIEF_SHARE: f64 = 0.25;
 /// A flat-out episode goes straight for so many seconds, and then round a corner at its top speed.
 const FLAT_OUT_SECONDS: Range<f64> = 3.5..5.5;
 const CORNER: Range<f64> = 1.3..1.8;
@@ -61,8 +65,13 @@ impl DribbleDrill {
         let limit = if is_limited { episode.random(0.3..2.2) } else { f64::INFINITY };
         episode.skills().limit_speed(limit);
         episode.cut_trajectory();
-        self.next_turn_at = episode.seconds() + episode.random(0.8..4.0);
+        self.next_turn_at = episode.seconds() + seconds_to_next_turn(episode);
     }
+}
+
+fn seconds_to_next_turn(episode: &mut Episode<'_>) -> f64 {
+    let seconds = if chance(episode, BRIEF_SHARE) { 0.2..0.8 } else { 0.8..4.0 };
+    episode.random(seconds)
 }
 
 impl Drill for DribbleDrill {
@@ -73,6 +82,7 @@ impl Drill for DribbleDrill {
         "speeding",
         "stray",
         "gap",
+        "near_loss",
         "approach",
         "losses",
         "tilt",
@@ -84,7 +94,7 @@ impl Drill for DribbleDrill {
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
         let line = Pose::new(-10.5, episode.random(-4.0..4.0), episode.random(-0.4..0.4));
-        (self.direction, self.next_turn_at) = (line.heading, episode.random(1.0..4.0));
+        (self.direction, self.next_turn_at) = (line.heading, seconds_to_next_turn(episode));
         let distances = if chance(episode, 0.5) { 0.35..1.0 } else { 1.0..4.5 };
         start_near(episode, line, distances);
         place_or_roll_ball(episode, line.position, 2.0);
@@ -107,7 +117,10 @@ impl Drill for DribbleDrill {
         episode.reward_rate("dash", if is_behind_ball { dash * nearness } else { 0.0 });
         episode.reward_rate("speeding", speeding(velocity.length(), pace));
         episode.reward_rate("stray", ball.y().abs());
-        episode.reward_rate("gap", (gap - KEPT).max(0.0));
+        // Before the ball is reached, these would make a fall cheaper than a slow approach.
+        let kept_gap = if self.has_reached_ball { gap } else { 0.0 };
+        episode.reward_rate("gap", (kept_gap - KEPT).max(0.0));
+        episode.reward_rate("near_loss", (kept_gap - NEARLY_LOST).max(0.0));
         episode.reward_rate("approach", approach);
         reward_posture(episode);
 

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use rabona_kinematics::frames::Ground;
+use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
@@ -65,10 +65,17 @@ pub struct LocomotionDrill {
     /// The probability that every order of an episode is a pose in any direction, and soon
     /// replaced, as happens to a player who avoids others.
     restless: f64,
+    /// The probability that the episode is a supporting player's instead: it keeps one pace, faces
+    /// one way, and is given a new place every second or two.
+    supporting: f64,
+    /// Whether the policy is the gait for all speeds.
+    is_for_all_speeds: bool,
     is_restless: bool,
+    /// A supporting player's pace in m/s.
+    supporting_pace: Option<f64>,
     /// Whether the episode is one sprint down the pitch. Few samples are at the top speed otherwise.
     is_flat_out: bool,
-    velocity: Option<SmoothedVelocity>,
+    velocity: SmoothedVelocity,
     next_order_at: f64,
     last_angles: Option<Joints<f64>>,
     walk_up: Option<WalkUp>,
@@ -83,30 +90,29 @@ impl LocomotionDrill {
         long_walks: 0.0,
         fallen: 0.3,
         restless: 0.35,
+        supporting: 0.0,
+        is_for_all_speeds: false,
         is_restless: false,
+        supporting_pace: None,
         is_flat_out: false,
-        velocity: None,
+        velocity: SmoothedVelocity::NEW,
         next_order_at: 0.0,
         last_angles: None,
         walk_up: None,
     };
     pub const SPRINT: Self =
         Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, restless: 0.0, ..Self::WALK };
-
-    /// For the gait for all speeds.
-    pub fn all_speeds() -> Self {
-        let velocity = Some(SmoothedVelocity::default());
-        Self {
-            limited: 0.35,
-            far: 0.35,
-            kicks: 0.25,
-            long_walks: 0.15,
-            fallen: 0.15,
-            restless: 0.2,
-            velocity,
-            ..Self::WALK
-        }
-    }
+    pub const ALL_SPEEDS: Self = Self {
+        is_for_all_speeds: true,
+        limited: 0.35,
+        far: 0.35,
+        kicks: 0.25,
+        long_walks: 0.15,
+        fallen: 0.15,
+        restless: 0.2,
+        supporting: 0.3,
+        ..Self::WALK
+    };
 
     /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
     fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
@@ -120,7 +126,10 @@ impl LocomotionDrill {
 
     /// Gives a random order, and returns the seconds until the next.
     fn give_order(&mut self, episode: &mut Episode<'_>) -> f64 {
-        if self.velocity.is_some() && episode.velocity().xy().length() > RUNNING_SPEED {
+        if let Some(pace) = self.supporting_pace.filter(|_| !self.is_flat_out) {
+            return support(episode, pace);
+        }
+        if self.is_for_all_speeds && episode.velocity().xy().length() > RUNNING_SPEED {
             self.walk_up = None;
             let draw = episode.random(0.0..1.0);
             if draw < SWERVING_SHARE {
@@ -238,13 +247,21 @@ fn swerve(episode: &mut Episode<'_>) -> f64 {
 /// Orders a pose in any direction, near or far. Returns for how many seconds.
 fn change_course(episode: &mut Episode<'_>) -> f64 {
     let distance = if chance(episode, 0.3) { episode.random(0.2..1.5) } else { 6.0 };
-    let here = episode.torso().on_ground();
-    let offset = Vec2::<Ground>::from_angle(episode.random(-PI..PI)) * distance;
-    let position = Pitch::LEAGUE.clamp(here.from_local(offset), 0.0);
+    let position = place_at(episode, distance, PI);
     let heading = episode.random(-PI..PI);
     episode.skills().limit_speed(f64::INFINITY);
     episode.skills().go_to(Pose { position, heading });
     episode.random(1.3..2.2)
+}
+
+/// Orders a place in any direction, at which to face about the same way. Returns for how many seconds.
+fn support(episode: &mut Episode<'_>, pace: f64) -> f64 {
+    let distance = episode.random(0.8..3.0).powi(2);
+    let position = place_at(episode, distance, PI);
+    let heading = episode.torso().heading() + episode.random(-1.0..1.0);
+    episode.skills().limit_speed(pace);
+    episode.skills().go_to(Pose { position, heading });
+    episode.random(0.5..2.5)
 }
 
 /// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
@@ -264,12 +281,16 @@ fn run(episode: &mut Episode<'_>) -> f64 {
 }
 
 fn go(episode: &mut Episode<'_>, distance: f64, widest_bearing: f64) {
-    let here = episode.torso().on_ground();
-    let offset =
-        Vec2::<Ground>::from_angle(episode.random(-widest_bearing..widest_bearing)) * distance;
-    let position = Pitch::LEAGUE.clamp(here.from_local(offset), 1.0);
-    let heading = here.heading + episode.random(-PI..PI) * episode.random(0.0..1.0);
+    let position = place_at(episode, distance, widest_bearing);
+    let heading = episode.torso().heading() + episode.random(-PI..PI) * episode.random(0.0..1.0);
     episode.skills().go_to(Pose { position, heading });
+}
+
+/// A random place on the pitch, at about this distance from the robot.
+fn place_at(episode: &mut Episode<'_>, distance: f64, widest_bearing: f64) -> Vec2<Field> {
+    let bearing = episode.random(-widest_bearing..widest_bearing);
+    let offset = Vec2::<Ground>::from_angle(bearing) * distance;
+    Pitch::LEAGUE.clamp(episode.torso().on_ground().from_local(offset), 1.0)
 }
 
 impl Drill for LocomotionDrill {
@@ -310,8 +331,8 @@ impl Drill for LocomotionDrill {
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        let smoothed = self.velocity.as_mut().map(|velocity| velocity.update(episode));
-        let velocity = smoothed.unwrap_or(episode.velocity().xy());
+        let smoothed = self.velocity.update(episode);
+        let velocity = if self.is_for_all_speeds { smoothed } else { episode.velocity().xy() };
         let (speed, velocity) = (velocity.length(), along_way(episode, velocity));
         let command = episode.skills().playing().map(|(_, command)| command).unwrap_or_default();
         episode.reward_rate("seconds_up", 1.0);
@@ -339,6 +360,8 @@ impl Drill for LocomotionDrill {
         // The clock is set back to zero when the policy first acts.
         if episode.seconds() == 0.0 {
             self.is_flat_out = episode.draw_flat_out();
+            let is_supporting = self.supporting > 0.0 && chance(episode, self.supporting);
+            self.supporting_pace = is_supporting.then(|| episode.random(1.1..3.0));
         }
         if episode.seconds() >= self.next_order_at || episode.seconds() == 0.0 {
             episode.cut_trajectory();

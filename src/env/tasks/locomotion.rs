@@ -41,7 +41,7 @@ pub fn task() -> Task {
     .concat();
     let defaults = include_str!("../../../training/locomotion.toml");
     Task::new(LOCOMOTION, &[SPRINT_MEASURES, walk::MEASURES].concat(), 40, episode)
-        .trained(Training::new(LocomotionDrill::all_speeds(), defaults, &objective))
+        .trained(Training::new(LocomotionDrill::ALL_SPEEDS, defaults, &objective))
         .yielding_name()
 }
 
