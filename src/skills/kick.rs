@@ -1,5 +1,6 @@
 //! Kicks, and the walk-up to one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
@@ -220,7 +221,11 @@ impl Kick {
 
     /// Whether the ball is usually too high for the goal after so many metres.
     pub fn is_high_at(self, distance: f64) -> bool {
-        (self.flight.high_from..self.flight.high_until).contains(&distance)
+        self.high_stretch().contains(&distance)
+    }
+
+    pub(crate) fn high_stretch(self) -> Range<f64> {
+        self.flight.high_from..self.flight.high_until
     }
 }
 

@@ -52,6 +52,8 @@ const PENALTY_VALUE: f64 = 10.0;
 const SAMPLE_ERROR: f64 = 1.3;
 const SAMPLE_LENGTH: f64 = 0.9;
 const SAMPLE_WEIGHT: f64 = 0.3;
+/// Where a kick rises above the crossbar and drops below it varies by this share of the distance.
+const HEIGHT_BLUR: f64 = 0.035;
 /// A robot farther along a kick has time to step into its way, by this much for each metre.
 const BLOCKING_GROWTH: f64 = 0.015;
 
@@ -74,6 +76,15 @@ impl Plan {
     fn is_high_at(&self, distance: f64) -> bool {
         self.kick.is_some_and(|kick| kick.is_high_at(distance))
     }
+}
+
+/// The probability that a kicked ball is below the crossbar after so many metres.
+fn chance_under_bar(kick: Kick, distance: f64) -> f64 {
+    let (high, blur) = (kick.high_stretch(), HEIGHT_BLUR * distance.max(1.0));
+    if high.is_empty() {
+        return 1.0;
+    }
+    1.0 - sigmoid((distance - high.start) / blur) * sigmoid((high.end - distance) / blur)
 }
 
 /// Pass mode keeps opponents off for a kick, and its scoring ban costs nothing far from the goal.
@@ -418,16 +429,13 @@ impl<'a> ActionEvaluator<'a> {
     /// For a ball that crosses a goal line after `distance`. The posts' edges are blurred, to
     /// smooth over the gaps between the samples.
     fn chance_of_goal(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
-        if plan.is_high_at(distance) {
-            return 0.0;
-        }
         let (crossing, blur) =
             ((self.ball + course * distance).y(), 0.3 * plan.spread() * distance);
         let [left, right] = [crossing, -crossing].map(|y| {
             let clearance = (self.pitch.goal_width / 2.0 - y) * course.x().abs() - POST_WIDTH;
             sigmoid(clearance / (blur + 0.01))
         });
-        left * right
+        left * right * plan.kick.map_or(1.0, |kick| chance_under_bar(kick, distance))
     }
 
     /// The distance along the course to the first robot in the way, if one is within `distance`.

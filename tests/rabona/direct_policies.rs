@@ -67,7 +67,7 @@ fn each_policy_of_the_first_version_plays_beside_them() {
             .write(&format!("own/{file}"), std::fs::read(format!("{VERSION_1}/{file}")).unwrap());
         let team = scratch.write("team.toml", "motions = 'own'");
         let eval =
-            |task| json(&format!("eval {task} --type 4 --episodes 10 --team-file"), &[&team]);
+            |task| json(&format!("eval {task} --type 4 --episodes 40 --team-file"), &[&team]);
         let (own, striker) = (eval(skill), eval("score"));
         assert!(
             figure(&own, name) >= least && figure(&striker, "goal_s") < 11.0,

@@ -61,6 +61,7 @@ fn a_game_depends_on_its_seed_alone_and_has_every_statistic() {
             "goals",
             "players",
             "top_speed_m_s",
+            "chase_m_s",
             "kicks_m",
             "falls",
             "falls_without_contact",

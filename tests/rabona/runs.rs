@@ -34,7 +34,8 @@ fn tuning_the_ik_walk_of_a_type_with_learned_skills_warns_first_and_is_judged_wo
     let (report, log) = outputs("tune walk --type 4 --generations 1 --json", &more);
     let warning = log.lines().next().unwrap();
     assert!(
-        warning.contains("displace") && warning.contains("approach, dribble, kick, locomotion"),
+        warning.contains("displace")
+            && warning.contains("approach, dribble, duel, kick, locomotion"),
         "{log}"
     );
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
@@ -98,7 +99,7 @@ fn files_that_displace_learned_skills_or_are_not_played_are_named_once() {
     scratch.write("m/wave.toml", wave);
     let (folder, archive) = (scratch.path("m"), scratch.path("team.tar.gz"));
     let warnings = [
-        "Type4/walk.toml displaces type 4's learned skills: approach, dribble, kick, locomotion",
+        "Type4/walk.toml displaces type 4's learned skills: approach, dribble, duel, kick, locomotion",
         "type1/kick.toml is for type 1, which nobody plays",
         "type_2 is not read",
         "did you mean to name it `get_up_back`?",
@@ -282,5 +283,7 @@ fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
     let report = json("tune team --situations kick_off --generations 1 --resume", &more);
     assert!(report["verdict"].is_string(), "{report}");
     assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
-    fails("tune team --situations kick_in --generations 2 --resume", &more, &["kick_off"]);
+    let (_, log) = outputs("tune team --situations kick_in --generations 1 --resume", &more);
+    assert!(log.contains("--situations is ignored"), "{log}");
+    assert!(!scratch.read("out/team.toml").contains("[set_plays.kick_in]"));
 }

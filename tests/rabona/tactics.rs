@@ -276,9 +276,13 @@ fn a_ball_that_still_rolls_is_shot_at_the_first_touch() {
 
 #[test]
 fn a_receiver_sets_off_for_an_announced_pass_before_it_is_kicked() {
-    let distance_to_go = |tactics: &str| {
+    // Both teams announce their kicks, as that also changes which kick is chosen.
+    let distance_to_go = |receiving_range: f64| {
         // With no opponent on the pitch, it would rather dribble.
-        let team = team_file(&format!("[tactics.attack]\ndribble_cost = 0.2\n{tactics}"));
+        let team = team_file(&format!(
+            "[tactics.attack]\ndribble_cost = 0.2\nannouncing_distance = 4\n\
+             [tactics.support]\nreceiving_range = {receiving_range}"
+        ));
         let mut scenario = Scenario::new(1);
         for (number, x, y) in [(9, -14.0, 3.0), (10, -12.0, -1.0), (11, 2.0, 0.0)] {
             scenario.add(&team, number, Pose::new(x, y, 0.0));
@@ -289,8 +293,7 @@ fn a_receiver_sets_off_for_an_announced_pass_before_it_is_kicked() {
         scenario.run(0.3);
         start.distance(scenario.world(0).ball().destination())
     };
-    let told = distance_to_go("announcing_distance = 4\n[tactics.support]\nreceiving_range = 12");
-    let untold = distance_to_go("");
+    let (told, untold) = (distance_to_go(12.0), distance_to_go(0.0));
     assert!(told < untold, "{told} m from the end of the pass, and else {untold}");
 }
 
