@@ -61,11 +61,11 @@ tunable! {
         /// Speed allowed for each metre of room to brake in
         speed_per_gap = 0.9, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
-        speed_per_gap_to_ball = 3.5, 0.5..=5.0, "1/s";
+        speed_per_gap_to_ball = 2.5, 0.5..=5.0, "1/s";
         /// Speed allowed with no room left
         touching_speed = 0.16, 0.05..=0.8, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
-        following_share = 0.0, 0.0..=1.2, "share";
+        following_share = 0.8, 0.0..=1.2, "share";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
@@ -87,7 +87,7 @@ tunable! {
         /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
         least_approach_pace = 0.0, 0.0..=1.0, "m/s";
         /// A learned duel plays in its place with an opponent this near to the ball
-        duel_distance = 1.5, 0.0..=2.5, "m";
+        duel_distance = 1.1, 0.0..=2.5, "m";
         /// A kick in stride starts if the ball is off by up to this, forwards or backwards
         stride_ahead = 0.055, 0.02..=0.12, "m";
         /// And by this to either side
@@ -117,7 +117,7 @@ tunable! {
         /// The learned dribble takes over within this distance of the ball
         entry_distance = 1.5, 0.6..=2.0, "m";
         /// And if the way to the ball is within this angle of both heading and direction
-        entry_angle = 1.4, 0.3..=2.0, "rad";
+        entry_angle = 1.1, 0.3..=2.0, "rad";
         /// The gait slows down to this pace for that
         entry_pace = 2.6, 1.0..=4.0, "m/s";
         /// It hands back if the way to the ball is farther off the direction than this

@@ -54,6 +54,8 @@ const SAMPLE_LENGTH: f64 = 0.9;
 const SAMPLE_WEIGHT: f64 = 0.3;
 /// Where a kick rises above the crossbar and drops below it varies by this share of the distance.
 const HEIGHT_BLUR: f64 = 0.035;
+/// The time constant with which a kicked ball nears the end of its way, so that a harder shot arrives sooner.
+const BALL_SLOWING_SECONDS: f64 = 1.3;
 /// A robot farther along a kick has time to step into its way, by this much for each metre.
 const BLOCKING_GROWTH: f64 = 0.015;
 
@@ -382,7 +384,11 @@ impl<'a> ActionEvaluator<'a> {
             let scores =
                 if in_play == to_end { self.chance_of_goal(plan, course, to_end) } else { 0.0 };
             let goal = match (course.x() > 0.0, self.may_score) {
-                (true, true) => self.shot_value(to_end, end),
+                (true, true) if scores > 0.0 => {
+                    let delay = -BALL_SLOWING_SECONDS * (1.0 - to_end / distance).ln();
+                    self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
+                }
+                (true, true) => 0.0,
                 (true, false) => -0.1,
                 (false, _) => -1.0,
             };

@@ -27,7 +27,7 @@ tunable! {
         hysteresis = 0.015, 0.0..=0.1, "goals";
         /// The same within 0.8 m of the ball
         hysteresis_at_ball = 0.05, 0.0..=0.2, "goals";
-        /// Cost of each second until the ball is played
+        /// Cost of each second until the ball is played, and until a shot arrives
         delay_cost = 0.015, 0.0..=0.06, "goals/s";
         /// Cost of putting the ball out of play
         out_of_play_cost = 0.08, 0.0..=0.4, "goals";
@@ -54,7 +54,7 @@ tunable! {
         /// A robot this near to the line of a dribble blocks it
         tackling_width = 0.45, 0.1..=1.0, "m";
         /// Cost of any dribble, for its risk of a fall
-        dribble_risk = 0.05, -0.1..=0.2, "goals";
+        dribble_risk = 0.06, -0.1..=0.2, "goals";
         /// Cost of each second of a dribble into shooting range
         dribble_cost = 0.06, 0.0..=0.2, "goals/s";
         /// Assumed speed of that dribble
@@ -100,7 +100,7 @@ tunable! {
         /// Time added for turning towards the ball
         turn_seconds = 0.25, 0.0..=1.0, "s/rad";
         /// Time added for coming from the wrong side of the ball
-        orbit_seconds = 0.35, 0.0..=1.5, "s/rad";
+        orbit_seconds = 0.2, 0.0..=1.5, "s/rad";
         /// Head start of the player who is already on the ball
         hysteresis = 0.45, 0.1..=2.0, "s";
     }
@@ -138,7 +138,7 @@ tunable! {
         /// A role leaves its place for an announced kick's target within this distance
         receiving_range = 4.0, 0.0..=12.0, "m";
         /// Highest speed on the way to a place
-        running_speed = 2.6, 1.0..=4.5, "m/s";
+        running_speed = 2.3, 1.0..=4.5, "m/s";
         /// A nearer place is walked to, not sprinted to
         sprint_distance = 6.0, 0.0..=15.0, "m";
         /// The speed of that walk
@@ -146,7 +146,7 @@ tunable! {
         /// A player keeps its place until the right one is this far off
         place_tolerance = 0.4, 0.1..=1.5, "m";
         /// Added to that for each metre between the place and the ball
-        place_tolerance_growth = 0.15, 0.0..=0.4, "m/m";
+        place_tolerance_growth = 0.28, 0.0..=0.4, "m/m";
         /// A player keeps its heading until the right one is this far off
         heading_tolerance = 1.0, 0.2..=2.0, "rad";
     }

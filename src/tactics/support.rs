@@ -91,10 +91,12 @@ impl Support {
         self.is_receiver = receiver.is_some_and(|(index, _)| index == self.place);
 
         let wanted = Pose::facing(places[self.place], world.ball().destination());
+        let role = self.place.checked_sub(self.set_play_places);
+        let marks = role.is_some_and(|role| playbook.formation.roles[role].marks);
         let may_keep =
             |goal: &Pose<Field>| match self.is_receiver || self.place < self.set_play_places {
                 true => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
-                false => is_good_enough(*goal, wanted, world, &playbook.parameters.support),
+                false => is_good_enough(*goal, wanted, marks, world, &playbook.parameters.support),
             };
         self.goal = self.goal.filter(may_keep).or(Some(wanted));
     }
@@ -150,6 +152,7 @@ fn can_look_away_from_ball(world: &World) -> bool {
 fn is_good_enough(
     goal: Pose<Field>,
     wanted: Pose<Field>,
+    marks: bool,
     world: &World,
     parameters: &SupportParameters,
 ) -> bool {
@@ -158,8 +161,14 @@ fn is_good_enough(
     let tolerance = parameters.place_tolerance
         + parameters.place_tolerance_growth * wanted.position.distance(ball);
     let shift = |place: Vec2<Field>| place.distance(goal.position);
+    // Farther off than this, a marker would no longer be between its opponent and our goal.
+    let reach = parameters.marking_distance;
+    let is_marker_off = marks
+        && change.position.length() > reach
+        && world.opponents_in(|it| it.distance(wanted.position) < 1.5 * reach).next().is_some();
     let lane = parameters.shooting_lane;
     change.position.length() < tolerance
+        && !is_marker_off
         && change.heading.abs() < parameters.heading_tolerance
         && shift(out_of_shooting_lane(world, goal.position, ball, lane)) < lane / 3.0
         && (is_there || shift(clear_of_opponents(world, goal.position, parameters)) < 0.3)

@@ -124,7 +124,7 @@ fn any_motion_is_evaluated_and_tuned_by_its_name() {
     scratch.write("m/my_rise.toml", include_str!("../../motions/type4/get_up_back.toml"));
     let folder = scratch.path("m");
     let eval = |task: &str, measure| {
-        figure(&json(&format!("eval {task} --type 4 --episodes 5 --motions"), &[&folder]), measure)
+        figure(&json(&format!("eval {task} --type 4 --episodes 15 --motions"), &[&folder]), measure)
     };
     assert!((9.0..14.0).contains(&eval("long-kick", "distance_m")));
     assert!(eval("dud", "distance_m") < 1.0);
@@ -280,10 +280,7 @@ fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
     let scratch = Scratch::new();
     let (task, out) = (scratch.write("task.toml", SMALL_TUNING), scratch.path("out"));
     let more = ["--task", &task, "--out", &out];
-    let report = json("tune team --situations kick_off --generations 1 --resume", &more);
+    let report = json("tune team --situations kick_off --generations 1", &more);
     assert!(report["verdict"].is_string(), "{report}");
     assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
-    let (_, log) = outputs("tune team --situations kick_in --generations 1 --resume", &more);
-    assert!(log.contains("--situations is ignored"), "{log}");
-    assert!(!scratch.read("out/team.toml").contains("[set_plays.kick_in]"));
 }

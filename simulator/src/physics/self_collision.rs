@@ -20,16 +20,34 @@ pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part
     pairs
 }
 
+/// How near a robot with these joint angles is to a self-collision foul: 0 while no parts overlap by
+/// 70 % of the foul's depth, and then up to 1 in four steps.
+pub fn self_collision_nearness(robot_type: RobotType, angles: &Joints<f64>) -> f64 {
+    const SHARES: [f64; 4] = [0.7, 0.8, 0.9, 1.0];
+    let robot = Multibody::robot(robot_type, &Isometry3::identity(), angles);
+    let overlaps = |share: &f64| {
+        let mut overlaps = false;
+        robot.overlaps(share * FOUL_DEPTH, |_| overlaps = true);
+        overlaps
+    };
+    SHARES.into_iter().take_while(overlaps).count() as f64 / SHARES.len() as f64
+}
+
 impl Multibody {
     /// Reports every pair of parts that is a self-collision foul.
-    pub fn self_collisions(&self, mut report: impl FnMut([Part; 2])) {
+    pub fn self_collisions(&self, report: impl FnMut([Part; 2])) {
+        self.overlaps(FOUL_DEPTH, report);
+    }
+
+    /// Reports every pair of parts that overlaps by `depth` metres, as the referee measures it.
+    fn overlaps(&self, depth: f64, mut report: impl FnMut([Part; 2])) {
         let geoms = &self.model.geoms;
-        let candidates = dispatch!(Level::new(), simd => self.self_collision_candidates(simd));
+        let candidates = dispatch!(Level::new(), simd => self.overlap_candidates(simd, depth));
         for (first, mut partners) in geoms.iter().zip(candidates) {
             while partners != 0 {
                 let second = &geoms[partners.trailing_zeros() as usize];
                 partners &= partners - 1;
-                if overlap_by([&self.collider(first), &self.collider(second)], FOUL_DEPTH) {
+                if overlap_by([&self.collider(first), &self.collider(second)], depth) {
                     report([first.part, second.part]);
                 }
             }
@@ -42,9 +60,9 @@ impl Multibody {
     /// the cross product of their y axes. The server does not normalise that axis, and it is short
     /// for most pairs.
     #[inline(always)]
-    fn self_collision_candidates<S: Simd>(&self, simd: S) -> [u16; MAX_GEOMS] {
+    fn overlap_candidates<S: Simd>(&self, simd: S, depth: f64) -> [u16; MAX_GEOMS] {
         // The margin covers the rounding of `f32`.
-        const DEPTH: f32 = 0.99 * FOUL_DEPTH as f32;
+        let depth = 0.99 * depth as f32;
         let mut centres = [[0.0; MAX_GEOMS]; 3];
         let (mut y_axes, mut radii) = (centres, [0.0; MAX_GEOMS]);
         for (index, geom) in (0..MAX_GEOMS).zip(&self.model.geoms) {
@@ -67,8 +85,8 @@ impl Multibody {
                 cosine = all_axes[axis].mul_add(y_axes[axis][index], cosine);
             }
             let reach = all_radii + radii[index];
-            let is_near = squared_distance.simd_lt((reach - DEPTH) * (reach - DEPTH));
-            let is_skew = (cosine.mul_add(-cosine, 1.0) * reach * reach).simd_ge(DEPTH * DEPTH);
+            let is_near = squared_distance.simd_lt((reach - depth) * (reach - depth));
+            let is_skew = (cosine.mul_add(-cosine, 1.0) * reach * reach).simd_ge(depth * depth);
             *partners &= (is_near & is_skew).to_bitmask() as u16;
         }
         candidates
@@ -112,6 +130,8 @@ mod tests {
                 }
             }
             assert_eq!(self_collisions(robot_type, &angles), expected);
+            let nearness = self_collision_nearness(robot_type, &angles);
+            assert_eq!(nearness == 1.0, !expected.is_empty());
             found += expected.len();
         }
         assert!(found > 20, "{found}");

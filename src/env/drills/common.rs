@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
+use rabona_simulator::self_collision_nearness;
 
 use crate::env::episode::Episode;
 
@@ -26,6 +27,13 @@ pub fn reward_posture(episode: &mut Episode<'_>) {
     episode.reward_rate("stumble", stumble(episode));
     episode.reward_rate("wobble", episode.spin().xy().length().powi(2));
     episode.reward_rate("crouch", crouch);
+}
+
+/// The term `near_collision`. It foretells self-collisions, which are too rare to learn from.
+pub fn reward_near_collision(episode: &mut Episode<'_>) {
+    let world = episode.world();
+    let nearness = self_collision_nearness(world.robot_type(), world.angles());
+    episode.reward_rate("near_collision", nearness.powi(2));
 }
 
 /// How far the torso tilts beyond any normal lean. It foretells falls, which are too rare to learn from.

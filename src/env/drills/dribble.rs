@@ -7,7 +7,8 @@ use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::Pitch;
 
 use super::common::{
-    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, speeding, start_near,
+    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_near_collision, reward_posture,
+    speeding, start_near,
 };
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
@@ -89,6 +90,7 @@ impl Drill for DribbleDrill {
         "stumble",
         "wobble",
         "crouch",
+        "near_collision",
     ];
     const SECONDS: f64 = 7.0;
 
@@ -123,6 +125,7 @@ impl Drill for DribbleDrill {
         episode.reward_rate("near_loss", (kept_gap - NEARLY_LOST).max(0.0));
         episode.reward_rate("approach", approach);
         reward_posture(episode);
+        reward_near_collision(episode);
 
         self.has_reached_ball |= gap < REACHED;
         if self.has_reached_ball && gap > LOST {

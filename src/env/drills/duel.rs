@@ -17,8 +17,10 @@ const OPPONENT: usize = 1;
 /// The share of episodes in which the opponent only stands in the way.
 const BLOCKING_SHARE: f64 = 0.15;
 /// The shares in which it is slow, and in which it dribbles, as other teams' players are and do.
-const SLOW_SHARE: f64 = 0.2;
+const SLOW_SHARE: f64 = 0.35;
 const DRIBBLING_SHARE: f64 = 0.15;
+/// The share in which the learner comes from far enough to arrive at a sprint.
+const SPRINT_SHARE: f64 = 0.3;
 /// In radians.
 const WIDEST_BEARING: f64 = 2.0;
 /// A ball that will rest this far from its first spot has been played, in metres.
@@ -63,7 +65,8 @@ impl Drill for DuelDrill {
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
         let spot = Vec2::new(episode.random(-6.0..6.0), episode.random(-4.0..4.0));
-        let (is_blocking, distance) = (chance(episode, BLOCKING_SHARE), episode.random(1.5..3.5));
+        let distances = if chance(episode, SPRINT_SHARE) { 4.5..6.5 } else { 1.5..3.5 };
+        let (is_blocking, distance) = (chance(episode, BLOCKING_SHARE), episode.random(distances));
         self.opponent_speed = chance(episode, SLOW_SHARE).then(|| episode.random(0.2..0.8));
         self.is_opponent_dribbling = !is_blocking && chance(episode, DRIBBLING_SHARE);
         let theirs = match self.opponent_speed {

@@ -8,7 +8,8 @@ use rabona_kinematics::{Joint, Joints, Pose, Vec2};
 use rabona_protocol::Pitch;
 
 use super::common::{
-    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_posture, speeding,
+    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_near_collision, reward_posture,
+    speeding,
 };
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
@@ -311,6 +312,7 @@ impl Drill for LocomotionDrill {
         "stumble",
         "wobble",
         "crouch",
+        "near_collision",
     ];
     const SECONDS: f64 = 8.0;
 
@@ -355,6 +357,9 @@ impl Drill for LocomotionDrill {
         let motion = self.joint_motion(episode);
         episode.reward_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
         reward_posture(episode);
+        if self.is_for_all_speeds {
+            reward_near_collision(episode);
+        }
         self.follow_walk_up(episode);
 
         // The clock is set back to zero when the policy first acts.

@@ -81,11 +81,16 @@ pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight
 /// A learned kick's flights for the requests that tactics choose among.
 pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
     let longest = KickRequest::longest(&setup.repertoire);
-    let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, longest].map(over);
+    let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, 17.5, longest].map(over);
     let low =
         setup.repertoire.direct_policy(KICK).map(|_| KickRequest { is_low: true, ..over(longest) });
     let requests = lofted.into_iter().chain(low);
-    requests.map(|request| measure_request(setup, request, episodes, seed)).collect()
+    let flights = requests.map(|request| measure_request(setup, request, episodes, seed));
+    let mut flights = flights.collect::<Result<Vec<_>>>()?;
+    // A request that the robot can hardly meet is its longest kick over again.
+    let reach = flights[lofted.len() - 1].distance - LEAST_FLIGHT_DIFFERENCE;
+    flights.retain(|flight| flight.request == longest || flight.request < reach);
+    Ok(flights)
 }
 
 const fn over(distance: f64) -> KickRequest {
@@ -121,6 +126,8 @@ fn measure_request(
 }
 
 pub const LONGEST: KickRequest = over(f64::INFINITY);
+/// In metres.
+const LEAST_FLIGHT_DIFFERENCE: f64 = 0.5;
 const WALK_UP_LIMIT: f64 = 10.0;
 /// A robot that is still up this long after its kick has kept its balance, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.8;
