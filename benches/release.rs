@@ -20,6 +20,9 @@ use serde_json::Value;
 const OURS: &str = env!("CARGO_BIN_EXE_rabona");
 const SETTINGS: &str = include_str!("../tests/fixtures/tasks-1/sprint.toml");
 const UPDATES: f64 = 30.0;
+/// Scaling is the median of many short rounds, as a shared machine's speed drifts within seconds.
+const SCALING_ROUNDS: usize = 15;
+const SCALING_UPDATES: f64 = 6.0;
 const SAMPLES_PER_UPDATE: f64 = 16384.0;
 const SPRINT_SPEED: f64 = 2.3;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -73,14 +76,14 @@ fn checkpoint(out: &Path) -> Option<Value> {
 
 /// A short training run with the first release's settings. The times are those of the updates
 /// alone, without the final evaluation.
-fn train(binary: &Path, jobs: u32) -> Usage {
+fn train(binary: &Path, updates: f64, jobs: u32) -> Usage {
     let (folder, settings) =
         (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
     // The release has only Adam, and no key for it.
     let optimiser = if binary == Path::new(OURS) { "optimiser = 'adam'\n" } else { "" };
     std::fs::write(&settings, format!("{optimiser}{SETTINGS}")).unwrap();
     let (out, settings) = (folder.path().display(), settings.path().display());
-    let line = format!("train sprint --type 4 --updates {UPDATES} --task {settings}");
+    let line = format!("train sprint --type 4 --updates {updates} --task {settings}");
     let usage = run(binary, &format!("{line} --jobs {jobs} --out {out}"));
     let state = checkpoint(folder.path()).unwrap();
     let [cpu_seconds, wall_seconds] =
@@ -135,11 +138,23 @@ fn our_step() -> f64 {
     1e6 * started.elapsed().as_secs_f64() / (REPLAYS * CYCLES) as f64
 }
 
-/// The median of several measurements, as a shared machine's speed drifts.
-fn median(mut measure: impl FnMut() -> f64) -> f64 {
-    let mut values = [(); 3].map(|()| measure());
-    values.sort_by(f64::total_cmp);
-    values[1]
+/// How much more work two cores do than one: with `--jobs 2`, and with two separate runs, which is
+/// the most that the machine allows.
+fn scaling(binary: &Path) -> [f64; 2] {
+    let seconds = |jobs| train(binary, SCALING_UPDATES, jobs).wall_seconds;
+    let rounds = [(); SCALING_ROUNDS].map(|()| {
+        let (alone, together) = (seconds(1), seconds(2));
+        let apart = std::thread::scope(|scope| {
+            let other = scope.spawn(|| seconds(1));
+            alone / seconds(1) + alone / other.join().unwrap()
+        });
+        [alone / together, apart]
+    });
+    [0, 1].map(|kind| {
+        let mut ratios = rounds.map(|round| round[kind]);
+        ratios.sort_by(f64::total_cmp);
+        ratios[SCALING_ROUNDS / 2]
+    })
 }
 
 fn row(what: &str, [ours, theirs]: [f64; 2]) {
@@ -160,16 +175,14 @@ fn main() {
     row("  its memory half way, MB", matches.each_ref().map(|usage| usage.halfway_memory));
     row("  its peak memory, MB", matches.each_ref().map(|usage| usage.peak_memory));
 
-    let runs = binaries.each_ref().map(|binary| train(binary, 1));
+    let runs = binaries.each_ref().map(|binary| train(binary, UPDATES, 1));
     let per_sample = |usage: &Usage| 1e6 * usage.cpu_seconds / UPDATES / SAMPLES_PER_UPDATE;
     row("a sample of `train sprint`, CPU us", runs.each_ref().map(per_sample));
     row("  its memory half way, MB", runs.each_ref().map(|usage| usage.halfway_memory));
     row("  its peak memory, MB", runs.each_ref().map(|usage| usage.peak_memory));
-    let speed_up = median(|| {
-        let [one, two] = [1, 2].map(|jobs| train(&binaries[0], jobs).wall_seconds);
-        one / two
-    });
-    println!("{:<52}{speed_up:>10.2}", "  its speed with --jobs 2, over --jobs 1");
+    let [together, apart] = scaling(&binaries[0]);
+    println!("{:<52}{together:>10.2}", "  its speed with --jobs 2, over --jobs 1");
+    println!("{:<52}{apart:>10.2}", "  the same for two separate runs");
 
     if std::env::args().any(|argument| argument == "sprint") {
         compare_learning(&binaries);

@@ -138,7 +138,7 @@ tunable! {
         /// A role leaves its place for an announced kick's target within this distance
         receiving_range = 4.0, 0.0..=12.0, "m";
         /// Highest speed on the way to a place
-        running_speed = 2.3, 1.0..=4.5, "m/s";
+        running_speed = 2.6, 1.0..=4.5, "m/s";
         /// A nearer place is walked to, not sprinted to
         sprint_distance = 6.0, 0.0..=15.0, "m";
         /// The speed of that walk
@@ -146,7 +146,7 @@ tunable! {
         /// A player keeps its place until the right one is this far off
         place_tolerance = 0.4, 0.1..=1.5, "m";
         /// Added to that for each metre between the place and the ball
-        place_tolerance_growth = 0.28, 0.0..=0.4, "m/m";
+        place_tolerance_growth = 0.15, 0.0..=0.4, "m/m";
         /// A player keeps its heading until the right one is this far off
         heading_tolerance = 1.0, 0.2..=2.0, "rad";
     }

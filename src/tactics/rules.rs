@@ -18,6 +18,10 @@ const DOUBLE_TOUCH_TIMEOUT: f64 = 15.0;
 const TOUCHING_DISTANCE: f64 = 0.25;
 /// Points at which a straight path is tested against our box.
 const PATH_SAMPLES: u32 = 24;
+/// The referee judges a robot's limbs too, which reach farther in a run. So a long way passes the
+/// forbidden circle more widely: by this for each metre of it, and at most by so many metres.
+const RUNNING_MARGIN_GROWTH: f64 = 0.1;
+const RUNNING_MARGIN: f64 = 0.3;
 
 /// The restrictions on this player that follow from our last set play.
 #[derive(Clone, Debug, Default)]
@@ -122,10 +126,14 @@ pub fn round_forbidden_circle(world: &World, place: Vec2<Field>, margin: f64) ->
         (forbidden_radius(world), world.ball().position(), world.pose().position);
     let (way, to_ball) = (place - here, ball - here);
     let along = to_ball.dot(way) / way.dot(way);
-    if radius == 0.0 || !(0.0..1.0).contains(&along) || to_ball.distance(way * along) > radius {
+    let passing = radius + margin + (RUNNING_MARGIN_GROWTH * way.length()).min(RUNNING_MARGIN);
+    let is_clear = to_ball.distance(way * along) > passing - margin / 4.0;
+    if radius == 0.0 || !(0.0..1.0).contains(&along) || is_clear {
         return place;
     }
-    let tangent = ((radius + margin) / to_ball.length()).min(1.0).asin();
+    // From inside that radius, it also heads outwards.
+    let inside = (passing - to_ball.length()).max(0.0);
+    let tangent = (passing / to_ball.length()).min(1.0).asin() + inside.atan();
     let side = to_ball.perpendicular().dot(way);
     here + to_ball.rotated(tangent.copysign(side)).with_length(way.length())
 }
