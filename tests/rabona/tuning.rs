@@ -48,9 +48,9 @@ fn the_strikers_kick_is_long_and_true_on_the_twin_and_over_tcp() {
 fn a_goal_on_a_server_does_not_spoil_the_trials_after_it() {
     let dive = json("eval dive --trials 20", &["--server", &serve_command()]);
     assert!(figure(&dive, "success_rate") >= 0.7, "{dive}");
-    // Here every trial ends in a goal.
-    let score = json("eval score --type 4 --trials 7", &["--server", &serve_command()]);
-    assert!(figure(&score, "success_rate") == 1.0 && figure(&score, "goal_s") < 12.0, "{score}");
+    // Nine trials in ten end in a goal, as they do without a server. A spoilt one cannot.
+    let score = json("eval score --type 4 --trials 30", &["--server", &serve_command()]);
+    assert!(figure(&score, "success_rate") >= 0.8 && figure(&score, "goal_s") < 12.0, "{score}");
 }
 
 #[test]
