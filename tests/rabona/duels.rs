@@ -16,7 +16,9 @@ fn a_player_blocks_an_opponent_who_is_at_the_ball_until_its_patience_ends() {
     scenario.run(3.8);
     assert!(scenario.position(player).distance(Vec2::new(-0.8, 0.0)) < 0.2);
     // Its kick may rebound from the opponent's feet, which are 0.2 m behind the ball.
-    assert!(scenario.run_until(6.0, |scenario| scenario.ball().length() > 0.1));
+    assert!(scenario.run_until(6.0, |scenario| {
+        scenario.skills(player).is_kicking() && scenario.ball().length() > 0.1
+    }));
     assert_eq!(scenario.fouls(), []);
 }
 

@@ -280,7 +280,10 @@ fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
     let scratch = Scratch::new();
     let (task, out) = (scratch.write("task.toml", SMALL_TUNING), scratch.path("out"));
     let more = ["--task", &task, "--out", &out];
-    let report = json("tune team --situations kick_off --generations 1", &more);
+    let report = json("tune team --situations kick_off --generations 1 --resume", &more);
     assert!(report["verdict"].is_string(), "{report}");
     assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
+    let (_, log) = outputs("tune team --situations kick_in --generations 1 --resume", &more);
+    assert!(log.contains("--situations is ignored"), "{log}");
+    assert!(!scratch.read("out/team.toml").contains("[set_plays.kick_in]"));
 }
