@@ -364,6 +364,18 @@ impl<'a> ActionEvaluator<'a> {
         in_time * shot + (1.0 - in_time) * self.resting_value(ball, 0.3) - dribble_cost * seconds
     }
 
+    /// The value of a ball that enters a goal at `end`, after `to_end` of the `distance` that it would roll.
+    fn value_in_goal(&self, end: Vec2<Field>, to_end: f64, distance: f64) -> f64 {
+        match (end.x() > 0.0, self.may_score) {
+            (true, true) => {
+                let delay = -BALL_SLOWING_SECONDS * (1.0 - to_end / distance).ln();
+                self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
+            }
+            (true, false) => -0.1,
+            (false, _) => -1.0,
+        }
+    }
+
     /// The value of a ball that goes exactly this far along the unit vector `course`.
     fn outcome(
         &self,
@@ -383,15 +395,7 @@ impl<'a> ActionEvaluator<'a> {
         let unblocked = if in_play < distance {
             let scores =
                 if in_play == to_end { self.chance_of_goal(plan, course, to_end) } else { 0.0 };
-            let goal = match (course.x() > 0.0, self.may_score) {
-                (true, true) if scores > 0.0 => {
-                    let delay = -BALL_SLOWING_SECONDS * (1.0 - to_end / distance).ln();
-                    self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
-                }
-                (true, true) => 0.0,
-                (true, false) => -0.1,
-                (false, _) => -1.0,
-            };
+            let goal = if scores > 0.0 { self.value_in_goal(end, to_end, distance) } else { 0.0 };
             let out = self.resting_value(end, 0.0) - self.tactics.attack.out_of_play_cost;
             scores * goal + (1.0 - scores) * out
         } else {

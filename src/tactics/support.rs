@@ -6,7 +6,7 @@ use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::Unum;
 
 use super::assignment::{MAX_PLAYERS, assign};
-use super::formation::ROLES;
+use super::formation::{ROLES, Role};
 use super::parameters::{SupportParameters, TacticsParameters};
 use super::playbook::Playbook;
 use super::rules::{
@@ -69,8 +69,12 @@ impl Support {
         if self.is_receiver {
             return "receiver";
         }
-        let role = self.place.checked_sub(self.set_play_places);
-        role.map_or("set play", |role| &playbook.formation.roles[role].name)
+        self.role(playbook).map_or("set play", |role| &role.name)
+    }
+
+    /// Its role in the formation, unless its place is a set play's.
+    fn role<'a>(&self, playbook: &'a Playbook) -> Option<&'a Role> {
+        playbook.formation.roles.get(self.place.checked_sub(self.set_play_places)?)
     }
 
     fn reassign(&mut self, world: &World, playbook: &Playbook) {
@@ -91,13 +95,12 @@ impl Support {
         self.is_receiver = receiver.is_some_and(|(index, _)| index == self.place);
 
         let wanted = Pose::facing(places[self.place], world.ball().destination());
-        let role = self.place.checked_sub(self.set_play_places);
-        let marks = role.is_some_and(|role| playbook.formation.roles[role].marks);
-        let may_keep =
-            |goal: &Pose<Field>| match self.is_receiver || self.place < self.set_play_places {
-                true => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
-                false => is_good_enough(*goal, wanted, marks, world, &playbook.parameters.support),
-            };
+        let may_keep = |goal: &Pose<Field>| match self.role(playbook) {
+            Some(role) if !self.is_receiver => {
+                is_good_enough(*goal, wanted, role, world, &playbook.parameters)
+            }
+            _ => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
+        };
         self.goal = self.goal.filter(may_keep).or(Some(wanted));
     }
 }
@@ -152,9 +155,9 @@ fn can_look_away_from_ball(world: &World) -> bool {
 fn is_good_enough(
     goal: Pose<Field>,
     wanted: Pose<Field>,
-    marks: bool,
+    role: &Role,
     world: &World,
-    parameters: &SupportParameters,
+    TacticsParameters { style, support: parameters, .. }: &TacticsParameters,
 ) -> bool {
     let (change, ball) = (goal.relative(wanted), world.ball().destination());
     let is_there = goal.position.distance(world.pose().position) < parameters.place_tolerance;
@@ -162,8 +165,8 @@ fn is_good_enough(
         + parameters.place_tolerance_growth * wanted.position.distance(ball);
     let shift = |place: Vec2<Field>| place.distance(goal.position);
     // Farther off than this, a marker would no longer be between its opponent and our goal.
-    let reach = parameters.marking_distance;
-    let is_marker_off = marks
+    let reach = parameters.marking_distance / style.pressing;
+    let is_marker_off = role.marks
         && change.position.length() > reach
         && world.opponents_in(|it| it.distance(wanted.position) < 1.5 * reach).next().is_some();
     let lane = parameters.shooting_lane;
