@@ -8,6 +8,8 @@ mod geometry;
 mod inverse;
 mod joint;
 mod model;
+#[doc(hidden)]
+pub mod self_collision;
 mod skeleton;
 pub mod trig;
 

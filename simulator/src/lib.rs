@@ -35,7 +35,7 @@ mod state;
 mod twin;
 
 pub use line_up::Refusal;
-pub use physics::{self_collision_nearness, self_collisions};
+pub use physics::self_collisions;
 pub use rules::{Rules, UnknownRules};
 pub use server::{Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds};

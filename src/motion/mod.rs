@@ -14,6 +14,7 @@ mod playback;
 mod policy;
 mod repertoire;
 mod residual;
+mod self_collision;
 mod stepper;
 mod swing;
 mod warning;
@@ -34,6 +35,7 @@ pub(crate) use repertoire::{
     KICK, LOCOMOTION, SPRINT, STANCE_WALK, WALK,
 };
 pub(crate) use residual::Action;
+pub(crate) use self_collision::avoid_self_collision;
 pub(crate) use stepper::Stepper;
 pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]

@@ -20,8 +20,6 @@ const SLOWEST_RUNNER: f64 = 0.5;
 const POST_CLEARANCE: f64 = 0.3;
 /// The referee excuses a robot that heads for the ball within this angle, and is the nearer to it.
 const TOWARDS_BALL: f64 = 0.45;
-/// A robot that was seen longer ago will have moved.
-const MEMORY_SECONDS: f64 = 3.0;
 /// Within this distance a robot to the side may step into our way, in metres.
 const NEAR: f64 = 1.0;
 const LEAST_CLEARANCE: f64 = 0.4;
@@ -163,7 +161,7 @@ fn for_near_players(
     };
     world.team_mates().chain(world.opponents()).for_each(|player| {
         let offset = player.position - here.position;
-        if offset.dot(offset) >= farthest * farthest || player.age >= MEMORY_SECONDS {
+        if offset.dot(offset) >= farthest * farthest || player.age >= parameters.memory_seconds {
             return;
         }
         let distance = offset.length();
@@ -196,13 +194,16 @@ pub fn safe_pace(
     let courses = [moving, Some(ahead)].map(|course| course.map(|it| it.with_length(1.0)));
     let no_gap = TOUCHING_DISTANCE + REACTION_DISTANCE;
     // A robot that is farther away allows more than the limit, even straight ahead.
-    let range = no_gap + (limit - parameters.touching_speed).max(0.0) / margins.speed_per_gap;
+    let per_gap_at_ball = margins.speed_per_gap.min(parameters.speed_per_gap_at_ball);
+    let range = no_gap + (limit - parameters.touching_speed).max(0.0) / per_gap_at_ball;
     let mut pace = limit;
     for_near_players(world, range, parameters, |player, place| {
         let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
         let receding = world.to_local(player.velocity).dot(place.with_length(1.0));
+        let is_at_ball = player.position.distance(here + to_ball) < NEAR;
+        let per_gap = if is_at_ball { per_gap_at_ball } else { margins.speed_per_gap };
         let head_on = parameters.touching_speed
-            + margins.speed_per_gap * (distance - no_gap).max(0.0)
+            + per_gap * (distance - no_gap).max(0.0)
             + parameters.following_share * (receding - SLOWEST_RUNNER).max(0.0);
         for &course in courses.iter().flatten().filter(|it| !has_right_of_way(player, **it)) {
             let offset = Vec2::new(place.dot(course), place.dot(course.perpendicular()).abs());

@@ -28,6 +28,9 @@ impl Skills {
             return self.has_learned(DRIBBLE)
                 && adapter.dribble.suits_dribble(direction, is_dribbling, target, world);
         }
+        if target.is_some_and(|target| !target.allows(it.least_pace)) {
+            return false;
+        }
         let to_ball = world.ball().position() - world.pose().position;
         let off = |angle: f64| wrap_angle(to_ball.angle() - angle).abs();
         match is_dribbling {

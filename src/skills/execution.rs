@@ -8,11 +8,14 @@ use rabona_protocol::Command;
 
 use super::avoidance::{Destination, safe_pace};
 use super::go_to::Route;
+use super::goal_net::pace_near_goal;
 use super::locomotion::LocomotionTarget;
 use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
 use super::{Activity, Order, Skills, dribble};
-use crate::motion::{Action, DRIBBLE, GOALKEEPING, Gait, Limbs, Motion, Observation, Playback};
+use crate::motion::{
+    Action, DRIBBLE, GOALKEEPING, Gait, Limbs, Motion, Observation, Playback, avoid_self_collision,
+};
 use crate::world::{Posture, World};
 
 /// A beam is repeated for this long, while the joints move to the standing pose.
@@ -96,7 +99,14 @@ impl Skills {
                     locomotion.map(|target| target.twist(&self.repertoire.gait, gait.twist()));
                 gait.advance(&self.repertoire.gait, twist, world, &mut targets)
             }
-            Activity::Learned(runner) => runner.apply(action, world.robot_type(), &mut targets),
+            Activity::Learned(runner) => {
+                runner.apply(action, world.robot_type(), &mut targets);
+                let is_residual = !matches!(runner.base, Base::Joints);
+                if is_residual && self.repertoire.direct_policy(runner.name).is_some() {
+                    let limit = self.repertoire.parameters.gait.overlap_limit;
+                    avoid_self_collision(world.robot_type(), &angles, &mut targets, limit);
+                }
+            }
             Activity::Kicking(playback) | Activity::Playing(playback) => {
                 playback.advance(&mut targets)
             }
@@ -280,7 +290,8 @@ impl Skills {
         let limit = self
             .pace_within(room, route.turn, is_adapted)
             .min(self.speed_limit)
-            .min(parameters.gait.route_pace);
+            .min(parameters.gait.route_pace)
+            .min(pace_near_goal(world.pitch(), here.position, &parameters.avoidance));
         let destination = if has_end { Destination::Place } else { Destination::Ball };
         let pace = safe_pace(&route, limit, world, destination, &parameters.avoidance);
         Some(LocomotionTarget::Along { route, pace })

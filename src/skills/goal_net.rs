@@ -1,10 +1,11 @@
-//! Back onto the pitch from behind a goal line, where the net may be in the way.
+//! Near a goal, whose posts and net fell a robot that runs into them.
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::Pitch;
 
 use super::go_to::Route;
+use super::parameters::AvoidanceParameters;
 use crate::world::World;
 
 /// The distance at which the net's corners are passed, in metres. A straight way needs half of it.
@@ -20,6 +21,22 @@ impl Route {
             Self { way: way.with_length(way.length() + corner.distance(end)), ..self }
         })
     }
+}
+
+/// The highest pace at a point, in m/s.
+pub fn pace_near_goal(pitch: &Pitch, point: Vec2<Field>, parameters: &AvoidanceParameters) -> f64 {
+    let gap = (distance_from_net(pitch, point) - CLEARANCE).max(0.0);
+    parameters.net_speed + parameters.speed_per_gap_to_ball * gap
+}
+
+/// From the nearest post, or side or back of a net.
+fn distance_from_net(pitch: &Pitch, point: Vec2<Field>) -> f64 {
+    let (line, post) = (pitch.length / 2.0, pitch.goal_width / 2.0);
+    let (back, point) =
+        (line + pitch.goal_depth, Vec2::<Field>::new(point.x().abs(), point.y().abs()));
+    let on_side = Vec2::new(point.x().clamp(line, back), post);
+    let on_back = Vec2::new(back, point.y().min(post));
+    point.distance(on_side).min(point.distance(on_back))
 }
 
 /// The first waypoint, if the straight way to `end` is blocked.
@@ -45,4 +62,19 @@ fn corner(pitch: &Pitch, here: Vec2<Field>, end: Vec2<Field>) -> Option<Vec2<Fie
             .then(|| Vec2::new(line - CLEARANCE / 2.0, post + CLEARANCE))
     };
     corner.map(mirror)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_robot_slows_down_beside_posts_and_nets_and_not_before_the_goal() {
+        let parameters = AvoidanceParameters::default();
+        let pace = |x, y| pace_near_goal(&Pitch::LEAGUE, Vec2::new(x, y), &parameters);
+        for (x, y) in [(14.7, 1.0), (-15.3, -1.4), (15.3, 0.0), (-15.9, 0.5)] {
+            assert_eq!(pace(x, y), parameters.net_speed, "{x}, {y}");
+        }
+        assert!(pace(13.5, 0.0) > 4.0 && pace(15.0, 3.0) > 4.0);
+    }
 }

@@ -240,7 +240,9 @@ impl Skills {
             }
             (_, LOCOMOTION, _) if is_direct => match target {
                 _ if is_stopping() => stop(steering.walk_pace),
-                Some(LocomotionTarget::Along { .. }) => direct(steering.sprint_pace),
+                Some(LocomotionTarget::Along { .. }) => {
+                    steering.with_way_in_view(direct(steering.sprint_pace))
+                }
                 _ => direct(steering.walk_pace),
             },
             (_, WALK | SPRINT | STANCE_WALK, order) => {

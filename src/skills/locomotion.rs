@@ -1,7 +1,7 @@
 //! Where an order wants the legs to take the robot, as a command for either kind of gait.
 
-use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{Vec2, wrap_angle};
 use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
@@ -10,6 +10,8 @@ use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, Mobility, PolicyComman
 
 /// A slower velocity is an order to step on the spot, in m/s.
 const LEAST_PACE: f64 = 0.02;
+/// A few steps back are made without a look, in metres.
+const LONGEST_BLIND_WAY: f64 = 1.0;
 /// Anti-windup limits of the integrator, in radians and in m/s.
 const MAX_TURN_ERROR: f64 = 1.5;
 const MAX_VELOCITY_CORRECTION: f64 = 0.5;
@@ -88,6 +90,15 @@ impl GaitSteering {
     /// The highest pace from which a gait slows down to `final_pace` within `room` metres.
     pub fn braking_pace(&self, mobility: Mobility, room: f64, final_pace: f64) -> f64 {
         (final_pace.powi(2) + 2.0 * self.braking_share * mobility.braking * room.max(0.0)).sqrt()
+    }
+
+    /// The head cannot look straight back, so a robot backs off at an angle.
+    pub fn with_way_in_view(&self, command: PolicyCommand) -> PolicyCommand {
+        let bearing = command.way.angle();
+        let is_blind = command.way.length() > LONGEST_BLIND_WAY
+            && wrap_angle(bearing - command.turn).abs() > self.widest_bearing;
+        let turn = bearing - self.widest_bearing.copysign(bearing);
+        if is_blind { PolicyCommand { turn, ..command } } else { command }
     }
 
     fn planner_limits(&self, turn: f64) -> Limits {

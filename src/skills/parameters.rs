@@ -26,6 +26,8 @@ tunable! {
         rest_speed = 0.25, 0.1..=0.5, "m/s";
         /// It must also tilt by less than this
         rest_tilt = 0.15, 0.08..=0.3, "rad";
+        /// A direct policy's limbs are kept from overlapping by more than this; 0.04 is a foul
+        overlap_limit = 0.035, 0.025..=0.1, "m";
         /// The planner that chooses the heading to travel in assumes this speed forwards
         planner_forward = 2.0, 0.5..=3.5, "m/s";
         /// And this speed backwards
@@ -34,6 +36,8 @@ tunable! {
         planner_sideways = 0.75, 0.2..=1.5, "m/s";
         /// On a shorter way, a robot turns to its final heading at once
         planner_distance = 0.6, 0.1..=2.0, "m";
+        /// A direct gait keeps a way of over 1 m within this angle of its heading, to see who stands there
+        widest_bearing = 2.45, 1.0..=3.2, "rad";
         /// A robot has arrived within this distance, with the IK gait too
         position_tolerance = 0.04, 0.02..=0.1, "m";
         /// And within this angle
@@ -61,15 +65,21 @@ tunable! {
         /// Speed allowed for each metre of room to brake in
         speed_per_gap = 0.9, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
-        speed_per_gap_to_ball = 2.5, 0.5..=5.0, "1/s";
+        speed_per_gap_to_ball = 3.2, 0.5..=5.0, "1/s";
+        /// At most this towards a robot within 1 m of the ball, as most charging fouls are on such a one
+        speed_per_gap_at_ball = 2.3, 0.5..=5.0, "1/s";
         /// Speed allowed with no room left
         touching_speed = 0.16, 0.05..=0.8, "m/s";
+        /// Speed allowed beside a post or a net; it grows as on the way to the ball
+        net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
         following_share = 0.8, 0.0..=1.2, "share";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
         range = 2.2, 1.0..=4.0, "m";
+        /// So are those that were last seen longer ago than this
+        memory_seconds = 6.0, 1.0..=20.0, "s";
         /// A fast robot looks this far ahead in time, if that is farther
         look_ahead = 1.4, 0.5..=3.0, "s";
         /// Preference for a detour near the present direction of travel
@@ -83,9 +93,9 @@ tunable! {
         /// The approach policy takes over on a way of at most this length
         approach_distance = 1.8, 1.0..=2.5, "m";
         /// Its highest pace
-        approach_pace = 2.8, 1.0..=4.0, "m/s";
+        approach_pace = 3.4, 1.0..=4.0, "m/s";
         /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
-        least_approach_pace = 0.0, 0.0..=1.0, "m/s";
+        least_approach_pace = 0.35, 0.0..=1.0, "m/s";
         /// A learned duel plays in its place with an opponent this near to the ball
         duel_distance = 1.1, 0.0..=2.5, "m";
         /// A kick in stride starts if the ball is off by up to this, forwards or backwards
@@ -120,6 +130,8 @@ tunable! {
         entry_angle = 1.1, 0.3..=2.0, "rad";
         /// The gait slows down to this pace for that
         entry_pace = 2.6, 1.0..=4.0, "m/s";
+        /// At this pace or less, as other robots or any limit may demand, the gait pushes the ball instead
+        least_pace = 1.3, 0.0..=2.0, "m/s";
         /// It hands back if the way to the ball is farther off the direction than this
         exit_angle = 2.4, 1.0..=3.1, "rad";
     }

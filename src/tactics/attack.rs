@@ -76,7 +76,9 @@ impl Attack {
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
         if play != Play::On && is_kick {
             let room = (to_ball - SLOW_APPROACH_DISTANCE).max(0.0);
-            skills.limit_speed(restart.approach_speed + SPEED_PER_METRE * room);
+            let speed =
+                if is_our_penalty(world) { restart.penalty_speed } else { restart.approach_speed };
+            skills.limit_speed(speed + SPEED_PER_METRE * room);
         }
         let has_time = restrictions.seconds_left() >= restart.last_resort_seconds;
         let set_play =

@@ -183,6 +183,8 @@ tunable! {
         run_up = 0.6, 0.4..=1.5, "m";
         /// Its speed over the last 1.8 m, where a nudge would use up its one touch
         approach_speed = 1.1, 0.3..=1.7, "m/s";
+        /// The same at a penalty, where nobody can come between
+        penalty_speed = 0.7, 0.3..=1.7, "m/s";
         /// With this long left before the drop ball, it just runs into the ball
         last_resort_seconds = 3.5, 1.0..=6.0, "s";
         /// It keeps this far from the ball until another player has touched it

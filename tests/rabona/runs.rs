@@ -60,7 +60,7 @@ fn tuning_the_learned_walk_keeps_the_learned_skills() {
     let scratch = Scratch::new();
     scratch.write("slow/skills.toml", "[gait]\nwalk_pace = 1.0\n");
     let task =
-        "population = 6\nepisodes = 1\n[parameters]\nskills.gait.walk_pace = { step = 0.3 }\n";
+        "population = 6\nepisodes = 4\n[parameters]\nskills.gait.walk_pace = { step = 0.3 }\n";
     let (slow, task, out) =
         (scratch.path("slow"), scratch.write("task.toml", task), scratch.path("w"));
     let line = "tune walk --type 4 --gait learned --generations 3";

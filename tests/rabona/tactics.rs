@@ -11,7 +11,7 @@ use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
 use rabona::protocol::{Phase, PlayMode};
 use rabona::simulator::Rules;
-use rabona::{Intent, Posture, Scenario};
+use rabona::{Intent, Posture, Scenario, Skills, World};
 use staging::{Staging, idle, lined_up, once, settings, stock, team_file};
 
 fn has_scored(scenario: &Scenario) -> bool {
@@ -195,6 +195,21 @@ fn a_player_walks_round_an_opponent_in_its_way() {
         assert!(scenario.position(runner).distance(scenario.position(obstacle)) > 0.3);
         scenario.ball_distance(runner) < 0.5
     }));
+}
+
+#[test]
+fn a_player_who_backs_off_sees_an_opponent_right_behind_it() {
+    for seed in 1..=5 {
+        let mut scenario = Scenario::new(seed);
+        let place = Pose::new(-5.2, 0.0, 0.0);
+        let back_off = move |_: &World, skills: &mut Skills| skills.go_to(place);
+        let player = scenario.scripted(Left, 9, Pose::new(-3.0, 0.0, 0.0), back_off);
+        let obstacle = scenario.scripted(Right, 2, Pose::new(-4.3, 0.0, 0.0), idle);
+        assert!(scenario.run_until(8.0, |scenario| {
+            assert!(scenario.position(player).distance(scenario.position(obstacle)) > 0.35);
+            scenario.position(player).distance(place.position) < 0.2
+        }));
+    }
 }
 
 #[test]

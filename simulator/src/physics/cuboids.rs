@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use arrayvec::ArrayVec;
 use nalgebra::Vector3;
+use rabona_kinematics::self_collision::{FOUL_DEPTH, OrientedBox, overlap_along, overlap_depth};
 use rabona_kinematics::{Shape, wrap_angle};
 
 use super::collider::{Collider, ContactPoint, Manifold};
@@ -33,32 +34,26 @@ fn axes(pair: Pair<'_>) -> impl Iterator<Item = (Feature, Vector3<f64>)> {
     )
 }
 
-/// By how much the boxes' projections on `axis` overlap, times its length.
+/// The referee's test for self-collision, which only boxes can fail.
 #[inline]
-fn overlap(pair: Pair<'_>, halves: &Halves, axis: &Vector3<f64>) -> f64 {
-    let radius = |owner: usize| pair[owner].axes.tr_mul(axis).abs().dot(&halves[owner]);
-    radius(0) + radius(1) - (pair[0].centre - pair[1].centre).dot(axis).abs()
-}
-
-/// The referee's test for self-collision: whether two boxes overlap by `depth` on all 15 axes. Like
-/// the server, it does not normalise them, so boxes with nearly parallel edges are always clear.
-#[inline]
-pub fn overlap_by(pair: Pair<'_>, depth: f64) -> bool {
+pub fn is_foul_overlap(pair: Pair<'_>) -> bool {
     let (Shape::Cuboid(first), Shape::Cuboid(second)) = (pair[0].shape, pair[1].shape) else {
         return false;
     };
-    let overlaps = |axis: Vector3<f64>| overlap(pair, &[first, second], &axis) >= depth;
-    let axis = |owner: usize, index: usize| pair[owner].axes.column(index).into_owned();
-    // The first y axis separates most pairs, as a robot's parts lie side by side.
-    [1, 2, 0].into_iter().all(|i| overlaps(axis(0, i)) && overlaps(axis(1, i)))
-        && (0..3).all(|i| (0..3).all(|j| overlaps(axis(0, i).cross(&axis(1, j)))))
+    overlap_depth(&oriented_boxes(pair, [first, second]), FOUL_DEPTH).is_some()
+}
+
+#[inline]
+fn oriented_boxes(pair: Pair<'_>, halves: Halves) -> [OrientedBox; 2] {
+    [0, 1].map(|n| OrientedBox { centre: pair[n].centre, axes: pair[n].axes, half: halves[n] })
 }
 
 pub fn collide(pair: Pair<'_>, halves: Halves) -> Manifold {
     let (mut least, mut feature, mut normal) = (f64::INFINITY, Feature::Face(0, 0), Vector3::z());
+    let boxes = oriented_boxes(pair, halves);
     for (candidate, axis) in axes(pair) {
         let Some(axis) = axis.try_normalize(1e-9) else { continue };
-        let depth = overlap(pair, &halves, &axis);
+        let depth = overlap_along(&boxes, &axis);
         if depth < 0.0 {
             return Manifold::new();
         }

@@ -19,5 +19,5 @@ mod velocities;
 
 pub use body::STEP;
 pub use multibody::Multibody;
-pub use self_collision::{self_collision_nearness, self_collisions};
+pub use self_collision::self_collisions;
 pub use solver::{ContactEvent, Solver};

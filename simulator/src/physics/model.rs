@@ -14,7 +14,8 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, mask64x4};
 use nalgebra::Vector3;
-use rabona_kinematics::{Joint, Joints, Limb, Part, RobotType, Shape, Solid};
+use rabona_kinematics::self_collision::is_tested;
+use rabona_kinematics::{Joint, Joints, Part, RobotType, Shape, Solid};
 use rabona_protocol::Pitch;
 
 use super::algebra::{LANES, Quad, Scalar, V3, aggregate};
@@ -221,23 +222,13 @@ impl MultibodyModel {
     }
 }
 
-/// All pairs of boxes but torso and thigh, and boxes that follow each other in one leg.
 fn self_collision_partners(geoms: &[Geom]) -> [u16; MAX_GEOMS] {
     let boxes = geoms.iter().enumerate().filter(|(_, geom)| matches!(geom.shape, Shape::Cuboid(_)));
     let mut partners = [0; MAX_GEOMS];
     for (a, inner) in boxes.clone() {
         for (b, outer) in boxes.clone() {
-            partners[a] |= u16::from(a < b && !are_adjacent_in_leg(inner.part, outer.part)) << b;
+            partners[a] |= u16::from(a < b && is_tested(inner.part, outer.part)) << b;
         }
     }
     partners
-}
-
-fn are_adjacent_in_leg(inner: Part, outer: Part) -> bool {
-    let Part::After(joint) = outer else { return false };
-    let Limb::Leg(side) = joint.limb() else { return false };
-    let left = [Joint::LeftHipPitch, Joint::LeftKnee, Joint::LeftAnkleRoll, Joint::LeftToe];
-    let before =
-        left.into_iter().map(|joint| joint.on(side)).take_while(|&before| before != joint).last();
-    inner == before.map_or(Part::Torso, Part::After)
 }

@@ -3,14 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use nalgebra::Isometry3;
+use rabona_kinematics::self_collision::FOUL_DEPTH;
 use rabona_kinematics::{Joints, Part, RobotType};
 
-use super::cuboids::overlap_by;
+use super::cuboids::is_foul_overlap;
 use super::model::MAX_GEOMS;
 use super::multibody::Multibody;
-
-/// Two boxes of one robot that overlap this deeply are a foul, in metres.
-const FOUL_DEPTH: f64 = 0.04;
 
 /// The pairs of parts that would be a self-collision foul in a robot with these joint angles.
 pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part; 2]> {
@@ -20,34 +18,16 @@ pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part
     pairs
 }
 
-/// How near a robot with these joint angles is to a self-collision foul: 0 while no parts overlap by
-/// 70 % of the foul's depth, and then up to 1 in four steps.
-pub fn self_collision_nearness(robot_type: RobotType, angles: &Joints<f64>) -> f64 {
-    const SHARES: [f64; 4] = [0.7, 0.8, 0.9, 1.0];
-    let robot = Multibody::robot(robot_type, &Isometry3::identity(), angles);
-    let overlaps = |share: &f64| {
-        let mut overlaps = false;
-        robot.overlaps(share * FOUL_DEPTH, |_| overlaps = true);
-        overlaps
-    };
-    SHARES.into_iter().take_while(overlaps).count() as f64 / SHARES.len() as f64
-}
-
 impl Multibody {
     /// Reports every pair of parts that is a self-collision foul.
-    pub fn self_collisions(&self, report: impl FnMut([Part; 2])) {
-        self.overlaps(FOUL_DEPTH, report);
-    }
-
-    /// Reports every pair of parts that overlaps by `depth` metres, as the referee measures it.
-    fn overlaps(&self, depth: f64, mut report: impl FnMut([Part; 2])) {
+    pub fn self_collisions(&self, mut report: impl FnMut([Part; 2])) {
         let geoms = &self.model.geoms;
-        let candidates = dispatch!(Level::new(), simd => self.overlap_candidates(simd, depth));
+        let candidates = dispatch!(Level::new(), simd => self.overlap_candidates(simd));
         for (first, mut partners) in geoms.iter().zip(candidates) {
             while partners != 0 {
                 let second = &geoms[partners.trailing_zeros() as usize];
                 partners &= partners - 1;
-                if overlap_by([&self.collider(first), &self.collider(second)], depth) {
+                if is_foul_overlap([&self.collider(first), &self.collider(second)]) {
                     report([first.part, second.part]);
                 }
             }
@@ -60,9 +40,9 @@ impl Multibody {
     /// the cross product of their y axes. The server does not normalise that axis, and it is short
     /// for most pairs.
     #[inline(always)]
-    fn overlap_candidates<S: Simd>(&self, simd: S, depth: f64) -> [u16; MAX_GEOMS] {
+    fn overlap_candidates<S: Simd>(&self, simd: S) -> [u16; MAX_GEOMS] {
         // The margin covers the rounding of `f32`.
-        let depth = 0.99 * depth as f32;
+        let depth = 0.99 * FOUL_DEPTH as f32;
         let mut centres = [[0.0; MAX_GEOMS]; 3];
         let (mut y_axes, mut radii) = (centres, [0.0; MAX_GEOMS]);
         for (index, geom) in (0..MAX_GEOMS).zip(&self.model.geoms) {
@@ -104,6 +84,7 @@ fn load_rows<S: Simd>(simd: S, [x, y, z]: &[[f32; MAX_GEOMS]; 3]) -> [f32x16<S>;
 
 #[cfg(test)]
 mod tests {
+    use rabona_kinematics::self_collision::deepest_overlap;
     use rand::{RngExt, SeedableRng};
     use rand_pcg::Pcg64Mcg;
 
@@ -124,14 +105,14 @@ mod tests {
             {
                 for (bit, second) in robot.model.geoms.iter().enumerate() {
                     let colliders = [&robot.collider(first), &robot.collider(second)];
-                    if partners >> bit & 1 == 1 && overlap_by(colliders, FOUL_DEPTH) {
+                    if partners >> bit & 1 == 1 && is_foul_overlap(colliders) {
                         expected.push([first.part, second.part]);
                     }
                 }
             }
             assert_eq!(self_collisions(robot_type, &angles), expected);
-            let nearness = self_collision_nearness(robot_type, &angles);
-            assert_eq!(nearness == 1.0, !expected.is_empty());
+            let depth = deepest_overlap(robot_type, &angles, 0.9 * FOUL_DEPTH);
+            assert_eq!(depth >= FOUL_DEPTH, !expected.is_empty(), "the agent measures otherwise");
             found += expected.len();
         }
         assert!(found > 20, "{found}");
