@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
+use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::Pitch;
 
@@ -22,6 +23,10 @@ const REACHED: f64 = 0.4;
 const LOST: f64 = 0.97;
 /// A wider gap foretells a loss, which is too rare to learn from.
 const NEARLY_LOST: f64 = 0.72;
+/// Nearly all balls that are stepped on or hit too hard were less than this far ahead of the torso,
+/// in metres, at over this speed in m/s.
+const LEAST_LEAD: f64 = 0.15;
+const OVERRUNNING_SPEED: f64 = 1.5;
 /// `dash` needs the ball within this angle of the direction, as seen from the robot. In radians.
 const WIDEST_DASH: f64 = 1.0;
 /// The direction changes when the ball is within this many metres of leaving the pitch.
@@ -70,6 +75,16 @@ impl DribbleDrill {
     }
 }
 
+/// By how much a running robot has come too far over the ball, in metres.
+fn overrun(episode: &Episode<'_>, velocity: Vec2<Field>) -> f64 {
+    let lead = (episode.ball() - episode.torso().origin()).xy().dot(velocity.with_length(1.0));
+    if velocity.length() > OVERRUNNING_SPEED {
+        (LEAST_LEAD - lead).clamp(0.0, LEAST_LEAD)
+    } else {
+        0.0
+    }
+}
+
 fn seconds_to_next_turn(episode: &mut Episode<'_>) -> f64 {
     let seconds = if chance(episode, BRIEF_SHARE) { 0.2..0.8 } else { 0.8..4.0 };
     episode.random(seconds)
@@ -84,6 +99,7 @@ impl Drill for DribbleDrill {
         "stray",
         "gap",
         "near_loss",
+        "overrun",
         "approach",
         "losses",
         "tilt",
@@ -123,6 +139,8 @@ impl Drill for DribbleDrill {
         let kept_gap = if self.has_reached_ball { gap } else { 0.0 };
         episode.reward_rate("gap", (kept_gap - KEPT).max(0.0));
         episode.reward_rate("near_loss", (kept_gap - NEARLY_LOST).max(0.0));
+        episode
+            .reward_rate("overrun", if gap < REACHED { overrun(episode, velocity) } else { 0.0 });
         episode.reward_rate("approach", approach);
         reward_posture(episode);
         reward_near_collision(episode);

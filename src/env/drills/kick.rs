@@ -7,7 +7,10 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::GRAVITY;
 
-use super::common::{SmoothedVelocity, along_way, chance, crouch, speeding, start_near};
+use super::common::{
+    SmoothedVelocity, along_way, chance, crouch, reward_near_collision, speeding, start_near,
+    stumble,
+};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::torso_tracker::FRAME_SECONDS;
@@ -30,7 +33,9 @@ const REPLANNED_SHARE: f64 = 0.2;
 /// The share of those runs that are long enough for the top speed.
 const SPRINT_SHARE: f64 = 0.3;
 /// An episode ends this long after the swing has begun, in seconds.
-const AFTERMATH_SECONDS: f64 = 0.9;
+const AFTERMATH_SECONDS: f64 = 1.1;
+/// The share of kicks after which the robot goes off in any direction, and does not follow the ball.
+const LEAVING_SHARE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct KickDrill {
@@ -48,6 +53,8 @@ pub struct KickDrill {
     spot: Vec2<Field>,
     seconds_since_swing: Option<f64>,
     frames_in_flight: u32,
+    /// Where it goes after the kick, unless it follows the ball.
+    next_place: Option<Pose<Field>>,
 }
 
 /// Mostly `longest` itself, and else a uniform distance below it.
@@ -117,10 +124,18 @@ impl KickDrill {
     }
 
     fn swing(&mut self, episode: &mut Episode<'_>, seconds: f64) {
-        if episode.skills().is_kicking() {
-            episode.skills().request_kick(self.direction, self.request);
+        match self.next_place {
+            _ if episode.skills().is_kicking() => {
+                episode.skills().request_kick(self.direction, self.request)
+            }
+            Some(place) => episode.skills().go_to(place),
+            None => {}
         }
         episode.reward_rate("tilt", 1.0 - episode.torso().uprightness());
+        // The swing itself leans farther than any step.
+        if !episode.skills().is_kicking() {
+            episode.reward_rate("stumble", stumble(episode));
+        }
         let is_struck = episode.ball_velocity().length() > self.ball_speed.max(KICKED_SPEED);
         self.frames_in_flight += u32::from(self.frames_in_flight > 0 || is_struck);
         // By its second frame, the ball has left the foot.
@@ -153,8 +168,20 @@ impl KickDrill {
 
 impl Drill for KickDrill {
     const MEASURES: &[&str] = &[
-        "reach", "aside", "accuracy", "too_high", "tilt", "walk_up", "momentum", "progress",
-        "speeding", "nudge", "lean", "crouch",
+        "reach",
+        "aside",
+        "accuracy",
+        "too_high",
+        "tilt",
+        "walk_up",
+        "momentum",
+        "progress",
+        "speeding",
+        "nudge",
+        "lean",
+        "crouch",
+        "stumble",
+        "near_collision",
     ];
     const SECONDS: f64 = 5.0;
 
@@ -176,6 +203,10 @@ impl Drill for KickDrill {
         if episode.skills().is_kicking() && (is_first_frame || self.seconds_since_swing.is_none()) {
             (self.spot, self.frames_in_flight) = (episode.ball().xy(), 0);
             self.seconds_since_swing = Some(0.0);
+            self.next_place = chance(episode, LEAVING_SHARE).then(|| {
+                let way = Vec2::from_angle(episode.random(-PI..PI)) * episode.random(0.5..4.0);
+                Pose { position: self.spot + way, heading: self.direction }
+            });
             episode.reward("momentum", episode.velocity().xy().rotated(-self.direction).x());
             if is_first_frame {
                 self.request = draw_request(episode, self.approached_for);
@@ -183,6 +214,7 @@ impl Drill for KickDrill {
         } else if is_first_frame {
             self.plan_approach(episode);
         }
+        reward_near_collision(episode);
         match self.seconds_since_swing {
             Some(seconds) => {
                 self.seconds_since_swing = Some(seconds + FRAME_SECONDS);

@@ -1,6 +1,7 @@
 //! One order after another: poses near and far, velocities, and stops.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
@@ -40,7 +41,7 @@ const REVERSING_SHARE: f64 = 0.55;
 /// How often the direction of a kick changes during the walk-up, a second.
 const AIM_CHANGES_PER_SECOND: f64 = 0.25;
 /// The next order comes so many seconds after a kick has begun.
-const AFTERMATH_SECONDS: f64 = 0.8;
+const AFTERMATH_SECONDS: Range<f64> = 0.1..0.9;
 
 /// A kick that has been ordered, and has not begun.
 #[derive(Clone, Copy, Debug)]
@@ -213,7 +214,8 @@ impl LocomotionDrill {
     fn follow_walk_up(&mut self, episode: &mut Episode<'_>) {
         let Some(WalkUp { direction, distance }) = &mut self.walk_up else { return };
         if episode.skills().is_kicking() {
-            (self.walk_up, self.next_order_at) = (None, episode.seconds() + AFTERMATH_SECONDS);
+            (self.walk_up, self.next_order_at) =
+                (None, episode.seconds() + episode.random(AFTERMATH_SECONDS));
             return;
         }
         episode.reward_rate("walk_up", 1.0);
@@ -333,8 +335,10 @@ impl Drill for LocomotionDrill {
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        let smoothed = self.velocity.update(episode);
-        let velocity = if self.is_for_all_speeds { smoothed } else { episode.velocity().xy() };
+        let velocity = match self.is_for_all_speeds {
+            true => self.velocity.update(episode),
+            false => episode.velocity().xy(),
+        };
         let (speed, velocity) = (velocity.length(), along_way(episode, velocity));
         let command = episode.skills().playing().map(|(_, command)| command).unwrap_or_default();
         episode.reward_rate("seconds_up", 1.0);
@@ -357,9 +361,7 @@ impl Drill for LocomotionDrill {
         let motion = self.joint_motion(episode);
         episode.reward_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
         reward_posture(episode);
-        if self.is_for_all_speeds {
-            reward_near_collision(episode);
-        }
+        reward_near_collision(episode);
         self.follow_walk_up(episode);
 
         // The clock is set back to zero when the policy first acts.
