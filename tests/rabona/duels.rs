@@ -15,9 +15,10 @@ fn a_player_blocks_an_opponent_who_is_at_the_ball_until_its_patience_ends() {
     scenario.scripted(Right, 9, Pose::new(0.35, 0.0, 3.1), idle);
     scenario.run(3.8);
     assert!(scenario.position(player).distance(Vec2::new(-0.8, 0.0)) < 0.2);
-    // Its kick may rebound from the opponent's feet, which are 0.2 m behind the ball.
+    let mut has_kicked = false;
     assert!(scenario.run_until(6.0, |scenario| {
-        scenario.skills(player).is_kicking() && scenario.ball().length() > 0.1
+        has_kicked |= scenario.skills(player).is_kicking() && scenario.ball().length() > 0.1;
+        has_kicked && scenario.ball().length() > 0.3
     }));
     assert_eq!(scenario.fouls(), []);
 }

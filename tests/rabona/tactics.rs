@@ -285,7 +285,9 @@ fn a_ball_that_still_rolls_is_shot_at_the_first_touch() {
             && scenario.twin().ball_velocity().y() < -0.2
             && scenario.run_until(3.0, has_scored)
     };
-    let goals = (0..30).filter(is_first_time_shot).count();
+    let goals = (0..10).filter(is_first_time_shot).count();
+    assert!(goals >= 7, "{goals} of 10");
+    let goals = goals + (10..30).filter(is_first_time_shot).count();
     assert!(goals >= 21, "{goals} of 30");
 }
 
