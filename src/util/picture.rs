@@ -1,11 +1,14 @@
 //! Pictures, drawn with a font of our own so that they need none on the machine.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Once;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use plotters::coord::Shift;
 use plotters::prelude::*;
+
+use super::files::{ensure_new, write_atomically, write_new};
 
 pub const FONT: &str = "sans-serif";
 pub const INK: RGBColor = RGBColor(40, 44, 52);
@@ -14,15 +17,39 @@ pub const PALETTE: [RGBColor; 3] =
 
 pub type Canvas<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 
-/// Writes what `draw` puts on a white canvas.
+/// Writes what `draw` puts on a white canvas, in place of any file of that name.
 pub fn write_png(
     path: &Path,
     size: (u32, u32),
     draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
 ) -> Result<()> {
-    let canvas = BitMapBackend::new(path, size).into_drawing_area();
-    draw_on_white(&canvas, draw)?;
-    canvas.present().with_context(|| format!("cannot write {}", path.display()))
+    write_atomically(path, &png(size, draw)?)
+}
+
+/// Like [`write_png`], but it refuses a name that is taken.
+pub fn write_new_png(
+    path: &Path,
+    size: (u32, u32),
+    draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
+) -> Result<()> {
+    write_new(path, |mut file| Ok(file.write_all(&png(size, draw)?)?))
+}
+
+/// Refuses a user's name for a picture before the work of making it.
+pub fn ensure_new_png(path: &Path) -> Result<()> {
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "{}: the name of a picture must end in .png", path.display());
+    ensure_new(path)
+}
+
+fn png(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size.0, size.1);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&rgb_pixels(size, draw)?)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 /// The same picture in memory: rows from the top, with a red, a green and a blue byte a pixel.

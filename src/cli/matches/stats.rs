@@ -12,6 +12,8 @@ use crate::env::analysis::analyser::Analyser;
 use crate::env::analysis::event::{Event, EventKind, Outcome};
 use crate::matches::map::write_map;
 use crate::team::Team;
+use crate::util::files::quoted;
+use crate::util::picture::ensure_new_png;
 use crate::viewer::games::open_game;
 use crate::viewer::recording::{self, Recording};
 
@@ -42,10 +44,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
-        let is_png = |path: &PathBuf| {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-        };
-        ensure!(self.map.as_ref().is_none_or(is_png), "the name of a --map must end in .png");
+        self.map.as_deref().map_or(Ok(()), ensure_new_png)?;
         let recording = self.open(team)?;
         let (mut analyser, mut is_whole) =
             (Analyser::new(recording.pitch()), !recording.is_cut_short());
@@ -108,7 +107,7 @@ impl Arguments {
                 "{} holds {} games; name one, such as {}",
                 self.recording.display(),
                 games.len(),
-                games[0].display()
+                quoted(&games[0])
             ),
         }
     }

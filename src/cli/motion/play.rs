@@ -16,6 +16,7 @@ use crate::motion::{Motion, Repertoire};
 use crate::motion_tools::film::write_film;
 use crate::motion_tools::play::{Rollout, play, usual_start};
 use crate::team::Team;
+use crate::util::picture::ensure_new_png;
 use crate::util::statistics::rounded;
 use crate::viewer::{Controls, Telemetry, Watched};
 
@@ -43,7 +44,7 @@ pub struct Arguments {
     server: Option<String>,
     #[command(flatten)]
     rules: RulesChoice,
-    /// Draw a film strip into this PNG file
+    /// Draw a film strip into this new PNG file
     #[arg(long, value_name = "FILE")]
     film: Option<PathBuf>,
     #[command(flatten)]
@@ -55,6 +56,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
+        self.film.as_deref().map_or(Ok(()), ensure_new_png)?;
         let path = Path::new(&self.motion);
         let is_file = path.is_file() || path.extension().is_some();
         let robot_type =

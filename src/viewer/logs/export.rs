@@ -1,32 +1,22 @@
 //! Writes a game as a server's log, for RoboViz and other tools.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
 use rabona_protocol::{MonitorWriter, PlayMode, Snapshot};
+
+use crate::util::files::write_new;
 
 /// Between two full frames, in seconds, as in rcssserver3d's logs. Monitors seek by them.
 const FULL_FRAME_INTERVAL: f64 = 3.0;
 
 /// Writes a new file, packed if its name ends in `.gz` or `.bz2`. Returns the number of frames.
 pub fn export(snapshots: impl Iterator<Item = (f64, Snapshot)>, path: &Path) -> Result<u64> {
-    let write = || {
-        ensure!(!path.exists(), "it exists already");
-        let folder = std::path::absolute(path)?.with_file_name("");
-        std::fs::create_dir_all(&folder)?;
-        let readable = Permissions::from_mode(0o666);
-        let file = tempfile::Builder::new().permissions(readable).tempfile_in(folder)?;
-        let frames =
-            write_packed(snapshots, &path.to_string_lossy().to_lowercase(), file.as_file())?;
-        file.persist_noclobber(path)?;
-        Ok(frames)
-    };
-    write().with_context(|| format!("cannot export to {}", path.display()))
+    write_new(path, |file| write_packed(snapshots, &path.to_string_lossy().to_lowercase(), file))
 }
 
 fn write_packed(
