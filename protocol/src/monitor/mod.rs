@@ -3,6 +3,7 @@
 //! A frame is `(state)(RSG 0 1)(scene graph)` when full, and `(state)(RDS 0 1)(scene graph)` when
 //! it holds only the changes.
 
+mod jerseys;
 mod reader;
 mod snapshot;
 mod writer;

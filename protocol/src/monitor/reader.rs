@@ -4,6 +4,7 @@ use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Joints, Transform, Vec3};
 
+use super::jerseys::Jerseys;
 use super::snapshot::{PlayerPose, Snapshot};
 use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Side};
 use crate::sexp::{Item, Items, SyntaxError};
@@ -28,6 +29,7 @@ enum Subject {
 pub struct MonitorReader {
     snapshot: Snapshot,
     subjects: Vec<Subject>,
+    jerseys: Jerseys,
     follows_joints: bool,
     /// The play modes by index, as the stream lists them. Empty until it has.
     modes: Vec<Option<PlayMode>>,
@@ -56,11 +58,16 @@ impl MonitorReader {
         };
         self.snapshot.fouls.clear();
         self.snapshot.scoring_ban = [0.0; 2];
+        let team = |key| state.field(key).and_then(|mut name| name.atom()).unwrap_or_default();
+        if self.snapshot.is_change_of_ends(["team_left", "team_right"].map(team)) {
+            self.snapshot.swap_sides();
+        }
         for (name, value) in state.fields() {
             self.read_state(name, value);
         }
-        if matches!(header.atom(), Some("RSG" | "RubySceneGraph")) {
-            self.snapshot.players.clear();
+        let is_full = matches!(header.atom(), Some("RSG" | "RubySceneGraph"));
+        let previous_players = is_full.then(|| std::mem::take(&mut self.snapshot.players));
+        if is_full {
             self.subjects = children(tree).map(|node| self.identify(node)).collect();
             if let Some(ball) = find_ball(tree, self.snapshot.pitch.ball_radius) {
                 self.subjects[ball] = Subject::Ball;
@@ -83,6 +90,9 @@ impl MonitorReader {
                 }
                 Subject::Scenery => {}
             }
+        }
+        if let Some(previous_players) = previous_players {
+            self.jerseys.assign_sides(&mut self.snapshot, previous_players);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Snapshots into monitor frames, with rcssserver3d's scene layout and mesh names.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -34,11 +35,16 @@ macro_rules! put {
 
 /// Encodes a monitor stream or a server's log, as RoboViz and [`crate::MonitorReader`] read them.
 ///
-/// The first frame is full, and so is each in which the robots are not those of the one before.
+/// The first frame is full, and so is each in which the robots or their ends are not those of the
+/// one before.
 #[derive(Clone, Debug, Default)]
 pub struct MonitorWriter {
     /// The robots of the last full frame, or `None` if the next frame must be full.
     robots: Option<Vec<(PlayerId, RobotType)>>,
+    has_changed_ends: bool,
+    /// The side that each robot's jersey shows, by its team's starting side and its number. As on
+    /// the server, that is the side on which it first appeared.
+    jerseys: BTreeMap<PlayerId, Side>,
     /// The entries of the game state that are sent only when they change.
     sent_state: [String; 6],
     /// Each moving node's transform as last sent, in the order of the scene graph.
@@ -56,10 +62,16 @@ impl MonitorWriter {
     pub fn write(&mut self, snapshot: &Snapshot, out: &mut Vec<u8>) {
         let robots = snapshot.players.iter().map(|player| (player.id, player.robot_type));
         let robots = Some(robots.collect());
-        let is_full = self.robots != robots;
+        let has_changed_ends = snapshot.has_changed_ends;
+        let is_full = self.robots != robots || self.has_changed_ends != has_changed_ends;
+        let starter = |id: PlayerId| PlayerId { side: snapshot.starting_side(id.side), ..id };
         out.push(b'(');
         if is_full {
-            *self = Self { robots, fouls_sent: self.fouls_sent, ..Self::default() };
+            let jerseys = snapshot.players.iter().map(|&PlayerPose { id, .. }| {
+                (starter(id), self.jerseys.get(&starter(id)).copied().unwrap_or(id.side))
+            });
+            let (jerseys, fouls_sent) = (jerseys.collect(), self.fouls_sent);
+            *self = Self { robots, has_changed_ends, jerseys, fouls_sent, ..Self::default() };
             write_settings(&snapshot.pitch, out);
         }
         self.write_state(snapshot, out);
@@ -76,7 +88,7 @@ impl MonitorWriter {
             graph.mesh("soccerball", scale, &["soccerball_rcs-soccerball.png"]);
         });
         for player in &snapshot.players {
-            graph.robot(player);
+            graph.robot(player, self.jerseys[&starter(player.id)]);
         }
         out.push(b')');
     }
@@ -198,20 +210,20 @@ impl SceneGraph<'_> {
         });
     }
 
-    fn robot(&mut self, player: &PlayerPose) {
+    fn robot(&mut self, player: &PlayerPose, jersey: Side) {
         let model = player.robot_type.model();
         let skeleton = model.skeleton(&player.angles);
         let joints = joints_in_scene_order().filter(|&joint| model.link(joint).is_some());
         self.fixed(IDENTITY, |graph| {
             for part in [Part::Torso].into_iter().chain(joints.map(Part::After)) {
                 let pose = player.torso.raw() * skeleton.pose(part).raw();
-                graph.moving(pose, |graph| graph.part(player, part));
+                graph.moving(pose, |graph| graph.part(player, jersey, part));
             }
         });
     }
 
-    fn part(&mut self, player: &PlayerPose, part: Part) {
-        let (jersey, robot_type) = (["matLeft", "matRight"][player.id.side], player.robot_type);
+    fn part(&mut self, player: &PlayerPose, jersey: Side, part: Part) {
+        let (jersey, robot_type) = (["matLeft", "matRight"][jersey], player.robot_type);
         let Part::After(joint) = part else {
             let materials = [&format!("matNum{}", player.id.unum), jersey, "naowhite"];
             return self.fixed(Y_UP_TO_Z_UP, |graph| {
