@@ -2,11 +2,12 @@
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
-use rabona_protocol::{FoulKind, PlayerId, Unum};
+use rabona_protocol::{FoulKind, Unum};
 
-use super::placement::is_in_own_box;
+use super::collisions::Collision;
+use super::placement::is_in_or_behind_box;
 use crate::state::SimulationState;
-use crate::state::foul_tracker::SECOND;
+use crate::state::foul_tracker::{FoulTracker, SECOND};
 
 const SLOWEST_CHARGE: f64 = 0.4;
 const SLOWEST_IMPACT: f64 = 0.2;
@@ -61,10 +62,21 @@ impl Contestant {
     }
 }
 
-/// Judges a collision, and starts the removal of a player who has charged.
-pub fn judge(state: &mut SimulationState, pair: [(usize, PlayerId); 2], contact: Vec2<Field>) {
+/// Judges a step's collisions between opponents, and starts the removal of those who have charged.
+/// Each is judged by the counters from before any of them.
+pub fn judge_all(state: &mut SimulationState, collisions: &[Collision]) {
+    let counters = |collision: &Collision| {
+        collision.pair.map(|(index, _)| state.robots[index].foul_tracker.clone())
+    };
+    let between_opponents = collisions.iter().filter(|it| it.pair[0].1.side != it.pair[1].1.side);
+    for (collision, before) in Vec::from_iter(between_opponents.map(|it| (it, counters(it)))) {
+        judge(state, collision, &before);
+    }
+}
+
+fn judge(state: &mut SimulationState, collision: &Collision, before: &[FoulTracker; 2]) {
+    let (pair, contact) = (collision.pair, collision.point);
     let [a, b] = pair.map(|(index, _)| index);
-    let before = [a, b].map(|index| state.robots[index].foul_tracker.clone());
     if before.iter().any(|foul_tracker| {
         foul_tracker.not_standing > 0
             || foul_tracker.since_moved < SECOND
@@ -81,7 +93,7 @@ pub fn judge(state: &mut SimulationState, pair: [(usize, PlayerId); 2], contact:
         pair.into_iter().enumerate().filter(|&(party, _)| charges[party])
     {
         let is_keeper_at_home =
-            player.unum == Unum::KEEPER && is_in_own_box(state, index, player.side);
+            player.unum == Unum::KEEPER && is_in_or_behind_box(state, index, player.side);
         let since_ball_touch = if is_keeper_at_home { 0 } else { before[party].since_ball_touch };
         // The other player inherits this one's exemptions.
         let victim = &mut state.robots[pair[1 - party].0].foul_tracker;

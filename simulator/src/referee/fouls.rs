@@ -1,12 +1,13 @@
 //! Players' fouls, and their penalties.
 
 use arrayvec::ArrayVec;
+use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Part, Vec2};
-use rabona_protocol::{CYCLE, FootPad, Foul, FoulKind, PlayMode, PlayerId, Side, Unum};
+use rabona_protocol::{CYCLE, Foul, FoulKind, PlayMode, PlayerId, Side, Unum};
 use rand::seq::SliceRandom;
 
 use super::charging;
+use super::collisions::{Collision, collisions};
 use super::memory::Referee;
 use super::placement::{
     BALL_ROOM, MOST_IN_OWN_BOX, is_in_or_behind_box, is_in_own_box, move_safely, relocate,
@@ -36,11 +37,9 @@ impl Referee {
         for &(index, player) in &players {
             self.call_individual_fouls(state, index, player);
         }
-        let contacts = body_contacts(state, contact_events);
-        for &(pair, event) in contacts.iter().filter(|(pair, _)| pair[0].1.side != pair[1].1.side) {
-            charging::judge(state, pair, Vec2::from_raw(event.point().xy()));
-        }
-        self.call_touching(state, &players, &contacts);
+        let collisions = collisions(state, contact_events);
+        charging::judge_all(state, &collisions);
+        self.call_touching(state, &players, &collisions);
         for side in Side::BOTH {
             self.call_illegal_defence(state, side, &players);
         }
@@ -104,10 +103,10 @@ impl Referee {
         &mut self,
         state: &mut SimulationState,
         players: &Players,
-        contacts: &[BodyContact<'_>],
+        collisions: &[Collision],
     ) {
         let mut groups: Vec<Players> = Vec::new();
-        for (pair, _) in contacts {
+        for Collision { pair, .. } in collisions {
             let joined =
                 groups.extract_if(.., |group| pair.iter().any(|member| group.contains(member)));
             let mut group: Players =
@@ -254,27 +253,6 @@ impl Referee {
         move_safely(state, index, player.side, Vec2::new(x, y), BALL_ROOM);
         state.robots[index].foul_tracker.reset_after_penalty();
     }
-}
-
-type BodyContact<'a> = ([(usize, PlayerId); 2], &'a ContactEvent);
-
-/// One contact for each pair of players who touch. Feet alone do not count.
-fn body_contacts<'a>(
-    state: &SimulationState,
-    contact_events: &'a [ContactEvent],
-) -> Vec<BodyContact<'a>> {
-    let is_foot = |part: &Part| FootPad::ALL.iter().any(|pad| Part::After(pad.joint()) == *part);
-    let contacts = contact_events
-        .iter()
-        .filter(|event| !event.parts.iter().all(is_foot))
-        .filter_map(|event| {
-            let [a, b] =
-                event.multibodies.map(|index| Some((index, state.robots.get(index)?.player?)));
-            Some(([a?, b?], event))
-        });
-    let mut contacts: Vec<_> = contacts.collect();
-    contacts.dedup_by_key(|contact| contact.0);
-    contacts
 }
 
 /// The place beyond the nearest edge of our penalty area that is not inside the goal.

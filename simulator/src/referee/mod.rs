@@ -3,6 +3,7 @@
 mod ball_in_play;
 mod ball_rules;
 mod charging;
+mod collisions;
 mod fouls;
 mod memory;
 mod pass_ban;

@@ -282,6 +282,18 @@ fn running_into_an_opponent_far_from_the_ball_is_charging_and_means_removal() {
 }
 
 #[test]
+fn a_keeper_may_charge_in_its_box_and_behind_it() {
+    for (unum, x, offenders) in [(1, -14.5, 0), (1, -16.2, 0), (1, -12.5, 1), (2, -16.2, 1)] {
+        let mut scene = Scene::new();
+        let (runner, _) = (scene.player(Left, unum, x, 2.2), scene.player(Right, 3, x + 0.6, 2.2));
+        scene.run(1.1);
+        scene.twin.push(runner, Vec3::new(1.5, 0.0, 1.5));
+        scene.run(0.3);
+        assert_eq!(scene.offenders(FoulKind::Charging).len(), offenders, "number {unum} at {x}");
+    }
+}
+
+#[test]
 fn a_robot_that_lies_for_fifteen_seconds_is_removed_and_the_keeper_gets_twice_as_long() {
     let mut scene = Scene::new();
     let [player, keeper] = [(4, -3.0), (1, 3.0)].map(|(unum, y)| scene.player(Left, unum, -5.0, y));
