@@ -10,6 +10,8 @@ mod matrix;
 mod network;
 #[cfg(feature = "optimisers")]
 mod ppo;
+#[cfg(feature = "optimisers")]
+mod surface;
 
 pub use actor::Actor;
 /// The former name of [`Actor`].
@@ -21,3 +23,5 @@ pub use file::ActorError as BrainError;
 pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
 pub use ppo::{Optimiser, Ppo, PpoConfig, PpoSettings, Sampler, Trajectory};
+#[cfg(feature = "optimisers")]
+pub use surface::{ResponseSurface, Trial};

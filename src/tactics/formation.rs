@@ -158,7 +158,7 @@ impl Formation {
         text
     }
 
-    /// The numbers of the roles, with names such as `formation.left_back.home_x`.
+    /// Its numbers, with names such as `formation.left_back.home_x` and `formation.kick_off.9.x`.
     pub(crate) fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
         let key =
             |role: &Role| role.name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_");
@@ -171,7 +171,22 @@ impl Formation {
                 |parameter: &Parameter<'_>| format!("formation.{key}.{}", parameter.name);
             parameters.extend(role.parameters().into_iter().map(|it| (with_name(&it), it)));
         }
+        for (Point { x, y }, unum) in self.kick_off.iter_mut().zip(Unum::all()) {
+            let axes = [named("x", *X_RANGE.start()..=-BEAM_ERROR, x), named("y", Y_RANGE, y)];
+            parameters
+                .extend(axes.map(|it| (format!("formation.kick_off.{unum}.{}", it.name), it)));
+        }
         parameters
+    }
+
+    /// Moves the kick-off positions that a search has put inside the centre circle back out of it.
+    pub(crate) fn make_kick_off_legal(&mut self) {
+        let least = Pitch::LEAGUE.circle_radius + BEAM_ERROR;
+        for place in self.kick_off.iter_mut().filter(|it| it.distance_from_centre() < least) {
+            // A millimetre more survives the rounding in a file.
+            let scale = (least + 0.001) / place.distance_from_centre();
+            *place = Point { x: written(place.x * scale), y: written(place.y * scale) };
+        }
     }
 
     pub(crate) fn kick_off(&self, unum: Unum, pitch: &Pitch) -> Vec2<Field> {

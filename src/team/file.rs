@@ -249,6 +249,11 @@ impl TeamFile {
         self.playbook.set_plays.provide(phase);
     }
 
+    /// See [`Formation::make_kick_off_legal`].
+    pub fn make_kick_off_legal(&mut self) {
+        self.playbook.formation.make_kick_off_legal();
+    }
+
     pub fn with_gait(self, gait: Option<Gait>) -> Self {
         Self { gait: gait.or(self.gait), ..self }
     }

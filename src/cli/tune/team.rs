@@ -28,8 +28,8 @@ use crate::util::cluster::Workers;
 use crate::viewer::Telemetry;
 
 const DEFAULT_SECONDS: f64 = 60.0;
-/// The first standard deviation of a `--parameter`, as a share of its range.
-const PARAMETER_STEP: f64 = 0.2;
+/// The first standard deviation of a `--parameter` that the task gives none, as a share of its range.
+const PARAMETER_STEP: f64 = 0.1;
 /// The same for a set play's numbers.
 const SET_PLAY_STEP: f64 = 0.07;
 /// A game is played for at most so many seconds to find a situation.
@@ -38,7 +38,7 @@ const LONGEST_LEAD_UP: f64 = 6000.0;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "For a team")]
 pub struct TeamOptions {
-    /// Search this number of the team file; * stands for anything, and it may be given several times [default: tactics.*]
+    /// Search this number of the team file; * stands for anything, and it may be given several times [default: all of them]
     #[arg(long, value_name = "NAME")]
     parameter: Vec<String>,
     /// An opponent: a team file or a built-in team; it may be given several times [default: stock]
@@ -115,7 +115,7 @@ fn config(run: &Run, origin: &Origin) -> Result<TuningConfig> {
         ..Choice::default()
     });
     if choices.len() > 0 {
-        config.parameters = choices.collect();
+        config.narrow_to(choices);
     }
     Ok(config)
 }
@@ -184,9 +184,10 @@ pub fn games_against(
     seconds: f64,
     rules: Rules,
 ) -> Arc<PlayGame> {
-    Arc::new(move |team, side, seed| {
+    Arc::new(move |team, rival, side, seed| {
         let conditions = Conditions::on_twin(seconds, rules, seed);
-        let mut entrants = [Entrant::BuiltIn(team.into()), opponent(seed)];
+        let rival = rival.map_or_else(|| opponent(seed), |team| Entrant::BuiltIn(team.into()));
+        let mut entrants = [Entrant::BuiltIn(team.into()), rival];
         entrants.rotate_left(side as usize);
         let outcome =
             Fixture::new(entrants, conditions)?.play(Telemetry::default(), &|_, _| Ok(()))?;

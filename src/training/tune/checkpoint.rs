@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use rabona_learning::Cma;
 use serde::{Deserialize, Serialize};
 
 use super::config::TuningConfig;
 use super::space::{Searchable, Space};
+use super::strategy::Strategy;
 use crate::training::origin::Origin;
 use crate::training::output::Stored;
 use crate::util::statistics::rounded;
@@ -16,7 +16,8 @@ use crate::util::statistics::rounded;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Search {
     pub space: Space,
-    pub cma: Cma,
+    #[serde(flatten)]
+    pub strategy: Strategy,
     /// The best point that has been validated so far, or none for the start.
     #[serde(alias = "champion")]
     pub incumbent: Option<Vec<f64>>,
@@ -28,7 +29,8 @@ pub struct Record {
     pub generation: u64,
     pub seconds: f64,
     pub motion: String,
-    /// The score of the search's mean, and the candidates' best and average.
+    /// The score of the search's mean, which under regression is its expected gain over the start.
+    /// Then the candidates' best and average.
     pub score: f64,
     pub best_candidate: f64,
     pub mean_candidate: f64,
@@ -76,8 +78,9 @@ impl Checkpoint {
     ) -> Result<Self> {
         let spaces = Space::of(files, start, &config.parameters)?;
         ensure!(!spaces.is_empty(), "the task file chooses no parameter to tune");
+        let method = config.method;
         let search =
-            |space: Space| Search { cma: Cma::new(space.dimensions()), space, incumbent: None };
+            |space| Search { strategy: Strategy::new(method, &space), space, incumbent: None };
         Ok(Self {
             seed,
             origin,
@@ -100,11 +103,13 @@ impl Checkpoint {
 impl Stored for Checkpoint {
     fn is_consistent(&self) -> bool {
         let fits = |search: &Search| {
-            search.space.dimensions() > 0 && search.cma.has_dimensions(search.space.dimensions())
+            search.space.dimensions() > 0
+                && search.strategy.has_dimensions(search.space.dimensions())
         };
         self.searches.iter().all(fits)
             && (4..=1000).contains(&self.config.population)
             && (1..=1000).contains(&self.config.episodes)
+            && self.config.mirror_episodes() <= 1000
             && (1..=100).contains(&self.config.screening)
     }
 

@@ -9,16 +9,41 @@ use crate::env::weights::Weights;
 use crate::training::keys::{Renames, present_key};
 
 const RENAMES: &Renames = &[("trials", "episodes")];
-const KEYS: [&str; 7] =
-    ["version", "population", "episodes", "screening", "push", "weights", "parameters"];
+const KEYS: [&str; 9] = [
+    "version",
+    "method",
+    "population",
+    "episodes",
+    MIRROR_EPISODES,
+    "screening",
+    "push",
+    "weights",
+    "parameters",
+];
+const MIRROR_EPISODES: &str = "mirror_episodes";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// CMA-ES, which learns how numbers depend on each other.
+    #[default]
+    Cma,
+    /// A response surface, which resolves many numbers from very noisy scores.
+    Regression,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TuningConfig {
+    #[serde(default)]
+    pub method: Method,
     /// Candidates a generation.
     pub population: usize,
     /// For each candidate.
     #[serde(alias = "trials")]
     pub episodes: u64,
+    /// Further games of each candidate against its mirror image, if the task has games.
+    #[serde(default)]
+    mirror_episodes: Option<u64>,
     /// Half of the episodes are the hardest of this many times as many.
     pub screening: u64,
     /// The hardest push, in m/s.
@@ -36,6 +61,9 @@ pub struct Choice {
     pub max: Option<f64>,
     /// The first standard deviation, as a share of the range. Zero leaves the parameter alone.
     pub step: Option<f64>,
+    /// It only lends its bounds and its step to parameters that another choice selects.
+    #[serde(default)]
+    pub is_passive: bool,
     #[serde(skip)]
     pub place: Place,
 }
@@ -48,19 +76,42 @@ impl TuningConfig {
         measures: &[(&str, Summary)],
     ) -> Result<Self, FileError> {
         let config = Self { screening: 1, weights: weights.clone(), ..Self::default() };
-        config
-            .with_file(&Entry::parse(&Place::file("the defaults in tuning/"), defaults)?, measures)
+        config.read(&Entry::parse(&Place::file("the defaults in tuning/"), defaults)?, measures)
     }
 
     /// The same with what a task file sets.
-    pub fn with_file(
-        mut self,
-        file: &Entry,
-        measures: &[(&str, Summary)],
-    ) -> Result<Self, FileError> {
+    pub fn with_file(self, file: &Entry, measures: &[(&str, Summary)]) -> Result<Self, FileError> {
+        match file.table()?.iter().find(|entry| entry.key == MIRROR_EPISODES) {
+            Some(entry) if self.mirror_episodes.is_none() => Err(entry
+                .place
+                .error(format!("`{MIRROR_EPISODES}` is only for the whole games of `tune team`"))),
+            _ => self.read(file, measures),
+        }
+    }
+
+    /// Searches only the parameters that `choices` select. They keep the bounds and steps that they have now.
+    pub fn narrow_to(&mut self, choices: impl IntoIterator<Item = Choice>) {
+        let earlier = std::mem::take(&mut self.parameters).into_iter().map(|choice| Choice {
+            is_passive: true,
+            step: choice.step.filter(|&step| step > 0.0),
+            ..choice
+        });
+        self.parameters = choices.into_iter().chain(earlier).collect();
+    }
+
+    pub fn mirror_episodes(&self) -> u64 {
+        self.mirror_episodes.unwrap_or(0)
+    }
+
+    fn read(mut self, file: &Entry, measures: &[(&str, Summary)]) -> Result<Self, FileError> {
         let measures: Vec<_> = measures.iter().map(|&(name, _)| name).collect();
         file.read_each(|entry| {
             match present_key(entry, file, RENAMES)? {
+                "method" => {
+                    self.method =
+                        entry.choice(&[("cma", Method::Cma), ("regression", Method::Regression)])?
+                }
+                MIRROR_EPISODES => self.mirror_episodes = Some(entry.count_in(0..=1000)?),
                 "population" => self.population = entry.count_in(4..=1000)? as usize,
                 "episodes" => self.episodes = entry.count_in(1..=1000)?,
                 "screening" => self.screening = entry.count_in(1..=100)?,

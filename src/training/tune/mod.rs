@@ -1,4 +1,4 @@
-//! CMA-ES over motion files or a team's parameters, on the twin.
+//! A search over motion files or a team's parameters, on the twin.
 //!
 //! All randomness is derived from the seed and the generation's number, and scores are summed in a
 //! fixed order. So neither the number of threads nor an interruption changes the result.
@@ -10,6 +10,7 @@ mod motions;
 mod problem;
 pub mod scoring;
 mod space;
+mod strategy;
 pub mod team;
 mod tuner;
 

@@ -1,9 +1,10 @@
 //! What a search needs to know of the thing that it tunes.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::checkpoint::Checkpoint;
 use super::space::Searchable;
+use crate::env::measures::Measures;
 use crate::env::task::Prepared;
 use crate::training::comparison::Comparison;
 use crate::training::output::Output;
@@ -28,6 +29,11 @@ pub trait Problem: Sync {
         state: &Checkpoint,
         seed: u64,
     ) -> Result<Prepared<Self::Candidate>>;
+
+    /// A game between two candidates, as the first sees it.
+    fn play_against(&self, _: [&Self::Candidate; 2], _seed: u64) -> Result<Measures> {
+        bail!("the candidates of {} cannot play each other", self.title())
+    }
 
     /// For how many generations a search gets fresh episodes before it meets the same again.
     fn fresh_generations(&self) -> u64 {

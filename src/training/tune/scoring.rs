@@ -20,7 +20,7 @@ impl Points {
     }
 
     pub fn means(state: &Checkpoint) -> Self {
-        Self(state.searches.iter().map(|search| Some(search.cma.mean().to_vec())).collect())
+        Self(state.searches.iter().map(|search| Some(search.strategy.mean().to_vec())).collect())
     }
 
     /// The same with another point for one search.
@@ -53,6 +53,7 @@ struct ScoringJob {
     state: Checkpoint,
     search: usize,
     points: Points,
+    rival: Option<Points>,
     seeds: Vec<u64>,
 }
 
@@ -83,21 +84,50 @@ impl<P: Problem> Scorer<'_, P> {
         points: &Points,
         episodes: &[Episode<P::Candidate>],
     ) -> Result<Vec<f64>> {
-        let Some(workers) = self.workers else {
-            let candidate = candidate(self.problem, self.state, points);
-            let prepared = episodes.par_iter().filter_map(|episode| episode.prepared.as_ref());
-            return prepared
-                .map(|play| Ok(self.state.config.weights.score(&play(&candidate)?)))
-                .collect();
+        if let Some(workers) = self.workers {
+            let seeds = Vec::from_iter(episodes.iter().map(|episode| episode.seed));
+            return self.on_cluster(workers, search, points, None, &seeds);
+        }
+        let candidate = candidate(self.problem, self.state, points);
+        let prepared = episodes.par_iter().filter_map(|episode| episode.prepared.as_ref());
+        prepared.map(|play| Ok(self.state.config.weights.score(&play(&candidate)?))).collect()
+    }
+
+    /// A candidate's score in a game against another, for each seed.
+    pub fn scores_against(
+        &self,
+        points: &Points,
+        rival: &Points,
+        seeds: &[u64],
+    ) -> Result<Vec<f64>> {
+        let Self { problem, state, workers } = *self;
+        if let Some(workers) = workers {
+            return self.on_cluster(workers, 0, points, Some(rival), seeds);
+        }
+        let play = |&seed: &u64| {
+            let [ours, theirs] = [points, rival].map(|it| candidate(problem, state, it));
+            Ok(state.config.weights.score(&problem.play_against([&ours, &theirs], seed)?))
         };
+        seeds.par_iter().map(play).collect()
+    }
+
+    fn on_cluster(
+        &self,
+        workers: &Workers,
+        search: usize,
+        points: &Points,
+        rival: Option<&Points>,
+        seeds: &[u64],
+    ) -> Result<Vec<f64>> {
         let jobs =
-            episodes.par_chunks(self.state.config.episodes as usize).with_max_len(1).map(|chunk| {
+            seeds.par_chunks(self.state.config.episodes as usize).with_max_len(1).map(|seeds| {
                 let job = ScoringJob {
                     identity: self.problem.identity(),
                     state: Checkpoint { log: Vec::new(), ..self.state.clone() },
                     search,
                     points: points.clone(),
-                    seeds: chunk.iter().map(|episode| episode.seed).collect(),
+                    rival: rival.cloned(),
+                    seeds: seeds.to_vec(),
                 };
                 workers.run::<Vec<u64>>(&job, &|| Ok(interrupt::check()?))
             });
@@ -105,19 +135,21 @@ impl<P: Problem> Scorer<'_, P> {
     }
 }
 
-/// The worker's side of [`Scorer::scores`]. Scores go as bits, as JSON has no infinities.
+/// The worker's side of a [`Scorer`]. Scores go as bits, as JSON has no infinities.
 pub fn work<P: Problem>(
     job: &str,
     problem: impl FnOnce(&Checkpoint) -> Result<P>,
 ) -> Result<String> {
-    answer(job, |ScoringJob { identity, state, search, points, seeds }| {
+    answer(job, |ScoringJob { identity, state, search, points, rival, seeds }| {
         let problem = problem(&state)?;
         ensure_same_input(&identity, &problem.identity())?;
         let scorer = Scorer { problem: &problem, state: &state, workers: None };
         // A job is given one of the cluster's CPUs.
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-        let scores =
-            thread.install(|| scorer.scores(search, &points, &scorer.prepare(search, seeds)?))?;
+        let scores = thread.install(|| match rival {
+            Some(rival) => scorer.scores_against(&points, &rival, &seeds),
+            None => scorer.scores(search, &points, &scorer.prepare(search, seeds)?),
+        })?;
         Ok(Vec::from_iter(scores.into_iter().map(f64::to_bits)))
     })
 }

@@ -1,5 +1,7 @@
 //! The numbers of one file, as coordinates for a search.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -60,8 +62,8 @@ impl Space {
             });
             spaces.extend((!axes.is_empty()).then(|| Self { file: file.to_owned(), axes }));
         }
-        for choice in choices.iter().filter(|choice| !names.iter().any(|name| choice.covers(name)))
-        {
+        let selecting = choices.iter().filter(|choice| !choice.is_passive);
+        for choice in selecting.filter(|choice| !names.iter().any(|name| choice.covers(name))) {
             problems.add(
                 &choice.place,
                 unknown("parameter", &choice.pattern, names.iter().map(String::as_str)),
@@ -72,6 +74,13 @@ impl Space {
 
     pub fn dimensions(&self) -> usize {
         self.axes.len()
+    }
+
+    /// The coordinates between which no axis reflects.
+    pub fn bounds(&self) -> impl Iterator<Item = RangeInclusive<f64>> {
+        self.axes.iter().map(|Axis { start, deviation, min, max, .. }| {
+            (min - start) / deviation..=(max - start) / deviation
+        })
     }
 
     /// Sets the file's numbers to those of a point.
@@ -98,7 +107,7 @@ fn axis(
     choices: &[Choice],
 ) -> Result<Option<Axis>, FileError> {
     let mut covering = choices.iter().filter(|choice| choice.covers(name)).rev();
-    let Some(last) = covering.clone().next() else { return Ok(None) };
+    let Some(last) = covering.clone().find(|choice| !choice.is_passive) else { return Ok(None) };
     let (lowest, highest) = (*parameter.range.start(), *parameter.range.end());
     let min = covering.clone().find_map(|choice| choice.min).map_or(lowest, |min| min.max(lowest));
     let max =

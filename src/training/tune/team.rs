@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rabona_protocol::Side;
 
 use super::checkpoint::Checkpoint;
@@ -35,9 +35,11 @@ pub const MEASURES: &[(&str, Summary)] = &[
     ("falls", Summary::Mean),
     (FINAL_VALUE, Summary::Mean),
 ];
-/// The result and the start each play so many games, or so many situations, for the verdict.
+/// For the verdict, the result and the start each play at least this many games or situations.
 const VERDICT_GAMES: u32 = 24;
 const VERDICT_SITUATIONS: u32 = 120;
+/// After a longer search they each play one for every this many that it has played.
+const SEARCHED_PER_VERDICT_EPISODE: u64 = 40;
 
 /// One side's share of a game's statistics.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +56,8 @@ pub struct SideResult {
 }
 
 /// Plays a game from a seed, with our team on the given side, and returns left's and right's result.
-pub type PlayGame = dyn Fn(Team, Side, u64) -> Result<[SideResult; 2]> + Send + Sync;
+/// A second team plays in place of the usual opponent.
+pub type PlayGame = dyn Fn(Team, Option<Team>, Side, u64) -> Result<[SideResult; 2]> + Send + Sync;
 
 /// Plays a game from a seed as far as a situation, from which other versions of our team can play on.
 pub type CutSituation = dyn Fn(Team, Side, u64) -> Result<Arc<PlaySituation>> + Send + Sync;
@@ -85,7 +88,10 @@ impl TeamProblem {
             true => include_str!("../../../tuning/situations.toml"),
             false => include_str!("../../../tuning/team.toml"),
         };
-        TuningConfig::new(defaults, &Weights::default(), MEASURES)
+        let mut config = TuningConfig::new(defaults, &Weights::default(), MEASURES)?;
+        // The first line selects. The others give steps to numbers that not every team has.
+        config.parameters.iter_mut().skip(1).for_each(|choice| choice.is_passive = true);
+        Ok(config)
     }
 
     /// Every parameter's value, for a checkpoint to tell whether the team file has changed.
@@ -100,10 +106,15 @@ impl TeamProblem {
 
     /// The verdict is on goals alone, scored or expected, whatever has guided the search.
     pub fn verdict(&self, result: &TeamFile, seed: u64) -> Result<Comparison> {
-        let (now, count) = match &self.episodes {
+        self.verdict_on(0, result, seed)
+    }
+
+    fn verdict_on(&self, wanted_episodes: u32, result: &TeamFile, seed: u64) -> Result<Comparison> {
+        let (now, least) = match &self.episodes {
             Episodes::Games(_) => (&self.start, VERDICT_GAMES),
             Episodes::Situations { now, .. } => (now.as_ref(), VERDICT_SITUATIONS),
         };
+        let count = wanted_episodes.max(least);
         let evaluate =
             |file| Evaluation::play(MEASURES, count, seed, |seed| self.episode(now, seed)?(file));
         let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0), (FINAL_VALUE, 1.0)]);
@@ -112,11 +123,11 @@ impl TeamProblem {
 
     /// A situation's lead-up is played by `incumbent`.
     fn episode(&self, incumbent: &TeamFile, seed: u64) -> Result<Prepared<TeamFile>> {
-        let (side, seed) = (Side::BOTH[(seed % 2) as usize], seed / 2);
+        let (side, seed) = side_and_seed(seed);
         Ok(match &self.episodes {
             Episodes::Games(play) => {
                 let play = play.clone();
-                Arc::new(move |file| Ok(measures(play(file.team(), side, seed)?, side)))
+                Arc::new(move |file| Ok(measures(play(file.team(), None, side, seed)?, side)))
             }
             Episodes::Situations { cut, .. } => {
                 let play = cut(incumbent.team(), side, seed)?;
@@ -124,6 +135,11 @@ impl TeamProblem {
             }
         })
     }
+}
+
+/// An episode's seed chooses our side, and then the game.
+fn side_and_seed(seed: u64) -> (Side, u64) {
+    (Side::BOTH[(seed % 2) as usize], seed / 2)
 }
 
 fn measures(results: [SideResult; 2], side: Side) -> Measures {
@@ -148,6 +164,10 @@ fn measures(results: [SideResult; 2], side: Side) -> Measures {
 impl Searchable for TeamFile {
     fn visit(&mut self, _: &str, visitor: &mut dyn FnMut(String, Parameter<'_>)) {
         self.parameters().into_iter().for_each(|(name, parameter)| visitor(name, parameter));
+    }
+
+    fn repair(&mut self, _: &str, _: &dyn Fn(&str) -> bool) {
+        self.make_kick_off_legal();
     }
 }
 
@@ -180,11 +200,23 @@ impl Problem for TeamProblem {
         self.episode(incumbent, seed)
     }
 
+    fn play_against(&self, [ours, theirs]: [&TeamFile; 2], seed: u64) -> Result<Measures> {
+        let Episodes::Games(play) = &self.episodes else {
+            bail!("situations have fixed opponents")
+        };
+        let (side, seed) = side_and_seed(seed);
+        Ok(measures(play(ours.team(), Some(theirs.team()), side, seed)?, side))
+    }
+
     fn write(&self, result: &TeamFile, _: &Checkpoint, output: &Output) -> Result<()> {
         result.write(&Self::result_path(output))
     }
 
-    fn compare(&self, result: &TeamFile, _: &Checkpoint, seed: u64) -> Result<Comparison> {
-        self.verdict(result, seed)
+    fn compare(&self, result: &TeamFile, state: &Checkpoint, seed: u64) -> Result<Comparison> {
+        let config = &state.config;
+        let each_generation =
+            config.population as u64 * (config.episodes + config.mirror_episodes());
+        let wanted = state.generation * each_generation / SEARCHED_PER_VERDICT_EPISODE;
+        self.verdict_on(wanted.try_into()?, result, seed)
     }
 }

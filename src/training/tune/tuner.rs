@@ -8,9 +8,10 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use super::checkpoint::{Checkpoint, Record, Search};
+use super::checkpoint::{Checkpoint, Record};
 use super::problem::Problem;
 use super::scoring::{Episode, Points, Scorer, candidate};
+use super::strategy::Scores;
 use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
 use crate::training::output::Output;
@@ -29,6 +30,7 @@ enum Stream {
     Episodes,
     Validation,
     FinalEvaluation,
+    MirrorEpisodes,
 }
 
 type Episodes<P> = Vec<Episode<<P as Problem>::Candidate>>;
@@ -105,23 +107,25 @@ impl<P: Problem> Tuner<P> {
         Ok(mean(&self.scorer().scores(search, points, episodes)?))
     }
 
-    /// Lets each search's mean replace its incumbent if it does better on fresh episodes.
+    /// Lets each search's mean replace its incumbent if it does better on fresh episodes,
+    /// or if the search's own model vouches for it.
     fn validate(&mut self) -> Result<()> {
         for index in 0..self.state.searches.len() {
-            let (Checkpoint { config, generation, .. }, incumbent) =
-                (&self.state, Points::incumbents(&self.state));
-            let count = VALIDATION_FACTOR.max(2 * config.screening) * config.episodes;
-            let episodes =
-                self.prepare(index, self.seed(Stream::Validation, *generation), count)?;
-            let cma = &self.state.searches[index].cma;
-            let challenger = incumbent.with(index, cma.mean());
-            if self.score(index, &challenger, &episodes)?
-                > self.score(index, &incumbent, &episodes)?
-            {
-                self.state.searches[index].incumbent = Some(cma.mean().to_vec());
+            let strategy = &self.state.searches[index].strategy;
+            if strategy.expected_gain().is_some() || self.is_mean_better(index)? {
+                self.state.searches[index].incumbent = Some(strategy.mean().to_vec());
             }
         }
         Ok(())
+    }
+
+    fn is_mean_better(&self, index: usize) -> Result<bool> {
+        let (Checkpoint { config, generation, .. }, incumbent) =
+            (&self.state, Points::incumbents(&self.state));
+        let count = VALIDATION_FACTOR.max(2 * config.screening) * config.episodes;
+        let episodes = self.prepare(index, self.seed(Stream::Validation, *generation), count)?;
+        let challenger = incumbent.with(index, self.state.searches[index].strategy.mean());
+        Ok(self.score(index, &challenger, &episodes)? > self.score(index, &incumbent, &episodes)?)
     }
 
     fn write_result(&self, output: &Output) -> Result<()> {
@@ -156,30 +160,41 @@ impl<P: Problem> Optimiser for Tuner<P> {
         let started = Instant::now();
         let means = Points::means(&self.state);
         let mut rng = Pcg64Mcg::seed_from_u64(self.seed(Stream::Sampling, self.state.generation));
+        let mirror_seed = self.seed(Stream::MirrorEpisodes, self.state.generation);
+        let mirror_seeds =
+            (0..self.state.config.mirror_episodes()).map(|it| derive_seed(mirror_seed, it));
+        let mirror_seeds = Vec::from_iter(mirror_seeds);
         for index in 0..self.state.searches.len() {
             let episodes = self.screened_episodes(index, &means)?;
-            let Search { space, cma, .. } = &self.state.searches[index];
-            let population = self.state.config.population;
-            let generation = cma.ask(population, &mut rng);
-            // The mean plays too, last, for the log.
-            let score = |candidate| match candidate < population {
-                true => {
-                    self.score(index, &means.with(index, generation.point(candidate)), &episodes)
-                }
-                false => self.score(index, &means, &episodes),
+            let (search, scorer) = (&self.state.searches[index], self.scorer());
+            let population = search.strategy.ask(self.state.config.population, &mut rng);
+            let play = |(point, mirror): (&Vec<f64>, &Vec<f64>)| {
+                let [point, mirror] = [point, mirror].map(|it| means.with(index, it));
+                let (plain, against_mirror) = rayon::join(
+                    || scorer.scores(index, &point, &episodes),
+                    || scorer.scores_against(&point, &mirror, &mirror_seeds),
+                );
+                Ok(Scores { plain: plain?, against_mirror: against_mirror? })
             };
-            let scores = (0..population + 1).into_par_iter().with_max_len(1).map(score);
-            let mut scores: Vec<_> = scores.collect::<Result<_>>()?;
+            let candidates = population.points.par_iter().zip(&population.mirrors).with_max_len(1);
+            // The mean plays too, for the log, unless the search can tell what it would gain.
+            let expected = search.strategy.expected_gain();
+            let (scores, score) = rayon::join(
+                || candidates.map(play).collect::<Result<Vec<_>>>(),
+                || expected.map_or_else(|| self.score(index, &means, &episodes), Ok),
+            );
+            let scores = scores?;
+            let averages = Vec::from_iter(scores.iter().map(Scores::mean));
             let record = Record {
                 generation: self.state.generation + 1,
                 seconds: self.state.seconds + started.elapsed().as_secs_f64(),
-                motion: space.file.clone(),
-                score: scores.pop().unwrap_or_default(),
-                best_candidate: scores.iter().copied().fold(f64::MIN, f64::max),
-                mean_candidate: mean(&scores),
-                spread: cma.spread(),
+                motion: search.space.file.clone(),
+                score: score?,
+                best_candidate: averages.iter().copied().fold(f64::MIN, f64::max),
+                mean_candidate: mean(&averages),
+                spread: search.strategy.spread(),
             };
-            self.state.searches[index].cma.tell(&generation, &scores);
+            self.state.searches[index].strategy.tell(&population, &scores);
             self.state.log.push(record);
         }
         self.state.generation += 1;
