@@ -109,7 +109,7 @@ impl Route {
             let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
             let widest = grown.min(parameters.clearance).max(least);
             // With more clearance than the end of the way has, we would never arrive.
-            obstacles.push((place, from_end.clamp(LEAST_CLEARANCE, widest)));
+            obstacles.push((place, from_end.max(LEAST_CLEARANCE).min(widest)));
         });
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         for post in [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)) {

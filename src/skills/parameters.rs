@@ -51,13 +51,13 @@ tunable! {
         /// Distance between the centres of two robots that pass each other
         clearance = 1.05, 0.4..=1.5, "m";
         /// The same on the way to the ball
-        clearance_to_ball = 0.5, 0.4..=1.5, "m";
+        clearance_to_ball = 0.5, 0.0..=1.5, "m";
         /// That grows by this for each metre that the other robot is beyond 1 m from the ball, up to `clearance`
         clearance_growth = 0.3, 0.0..=1.0, "m/m";
         /// A robot brakes for another that is this near to its path
         braking_width = 0.6, 0.2..=1.2, "m";
         /// The same on the way to the ball
-        braking_width_to_ball = 0.3, 0.2..=1.2, "m";
+        braking_width_to_ball = 0.3, 0.0..=1.2, "m";
         /// A robot within 1 m counts as this much nearer to straight ahead than it is
         angle_margin = 0.7, 0.0..=1.2, "rad";
         /// The same on the way to the ball
@@ -65,11 +65,11 @@ tunable! {
         /// Speed allowed for each metre of room to brake in
         speed_per_gap = 0.9, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
-        speed_per_gap_to_ball = 3.2, 0.5..=5.0, "1/s";
+        speed_per_gap_to_ball = 3.2, 0.5..=15.0, "1/s";
         /// At most this towards a robot within 1 m of the ball, as most charging fouls are on such a one
-        speed_per_gap_at_ball = 2.3, 0.5..=5.0, "1/s";
+        speed_per_gap_at_ball = 2.3, 0.5..=15.0, "1/s";
         /// Speed allowed with no room left
-        touching_speed = 0.16, 0.05..=0.8, "m/s";
+        touching_speed = 0.16, 0.05..=3.0, "m/s";
         /// Speed allowed beside a post or a net; it grows as on the way to the ball
         net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top

@@ -42,8 +42,14 @@ const KEEPER_DISTANCE: f64 = 3.0;
 const REBOUND_DISTANCE: f64 = 3.0;
 /// Opponents with short kicks can still dribble, so they are a threat from this share of our range.
 const LEAST_REACH: f64 = 0.7;
-/// The chance that we are first at a shot that the keeper has stopped.
-const REBOUND_CHANCE: f64 = 0.3;
+/// After a dribble's touch, we are at the ball again in this time, in seconds.
+const DRIBBLE_FOLLOW_SECONDS: f64 = 0.5;
+/// A shot after a dribble needs this lead over the opponents for an even chance, in seconds.
+const DRIBBLE_SHOT_LEAD: f64 = 1.0;
+/// A race that nobody of ours can run takes this long, in seconds.
+const LONGEST_RACE_SECONDS: f64 = 30.0;
+/// The value of a goal that the referee turns into their goal kick.
+const DISALLOWED_GOAL_VALUE: f64 = -0.1;
 /// In a shoot-out nothing but the goal counts, so it outweighs all other values.
 const PENALTY_VALUE: f64 = 10.0;
 
@@ -56,8 +62,6 @@ const SAMPLE_WEIGHT: f64 = 0.3;
 const HEIGHT_BLUR: f64 = 0.035;
 /// The time constant with which a kicked ball nears the end of its way, so that a harder shot arrives sooner.
 const BALL_SLOWING_SECONDS: f64 = 1.3;
-/// A robot farther along a kick has time to step into its way, by this much for each metre.
-const BLOCKING_GROWTH: f64 = 0.015;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
@@ -191,7 +195,7 @@ impl<'a> ActionEvaluator<'a> {
             },
             may_get_pass_mode: suits_pass_mode(world, skills),
             may_score: is_penalty
-                || restrictions.may_score(play)
+                || restrictions.may_score(world, ball)
                 || is_alone && play != Play::Ours(Phase::Pass),
             may_follow: matches!(play, Play::On | Play::Ours(Phase::Pass)) || is_alone,
         }
@@ -251,7 +255,8 @@ impl<'a> ActionEvaluator<'a> {
     }
 
     fn situation(&self) -> Situation {
-        let AttackParameters { widest_tackle, widest_dribble, .. } = self.tactics.attack;
+        let AttackParameters { widest_tackle, widest_dribble, least_lead, late_chance, .. } =
+            self.tactics.attack;
         let (approach, theirs) =
             (self.here.distance(self.ball) / self.speed, self.their_arrival(self.ball));
         let is_tackle = theirs < AT_BALL / self.their_speed;
@@ -259,15 +264,15 @@ impl<'a> ActionEvaluator<'a> {
             attack: (self.pitch.their_goal() - self.ball).angle(),
             widest_dribble: if is_tackle { widest_tackle } else { widest_dribble },
             approach,
-            // The floor keeps quick plans ahead of slow ones even when an opponent arrives first.
-            lead: (theirs - approach).max(0.3),
-            value_if_late: self.resting_value(self.ball, 0.3),
+            lead: (theirs - approach).max(least_lead),
+            value_if_late: self.resting_value(self.ball, late_chance),
         }
     }
 
     fn direction(&self, angle: f64) -> Direction {
         let AttackParameters {
             blocking_width,
+            blocking_growth,
             tackling_width,
             orbit_seconds,
             crowding_seconds,
@@ -282,7 +287,7 @@ impl<'a> ActionEvaluator<'a> {
         let orbit = wrap_angle(angle - self.bearing).abs();
 
         // A generous cone round the direction, which holds the paths of all samples.
-        let slope = self.widest_error + 2.0 * BLOCKING_GROWTH;
+        let slope = self.widest_error + 2.0 * blocking_growth;
         let width = blocking_width.max(tackling_width) * (1.0 + 2.0 * slope);
         let robots = self.opponents.positions().chain(self.mates.positions());
         let blockers = robots.map(|robot| robot - self.ball).filter(|offset| {
@@ -320,7 +325,7 @@ impl<'a> ActionEvaluator<'a> {
             self.may_get_pass_mode && plan.kick.is_some() && lead > PASS_CIRCLE / self.their_speed;
         let in_time = match self.is_set_play || gets_pass_mode {
             true => sigmoid(self.seconds_to_kick - approach - delay),
-            false => sigmoid((lead - delay) / 0.6),
+            false => sigmoid((lead - delay) / self.tactics.attack.lead_spread),
         };
         in_time * outcome + (1.0 - in_time) * value_if_late - self.tactics.attack.delay_cost * delay
     }
@@ -360,8 +365,10 @@ impl<'a> ActionEvaluator<'a> {
         });
         let shot = shots.into_iter().fold(-1.0, f64::max);
         let seconds = distance / dribble_speed + kick_seconds;
-        let in_time = sigmoid(self.their_arrival(ball) - situation.approach - seconds - 1.0);
-        in_time * shot + (1.0 - in_time) * self.resting_value(ball, 0.3) - dribble_cost * seconds
+        let in_time =
+            sigmoid(self.their_arrival(ball) - situation.approach - seconds - DRIBBLE_SHOT_LEAD);
+        let value_if_late = self.resting_value(ball, self.tactics.attack.late_chance);
+        in_time * shot + (1.0 - in_time) * value_if_late - dribble_cost * seconds
     }
 
     /// The value of a ball that enters a goal at `end`, after `to_end` of the `distance` that it would roll.
@@ -371,7 +378,7 @@ impl<'a> ActionEvaluator<'a> {
                 let delay = -BALL_SLOWING_SECONDS * (1.0 - to_end / distance).ln();
                 self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
             }
-            (true, false) => -0.1,
+            (true, false) => DISALLOWED_GOAL_VALUE,
             (false, _) => -1.0,
         }
     }
@@ -403,7 +410,10 @@ impl<'a> ActionEvaluator<'a> {
         };
         match self.first_blocker(plan, course, in_play, blockers) {
             Some(along) => {
-                0.25 * unblocked + 0.75 * self.resting_value(self.ball + course * along, 0.35)
+                let AttackParameters { block_chance, blocked_ball_chance, .. } =
+                    self.tactics.attack;
+                let blocked = self.resting_value(self.ball + course * along, blocked_ball_chance);
+                (1.0 - block_chance) * unblocked + block_chance * blocked
             }
             None => unblocked,
         }
@@ -414,7 +424,8 @@ impl<'a> ActionEvaluator<'a> {
         let scores =
             if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
         let rebound = entry + (self.ball - entry).capped(REBOUND_DISTANCE);
-        scores * self.goal_value + (1.0 - scores) * self.resting_value(rebound, REBOUND_CHANCE)
+        let saved = self.resting_value(rebound, self.tactics.attack.rebound_chance);
+        scores * self.goal_value + (1.0 - scores) * saved
     }
 
     /// The value of a ball that stays in play.
@@ -424,13 +435,14 @@ impl<'a> ActionEvaluator<'a> {
                 let distance = self.tactics.model.meeting_share * distance;
                 (distance, distance / self.speed)
             }
-            None => (distance, 0.5),
+            None => (distance, DRIBBLE_FOLLOW_SECONDS),
         };
         let meeting = self.ball + course * distance;
         let is_announced = plan.kick.is_some() && self.tactics.attack.announcing_distance > 0.0;
         let head_start = if is_announced { self.tactics.attack.receiver_head_start } else { 0.0 };
         let receiver = self.mates.arrival(meeting, self.speed) - head_start;
-        let ours = receiver.clamp(0.0, if self.may_follow { own_run } else { 30.0 });
+        let ours =
+            receiver.clamp(0.0, if self.may_follow { own_run } else { LONGEST_RACE_SECONDS });
         let theirs = self.their_arrival(meeting);
         self.resting_value(meeting, self.tactics.chance_to_be_first(theirs - ours))
             - self.tactics.attack.delay_cost * ours.min(theirs)
@@ -456,11 +468,12 @@ impl<'a> ActionEvaluator<'a> {
         distance: f64,
         offsets: &[Vec2<Field>],
     ) -> Option<f64> {
-        let AttackParameters { tackling_width, blocking_width, .. } = self.tactics.attack;
+        let AttackParameters { tackling_width, blocking_width, blocking_growth, .. } =
+            self.tactics.attack;
         let blockers = offsets.iter().filter_map(|offset| {
             let (along, aside) = (offset.dot(course), offset.dot(course.perpendicular()).abs());
             let width =
-                plan.kick.map_or(tackling_width, |_| blocking_width + BLOCKING_GROWTH * along);
+                plan.kick.map_or(tackling_width, |_| blocking_width + blocking_growth * along);
             ((0.0..distance).contains(&along) && aside < width && !plan.is_high_at(along))
                 .then_some(along)
         });

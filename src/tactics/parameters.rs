@@ -44,15 +44,29 @@ tunable! {
         /// Assumed time for which its receiver then runs before the kick
         receiver_head_start = 0.1, 0.0..=2.0, "s";
         /// Assumed time for the last steps and the swing of a kick
-        kick_seconds = 0.4, 0.2..=3.0, "s";
+        kick_seconds = 0.4, 0.0..=3.0, "s";
         /// Assumed time to walk round the ball
         orbit_seconds = 0.5, 0.0..=1.5, "s/rad";
         /// Assumed delay when an opponent or a post is where we must stand
         crowding_seconds = 1.0, 0.0..=6.0, "s";
         /// A robot this near to the line of a kick blocks it
         blocking_width = 0.2, 0.1..=0.6, "m";
+        /// Added to that for each metre along the kick, as a farther robot has time to step into it
+        blocking_growth = 0.015, 0.0..=0.1, "m/m";
         /// A robot this near to the line of a dribble blocks it
         tackling_width = 0.45, 0.1..=1.0, "m";
+        /// Chance that a robot in the way stops the ball
+        block_chance = 0.75, 0.0..=1.0, "share";
+        /// Chance that we are then first at it
+        blocked_ball_chance = 0.35, 0.0..=1.0, "share";
+        /// The same for a shot that the keeper has stopped
+        rebound_chance = 0.3, 0.0..=1.0, "share";
+        /// The same for a ball that an opponent reaches before we have played it
+        late_chance = 0.3, 0.0..=1.0, "share";
+        /// Our lead in the race to the ball counts as at least this, so that quick plans beat slow ones
+        least_lead = 0.3, 0.0..=2.0, "s";
+        /// Uncertainty of that lead
+        lead_spread = 0.6, 0.1..=2.0, "s";
         /// Cost of any dribble, for its risk of a fall
         dribble_risk = 0.06, -0.1..=0.2, "goals";
         /// Cost of each second of a dribble into shooting range

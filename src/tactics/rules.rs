@@ -4,7 +4,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{CYCLE, Phase, Pitch};
 
-use crate::world::{Play, World};
+use crate::world::{Play, Player, World};
 
 /// In pass mode opponents must keep this far from the ball, and it is granted only if they already
 /// do. In metres.
@@ -16,6 +16,8 @@ const DROP_BALL_SECONDS: f64 = 15.0;
 const DOUBLE_TOUCH_TIMEOUT: f64 = 15.0;
 /// A player this near to the ball has probably touched it, in metres.
 const TOUCHING_DISTANCE: f64 = 0.25;
+/// A ball this far beyond the centre circle is outside it, whatever the error of its estimate. In metres.
+const CIRCLE_MARGIN: f64 = 0.1;
 /// Points at which a straight path is tested against our box.
 const PATH_SAMPLES: u32 = 24;
 /// The referee judges a robot's limbs too, which reach farther in a run. So a long way passes the
@@ -32,6 +34,9 @@ pub struct Restrictions {
     no_touch_seconds: f64,
     /// Time left in which our goal would not count.
     no_goal_seconds: f64,
+    /// After our kick-off, no goal counts until an opponent touches the ball, or one of us does so
+    /// outside the centre circle.
+    has_kick_off_ban: bool,
 }
 
 impl Restrictions {
@@ -39,6 +44,7 @@ impl Restrictions {
         let (play, ball) = (world.game().play(), world.ball().position());
         self.no_touch_seconds -= CYCLE;
         self.no_goal_seconds -= CYCLE;
+        self.has_kick_off_ban = self.is_still_banned(world);
         self.seconds_in_play =
             if self.last_play == Some(play) { self.seconds_in_play + CYCLE } else { 0.0 };
         let is_taker = was_on_ball && world.pose().position.distance(ball) < 1.0;
@@ -56,11 +62,24 @@ impl Restrictions {
             _ => (self.no_touch_seconds, self.no_goal_seconds) = (0.0, 0.0),
         }
         let mut others = world.team_mates().chain(world.opponents());
-        if !self.may_touch()
-            && others
-                .any(|other| other.age < 0.5 && other.position.distance(ball) < TOUCHING_DISTANCE)
-        {
+        if !self.may_touch() && others.any(|other| touches(other, ball)) {
             self.no_touch_seconds = 0.0;
+        }
+    }
+
+    /// A ball that has left the circle can only come back by a touch that lifts the ban.
+    fn is_still_banned(&self, world: &World) -> bool {
+        let ball = world.ball().position();
+        match world.game().play() {
+            Play::Ours(Phase::KickOff) => true,
+            Play::On | Play::Ours(Phase::Pass) | Play::Theirs(Phase::Pass) => {
+                // A kick-off that ends in a drop ball bans nothing.
+                self.has_kick_off_ban
+                    && self.seconds_left() > 0.0
+                    && is_in_circle(world.pitch(), ball)
+                    && !world.opponents().any(|opponent| touches(opponent, ball))
+            }
+            _ => false,
         }
     }
 
@@ -79,12 +98,21 @@ impl Restrictions {
         self.no_touch_seconds <= 0.0
     }
 
-    /// Whether a goal from our next touch would count.
-    pub fn may_score(&self, play: Play) -> bool {
+    /// Whether a goal would count, if we played the ball next at `ball`.
+    pub fn may_score(&self, world: &World, ball: Vec2<Field>) -> bool {
         use Phase::{FreeKick, KickIn, KickOff, Pass};
         self.no_goal_seconds <= 0.0
-            && !matches!(play, Play::Ours(KickOff | KickIn | FreeKick | Pass))
+            && !(self.has_kick_off_ban && is_in_circle(world.pitch(), ball))
+            && !matches!(world.game().play(), Play::Ours(KickOff | KickIn | FreeKick | Pass))
     }
+}
+
+fn touches(player: &Player, ball: Vec2<Field>) -> bool {
+    player.age < 0.5 && player.position.distance(ball) < TOUCHING_DISTANCE
+}
+
+fn is_in_circle(pitch: &Pitch, ball: Vec2<Field>) -> bool {
+    ball.length() < pitch.circle_radius + CIRCLE_MARGIN
 }
 
 /// The nearest place to `wanted` from which the referee would not move us, with a margin in metres.
