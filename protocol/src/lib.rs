@@ -11,6 +11,7 @@ mod monitor;
 mod names;
 mod percept;
 mod pitch;
+mod reply_timer;
 mod request;
 mod sexp;
 mod trainer;
@@ -27,6 +28,7 @@ pub use percept::{
     Vision,
 };
 pub use pitch::{Landmark, Pitch};
+pub use reply_timer::ReplyTimer;
 pub use request::{Request, RequestError};
 pub use sexp::{MAX_DEPTH, SyntaxError};
 pub use trainer::TrainerCommand;

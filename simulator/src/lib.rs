@@ -37,7 +37,7 @@ mod twin;
 pub use line_up::Refusal;
 pub use physics::self_collisions;
 pub use rules::{Rules, UnknownRules};
-pub use server::{Pace, Server};
+pub use server::{MissedReplies, Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds};
 pub use state::RobotId;
 pub use twin::Twin;

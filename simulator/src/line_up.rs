@@ -33,8 +33,11 @@ pub fn admit(
     wanted: Option<Unum>,
     team: TeamName,
 ) -> Result<PlayerId, Refusal> {
-    let side =
-        Side::BOTH.into_iter().find(|&side| state.teams[side].is_none_or(|name| name == team));
+    // The first team to join is on the right after a change of ends.
+    let first = if state.game.has_changed_ends { Side::Right } else { Side::Left };
+    let side = [first, first.opponent()]
+        .into_iter()
+        .find(|&side| state.teams[side].is_none_or(|name| name == team));
     let side = side.ok_or(Refusal::ThirdTeam)?;
     let is_free = |unum: &Unum| state.find(PlayerId { side, unum: *unum }).is_none();
     let unum = match wanted {

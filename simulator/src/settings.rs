@@ -23,6 +23,9 @@ pub struct Settings {
     pub shootout_rounds: ShootoutRounds,
     /// The ball-holding foul. `None` turns it off under 0.7.3, and means the default under 0.7.8.
     pub ball_holding: Option<BallHolding>,
+    /// The server's `ChangeSidesInSecondHalf`. From half time on, each [`Side`](rabona_protocol::Side)
+    /// is the other team: in names, scores, play modes, players' ids and trainer commands.
+    pub changes_ends: bool,
 }
 
 impl Default for Settings {
@@ -36,6 +39,7 @@ impl Default for Settings {
             penalty_shootout: false,
             shootout_rounds: ShootoutRounds::default(),
             ball_holding: None,
+            changes_ends: false,
         }
     }
 }

@@ -141,10 +141,15 @@ impl Twin {
         self.search(robot).is_ok()
     }
 
+    /// A robot's present side and number, if it is on the pitch and on a team.
+    pub fn player(&self, robot: RobotId) -> Option<PlayerId> {
+        self.state.robots[self.search(robot).ok()?].player
+    }
+
     /// What a robot perceives, rounded as on the wire. Call it once a cycle.
     pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
         let index = self.index(robot);
-        let fouls = self.referee.new_fouls();
+        let fouls = self.referee.fouls();
         sensors::perceive(
             self.solver.level(),
             &mut self.state,
@@ -320,7 +325,8 @@ impl Twin {
         let game = &self.state.game;
         (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
         snapshot.ball = self.ball();
-        snapshot.is_second_half = game.is_second_half;
+        (snapshot.is_second_half, snapshot.has_changed_ends) =
+            (game.is_second_half, game.has_changed_ends);
         snapshot.scoring_ban = Side::BOTH.map(|side| self.referee.seconds_banned(side, game.clock));
         snapshot.teams =
             self.state.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());

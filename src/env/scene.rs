@@ -92,6 +92,10 @@ impl Scene {
             player.pending = None;
         }
         self.twin.step();
+        // The teams may have changed ends.
+        for player in &mut self.players {
+            player.id = self.twin.player(player.robot).unwrap_or(player.id);
+        }
     }
 }
 

@@ -13,7 +13,9 @@ const GOAL_KICK_DISTANCE: f64 = 1.0;
 
 impl Referee {
     pub(super) fn play_on(&mut self, state: &mut SimulationState, ball_before: Vec3<Field>) {
-        self.lift_bans(state);
+        if let Some(ban) = &mut self.pass_ban {
+            ban.update(state.ball_position().xy(), &self.touching_ball);
+        }
         if let Some(offender) = self.double_touch() {
             self.award(state, offender.opponent(), Phase::FreeKick);
         } else if let Some(scorer) = scorer(state, ball_before) {
@@ -25,14 +27,11 @@ impl Referee {
         }
     }
 
-    fn lift_bans(&mut self, state: &SimulationState) {
+    pub(super) fn lift_kick_off_ban(&mut self, state: &SimulationState) {
         let is_outside_circle = state.ball_position().xy().length() > PITCH.circle_radius;
         self.kick_off_ban = self.kick_off_ban.filter(|&side| {
             !(self.is_touched_by(side.opponent()) || self.is_touched_by(side) && is_outside_circle)
         });
-        if let Some(ban) = &mut self.pass_ban {
-            ban.update(state.ball_position().xy(), &self.touching_ball);
-        }
     }
 
     /// At the first touch after a restart's kick, returns the taker's team if the taker made it.

@@ -1,5 +1,6 @@
 //! What counts as one kick, as out and as a goal, in a match and in a shoot-out.
 
+use nalgebra::vector;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::Side;
@@ -15,20 +16,35 @@ pub fn is_on_pitch(ball: Vec2<Field>) -> bool {
     ball.x().abs() < PITCH.length / 2.0 + margin && ball.y().abs() < PITCH.width / 2.0 + margin
 }
 
-/// The team that has just scored. The server tests the ball's position before the step against a
-/// volume in each goal. A ball that is fast enough to skip it is traced back to the goal line.
+/// The team that has just scored.
 pub fn scorer(state: &SimulationState, ball_before: Vec3<Field>) -> Option<Side> {
-    let is_in_frame = |point: Vec3<Field>, height: f64| {
-        point.y().abs() < PITCH.goal_width / 2.0 && point.z() < height
-    };
-    Side::BOTH.into_iter().find(|side| {
-        let depth = |point: Vec3<Field>| side.view(point).x() - PITCH.length / 2.0;
-        let is_sensed = (0.0..PITCH.goal_depth).contains(&depth(ball_before))
-            && is_in_frame(ball_before, PITCH.goal_height + PITCH.ball_radius);
-        let (ball, velocity) = (state.ball_position(), Vec3::from_raw(state.ball().velocity()));
-        let (beyond, speed) = (depth(ball) - PITCH.ball_radius, side.view(velocity).x());
-        is_sensed
-            || (0.0..speed).contains(&beyond)
-                && is_in_frame(ball - velocity * (beyond / speed), PITCH.goal_height)
+    let (ball, velocity) = (state.ball_position(), Vec3::from_raw(state.ball().velocity()));
+    Side::BOTH.into_iter().find(|&side| {
+        touches_goal_sensor(side.view(ball_before)) || has_crossed_goal_line(side, ball, velocity)
     })
+}
+
+/// The server's first test, of the ball before the step: a box in the goal, which keeps a ball's
+/// radius from the goal line, the posts and the net, but not from the crossbar. `ball` is in the
+/// attackers' frame.
+fn touches_goal_sensor(ball: Vec3<Field>) -> bool {
+    let radius = PITCH.ball_radius;
+    let centre = Vec3::new((PITCH.length + PITCH.goal_depth) / 2.0, 0.0, PITCH.goal_height / 2.0);
+    let half_size = vector![
+        PITCH.goal_depth / 2.0 - radius,
+        PITCH.goal_width / 2.0 - radius,
+        PITCH.goal_height / 2.0
+    ];
+    ((ball - centre).raw().abs() - half_size).map(|gap| gap.max(0.0)).norm() < radius
+}
+
+/// The server's second test, for a ball that is wholly beyond the goal line: it is traced along its
+/// velocity for as far as it is beyond. The server ignores the sign of x there, so at the left goal
+/// it traces forwards.
+fn has_crossed_goal_line(attacker: Side, ball: Vec3<Field>, velocity: Vec3<Field>) -> bool {
+    let beyond = attacker.view(ball).x() - PITCH.length / 2.0 - PITCH.ball_radius;
+    (0.0..attacker.view(velocity).x()).contains(&beyond) && {
+        let crossing = ball - velocity * (beyond / velocity.x());
+        crossing.y().abs() < PITCH.goal_width / 2.0 && crossing.z() < PITCH.goal_height
+    }
 }

@@ -32,6 +32,7 @@ pub struct Referee {
     pub(super) is_single_penalty: bool,
     /// The shoot-out of 0.7.8, which replaces the rules of a match.
     pub(super) shootout: Option<Shootout>,
+    pub(super) changes_ends: bool,
     pub(super) drop_ball_seconds: f64,
     pub(super) ball_holding: Option<BallHolding>,
     pub(super) rng: Pcg64Mcg,
@@ -48,10 +49,8 @@ pub struct Referee {
     pub(super) pass_ban: Option<PassBan>,
     /// Who kicks off when the trainer names nobody.
     pub(super) next_kick_off: Side,
-    /// As a monitor sees them: a removal is repeated for as long as it lasts.
+    /// A removal is repeated for as long as it lasts.
     pub(super) fouls: Vec<Foul>,
-    /// The same without repeats.
-    pub(super) new_fouls: Vec<Foul>,
 }
 
 impl Referee {
@@ -62,6 +61,7 @@ impl Referee {
             shootout: settings
                 .is_alternating_shootout()
                 .then(|| Shootout::new(settings.shootout_rounds)),
+            changes_ends: settings.changes_ends,
             drop_ball_seconds: settings.rules.drop_ball_seconds(),
             ball_holding: settings.ball_holding_rule(),
             rng: Pcg64Mcg::seed_from_u64(seed),
@@ -74,7 +74,6 @@ impl Referee {
             pass_ban: None,
             next_kick_off: Side::Left,
             fouls: Vec::new(),
-            new_fouls: Vec::new(),
         }
     }
 
@@ -83,14 +82,18 @@ impl Referee {
         &self.fouls
     }
 
-    /// [`Self::fouls`], with a removal only in its first cycle.
-    pub fn new_fouls(&self) -> &[Foul] {
-        &self.new_fouls
-    }
-
     pub(super) fn call(&mut self, foul: Foul) {
         self.fouls.push(foul);
-        self.new_fouls.push(foul);
+    }
+
+    /// Keeps what it remembers with the teams, as they change ends.
+    pub(super) fn change_ends(&mut self) {
+        self.next_kick_off = self.next_kick_off.opponent();
+        let last_toucher = self.last_touch.iter_mut().map(|touch| &mut touch.player);
+        for player in self.touching_ball.iter_mut().chain(last_toucher) {
+            player.side = player.side.opponent();
+        }
+        (self.restart_kick, self.kick_off_ban, self.pass_ban) = (None, None, None);
     }
 
     /// Whether the rules against direct goals apply. The server waives them for two robots or fewer.

@@ -35,13 +35,13 @@ impl Referee {
             return;
         }
         self.fouls.clear();
-        self.new_fouls.clear();
         self.note_touches(state, contact_events);
         if let Some(shootout) = &mut self.shootout {
             shootout.observe(state, &self.touching_ball, ball_before);
             return self.call_shootout_fouls(state);
         }
-        Self::keep_time(state);
+        self.keep_time(state);
+        self.lift_kick_off_ban(state);
         match state.game.mode {
             PlayMode::BeforeKickOff => self.before_kick_off(state),
             PlayMode::PlayOn => self.play_on(state, ball_before),
@@ -66,11 +66,15 @@ impl Referee {
         }
     }
 
-    fn keep_time(state: &mut SimulationState) {
+    fn keep_time(&mut self, state: &mut SimulationState) {
         let game = &mut state.game;
         if !game.is_second_half && game.clock >= HALF_SECONDS {
             game.is_second_half = true;
             game.set_mode(PlayMode::BeforeKickOff);
+            if self.changes_ends {
+                state.change_ends();
+                self.change_ends();
+            }
         } else if game.clock >= 2.0 * HALF_SECONDS {
             game.set_mode(PlayMode::GameOver);
         }

@@ -15,14 +15,14 @@ use rand_pcg::Pcg64Mcg;
 use crate::settings::Settings;
 use crate::state::SimulationState;
 
-/// The percept of the robot at `index`. `new_fouls` are everyone's, from the last step.
+/// The percept of the robot at `index`. `called_fouls` are everyone's, from the last step.
 pub fn perceive<'a>(
     level: Level,
     state: &'a mut SimulationState,
     index: usize,
     cycle: u64,
     settings: &Settings,
-    new_fouls: &[Foul],
+    called_fouls: &[Foul],
 ) -> Percept<'a> {
     let (robot, multibody) = (&mut state.robots[index], &state.multibodies[index]);
     let mut game = GameState::default();
@@ -43,7 +43,7 @@ pub fn perceive<'a>(
     let noise = (is_frame_due && settings.noise).then(|| Pcg64Mcg::from_rng(&mut robot.rng));
 
     let (state, robot) = (&*state, &state.robots[index]);
-    let own_fouls = new_fouls.iter().filter(|foul| Some(foul.player) == robot.player);
+    let own_fouls = called_fouls.iter().filter(|foul| Some(foul.player) == robot.player);
     let mut fouls = Percept::default().fouls;
     for foul in own_fouls.filter(|_| settings.rules.has_foul_perceptor()) {
         if !fouls.contains(&foul.kind) && !fouls.is_full() {

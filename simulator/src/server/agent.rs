@@ -3,18 +3,13 @@
 use std::task::Context;
 use std::time::Duration;
 
-use rabona_protocol::{Request, RequestError, SyntaxError};
+use rabona_protocol::{ReplyTimer, Request, RequestError, Side, SyntaxError};
 
 use super::connection::{Connection, Disconnect};
+use super::missed_replies::MissedReplies;
 use crate::state::RobotId;
 use crate::twin::Twin;
 
-/// As on rcssserver3d, an agent need not send `syn` for its first percepts.
-const GRACE_PERCEPTS: u32 = 5;
-/// How long a sync server waits for an answer to each of those.
-const GRACE_TIMEOUT: Duration = Duration::from_secs(1);
-/// A sync server drops an agent that keeps it waiting for longer.
-const SYN_TIMEOUT: Duration = Duration::from_secs(5);
 /// Any server drops a connection that has asked for no robot by then.
 const SCENE_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -23,13 +18,13 @@ const SCENE_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Agent {
     pub connection: Connection,
     pub robot: Option<RobotId>,
-    is_on_team: bool,
+    /// The side on which its team began, once it is on one.
+    starting_side: Option<Side>,
     /// What it has sent in this cycle.
     request: Request,
-    percepts_sent: u32,
-    /// When it connected, and later when it was last sent a percept.
-    waiting_since: Duration,
-    owes_answer: bool,
+    connected_at: Duration,
+    timer: ReplyTimer,
+    missed_replies: u64,
     has_sent_proxy_command: bool,
 }
 
@@ -38,20 +33,21 @@ impl Agent {
         Self {
             connection,
             robot: None,
-            is_on_team: false,
+            starting_side: None,
             request: Request::default(),
-            percepts_sent: 0,
-            waiting_since: now,
-            owes_answer: false,
+            connected_at: now,
+            timer: ReplyTimer::default(),
+            missed_replies: 0,
             has_sent_proxy_command: false,
         }
     }
 
     /// Reads the messages that have arrived.
-    pub fn poll(&mut self, context: &mut Context<'_>) -> Result<(), Disconnect> {
+    pub fn poll(&mut self, context: &mut Context<'_>, now: Duration) -> Result<(), Disconnect> {
         self.connection.poll(context, |message| {
             let outcome = self.request.read(message);
-            self.owes_answer &= !self.request.syn && self.percepts_sent > GRACE_PERCEPTS;
+            let has_syn = std::mem::take(&mut self.request.syn);
+            self.timer.message_received(has_syn || self.timer.is_in_handshake(), now);
             // A client that starts with garbage is no agent at all.
             let is_agent = self.robot.is_some() || self.request.scene.is_some();
             match outcome {
@@ -69,18 +65,29 @@ impl Agent {
 
     /// Until when a sync server waits for this agent, if it does.
     pub fn deadline(&self) -> Option<Duration> {
-        let timeout = if self.percepts_sent > GRACE_PERCEPTS { SYN_TIMEOUT } else { GRACE_TIMEOUT };
-        self.owes_answer.then_some(self.waiting_since + timeout)
+        self.timer.deadline()
     }
 
-    pub fn check_timeouts(&self, is_sync: bool, now: Duration) -> Result<(), Disconnect> {
-        let owes_syn = is_sync && self.owes_answer && self.percepts_sent > GRACE_PERCEPTS;
-        if owes_syn && now >= self.waiting_since + SYN_TIMEOUT {
-            Err(Disconnect::Stalled("no (syn) for 5 s"))
-        } else if self.robot.is_none() && now >= self.waiting_since + SCENE_TIMEOUT {
-            Err(Disconnect::Stalled("no (scene) for 30 s"))
-        } else {
-            Ok(())
+    /// Ends a sync server's wait for this agent. Only one that has hung is dropped.
+    pub fn stop_waiting(&mut self, now: Duration, tally: &MissedReplies) -> Result<(), Disconnect> {
+        if self.timer.go_on() {
+            self.starting_side.into_iter().for_each(|side| tally.add(side));
+            self.missed_replies += 1;
+            if self.missed_replies.is_power_of_two() {
+                let (address, count) = (self.connection.address, self.missed_replies);
+                tracing::info!("the game goes on without a reply from {address} ({count} so far)");
+            }
+        }
+        match self.timer.has_hung(now) {
+            true => Err(Disconnect::Stalled("it has sent nothing for 5 s")),
+            false => Ok(()),
+        }
+    }
+
+    pub fn check_scene_timeout(&self, now: Duration) -> Result<(), Disconnect> {
+        match self.robot.is_none() && now >= self.connected_at + SCENE_TIMEOUT {
+            true => Err(Disconnect::Stalled("no (scene) for 30 s")),
+            false => Ok(()),
         }
     }
 
@@ -103,11 +110,11 @@ impl Agent {
             self.has_sent_proxy_command = true;
             tracing::warn!("{address} sends commands for the fat proxy, which a server ignores");
         }
-        if let Some((unum, team)) = request.init.filter(|_| !self.is_on_team) {
+        if let Some((unum, team)) = request.init.filter(|_| self.starting_side.is_none()) {
             match twin.enrol(robot, unum, team) {
                 Ok(player) => {
                     tracing::info!("{team} {} has joined on the {}", player.unum, player.side);
-                    self.is_on_team = true;
+                    self.starting_side = Some(twin.snapshot().starting_side(player.side));
                 }
                 Err(refusal) => tracing::warn!("{address} cannot join {team}: {refusal}"),
             }
@@ -117,9 +124,7 @@ impl Agent {
 
     pub fn send_percept(&mut self, twin: &mut Twin, now: Duration) -> Result<(), Disconnect> {
         let Some(robot) = self.robot else { return Ok(()) };
-        self.percepts_sent = self.percepts_sent.saturating_add(1);
-        self.waiting_since = now;
-        self.owes_answer = true;
+        self.timer.percept_sent(now);
         self.connection.send(|out| twin.sense(robot).write(out))
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod connection;
+mod missed_replies;
 mod monitor;
 
 use std::future::poll_fn;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use agent::Agent;
 use connection::{Connection, Disconnect};
+pub use missed_replies::MissedReplies;
 use monitor::Monitor;
 use rabona_protocol::{ActiveClock, CYCLE, Foul, PlayMode, TrainerCommand};
 use tokio::net::{TcpListener, TcpSocket};
@@ -34,7 +36,8 @@ const CYCLES_PER_FRAME: u64 = 2;
 pub enum Pace {
     /// The wall clock. Late agents miss cycles.
     RealTime,
-    /// The agents: it starts as soon as each has sent `(syn)`.
+    /// The agents: it starts as soon as each has sent `(syn)`, or has been waited for long
+    /// enough by its [`ReplyTimer`](rabona_protocol::ReplyTimer).
     Sync,
 }
 
@@ -53,6 +56,7 @@ pub struct Server {
     trainer_commands: Vec<TrainerCommand>,
     /// Since the last monitor frame.
     fouls: Vec<Foul>,
+    missed_replies: MissedReplies,
 }
 
 impl Server {
@@ -73,12 +77,18 @@ impl Server {
             monitors: Vec::new(),
             trainer_commands: Vec::new(),
             fouls: Vec::new(),
+            missed_replies: MissedReplies::default(),
         })
     }
 
     /// Where agents connect, and where monitors do.
     pub fn addresses(&self) -> io::Result<[SocketAddr; 2]> {
         Ok([self.agent_listener.local_addr()?, self.monitor_listener.local_addr()?])
+    }
+
+    /// The count of the replies that it has gone on without, which follows it as it runs.
+    pub fn missed_replies(&self) -> MissedReplies {
+        self.missed_replies.clone()
     }
 
     /// Serves until a trainer sends `(killsim)`.
@@ -123,21 +133,23 @@ impl Server {
         // Lets the runtime look at the sockets, even if no client is waited for.
         tokio::task::yield_now().await;
         loop {
+            let wait = self.shortest_wait().unwrap_or_default().min(ActiveClock::POLL_INTERVAL);
             let all_ready = poll_fn(|context| {
                 self.poll_sockets(context);
-                if self.is_waiting() { Poll::Pending } else { Poll::Ready(()) }
+                if self.shortest_wait().is_some() { Poll::Pending } else { Poll::Ready(()) }
             });
-            if timeout(ActiveClock::POLL_INTERVAL, all_ready).await.is_ok() {
+            if timeout(wait, all_ready).await.is_ok() {
                 return;
             }
         }
     }
 
-    fn is_waiting(&mut self) -> bool {
+    /// The time until the next deadline of a client that is waited for.
+    fn shortest_wait(&mut self) -> Option<Duration> {
         let now = self.clock.elapsed();
         let agents = self.agents.iter().filter_map(Agent::deadline);
         let monitors = self.monitors.iter().filter_map(Monitor::deadline);
-        agents.chain(monitors).any(|deadline| deadline > now)
+        agents.chain(monitors).filter(|&deadline| deadline > now).min().map(|next| next - now)
     }
 
     fn poll_sockets(&mut self, context: &mut Context<'_>) {
@@ -151,7 +163,8 @@ impl Server {
         {
             self.monitors.push(Monitor::new(connection, self.clock.elapsed()));
         }
-        self.retain_agents(|agent, _| agent.poll(context));
+        let now = self.clock.elapsed();
+        self.retain_agents(|agent, _| agent.poll(context, now));
         retain_monitors(&mut self.monitors, |monitor| {
             monitor.poll(context, &mut self.trainer_commands)
         });
@@ -165,9 +178,11 @@ impl Server {
             self.twin.apply(command);
         }
         let (is_sync, now) = (self.pace == Pace::Sync, self.clock.elapsed());
+        let missed_replies = self.missed_replies();
         self.retain_agents(|agent, twin| {
             agent.deliver(twin)?;
-            agent.check_timeouts(is_sync, now)
+            agent.check_scene_timeout(now)?;
+            if is_sync { agent.stop_waiting(now, &missed_replies) } else { Ok(()) }
         });
         // Time stands still until somebody joins, so that one seed gives one game.
         if self.has_robots() || self.twin.mode() != PlayMode::BeforeKickOff {

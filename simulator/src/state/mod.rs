@@ -42,6 +42,7 @@ pub struct Game {
     pub mode_since: f64,
     pub score: Score,
     pub is_second_half: bool,
+    pub has_changed_ends: bool,
 }
 
 impl Game {
@@ -124,6 +125,21 @@ impl SimulationState {
 
     pub fn find(&self, player: PlayerId) -> Option<usize> {
         self.robots.iter().position(|robot| robot.player == Some(player))
+    }
+
+    /// Gives each team the other's side. As on the server, no robot is moved or told.
+    pub fn change_ends(&mut self) {
+        self.game.has_changed_ends = !self.game.has_changed_ends;
+        self.teams.reverse();
+        self.game.score.reverse();
+        for robot in &mut self.robots {
+            if let Some(player) = &mut robot.player {
+                player.side = player.side.opponent();
+            }
+            for message in robot.sensors.hearing.messages.iter_mut().flatten() {
+                message.side = message.side.opponent();
+            }
+        }
     }
 
     pub fn reset_foul_trackers(&mut self) {

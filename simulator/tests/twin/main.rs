@@ -1,5 +1,6 @@
 //! The twin, through its public surface.
 
+mod ends;
 mod newer_rules;
 mod physics;
 mod referee;

@@ -48,8 +48,12 @@ fn hold_ball(scene: &mut Scene, opponent_x: f64) -> [Vec<FoulKind>; 2] {
 }
 
 #[test]
-fn holding_is_called_with_no_opponent_near_and_only_the_offender_senses_it_once() {
-    assert_eq!(hold_ball(&mut under(Rules::V0_7_8), 10.0), [vec![FoulKind::BallHolding], vec![]]);
+fn holding_is_called_with_no_opponent_near_and_only_the_offender_senses_it_for_as_long_as_it_is_held()
+ {
+    assert_eq!(
+        hold_ball(&mut under(Rules::V0_7_8), 10.0),
+        [vec![FoulKind::BallHolding; 26], vec![]]
+    );
 }
 
 #[test]

@@ -134,9 +134,18 @@ fn a_player_that_stalls_or_vanishes_frees_its_number() {
     drop(Peer::player(agents, 9));
     let mut stalled = Peer::player(agents, 9);
     stalled.play(10);
-    let mut other = Peer::player(agents, 9);
     stalled.await_close();
-    assert!(other.play(20) > 0.6);
+    assert!(Peer::player(agents, 9).play(20) > 0.6);
+}
+
+#[test]
+fn a_player_that_skips_replies_stays_and_one_that_is_late_catches_up() {
+    let mut player = Peer::player(serve(Pace::Sync)[0], 9);
+    let before = player.play(10);
+    assert!((0..2).all(|_| player.receive().is_some()));
+    // The two late replies and the one that is due make one step.
+    player.0.write_all(&b"\0\0\0\x05(syn)".repeat(2)).unwrap();
+    assert!((player.play(10) - before - 12.0 * 0.02).abs() < 1e-9);
 }
 
 #[test]
