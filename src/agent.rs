@@ -99,7 +99,11 @@ impl<B: Behaviour> Agent<B> {
     /// The rest of [`Self::act`], with this action, or else with that of the robot's own policy.
     pub(crate) fn apply(&mut self, cycle: &PendingCycle, action: Option<Action>) -> Command {
         let action = action.unwrap_or_else(|| self.skills.infer(cycle));
-        self.skills.apply(cycle, &action, &self.world)
+        let command = self.skills.apply(cycle, &action, &self.world);
+        if let Some(pose) = command.beam() {
+            self.world.note_beam(pose);
+        }
+        command
     }
 
     /// Goes on with another player's behaviour and motions.

@@ -84,6 +84,9 @@ class World:
         """One of "before_kick_off", "on" and "over", or "our_" or "their_" and then "kick_off",
         "kick_in", "corner_kick", "goal_kick", "free_kick", "direct_free_kick", "pass" or "goal"."""
     @property
+    def is_shoot_out(self) -> bool:
+        """Whether the player was started for a penalty shoot-out, and not for a match."""
+    @property
     def allows_beam(self) -> bool:
         """Whether players may beam now: before a half, and after a goal."""
     @property

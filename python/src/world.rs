@@ -119,6 +119,11 @@ impl World {
     }
 
     #[getter]
+    fn is_shoot_out(&self) -> bool {
+        self.0.game().is_shoot_out()
+    }
+
+    #[getter]
     fn allows_beam(&self) -> bool {
         self.0.game().mode().allows_beam()
     }

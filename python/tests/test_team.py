@@ -28,6 +28,21 @@ def test_a_python_team_is_compared_and_plays_as_agents_on_a_server():
     assert game["left"]["goals"] >= 1
 
 
+def test_a_python_team_plays_its_own_code_in_a_shoot_out(tmp_path):
+    script = tmp_path / "raises.py"
+    script.write_text(
+        "import rabona\n"
+        "def think(world, skills):\n"
+        "    raise RuntimeError(f'shoot-out: {world.is_shoot_out}')\n"
+        "rabona.main(think)\n"
+    )
+    line = ["match", "--right", "stock", "--rules", "0.7.8", "--penalty-shootout"]
+    result = subprocess.run(
+        [sys.executable, script, *line], capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 1 and "shoot-out: True" in result.stderr
+
+
 def test_our_tactics_play_the_same_game_through_python():
     direct = rabona.play("stock", "rabona-ik", seconds=10, seed=2)
     wrapped = rabona.play(rabona.Team(rabona.Tactics(), "Rabona"), "rabona-ik", seconds=10, seed=2)

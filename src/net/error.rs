@@ -28,6 +28,9 @@ pub enum ClientError {
     /// The server never finished the handshake.
     #[error("the server does not answer the handshake; is that its agent port?")]
     Silent,
+    /// The fat proxy takes the number from `init`, and cannot kick for a player that asks for none.
+    #[error("a player needs its number to kick through the fat proxy; give it one with --unum")]
+    NoNumberForFatProxy,
     /// The stream cannot be read any further.
     #[error(transparent)]
     Framing(#[from] FramingError),

@@ -29,6 +29,10 @@ impl Link {
         if stream.local_addr()? == stream.peer_addr()? {
             return Err(ErrorKind::ConnectionRefused.into());
         }
+        Self::new(stream)
+    }
+
+    pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         Ok(Self { stream, frames: Frames::default(), out: Vec::new(), frame_timeout: None })
     }

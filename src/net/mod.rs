@@ -17,7 +17,7 @@ pub use client::Client;
 pub use error::ClientError;
 #[cfg(feature = "lab")]
 pub(crate) use {
-    lines::LineReader,
+    lines::{Line, LineReader},
     link::Link,
     recording::checksum,
     recording_reader::{Entry, RecordingReader},

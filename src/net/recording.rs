@@ -12,10 +12,11 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rabona_protocol::Command;
+use rabona_protocol::{Command, Unum};
 
+use super::client::Client;
 use super::error::ClientError;
 use crate::world::World;
 
@@ -30,37 +31,51 @@ pub fn checksum(command: &Command, scratch: &mut Vec<u8>) -> u32 {
     sum
 }
 
+/// In a recording's path, this stands for the player's number.
+const NUMBER_PLACEHOLDER: &str = "{unum}";
+
 /// Writes once a cycle, so a kill loses no more than that.
 #[derive(Debug)]
 pub struct Recorder {
-    file: File,
+    path: PathBuf,
+    /// None while the path waits for a number that the server chooses.
+    file: Option<File>,
     /// The header waits here for the first percept, so that a failed start leaves an empty file.
     pending: Vec<u8>,
     has_percepts: bool,
 }
 
 impl Recorder {
-    pub fn open(path: &Path, world: &World, uses_fat_proxy: bool) -> Result<Self, ClientError> {
-        let open = || {
-            let file = File::options().append(true).create(true).open(path)?;
-            match file.metadata()?.len() == 0 && file.try_lock().is_ok() {
-                true => Ok(file),
-                false => {
-                    Err(io::Error::new(io::ErrorKind::AlreadyExists, "the file exists already"))
-                }
-            }
-        };
-        let file =
-            open().map_err(|source| ClientError::Recording { path: path.to_owned(), source })?;
+    pub fn new(path: &Path, client: &Client, world: &World) -> Result<Self, ClientError> {
         let mut header = format!(
             "#rabona-recording {VERSION}\n#team {}\n#type {}\n",
             world.team(),
             world.robot_type()
         );
-        if uses_fat_proxy {
+        if client.uses_fat_proxy {
             header += "#proxy fat\n";
         }
-        Ok(Self { file, pending: header.into_bytes(), has_percepts: false })
+        if !client.may_beam {
+            header += "#beam off\n";
+        }
+        let mut recorder =
+            Self { path: path.into(), file: None, pending: header.into(), has_percepts: false };
+        recorder.open(client.unum)?;
+        Ok(recorder)
+    }
+
+    /// Opens the file, unless it is open or its path needs a number that is not known yet.
+    pub fn open(&mut self, unum: Option<Unum>) -> Result<(), ClientError> {
+        let template = self.path.to_str().filter(|path| path.contains(NUMBER_PLACEHOLDER));
+        let path = match (template, unum) {
+            _ if self.file.is_some() => return Ok(()),
+            (Some(_), None) => return Ok(()),
+            (Some(path), Some(unum)) => path.replace(NUMBER_PLACEHOLDER, &unum.to_string()).into(),
+            (None, _) => self.path.clone(),
+        };
+        let file = open_empty(&path).map_err(|source| ClientError::Recording { path, source })?;
+        self.file = Some(file);
+        Ok(())
     }
 
     /// Escapes a garbled message that holds line breaks, or starts like one of our own lines.
@@ -75,9 +90,23 @@ impl Recorder {
     pub fn reply(&mut self, command: &Command) -> io::Result<()> {
         let sum = checksum(command, &mut self.pending);
         writeln!(self.pending, "#reply {sum:08x}")?;
-        let written = self.file.write_all(&self.pending);
+        self.flush()
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let written = file.write_all(&self.pending);
         self.pending.clear();
         written
+    }
+}
+
+fn open_empty(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let file = File::options().append(true).create(true).open(path)?;
+    match file.metadata()?.len() == 0 && file.try_lock().is_ok() {
+        true => Ok(file),
+        false => Err(io::Error::new(io::ErrorKind::AlreadyExists, "the file exists already")),
     }
 }
 
@@ -85,7 +114,7 @@ impl Recorder {
 impl Drop for Recorder {
     fn drop(&mut self) {
         if self.has_percepts {
-            self.file.write_all(&self.pending).ok();
+            self.flush().ok();
         }
     }
 }

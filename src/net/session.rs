@@ -70,15 +70,20 @@ impl Session {
         agent: &mut Agent<B>,
     ) -> Result<Self, ClientError> {
         if client.uses_fat_proxy {
+            client.unum.ok_or(ClientError::NoNumberForFatProxy)?;
             agent.skills.use_fat_proxy();
         }
-        let open = |path| Recorder::open(path, agent.world(), client.uses_fat_proxy);
+        agent.skills.may_beam = client.may_beam;
+        let open = |path| Recorder::new(path, client, agent.world());
         let recorder = client.recording.as_deref().map(open).transpose()?;
         let (link, first, _lock) = Self::build_robot(client, agent.world().robot_type()).await?;
         let mut session = Self { link, recorder, parser: PerceptParser::default(), messages: 0 };
         session.perceive(&first, agent)?;
         session.enrol(client, agent).await?;
         let (world, Client { host, port, .. }) = (agent.world(), client);
+        if let Some(recorder) = &mut session.recorder {
+            recorder.open(world.unum())?;
+        }
         let unum = world.unum().map_or(0, |unum| unum.get());
         tracing::info!(
             "{} {unum} plays on the {} at {host}:{port}",

@@ -1,6 +1,6 @@
 //! Carries orders out through magmaFatProxy, which walks, kicks, looks and gets up for the robot.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
@@ -139,10 +139,11 @@ fn kicking_spot(line: Pose<Field>, position: Vec2<Field>) -> Vec2<Field> {
 }
 
 /// A kick over `distance`. The proxy weakens it by up to a quarter each for a ball that is far
-/// from the torso and for one that is behind it.
+/// from the torso and for one that is on its left: it measures the bearing from the right side.
 fn kick(distance: f64, direction: f64, ball: Vec2<Ground>) -> ProxyCommand {
     let farness = (ball.length() / KICKABLE_DISTANCE).min(1.0);
-    let efficiency = 1.0 - 0.25 * farness - 0.25 * ball.angle().abs().to_degrees() / 180.0;
+    let leftness = wrap_angle(ball.angle() + FRAC_PI_2).abs() / PI;
+    let efficiency = 1.0 - 0.25 * farness - 0.25 * leftness;
     let power = distance / (METRES_PER_SPEED * SPEED_PER_POWER * efficiency);
     ProxyCommand::Kick { power, direction, elevation: ELEVATION }
 }
@@ -164,4 +165,19 @@ fn dash(target: LocomotionTarget) -> ProxyCommand {
     };
     let fraction = velocity / Skills::PROXY_SPEED;
     ProxyCommand::Dash { forward: fraction.x(), left: fraction.y(), turn }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kick_makes_up_for_the_proxys_loss_at_each_bearing_of_the_ball() {
+        let (ahead, left) = (Vec2::new(0.22, 0.0), Vec2::new(0.0, 0.22));
+        for (ball, loss) in [(-left, 0.0), (ahead, 0.125), (-ahead, 0.125), (left, 0.25)] {
+            let ProxyCommand::Kick { power, .. } = kick(5.0, 0.0, ball) else { unreachable!() };
+            let speed = SPEED_PER_POWER * power * (1.0 - 0.125 - loss);
+            assert!((METRES_PER_SPEED * speed - 5.0).abs() < 1e-9, "{ball:?}: {power}");
+        }
+    }
 }

@@ -129,6 +129,7 @@ pub struct Skills {
     pub(crate) route: Option<Route>,
     /// In m/s.
     speed_limit: f64,
+    pub(crate) may_beam: bool,
     /// Whether orders become commands for the fat proxy, and not for motors.
     uses_fat_proxy: bool,
     /// For how many cycles the fat proxy has been told to kick.
@@ -157,6 +158,7 @@ impl Skills {
             has_new_options: false,
             route: None,
             speed_limit: f64::INFINITY,
+            may_beam: true,
             uses_fat_proxy: false,
             proxy_kick_cycles: 0,
         }
@@ -259,9 +261,11 @@ impl Skills {
     }
 
     /// Asks the server to stand the robot at a pose. That is granted only before a kick-off, and
-    /// takes 0.6 s, in which further beams are ignored.
+    /// takes 0.6 s, in which further beams are ignored. A player that may not beam stands.
     pub fn beam(&mut self, pose: Pose<Field>) {
-        if !matches!(self.activity, Activity::Beaming { .. }) {
+        if !self.may_beam {
+            self.stand();
+        } else if !matches!(self.activity, Activity::Beaming { .. }) {
             (self.order, self.activity) = (Order::Stand, Activity::Beaming { pose, cycles: 0 });
         }
     }

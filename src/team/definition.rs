@@ -67,6 +67,7 @@ pub struct Team {
     /// What the team file has set for all robot types. `motions` holds each type's own values.
     pub(super) skills: SkillParameters,
     pitch: Pitch,
+    is_in_shoot_out: bool,
     pub(super) prototype: Prototype,
 }
 
@@ -87,6 +88,7 @@ impl Team {
             motions: Motions::default(),
             skills: SkillParameters::default(),
             pitch: Pitch::LEAGUE,
+            is_in_shoot_out: false,
             prototype: Prototype::new(behaviour),
         }
     }
@@ -133,23 +135,32 @@ impl Team {
         Self { pitch, ..self }
     }
 
-    /// The same team playing [`Tactics::shoot_out`], with its own parameters.
+    /// The same team in the shoot-out of 2023.
     #[cfg(feature = "lab")]
     pub(crate) fn in_shoot_out(self) -> Self {
         self.with_tactics_of_format(Tactics::shoot_out())
     }
 
-    /// The same team playing [`Tactics::penalty_keeper`], with its own parameters.
+    /// The same team as the keeper of the older shoot-out.
     #[cfg(feature = "lab")]
     #[allow(clippy::wrong_self_convention, reason = "`as` is the preposition here")]
     pub(crate) fn as_penalty_keeper(self) -> Self {
         self.with_tactics_of_format(Tactics::penalty_keeper())
     }
 
+    /// Our tactics change their format, and keep their parameters and any wrapper. A behaviour of
+    /// the team's own plays on, and learns of the shoot-out from its [`World`].
     #[cfg(feature = "lab")]
-    fn with_tactics_of_format(self, tactics: Tactics) -> Self {
-        let tactics = tactics.with_playbook(self.playbook().cloned().unwrap_or_default());
-        self.with_behaviour(tactics)
+    fn with_tactics_of_format(mut self, format: Tactics) -> Self {
+        if let Prototype::Tactics(tactics) | Prototype::Wrapped(tactics, _) = &mut self.prototype {
+            *tactics = format.with_playbook(tactics.playbook().clone());
+        }
+        Self { is_in_shoot_out: true, ..self }
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn pitch(&self) -> Pitch {
+        self.pitch
     }
 
     /// Its name on the wire.
@@ -176,14 +187,22 @@ impl Team {
     pub fn agent(&self, robot_type: RobotType) -> Agent<AnyBehaviour> {
         let mut behaviour = self.prototype.build();
         let think: AnyBehaviour = Box::new(move |world, skills| behaviour.think(world, skills));
-        Agent::new(self.name, self.motions.of(robot_type).clone(), self.pitch, think)
+        self.agent_with(robot_type, think)
     }
 
     /// Like [`Self::agent`], but it can be cloned.
     #[cfg(feature = "lab")]
     pub(crate) fn cloneable_agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
+        self.agent_with(robot_type, self.prototype.build())
+    }
+
+    fn agent_with<B: Behaviour>(&self, robot_type: RobotType, behaviour: B) -> Agent<B> {
         let repertoire = self.motions.of(robot_type).clone();
-        Agent::new(self.name, repertoire, self.pitch, self.prototype.build())
+        let mut agent = Agent::new(self.name, repertoire, self.pitch, behaviour);
+        if self.is_in_shoot_out {
+            agent.world.enter_shoot_out();
+        }
+        agent
     }
 }
 

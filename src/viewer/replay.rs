@@ -18,6 +18,7 @@ pub struct Replay {
     team: Team,
     robot_type: Option<RobotType>,
     uses_fat_proxy: bool,
+    may_beam: bool,
     agent: Option<Agent<AnyBehaviour>>,
     parser: PerceptParser,
     pub percepts: u64,
@@ -58,6 +59,7 @@ impl Replay {
             team,
             robot_type,
             uses_fat_proxy: false,
+            may_beam: true,
             agent: None,
             parser: PerceptParser::default(),
             percepts: 0,
@@ -100,6 +102,7 @@ impl Replay {
                 Entry::Team(name) => self.team = self.team.clone().with_name(name),
                 Entry::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
                 Entry::FatProxy => self.uses_fat_proxy = true,
+                Entry::NoBeams => self.may_beam = false,
                 Entry::Percept(message) => {
                     let Some(percept) = self
                         .parser
@@ -115,6 +118,7 @@ impl Replay {
                     if self.uses_fat_proxy {
                         agent.skills.use_fat_proxy();
                     }
+                    agent.skills.may_beam = self.may_beam;
                     agent.perceive(&percept);
                     self.percepts += 1;
                     return Ok(true);

@@ -24,7 +24,8 @@ pub enum Play {
 pub struct OwnFoul {
     /// The rule that was broken.
     pub kind: FoulKind,
-    /// Seconds since the server last reported it. It is zero in that cycle.
+    /// Seconds since it was called. It is zero in that cycle alone, although the server repeats the
+    /// call for as long as it holds the player.
     pub age: f64,
 }
 
@@ -37,14 +38,21 @@ pub struct Game {
     mode: PlayMode,
     seconds_in_mode: f64,
     score: Score,
+    is_score_reported: bool,
     last_foul: Option<OwnFoul>,
+    /// The foul in the previous percept.
+    reported_foul: Option<FoulKind>,
+    is_shoot_out: bool,
+    has_changed_ends: bool,
 }
 
 impl Game {
     pub(super) fn perceive(&mut self, percept: &Percept<'_>) {
         self.seconds_in_mode += CYCLE;
-        self.last_foul = match percept.fouls.last() {
-            Some(&kind) => Some(OwnFoul { kind, age: 0.0 }),
+        let reported = percept.fouls.last().copied();
+        let previous = std::mem::replace(&mut self.reported_foul, reported);
+        self.last_foul = match reported.filter(|_| reported != previous) {
+            Some(kind) => Some(OwnFoul { kind, age: 0.0 }),
             None => self.last_foul.map(|foul| OwnFoul { age: foul.age + CYCLE, ..foul }),
         };
         let Some(state) = &percept.game else { return };
@@ -58,15 +66,49 @@ impl Game {
             }
         }
         self.score = state.score.unwrap_or(self.score);
+        self.is_score_reported |= state.score.is_some();
+    }
+
+    pub(super) fn change_ends(&mut self) {
+        self.side = self.side.map(Side::opponent);
+        self.has_changed_ends = !self.has_changed_ends;
+        // A server that reports the score has swapped it already.
+        if !self.is_score_reported {
+            self.score.reverse();
+        }
+    }
+
+    pub(super) fn enter_shoot_out(&mut self) {
+        self.is_shoot_out = true;
+    }
+
+    /// By the end that each team defends.
+    pub(super) fn score(&self) -> Score {
+        self.score
+    }
+
+    pub(super) fn is_score_reported(&self) -> bool {
+        self.is_score_reported
     }
 
     pub(super) fn unum(&self) -> Option<Unum> {
         self.unum
     }
 
-    /// The goal that we defend. It is the left until the server has told us.
+    /// The goal that we defend. It is the left until the server has told us, and it changes if
+    /// the teams change ends at half time.
     pub fn side(&self) -> Side {
         self.side.unwrap_or(Side::Left)
+    }
+
+    /// Whether the teams have changed ends since this player joined.
+    pub fn has_changed_ends(&self) -> bool {
+        self.has_changed_ends
+    }
+
+    /// Whether the player was started for a penalty shoot-out, and not for a match.
+    pub fn is_shoot_out(&self) -> bool {
+        self.is_shoot_out
     }
 
     /// The game clock, in seconds.

@@ -3,6 +3,7 @@
 mod ball;
 mod body;
 mod camera;
+mod ends;
 mod game;
 mod localiser;
 mod players;
@@ -13,6 +14,7 @@ mod radio;
 pub use ball::Ball;
 use body::Body;
 use camera::Camera;
+use ends::EndsDetector;
 pub use game::{Game, OwnFoul, Play};
 use localiser::Localiser;
 pub use players::Player;
@@ -35,6 +37,7 @@ pub struct World {
     pitch: Pitch,
     now: f64,
     game: Game,
+    ends: EndsDetector,
     body: Body,
     camera: Camera,
     localiser: Localiser,
@@ -53,6 +56,7 @@ impl World {
             pitch,
             now: 0.0,
             game: Game::default(),
+            ends: EndsDetector::default(),
             body: Body::new(robot_type.model()),
             camera: Camera::default(),
             localiser: Localiser::new(pitch),
@@ -71,7 +75,7 @@ impl World {
             self.localiser.reset_covariance();
         }
         self.now = now;
-        self.game.perceive(percept);
+        self.perceive_game(percept);
         self.body.perceive(percept);
         self.localiser.advance(&self.body);
         self.ball.advance();
@@ -84,10 +88,45 @@ impl World {
                 let camera = self.localiser.torso() * mount;
                 self.ball.see(vision.ball, &camera);
                 self.players.see(&vision.players, self.game.unum(), &camera);
+                // The lines alone look the same from both ends.
+                if vision.landmarks.iter().any(Option::is_some) {
+                    let ball = vision.ball.map(|ball| camera.point(ball.point()).xy());
+                    if self.ends.see(&self.game, &self.pitch, self.pose().position, ball) {
+                        self.change_ends();
+                    }
+                }
             }
         }
         self.falls.update(self.localiser.up(), &self.body);
         percept.heard.iter().for_each(|heard| self.hear(heard));
+    }
+
+    fn perceive_game(&mut self, percept: &Percept<'_>) {
+        self.game.perceive(percept);
+        let has_score_swapped = self.ends.perceive(&self.game);
+        let is_side_told = percept.game.is_some_and(|state| state.side.is_some());
+        if is_side_told || self.game.is_shoot_out() {
+            self.ends.dismiss();
+        } else if has_score_swapped {
+            self.change_ends();
+        }
+    }
+
+    /// Turns the team's frame round. Everybody else is about to be moved, and so is forgotten.
+    fn change_ends(&mut self) {
+        self.game.change_ends();
+        self.localiser.turn_field_round();
+        self.ball = Ball::new(self.pitch.ball_radius);
+        self.players = Players::new(self.team);
+    }
+
+    /// Takes in a beam that we have asked for.
+    pub(crate) fn note_beam(&mut self, pose: Pose<Field>) {
+        self.ends.beam(pose, &self.pitch);
+    }
+
+    pub(crate) fn enter_shoot_out(&mut self) {
+        self.game.enter_shoot_out();
     }
 
     fn hear(&mut self, heard: &Heard<'_>) {

@@ -70,7 +70,10 @@ fn a_player_is_told_of_its_own_fouls() {
     };
     assert_eq!(perceive("(time (now 1))"), None);
     assert_eq!(perceive("(time (now 1.02))(foul 8)"), Some((FoulKind::BallHolding, 0.0)));
-    assert_eq!(perceive("(time (now 1.04))"), Some((FoulKind::BallHolding, CYCLE)));
+    // The server repeats a removal's foul in every cycle of it.
+    assert_eq!(perceive("(time (now 1.04))(foul 8)"), Some((FoulKind::BallHolding, CYCLE)));
+    assert_eq!(perceive("(time (now 1.06))"), Some((FoulKind::BallHolding, 2.0 * CYCLE)));
+    assert_eq!(perceive("(time (now 1.08))(foul 8)"), Some((FoulKind::BallHolding, 0.0)));
 }
 
 #[test]

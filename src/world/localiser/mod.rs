@@ -6,7 +6,7 @@ mod relocate;
 mod view;
 
 use filter::Filter;
-use nalgebra::Vector3;
+use nalgebra::{UnitQuaternion, Vector3};
 use rabona_kinematics::frames::{Field, Ground, Head, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side, Vision};
@@ -53,6 +53,15 @@ impl Localiser {
     /// Allows for motion during percepts that were missed.
     pub fn reset_covariance(&mut self) {
         self.filter.reset_covariance();
+    }
+
+    /// Restates the estimate in the frame of the other end's team.
+    pub fn turn_field_round(&mut self) {
+        let turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), std::f64::consts::PI);
+        let Filter { position, rotation, velocity, .. } = self.filter;
+        self.filter = Filter::near(turn * position, turn * rotation, turn * velocity);
+        self.odometry = None;
+        self.update_outputs();
     }
 
     pub fn advance(&mut self, body: &Body) {
