@@ -1,7 +1,7 @@
 #!/bin/sh
 # Starts eleven players in the background:  ./start.sh [host [port]] [options of `rabona agent`]
 # It returns once all have joined, and ./kill.sh ends them. Opponents need different --team names.
-#   $RABONA               a binary to use in place of this checkout's
+#   $RABONA               a binary to use in place of this checkout's; a bundle always uses its own
 #   $RABONA_NUMBERS       the players to start
 #   $RABONA_JOIN_TIMEOUT  how many seconds to wait for each player to join
 set -eu
@@ -27,8 +27,11 @@ case ${1:--} in -*) ;; *)
     ;;
 esac
 
-if [ -z "${RABONA:-}" ] && [ -x "$here/rabona" ]; then
-    RABONA=$here/rabona # a bundle
+if [ -f "$here/rabona" ] && [ -f "$here/bin/team" ]; then
+    [ -z "${RABONA:-}" ] || echo "a bundle plays its own team, so RABONA is not used" >&2
+    RABONA=$here/rabona
+elif [ -z "${RABONA:-}" ] && [ -f "$here/rabona" ] && [ -x "$here/rabona" ]; then
+    RABONA=$here/rabona
 elif [ -z "${RABONA:-}" ]; then
     target=${CARGO_TARGET_DIR:-$here/target}
     RABONA=$target/release/rabona
@@ -37,7 +40,12 @@ elif [ -z "${RABONA:-}" ]; then
     fi
 fi
 for option; do
-    case $option in -h | --help)
+    case $option in
+    --unum | --unum=* | --joined-file | --joined-file=*)
+        echo "this script gives each player its ${option%%=*}; RABONA_NUMBERS says which start" >&2
+        exit 2
+        ;;
+    -h | --help)
         echo "Usage: SCRIPT [HOST [PORT]] [OPTIONS]. Opponents need different --team names."
         echo "The options go to each player, which is one \`rabona agent\`:"
         echo

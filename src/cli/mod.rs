@@ -36,6 +36,7 @@ use self::options::AvailableCluster;
 pub use self::tasks::Drills;
 use crate::team::Team;
 use crate::util::interrupt::{self, Interrupted};
+use crate::util::program;
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
 #[derive(Debug, Parser)]
@@ -82,7 +83,12 @@ fn command(drills: &Drills) -> clap::Command {
 
 /// Like [`main`], with more tasks.
 pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
-    run(team, &drills, &Vec::from_iter(std::env::args_os()), &None).into()
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    if let Some(folder) = program::bundle() {
+        // Usage lines and completions name what the user types.
+        arguments[0] = folder.join(program::BUNDLE_LAUNCHER).into();
+    }
+    run(team, &drills, &arguments, &None).into()
 }
 
 fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
@@ -119,7 +125,7 @@ pub(crate) fn run(
         other => matches!(other, Subcommand::Serve(_)),
     };
     start_log(verbose, shows_connections);
-    let outcome = match subcommand {
+    let outcome = bundled(team).and_then(|team| match subcommand {
         Subcommand::Matches(action) => action.run(team, cluster),
         Subcommand::Serve(arguments) => arguments.run(),
         Subcommand::Watch(arguments) => arguments.run(),
@@ -130,7 +136,7 @@ pub(crate) fn run(
         Subcommand::Train(arguments) => arguments.run(&team, &drills.0),
         Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
-    };
+    });
     let Err(error) = outcome else { return 0 };
     // As under `| head`: the reader has what it wanted.
     if error.chain().count() == 1
@@ -146,6 +152,14 @@ pub(crate) fn run(
     }
     writeln!(io::stderr(), "error: {error:#}").ok();
     1
+}
+
+/// In a bundle, every subcommand starts from the bundle's team.
+fn bundled(team: Team) -> anyhow::Result<Team> {
+    Ok(match program::bundle() {
+        Some(folder) => team.with_file(folder)?,
+        None => team,
+    })
 }
 
 fn print_completions(

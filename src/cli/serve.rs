@@ -39,7 +39,7 @@ impl Arguments {
         let pace = if self.sync { Pace::Sync } else { Pace::RealTime };
         runtime()?.block_on(async {
             let server = Server::bind(
-                Twin::new(self.twin.settings()),
+                Twin::new(self.twin.settings()?),
                 pace,
                 (self.host, self.agent_port).into(),
                 (self.host, self.monitor_port).into(),

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use rabona_protocol::Unum;
+use rabona_protocol::{Side, Unum};
 use rabona_simulator::{Rules, Settings};
 
 /// The order in which a small team gets its numbers: the striker first, and then the keeper.
 const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
 /// The keeper and the kicker.
 const SHOOT_OUT_NUMBERS: [u8; 2] = [1, 11];
+/// In the older shoot-out, the left team's kicker and the right team's keeper.
+const SINGLE_PENALTY_NUMBERS: [[u8; 1]; 2] = [[9], [1]];
 /// A goal stops play for this long, in seconds.
 const GOAL_PAUSE_SECONDS: f64 = 3.0;
 /// A turn of a shoot-out with its pause takes at most this long, in seconds.
@@ -16,9 +18,9 @@ const TURN_SECONDS: f64 = 28.1;
 
 #[derive(Clone, Debug)]
 pub struct Conditions {
-    /// On each side. A shoot-out always has two.
+    /// On each side. A shoot-out has its own number.
     pub players: usize,
-    /// On the game clock. A shoot-out goes on until it is decided.
+    /// On the game clock. The shoot-out of 2023 goes on until it is decided.
     pub seconds: f64,
     pub settings: Settings,
     /// The command that starts a server, in place of the twin.
@@ -42,10 +44,17 @@ impl Conditions {
         self.settings.is_alternating_shootout()
     }
 
-    /// The numbers that each team fields.
-    pub fn numbers(&self) -> Vec<Unum> {
+    /// Whether this is the older shoot-out, of the left team's kicker against the right's keeper.
+    pub fn is_single_penalty(&self) -> bool {
+        self.settings.penalty_shootout && !self.is_shoot_out()
+    }
+
+    /// The numbers that a team fields. Both have equally many.
+    pub fn numbers(&self, side: Side) -> Vec<Unum> {
         let numbers = if self.is_shoot_out() {
             &SHOOT_OUT_NUMBERS[..]
+        } else if self.is_single_penalty() {
+            &SINGLE_PENALTY_NUMBERS[side][..]
         } else {
             &NUMBERS[..self.players.min(NUMBERS.len())]
         };

@@ -1,7 +1,7 @@
 //! A game in one thread: the twin and every agent, with no sockets and no text in between.
 
 use anyhow::Result;
-use rabona_protocol::{PlayerId, Snapshot, TrainerCommand};
+use rabona_protocol::{PlayerId, Side, Snapshot, TrainerCommand};
 
 use super::conditions::Conditions;
 use super::venue::Venue;
@@ -18,8 +18,8 @@ pub struct Embedded {
 impl Embedded {
     pub fn new(conditions: &Conditions, teams: [&Team; 2]) -> Result<Self> {
         let mut scene = Scene::new(conditions.settings);
-        for team in teams {
-            for unum in conditions.numbers() {
+        for (side, team) in Side::BOTH.into_iter().zip(teams) {
+            for unum in conditions.numbers(side) {
                 scene.add(team.cloneable_agent(team.robot_type(unum)), unum)?;
             }
         }

@@ -25,13 +25,15 @@ pub struct Fixture {
 }
 
 impl Fixture {
-    pub fn new(entrants: [Entrant; 2], conditions: Conditions) -> Result<Self> {
-        let entrants = entrants.map(|entrant| match entrant {
-            Entrant::BuiltIn(team) if conditions.is_shoot_out() => {
-                Entrant::BuiltIn(team.in_shoot_out().into())
+    pub fn new(mut entrants: [Entrant; 2], conditions: Conditions) -> Result<Self> {
+        for side in Side::BOTH {
+            let Entrant::BuiltIn(team) = &mut entrants[side] else { continue };
+            if conditions.is_shoot_out() {
+                **team = team.clone().in_shoot_out();
+            } else if conditions.is_single_penalty() && side == Side::Right {
+                **team = team.clone().as_penalty_keeper();
             }
-            other => other,
-        });
+        }
         Ok(Self { entrants: with_distinct_names(entrants)?, conditions })
     }
 
@@ -58,7 +60,8 @@ impl Fixture {
     ) -> Result<Outcome> {
         let mut analyser = Analyser::new(venue.snapshot().pitch);
         let mut kick_offs = KickOffs::new(&self.conditions);
-        let mut attendance = Attendance::new(self.conditions.numbers().len(), venue.snapshot());
+        let mut attendance =
+            Attendance::new(self.conditions.numbers(Side::Left).len(), venue.snapshot());
         let mut frames: u64 = 0;
         while !attendance.has_a_team_left() && kick_offs.steer(venue) {
             interrupt::check()?;
@@ -86,14 +89,15 @@ impl Fixture {
             ball_in_right_half: analyser.ball_in_right_half(),
             left,
             right,
-            names: venue.snapshot().teams.clone(),
+            names: venue.snapshot().as_started().teams.clone(),
             faults: faults.collect(),
             abandoned: attendance.has_a_team_left(),
+            missed_replies: venue.missed_replies(),
         })
     }
 }
 
-/// How many players each side has had, from the first frame on.
+/// How many players each team has had from the first frame on, by the side on which it began.
 #[derive(Debug)]
 struct Attendance {
     expected: usize,
@@ -114,7 +118,8 @@ impl Attendance {
 
     fn count(&mut self, snapshot: &Snapshot) {
         for side in Side::BOTH {
-            let present = snapshot.players.iter().filter(|player| player.id.side == side).count();
+            let end = snapshot.starting_side(side);
+            let present = snapshot.players.iter().filter(|player| player.id.side == end).count();
             self.most[side] = self.most[side].max(present);
             if present == 0 || present < self.remaining[side].unwrap_or(self.most[side]) {
                 self.remaining[side] = Some(present);
@@ -139,6 +144,50 @@ impl Attendance {
                 "the {side} team had the wrong number of players: {most}, not {expected}"
             )),
             None => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use rabona_simulator::Rules;
+
+    use super::*;
+    use crate::agent::Behaviour;
+    use crate::skills::Skills;
+    use crate::team::Team;
+    use crate::world::World;
+
+    #[test]
+    fn a_teams_own_code_plays_in_either_shoot_out_and_is_told_so() {
+        for rules in [Rules::V0_7_3, Rules::V0_7_8] {
+            for wraps_tactics in [false, true] {
+                let is_told = Arc::new(AtomicBool::new(false));
+                let flag = is_told.clone();
+                let note = move |world: &World, _: &mut Skills| {
+                    flag.store(world.game().is_shoot_out(), Ordering::Relaxed);
+                };
+                let team = match wraps_tactics {
+                    false => Team::default().with_behaviour(note),
+                    true => Team::default().with_wrapped_tactics(move |mut tactics| {
+                        let note = note.clone();
+                        move |world: &World, skills: &mut Skills| {
+                            tactics.think(world, skills);
+                            note(world, skills);
+                        }
+                    }),
+                };
+                let mut conditions = Conditions::on_twin(0.1, rules, 0);
+                conditions.settings.penalty_shootout = true;
+                conditions.settings.shootout_rounds.max = 1;
+                let entrants = [Team::default(), team].map(|team| Entrant::BuiltIn(team.into()));
+                let fixture = Fixture::new(entrants, conditions).unwrap();
+                fixture.play(Telemetry::default(), &|_, _| Ok(())).unwrap();
+                assert!(is_told.load(Ordering::Relaxed), "{rules}, {wraps_tactics}");
+            }
         }
     }
 }

@@ -17,7 +17,7 @@ const SHORTEST_EXTRA_TIME: f64 = 1.0;
 pub struct KickOffs {
     seconds: f64,
     is_shoot_out: bool,
-    /// None once the referee starts all further turns.
+    /// By the side on which it began. None once the referee starts all further turns.
     next_taker: Option<Side>,
     mode: Option<PlayMode>,
     frames_in_mode: u32,
@@ -66,7 +66,8 @@ impl KickOffs {
         }
         match (mode, self.next_taker) {
             (PlayMode::BeforeKickOff, Some(taker)) if self.frames_in_mode == LINE_UP_FRAMES => {
-                venue.command(TrainerCommand::KickOff(Some(taker)));
+                let end = venue.snapshot().starting_side(taker);
+                venue.command(TrainerCommand::KickOff(Some(end)));
                 self.next_taker = (!self.is_shoot_out).then_some(taker.opponent());
             }
             (PlayMode::GameOver, _) if is_new => {

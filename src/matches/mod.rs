@@ -12,6 +12,7 @@ pub mod map;
 pub mod outcome;
 pub mod random;
 pub mod ratings;
+mod relay;
 mod remote;
 pub mod results;
 pub mod series;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::env::analysis::totals::Totals;
 
+/// Left and right are the sides on which the teams began, even if they changed ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub seed: u64,
@@ -20,6 +21,9 @@ pub struct Outcome {
     pub faults: Vec<Fault>,
     /// Whether the game was broken off because a whole team had left.
     pub abandoned: bool,
+    /// How often the game went on without a player's reply: left, then right. It still counts.
+    #[serde(default)]
+    pub missed_replies: [u64; 2],
 }
 
 /// A team has not had the right number of players throughout a game.
@@ -34,6 +38,15 @@ pub struct Fault {
 impl Outcome {
     pub fn totals(&self, side: Side) -> &Totals {
         [&self.left, &self.right][side]
+    }
+
+    /// A sentence for each team that has missed replies.
+    pub fn missed_reply_notes(&self) -> impl Iterator<Item = String> {
+        Side::BOTH.into_iter().filter_map(|side| match self.missed_replies[side] {
+            0 => None,
+            1 => Some(format!("the {side} team missed 1 reply")),
+            count => Some(format!("the {side} team missed {count} replies")),
+        })
     }
 
     /// The goal difference in favour of a side.

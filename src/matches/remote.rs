@@ -9,13 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{ActiveClock, PlayerId, SYN, Side, Snapshot, TrainerCommand, Unum};
-use rabona_simulator::{Pace, Server, Twin};
+use rabona_simulator::{MissedReplies, Pace, Server, Twin};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::conditions::Conditions;
 use super::entrant::Entrant;
+use super::relay;
 use super::venue::Venue;
 use crate::agent::Agent;
 use crate::env::debug_state::DebugState;
@@ -36,6 +37,9 @@ pub struct Remote {
     external_teams: [Option<Process>; 2],
     players: JoinSet<Result<(), ClientError>>,
     debug_states: Option<DebugStates>,
+    /// Where external teams connect in place of an external server.
+    relay_port: Option<u16>,
+    missed_replies: MissedReplies,
     monitor: MonitorClient,
     runtime: Runtime,
     server: Option<Process>,
@@ -47,11 +51,17 @@ impl Remote {
         let commands: Vec<_> = entrants.iter().filter_map(Entrant::command).collect();
         let (mut ports, runtime) =
             (Ports::for_commands(conditions.server.as_deref(), &commands)?, runtime()?);
+        // Teams that cannot be told a port find the relay on the league's, if the server can move.
+        let are_teams_fixed = !commands.iter().all(|command| Ports::can_be_set_in(command));
+        if are_teams_fixed && let Some(server) = conditions.server.as_deref() {
+            ports.agents = Ports::for_commands(Some(server), &[])?.agents;
+        }
         let mut server = conditions
             .server
             .as_deref()
             .map(|command| Process::start(command, ports))
             .transpose()?;
+        let mut missed_replies = MissedReplies::default();
         let mut monitor = runtime.block_on(async {
             if let Some(server) = &mut server {
                 return MonitorClient::await_server(server, ports.monitors).await;
@@ -66,9 +76,15 @@ impl Remote {
                 address(ports.monitors, Ports::LEAGUE.monitors),
             )?;
             [ports.agents, ports.monitors] = twin.addresses()?.map(|address| address.port());
+            missed_replies = twin.missed_replies();
             tokio::spawn(twin.run());
             MonitorClient::connect(LOOPBACK, ports.monitors).await
         })?;
+        let wanted_port = if are_teams_fixed { Ports::LEAGUE.agents } else { 0 };
+        let relay_port = (server.is_some() && !commands.is_empty() && wanted_port != ports.agents)
+            .then(|| relay::start(wanted_port, ports.agents, missed_replies.clone()))
+            .map(|relay| runtime.block_on(relay))
+            .transpose()?;
         if is_shown {
             monitor.follow_joints();
         }
@@ -77,6 +93,8 @@ impl Remote {
             external_teams: [None, None],
             players: JoinSet::new(),
             debug_states,
+            relay_port,
+            missed_replies,
             monitor,
             runtime,
             server,
@@ -96,7 +114,7 @@ impl Remote {
         conditions: &Conditions,
         ports: Ports,
     ) -> Result<()> {
-        let (client, numbers) = (Client::new(LOOPBACK, ports.agents), conditions.numbers());
+        let (client, numbers) = (Client::new(LOOPBACK, ports.agents), conditions.numbers(side));
         let mut throttles = JoinSet::new();
         match entrant {
             Entrant::BuiltIn(team) => {
@@ -107,6 +125,7 @@ impl Remote {
                     throttles
                         .spawn_on(self.runtime.block_on(throttle(&client))?, self.runtime.handle());
                 }
+                let ports = Ports { agents: self.relay_port.unwrap_or(ports.agents), ..ports };
                 self.external_teams[side] = Some(Process::start(command, ports)?);
             }
         }
@@ -221,6 +240,10 @@ impl Venue for Remote {
 
     fn debug_state(&self, player: PlayerId) -> Option<DebugState> {
         self.debug_states.as_ref()?.lock().ok()?.get(&player).cloned()
+    }
+
+    fn missed_replies(&self) -> [u64; 2] {
+        self.missed_replies.counts()
     }
 
     fn output_tail(&self, side: Side) -> String {

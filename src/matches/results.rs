@@ -47,7 +47,8 @@ pub enum Ending {
 /// The games that have ended, by their numbers.
 pub type Results = BTreeMap<usize, Game>;
 
-/// All that must stay the same for a series to be resumed, under names that its user knows.
+/// All that must stay the same for a series to be resumed, under names that its user knows. A
+/// switch that a stored plan lacks was off.
 pub type Plan = Map<String, Value>;
 
 impl Game {
@@ -121,13 +122,9 @@ impl ResultsFile {
             return Ok(Results::new());
         }
         ensure!(resume, "it holds results already; add --resume, or choose another folder");
-        if let Some((key, value)) =
-            stored_plan.iter().find(|&(key, value)| plan.get(key) != Some(value))
-        {
-            bail!(
-                "it was played with {key} = {value}, not {}",
-                plan.get(key).unwrap_or(&Value::Null)
-            );
+        for (key, value) in &plan {
+            let stored = stored_plan.get(key).unwrap_or(&Value::Bool(false));
+            ensure!(stored == value, "it was played with {key} = {stored}, not {value}");
         }
         self.file.set_len(whole_bytes)?;
         results.retain(|_, game| game.counted().is_some());
@@ -139,6 +136,14 @@ impl ResultsFile {
         let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+/// The plan and the games that a folder holds, if it has a file of results. A running series is
+/// not disturbed.
+pub fn read_results(folder: &Path) -> Result<Option<(Plan, Results)>> {
+    let path = folder.join(FILE_NAME);
+    let read = || Stored::read(&File::open(&path)?).map(|stored| (stored.plan, stored.results));
+    path.exists().then(read).transpose().with_context(|| format!("cannot read {}", path.display()))
 }
 
 #[derive(Debug, Default)]
@@ -202,6 +207,7 @@ pub mod tests {
                     names: Default::default(),
                     faults: Vec::new(),
                     abandoned: false,
+                    missed_replies: [0; 2],
                 }))
             });
             (number, Game { number, pairing, ending })

@@ -16,7 +16,12 @@ pub trait Venue {
     /// Known only for the players that run in this process.
     fn debug_state(&self, player: PlayerId) -> Option<DebugState>;
 
-    /// The last lines that an external team has printed.
+    /// How many percepts each team has left unanswered, by the side on which it began.
+    fn missed_replies(&self) -> [u64; 2] {
+        [0; 2]
+    }
+
+    /// The last lines that an external team has printed, by the side on which it began.
     fn output_tail(&self, _side: Side) -> String {
         String::new()
     }

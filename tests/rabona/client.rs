@@ -1,6 +1,7 @@
 //! `rabona agent` against mock servers, and its recordings.
 
 mod fat_proxy;
+mod flags;
 mod import;
 mod logs;
 
@@ -243,6 +244,41 @@ fn a_recording_replays_to_the_same_replies_and_is_never_overwritten() {
     assert!(outcome(child).status.success());
     assert!(succeeds("replay", &[&scratch.path("9.txt")]).contains("replies are the same"));
     fails("agent --port 1 --record", &[&scratch.path("9.txt")], &["exists already"]);
+}
+
+#[test]
+fn a_recording_gets_its_folders_and_the_number_that_the_server_chose() {
+    for unum in ["9", "0"] {
+        let scratch = Scratch::new();
+        let path = scratch.path("new/er/{unum}.txt");
+        let robot_type = Team::default().robot_type(Unum::new(9).unwrap()).to_string();
+        let (child, mut wire, _) =
+            agent(&["--unum", unum, "--type", &robot_type, "--record", &path]);
+        wire.welcome();
+        drop(wire);
+        assert!(outcome(child).status.success());
+        assert!(scratch.read("new/er/9.txt").contains(PERCEPT));
+    }
+}
+
+#[test]
+fn an_agent_that_may_not_beam_never_does_and_replays_so() {
+    let scratch = Scratch::new();
+    let beams = |options: &[&str]| {
+        let (child, mut wire, _) = agent(options);
+        wire.welcome();
+        let replies = (0..100).map(|cycle| {
+            wire.send(&[&PERCEPT.replace("1.00", &format!("{:.2}", 1.04 + 0.02 * cycle as f64))]);
+            wire.receive().unwrap()
+        });
+        let beams = replies.filter(|reply| reply.contains("(beam")).count();
+        drop(wire);
+        assert!(outcome(child).status.success());
+        beams
+    };
+    assert!(beams(&[]) > 0);
+    assert_eq!(beams(&["--no-beam", "--record", &scratch.path("9.txt")]), 0);
+    assert!(succeeds("replay", &[&scratch.path("9.txt")]).contains("replies are the same"));
 }
 
 #[test]

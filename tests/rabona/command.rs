@@ -1,5 +1,7 @@
 //! Runs the binary.
 
+pub mod flags;
+
 use std::process::{Child, Command, Output, Stdio};
 
 pub const RABONA: &str = env!("CARGO_BIN_EXE_rabona");

@@ -1,6 +1,8 @@
 //! `rabona match` and the commands and scripts around it.
 
 mod comparing;
+mod ends;
+mod flags;
 mod processes;
 mod scripts;
 mod series;
@@ -133,19 +135,45 @@ fn a_team_file_plays_against_stock_whatever_the_flags_say() {
 }
 
 #[test]
-fn a_mirror_match_and_flags_that_reach_nobody_are_called_so() {
-    let (_, results, log) = run("match --seconds 1 --players 1 --gait ik", &[]);
-    assert!(
-        results.contains("Both sides play the same team") && results.contains("IK gait"),
-        "{results}"
-    );
-    assert!(log.contains("--gait will change both sides"), "{log}");
-    let (_, results, log) =
-        run("match --seconds 1 --players 1 --gait ik --left stock --right random", &[]);
-    assert!(
-        !results.contains("the same") && log.contains("--gait will change neither side"),
-        "{results}{log}"
-    );
+fn a_flag_that_changes_our_team_makes_the_other_side_stock_unless_that_is_named() {
+    for (sides, expected) in [
+        ("", ["ours", "stock"]),
+        ("--left ours", ["ours", "stock"]),
+        ("--right ours", ["stock", "ours"]),
+        ("--left random", ["random", "ours"]),
+        ("--right random", ["ours", "random"]),
+    ] {
+        let game = json(&format!("match --seconds 0.1 --players 1 --gait ik {sides}"), &[]);
+        let teams = ["left", "right"].map(|side| &game["teams"][side]);
+        assert_eq!(teams.map(|team| team["source"].as_str().unwrap()), expected);
+        let is_changed = teams.map(|team| team["plays"].as_str().unwrap().contains("IK gait"));
+        assert_eq!(is_changed, expected.map(|source| source == "ours"));
+    }
+    let mirror = succeeds("match --seconds 1 --players 1 --gait ik --left ours --right ours", &[]);
+    assert!(mirror.contains("Both sides play the same team") && mirror.contains("IK gait"));
+    fails("match --gait ik --left stock --right random", &[], &["--gait", "neither side"]);
+}
+
+#[test]
+fn a_team_folder_with_a_built_in_name_is_never_passed_over() {
+    let scratch = Scratch::new();
+    let left_name = |team: &str| {
+        let mut game = rabona("match --seconds 0.1 --players 1 --json --left", &[team]);
+        let output = game.current_dir(scratch.path("")).output().unwrap();
+        match output.status.success() {
+            true => parse(str::from_utf8(&output.stdout).unwrap())["names"][0].to_string(),
+            false => String::from_utf8(output.stderr).unwrap(),
+        }
+    };
+    for name in ["rabona", "random", "stock", "ours", "Rabona-IK"] {
+        scratch.write(&format!("{name}/team.toml"), "name = 'Mine'");
+        let refusal = left_name(name);
+        assert!(
+            refusal.contains(&format!("./{name}")) && refusal.contains("built-in:"),
+            "{refusal}"
+        );
+    }
+    assert_eq!([left_name("./random"), left_name("built-in:random")], ["\"Mine\"", "\"Random\""]);
 }
 
 #[test]
@@ -159,7 +187,7 @@ fn a_motion_file_that_will_not_play_is_warned_of_once() {
 
 #[test]
 fn a_shoot_out_is_played_in_turns_to_its_end() {
-    let game = json("match --rules 0.7.8 --penalty-shootout --rounds 2 --seconds 1", &[]);
+    let game = json("match --rules 0.7.8 --penalty-shootout --rounds 2", &[]);
     for side in ["left", "right"] {
         assert_eq!(
             (figure(&game[side], "players"), figure(&game[side], "set_plays")),
@@ -167,5 +195,13 @@ fn a_shoot_out_is_played_in_turns_to_its_end() {
             "{game}"
         );
         assert_eq!(figure(&game[side], "shots"), 2.0, "{game}");
+    }
+}
+
+#[test]
+fn the_older_shoot_out_is_a_kicker_against_a_keeper_who_stays_in_goal() {
+    let game = json("match --penalty-shootout --seconds 2", &[]);
+    for side in ["left", "right"] {
+        assert_eq!((figure(&game[side], "players"), figure(&game[side], "goals")), (1.0, 0.0));
     }
 }

@@ -36,7 +36,7 @@ pub struct Arguments {
     /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
     #[arg(long, value_name = "N", default_value = "0", value_parser = Unum::parse_wish, allow_negative_numbers = true)]
     unum: RequestedUnum,
-    /// The robot type, 0 to 4 [default: the number's in the line-up]
+    /// The robot type, 0 to 4 [default: the number's in the line-up, and number 1's for --unum 0]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
     #[command(flatten)]
@@ -45,16 +45,19 @@ pub struct Arguments {
     gait: GaitChoice,
     /// Record the percepts for `rabona replay`; {unum} in the name becomes the number
     #[arg(long, value_name = "FILE")]
-    record: Option<String>,
+    record: Option<PathBuf>,
     /// Stay in goal, as the keeper of a penalty shoot-out must
     #[arg(long)]
     penalty_goalie: bool,
-    /// Play the shoot-out of 2023 with Rabona's tactics: number 1 keeps goal, and any other kicks
+    /// Play the shoot-out of 2023, in which number 1 keeps goal and any other kicks
     #[arg(long, conflicts_with = "penalty_goalie")]
     penalty_shootout: bool,
-    /// The port is magmaFatProxy's: send it dash and kick commands, and no motor speeds
-    #[arg(long)]
+    /// The port is magmaFatProxy's: send it dash and kick commands, and no motor speeds; it needs --unum
+    #[arg(long, conflicts_with_all = ["gait", "motions"])]
     fat_proxy: bool,
+    /// Never beam, as some benchmarks demand: stand where the server or the trainer puts the robot
+    #[arg(long)]
+    no_beam: bool,
     /// Draw beliefs and plans in the RoboViz on this host, which may end in a port
     #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = LOOPBACK)]
     roboviz: Option<String>,
@@ -88,13 +91,12 @@ impl Arguments {
             roboviz.iter_mut().for_each(|roboviz| roboviz.draw(agent.world(), agent.skills()))
         };
         let robot_type =
-            self.robot_type.or(self.unum.map(|unum| team.robot_type(unum))).unwrap_or_default();
+            self.robot_type.unwrap_or(team.robot_type(self.unum.unwrap_or(Unum::KEEPER)));
         team.motions().warn(team.played_types().into_iter().chain([robot_type]));
-        let number = self.unum.map_or(0, Unum::get).to_string();
-        let recording = self.record.map(|path| PathBuf::from(path.replace("{unum}", &number)));
         let client = Client::new(self.host, self.port)
             .with_unum(self.unum)
-            .with_recording(recording)
+            .with_recording(self.record)
+            .with_beams(!self.no_beam)
             .with_fat_proxy(self.fat_proxy);
         let runtime = runtime()?;
         let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), observe));

@@ -1,6 +1,7 @@
 //! `rabona bundle`
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,10 +9,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::cli::options::TeamFiles;
-
 use crate::team::Team;
-use crate::util::files::write_atomically;
-use crate::util::program::is_interpreted;
+use crate::util::files::{ensure_new, quoted, write_new};
+use crate::util::program::{self, BUNDLE_BINARY, BUNDLE_LAUNCHER, is_interpreted};
 
 const SCRIPTS: [(&str, &str); 6] = [
     ("start.sh", include_str!("../../../start.sh")),
@@ -22,13 +22,9 @@ const SCRIPTS: [(&str, &str); 6] = [
     ("kill.sh", include_str!("../../../kill.sh")),
 ];
 
-/// Runs the binary on the C library beside it, and has agents play the bundle's team file.
+/// Runs the binary on the C library beside it. The binary finds the team file by itself.
 const LAUNCHER: &str = r#"#!/bin/sh
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-if [ "${1:-}" = agent ]; then
-    shift
-    set -- agent --team-file "$here/team.toml" "$@"
-fi
 [ -f "$here/lib/ld.so" ] || exec "$here/bin/team" "$@"
 exec "$here/lib/ld.so" --library-path "$here/lib" "$here/bin/team" "$@"
 "#;
@@ -41,7 +37,7 @@ exec "$here/lib/ld.so" --library-path "$here/lib" "$here/bin/team" "$@"
 
 It holds this binary with the libraries that it runs on, so it needs neither cargo nor a recent libc.")]
 pub struct Arguments {
-    /// The archive to write [default: the team's name, with .tar.gz]
+    /// The archive to write, which ends in .tar.gz or .tgz [default: the team's name, with .tar.gz]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -54,6 +50,10 @@ impl Arguments {
             !is_interpreted(),
             "a bundle holds a Rust binary and no Python; make it with the `rabona` that cargo installs"
         );
+        ensure!(
+            program::bundle().is_none(),
+            "this is a bundle already; make another with the program that made it"
+        );
         // Reading the files now keeps a mistake in them from showing at the tournament.
         let file = self.files.read(team)?;
         let team = file.team();
@@ -61,7 +61,12 @@ impl Arguments {
         let name =
             team.name().as_str().replace(|character: char| !character.is_ascii_alphanumeric(), "_");
         let out = self.out.unwrap_or_else(|| format!("{name}.tar.gz").into());
-        ensure!(!out.exists(), "{} exists already; choose another --out", out.display());
+        let lower_case = out.to_string_lossy().to_lowercase();
+        ensure!(
+            [".tar.gz", ".tgz"].iter().any(|ending| lower_case.ends_with(ending)),
+            "a bundle is a gzipped tar archive, so the name of --out must end in .tar.gz or .tgz"
+        );
+        ensure_new(&out)?;
 
         let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
         let mut add = |path: &Path, mode: u32, content: &[u8]| {
@@ -71,10 +76,10 @@ impl Arguments {
             header.set_mtime(std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs()));
             archive.append_data(&mut header, Path::new(&name).join(path), content)
         };
-        for (script, text) in SCRIPTS.into_iter().chain([("rabona", LAUNCHER)]) {
+        for (script, text) in SCRIPTS.into_iter().chain([(BUNDLE_LAUNCHER, LAUNCHER)]) {
             add(script.as_ref(), 0o755, text.as_bytes())?;
         }
-        for (source, target) in program()? {
+        for (source, target) in program_files()? {
             let content = std::fs::read(&source)
                 .with_context(|| format!("cannot read {}", source.display()))?;
             add(&target, 0o755, &content)?;
@@ -82,14 +87,15 @@ impl Arguments {
         for (path, content) in file.bundle()? {
             add(&path, 0o644, &content)?;
         }
-        write_atomically(&out, &archive.into_inner()?.finish()?)?;
-        say!("Wrote {}. Unpack it, and run {name}/start.sh HOST", out.display());
+        let content = archive.into_inner()?.finish()?;
+        write_new(&out, |mut file| Ok(file.write_all(&content)?))?;
+        say!("Wrote {}. Unpack it, and run {name}/start.sh HOST", quoted(&out));
         Ok(())
     }
 }
 
 /// This process's binary, loader and libraries, each with its place in the bundle.
-fn program() -> Result<Vec<(PathBuf, PathBuf)>> {
+fn program_files() -> Result<Vec<(PathBuf, PathBuf)>> {
     let maps =
         std::fs::read_to_string("/proc/self/maps").context("a bundle can only be made on Linux")?;
     let code = maps.lines().filter(|line| line.contains(" r-xp "));
@@ -104,7 +110,7 @@ fn program() -> Result<Vec<(PathBuf, PathBuf)>> {
                 "lib/{stem}.so{}",
                 version.split_inclusive('.').take(2).collect::<String>().trim_end_matches('.')
             ),
-            None => "bin/team".to_owned(),
+            None => BUNDLE_BINARY.to_owned(),
         };
         (file, target.into())
     };

@@ -77,6 +77,7 @@ impl Arguments {
             schedule: &design.schedule(rounds, conditions.settings.seed),
             folder: self.options.out.as_deref(),
             telemetry: &|_| Ok(Telemetry::default()),
+            check_stored: &|_| Ok(()),
             status: &|results| summary(results).status(),
         }
         .play()?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
@@ -12,12 +12,16 @@ use crate::matches::fixture::Fixture;
 use crate::matches::random::random_team;
 use crate::motion::Motions;
 use crate::team::Team;
+use crate::team::file::FILE_NAME;
+use crate::util::files::quoted;
 use crate::util::statistics::derive_seed;
 
 /// The name of the program's own team, with the flags that change it.
 pub const OURS: &str = "ours";
 /// The shipped team, whatever the flags say.
-const STOCK: &str = "stock";
+pub const STOCK: &str = "stock";
+/// Before a name, this means the built-in team even if a team folder has that name too.
+const BUILT_IN_PREFIX: &str = "built-in:";
 /// A longer start command is cut in tables.
 const LABEL_WIDTH: usize = 32;
 
@@ -57,18 +61,8 @@ impl<'a> Roster<'a> {
         self,
         sources: impl IntoIterator<Item = &'s String>,
     ) -> Result<Vec<Contestant>> {
-        let mut teams: Vec<Contestant> = Vec::new();
-        for source in sources {
-            let new = self.contestant(source)?;
-            let is_known = teams
-                .iter()
-                .any(|known| known.source == new.source || known.is_ours && new.is_ours);
-            if let (Kind::Team(team), false) = (&new.kind, is_known) {
-                team.motions().warn(team.played_types());
-            }
-            teams.push(new);
-        }
-        Ok(teams)
+        let teams = sources.into_iter().map(|source| self.contestant(source));
+        teams.collect::<Result<Vec<_>>>().inspect(|teams| warn_of_motions(teams))
     }
 
     pub fn contestant(self, source: &str) -> Result<Contestant> {
@@ -76,21 +70,53 @@ impl<'a> Roster<'a> {
             !source.trim().is_empty(),
             "a team is a team file, a built-in team or a command, and cannot be empty"
         );
+        if let Some(name) = source.strip_prefix(BUILT_IN_PREFIX) {
+            let team = self.built_in(name).with_context(|| format!("no team `{name}` is built in"));
+            return Ok(Contestant { source: source.to_owned(), ..team? });
+        }
+        if let Some(team) = self.built_in(source) {
+            let path = Path::new(source);
+            ensure!(
+                !(path.join(FILE_NAME).is_file() || is_team_file(source) && path.is_file()),
+                "`{source}` is both a built-in team and a team on disk; say {} or {}",
+                quoted(format!("{BUILT_IN_PREFIX}{source}")),
+                quoted(Path::new(".").join(source))
+            );
+            return Ok(team);
+        }
+        let kind = match is_team_file(source) {
+            true => Kind::Team(self.program.clone().with_file(source)?.into()),
+            false => Kind::Command,
+        };
+        Ok(Contestant { source: source.to_owned(), kind, is_ours: false })
+    }
+
+    /// The built-in team of this name, if there is one.
+    pub fn built_in(self, source: &str) -> Option<Contestant> {
         let name = source.to_lowercase();
         let is_ours =
             name != STOCK && (name == OURS || name == self.ours.name().as_str().to_lowercase());
-        let built_in = |team: Team| Kind::Team(team.into());
+        let playing = |team: Team| Kind::Team(team.into());
         let kind = match name.as_str() {
-            _ if is_ours => built_in(self.ours.clone()),
-            STOCK | "rabona" => built_in(Team::default()),
-            "rabona-ik" => {
-                built_in(Team::default().with_motions(Motions::default().with_ik_gait()))
-            }
+            _ if is_ours => playing(self.ours.clone()),
+            STOCK | "rabona" => playing(Team::default()),
+            "rabona-ik" => playing(Team::default().with_motions(Motions::default().with_ik_gait())),
             "random" => Kind::Random,
-            _ if is_team_file(source) => built_in(self.program.clone().with_file(source)?),
-            _ => Kind::Command,
+            _ => return None,
         };
-        Ok(Contestant { source: source.to_owned(), kind, is_ours })
+        Some(Contestant { source: source.to_owned(), kind, is_ours })
+    }
+}
+
+/// Warns once of each motion file that will not play.
+pub fn warn_of_motions(teams: &[Contestant]) {
+    for (index, new) in teams.iter().enumerate() {
+        let is_known = teams[..index]
+            .iter()
+            .any(|known| known.source == new.source || known.is_ours && new.is_ours);
+        if let (Kind::Team(team), false) = (&new.kind, is_known) {
+            team.motions().warn(team.played_types());
+        }
     }
 }
 
@@ -128,6 +154,10 @@ impl Contestant {
 
     pub fn command(&self) -> Option<&str> {
         matches!(self.kind, Kind::Command).then_some(&self.source)
+    }
+
+    pub fn is_random(&self) -> bool {
+        matches!(self.kind, Kind::Random)
     }
 
     /// A command's team has no name until it has joined a server.

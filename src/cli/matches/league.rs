@@ -54,6 +54,7 @@ impl Arguments {
             schedule: &schedule(count, self.games, conditions.settings.seed),
             folder: self.options.out.as_deref(),
             telemetry: &|_| Ok(Telemetry::default()),
+            check_stored: &|_| Ok(()),
             status: &|_| Status::default(),
         }
         .play()?;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
-use super::contestant::{Contestant, OURS, Roster};
+use super::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
@@ -14,6 +14,7 @@ use crate::matches::estimate::{Estimate, rounded_interval};
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Results};
 use crate::team::Team;
+use crate::util::files::quoted;
 use crate::util::interrupt;
 use crate::util::statistics::rounded;
 use crate::viewer::live::Controls;
@@ -31,12 +32,12 @@ const SAME_TEAM: &str = "Both sides play the same team.";
   rabona match --right '../other/start.sh 127.0.0.1 {agent_port}'
   rabona match --server 'rcssserver3d --agent-port {agent_port} --server-port {monitor_port}'")]
 pub struct Arguments {
-    /// A team file, `stock`, `rabona-ik`, `random`, or a command that starts a team, with {agent_port} filled in
-    #[arg(long, value_name = "TEAM", default_value = OURS)]
-    left: String,
-    /// Likewise
-    #[arg(long, value_name = "TEAM", default_value = OURS)]
-    right: String,
+    /// A team file, `stock`, `rabona-ik`, `random`, or a command that starts a team, with {agent_port} filled in [default: ours]
+    #[arg(long, value_name = "TEAM")]
+    left: Option<String>,
+    /// Likewise. If a flag changes our team and that plays on one side, the other side's default is `stock`
+    #[arg(long, value_name = "TEAM")]
+    right: Option<String>,
     /// Play this many games, with one seed after another
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MOST_GAMES.into()))]
     games: u32,
@@ -78,6 +79,7 @@ impl Arguments {
                 .as_deref()
                 .or(self.record.as_deref().filter(|_| self.games > 1)),
             telemetry: &|pairing| self.telemetry(pairing.seed, is_embedded),
+            check_stored: &|game| self.check_stored(game),
             status: &|_| Status::default(),
         }
         .play()?;
@@ -100,18 +102,24 @@ impl Arguments {
     /// Reads both teams, and says what they play.
     fn teams(&self, program: &Team) -> Result<[Contestant; 2]> {
         let ours = &self.files.read(program.clone())?.with_gait(self.gait.gait).team();
-        let teams = Roster { program, ours }.read([&self.left, &self.right])?;
-        let teams: [_; 2] = teams.try_into().expect("there is a team for each name");
+        let (roster, flags) = (Roster { program, ours }, self.team_flags().join(" and "));
+        let named =
+            |source: &Option<String>| source.as_deref().map(|it| roster.contestant(it)).transpose();
+        // A change is measured against the shipped team, and not against itself.
+        let opponent_of = |team: Option<&Contestant>| {
+            let is_changed = !flags.is_empty() && team.is_some_and(|team| team.is_ours);
+            roster.built_in(if is_changed { STOCK } else { OURS }).expect("both are built in")
+        };
+        let (left, right) = (named(&self.left)?, named(&self.right)?);
+        let left = left.unwrap_or_else(|| opponent_of(right.as_ref()));
+        let right = right.unwrap_or_else(|| opponent_of(Some(&left)));
+        ensure!(
+            flags.is_empty() || left.is_ours || right.is_ours,
+            "{flags} would change neither side, as neither is `{OURS}`"
+        );
+        let teams = [left, right];
+        warn_of_motions(&teams);
         description(&teams).iter().for_each(|line| tracing::info!("{line}"));
-        let flags = self.team_flags().join(" and ");
-        match teams.iter().filter(|team| team.is_ours).count() {
-            _ if flags.is_empty() => {}
-            0 => tracing::warn!("{flags} will change neither side, as neither is `{OURS}`"),
-            2 => tracing::warn!(
-                "{flags} will change both sides; add --right stock to play against the shipped team"
-            ),
-            _ => {}
-        }
         Ok(teams)
     }
 
@@ -135,17 +143,40 @@ impl Arguments {
             .add_to(telemetry, if is_embedded { Controls::GAME } else { Controls::SHARED_GAME })
     }
 
+    /// A stored game is not played again, so it can neither be watched nor get a recording.
+    fn check_stored(&self, game: &Game) -> Result<()> {
+        let seed = game.pairing.seed;
+        ensure!(
+            !self.watch.watch,
+            "--watch has nothing to show, as the game's result is stored; leave out --out and --resume"
+        );
+        let Some(folder) = &self.record else { return Ok(()) };
+        let is_whole = |path: PathBuf| Recording::open(&path).is_ok_and(|it| !it.is_cut_short());
+        let mut recordings =
+            self.recording_folders(folder, seed).take_while(|path| Recording::is_in(path));
+        ensure!(
+            recordings.any(is_whole),
+            "--record cannot record the game with seed {seed}: its result is stored, and {} has no \
+             whole recording of it. Leave out --record, or play the games anew in another folder",
+            quoted(folder)
+        );
+        Ok(())
+    }
+
     /// A game that is played again on `--resume` leaves its earlier recording alone.
     fn recording_folder(&self, folder: &Path, seed: u64) -> PathBuf {
-        if self.games == 1 {
-            return folder.to_owned();
-        }
-        let (mut path, mut attempt) = (folder.join(format!("seed-{seed}")), 1);
-        while self.options.resume && Recording::is_in(&path) {
-            attempt += 1;
-            path = folder.join(format!("seed-{seed}-try-{attempt}"));
-        }
-        path
+        let is_free = |path: &PathBuf| !self.options.resume || !Recording::is_in(path);
+        self.recording_folders(folder, seed).find(is_free).unwrap_or_else(|| folder.to_owned())
+    }
+
+    /// Where each try of a game is recorded.
+    fn recording_folders(&self, folder: &Path, seed: u64) -> impl Iterator<Item = PathBuf> {
+        let is_single = self.games == 1;
+        (1..=if is_single { 1 } else { u32::MAX }).map(move |attempt| match attempt {
+            _ if is_single => folder.to_owned(),
+            1 => folder.join(format!("seed-{seed}")),
+            _ => folder.join(format!("seed-{seed}-try-{attempt}")),
+        })
     }
 
     fn print_single_game(&self, teams: &[Contestant; 2], outcome: &Outcome) -> Result<()> {
@@ -155,6 +186,9 @@ impl Arguments {
         }
         print_game(&outcome.names, &[outcome.left.clone(), outcome.right.clone()])?;
         say!("\n{}", description(teams).join("\n"));
+        for note in outcome.missed_reply_notes() {
+            say!("The game went on after a short wait when {note}.");
+        }
         for fault in &outcome.faults {
             say!("This game does not count: {}.", fault.cause);
         }

@@ -28,23 +28,26 @@ use crate::util::interrupt;
 use crate::viewer::telemetry::Telemetry;
 
 pub const MOST_GAMES: u32 = 100_000;
+const HALF_SECONDS: f64 = 300.0;
+/// The league's limit for a kick of the older shoot-out.
+const SINGLE_PENALTY_SECONDS: f64 = 40.0;
 /// The progress bar is updated at every so many frames.
 const FRAMES_PER_UPDATE: u64 = 25;
 
 #[derive(Debug, clap::Args)]
 pub struct SeriesOptions {
-    /// Game time; a half is 300
-    #[arg(long, value_name = "S", default_value_t = 600.0, value_parser = positive)]
-    pub seconds: f64,
-    /// Players a side
-    #[arg(long, value_name = "N", default_value_t = 11, value_parser = clap::value_parser!(u8).range(1..=11))]
-    players: u8,
+    /// Game time; a half is 300 [default: 600, and 40 for the shoot-out of 0.7.3]
+    #[arg(long, value_name = "S", value_parser = positive)]
+    seconds: Option<f64>,
+    /// Players a side [default: 11]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
+    players: Option<u8>,
     /// Play on the server that this command starts, with {agent_port} and {monitor_port} filled in
     #[arg(long, value_name = "COMMAND")]
     server: Option<String>,
-    /// Wait this many seconds for each player of a team to join
-    #[arg(long, value_name = "S", default_value_t = Conditions::JOIN_TIMEOUT.as_secs_f64(), value_parser = positive)]
-    join_timeout: f64,
+    /// Wait this many seconds for each player of a team to join [default: 60]
+    #[arg(long, value_name = "S", value_parser = positive)]
+    join_timeout: Option<f64>,
     #[command(flatten)]
     pub jobs: Jobs,
     /// Store each result in results.jsonl in this folder, as soon as its game ends
@@ -67,13 +70,36 @@ impl SeriesOptions {
             self.server.is_none() || !self.twin.changes_rules(),
             "the twin's settings do not reach another --server"
         );
-        Ok(Conditions {
-            players: self.players.into(),
-            seconds: self.seconds,
-            settings: self.twin.settings(),
+        let settings = self.twin.settings()?;
+        let (seconds, players) = match settings.penalty_shootout {
+            true if !settings.is_alternating_shootout() => (SINGLE_PENALTY_SECONDS, 1),
+            _ => (2.0 * HALF_SECONDS, 11),
+        };
+        let timeout = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let conditions = Conditions {
+            players: self.players.unwrap_or(players).into(),
+            seconds: self.seconds.unwrap_or(seconds),
+            settings,
             server: self.server.clone(),
-            join_timeout: Duration::try_from_secs_f64(self.join_timeout).unwrap_or(Duration::MAX),
-        })
+            join_timeout: self.join_timeout.map_or(Conditions::JOIN_TIMEOUT, timeout),
+        };
+        ensure!(
+            !conditions.is_shoot_out() || self.seconds.is_none(),
+            "--seconds does not go with the shoot-out of 0.7.8; --rounds sets its length"
+        );
+        ensure!(
+            !conditions.is_shoot_out() || self.players.is_none(),
+            "--players does not go with the shoot-out of 0.7.8, in which each team has two"
+        );
+        ensure!(
+            !conditions.is_single_penalty() || conditions.players == 1,
+            "--players must be 1 in the shoot-out of 0.7.3: a kicker against a keeper"
+        );
+        ensure!(
+            !settings.changes_ends || conditions.seconds > HALF_SECONDS,
+            "--change-ends needs a second half, so --seconds must be above {HALF_SECONDS}"
+        );
+        Ok(conditions)
     }
 }
 
@@ -98,6 +124,8 @@ pub struct Series<'a> {
     /// Where the results are stored, if anywhere.
     pub folder: Option<&'a Path>,
     pub telemetry: &'a (dyn Fn(Pairing) -> Result<Telemetry> + Sync),
+    /// Fails if a stored game, which is not played again, lacks something that has been asked for.
+    pub check_stored: &'a (dyn Fn(&Game) -> Result<()> + Sync),
     pub status: &'a (dyn Fn(&Results) -> Status + Sync),
 }
 
@@ -109,11 +137,13 @@ impl Series<'_> {
             self.folder.is_some() || !self.options.resume,
             "--resume needs the --out folder that holds the results"
         );
+        self.refuse_idle_flags()?;
         let opened =
             self.folder.map(|folder| ResultsFile::open(folder, self.plan(), self.options.resume));
         let (file, results) = opened.transpose()?.unzip();
         let mut results = results.unwrap_or_default();
         results.retain(|&number, game| self.schedule.get(number) == Some(&game.pairing));
+        results.values().try_for_each(self.check_stored)?;
         if self.options.resume {
             tracing::info!("resuming with {} stored games", results.len());
         }
@@ -142,6 +172,32 @@ impl Series<'_> {
         results
     }
 
+    /// Refuses the flags that can do nothing with these teams.
+    fn refuse_idle_flags(&self) -> Result<()> {
+        let (options, has_server) = (self.options, self.conditions.server.is_some());
+        let has_command = self.contestants.iter().any(|team| team.command().is_some());
+        ensure!(
+            options.join_timeout.is_none() || has_server || has_command,
+            "--join-timeout needs a --server or a team's command, as nothing else is waited for"
+        );
+        ensure!(
+            !self.conditions.settings.exact_positions || has_command,
+            "--exact-positions needs a team's command, as the teams in this process do not read them"
+        );
+        ensure!(
+            options.twin.seed.is_none()
+                || !has_server
+                || self.contestants.iter().any(Contestant::is_random),
+            "--seed does not reach another --server"
+        );
+        ensure!(
+            !options.jobs.asks_for_several() || self.can_run_in_parallel(),
+            "--jobs needs {{agent_port}} in every command, and {{monitor_port}} in --server; \
+             without them, games run one at a time"
+        );
+        Ok(())
+    }
+
     /// Commands that cannot be told a port would all meet on the league's.
     fn can_run_in_parallel(&self) -> bool {
         let server = self.conditions.server.as_deref();
@@ -156,8 +212,6 @@ impl Series<'_> {
         let entries = [
             ("command", json!(self.command)),
             ("teams", json!(teams)),
-            ("--seconds", json!(seconds)),
-            ("--players", json!(players)),
             ("--server", json!(server)),
             ("--seed", json!(settings.seed)),
             ("--rules", json!(settings.rules.to_string())),
@@ -167,8 +221,11 @@ impl Series<'_> {
             ("--penalty-shootout", json!(settings.penalty_shootout)),
             ("--rounds", json!([settings.shootout_rounds.min, settings.shootout_rounds.max])),
             ("--ball-holding", json!(settings.ball_holding.is_some())),
+            ("--change-ends", json!(settings.changes_ends)),
         ];
-        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        let sizes = [("--seconds", json!(seconds)), ("--players", json!(players))];
+        let sizes = sizes.into_iter().filter(|_| !self.conditions.is_shoot_out());
+        entries.into_iter().chain(sizes).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
     /// As in "seed 3: Mine (mine.toml) 2:1 Rabona (stock)".
@@ -181,7 +238,9 @@ impl Series<'_> {
             Ending::Error(_) => format!("{left} against {right} failed"),
         };
         let mark = if game.counted().is_some() { "" } else { " (left out)" };
-        printable(&format!("seed {}: {result}{mark}", game.pairing.seed))
+        let notes = game.outcome().into_iter().flat_map(Outcome::missed_reply_notes);
+        let notes: String = notes.flat_map(|note| [", ".to_owned(), note]).collect();
+        printable(&format!("seed {}: {result}{mark}{notes}", game.pairing.seed))
     }
 }
 
@@ -245,7 +304,7 @@ impl Organiser for Run<'_> {
             let mut board = self.board();
             board.running.insert(number, played);
             let games = board.ended as f64 + board.running.values().sum::<f64>();
-            let [left, right] = snapshot.score;
+            let [left, right] = snapshot.as_started().score;
             let message =
                 if self.is_single_game() { format!("{left}:{right}") } else { board.note.clone() };
             self.progress.show(games / self.series.schedule.len() as f64, message);

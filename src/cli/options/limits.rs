@@ -17,6 +17,11 @@ pub struct Jobs {
 }
 
 impl Jobs {
+    /// Whether more than one has been asked for.
+    pub fn asks_for_several(&self) -> bool {
+        self.jobs > Some(1)
+    }
+
     pub fn start(&self) -> Result<()> {
         self.start_with_default(0)
     }

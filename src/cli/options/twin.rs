@@ -1,5 +1,6 @@
 //! The twin's settings.
 
+use anyhow::{Result, ensure};
 use rabona_simulator::{BallHolding, Rules, Settings, ShootoutRounds};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -12,13 +13,13 @@ pub struct RulesChoice {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The twin")]
 pub struct TwinOptions {
-    /// Seeds all noise
-    #[arg(long, value_name = "S", default_value_t)]
-    seed: u64,
+    /// Seeds all noise [default: 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
     #[command(flatten)]
     rules: RulesChoice,
     /// Only the trainer changes the play mode, and nothing is a foul
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["penalty_shootout", "ball_holding", "change_ends"])]
     no_referee: bool,
     /// No noise in vision and beams
     #[arg(long)]
@@ -35,26 +36,33 @@ pub struct TwinOptions {
     /// Call the ball-holding foul of rcssserver3d 0.7.6. Under --rules 0.7.8 it is always called
     #[arg(long)]
     ball_holding: bool,
+    /// The teams change ends at half time, as under rcssserver3d's ChangeSidesInSecondHalf
+    #[arg(long, conflicts_with = "penalty_shootout")]
+    change_ends: bool,
 }
 
 impl TwinOptions {
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::default();
         (settings.seed, settings.referee, settings.noise) =
-            (self.seed, !self.no_referee, !self.no_noise);
+            (self.seed.unwrap_or_default(), !self.no_referee, !self.no_noise);
         (settings.exact_positions, settings.penalty_shootout) =
             (self.exact_positions, self.penalty_shootout);
         settings.ball_holding = self.ball_holding.then(BallHolding::default);
         settings.rules = self.rules.rules.unwrap_or_default();
+        settings.changes_ends = self.change_ends;
         if let Some(rounds) = self.rounds {
+            ensure!(
+                settings.is_alternating_shootout(),
+                "--rounds needs --rules 0.7.8, as the older shoot-out has one kick"
+            );
             settings.shootout_rounds = ShootoutRounds { min: rounds, max: rounds };
-            if !settings.is_alternating_shootout() {
-                tracing::warn!(
-                    "--rounds has no effect: only the shoot-out of --rules 0.7.8 has rounds"
-                );
-            }
         }
-        settings
+        ensure!(
+            !(self.ball_holding && settings.is_alternating_shootout()),
+            "--ball-holding does not go with the shoot-out of 0.7.8, in which it is no foul"
+        );
+        Ok(settings)
     }
 
     /// Whether anything but the seed has been set.
@@ -65,5 +73,6 @@ impl TwinOptions {
             || self.exact_positions
             || self.penalty_shootout
             || self.ball_holding
+            || self.change_ends
     }
 }

@@ -130,3 +130,15 @@ fn a_failed_start_does_not_block_its_folder() {
         succeeds(&line, &[&scratch.path("game")]);
     }
 }
+
+#[test]
+fn a_team_that_skips_a_reply_keeps_its_player_and_the_game_counts() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/skips-a-reply.py");
+    let team = format!("python3 '{script}' {{agent_port}}");
+    for server in [&[][..], &["--server", &serve_command()]] {
+        let game = json("match --players 1 --seconds 8", &[&["--right", &team], server].concat());
+        assert_eq!((&game["faults"], &game["missed_replies"]), (&parse("[]"), &parse("[0, 1]")));
+    }
+    let text = succeeds("match --players 1 --seconds 8 --left", &[&team]);
+    assert!(text.contains("the left team missed 1 reply"), "{text}");
+}

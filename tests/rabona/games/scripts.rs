@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
 
-use crate::command::{RABONA, Running, Scratch, assert_failure, rabona};
+use crate::command::flags::{flags_of, other_formation};
+use crate::command::{RABONA, Running, Scratch, assert_failure, fails, rabona};
 
 /// A twin in real time, its agent port, and the lines of its log.
 fn serve() -> (Running, String, impl Iterator<Item = String>) {
@@ -81,6 +82,15 @@ fn the_start_script_fails_against_a_stalled_server() {
 }
 
 #[test]
+fn the_start_script_refuses_the_options_that_it_sets_for_each_player() {
+    let ((_server, port, _), scratch) = (serve(), scripts());
+    for option in ["--unum", "--joined-file"] {
+        let mut start = script(&scratch, "start.sh", &["127.0.0.1", &port, option, "3"]);
+        assert_failure(start.output().unwrap(), &[option]);
+    }
+}
+
+#[test]
 fn the_penalty_script_fields_a_keeper_and_a_kicker() {
     let ((_server, port, log), scratch) = (serve(), scripts());
     succeeds(&mut script(&scratch, "start_penalty.sh", &["127.0.0.1", &port]));
@@ -99,20 +109,42 @@ fn a_bundle_plays_its_team_file_without_the_original_files() {
     let (sources, unpacked) = (Scratch::new(), Scratch::new());
     sources.write("moves/wave.toml", "[[keyframe]]\nseconds = 1");
     sources.write("moves/type3/bow.toml", "[[keyframe]]\nseconds = 1");
+    sources.write("more/nod.toml", "[[keyframe]]\nseconds = 2");
+    let formation = sources.write("wide.toml", other_formation());
     let file = sources.write("mine.toml", "name = 'Mine'\nmotions = 'moves'");
+    fails("bundle --out", &[&unpacked.path("mine.zip")], &["--out", ".tar.gz"]);
     let archive = unpacked.path("mine.tar.gz");
-    let (code, _, log) = super::run("bundle --team-file", &[&file, "--out", &archive]);
+    let flags = [
+        ("--formation", &formation),
+        ("--motions", &sources.path("more")),
+        ("--out", &archive),
+        ("--team-file", &file),
+    ];
+    assert_eq!(Vec::from_iter(flags_of("bundle")), flags.map(|(flag, _)| flag));
+    let (code, _, log) = super::run("bundle", &flags.map(|(flag, value)| [flag, value]).concat());
     assert_eq!((code, log.matches("bow.toml").count()), (Some(0), 1), "{log}");
     drop(sources);
     succeeds(Command::new("tar").args(["-xzf", &archive, "-C", &unpacked.path("")]));
     assert_eq!(unpacked.read("Mine/motions/wave.toml"), "[[keyframe]]\nseconds = 1");
+    assert_eq!(unpacked.read("Mine/motions-2/nod.toml"), "[[keyframe]]\nseconds = 2");
+    assert!(unpacked.read("Mine/formation.toml").contains("[-7, 7]"));
 
     let (_server, port, mut log) = serve();
     succeeds(
         Command::new(unpacked.path("Mine/start_penalty.sh"))
             .args(["127.0.0.1", &port])
-            .env_remove("RABONA"),
+            .env("RABONA", RABONA),
     );
     succeeds(&mut Command::new(unpacked.path("Mine/kill.sh")));
     assert!(log.next().unwrap().contains("Mine 1"));
+
+    let bundled = |line: &str| {
+        let mut launcher = Command::new(unpacked.path("Mine/rabona"));
+        launcher.args(line.split(' ')).current_dir(unpacked.path("")).output().unwrap()
+    };
+    for line in ["match --seconds 0.1 --players 1", "-v team show", "motion list"] {
+        let shown = String::from_utf8(bundled(line).stdout).unwrap();
+        assert!(shown.contains("Mine"), "{line}: {shown}");
+    }
+    assert_failure(bundled("bundle"), &["a bundle already"]);
 }
