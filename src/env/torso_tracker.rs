@@ -39,6 +39,8 @@ pub struct TorsoTracker {
     /// The frames of the current fall, and of standing up from it.
     fallen_at: Option<u64>,
     risen_at: Option<u64>,
+    /// Whether the referee or a beam has stood it up during this fall, which is then no recovery.
+    was_stood_up: bool,
 }
 
 impl TorsoTracker {
@@ -54,8 +56,9 @@ impl TorsoTracker {
         let farthest =
             TELEPORT_DISTANCE + f64::from(frames.saturating_sub(1)) * FRAME_SECONDS * TOP_SPEED;
         if self.trail.back().is_some_and(|last| last.distance(position) > farthest) {
+            // A fall lasts until the robot stands, wherever it is put meanwhile.
             self.trail.clear();
-            self.fallen_at = None;
+            self.was_stood_up |= self.risen_at.is_none() && upright > WALKING_ABOVE;
         }
         if upright < WALKING_ABOVE {
             self.trail.clear();
@@ -64,6 +67,7 @@ impl TorsoTracker {
         self.extend_trail(frames, position);
 
         let Some(fallen_at) = self.fallen_at else {
+            self.was_stood_up = false;
             self.fallen_at = (upright < FALLEN_BELOW).then_some(self.frame);
             return self.fallen_at.map(|_| Event::Fell);
         };
@@ -73,7 +77,8 @@ impl TorsoTracker {
         let risen_at =
             self.risen_at.take_if(|risen_at| self.frame >= *risen_at + STANDING_FRAMES)?;
         self.fallen_at = None;
-        Some(Event::Recovered(risen_at.saturating_sub(fallen_at) as f64 * FRAME_SECONDS))
+        let seconds = risen_at.saturating_sub(fallen_at) as f64 * FRAME_SECONDS;
+        (!self.was_stood_up).then_some(Event::Recovered(seconds))
     }
 
     /// Fills in the frames that were left out, along a straight line.

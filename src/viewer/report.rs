@@ -8,12 +8,16 @@ use super::frame::compact;
 use crate::env::analysis::analyser::Analyser;
 use crate::env::analysis::event::{Event, EventKind};
 use crate::env::analysis::totals::rows;
+use crate::util::statistics::rounded;
 
 #[derive(Debug, Serialize)]
 struct NamedEvent {
     #[serde(flatten)]
+    /// Its places are in the server's frame, like those of the frames.
     event: Event,
     text: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ends_changed: bool,
 }
 
 #[derive(Debug)]
@@ -21,34 +25,52 @@ pub struct Report {
     analyser: Analyser,
     /// In the order of their times.
     events: Vec<NamedEvent>,
+    /// The last frame, as if the teams had kept their ends.
     previous: Snapshot,
+    /// The time of the first frame after a change of ends.
+    ends_changed_at: Option<f64>,
 }
 
 impl Report {
     pub fn new(pitch: Pitch) -> Self {
-        Self { analyser: Analyser::new(pitch), events: Vec::new(), previous: Snapshot::default() }
+        Self {
+            analyser: Analyser::new(pitch),
+            events: Vec::new(),
+            previous: Snapshot::default(),
+            ends_changed_at: None,
+        }
     }
 
     pub fn watch(&mut self, time: f64, snapshot: &Snapshot) {
+        if snapshot.has_changed_ends {
+            self.ends_changed_at.get_or_insert(rounded(time, 2));
+        }
+        let before = std::mem::replace(&mut self.previous, snapshot.as_started().into_owned());
         for mut event in self.analyser.observe(time, snapshot).to_vec() {
             // By the frame that reports a foul, the referee has moved the offender away.
-            let mut players =
-                self.previous.players.iter().filter(|_| event.kind == EventKind::Foul);
+            let mut players = before.players.iter().filter(|_| event.kind == EventKind::Foul);
             let offender = players.find(|player| {
                 (player.id.side, Some(player.id.unum.get())) == (event.side, event.unum)
             });
             event.from =
                 offender.map_or(event.from, |player| compact(player.torso.origin().xy().raw()));
-            add(&mut self.events, event, snapshot);
+            self.add(event);
         }
-        self.previous.clone_from(snapshot);
     }
 
     /// Decides the shot or pass that is under way as the game ends.
     pub fn finish(&mut self) {
-        for event in self.analyser.finish() {
-            add(&mut self.events, event.clone(), &self.previous);
+        for event in self.analyser.finish().to_vec() {
+            self.add(event);
         }
+    }
+
+    fn add(&mut self, event: Event) {
+        let Some(text) = describe(&event, &self.previous) else { return };
+        let ends_changed = self.ends_changed_at.is_some_and(|time| time <= event.time);
+        let event = if ends_changed { event.turned() } else { event };
+        let place = self.events.partition_point(|known| known.event.time <= event.time);
+        self.events.insert(place, NamedEvent { event, text, ends_changed });
     }
 
     pub fn event_count(&self) -> usize {
@@ -61,13 +83,6 @@ impl Report {
     }
 }
 
-fn add(events: &mut Vec<NamedEvent>, event: Event, snapshot: &Snapshot) {
-    if let Some(text) = describe(&event, snapshot) {
-        let place = events.partition_point(|known| known.event.time <= event.time);
-        events.insert(place, NamedEvent { event, text });
-    }
-}
-
 /// Changes of possession are too frequent to list, and have no text.
 fn describe(event: &Event, Snapshot { teams, score, .. }: &Snapshot) -> Option<String> {
     let team = &teams[event.side];
@@ -75,7 +90,13 @@ fn describe(event: &Event, Snapshot { teams, score, .. }: &Snapshot) -> Option<S
     let detail = match event.kind {
         EventKind::Regain => return None,
         EventKind::Goal => {
-            let scorer = event.unum.map(|unum| format!(", by number {unum}")).unwrap_or_default();
+            let scorer = match (event.unum, event.own_goal_by) {
+                (Some(unum), _) => format!(", by number {unum}"),
+                (_, Some(unum)) => {
+                    format!(", an own goal by {} {unum}", teams[event.side.opponent()])
+                }
+                _ => String::new(),
+            };
             return Some(format!("Goal for {team}, {}:{}{scorer}", score[0], score[1]));
         }
         _ => {

@@ -1,11 +1,12 @@
 //! Turns a game's frames into events and totals.
 
-use rabona_protocol::{Pitch, PlayMode, Score, Side, Snapshot};
+use rabona_protocol::{Pitch, PlayMode, Side, Snapshot};
 
 use super::bodies::Bodies;
 use super::calls::Calls;
 use super::chases::Chases;
 use super::event::{Event, EventKind, Moment, Outcome};
+use super::goals::Goals;
 use super::kick_lengths::KickLengths;
 use super::plays::Plays;
 use super::possession::Possession;
@@ -18,10 +19,14 @@ use crate::util::statistics::rounded;
 const LEAST_INTERVAL: f64 = 0.75 * FRAME_SECONDS;
 
 /// Follows one game, at any frame rate.
+///
+/// In all that it reports, a team's side is the one on which it started, and places are as
+/// [`Snapshot::as_started`] gives them.
 #[derive(Clone, Debug, Default)]
 pub struct Analyser {
     touches: TouchDetector,
     plays: Plays,
+    goals: Goals,
     possession: Possession,
     bodies: Bodies,
     kick_lengths: KickLengths,
@@ -30,7 +35,6 @@ pub struct Analyser {
     events: Vec<Event>,
     /// Of the previous frame.
     time: Option<f64>,
-    score: Option<Score>,
     players: [usize; 2],
     /// Frames of open play with the ball in each half.
     frames_in_half: [u64; 2],
@@ -38,12 +42,18 @@ pub struct Analyser {
 
 impl Analyser {
     pub fn new(pitch: Pitch) -> Self {
-        Self { plays: Plays::new(pitch), bodies: Bodies::new(pitch), ..Self::default() }
+        Self {
+            plays: Plays::new(pitch),
+            goals: Goals::new(pitch),
+            bodies: Bodies::new(pitch),
+            ..Self::default()
+        }
     }
 
     /// Takes the frame at `time` seconds, and returns the events that it decides. A shot or a pass
     /// is decided seconds after it began, so events do not come in the order of their times.
     pub fn observe(&mut self, time: f64, snapshot: &Snapshot) -> &[Event] {
+        let snapshot = &*snapshot.as_started();
         let (moment, known) = (Moment { time, clock: snapshot.clock }, self.events.len());
         let seconds = self.time.map_or(FRAME_SECONDS, |previous| time - previous);
         self.calls.count_fouls(moment, snapshot, &mut self.events);
@@ -84,9 +94,10 @@ impl Analyser {
         if !is_placed {
             self.plays.follow(moment, snapshot.ball, self.touches.velocity(), events);
         }
-        let before = self.score.replace(snapshot.score).unwrap_or(snapshot.score);
-        for side in Side::BOTH.into_iter().filter(|&side| snapshot.score[side] > before[side]) {
-            self.plays.goal(moment, side, snapshot.ball.xy(), events);
+        if let Some((side, place)) =
+            self.goals.observe(moment.time, snapshot, self.touches.velocity())
+        {
+            self.plays.goal(moment, side, place, events);
         }
         if is_placed || !is_open_play(snapshot.mode) {
             self.plays.stop(snapshot.mode, events);
@@ -117,7 +128,7 @@ impl Analyser {
     /// So far, by side.
     pub fn totals(&self) -> [Totals; 2] {
         let mut totals = Side::BOTH.map(|side| Totals {
-            goals: self.score.unwrap_or_default()[side],
+            goals: self.goals.score()[side],
             players: self.players[side],
             ..Totals::default()
         });

@@ -19,7 +19,7 @@ pub struct Moment {
     pub clock: f64,
 }
 
-/// Positions are in metres, in the server's frame.
+/// Positions are in metres, with the goal of the team that started on the left at negative x.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// When it began, in seconds since the first frame.
@@ -43,6 +43,9 @@ pub struct Event {
     /// The kind of a foul.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub foul: Option<String>,
+    /// The opponent who put the ball into his own goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_goal_by: Option<u8>,
 }
 
 impl Event {
@@ -58,6 +61,7 @@ impl Event {
             outcome: None,
             receiver: None,
             foul: None,
+            own_goal_by: None,
         }
     }
 
@@ -73,6 +77,13 @@ impl Event {
     #[must_use]
     pub fn ending(self, place: Vec2<Field>, outcome: Outcome) -> Self {
         Self { to: Some(point(place)), outcome: Some(outcome), ..self }
+    }
+
+    /// Its places as they look from the other sideline.
+    #[must_use]
+    pub fn turned(self) -> Self {
+        let turn = |[x, y]: [f64; 2]| point(Vec2::new(-x, -y));
+        Self { from: turn(self.from), to: self.to.map(turn), ..self }
     }
 }
 

@@ -8,10 +8,13 @@ mod bodies;
 mod calls;
 mod chases;
 pub mod event;
+mod goals;
 mod kick_lengths;
 mod plays;
 mod possession;
 
+#[cfg(test)]
+mod scripted_tests;
 #[cfg(test)]
 mod tests;
 pub mod totals;

@@ -10,9 +10,14 @@ use super::touches::{AIR_DECAY, ROLLING_DECAY, Touch};
 
 /// A ball that is to cross the goal line within this of a post is a shot, in metres.
 const SHOT_MARGIN: f64 = 1.5;
-/// A ball that an opponent stops sooner, in metres, and that was slower, in m/s, was being dribbled.
+/// A shot is at least this long, in metres. A shorter one counts only if it is this fast, in m/s,
+/// is taken within this many metres of the goal, and is stopped on target or leaves the pitch.
 const SHOT_LENGTH: f64 = 1.0;
 const SHOT_SPEED: f64 = 4.0;
+const CLOSE_RANGE: f64 = 4.0;
+/// A ball that changes course within this of a goal, in metres, may have hit its frame. That is
+/// what a shot covers between two frames of a sparse log.
+const FRAME_DISTANCE: f64 = 3.5;
 /// A pass is at least this long, in metres, and this fast, in m/s.
 const PASS_LENGTH: f64 = 1.5;
 const PASS_SPEED: f64 = 1.5;
@@ -90,10 +95,12 @@ impl Plays {
         });
     }
 
-    /// The ball has hit a post or the net, so its course no longer says where it was aimed.
+    /// The ball has changed course with nobody near. If it has hit a post or the net, its course no
+    /// longer says where it was aimed.
     pub fn deflect(&mut self) {
         if let Some(flight) = &mut self.flight {
-            flight.is_deflected = true;
+            let ball = flight.touch.player.side.view(flight.ball);
+            flight.is_deflected |= ball.distance(self.pitch.their_goal()) < FRAME_DISTANCE;
         }
     }
 
@@ -137,8 +144,13 @@ impl Plays {
             .map(|touch| begun_by(touch, EventKind::Shot));
         let shot = direct.or(deflected.map(|stopped| stopped.shot));
         let unum = shot.as_ref().and_then(|shot| shot.unum);
+        let own_goal_by = last_touch.filter(|_| shot.is_none()).map(|it| it.player.unum.get());
         events.extend(shot.map(|shot| shot.ending(ball, Outcome::Goal)));
-        events.push(Event { unum, ..Event::of_team(EventKind::Goal, moment, side, ball) });
+        events.push(Event {
+            unum,
+            own_goal_by,
+            ..Event::of_team(EventKind::Goal, moment, side, ball)
+        });
     }
 
     fn confirm_stop(&mut self, events: &mut Vec<Event>) {
@@ -151,29 +163,37 @@ impl Plays {
     fn end_flight(&mut self, end: End, events: &mut Vec<Event>) {
         let Some(flight) = self.flight.take() else { return };
         let (kicker, length) = (flight.touch.player, flight.touch.place.distance(flight.ball));
-        let next = match end {
-            End::Touch(touch) => Some(touch),
-            End::Stoppage(_) => None,
-        };
-        let reaches_own_team = next.is_some_and(|touch| touch.player.side == kicker.side);
-        let is_struck = length >= SHOT_LENGTH || flight.top_speed >= SHOT_SPEED;
-        if let Some(miss) =
-            self.miss(&flight).filter(|&miss| miss < SHOT_MARGIN && is_struck && !reaches_own_team)
-        {
-            let outcome = match next.filter(|_| miss <= 0.0 && !flight.is_deflected) {
-                Some(touch) if touch.player.unum.get() == KEEPER => Outcome::Saved,
-                Some(_) => Outcome::Blocked,
-                None => Outcome::OffTarget,
-            };
+        if let Some(outcome) = self.shot_outcome(&flight, end) {
             let shot = begun_by(flight.touch, EventKind::Shot).ending(flight.ball, outcome);
             self.confirm_stop(events);
-            match next {
-                Some(stop) => self.stopped_shot = Some(StoppedShot { shot, stop }),
-                None => events.push(shot),
+            match end {
+                End::Touch(stop) => self.stopped_shot = Some(StoppedShot { shot, stop }),
+                End::Stoppage(_) => events.push(shot),
             }
         } else if length >= PASS_LENGTH && flight.is_kick() {
             events.extend(pass(&flight, kicker, end));
         }
+    }
+
+    /// How a flight that was no goal has ended, if it was a shot.
+    fn shot_outcome(&self, flight: &Flight, end: End) -> Option<Outcome> {
+        let (side, start) = (flight.touch.player.side, flight.touch.place);
+        let miss = self.miss(flight).filter(|&miss| miss < SHOT_MARGIN)?;
+        let is_on_target = miss <= 0.0 && !flight.is_deflected;
+        let outcome = match end {
+            End::Touch(touch) if touch.player.side == side => return None,
+            End::Touch(touch) if is_on_target && touch.player.unum.get() == KEEPER => {
+                Outcome::Saved
+            }
+            End::Touch(_) if is_on_target => Outcome::Blocked,
+            _ => Outcome::OffTarget,
+        };
+        let is_out =
+            matches!(end, End::Stoppage(PlayMode::For(_, Phase::GoalKick | Phase::CornerKick)));
+        let is_point_blank = flight.top_speed >= SHOT_SPEED
+            && side.view(start).distance(self.pitch.their_goal()) < CLOSE_RANGE
+            && (outcome != Outcome::OffTarget || is_out);
+        (start.distance(flight.ball) >= SHOT_LENGTH || is_point_blank).then_some(outcome)
     }
 
     /// How far outside a post the ball is to cross the opponents' goal line, if it gets that far.

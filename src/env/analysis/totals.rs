@@ -65,35 +65,58 @@ pub struct Row {
     pub cells: [String; 2],
 }
 
-pub fn rows(totals: &[Totals; 2]) -> Vec<Row> {
-    let row =
-        |label, cell: fn(&Totals) -> String| Row { label, cells: totals.each_ref().map(cell) };
-    vec![
-        row("goals", |team| team.goals.to_string()),
-        row("possession, %", |team| format!("{:.0}", 100.0 * team.possession)),
-        row("shots", |team| team.shots.to_string()),
-        row("  on target", |team| team.shots_on_target.to_string()),
-        row("passes", |team| team.passes.to_string()),
-        row("  completed", |team| team.passes_completed.to_string()),
-        row("saves", |team| team.saves.to_string()),
-        row("dives", |team| team.dives.to_string()),
-        row("balls won back", |team| team.regain_s.n.to_string()),
-        row("  median, s", |team| figure(team.regain_s.median)),
-        row("players", |team| team.players.to_string()),
-        row("top speed, m/s", |team| figure(Some(team.top_speed_m_s))),
-        row("chase, m/s", |team| figure(team.chase_m_s.median)),
-        row("kicks", |team| team.kicks_m.n.to_string()),
-        row("  median, m", |team| figure(team.kicks_m.median)),
-        row("  longest, m", |team| figure(team.kicks_m.max)),
-        row("falls", |team| team.falls.to_string()),
-        row("  no contact", |team| team.falls_without_contact.to_string()),
-        row("  recovery, s", |team| figure(team.recovery_s.median)),
-        row("fouls", |team| team.fouls.values().sum::<u32>().to_string()),
-        row("set plays", |team| team.set_plays.to_string()),
-        row("  not taken", |team| team.set_plays_not_taken.to_string()),
-    ]
+/// One number of a team's game.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    /// Its name in JSON.
+    pub key: &'static str,
+    pub label: &'static str,
+    decimals: usize,
+    pub of: fn(&Totals) -> Option<f64>,
 }
 
-fn figure(value: Option<f64>) -> String {
-    value.map_or("-".to_owned(), |value| format!("{value:.2}"))
+const fn count(key: &'static str, label: &'static str, of: fn(&Totals) -> Option<f64>) -> Measure {
+    Measure { key, label, decimals: 0, of }
+}
+
+const fn amount(key: &'static str, label: &'static str, of: fn(&Totals) -> Option<f64>) -> Measure {
+    Measure { key, label, decimals: 2, of }
+}
+
+/// In the order of the table.
+pub const MEASURES: [Measure; 22] = [
+    count("goals", "goals", |team| Some(team.goals.into())),
+    count("possession_percent", "possession, %", |team| Some(100.0 * team.possession)),
+    count("shots", "shots", |team| Some(team.shots.into())),
+    count("shots_on_target", "  on target", |team| Some(team.shots_on_target.into())),
+    count("passes", "passes", |team| Some(team.passes.into())),
+    count("passes_completed", "  completed", |team| Some(team.passes_completed.into())),
+    count("saves", "saves", |team| Some(team.saves.into())),
+    count("dives", "dives", |team| Some(team.dives.into())),
+    count("regains", "balls won back", |team| Some(team.regain_s.n as f64)),
+    amount("regain_s", "  median, s", |team| team.regain_s.median),
+    count("players", "players", |team| Some(team.players as f64)),
+    amount("top_speed_m_s", "top speed, m/s", |team| Some(team.top_speed_m_s)),
+    amount("chase_m_s", "chase, m/s", |team| team.chase_m_s.median),
+    count("kicks", "kicks", |team| Some(team.kicks_m.n as f64)),
+    amount("kick_m", "  median, m", |team| team.kicks_m.median),
+    amount("longest_kick_m", "  longest, m", |team| team.kicks_m.max),
+    count("falls", "falls", |team| Some(team.falls.into())),
+    count("falls_without_contact", "  no contact", |team| Some(team.falls_without_contact.into())),
+    amount("recovery_s", "  recovery, s", |team| team.recovery_s.median),
+    count("fouls", "fouls", |team| Some(team.fouls.values().sum::<u32>().into())),
+    count("set_plays", "set plays", |team| Some(team.set_plays.into())),
+    count("set_plays_not_taken", "  not taken", |team| Some(team.set_plays_not_taken.into())),
+];
+
+pub fn rows(totals: &[Totals; 2]) -> Vec<Row> {
+    let row = |Measure { label, decimals, of, .. }| Row {
+        label,
+        cells: totals.each_ref().map(|team| figure(of(team), decimals)),
+    };
+    MEASURES.map(row).into()
+}
+
+pub fn figure(value: Option<f64>, decimals: usize) -> String {
+    value.map_or("-".to_owned(), |value| format!("{value:.decimals$}"))
 }
