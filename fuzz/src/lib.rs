@@ -9,17 +9,16 @@
 
 #[path = "../../src/document.rs"]
 mod document;
+mod logs;
 mod motion;
 mod motion_tools;
 mod net;
-#[path = "../../src/viewer/logs/server_log.rs"]
-mod server_log;
 
 use document::Place;
+use logs::game_log::GameLog;
 use motion_tools::import::{skl, slot};
 use rabona_kinematics::Joint;
 use rabona_protocol::{MonitorReader, MonitorWriter, Percept, Request, TrainerCommand};
-use server_log::ServerLog;
 
 /// A percept's readings are finite, and it can be written and read again.
 pub fn percept(data: &[u8]) {
@@ -63,9 +62,10 @@ pub fn trainer_message(data: &[u8]) {
     }
 }
 
-/// A log's times never go back, its poses are finite, and it can be exported and read again.
+/// The times of a server's log or a web replay never go back, its poses are finite, and it can be
+/// exported and read again.
 pub fn log(data: &[u8]) {
-    let Ok(log) = ServerLog::new(data) else { return };
+    let Ok(log) = GameLog::new(data) else { return };
     let (mut writer, mut reader) = (MonitorWriter::default(), MonitorReader::default());
     let mut previous = 0.0;
     for (time, snapshot) in log.map_while(Result::ok) {

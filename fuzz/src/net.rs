@@ -3,4 +3,4 @@
 #[path = "../../src/net/lines.rs"]
 mod lines;
 
-pub use lines::LineReader;
+pub use lines::{Line, LineReader};

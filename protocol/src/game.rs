@@ -212,7 +212,8 @@ const FOULS: [(&str, FoulKind); 7] = [
 ];
 
 impl FoulKind {
-    pub(crate) fn from_number(number: u8) -> Option<Self> {
+    /// The kind with this number on the wire.
+    pub fn from_number(number: u8) -> Option<Self> {
         FOULS.iter().map(|&(_, kind)| kind).find(|&kind| kind as u8 == number)
     }
 

@@ -15,6 +15,7 @@ class Game:
     """A game, with a row for each of its n frames, in the server's frame.
 
     Players are indexed by side (0 is left) and by number less one. An absent one's values are NaN.
+    A side is the one on which a team started, in the names of play modes too.
     """
 
     teams: tuple[str, str]
@@ -36,6 +37,8 @@ class Game:
     rotation: Floats
     #: (n, 2, 11, 24): the angles of `rabona.JOINTS`, to the nearest degree.
     angles: Floats
+    #: (n,): whether the teams have changed ends, so that side 0 defends the goal at positive x.
+    ends_changed: Mask
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Percepts:
 
 
 def read_game(path: StrPath) -> Game:
-    """Reads what `match --record` wrote, or a server's log, packed or not.
+    """Reads what `match --record` wrote, a server's log or a web replay, packed or not.
 
     It warns of parts that are damaged or missing.
     """
@@ -82,6 +85,7 @@ def read_game(path: StrPath) -> Game:
         position=columns["position"].reshape(frames, 2, 11, 3),
         rotation=columns["rotation"].reshape(frames, 2, 11, 4),
         angles=columns["angles"].reshape(frames, 2, 11, -1),
+        ends_changed=columns["ends_changed"] != 0,
     )
 
 

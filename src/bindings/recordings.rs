@@ -14,30 +14,29 @@ use crate::viewer::replay::Replay;
 use crate::world::Posture;
 
 /// A row for each frame, the teams' names, and what is missing. An absent player's numbers are NaN.
+/// A team keeps the index of the side on which it started.
 pub fn read_game(path: &Path) -> Result<(Columns, [String; 2], Vec<String>)> {
     start_log(false, false);
-    let recording = open_game(path, &Team::default())?;
-    let (mut columns, mut teams, mut gaps) = (Columns::default(), Default::default(), Vec::new());
-    for frame in recording.snapshots() {
-        let Ok((time, snapshot)) = frame.inspect_err(|error| gaps.push(format!("{error:#}")))
-        else {
-            continue;
-        };
+    let (mut columns, mut teams) = (Columns::default(), Default::default());
+    let flaws = open_game(path, &Team::default())?.for_each_snapshot(|time, mut snapshot| {
         columns.push("time", [time]);
         columns.push("clock", [snapshot.clock]);
+        columns.push("ends_changed", [snapshot.has_changed_ends.into()]);
+        if snapshot.has_changed_ends {
+            snapshot.swap_sides();
+        }
         columns.push("mode", [snapshot.mode.index() as f64]);
         columns.push("score", snapshot.score.map(f64::from));
         columns.push("ball", coordinates(snapshot.ball));
         for side in Side::BOTH {
-            for id in (1..=11).filter_map(Unum::new).map(|unum| PlayerId { side, unum }) {
+            for id in Unum::all().map(|unum| PlayerId { side, unum }) {
                 push_player(&mut columns, snapshot.players.iter().find(|player| player.id == id));
             }
         }
         teams = snapshot.teams;
-    }
-    ensure!(!columns.arrays.is_empty(), "all of {} is damaged", path.display());
-    gaps.extend(recording.is_cut_short().then(|| "the recording is cut short".to_owned()));
-    Ok((columns, teams, gaps))
+        Ok(())
+    })?;
+    Ok((columns, teams, flaws))
 }
 
 fn push_player(columns: &mut Columns, player: Option<&PlayerPose>) {
@@ -71,5 +70,6 @@ pub fn read_percepts(path: &Path) -> Result<Columns> {
         columns.push("is_upright", [(world.posture() == Posture::Upright).into()]);
     }
     ensure!(!columns.arrays.is_empty(), "{} holds no percept", path.display());
+    replay.flaws().iter().for_each(|flaw| tracing::warn!("{flaw}"));
     Ok(columns)
 }

@@ -66,14 +66,19 @@ const MARKS: [Mark; 5] = [
 ];
 
 /// Both teams are shown attacking to the right.
-pub fn write_map(path: &Path, pitch: &Pitch, names: &[String; 2], events: &[Event]) -> Result<()> {
+pub fn write_map(
+    path: &Path,
+    pitch: &Pitch,
+    captions: &[String; 2],
+    events: &[Event],
+) -> Result<()> {
     let [x, y] = [pitch.length, pitch.width].map(|size| size / 2.0 + SURROUND * pitch.length);
     let height = CAPTION_HEIGHT + (f64::from(PANEL_WIDTH) * (y / x).min(2.0)) as u32;
     write_new_png(path, (2 * PANEL_WIDTH, height + LEGEND_HEIGHT), |canvas| {
         let (panels, legend) = canvas.split_vertically(height);
         for (side, area) in Side::BOTH.into_iter().zip(panels.split_evenly((1, 2))) {
             let (caption, area) = area.split_vertically(CAPTION_HEIGHT);
-            let text = format!("{:.40} ({side}), attacking to the right", names[side]);
+            let text = format!("{}, attacking to the right", captions[side]);
             caption.draw_text(&text, &(FONT, 24).into_font().color(&INK), (28, 16))?;
             let chart = ChartBuilder::on(&area).build_cartesian_2d(-x..x, -y..y)?;
             draw_pitch(chart.plotting_area(), pitch)?;

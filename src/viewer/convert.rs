@@ -1,8 +1,6 @@
 //! Converts a server's log or agents' recordings into a match's recording.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use nalgebra::{Isometry3, Vector3};
@@ -10,73 +8,49 @@ use rabona_kinematics::Transform;
 use rabona_protocol::{PlayerId, PlayerPose, Side, Snapshot};
 
 use super::frame::Frame;
-use super::logs::{LogFile, LogKind, ServerLog};
+use super::logs::{GameLog, LogFile, LogKind};
 use super::recording::RecordingWriter;
 use super::replay::Replay;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::team::Team;
 use crate::world::World;
 
-/// The name that rcssserver3d gives its log.
-const SERVER_LOG: &str = "sparkmonitor.log";
-
-/// `path` is a log of either kind, a folder of agents' recordings, or a folder with a server's log.
+/// `path` is a log of any kind, a folder of agents' recordings, or a folder with a game's log.
 pub fn convert(path: &Path, team: &Team, mut writer: RecordingWriter) -> Result<()> {
-    let files = if path.is_dir() { logs_in(path)? } else { vec![path.to_owned()] };
-    let mut replays = Vec::new();
-    for file in files {
-        let log = LogFile::open(&file)?;
-        match log.kind() {
-            Some(LogKind::Percepts) => replays.push(Replay::new(log, team.clone(), None)),
-            Some(LogKind::Server) => convert_log(log, &mut writer)
-                .with_context(|| format!("cannot read {}", file.display()))?,
-            None => convert_log(log, &mut writer).with_context(|| {
-                format!("{} is no recording, and no server's log", file.display())
-            })?,
+    let (mut replays, mut flaws) = (Vec::new(), Vec::new());
+    for log in LogFile::open_game(path)? {
+        let (file, kind) = (log.path.clone(), log.kind());
+        if kind == Some(LogKind::Percepts) {
+            replays.push(Replay::new(log, team.clone(), None));
+            continue;
         }
+        flaws.extend(convert_log(log, &mut writer).with_context(|| match kind {
+            Some(_) => format!("cannot read {}", file.display()),
+            None => format!("{} is no recording, no server's log and no replay", file.display()),
+        })?);
     }
-    convert_agents(replays, &mut writer)?;
-    writer.finish()
+    flaws.extend(convert_agents(replays, &mut writer)?);
+    writer.finish_with(flaws)
 }
 
-/// The agents' recordings in a folder, or else its server's log, which may be packed.
-fn logs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut files: Vec<_> = files.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-    files.sort();
-    let recordings: Vec<_> = files.iter().filter(|file| holds_percepts(file)).cloned().collect();
-    if !recordings.is_empty() {
-        return Ok(recordings);
-    }
-    let is_server_log = |file: &PathBuf| {
-        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SERVER_LOG))
-    };
-    let log = files.into_iter().find(is_server_log).with_context(|| {
-        format!("{} is no recording, and holds no {SERVER_LOG}", folder.display())
-    })?;
-    Ok(vec![log])
-}
-
-fn holds_percepts(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && LogKind::of(&start) == Some(LogKind::Percepts)
-}
-
-fn convert_log(log: LogFile, writer: &mut RecordingWriter) -> Result<()> {
-    for frame in ServerLog::new(log)? {
+/// Returns what the log lacks.
+fn convert_log(log: LogFile, writer: &mut RecordingWriter) -> Result<Vec<String>> {
+    let (is_packing_cut, mut log) = (log.is_packing_cut, GameLog::new(log)?);
+    log.damage.is_cut_short |= is_packing_cut;
+    for frame in &mut log {
         let (time, snapshot) = frame?;
         writer.set_pitch(snapshot.pitch);
-        writer.add(&Frame::new(time, &snapshot, |_| None))?;
+        writer.add(&Frame::of_log(time, &snapshot))?;
     }
-    Ok(())
+    Ok(log.damage.flaws())
 }
 
 /// Agents' recordings hold no ground truth, so each robot is shown where it believed itself to be.
-fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Result<()> {
+/// Returns what they lack.
+fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Result<Vec<String>> {
     let now = |replay: &Replay| replay.agent().map_or(f64::MIN, |agent| agent.world().now());
-    let (mut time, mut frame_end) = (0.0, f64::MIN);
+    let (mut time, mut frame_end, mut flaws) = (0.0, f64::MIN, Vec::new());
+    let mut has_changed_ends = false;
     loop {
         let mut unfinished = Vec::new();
         for mut replay in replays {
@@ -84,10 +58,10 @@ fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Res
             while has_more && now(&replay) <= frame_end {
                 has_more = replay.advance()?;
             }
-            unfinished.extend(has_more.then_some(replay));
+            if has_more { unfinished.push(replay) } else { flaws.extend(replay.flaws()) }
         }
         replays = unfinished;
-        let Some(earliest) = replays.iter().map(now).reduce(f64::min) else { return Ok(()) };
+        let Some(earliest) = replays.iter().map(now).reduce(f64::min) else { return Ok(flaws) };
         // Short of a whole frame, as the server's clock is rounded.
         frame_end = earliest + FRAME_SECONDS * 0.75;
 
@@ -98,7 +72,9 @@ fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Res
                 .find(|agent| player_id(agent.world()) == Some(id))
                 .map(|agent| agent.skills().debug_state(agent.world()))
         };
-        let snapshot = believed(agents().map(|agent| agent.world()));
+        has_changed_ends |= agents().any(|agent| agent.world().game().has_changed_ends());
+        let mut snapshot = believed(agents().map(|agent| agent.world()));
+        snapshot.has_changed_ends = has_changed_ends;
         writer.set_pitch(snapshot.pitch);
         writer.add(&Frame::new(time, &snapshot, debug_state_of))?;
         time += FRAME_SECONDS;

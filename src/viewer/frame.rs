@@ -1,5 +1,7 @@
 //! One moment of a game, as pages get it and recordings store it. Positions are in metres in the
-//! server's frame. docs/viewer.md describes the fields.
+//! server's frame, and a team's side is the one on which it started. docs/viewer.md describes the fields.
+
+use std::borrow::Cow;
 
 use anyhow::{Context, Result};
 use nalgebra::{Quaternion, UnitQuaternion};
@@ -21,6 +23,8 @@ pub struct Frame {
     mode: String,
     pub teams: [String; 2],
     pub score: Score,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ends_changed: bool,
     ball: [f64; 3],
     fouls: Vec<FoulRecord>,
     players: Vec<PlayerRecord>,
@@ -84,22 +88,40 @@ fn player_id(side: usize, unum: u8) -> Result<PlayerId> {
 }
 
 impl Frame {
+    /// `debug_state_of` takes a player as the snapshot names it.
     pub fn new(
         time: f64,
         snapshot: &Snapshot,
         debug_state_of: impl Fn(PlayerId) -> Option<DebugState>,
     ) -> Self {
-        let player = |player: &PlayerPose| PlayerRecord::new(player, debug_state_of(player.id));
+        let (ends_changed, mut by_team) = (snapshot.has_changed_ends, Cow::Borrowed(snapshot));
+        if ends_changed {
+            by_team.to_mut().swap_sides();
+        }
+        let debug_states = snapshot.players.iter().map(|player| debug_state_of(player.id));
+        let snapshot = &*by_team;
+        let players = snapshot.players.iter().zip(debug_states);
         Self {
             time: rounded(time, 2),
             clock: rounded(snapshot.clock, 2),
             mode: snapshot.mode.name().to_owned(),
             teams: snapshot.teams.clone(),
             score: snapshot.score,
+            ends_changed,
             ball: compact(snapshot.ball.raw()),
             fouls: snapshot.fouls.iter().map(FoulRecord::new).collect(),
-            players: snapshot.players.iter().map(player).collect(),
+            players: players.map(|(player, state)| PlayerRecord::new(player, state)).collect(),
         }
+    }
+
+    /// A frame of a log. The log may be a recording's export, whose rotations would change if they
+    /// were rounded again.
+    pub fn of_log(time: f64, snapshot: &Snapshot) -> Self {
+        let mut frame = Self::new(time, snapshot, |_| None);
+        for (record, player) in frame.players.iter_mut().zip(&snapshot.players) {
+            record.rotation = player.torso.rotation().coords.map(|it| rounded(it, 6)).into();
+        }
+        frame
     }
 
     /// The snapshot that it was made from, to the precision that frames keep.
@@ -113,6 +135,9 @@ impl Frame {
         snapshot.ball = Vec3::from_raw(self.ball.into());
         snapshot.fouls = self.fouls.iter().map(FoulRecord::foul).collect::<Result<_>>()?;
         snapshot.players = self.players.iter().map(PlayerRecord::pose).collect::<Result<_>>()?;
+        if self.ends_changed {
+            snapshot.swap_sides();
+        }
         Ok(snapshot)
     }
 }

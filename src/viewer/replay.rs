@@ -26,6 +26,10 @@ pub struct Replay {
     pub replies: u64,
     /// The time of the first reply that differs from the recorded one.
     pub first_difference: Option<f64>,
+    /// Whether `agent --record` wrote it. A plain list of percepts has no replies to repeat.
+    pub is_recording: bool,
+    garbled_percepts: u64,
+    is_packing_cut: bool,
 }
 
 impl Replay {
@@ -37,14 +41,15 @@ impl Replay {
         let log = LogFile::open(path)?;
         ensure!(
             log.kind() != Some(LogKind::Server),
-            "{} is a server's log, which holds no percept; open it with --watch",
+            "{} is a game's log, which holds no percept; open it with --watch",
             path.display()
         );
         Ok(Self::new(log, team, robot_type))
     }
 
     pub fn new(log: LogFile, team: Team, robot_type: Option<RobotType>) -> Self {
-        Self::of_stream(&log.path.clone(), Box::new(log), team, robot_type)
+        let (path, is_packing_cut) = (log.path.clone(), log.is_packing_cut);
+        Self { is_packing_cut, ..Self::of_stream(&path, Box::new(log), team, robot_type) }
     }
 
     fn of_stream(
@@ -66,12 +71,24 @@ impl Replay {
             localised_percepts: 0,
             replies: 0,
             first_difference: None,
+            is_recording: false,
+            garbled_percepts: 0,
+            is_packing_cut: false,
         }
     }
 
     /// `None` before the first percept.
     pub fn agent(&self) -> Option<&Agent<AnyBehaviour>> {
         self.agent.as_ref()
+    }
+
+    /// What is missing from the part that has been read, in words.
+    pub fn flaws(&self) -> Vec<String> {
+        let Self { name, garbled_percepts, .. } = self;
+        let is_cut_short = self.is_packing_cut || self.lines.is_cut_short();
+        let garbled = (*garbled_percepts > 0)
+            .then(|| format!("{garbled_percepts} of the percepts in {name} cannot be read"));
+        garbled.into_iter().chain(is_cut_short.then(|| format!("{name} is cut short"))).collect()
     }
 
     /// Reads up to and including the next percept, and says whether there was one.
@@ -99,16 +116,16 @@ impl Replay {
     fn read_percept(&mut self) -> Result<bool> {
         while let Some(line) = self.lines.next()? {
             match line {
-                Entry::Team(name) => self.team = self.team.clone().with_name(name),
+                Entry::Team(name) => {
+                    (self.team, self.is_recording) = (self.team.clone().with_name(name), true);
+                }
                 Entry::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
                 Entry::FatProxy => self.uses_fat_proxy = true,
                 Entry::NoBeams => self.may_beam = false,
                 Entry::Percept(message) => {
-                    let Some(percept) = self
-                        .parser
-                        .parse(message)?
-                        .filter(|percept| *percept != Percept::default())
-                    else {
+                    let percept = self.parser.parse(message)?;
+                    self.garbled_percepts += u64::from(percept.is_none());
+                    let Some(percept) = percept.filter(|it| *it != Percept::default()) else {
                         continue;
                     };
                     let likely_type = RobotType::ALL

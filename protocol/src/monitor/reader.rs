@@ -31,6 +31,8 @@ pub struct MonitorReader {
     subjects: Vec<Subject>,
     jerseys: Jerseys,
     follows_joints: bool,
+    has_scene: bool,
+    is_damaged: bool,
     /// The play modes by index, as the stream lists them. Empty until it has.
     modes: Vec<Option<PlayMode>>,
     /// For each player, the field-frame orientation of the part after each joint.
@@ -48,6 +50,11 @@ impl MonitorReader {
         self.follows_joints = true;
     }
 
+    /// Whether a part of the last frame made no sense, and was passed over.
+    pub fn is_damaged(&self) -> bool {
+        self.is_damaged
+    }
+
     /// Takes in the next frame.
     pub fn read(&mut self, frame: &[u8]) -> Result<(), SyntaxError> {
         let mut items = Items::of(frame)?;
@@ -62,10 +69,14 @@ impl MonitorReader {
         if self.snapshot.is_change_of_ends(["team_left", "team_right"].map(team)) {
             self.snapshot.swap_sides();
         }
+        let kind = header.atom();
+        let is_full = matches!(kind, Some("RSG" | "RubySceneGraph"));
+        let is_delta = matches!(kind, Some("RDS" | "RubyDeltaScene")) && self.has_scene;
+        self.has_scene |= is_full;
+        self.is_damaged = !(is_full || is_delta) || items.next().is_some();
         for (name, value) in state.fields() {
-            self.read_state(name, value);
+            self.is_damaged |= self.read_state(name, value).is_none();
         }
-        let is_full = matches!(header.atom(), Some("RSG" | "RubySceneGraph"));
         let previous_players = is_full.then(|| std::mem::take(&mut self.snapshot.players));
         if is_full {
             self.subjects = children(tree).map(|node| self.identify(node)).collect();
@@ -74,29 +85,38 @@ impl MonitorReader {
             }
             self.rotations = vec![Joints::default(); self.snapshot.players.len()];
         }
-        for (&subject, node) in self.subjects.iter().zip(children(tree)) {
+        let damage = &mut self.is_damaged;
+        let mut has_stray = false;
+        let nodes = tree.fields().filter_map(|(name, node)| {
+            has_stray |= name != "nd";
+            (name == "nd").then_some(node)
+        });
+        for (&subject, node) in self.subjects.iter().zip(nodes) {
             match subject {
                 Subject::Ball => {
-                    if let Some(pose) = transform(node) {
+                    if let Some(pose) = transform(node, damage) {
                         self.snapshot.ball = pose.origin();
                     }
                 }
                 Subject::Player(index) => {
                     let (player, mut parts) = (&mut self.snapshot.players[index], children(node));
-                    player.torso = parts.next().and_then(transform).unwrap_or(player.torso);
+                    let torso = parts.next().and_then(|torso| transform(torso, damage));
+                    player.torso = torso.unwrap_or(player.torso);
                     if self.follows_joints {
-                        read_joints(parts, player, &mut self.rotations[index]);
+                        read_joints(parts, player, &mut self.rotations[index], damage);
                     }
                 }
                 Subject::Scenery => {}
             }
         }
+        self.is_damaged |= has_stray;
         if let Some(previous_players) = previous_players {
             self.jerseys.assign_sides(&mut self.snapshot, previous_players);
         }
         Ok(())
     }
 
+    /// `None` if the value is corrupt. A name, play mode or foul of a newer server is not.
     fn read_state(&mut self, name: &str, mut value: Items<'_>) -> Option<()> {
         let snapshot = &mut self.snapshot;
         match name {
@@ -114,7 +134,10 @@ impl MonitorReader {
             "play_mode" if self.modes.is_empty() => {
                 snapshot.mode = PlayMode::all().nth(value.value()?)?;
             }
-            "play_mode" => snapshot.mode = (*self.modes.get(value.value::<usize>()?)?)?,
+            "play_mode" => {
+                snapshot.mode = self.modes.get(value.value::<usize>()?)?.unwrap_or(snapshot.mode);
+            }
+            "team_left" | "team_right" if value.count() == 0 => {}
             "team_left" => snapshot.teams[Side::Left] = value.value()?,
             "team_right" => snapshot.teams[Side::Right] = value.value()?,
             "score_left" => snapshot.score[Side::Left] = value.value()?,
@@ -132,7 +155,8 @@ impl MonitorReader {
                 let [kind, team] = value.numbers()?;
                 let side = *Side::BOTH.get((team as usize).checked_sub(1)?)?;
                 let player = PlayerId { side, unum: value.value()? };
-                snapshot.fouls.push(Foul { kind: FoulKind::from_number(kind as u8)?, player });
+                let kind = FoulKind::from_number(kind as u8);
+                snapshot.fouls.extend(kind.map(|kind| Foul { kind, player }));
             }
             _ => {}
         }
@@ -180,11 +204,13 @@ fn read_joints<'a>(
     parts: impl Iterator<Item = Items<'a>>,
     player: &mut PlayerPose,
     rotations: &mut Joints<UnitQuaternion<f64>>,
+    is_damaged: &mut bool,
 ) {
     let model = player.robot_type.model();
     let links = joints_in_scene_order().filter_map(|joint| Some((joint, model.link(joint)?)));
     for ((joint, link), node) in links.zip(parts) {
-        rotations[joint] = transform(node).map_or(rotations[joint], |pose| pose.rotation());
+        rotations[joint] =
+            transform(node, is_damaged).map_or(rotations[joint], |pose| pose.rotation());
         let parent = joint.parent().map_or(player.torso.rotation(), |parent| rotations[parent]);
         let turn = parent.inverse() * rotations[joint];
         let angle = 2.0 * (turn.imag().dot(&link.axis) / turn.w).atan();
@@ -222,9 +248,16 @@ fn player_id(mesh: Items<'_>) -> Option<PlayerId> {
     Some(PlayerId { side: side?, unum: unum? })
 }
 
-fn transform(node: Items<'_>) -> Option<Transform<Torso, Field>> {
-    let matrix = Matrix4::from_column_slice(&node.field("SLT")?.numbers::<16>()?);
-    if matrix.amax() > LARGEST_LENGTH {
+/// A node has no transform if it has not moved. One that is corrupt sets `is_damaged`.
+fn transform(node: Items<'_>, is_damaged: &mut bool) -> Option<Transform<Torso, Field>> {
+    let pose = pose(node.field("SLT")?);
+    *is_damaged |= pose.is_none();
+    pose
+}
+
+fn pose(mut entries: Items<'_>) -> Option<Transform<Torso, Field>> {
+    let matrix = Matrix4::from_column_slice(&entries.numbers::<16>()?);
+    if matrix.amax() > LARGEST_LENGTH || entries.next().is_some() {
         return None;
     }
     let rotation: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0) * FROM_SERVER_AXES.transpose();

@@ -50,9 +50,16 @@ pub struct MonitorWriter {
     /// Each moving node's transform as last sent, in the order of the scene graph.
     sent_transforms: Vec<Matrix4<f64>>,
     fouls_sent: u64,
+    is_exact: bool,
 }
 
 impl MonitorWriter {
+    /// A writer that sends every movement. The default one, like the server, waits until a part
+    /// has moved by 5 mm.
+    pub fn exact() -> Self {
+        Self { is_exact: true, ..Self::default() }
+    }
+
     /// Makes the next frame a full one.
     pub fn request_full_frame(&mut self) {
         self.robots = None;
@@ -70,13 +77,17 @@ impl MonitorWriter {
             let jerseys = snapshot.players.iter().map(|&PlayerPose { id, .. }| {
                 (starter(id), self.jerseys.get(&starter(id)).copied().unwrap_or(id.side))
             });
-            let (jerseys, fouls_sent) = (jerseys.collect(), self.fouls_sent);
-            *self = Self { robots, has_changed_ends, jerseys, fouls_sent, ..Self::default() };
+            self.jerseys = jerseys.collect();
+            (self.robots, self.has_changed_ends) = (robots, has_changed_ends);
+            self.sent_state = Default::default();
+            self.sent_transforms.clear();
             write_settings(&snapshot.pitch, out);
         }
         self.write_state(snapshot, out);
         out.extend(if is_full { b")(RSG 0 1)(" } else { b")(RDS 0 1)(" });
-        let mut graph = SceneGraph { sent: &mut self.sent_transforms, next: 0, is_full, out };
+        let threshold = if self.is_exact { 0.0 } else { RESEND_THRESHOLD };
+        let mut graph =
+            SceneGraph { sent: &mut self.sent_transforms, next: 0, is_full, threshold, out };
         for side in Side::BOTH {
             graph.goal(&snapshot.pitch, side);
         }
@@ -151,6 +162,7 @@ struct SceneGraph<'a> {
     /// The index in `sent` of the next moving node.
     next: usize,
     is_full: bool,
+    threshold: f64,
     out: &'a mut Vec<u8>,
 }
 
@@ -161,7 +173,7 @@ impl SceneGraph<'_> {
         if self.is_full {
             self.sent.push(matrix);
         }
-        if self.is_full || (self.sent[self.next] - matrix).amax() > RESEND_THRESHOLD {
+        if self.is_full || (self.sent[self.next] - matrix).amax() > self.threshold {
             self.sent[self.next] = matrix;
             self.out.extend(b" (SLT");
             for (column, last_entry) in matrix.column_iter().zip([b" 0", b" 0", b" 0", b" 1"]) {

@@ -1,61 +1,79 @@
 //! Writes a game as a server's log, for RoboViz and other tools.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
-use rabona_protocol::{MonitorWriter, PlayMode, Snapshot};
+use rabona_protocol::{MonitorWriter, PlayMode};
 
-use crate::util::files::write_new;
+use super::server_log::{CUT_ENTRY, TIME_ENTRY};
+use crate::util::files::{ensure_new, write_new};
+use crate::viewer::recording::Recording;
 
 /// Between two full frames, in seconds, as in rcssserver3d's logs. Monitors seek by them.
 const FULL_FRAME_INTERVAL: f64 = 3.0;
+/// Names that promise another packing or format.
+const OTHER_ENDINGS: [&str; 12] = [
+    ".zip", ".tar", ".tgz", ".tbz2", ".xz", ".zst", ".7z", ".rpl3d", ".rpl2d", ".replay", ".csv",
+    ".json",
+];
+
+/// Refuses a name that is taken or that misleads, before the work of reading a game.
+pub fn ensure_exportable(path: &Path) -> Result<()> {
+    let name = path.to_string_lossy().to_lowercase();
+    let unpacked = name.strip_suffix(".gz").or(name.strip_suffix(".bz2")).unwrap_or(&name);
+    ensure!(
+        name != "-" && !OTHER_ENDINGS.iter().any(|ending| unpacked.ends_with(ending)),
+        "cannot export to {}: name it .log, .log.gz or .log.bz2",
+        path.display()
+    );
+    ensure_new(path)
+}
 
 /// Writes a new file, packed if its name ends in `.gz` or `.bz2`. Returns the number of frames.
-pub fn export(snapshots: impl Iterator<Item = (f64, Snapshot)>, path: &Path) -> Result<u64> {
-    write_new(path, |file| write_packed(snapshots, &path.to_string_lossy().to_lowercase(), file))
+pub fn export(recording: &Recording, path: &Path) -> Result<u64> {
+    let name = path.to_string_lossy().to_lowercase();
+    write_new(path, |file| {
+        let frames;
+        if name.ends_with(".gz") {
+            let mut out = GzEncoder::new(file, flate2::Compression::fast());
+            frames = write_frames(recording, &mut out)?;
+            out.finish()?;
+        } else if name.ends_with(".bz2") {
+            let mut out = BzEncoder::new(file, bzip2::Compression::default());
+            frames = write_frames(recording, &mut out)?;
+            out.finish()?;
+        } else {
+            let mut out = BufWriter::new(file);
+            frames = write_frames(recording, &mut out)?;
+            out.flush()?;
+        }
+        Ok(frames)
+    })
 }
 
-fn write_packed(
-    snapshots: impl Iterator<Item = (f64, Snapshot)>,
-    name: &str,
-    file: &File,
-) -> Result<u64> {
-    let archives = [".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".xz"];
-    let frames;
-    if archives.iter().any(|ending| name.ends_with(ending)) {
-        bail!("name it .log, .log.gz or .log.bz2");
-    } else if name.ends_with(".gz") {
-        let mut out = GzEncoder::new(file, flate2::Compression::fast());
-        frames = write_frames(snapshots, &mut out)?;
-        out.finish()?;
-    } else if name.ends_with(".bz2") {
-        let mut out = BzEncoder::new(file, bzip2::Compression::default());
-        frames = write_frames(snapshots, &mut out)?;
-        out.finish()?;
-    } else {
-        let mut out = BufWriter::new(file);
-        frames = write_frames(snapshots, &mut out)?;
-        out.flush()?;
-    }
-    Ok(frames)
-}
-
-fn write_frames(
-    snapshots: impl Iterator<Item = (f64, Snapshot)>,
-    out: &mut impl Write,
-) -> Result<u64> {
-    let (mut writer, mut line) = (MonitorWriter::default(), Vec::new());
+fn write_frames(recording: &Recording, out: &mut impl Write) -> Result<u64> {
+    let (mut writer, mut line) = (MonitorWriter::exact(), Vec::new());
     let (mut frames, mut last_full_frame) = (0, 0.0);
     let (mut has_kicked_off, mut is_second_half) = (false, false);
-    for (time, mut snapshot) in snapshots {
+    // Each frame is written once the next is known, as the last one says whether the game is whole.
+    let mut pending_time = None;
+    let mut flush = |time: Option<f64>, mark: &str, line: &[u8]| match time {
+        Some(time) => {
+            write!(out, "{TIME_ENTRY}{time}){mark}")?;
+            // The frame's own opening parenthesis has been written with our entries.
+            out.write_all(&line[1..])
+        }
+        None => Ok(()),
+    };
+    let flaws = recording.for_each_snapshot(|time, mut snapshot| {
+        flush(pending_time.replace(time), "", &line)?;
         // Recordings do not store the half, but play returns to BeforeKickOff only at half time.
         is_second_half |= has_kicked_off && snapshot.mode == PlayMode::BeforeKickOff;
         has_kicked_off |= snapshot.mode != PlayMode::BeforeKickOff;
-        snapshot.is_second_half = is_second_half;
+        snapshot.is_second_half = is_second_half || snapshot.has_changed_ends;
         if time >= last_full_frame + FULL_FRAME_INTERVAL {
             writer.request_full_frame();
             last_full_frame = time;
@@ -63,9 +81,10 @@ fn write_frames(
         line.clear();
         writer.write(&snapshot, &mut line);
         line.push(b'\n');
-        out.write_all(&line)?;
         frames += 1;
-    }
-    ensure!(frames > 0, "no frame can be read");
+        Ok(())
+    })?;
+    flush(pending_time, if flaws.is_empty() { "" } else { CUT_ENTRY }, &line)?;
+    flaws.iter().for_each(|flaw| tracing::warn!("{flaw}, so the exported log is not whole"));
     Ok(frames)
 }

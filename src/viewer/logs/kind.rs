@@ -7,7 +7,7 @@ const PEEK_BYTES: u64 = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LogKind {
-    /// Monitor frames, as a server or RoboViz logs them.
+    /// Monitor frames, as a server or RoboViz logs them, or a web replay that was made of them.
     Server,
     /// What `agent --record` writes, or a plain list of percepts.
     Percepts,
@@ -18,11 +18,25 @@ impl LogKind {
         let (text, ..) = encoding_rs::UTF_8.decode(start);
         match text.trim_start().as_bytes() {
             [b'(', b'(', b'A'..=b'z', ..] | [b'[', b'0'..=b'3', b',', ..] => Some(Self::Server),
-            text if text.starts_with(b"#rabona-recording") || text.starts_with(b"(time") => {
-                Some(Self::Percepts)
-            }
-            _ => None,
+            text if is_recording(start) || text.starts_with(b"(time") => Some(Self::Percepts),
+            _ => is_web_replay(start).then_some(Self::Server),
         }
+    }
+}
+
+/// Whether `agent --record` wrote it.
+pub fn is_recording(start: &[u8]) -> bool {
+    encoding_rs::UTF_8.decode(start).0.trim_start().starts_with("#rabona-recording")
+}
+
+/// `.rpl3d` and `.rpl2d` files have a header. A `.replay` has its teams in quotes, after a line
+/// with its version if it is of the 3D league.
+pub fn is_web_replay(start: &[u8]) -> bool {
+    let (text, ..) = encoding_rs::UTF_8.decode(start);
+    let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    match lines.next().unwrap_or_default() {
+        first if first.starts_with('V') => lines.next().is_some_and(|line| line.starts_with("T ")),
+        first => first.starts_with("RPL ") || first.starts_with("T \""),
     }
 }
 

@@ -1,12 +1,15 @@
-//! Logs of servers and of RoboViz, packed or not: one monitor frame on each line.
+//! Logs of servers and of RoboViz, and the league's web replays, packed or not.
 
+mod damage;
 mod export;
 mod file;
+mod game_log;
 mod kind;
 mod server_log;
 mod unpack;
+mod web_replay;
 
-pub use export::export;
-pub use file::LogFile;
+pub use export::{ensure_exportable, export};
+pub use file::{LogFile, game_logs_in};
+pub use game_log::GameLog;
 pub use kind::LogKind;
-pub use server_log::ServerLog;

@@ -1,125 +1,65 @@
-//! A server's log as a stream of snapshots.
+//! A server's or RoboViz's log: one monitor frame on each line.
 
-use std::collections::VecDeque;
-use std::io::Read;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rabona_protocol::{MonitorReader, Snapshot};
 
-use crate::net::LineReader;
+use super::damage::Damage;
+use crate::net::Line;
 
-/// A frame is at most 1 MiB, but RoboViz puts draw commands before it.
-const MAX_LINE_BYTES: usize = 16 << 20;
-/// The frame interval of a log whose clock never runs, in seconds: rcssserver3d 0.7.3's.
-const DEFAULT_INTERVAL: f64 = 0.2;
-/// A longer step of the game clock, in seconds, is a trainer setting it.
-const MAX_INTERVAL: f64 = 2.0;
-/// The frame interval is the median of this many steps of the game clock.
-const INTERVAL_SAMPLES: usize = 9;
-/// How many frames are read ahead to find those steps: 13 minutes at 25 frames a second.
-const MAX_LOOKAHEAD: usize = 20_000;
+/// How each frame of our own exports starts. Monitors pass over entries that they do not know.
+/// The seconds since the first frame follow, which the game clock does not give exactly.
+pub const TIME_ENTRY: &str = "((elapsed ";
+/// Follows that entry in the last frame, if the exported game was not whole.
+pub const CUT_ENTRY: &str = "(cut_short 1)";
 
-/// Yields each frame's time in seconds since the first, and its snapshot.
-///
-/// Frames carry only the game clock, which stands still before a kick-off. Such frames are spaced
-/// like those in which it runs. Garbled lines after the first are skipped with a warning.
 #[derive(Debug)]
-pub struct ServerLog<R> {
-    lines: LineReader<R>,
+pub struct ServerLog {
     reader: MonitorReader,
-    lookahead: VecDeque<Snapshot>,
-    interval: f64,
-    /// The time and the game clock of the last frame that was yielded.
-    previous: Option<(f64, f64)>,
     has_frames: bool,
-    garbled_lines: u64,
 }
 
-impl<R: Read> ServerLog<R> {
-    pub fn new(text: R) -> Result<Self> {
-        let mut log = Self {
-            lines: LineReader::new(text, MAX_LINE_BYTES),
-            reader: MonitorReader::default(),
-            lookahead: VecDeque::new(),
-            interval: DEFAULT_INTERVAL,
-            previous: None,
-            has_frames: false,
-            garbled_lines: 0,
-        };
-        log.reader.follow_joints();
-        log.measure_interval()?;
-        ensure!(log.has_frames, "it is empty");
-        Ok(log)
+impl ServerLog {
+    pub fn new() -> Self {
+        let mut reader = MonitorReader::default();
+        reader.follow_joints();
+        Self { reader, has_frames: false }
     }
 
-    fn measure_interval(&mut self) -> Result<()> {
-        let mut steps = Vec::new();
-        while steps.len() < INTERVAL_SAMPLES
-            && self.lookahead.len() < MAX_LOOKAHEAD
-            && let Some(snapshot) = self.read_frame()?
-        {
-            steps.extend(self.lookahead.back().and_then(|last| step(last.clock, snapshot.clock)));
-            self.lookahead.push_back(snapshot);
+    /// The line's frame, if it has one, after its time if it states that. A file whose first line
+    /// is garbled is no log.
+    pub fn read(
+        &mut self,
+        line: &Line<'_>,
+        damage: &mut Damage,
+    ) -> Result<Option<(Option<f64>, Snapshot)>> {
+        let frame = without_drawings(line.text);
+        if frame.is_empty() || frame.starts_with(b"#") {
+            return Ok(None);
         }
-        steps.sort_by(f64::total_cmp);
-        match steps.get(steps.len() / 2) {
-            Some(&median) => self.interval = median,
-            None if self.lookahead.len() > 1 => tracing::warn!(
-                "the log's clock does not run, so its frames are taken to be {DEFAULT_INTERVAL} s apart"
-            ),
-            None => {}
-        }
-        Ok(())
-    }
-
-    fn read_frame(&mut self) -> Result<Option<Snapshot>> {
-        self.read_valid_line().with_context(|| format!("line {}", self.lines.number()))
-    }
-
-    fn read_valid_line(&mut self) -> Result<Option<Snapshot>> {
-        while let Some(line) = self.lines.next()? {
-            let frame = without_drawings(line.text);
-            if frame.is_empty() || frame.starts_with(b"#") {
-                continue;
+        ensure!(!frame.starts_with(b"((RSMP"), "logs of the MuJoCo server cannot be read");
+        if let Err(error) = self.reader.read(frame) {
+            match (self.has_frames, line.has_ending) {
+                (false, _) => return Err(error.into()),
+                (true, true) => damage.skip(line.number, error),
+                (true, false) => damage.is_cut_short = true,
             }
-            ensure!(!frame.starts_with(b"((RSMP"), "logs of the MuJoCo server cannot be read");
-            match self.reader.read(frame) {
-                Ok(()) => {
-                    self.has_frames = true;
-                    return Ok(Some(self.reader.snapshot().clone()));
-                }
-                Err(error) if !self.has_frames => return Err(error.into()),
-                Err(error) => {
-                    self.garbled_lines += 1;
-                    if self.garbled_lines < 8 || self.garbled_lines.is_power_of_two() {
-                        let count = self.garbled_lines;
-                        tracing::warn!("skipped line {} ({count} so far): {error}", line.number);
-                    }
-                }
-            }
+            return Ok(None);
         }
-        Ok(None)
+        self.has_frames = true;
+        if self.reader.is_damaged() {
+            damage.skip(line.number, "a part of its frame makes no sense");
+        }
+        let own_entries = own_entries(frame);
+        damage.is_cut_short |= own_entries.is_some_and(|(_, is_cut_short)| is_cut_short);
+        Ok(Some((own_entries.map(|(time, _)| time), self.reader.snapshot().clone())))
     }
 }
 
-impl<R: Read> Iterator for ServerLog<R> {
-    type Item = Result<(f64, Snapshot)>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let snapshot = self.lookahead.pop_front().map(Ok).or_else(|| self.read_frame().transpose());
-        Some(snapshot?.map(|snapshot| {
-            let time = self.previous.map_or(0.0, |(time, clock)| {
-                time + step(clock, snapshot.clock).unwrap_or(self.interval)
-            });
-            self.previous = Some((time, snapshot.clock));
-            (time, snapshot)
-        }))
-    }
-}
-
-/// The time between two frames, if the game clock ran between them.
-fn step(earlier_clock: f64, later_clock: f64) -> Option<f64> {
-    Some(later_clock - earlier_clock).filter(|&step| step > 0.0 && step <= MAX_INTERVAL)
+/// The time of a frame that we have exported, and whether it is marked as cut short.
+fn own_entries(frame: &[u8]) -> Option<(f64, bool)> {
+    let mut parts = frame.strip_prefix(TIME_ENTRY.as_bytes())?.splitn(2, |&byte| byte == b')');
+    let time = str::from_utf8(parts.next()?).ok()?.parse().ok()?;
+    (0.0..1e9).contains(&time).then_some((time, parts.next()?.starts_with(CUT_ENTRY.as_bytes())))
 }
 
 /// RoboViz logs each draw packet before the next frame, as a list of bytes such as `[1, -3, 0]`.

@@ -19,7 +19,7 @@ const RATIO_ALLOWANCE_BYTES: u64 = 64 << 20;
 const TAR_MAGIC_OFFSET: usize = 257;
 
 /// The log in a packed file, whatever the file is named, or `None` if it is not packed.
-pub fn unpack(start: &[u8], mut packed: &File) -> Result<Option<File>> {
+pub fn unpack(start: &[u8], mut packed: &File) -> Result<Option<Unpacked>> {
     let unpack: fn(&File, &mut Unpacked) -> Result<()> = match start {
         [0x1f, 0x8b, ..] => {
             |file, log| stream(MultiGzDecoder::new(BufReader::new(file)), file, log)
@@ -33,17 +33,17 @@ pub fn unpack(start: &[u8], mut packed: &File) -> Result<Option<File>> {
         _ => return Ok(None),
     };
     packed.rewind()?;
-    let mut log = Unpacked { file: tempfile::tempfile()?, name: None };
+    let mut log = Unpacked { file: tempfile::tempfile()?, name: None, is_cut_short: false };
     if let Err(error) = unpack(packed, &mut log) {
         let is_cut = |error: &io::Error| error.kind() == ErrorKind::UnexpectedEof;
         if !error.downcast_ref().is_some_and(is_cut) || log.file.stream_position()? == 0 {
             return Err(error.context("cannot unpack it"));
         }
-        tracing::warn!("the packed log is cut short, and is read up to the cut");
+        log.is_cut_short = true;
     }
     ensure!(log.file.stream_position()? > 0, "it holds no log");
     log.file.rewind()?;
-    Ok(Some(log.file))
+    Ok(Some(log))
 }
 
 fn is_tar(start: &[u8]) -> bool {
@@ -57,16 +57,22 @@ fn stream(decoded: impl Read, packed: &File, log: &mut Unpacked) -> Result<()> {
         io::copy(&mut decoded, &mut log.file)?;
         return Ok(());
     }
-    for entry in tar::Archive::new(decoded).entries()? {
+    let mut archive = tar::Archive::new(UntilEnd(&mut decoded));
+    for entry in archive.entries()? {
         let entry = entry?;
         check_size(entry.size())?;
         log.offer(entry.path()?.display().to_string(), entry)?;
     }
+    // The checksum comes after the archive's end.
+    io::copy(&mut decoded, &mut io::sink())?;
     Ok(())
 }
 
-fn zip(packed: &File, log: &mut Unpacked) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(packed))?;
+fn zip(mut packed: &File, log: &mut Unpacked) -> Result<()> {
+    let Ok(mut archive) = zip::ZipArchive::new(BufReader::new(packed)) else {
+        packed.rewind()?;
+        return zip_without_directory(packed, log);
+    };
     for index in 0..archive.len() {
         let entry = archive.by_index(index)?;
         check_size(entry.size())?;
@@ -75,10 +81,37 @@ fn zip(packed: &File, log: &mut Unpacked) -> Result<()> {
     Ok(())
 }
 
+/// A zip file's directory is at its end, so a cut one can only be read from its start.
+fn zip_without_directory(packed: &File, log: &mut Unpacked) -> Result<()> {
+    log.is_cut_short = true;
+    let mut stream = UntilEnd(BufReader::new(packed));
+    while log.name.is_none()
+        && let Some(entry) = zip::read::read_zipfile_from_stream(&mut stream)
+            .context("the archive is cut short or damaged")?
+    {
+        check_size(entry.size())?;
+        log.offer(entry.name()?.into_owned(), Limited { decoded: entry, packed, bytes: 0 })?;
+    }
+    Ok(())
+}
+
+/// Fails at the end of a stream. An archive marks its own end, so one that gets there has been cut.
+struct UntilEnd<R>(R);
+
+impl<R: Read> Read for UntilEnd<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !buffer.is_empty() => Err(ErrorKind::UnexpectedEof.into()),
+            bytes => Ok(bytes),
+        }
+    }
+}
+
 /// The log that is taken from an archive.
-struct Unpacked {
-    file: File,
+pub struct Unpacked {
+    pub file: File,
     name: Option<String>,
+    pub is_cut_short: bool,
 }
 
 impl Unpacked {

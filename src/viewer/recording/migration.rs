@@ -1,0 +1,51 @@
+//! Recordings that were made before Rabona knew of a change of ends.
+//!
+//! From half time on, their frames have the names, the score, the play mode and the fouls by the
+//! end that a team then defended, but the robots by their jerseys.
+
+use std::io::{Read, Write};
+
+use anyhow::Result;
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use rabona_protocol::{PlayMode, Snapshot};
+use serde_json::Value;
+
+use crate::viewer::chunk::MAX_CHUNK_BYTES;
+
+/// Whether the names swap between these two frames of a recording that does not say so.
+pub fn is_needed(first: &Snapshot, last: &Snapshot) -> bool {
+    !last.has_changed_ends
+        && !first.has_changed_ends
+        && first.is_change_of_ends(last.teams.each_ref().map(String::as_str))
+}
+
+/// A chunk as it is written today. It is changed as JSON, which keeps the players' debug states.
+pub fn follow_teams(gzip: &[u8], first: &Snapshot) -> Result<Vec<u8>> {
+    let text = std::io::read_to_string(GzDecoder::new(gzip).take(MAX_CHUNK_BYTES as u64))?;
+    let mut out = GzEncoder::new(Vec::new(), Compression::fast());
+    for line in text.lines() {
+        let mut frame = serde_json::from_str::<Value>(line)?;
+        let teams = [0, 1].map(|side| frame["teams"][side].as_str().unwrap_or_default());
+        if first.is_change_of_ends(teams) {
+            swap_sides(&mut frame);
+        }
+        out.write_all((frame.to_string() + "\n").as_bytes())?;
+    }
+    Ok(out.finish()?)
+}
+
+fn swap_sides(frame: &mut Value) {
+    frame["ends_changed"] = true.into();
+    for key in ["teams", "score"] {
+        frame[key].as_array_mut().into_iter().for_each(|pair| pair.reverse());
+    }
+    if let Some(PlayMode::For(side, phase)) = frame["mode"].as_str().and_then(PlayMode::from_name) {
+        frame["mode"] = PlayMode::For(side.opponent(), phase).name().into();
+    }
+    let fouls = frame["fouls"].as_array_mut().into_iter().flatten();
+    for side in fouls.filter_map(|foul| foul.get_mut("side")) {
+        *side = u8::from(*side == 0).into();
+    }
+}
