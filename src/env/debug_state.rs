@@ -85,3 +85,33 @@ impl Skills {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rabona_kinematics::{Joints, RobotType};
+
+    use super::*;
+    use crate::motion::Motions;
+    use crate::skills::weighed_options::WeighedOptions;
+
+    #[test]
+    fn a_later_order_overrules_the_chosen_option() {
+        let mut options = WeighedOptions::default();
+        let target = Vec2::new(15.0, 0.0);
+        options.add(WeighedOption { label: "shot", target, value: 0.5, is_chosen: false });
+        let orders: [fn(&mut Skills); 4] = [
+            Skills::stand,
+            |skills| skills.dribble(1.0),
+            |skills| skills.set_joints(Joints::default()),
+            |skills| skills.beam(Pose::new(-1.0, 0.0, 0.0)),
+        ];
+        for order in orders {
+            let mut skills = Skills::new(Motions::default().of(RobotType::default()).clone());
+            skills.kick(0.0);
+            skills.show_options(&options);
+            assert!(skills.options.0[0].is_chosen);
+            order(&mut skills);
+            assert!(!skills.options.0[0].is_chosen);
+        }
+    }
+}

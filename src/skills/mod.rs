@@ -166,7 +166,7 @@ impl Skills {
 
     /// Stops.
     pub fn stand(&mut self) {
-        self.order = Order::Stand;
+        self.set_order(Order::Stand);
     }
 
     /// Walks at a velocity, or as near to it as the gait can.
@@ -238,7 +238,7 @@ impl Skills {
     pub(crate) fn save(&mut self) -> bool {
         let has_learned = self.repertoire.direct_policy(GOALKEEPING).is_some();
         if has_learned && !self.uses_fat_proxy {
-            self.order = Order::Save;
+            self.set_order(Order::Save);
         }
         matches!(self.order, Order::Save)
     }
@@ -251,13 +251,13 @@ impl Skills {
 
     /// Plays a motion or its mirror image once. A fall does not end it, but another order does.
     pub fn play(&mut self, motion: Arc<Motion>, is_mirrored: bool) {
-        self.order = Order::Play { motion, is_mirrored };
+        self.set_order(Order::Play { motion, is_mirrored });
     }
 
     /// Drives joints towards these angles in this cycle, as fast as their motors can. The others
     /// hold still. A skill of one's own calls it in every cycle, and a fall does not end that.
     pub fn set_joints(&mut self, angles: Joints<Option<f64>>) {
-        self.order = Order::Pose(angles);
+        self.set_order(Order::Pose(angles));
     }
 
     /// Asks the server to stand the robot at a pose. That is granted only before a kick-off, and
@@ -266,7 +266,8 @@ impl Skills {
         if !self.may_beam {
             self.stand();
         } else if !matches!(self.activity, Activity::Beaming { .. }) {
-            (self.order, self.activity) = (Order::Stand, Activity::Beaming { pose, cycles: 0 });
+            self.stand();
+            self.activity = Activity::Beaming { pose, cycles: 0 };
         }
     }
 
@@ -381,6 +382,12 @@ impl Skills {
             (Order::TurnTo(old), Order::TurnTo(new)) => is_alike(*old, *new),
             _ => false,
         };
-        self.order = if is_finite { order } else { Order::Stand };
+        self.set_order(if is_finite { order } else { Order::Stand });
+    }
+
+    /// An order that follows [`Self::show_options`] overrules the option that was chosen.
+    fn set_order(&mut self, order: Order) {
+        self.order = order;
+        self.options.overrule();
     }
 }

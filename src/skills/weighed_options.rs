@@ -17,7 +17,7 @@ pub struct WeighedOption {
     pub is_chosen: bool,
 }
 
-/// The best few, best first. The first is the chosen one.
+/// The best few, best first. The first is the chosen one, unless that has been overruled.
 #[derive(Clone, Debug, Default)]
 pub struct WeighedOptions(pub ArrayVec<WeighedOption, MAX_OPTIONS>);
 
@@ -30,6 +30,10 @@ impl WeighedOptions {
         self.0.truncate(MAX_OPTIONS - 1);
         self.0.insert(rank, option);
         self.0.iter_mut().enumerate().for_each(|(rank, option)| option.is_chosen = rank == 0);
+    }
+
+    pub fn overrule(&mut self) {
+        self.0.iter_mut().for_each(|option| option.is_chosen = false);
     }
 
     pub fn clear(&mut self) {
