@@ -1,13 +1,15 @@
 //! `rabona motion import`
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rabona_kinematics::RobotType;
 
-use crate::motion::{Motion, Motions, folder_type};
+use crate::motion::{Motion, folder_type};
 use crate::motion_tools::import::{approach, import};
-use crate::util::files::{comment, write_atomically};
+use crate::team::Team;
+use crate::util::files::{comment, ensure_new, write_new};
 
 /// Convert FC Portugal's slot XML or UT Austin Villa's .skl keyframes
 #[derive(Debug, clap::Args)]
@@ -35,12 +37,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, team: &Team) -> Result<()> {
         let mut converted = import(&self.file, self.skill.as_deref(), &self.params)?;
         let (source, out) = (self.file.file_name().unwrap_or_default(), self.out_file());
-        if let Some(path) = &out {
-            ensure!(!path.exists(), "{} exists already; choose another --out", path.display());
-        }
+        out.as_deref().map(ensure_new).transpose()?;
         let mut text = comment(&format!("Imported from {}.", source.display()));
         for line in converted.left_out.to_string().lines() {
             tracing::warn!("not converted: {line}");
@@ -48,13 +48,14 @@ impl Arguments {
         }
         if !self.no_approach {
             let robot_type = self.robot_type.or_else(|| folder_type(out.as_ref()?.parent()?));
-            let note = self.add_approach(&mut converted.motion, robot_type.unwrap_or_default())?;
+            let note =
+                self.add_approach(&mut converted.motion, team, robot_type.unwrap_or_default())?;
             text.extend(note.as_deref().map(comment));
         }
         text += &converted.motion.to_toml();
         match out {
             Some(path) => {
-                write_atomically(&path, text.as_bytes())?;
+                write_new(&path, |mut file| Ok(file.write_all(text.as_bytes())?))?;
                 say!("Wrote {} keyframes to {}", converted.motion.keyframes.len(), path.display());
             }
             None => say!("{}", text.trim_end()),
@@ -70,8 +71,13 @@ impl Arguments {
     }
 
     /// Makes the motion a kick if it kicks the ball, and returns a note on that for its file.
-    fn add_approach(&self, motion: &mut Motion, robot_type: RobotType) -> Result<Option<String>> {
-        let setup = Motions::default().of(robot_type).clone().into();
+    fn add_approach(
+        &self,
+        motion: &mut Motion,
+        team: &Team,
+        robot_type: RobotType,
+    ) -> Result<Option<String>> {
+        let setup = team.motions().of(robot_type).clone().into();
         let Some(kick) = approach::find(motion, &setup)? else {
             let name = self.file.file_name().unwrap_or_default().to_string_lossy();
             if (name + self.skill.as_deref().unwrap_or_default()).to_lowercase().contains("kick") {

@@ -28,7 +28,7 @@ impl Action {
             Self::Check(arguments) => arguments.run(team),
             Self::Play(arguments) => arguments.run(team),
             Self::Edit(arguments) => arguments.run(team),
-            Self::Import(arguments) => arguments.run(),
+            Self::Import(arguments) => arguments.run(team),
         }
     }
 }

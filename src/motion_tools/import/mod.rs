@@ -19,6 +19,9 @@ pub fn import(
 ) -> Result<Converted, FileError> {
     let (file, text) = (Place::file(path.display()), read_lines(path)?);
     let mut converted = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("xml") if skill.is_some() || !parameters.is_empty() => {
+            return Err(file.error("--skill and --params are for .skl files"));
+        }
         Some("xml") => slot::convert(&file, &text)?,
         Some("skl") => {
             let mut values = skl::Parameters::default();
