@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::env::process::{LOOPBACK, Ports};
-use crate::viewer::{Controls, Telemetry};
+use crate::viewer::{Controls, LivePage, Telemetry};
 
 /// Show any server's game on a page
 #[derive(Debug, clap::Args)]
@@ -30,15 +30,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        runtime()?.block_on(async {
+        let page = runtime()?.block_on(async {
             let monitor = MonitorClient::connect(&self.host, self.port).await?;
             let telemetry = match &self.record {
                 Some(folder) => Telemetry::default().recorded(folder)?,
                 None => Telemetry::default(),
             };
-            telemetry.watched(Controls::OUTSIDE_GAME, self.watch_port)?.relay(monitor).await
+            let page = LivePage::serve(Controls::OUTSIDE_GAME, self.watch_port)?;
+            telemetry.shown_on(page.clone()).relay(monitor).await.map(|()| page)
         })?;
         tracing::info!("the server has closed the connection");
+        page.linger();
         Ok(())
     }
 }

@@ -11,22 +11,12 @@ use rand_pcg::Pcg64Mcg;
 use super::arena::{Arena, Truth};
 use super::measures::frames;
 use super::stumble::stumble;
+pub(crate) use crate::motion::Start;
 use crate::motion::{BRACE, Keyframe, Motion};
 use crate::world::{Lying, Posture};
 
 const FALL_ATTEMPTS: u32 = 40;
 const FALL_SECONDS: f64 = 3.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Start {
-    #[value(alias = "upright", alias = "stand")]
-    Standing,
-    Front,
-    Back,
-    #[value(alias = "side")]
-    Left,
-    Right,
-}
 
 impl Start {
     /// How the robot then lies, and the direction in which it falls for that.

@@ -76,7 +76,8 @@ impl Registry {
         Ok(match posture {
             Some(posture) => motion::task(name, posture),
             None if motion.approach.is_some() => kick::task_of(name),
-            None => get_up::task_of(name).unwrap_or_else(|| motion::task(name, Start::Standing)),
+            None => get_up::task_of(name)
+                .unwrap_or_else(|| motion::task(name, motion.posture.unwrap_or(Start::Standing))),
         })
     }
 }

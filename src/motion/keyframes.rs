@@ -43,7 +43,7 @@ parameters! {
 
 impl Approach {
     /// What a new kick's file need not say.
-    const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         ball_ahead: 0.19,
         ball_aside: 0.055,
         aim: 0.0,
@@ -82,6 +82,28 @@ impl Interpolation {
         let refusal =
             || entry.place.error(unknown("interpolation", &name, Self::ALL.map(Self::name)));
         Self::ALL.into_iter().find(|known| known.name() == name).ok_or_else(refusal)
+    }
+}
+
+/// The posture that a motion is tried from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "lab", derive(clap::ValueEnum))]
+pub enum Start {
+    #[cfg_attr(feature = "lab", value(alias = "upright", alias = "stand"))]
+    Standing,
+    Front,
+    Back,
+    #[cfg_attr(feature = "lab", value(alias = "side"))]
+    Left,
+    Right,
+}
+
+impl Start {
+    const ALL: [Self; 5] = [Self::Standing, Self::Front, Self::Back, Self::Left, Self::Right];
+
+    /// In a file and on the command line.
+    pub fn name(self) -> &'static str {
+        ["standing", "front", "back", "left", "right"][self as usize]
     }
 }
 
@@ -185,6 +207,8 @@ impl Keyframe {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motion {
     pub(crate) interpolation: Interpolation,
+    /// What the tools start it from, if its file says so.
+    pub(crate) posture: Option<Start>,
     /// Only kicks have one.
     pub(crate) approach: Option<Approach>,
     pub(crate) keyframes: Vec<Keyframe>,
@@ -220,10 +244,18 @@ impl Motion {
                     &mut motion.approach.get_or_insert(Approach::PLAIN).parameters(),
                 )?,
                 "interpolation" => motion.interpolation = Interpolation::read(entry)?,
+                "posture" => {
+                    let start = entry.choice(&Start::ALL.map(|start| (start.name(), start)))?;
+                    let is_kick = approach.is_some()
+                        || file.table()?.iter().any(|entry| entry.key == "approach");
+                    if is_kick && start != Start::Standing {
+                        return Err(entry.place.error("a kick's `posture` must be \"standing\""));
+                    }
+                    motion.posture = Some(start);
+                }
                 _ => {
-                    return Err(
-                        entry.unknown("key", ["version", "keyframe", "approach", "interpolation"])
-                    );
+                    let keys = ["version", "keyframe", "approach", "interpolation", "posture"];
+                    return Err(entry.unknown("key", keys));
                 }
             }
             Ok(())
@@ -242,8 +274,17 @@ impl Motion {
 
     /// From the text of a file, for any robot type.
     pub(crate) fn parse(place: &Place, text: &str) -> Result<Self, FileError> {
+        Self::parse_in_place_of(place, text, None)
+    }
+
+    /// The same for a file that replaces a motion with this approach, and inherits it.
+    pub(crate) fn parse_in_place_of(
+        place: &Place,
+        text: &str,
+        approach: Option<Approach>,
+    ) -> Result<Self, FileError> {
         let mut problems = FileError::default();
-        let motion = Self::from_entries(&Entry::parse(place, text)?, None, &mut problems);
+        let motion = Self::from_entries(&Entry::parse(place, text)?, approach, &mut problems);
         problems.or(motion)
     }
 
@@ -263,6 +304,9 @@ impl Motion {
         let mut text = format!("version = {VERSION}\n");
         if self.interpolation != Interpolation::Linear {
             let _ = writeln!(text, "interpolation = \"{}\"", self.interpolation.name());
+        }
+        if let Some(posture) = self.posture {
+            let _ = writeln!(text, "posture = \"{}\"", posture.name());
         }
         if let Some(mut approach) = self.approach {
             parameter::write(&mut text, "approach", &approach.parameters());

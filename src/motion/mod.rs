@@ -42,7 +42,7 @@ pub(crate) use swing::Swing;
 pub(crate) use {
     control::STOP_MARGIN,
     folder::{folder_type, is_plain_name, is_policy, motion_name},
-    keyframes::{Interpolation, Keyframe, Selection, Target},
+    keyframes::{Interpolation, Keyframe, Selection, Start, Target},
     observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, moved_joints},
     playback::whole_cycles,
     policy::POLICY_EXTENSION,

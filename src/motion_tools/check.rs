@@ -8,14 +8,20 @@ use rabona_protocol::CYCLE;
 use rabona_simulator::self_collisions;
 use serde::Serialize;
 
+use super::play::start_of;
 use crate::document::Place;
 use crate::env::arena::Setup;
+use crate::env::posture_start::Start;
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::{Gait, Interpolation, JointController, Motion, Playback, Repertoire};
+use crate::motion::{
+    BRACE, DIVE, Gait, Interpolation, JointController, Motion, Playback, Repertoire,
+};
 use crate::util::statistics::rounded;
 
 /// Files keep four decimals of a degree, so a limit may be missed by that, in radians.
 const ROUNDING: f64 = 1e-4;
+/// How far a joint may be from the stance as a motion begins in a game, in radians.
+const START_UNCERTAINTY: f64 = std::f64::consts::FRAC_PI_2;
 /// Only so many seconds of a motion are searched for self-collisions.
 const MAX_SIMULATED_SECONDS: f64 = 600.0;
 /// A kick's distance is the median of so many walk-ups.
@@ -29,7 +35,7 @@ const CLAIM_TOLERANCE_METRES: f64 = 1.0;
 pub enum Severity {
     /// An angle past a joint's stop. The server clamps it, so the motion still plays.
     Clamped,
-    /// A move at the motor's top speed, in a style of motion that does so on purpose.
+    /// A move at the motor's top speed that may be on purpose: with `overrun`, or a joint's first.
     Saturated,
     Error,
 }
@@ -45,25 +51,44 @@ pub struct Finding {
 }
 
 /// Checks a motion's angles, speeds and self-collisions on the repertoire's robot type.
-pub fn check(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
-    let mut findings = check_joints(motion, repertoire);
+pub fn check(name: &str, motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
+    // The others begin in mid-step, in mid-fall or on the ground.
+    let begins_in_stance = start_of(name, motion, false) == Start::Standing
+        && motion.approach.is_none()
+        && ![BRACE, DIVE].contains(&name);
+    let mut findings = check_joints(motion, repertoire, begins_in_stance);
     findings.extend(check_collisions(motion, repertoire));
     findings
 }
 
-fn check_joints(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
+fn stance(repertoire: &Repertoire) -> Joints<f64> {
+    let mut angles = Joints::default();
+    Gait::stand(repertoire.robot_type().model(), &repertoire.gait, &mut angles);
+    angles
+}
+
+/// What a joint's first move counts as, if from the stance it is `excess` radians too far.
+fn first_move_severity(usual: Severity, excess: f64, begins_in_stance: bool) -> Option<Severity> {
+    match (excess > START_UNCERTAINTY, begins_in_stance) {
+        (true, true) => Some(usual),
+        (false, false) => None,
+        _ => Some(Severity::Saturated),
+    }
+}
+
+fn check_joints(motion: &Motion, repertoire: &Repertoire, begins_in_stance: bool) -> Vec<Finding> {
     let (model, mut findings) = (repertoire.robot_type().model(), Vec::new());
     let too_fast = match motion.interpolation {
         Interpolation::Linear => Some(Severity::Error),
         Interpolation::Overrun => Some(Severity::Saturated),
         Interpolation::Pursuit => None,
     };
-    // The pose before the first keyframe is unknown, and NaN fails every comparison.
-    let mut angles = Joints::from_fn(|_| f64::NAN);
+    let (mut angles, mut has_moved) = (stance(repertoire), Joints::from_fn(|_| false));
     for (index, keyframe) in motion.keyframes.iter().enumerate() {
-        let before = angles;
+        let (before, had_moved) = (angles, has_moved);
         keyframe.apply(&mut angles);
         for target in &keyframe.targets {
+            target.selection.joints().for_each(|(joint, _)| has_moved[joint] = true);
             let (name, degrees) = (target.selection.name(), target.angle.to_degrees());
             let Some(link) = model.link(target.selection.joint()) else { continue };
             let mut note = |severity, text| {
@@ -82,13 +107,20 @@ fn check_joints(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
                     format!("`{name}` = {degrees:.1} is past its limits of {limits}"),
                 );
             }
-            let travels = target.selection.joints().filter_map(|(joint, _)| {
+            let given = keyframe.seconds;
+            let faults = target.selection.joints().filter_map(|(joint, _)| {
                 let link = model.link(joint)?;
-                Some((link.clamp(angles[joint], 0.0) - link.clamp(before[joint], 0.0)).abs())
+                let travel =
+                    (link.clamp(angles[joint], 0.0) - link.clamp(before[joint], 0.0)).abs();
+                let excess = travel - link.max_speed * given;
+                let usual = too_fast.filter(|_| excess > ROUNDING)?;
+                let first = || first_move_severity(usual, excess, begins_in_stance);
+                Some((if had_moved[joint] { usual } else { first()? }, travel))
             });
-            let (travel, given) = (travels.fold(0.0, f64::max), keyframe.seconds);
-            if let Some(severity) = too_fast.filter(|_| travel > link.max_speed * given + ROUNDING)
-            {
+            let rank =
+                |&(severity, travel): &(Severity, f64)| (severity == Severity::Error, travel);
+            let worst = faults.reduce(|a, b| if rank(&b) > rank(&a) { b } else { a });
+            if let Some((severity, travel)) = worst {
                 let (degrees, needed) = (travel.to_degrees(), travel / link.max_speed);
                 let what = format!("`{name}` moves {degrees:.1} degrees in {given} s");
                 note(severity, format!("{what}, faster than its motor: that takes {needed:.3} s"));
@@ -101,8 +133,7 @@ fn check_joints(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
 /// Moves the joints through the motion from the standing pose, as fast as their motors can.
 fn check_collisions(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
     let (model, mut findings) = (repertoire.robot_type().model(), Vec::new());
-    let mut angles = Joints::default();
-    Gait::stand(model, &repertoire.gait, &mut angles);
+    let mut angles = stance(repertoire);
     let mut playback = Playback::new(model, Arc::new(motion.clone()), false, &angles);
     let (mut targets, mut colliding) = (angles, Vec::new());
     for _ in 0..(MAX_SIMULATED_SECONDS / CYCLE) as u32 {

@@ -35,12 +35,20 @@ pub struct Rollout {
 }
 
 /// The posture that a get-up's name implies, or else standing.
-pub fn usual_start(name: &str, is_mirrored: bool) -> Start {
+pub fn usual_start(name: &str) -> Start {
     let name = name.to_lowercase().replace('-', "_");
-    let side = if is_mirrored { Start::Right } else { Start::Left };
-    let get_ups = [("up_front", Start::Front), ("up_back", Start::Back), ("up_side", side)];
+    let get_ups = [("up_front", Start::Front), ("up_back", Start::Back), ("up_side", Start::Left)];
     let start = get_ups.into_iter().find_map(|(part, start)| name.contains(part).then_some(start));
     start.unwrap_or(Start::Standing)
+}
+
+/// The posture that a motion's file gives, or else the usual one for its name.
+pub fn start_of(name: &str, motion: &Motion, is_mirrored: bool) -> Start {
+    match motion.posture.unwrap_or(usual_start(name)) {
+        Start::Left if is_mirrored => Start::Right,
+        Start::Right if is_mirrored => Start::Left,
+        start => start,
+    }
 }
 
 pub fn play(

@@ -29,9 +29,16 @@ pub struct Game {
     report: Report,
     /// The numbers of the chunks that cannot be read.
     damaged: Vec<usize>,
+    /// Whether a player's beliefs, if known, have the truth beside them. In agents' recordings its
+    /// place is itself only a belief.
+    has_ground_truth: bool,
 }
 
 impl Game {
+    pub fn open(path: &Path, team: &Team) -> Result<Self> {
+        Ok(Self { has_ground_truth: Recording::is_in(path), ..Self::new(open_game(path, team)?) })
+    }
+
     pub fn new(recording: Recording) -> Self {
         let (mut report, mut damaged) = (Report::new(recording.pitch()), Vec::new());
         for (number, entry) in recording.index().iter().enumerate() {
@@ -46,7 +53,7 @@ impl Game {
             }
         }
         report.finish();
-        let game = Self { recording, report, damaged };
+        let game = Self { recording, report, damaged, has_ground_truth: true };
         if game.recording.is_cut_short() {
             tracing::warn!("the recording is cut short after {} s", game.end());
         }
@@ -65,6 +72,7 @@ impl Game {
         outline["end"] = self.end().into();
         outline["cutShort"] = self.recording.is_cut_short().into();
         outline["damaged"] = json!(self.damaged);
+        outline["hasGroundTruth"] = self.has_ground_truth.into();
         outline
     }
 }

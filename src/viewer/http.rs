@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -16,6 +16,7 @@ use include_dir::{Dir, include_dir};
 use tokio::sync::watch;
 
 use crate::env::monitor::runtime;
+use crate::util::interrupt;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer/page");
 
@@ -23,6 +24,11 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer/page");
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'sha256-0pGxTR7FF7ea1gDnGLJhRzh8Lq+q7IpSoeydIrqykfo='; frame-ancestors 'none'";
 /// How long a server that is shutting down waits for its open requests.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
+/// How often a thread that waits looks for Ctrl-C.
+pub const INTERRUPT_POLL: Duration = Duration::from_millis(100);
+/// Every answer says in this header what the server is about, and a page repeats the first that
+/// it has seen. So a page that outlives its command cannot act on another's file or game.
+const SUBJECT: &str = "rabona-subject";
 
 /// One of the embedded pages.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +55,14 @@ pub fn announce(line: &str) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
+/// Blocks until Ctrl-C or its like.
+pub fn await_interrupt() {
+    interrupt::catch();
+    while interrupt::check().is_ok() {
+        std::thread::sleep(INTERRUPT_POLL);
+    }
+}
+
 /// Serves from a thread of its own. Dropping it answers the open requests, and then stops it.
 #[derive(Debug)]
 pub struct PageServer {
@@ -57,15 +71,17 @@ pub struct PageServer {
 }
 
 impl PageServer {
-    /// Serves `page` at `/` with the routes of `api`, and prints the address.
-    pub fn start(listener: TcpListener, page: Page, api: Router) -> Result<Self> {
+    /// Serves `page` at `/` with the routes of `api`, and prints the address. Pages of an earlier
+    /// server on this port are answered only if it had the same `subject`.
+    pub fn start(listener: TcpListener, page: Page, subject: &str, api: Router) -> Result<Self> {
+        let subject = HeaderValue::from(crc32fast::hash(subject.as_bytes()));
         let runtime = runtime()?;
         listener.set_nonblocking(true)?;
         announce(&format!("{} http://{}/", page.invitation, listener.local_addr()?));
         let router = api
             .route("/", get(async move || file(page.file)))
             .fallback(get(async |uri: Uri| file(uri.path().trim_start_matches('/'))))
-            .layer(middleware::from_fn(only_our_page));
+            .layer(middleware::from_fn_with_state(subject, only_our_page));
         let (shutdown, receiver) = watch::channel(false);
         let serve = async move {
             let requested = || {
@@ -126,12 +142,20 @@ fn is_from_our_page(headers: &HeaderMap) -> bool {
         && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
 }
 
-async fn only_our_page(request: Request, next: Next) -> Response {
+async fn only_our_page(
+    State(subject): State<HeaderValue>,
+    request: Request,
+    next: Next,
+) -> Response {
     if !is_from_our_page(request.headers()) {
         return (StatusCode::FORBIDDEN, "only the viewer's own page on loopback may ask")
             .into_response();
     }
+    if request.headers().get(SUBJECT).is_some_and(|expected| expected != subject) {
+        return (StatusCode::GONE, "another command now serves this address").into_response();
+    }
     let mut response = next.run(request).await;
+    response.headers_mut().insert(SUBJECT, subject);
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::CACHE_CONTROL, "no-store"),

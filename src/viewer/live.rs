@@ -12,15 +12,13 @@ use tokio::sync::watch;
 
 use super::frame::Frame;
 use super::history::History;
-use super::http::announce;
+use super::http::{INTERRUPT_POLL, announce};
 use super::report::Report;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::util::interrupt;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=100.0;
 const MAX_QUEUED_ORDERS: usize = 16;
-/// How often a paused game looks for Ctrl-C.
-const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 
 /// What the page may do to the game, and how it shows it.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -60,6 +58,8 @@ pub enum Ending {
 pub struct Caption {
     pub title: String,
     pub result: String,
+    /// When the trial that it is about began, in seconds since the first frame.
+    pub since: f64,
 }
 
 /// A page's request. What it leaves out stays as it is, so two pages do not undo each other.
@@ -67,6 +67,9 @@ pub struct Caption {
 pub struct PaceChange {
     speed: Option<f64>,
     paused: Option<bool>,
+    /// Lets a paused game play one frame.
+    #[serde(default)]
+    step: bool,
 }
 
 #[derive(Debug)]
@@ -79,6 +82,8 @@ pub struct State {
     mode: PlayMode,
     speed: f64,
     is_paused: bool,
+    /// The frames that may be played in spite of the pause.
+    steps: u32,
     /// When the next frame may be played. A game that is far behind it has stalled.
     due: Instant,
     orders: Vec<TrainerCommand>,
@@ -103,6 +108,7 @@ impl Live {
             mode: PlayMode::BeforeKickOff,
             speed: 1.0,
             is_paused: false,
+            steps: 0,
             due: Instant::now(),
             orders: Vec::new(),
         };
@@ -119,16 +125,17 @@ impl Live {
         if state.pitch != snapshot.pitch {
             (state.pitch, state.report) = (snapshot.pitch, Report::new(snapshot.pitch));
         }
+        state.history.add(&frame)?;
         if !self.controls.close_up {
-            state.history.add(&frame)?;
             state.report.watch(frame.time, snapshot);
         }
         (state.latest, state.mode) = (Some(frame), snapshot.mode);
-        while state.is_paused {
+        while state.is_paused && state.steps == 0 {
             interrupt::check()?;
             let woken = self.resumed.wait_timeout(state, INTERRUPT_POLL);
             state = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
+        state.steps = state.steps.saturating_sub(1);
         let interval = if self.controls.speed { FRAME_SECONDS / state.speed } else { 0.0 };
         let due = (state.due + Duration::from_secs_f64(interval)).max(Instant::now());
         state.due = due;
@@ -161,10 +168,11 @@ impl Live {
             state.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
         }
         let is_paused = change.paused.unwrap_or(state.is_paused) && self.controls.pause;
+        state.steps = if is_paused { state.steps + u32::from(change.step) } else { 0 };
+        self.resumed.notify_all();
         if std::mem::replace(&mut state.is_paused, is_paused) != is_paused {
             state.due = Instant::now();
             drop(state);
-            self.resumed.notify_all();
             // A pause outlives its page, so the terminal must not look hung.
             announce(if is_paused { "Paused from the page." } else { "Resumed." });
         }
@@ -192,6 +200,10 @@ impl Live {
             self.state().report.finish();
             self.ending.send_replace(Some(ending));
         }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ending.borrow().is_some()
     }
 
     pub async fn ended(&self) -> Option<Ending> {

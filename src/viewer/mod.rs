@@ -20,5 +20,5 @@ pub mod watched;
 pub use live::Controls;
 pub use roboviz::RoboViz;
 pub use routes::replay;
-pub use telemetry::Telemetry;
+pub use telemetry::{LivePage, Telemetry};
 pub use watched::Watched;

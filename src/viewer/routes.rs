@@ -1,6 +1,7 @@
 //! The viewer's HTTP routes, for a live game and for recordings.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use axum::extract::{DefaultBodyLimit, Path, RawQuery, State};
@@ -14,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::body::{describe_body, describe_pitch};
-use super::games::{Game, Series, open_game};
+use super::games::{Game, Series};
 use super::http::{Page, PageServer, Refusal, blocking, listen};
 use super::live::{Controls, Live, PaceChange};
 use super::recording::{self, Recording};
@@ -54,7 +55,9 @@ pub fn serve_live(live: Arc<Live>, port: u16) -> Result<PageServer> {
         .route("/api/trainer", post(trainer))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(live);
-    PageServer::start(listen(port)?, Page::VIEWER, api)
+    // No other process plays this game.
+    let subject = format!("{} {:?}", std::process::id(), SystemTime::now());
+    PageServer::start(listen(port)?, Page::VIEWER, &subject, api)
 }
 
 async fn live_outline(State(live): LiveState) -> Json<Value> {
@@ -70,7 +73,7 @@ async fn live_chunk(State(live): LiveState, Path(number): Path<usize>) -> Respon
 }
 
 /// Answers only when the game ends. So a page gets the final state even if it is too slow to poll
-/// for it before the process exits.
+/// for it before the process exits. One tab of a browser asks for all.
 async fn ending(State(live): LiveState) -> Json<Value> {
     let ending = live.ended().await;
     let report = live.state().report.to_json();
@@ -122,7 +125,7 @@ impl Recorded {
 pub fn replay(path: &std::path::Path, team: &Team, port: u16) -> Result<()> {
     let folders = recording::find(path);
     let (page, recorded) = if folders.is_empty() || Recording::is_in(path) {
-        (Page::VIEWER, Recorded::Game(Game::new(open_game(path, team)?).into()))
+        (Page::VIEWER, Recorded::Game(Game::open(path, team)?.into()))
     } else {
         (Page::SERIES, Recorded::Series(Series::new(path, folders).into()))
     };
@@ -131,7 +134,9 @@ pub fn replay(path: &std::path::Path, team: &Team, port: u16) -> Result<()> {
         .route("/api/chunk/{number}", get(recorded_chunk))
         .route("/api/games", get(games))
         .with_state(recorded);
-    PageServer::start(listen(port)?, page, api)?.wait()
+    let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let subject = format!("{:?} {modified:?}", path.canonicalize().ok());
+    PageServer::start(listen(port)?, page, &subject, api)?.wait()
 }
 
 async fn recorded_outline(

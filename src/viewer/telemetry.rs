@@ -1,5 +1,6 @@
 //! Passes a running game's frames on to a page and a recording.
 
+use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use anyhow::Result;
 use rabona_protocol::{PlayMode, PlayerId, Snapshot, TrainerCommand};
 
 use super::frame::Frame;
-use super::http::PageServer;
+use super::http::{PageServer, announce, await_interrupt};
 use super::live::{Caption, Controls, Ending, Live};
 use super::recording::RecordingWriter;
 use super::routes::serve_live;
@@ -20,29 +21,54 @@ use crate::env::torso_tracker::FRAME_SECONDS;
 /// A game whose telemetry is dropped without [`Self::finish`] shows as aborted.
 #[derive(Debug, Default)]
 pub struct Telemetry {
-    page: Option<LivePage>,
+    page: Option<FedPage>,
     writer: Option<RecordingWriter>,
     frames: u64,
 }
 
-#[derive(Debug)]
-struct LivePage {
+/// A live game's page. It is served for as long as one of its clones exists.
+#[derive(Clone, Debug)]
+pub struct LivePage {
     live: Arc<Live>,
-    _server: PageServer,
+    _server: Arc<PageServer>,
 }
 
-impl Drop for LivePage {
+impl LivePage {
+    /// Serves it, and prints its address.
+    pub fn serve(controls: Controls, port: u16) -> Result<Self> {
+        let live = Arc::new(Live::new(controls));
+        Ok(Self { _server: serve_live(live.clone(), port)?.into(), live })
+    }
+
+    /// Keeps a game that is over watchable until Ctrl-C, if a person is at the terminal.
+    pub fn linger(&self) {
+        let is_attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+        if is_attended && self.live.has_ended() {
+            announce("The page stays up until Ctrl-C.");
+            await_interrupt();
+        }
+    }
+}
+
+/// A page for as long as it gets frames.
+#[derive(Debug)]
+struct FedPage(LivePage);
+
+impl Drop for FedPage {
     fn drop(&mut self) {
-        self.live.end(Ending::Aborted);
+        self.0.live.end(Ending::Aborted);
     }
 }
 
 impl Telemetry {
     /// Also serves a page, and prints its address.
     pub fn watched(self, controls: Controls, port: u16) -> Result<Self> {
-        let live = Arc::new(Live::new(controls));
-        let server = serve_live(live.clone(), port)?;
-        Ok(Self { page: Some(LivePage { live, _server: server }), ..self })
+        Ok(self.shown_on(LivePage::serve(controls, port)?))
+    }
+
+    /// The same with a page that may outlive the game.
+    pub fn shown_on(self, page: LivePage) -> Self {
+        Self { page: Some(FedPage(page)), ..self }
     }
 
     /// Also records into a folder.
@@ -55,13 +81,14 @@ impl Telemetry {
     }
 
     fn live(&self) -> Option<&Live> {
-        self.page.as_ref().map(|page| &*page.live)
+        self.page.as_ref().map(|page| &*page.0.live)
     }
 
-    /// What a close-up shows in place of the score.
+    /// What a close-up shows in place of the score, for the trial that begins with the next frame.
     pub fn set_caption(&mut self, title: &str, result: &str) {
         if let Some(live) = self.live() {
-            live.state().caption = Caption { title: title.to_owned(), result: result.to_owned() };
+            let since = self.frames as f64 * FRAME_SECONDS;
+            live.state().caption = Caption { title: title.into(), result: result.into(), since };
         }
     }
 

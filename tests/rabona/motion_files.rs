@@ -128,6 +128,42 @@ fn angles_that_the_server_clamps_are_one_note_and_no_error() {
 }
 
 #[test]
+fn a_joints_first_move_is_checked_from_the_stance() {
+    let scratch = Scratch::new();
+    let text = |seconds| format!("[[keyframe]]\nseconds = {seconds}\nshoulder_pitch = 40\n");
+    let problem = "`shoulder_pitch` moves";
+    fails("motion check", &[&scratch.write("jerk.toml", text(0.001))], &["jerk.toml:3", problem]);
+    assert!(warnings_of_check(&[&scratch.write("brisk.toml", text(0.25))]).contains(problem));
+    assert_eq!(warnings_of_check(&[&scratch.write("calm.toml", text(0.5))]), "");
+}
+
+#[test]
+fn the_check_heeds_its_type_and_its_other_motions() {
+    let scratch = Scratch::new();
+    let toes = scratch.write("mine/type0/toes.toml", "[[keyframe]]\nseconds = 1\ntoe = -40\n");
+    assert_eq!(warnings_of_check(&[&toes]), "");
+    assert!(warnings_of_check(&[&toes, "--type", "4"]).contains("`toe` = -40.0 is past"));
+    scratch.write("mine/type1/bad.toml", "tail = 1");
+    scratch.write("other/nod.toml", NOD);
+    let (mine, other) = (scratch.path("mine"), scratch.path("other"));
+    assert!(succeeds("motion check --type 0", &[&mine]).contains("in 1 motion."));
+    fails("motion check", &[&other, "--motions", &mine], &["bad.toml:1"]);
+}
+
+#[test]
+fn a_motion_is_played_and_measured_from_the_posture_in_its_file() {
+    let scratch = Scratch::new();
+    let shipped = include_str!("../../motions/type0/get_up_back.toml");
+    let rise = scratch.write("mine/rise.toml", format!("Posture = \"Back\"\n{shipped}"));
+    assert!(Motion::read(&rise).unwrap().to_toml().contains("\nposture = \"back\"\n"));
+    assert_eq!(json("motion play", &[&rise]), json("motion play get_up_back", &[]));
+    let report = json("eval rise --episodes 2 --motions", &[&scratch.path("mine")]);
+    assert_eq!(report["success_rate"], 1.0);
+    let kick = scratch.write("shot.toml", format!("posture = \"back\"\n{NOD}[approach]"));
+    fails("motion check", &[&kick], &["shot.toml:1: a kick's `posture` must be"]);
+}
+
+#[test]
 fn the_check_plays_a_kick_to_test_its_claim() {
     let scratch = Scratch::new();
     let broken = scratch.write("type4/long.toml", format!("{NOD}[approach]\ndistance = 14\n"));
@@ -200,6 +236,7 @@ fn slot_xml_is_imported_with_the_servers_signs() {
     let expected = "version = 1\ninterpolation = \"overrun\"\n\n[[keyframe]]\nseconds = 0.25\nleft_hip_roll = 10\nright_hip_roll = -10\n\n[[keyframe]]\nseconds = 0.1\nleft_elbow = -30\n";
     assert_eq!(Motion::read(scratch.path("wave.toml")).unwrap().to_toml(), expected);
     fails("motion import", &[&source, "--out", &scratch.path("wave.toml")], &["exists already"]);
+    fails("motion import --skill WAVE", &[&source], &["are for .skl files"]);
     fails("motion import", &[&scratch.write("deep.xml", "<a>".repeat(100_000))], &["limit of 64"]);
 }
 

@@ -1,6 +1,22 @@
 /** A request that takes longer has failed, in milliseconds. */
 const TIMEOUT = 5000;
 export const RETRY_MILLISECONDS = 500;
+/** The header that says what the server is about, and its status for a page about something else. */
+const SUBJECT = "rabona-subject";
+const GONE = 410;
+/** @type {string | null} That of the first answer. */
+let subject = null;
+let isGone = false;
+
+/** @returns {string | null} The file or game that this page is about, as a short code. */
+export function currentSubject() {
+  return subject;
+}
+
+/** @returns {boolean} Whether the last answer came from a command for another file or game. */
+export function isReplaced() {
+  return isGone;
+}
 
 /** The server has answered, and has refused. The message is its reason. */
 export class Refusal extends Error {
@@ -23,8 +39,11 @@ export class Refusal extends Error {
 export async function request(path, { body, timeout = TIMEOUT } = {}) {
   const response = await fetch(`api/${path}${location.search}`, {
     signal: timeout ? AbortSignal.timeout(timeout) : null,
-    ...(body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) }),
+    headers: { ...(subject && { [SUBJECT]: subject }), ...(body && { "content-type": "application/json" }) },
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
   });
+  subject ??= response.headers.get(SUBJECT);
+  isGone = response.status === GONE;
   if (!response.ok) throw new Refusal(response.status, await response.text());
   return response;
 }

@@ -67,6 +67,29 @@ export function message(id, text, className = "") {
 }
 
 /**
+ * Rabona's messages set names and keys in backticks.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function withCode(text) {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? create("code", part) : part));
+}
+
+/**
+ * As `message`, for one that may quote Rabona.
+ * @param {string} id
+ * @param {string} text
+ * @param {string} [className]
+ */
+export function explain(id, text, className = "") {
+  const target = element(id, HTMLElement);
+  if (target.dataset.text === text && target.className === className && target.hidden === !text) return;
+  message(id, text, className);
+  target.dataset.text = text;
+  target.replaceChildren(...withCode(text));
+}
+
+/**
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number>} attributes
@@ -97,7 +120,8 @@ export function choice(attribute, act) {
 }
 
 /**
- * Takes a plain key from whichever control has the focus. With a modifier it stays the browser's.
+ * Takes a plain key from whichever control has the focus, unless that has no other key to work it.
+ * With a modifier it stays the browser's.
  * @param {string} key
  * @param {(event: KeyboardEvent) => void} act
  */
@@ -105,6 +129,7 @@ export function onKey(key, act) {
   for (const type of /** @type {const} */ (["keydown", "keyup"])) {
     addEventListener(type, (event) => {
       if (event.key !== key || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.target instanceof Element && event.target.matches("[type=checkbox], summary")) return;
       // Some browsers click the focused button as Space is released.
       event.preventDefault();
       if (type === "keydown") act(event);

@@ -14,8 +14,16 @@ const VIEW_HEIGHT_AT_ONE_METRE = 2 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_
 const FOLLOWING_RATE = 4;
 /** The camera never lags farther behind its subject than this share of its distance. */
 const MAX_LAG = 0.25;
-/** For these events the camera follows the ball, and for the others their player. */
-const BALL_EVENTS = ["goal", "shot", "pass"];
+/** The following camera looks at this height, in metres, or at a ball that is above it. */
+const EYE_LEVEL = 0.25;
+
+/**
+ * @param {GameEvent} event
+ * @returns {boolean} Whether the camera follows the ball for it, and not its player.
+ */
+export function isAboutBall({ kind }) {
+  return ["goal", "shot", "pass"].includes(kind);
+}
 
 /** The 3-D picture of a game. */
 export class GameView {
@@ -28,6 +36,8 @@ export class GameView {
   #isFollowing = false;
   /** @type {Moment | null} The last one stays while the next is loading. */
   #moment = null;
+  /** @type {GameEvent | null} The last one that the camera has been brought to. */
+  #visited = null;
   #isCloseUp;
   #outline;
   #viewport;
@@ -52,7 +62,7 @@ export class GameView {
     const reach = Math.max(width + 3, (length + 4) / camera.aspect);
     const distance = reach / VIEW_HEIGHT_AT_ONE_METRE;
     this.#isFollowing = name === "follow";
-    orbit.target.set(0, name === "orbit" ? -2 : 0, this.#isFollowing ? 0.25 : 0);
+    orbit.target.set(0, name === "orbit" ? -2 : 0, this.#isFollowing ? EYE_LEVEL : 0);
     if (this.#isFollowing && this.#isCloseUp) camera.position.set(0.7, -1.3, 0.7);
     else if (this.#isFollowing) camera.position.set(0, -4.6, 2);
     else if (name === "top") camera.position.set(0, -0.01, distance);
@@ -73,8 +83,12 @@ export class GameView {
     this.#overlay.show(moment.frame.players.find((player) => keyOf(player) === picked));
     const actor = event && this.#actor(event, moment);
     place(this.#eventRing, actor?.toArray());
-    if (event && BALL_EVENTS.includes(event.kind)) this.#follow(this.#ball.position, seconds);
-    else this.#follow(actor ?? this.#usualSubject(moment, picked), seconds);
+    const subject = event && isAboutBall(event) ? this.#ball.position : (actor ?? this.#usualSubject(moment, picked));
+    if (this.#isFollowing) this.#follow(subject, seconds);
+    else if (latest && event && event !== this.#visited && !this.#viewport.shows(subject)) {
+      this.#viewport.pan(subject, 1);
+    }
+    if (latest) this.#visited = event;
     this.#halo.position.copy(this.#ball.position).setZ(0);
     this.#halo.scale.setScalar(0.06 + 0.007 * this.#viewport.camera.position.distanceTo(this.#ball.position));
     this.#viewport.render([moment.frame, moment.share, picked, event]);
@@ -115,13 +129,13 @@ export class GameView {
    * @param {number} seconds
    */
   #follow(subject, seconds) {
-    if (!this.#isFollowing) return;
     const { camera, orbit } = this.#viewport;
-    const lag = Math.hypot(subject.x - orbit.target.x, subject.y - orbit.target.y);
+    const height = subject === this.#ball.position ? Math.max(subject.z, EYE_LEVEL) : EYE_LEVEL;
+    const lag = subject.clone().setZ(height).distanceTo(orbit.target);
     const allowed = MAX_LAG * Math.min(camera.aspect, 1) * camera.position.distanceTo(orbit.target);
     // After a seek or a teleport it cuts to the subject.
     const share = lag > 3 * allowed ? 1 : Math.max(1 - Math.exp(-FOLLOWING_RATE * seconds), 1 - allowed / lag);
-    this.#viewport.pan(subject, lag < 0.01 ? 1 : share);
+    this.#viewport.pan(subject, lag < 0.01 ? 1 : share, height);
   }
 
   /** @param {Moment} moment */

@@ -1,5 +1,5 @@
-/** @import { Controls, Ending, Feed, LiveFrame, Moment, Notice, Report } from "./types" */
-import { ask, insist, RETRY_MILLISECONDS, request, sleep } from "./api.js";
+/** @import { Controls, Ending, Feed, FinalState, LiveFrame, Moment, Notice, Report } from "./types" */
+import { ask, currentSubject, RETRY_MILLISECONDS, request, sleep } from "./api.js";
 
 const POLL_MILLISECONDS = 30;
 /** Statistics change without an event too, so they are fetched again after so many seconds of play. */
@@ -16,6 +16,11 @@ const ENDINGS = {
   "server-closed": { text: "The server has closed the connection before full time", tone: "failure" },
   aborted: { text: "It was broken off before its end. The terminal says why", tone: "failure" },
 };
+/** @type {Record<string, Notice>} */
+const TROUBLES = {
+  stalled: { text: "The process has stalled, and does not answer", tone: "warning" },
+  gone: { text: "The connection is lost: the process is gone before the end", tone: "failure" },
+};
 
 /**
  * A running game. Pause and speed are the server's, so all pages share them.
@@ -24,7 +29,7 @@ const ENDINGS = {
 export class LiveFeed {
   paused = false;
   speed = 1;
-  caption = { title: "", result: "" };
+  caption = { title: "", result: "", since: 0 };
   /** @type {Report} */
   report = { teams: ["", ""], events: [], statistics: [] };
   /** @type {Ending | null} */
@@ -51,6 +56,16 @@ export class LiveFeed {
     return this.ending === "finished";
   }
 
+  /** @returns {boolean} Whether no more frames will come. */
+  get isOver() {
+    return Boolean(this.ending) || this.#trouble === TROUBLES.gone;
+  }
+
+  /** @returns {number} That of the latest frame. */
+  get time() {
+    return this.#latest?.time ?? 0;
+  }
+
   /** @returns {Notice | null} */
   get notice() {
     if (performance.now() < this.#remark.until) return { text: this.#remark.text, tone: "warning" };
@@ -73,6 +88,21 @@ export class LiveFeed {
     if (this.ending) return;
     if (this.#controls.pause) this.#changePace({ paused: !this.paused });
     else this.remark("This game cannot be paused, as other processes take part in it");
+  }
+
+  /**
+   * Does nothing to a game that cannot be paused.
+   * @param {boolean} paused
+   * @returns {Promise<void>}
+   */
+  async setPaused(paused) {
+    if (this.#controls.pause && !this.ending) await this.#changePace({ paused });
+  }
+
+  /** Pauses, or plays one frame if it is paused. */
+  step() {
+    if (this.paused && !this.ending) request("pace", { body: { step: true } }).catch(() => null);
+    else this.togglePause();
   }
 
   /** @param {number} speed */
@@ -111,9 +141,9 @@ export class LiveFeed {
       } catch (error) {
         // A process that is gone refuses the connection, and one that is stopped accepts it.
         if (error instanceof DOMException && error.name === "TimeoutError") {
-          this.#trouble = { text: "The process has stalled, and does not answer", tone: "warning" };
+          this.#trouble = TROUBLES.stalled;
         } else if (++failures >= FAILURES_TO_REPORT) {
-          this.#trouble = { text: "The connection is lost: the process is gone before the end", tone: "failure" };
+          this.#trouble = TROUBLES.gone;
         }
       }
       await sleep(failures ? RETRY_MILLISECONDS : this.paused ? 5 * POLL_MILLISECONDS : POLL_MILLISECONDS);
@@ -143,11 +173,29 @@ export class LiveFeed {
     if (!this.ending) this.report = report;
   }
 
-  /** @returns {Promise<void>} */
-  async #awaitEnding() {
-    /** @type {{ending: Ending, frame: LiveFrame | null, report: Report}} */
-    const { ending, frame, report } = await insist("ending");
-    [this.ending, this.#latest, this.report] = [ending, frame, report];
+  /**
+   * The request stays open until the end, and browsers allow six to a server. So one tab asks, and
+   * tells the others.
+   */
+  #awaitEnding() {
+    const name = `ending of ${currentSubject()}`;
+    const tabs = new BroadcastChannel(name);
+    tabs.addEventListener("message", ({ data }) => this.#end(data));
+    navigator.locks.request(name, async () => {
+      while (!this.ending) {
+        /** @type {FinalState | null} */
+        const final = await ask("ending", { timeout: 0 }).catch(() => null);
+        if (final) {
+          tabs.postMessage(final);
+          this.#end(final);
+        } else await sleep(RETRY_MILLISECONDS);
+      }
+    });
+  }
+
+  /** @param {FinalState} final */
+  #end({ ending, frame, report }) {
+    [this.ending, this.#latest, this.report, this.paused] = [ending, frame, report, false];
     this.caption = frame?.live.caption ?? this.caption;
   }
 }

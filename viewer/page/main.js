@@ -1,8 +1,8 @@
 /** @import { GameEvent, Outline } from "./types" */
-import { readAddress, writeAddress } from "./address.js";
-import { insist } from "./api.js";
-import { choice, element, formatTime, message, onButtons, onKey, reveal, SIDES, write } from "./dom.js";
-import { GameView } from "./game-view.js";
+import { hasNewAddress, readAddress, writeAddress } from "./address.js";
+import { insist, isReplaced } from "./api.js";
+import { choice, element, explain, formatTime, keyOf, message, onButtons, onKey, reveal, SIDES, write } from "./dom.js";
+import { GameView, isAboutBall } from "./game-view.js";
 import { FoulList, Panels } from "./panels.js";
 import { ReportTabs } from "./report.js";
 import { Session } from "./session.js";
@@ -12,9 +12,10 @@ import { Timeline } from "./timeline.js";
 const DRAG_PIXELS = 5;
 /** One picture advances a replay by no more, in seconds, so a hidden page goes on from where it was. */
 const MAX_STEP_SECONDS = 0.5;
+const REPLACED = "Another command now serves this address. Reload to see what it shows";
 
 /** @type {Outline} */
-const outline = await insist("outline", (reason) => message("notice", reason, "failure"));
+const outline = await insist("outline", (reason) => explain("notice", reason, "failure"));
 const controls = outline.controls ?? { speed: true, pause: true, trainer: false, closeUp: false };
 const session = new Session(outline);
 const { live } = session;
@@ -26,12 +27,13 @@ reveal("caption", controls.closeUp);
 reveal("tabs", !controls.closeUp);
 reveal("side", !controls.closeUp);
 reveal("mark-legend", Boolean(recording));
+reveal("restart", controls.closeUp);
 reveal("trainer", controls.trainer);
 reveal("all-games", Boolean(location.search));
 
 const canvas = element("view", HTMLCanvasElement);
 const view = new GameView(canvas, outline);
-const panels = new Panels();
+const panels = new Panels(outline.recording?.hasGroundTruth ?? true);
 const fouls = new FoulList();
 const tabs = new ReportTabs(outline.pitch, showEvent);
 const timeline = recording && new Timeline(session, recording, showEvent);
@@ -42,7 +44,7 @@ if (controls.closeUp) tabs.open("legend");
 /** @param {GameEvent} event */
 function showEvent(event) {
   session.show(event);
-  setCamera("follow");
+  if (event.unum && !isAboutBall(event)) picked = keyOf(event);
   canvas.scrollIntoView({ block: "nearest" });
 }
 
@@ -60,10 +62,14 @@ function followAddress() {
   recording.paused = true;
 }
 followAddress();
-addEventListener("hashchange", followAddress);
 
 element("pause", HTMLElement).addEventListener("click", () => session.feed.togglePause());
 onKey(" ", (event) => event.repeat || session.feed.togglePause());
+element("back", HTMLElement).addEventListener("click", () => session.step(-1));
+element("forward", HTMLElement).addEventListener("click", () => session.step(1));
+onKey("ArrowLeft", () => session.step(-1));
+onKey("ArrowRight", () => session.step(1));
+element("restart", HTMLElement).addEventListener("click", () => session.restart());
 element("go-live", HTMLElement).addEventListener("click", () => session.leaveEvent());
 onButtons("order", (order) => live?.order(order));
 const speed = element("speed", HTMLSelectElement);
@@ -94,10 +100,12 @@ function showControls(mode) {
 
 function showMessages() {
   const { feed, event } = session;
-  message("notice", feed.notice?.text ?? "", feed.notice?.tone);
+  const notice = isReplaced() ? { text: REPLACED, tone: "failure" } : feed.notice;
+  message("notice", notice?.text ?? "", notice?.tone);
   const heading = event && `${live ? "Replay of " : ""}${formatTime(event.clock)}`;
   message("focus", event ? `${heading} \u00b7 ${event.text}` : "", SIDES[event?.side ?? 0]);
   if (!live || !controls.closeUp) return;
+  write("position", `${Math.max((session.replay ?? live).time - live.caption.since, 0).toFixed(2)} s`);
   write("caption-title", live.caption.title);
   write("caption-result", live.caption.result);
   reveal("side", Boolean(picked));
@@ -107,6 +115,7 @@ let last = { at: performance.now(), time: 0, feed: session.feed };
 
 /** @param {number} now */
 function draw(now) {
+  if (hasNewAddress()) followAddress();
   const seconds = Math.min(Math.max(now - last.at, 0) / 1000, MAX_STEP_SECONDS);
   const hasSought = session.feed !== last.feed || (session.replay?.time ?? 0) !== last.time;
   if (hasSought) fouls.reset();
@@ -116,7 +125,7 @@ function draw(now) {
     panels.show(moment.frame, picked, session.feed === live && live.isFinished);
     fouls.show(session.report.events, moment.frame.time, now);
   }
-  tabs.show(session.report);
+  tabs.show(session.report, moment?.frame.time, session.event);
   timeline?.show();
   showControls(moment?.frame.mode);
   showMessages();

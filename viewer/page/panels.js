@@ -30,9 +30,10 @@ function place([x, y]) {
 /**
  * @param {Player} player
  * @param {Frame} frame
+ * @param {boolean} hasGroundTruth
  * @returns {string[][]}
  */
-function facts({ mind, position, type }, frame) {
+function facts({ mind, position, type }, frame, hasGroundTruth) {
   /** @type {(belief: number[], truth: number[]) => string} */
   const error = (belief, truth) =>
     `${place(belief)} (${(100 * Math.hypot(belief[0] - truth[0], belief[1] - truth[1])).toFixed(0)} cm off)`;
@@ -41,25 +42,27 @@ function facts({ mind, position, type }, frame) {
     ["is at", place(position)],
   ];
   if (!mind) return [...body, ["beliefs", "not known"]];
-  const target = mind.target ? place(mind.target) : "none";
-  return [
+  const plan = [
     ["role", mind.role || "none"],
     ["skill", mind.skill],
-    ["target", target],
-    ...body,
-    ["believes", error(mind.pose, position)],
-    ["its ball", error(mind.ball, frame.ball)],
+    ["target", mind.target ? place(mind.target) : "none"],
   ];
+  if (hasGroundTruth) {
+    return [...plan, ...body, ["believes", error(mind.pose, position)], ["its ball", error(mind.ball, frame.ball)]];
+  }
+  const truth = ["truth", "not recorded; all is drawn as believed"];
+  return [...plan, ["type", String(type)], ["believes", place(mind.pose)], ["its ball", place(mind.ball)], truth];
 }
 
 /**
  * @param {Player} player
  * @param {Frame} frame
+ * @param {boolean} hasGroundTruth
  */
-function showPlayer(player, frame) {
+function showPlayer(player, frame, hasGroundTruth) {
   write("mind-title", `${frame.teams[player.side]} ${player.unum}`);
   element("mind-facts", HTMLElement).replaceChildren(
-    ...facts(player, frame).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
+    ...facts(player, frame, hasGroundTruth).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
   );
   const rows = (player.mind?.options ?? []).map(({ label, target, value, chosen }) => {
     const row = create("tr", "", chosen ? "chosen" : "");
@@ -105,6 +108,12 @@ export class Panels {
   /** @type {{frame: Frame | null, picked: string}} */
   #shown = { frame: null, picked: "" };
   #roster = "";
+  #hasGroundTruth;
+
+  /** @param {boolean} hasGroundTruth Whether a player's place is known apart from its belief. */
+  constructor(hasGroundTruth) {
+    this.#hasGroundTruth = hasGroundTruth;
+  }
 
   /**
    * @param {Frame} frame
@@ -122,7 +131,7 @@ export class Panels {
     this.#showRoster(frame, picked);
     const player = frame.players.find((player) => keyOf(player) === picked);
     reveal("mind", Boolean(player));
-    if (player) showPlayer(player, frame);
+    if (player) showPlayer(player, frame, this.#hasGroundTruth);
   }
 
   /**

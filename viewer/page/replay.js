@@ -35,9 +35,14 @@ export class ReplayFeed {
     return this.time > this.chunks.end - EPSILON;
   }
 
+  /** @returns {boolean} Whether the last attempt to load the present chunk has failed. */
+  get isStuck() {
+    return this.#loaded.get(this.#index())?.hasFailed ?? false;
+  }
+
   /** @returns {Notice | null} */
   get notice() {
-    if (this.#loaded.get(this.#index())?.hasFailed) {
+    if (this.isStuck) {
       return { text: `The recording cannot be loaded at ${formatTime(this.time)}; trying again`, tone: "failure" };
     }
     if (performance.now() < this.#damageNotice.until) return { text: this.#damageNotice.text, tone: "warning" };
@@ -64,14 +69,22 @@ export class ReplayFeed {
   }
 
   /**
+   * Starts to load all from now until a time that is a few chunks ahead.
+   * @param {number} until
+   */
+  preload(until) {
+    const [first, { starts }] = [this.#index(), this.chunks];
+    for (let index = first; index < first + KEPT_CHUNKS && starts[index] <= until; index++) this.#frames(index);
+  }
+
+  /**
    * Pauses on the next or the previous frame.
    * @param {1 | -1} direction
    */
   step(direction) {
     this.paused = true;
     const frames = this.#frames(this.#index());
-    if (!frames) return;
-    const interval = frames.length > 1 ? frames[1].time - frames[0].time : 0.04;
+    const interval = frames && frames.length > 1 ? frames[1].time - frames[0].time : 0.04;
     this.seek((this.#moment()?.frame.time ?? this.time) + direction * interval);
   }
 

@@ -1,5 +1,6 @@
 /** @import { GameEvent, Pitch, Report } from "./types" */
 import { choice, create, element, formatTime, reveal, SIDES, svg } from "./dom.js";
+import { EventList } from "./event-list.js";
 
 const TABS = ["events", "statistics", "maps", "legend"];
 /** Shots and passes with these outcomes are drawn dashed. */
@@ -7,11 +8,11 @@ const FAILED_OUTCOMES = ["off_target", "blocked", "intercepted", "out", "unclaim
 
 /** The tabs beside the picture: events, statistics, the maps of shots and passes, and the legend. */
 export class ReportTabs {
-  #kind = element("event-kind", HTMLSelectElement);
   /** @type {Report | null} */
   #report = null;
-  /** What the list and the maps were built from. They are rebuilt only for new events, to keep the focus. */
+  /** What the maps were built from. They are rebuilt only for new events. */
   #listed = "";
+  #list;
   #pitch;
   #showEvent;
 
@@ -26,34 +27,26 @@ export class ReportTabs {
       for (const tab of TABS) reveal(tab, tab === chosen);
     });
     this.open("events");
-    this.#kind.addEventListener("change", () => this.#listEvents(this.#report?.events ?? []));
+    this.#list = new EventList(showEvent);
   }
 
-  /** @param {Report} report */
-  show(report) {
+  /**
+   * @param {Report} report
+   * @param {number | undefined} time That of the picture.
+   * @param {GameEvent | null} shown The event that the user has jumped to.
+   */
+  show(report, time, shown) {
+    this.#list.show(report.events, time, shown);
     if (report === this.#report) return;
     this.#report = report;
     showStatistics(report);
     const listed = JSON.stringify([report.events.length, report.events.at(-1)]);
     if (listed === this.#listed) return;
     this.#listed = listed;
-    this.#listEvents(report.events);
     for (const kind of ["shot", "pass"]) {
       const events = report.events.filter((event) => event.kind === kind);
       element(`${kind}-map`, HTMLElement).replaceChildren(this.#drawMap(events));
     }
-  }
-
-  /** @param {GameEvent[]} events */
-  #listEvents(events) {
-    const items = document.createDocumentFragment();
-    for (const event of events.filter((event) => !this.#kind.value || event.kind === this.#kind.value)) {
-      const button = create("button", "", `${event.kind} ${SIDES[event.side]}`);
-      button.append(create("span", formatTime(event.clock), "hint"), create("span", event.text));
-      button.addEventListener("click", () => this.#showEvent(event));
-      items.appendChild(create("li", "")).append(button);
-    }
-    element("event-list", HTMLElement).replaceChildren(items);
   }
 
   /**
@@ -72,7 +65,10 @@ export class ReportTabs {
     });
     const map = svg("svg", { viewBox: box.join(" ") }, ...lines.map(([from, to]) => line(from, to)), ...goals);
     for (const event of events) {
-      const { from, to = from, outcome = "" } = event;
+      // Each team attacks the same way on the map, whichever end it has changed to.
+      const sign = event.ends_changed ? -1 : 1;
+      const [from, to] = [event.from, event.to ?? event.from].map(([x, y]) => [sign * x, sign * y]);
+      const { outcome = "" } = event;
       const arrow = svg(
         "g",
         { class: `${SIDES[event.side]} ${FAILED_OUTCOMES.includes(outcome) ? "failed" : ""}` },

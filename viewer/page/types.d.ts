@@ -86,6 +86,7 @@ export interface GameEvent {
   from: Point;
   to?: Point;
   outcome?: string;
+  ends_changed?: boolean;
   text: string;
 }
 
@@ -118,7 +119,7 @@ export interface Outline {
   pitch: Pitch;
   bodies: Part[][];
   controls: Controls | null;
-  recording: (Chunks & Report) | null;
+  recording: (Chunks & Report & { hasGroundTruth: boolean }) | null;
 }
 
 export interface LiveFrame extends Frame {
@@ -129,11 +130,18 @@ export interface LiveFrame extends Frame {
     overdue: number;
     /** How many there have been. */
     events: number;
-    caption: { title: string; result: string };
+    /** `since` is the time at which its trial began. */
+    caption: { title: string; result: string; since: number };
   };
 }
 
 export type Ending = "finished" | "server-closed" | "aborted";
+
+export interface FinalState {
+  ending: Ending;
+  frame: LiveFrame | null;
+  report: Report;
+}
 
 /** A moment between two frames. */
 export interface Moment {

@@ -1,8 +1,10 @@
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { create } from "./dom.js";
 import { SKY } from "./pitch.js";
 
 export const FIELD_OF_VIEW = 40;
+const NO_WEBGL = "This browser offers no WebGL 2, so there is no picture. Turn it on in the browser's settings.";
 
 /** A lit scene on a canvas, with z up and a camera that the pointer orbits. */
 export class Viewport {
@@ -15,7 +17,9 @@ export class Viewport {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    const context = canvas.getContext("webgl2", { antialias: true });
+    this.#renderer = context && new THREE.WebGLRenderer({ canvas, context });
+    if (!context) canvas.after(create("p", NO_WEBGL, "no-picture"));
     this.camera.up.set(0, 0, 1);
     this.orbit = Object.assign(new OrbitControls(this.camera, canvas), {
       maxPolarAngle: 1.52,
@@ -32,6 +36,7 @@ export class Viewport {
   }
 
   #fit() {
+    if (!this.#renderer) return;
     const [width, height] = [this.canvas.clientWidth || 1, this.canvas.clientHeight || 1];
     const size = this.#renderer.getSize(new THREE.Vector2());
     if (size.x === width && size.y === height) return;
@@ -42,12 +47,13 @@ export class Viewport {
   }
 
   /**
-   * Moves the camera over the ground, this share of the way to looking at a point.
+   * Moves the camera without turning it, this share of the way to looking at a point or at one above it.
    * @param {THREE.Vector3} point
    * @param {number} share
+   * @param {number} [height] The height to look at, in metres, if that is to change.
    */
-  pan(point, share) {
-    const shift = point.clone().sub(this.orbit.target).setZ(0).multiplyScalar(share);
+  pan(point, share, height = this.orbit.target.z) {
+    const shift = point.clone().setZ(height).sub(this.orbit.target).multiplyScalar(share);
     this.orbit.target.add(shift);
     this.camera.position.add(shift);
   }
@@ -63,7 +69,17 @@ export class Viewport {
     const current = [...inputs, ...view];
     if (current.every((input, index) => input === this.#drawn[index])) return;
     this.#drawn = current;
-    this.#renderer.render(this.scene, this.camera);
+    this.#renderer?.render(this.scene, this.camera);
+  }
+
+  /**
+   * @param {THREE.Vector3} point
+   * @returns {boolean} Whether it is well within the picture.
+   */
+  shows(point) {
+    this.camera.updateMatrixWorld();
+    const { x, y, z } = point.clone().project(this.camera);
+    return z < 1 && Math.max(Math.abs(x), Math.abs(y)) < 0.95;
   }
 
   /**

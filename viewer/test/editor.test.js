@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
+import { edit, field, hasValue, MOTIONS, NOD, read, save, select } from "./editor-support.js";
 import {
   assertNoOverlap,
   browser,
@@ -11,7 +12,6 @@ import {
   isBlue,
   isOrange,
   isRed,
-  open,
   pixels,
   postStatus,
   run,
@@ -21,29 +21,6 @@ import {
 } from "./support.js";
 
 after(() => browser.close());
-
-const MOTIONS = join(import.meta.dirname, "../../motions");
-const NOD = "# A nod.\nversion = 1\n\n# Down.\n[[keyframe]]\nseconds = 0.40   # slowly\nhead_pitch = -20\n";
-
-const read = (file) => readFileSync(file, "utf8");
-const field = (joint) => `[data-joint=${joint}] [type=number]`;
-const hasValue = (page, selector, value) => eventually(async () => (await page.inputValue(selector)) === value, value);
-
-/** Opens the editor on a file in a new folder, which holds `text` if that is given. */
-async function edit(t, name, { text, args = [] } = {}) {
-  const file = join(scratch(t), name);
-  if (text) writeFileSync(file, text);
-  const { address, child } = await start(t, ["motion", "edit", file, ...args]);
-  const page = await open(t, address);
-  await shows(page, "result", "ends");
-  return { page, file, address, child };
-}
-
-async function save(page) {
-  await shows(page, "saved", "Unsaved");
-  await page.click("#save");
-  await shows(page, "saved", /^Saved/);
-}
 
 async function drag(page, from, [right, down]) {
   await page.mouse.move(from.x, from.y);
@@ -88,7 +65,7 @@ test("a new motion is posed, timed and saved, passes the check, and plays", asyn
 });
 
 test("dragging poses a limb and retimes a keyframe, each as one step", async (t) => {
-  const { page, file } = await edit(t, "reach.toml");
+  const { page, file } = await edit(t, "reach.toml", { hasPictures: true });
   // The thighs are the lowest parts in the team's colour.
   const thigh = (await pixels(page, "pose-view", isBlue)).at(-150);
   await drag(page, thigh, [40, -30]);
@@ -97,7 +74,7 @@ test("dragging poses a limb and retimes a keyframe, each as one step", async (t)
   assert.doesNotMatch(read(file), /knee|shoulder/);
   await page.locator(".handle").scrollIntoViewIfNeeded();
   const { x, y } = await page.locator(".handle").boundingBox();
-  await drag(page, { x: x + 3, y: y + 5 }, [-400, 0]);
+  await drag(page, { x: x + 3, y: y + 5 }, [-100, 0]);
   await eventually(async () => Number(await page.inputValue("#seconds")) < 0.3);
   for (let step = 0; step < 2; step++) await page.click("#undo");
   await save(page);
@@ -107,7 +84,7 @@ test("dragging poses a limb and retimes a keyframe, each as one step", async (t)
 
 test("balance, self-collisions and findings show at their keyframes, from any posture", async (t) => {
   const text = `${NOD}\n[[keyframe]]\nseconds = 0.5\nhip_yaw_pitch = 0\nhip_roll = -25\n`;
-  const { page } = await edit(t, "cross.toml", { text });
+  const { page } = await edit(t, "cross.toml", { text, hasPictures: true });
   await shows(page, "balance", /^Centre of mass over the support$/);
   assert.equal(await page.locator("#keyframes .faulty").textContent(), "2\n0.5 s");
   await page.locator("#findings button", { hasText: "Keyframe 2: self-collision" }).first().click();
@@ -128,7 +105,7 @@ test("balance, self-collisions and findings show at their keyframes, from any po
 });
 
 test("a kick shows its flight, has a ball to place, and its claim is tested", async (t) => {
-  const { page, file } = await edit(t, "my_kick.toml", { args: ["--like", "kick"] });
+  const { page, file } = await edit(t, "my_kick.toml", { args: ["--like", "kick"], hasPictures: true });
   await shows(page, "flight-text", /the ball goes \d/);
   await shows(page, "claim.good", "kicks it");
   const ball = await pixels(page, "pose-view", isOrange);
@@ -162,6 +139,106 @@ test("a motion is tried over noisy starts and tuned, and the result is offered",
   await page.finish();
 });
 
+test("a result is called out of date if, and only if, the motion or its posture has changed", async (t) => {
+  const { page } = await edit(t, "nod.toml", { text: NOD });
+  await page.fill(field("left_elbow"), "-20");
+  await page.fill(field("head_yaw"), "10");
+  await page.fill("#trials", "1");
+  await page.click("#try");
+  await shows(page, "job", /^Success rate: 100 % of 1 starts\.$/);
+  await page.selectOption("#start", "back");
+  await shows(page, "job", "You have changed the motion since.");
+  await page.selectOption("#start", "standing");
+  await save(page);
+  await shows(page, "job", /starts\.$/);
+  await page.fill(field("head_yaw"), "11");
+  await shows(page, "job", "You have changed the motion since.");
+  await page.finish();
+});
+
+test("a copy of a get-up keeps its posture in its file, and is judged as that get-up is", async (t) => {
+  for (const [like, posture, ending] of [
+    ["get_up_back", "back", "ends upright"],
+    ["get_up_side", "left", /ends on its (back|front), ready to get up/],
+  ]) {
+    const { page, file } = await edit(t, "my_rise.toml", { args: ["--like", like] });
+    assert.match(read(file), new RegExp(`^posture = "${posture}"$`, "m"));
+    await hasValue(page, "#start", posture);
+    await shows(page, "result.good", ending);
+    await page.fill("#trials", "2");
+    await page.click("#try");
+    await shows(page, "job", "Success rate: 100 %");
+    await page.selectOption("#start", "front");
+    await save(page);
+    assert.match(read(file), /^posture = "front"$/m);
+    await page.finish();
+  }
+});
+
+test("a number field follows the keyframe after its own value has been typed again", async (t) => {
+  const { page } = await edit(t, "nod.toml", { text: `${NOD}\n[[keyframe]]\nseconds = 1\nhead_pitch = 15\n` });
+  await page.locator(field("head_pitch")).selectText();
+  await page.keyboard.type("-20");
+  await page.click("#keyframes > :nth-child(2) button");
+  await hasValue(page, field("head_pitch"), "15");
+  await page.finish();
+});
+
+test("a file that replaces our kick inherits its approach, as it does in the check", async (t) => {
+  const shipped = read(join(MOTIONS, "type0/kick.toml"));
+  const distance = Number(shipped.match(/^distance = (\S+)/m)[1]);
+  const keyframes = shipped.slice(shipped.indexOf("[[keyframe]]"));
+  for (const approach of ["[approach]\nhigh_from = 0\n\n", ""]) {
+    const { page } = await edit(t, "kick.toml", { text: approach + keyframes });
+    await shows(page, "claim.good", `claims a distance of ${Number(distance.toFixed(1))} m`);
+    assert.equal(await page.inputValue("[name=distance]"), String(distance));
+    assert.ok((await page.isChecked("#is-kick")) && (await page.isDisabled("#is-kick")));
+    await page.finish();
+  }
+});
+
+test("a first keyframe that is too quick is a finding, whose key is set as code", async (t) => {
+  const { page } = await edit(t, "jerk.toml", { text: "[[keyframe]]\nseconds = 0.001\nshoulder_pitch = 40\n" });
+  await shows(page, "findings .bad", /^Keyframe 1: shoulder_pitch moves 1\d\d\.\d degrees in 0.001 s, faster/);
+  assert.equal(await page.textContent("#findings code"), "shoulder_pitch");
+  await page.finish();
+});
+
+test("the dive's success rate says how many starts it is taken over", async (t) => {
+  const { page } = await edit(t, "dive.toml");
+  await page.fill("#trials", "10");
+  await page.click("#try");
+  await shows(page, "job", "Success rate");
+  const [percent, counted, others] = (await page.textContent("#job")).match(/\d+/g).map(Number);
+  assert.equal(counted + others, 10);
+  assert.equal(percent, Math.round((100 * Math.round((percent * counted) / 100)) / counted));
+  await page.finish();
+});
+
+test("Space ticks a box, blocks lie on the time axis, and sliders beside the robot", async (t) => {
+  const durations = [0.5, 0.02, 1.48];
+  const text = durations.map((seconds) => `[[keyframe]]\nseconds = ${seconds}\n`).join("");
+  const { page } = await edit(t, "wait.toml", { text });
+  for (const width of [700, 900, 1400]) {
+    await page.setViewportSize({ width, height: 700 });
+    const [axis, pose, sliders] = await Promise.all(
+      ["#ticks", "#pose-view", "#sliders"].map((selector) => page.locator(selector).boundingBox()),
+    );
+    const end = Number(await page.getAttribute("#seek", "max"));
+    for (const [index, time] of [0.5, 0.52, 2].entries()) {
+      const block = await page.locator("#keyframes > div").nth(index).boundingBox();
+      assert.ok(Math.abs(block.x + block.width - axis.x - (axis.width * time) / end) < 1, `${time} s at ${width} px`);
+    }
+    assert.ok(Math.abs(sliders.y - pose.y) < 60, `the sliders at ${width} px`);
+  }
+  await select(page, 2);
+  await hasValue(page, "#seconds", "0.02");
+  await page.focus("#is-kick");
+  await page.keyboard.press("Space");
+  await page.locator("#kick").waitFor();
+  await page.finish();
+});
+
 test("a text editor's change is loaded, or shown as a conflict if there are edits", async (t) => {
   const { page, file } = await edit(t, "nod.toml", { text: NOD });
   writeFileSync(file, NOD.replace("-20", "-25"));
@@ -179,7 +256,7 @@ test("a text editor's change is loaded, or shown as a conflict if there are edit
 
   await page.click("#undo");
   writeFileSync(file, NOD.replace("head_pitch", "head_pich"));
-  await shows(page, "conflict", "nod.toml:7: unknown joint `head_pich`");
+  await shows(page, "conflict", "nod.toml:7: unknown joint head_pich");
   await page.click("#keep-mine");
   await shows(page, "saved", /^Saved/);
   assert.equal(read(file), NOD.replace("-20", "-30"));

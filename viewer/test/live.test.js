@@ -1,8 +1,23 @@
 // The viewer on running games and trials.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { browser, eventually, isBlue, open, pixels, postStatus, RABONA, shows, start } from "./support.js";
+import {
+  browser,
+  browserProfile,
+  eventually,
+  isBlue,
+  open,
+  pixels,
+  postStatus,
+  RABONA,
+  run,
+  shows,
+  start,
+  withoutWebGl,
+} from "./support.js";
 
 after(() => browser.close());
 
@@ -118,6 +133,122 @@ test("a live game lists its events and statistics, and shows an event again", as
   await shows(page, "notice", "Paused");
   await page.click("[data-tab=statistics]");
   await shows(page, "statistics", /goals[1-9].*possession/);
+  await page.finish();
+});
+
+/** Plays a duel up to its first goal, and pauses it. */
+async function untilGoal(address) {
+  await pace(address, { speed: 4 });
+  await eventually(async () => (await status(address))?.score[0] > 0);
+  await pace(address, { paused: true });
+}
+
+test("a match that ends during an event's replay shows that and then full time", async (t) => {
+  const { address, child } = await start(t, [...DUEL, "--right", "random", "--seconds", "120"]);
+  await untilGoal(address);
+  const page = await open(t, address, withoutWebGl);
+  const goal = page.locator("#event-list .goal").first();
+  await page.route("**/api/chunk/*", (route) => route.abort());
+  await goal.click();
+  await shows(page, "notice", "cannot be loaded");
+  await pace(address, { paused: false, speed: 100 });
+  await once(child, "exit");
+  await shows(page, "notice.done", "Full time");
+  // New events have been listed since, and have left the focus where it was.
+  assert.ok(await goal.evaluate((button) => button === document.activeElement));
+  await goal.click();
+  await shows(page, "notice", "The command has ended");
+  await page.finish();
+});
+
+test("at a terminal, a finished match stays watchable until Ctrl-C", async (t) => {
+  const command = [RABONA, ...DUEL, "--right", "random", "--seconds", "60"];
+  const inTerminal = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+  const terminal = spawn("python3", ["-c", inTerminal, ...command], { stdio: ["pipe", "pipe", "inherit"] });
+  t.after(() => terminal.kill("SIGKILL"));
+  let output = "";
+  createInterface(terminal.stdout).on("line", (line) => {
+    output += `${line}\n`;
+  });
+  await eventually(() => /Watch at/.test(output));
+  const [, address] = output.match(/Watch at (\S+)/);
+  await pace(address, { speed: 100 });
+  await eventually(() => /goals.*until Ctrl-C/s.test(output));
+  const page = await open(t, address, withoutWebGl);
+  await shows(page, "notice.done", "Full time");
+  await page.locator("#event-list .goal").first().click();
+  await shows(page, "focus", "Replay of");
+  await shows(page, "mode", "play on");
+  terminal.stdin.write("\x03");
+  assert.deepEqual(await once(terminal, "exit"), [0, null]);
+  await page.finish();
+});
+
+test("eight tabs all follow a game, and all learn of its end", async (t) => {
+  const { address, child } = await startPaused(t, [...DUEL, "--seconds", "4"]);
+  const [profile, tabs] = [await browserProfile(t), []];
+  while (tabs.length < 8) {
+    tabs.push(await open(t, address, withoutWebGl, profile));
+    await shows(tabs.at(-1), "notice", "Paused");
+  }
+  await tabs.shift().finish();
+  await pace(address, { paused: false });
+  await once(child, "exit");
+  for (const tab of tabs) await shows(tab, "notice.done", "Full time");
+});
+
+test("a tab does not mix its game with the next one on its port", async (t) => {
+  const { address, child } = await start(t, DUEL);
+  const page = await open(t, address, withoutWebGl);
+  await shows(page, "left-name", "Rabona");
+  child.kill("SIGKILL");
+  await once(child, "exit");
+  await start(t, [...DUEL, "--watch-port", new URL(address).port]);
+  await shows(page, "notice", "Another command now serves this address");
+  await page.finish();
+});
+
+test("a watched evaluation counts each rate as the terminal does", async (t) => {
+  const args = ["eval", "goalkeeping", "--episodes", "6"];
+  const { address } = await startPaused(t, [...args, "--watch"]);
+  const page = await open(t, address, withoutWebGl);
+  await shows(page, "notice", "Paused");
+  await pace(address, { paused: false, speed: 100 });
+  await shows(page, "notice", "Finished");
+  const caption = await page.textContent("#caption-result");
+  const tally = (name) =>
+    caption
+      .match(new RegExp(`${name}: (\\d+) of (\\d+)`))
+      .slice(1)
+      .map(Number);
+  const { counts } = JSON.parse(run(...args, "--json"));
+  assert.deepEqual(
+    [tally("success_rate")[1], tally("close_save_rate")[1]],
+    [counts.success_rate, 6 - counts.success_rate],
+  );
+  await page.finish();
+});
+
+test("a close-up steps through its frames both ways, and restarts its trial", async (t) => {
+  const { address } = await start(t, ["motion", "play", "get_up_back", "--watch"]);
+  await pace(address, { speed: 4 });
+  await eventually(async () => {
+    const { time, live } = (await status(address)) ?? {};
+    return live?.caption.since > 0 && time > live.caption.since + 0.5 && pace(address, { paused: true });
+  });
+  const page = await open(t, address, withoutWebGl);
+  await shows(page, "notice", "Paused");
+  const { time, live } = await status(address);
+  const isAt = (moment) => shows(page, "position", new RegExp(`^${(moment - live.caption.since).toFixed(2)} s$`));
+  await isAt(time);
+  await page.click("#forward");
+  await isAt(time + 0.04);
+  for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowLeft");
+  await isAt(time - 0.08);
+  await page.click("#restart");
+  await isAt(live.caption.since);
+  await page.click("#pause");
+  await eventually(async () => (await status(address)).time > time + 1);
   await page.finish();
 });
 

@@ -16,6 +16,7 @@ import {
   scratch,
   shows,
   start,
+  withoutWebGl,
 } from "./support.js";
 
 after(() => browser.close());
@@ -62,7 +63,6 @@ test("a recorded match seeks, steps and jumps, and a click picks a player", asyn
 
 test("a jump shows and names its event, also while another player is picked", async (t) => {
   const page = await openScripted(t, "t=0&player=left+9");
-  await page.click("[data-camera=top]");
   await page.click("[data-jump=foul]");
   await shows(page, "focus", "Blue 4: foul, charging");
   await showsInTheMiddle(page, isBlue, 20);
@@ -180,8 +180,92 @@ test("700 events all have marks", async (t) => {
       time % 2 === 0 ? Array.from({ length: 2 }, (_, side) => ({ kind: "touching", side, unum: 1 + (time % 11) })) : [];
     return { ...frameAt(0), time, clock: time, fouls, players: [] };
   };
-  const page = await openScripted(t, "t=0", { seconds: 700, frame });
+  const page = await openScripted(t, "t=0", { seconds: 700, frame }, withoutWebGl);
+  await page.locator("#marks .foul").first().waitFor({ state: "attached" });
   assert.equal(await page.locator("#marks .foul").count(), 700);
+  const boxes = await page.$$eval("#marks button", (all) => all.map((mark) => mark.getBoundingClientRect().toJSON()));
+  assert.ok(boxes.every(({ width, height }) => width >= 14 && height >= 14));
+  assert.ok(boxes.slice(1).every(({ left }, index) => left >= boxes[index].right));
+  for (const text of ["0:00 \u00b7 Blue 1", "0:00 \u00b7 Red 1", "0:02 \u00b7 Blue 3"]) {
+    await page.locator("#marks button").first().click();
+    await shows(page, "focus", text);
+  }
+
+  const current = page.locator("#event-list [aria-current]");
+  await page.fill("#seek", "601");
+  await current.filter({ hasText: "10:00" }).waitFor();
+  const [list, row] = [await page.locator("#event-list").boundingBox(), await current.boundingBox()];
+  assert.ok(row.y >= list.y && row.y + row.height <= list.y + list.height, "the list follows the clock");
+  await page.finish();
+});
+
+test("a jump to a fall picks its player, and leaves the camera as it is", async (t) => {
+  const page = await openScripted(t, "t=9");
+  const { x, y, width, height } = await page.locator("#view").boundingBox();
+  const robot = async () => (await pixels(page, "view", isRed)).filter((point) => point.y > y + 60).length;
+  await page.click("[data-jump=fall]");
+  await shows(page, "mind-title", "Red 5");
+  await showsInTheMiddle(page, isRed, 20);
+  const small = await robot();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.wheel(0, -2000);
+  await eventually(async () => (await robot()) > 2 * small);
+  await page.click("[data-jump=foul]");
+  await shows(page, "mind-title", "Blue 4");
+  await page.click("[data-jump=fall]");
+  await shows(page, "mind-title", "Red 5");
+  await eventually(async () => (await robot()) > 2 * small);
+  await page.click("[data-camera=top]");
+  await page.click("[data-jump=foul]");
+  await shows(page, "mind-title", "Blue 4");
+  assert.equal(await page.getAttribute("[data-camera=top]", "aria-pressed"), "true");
+  await page.finish();
+});
+
+test("the following camera keeps a lofted ball in the picture", async (t) => {
+  const page = await openScripted(t, "t=1", { frame: (time) => ({ ...frameAt(time), ball: [3, 2, 4] }) });
+  await showsInTheMiddle(page, isOrange, 5);
+  await page.finish();
+});
+
+test("an own goal is called one", async (t) => {
+  // The player who shoots into Red's goal is Red's own.
+  const frame = (time) => {
+    const { players, ...rest } = frameAt(time);
+    return { ...rest, players: players.map((player) => (player.unum === 10 ? { ...player, side: 1 } : player)) };
+  };
+  const page = await openScripted(t, "t=0", { frame }, withoutWebGl);
+  await shows(page, "event-list .goal", "own goal by Red 10");
+  await page.finish();
+});
+
+test("an address that is entered is followed, even if a picture is drawn before its event", async (t) => {
+  const page = await openScripted(t, "t=1", {}, withoutWebGl);
+  await page.evaluate(() => addEventListener("hashchange", (event) => event.stopImmediatePropagation(), true));
+  for (const time of [17, 5, 22]) {
+    await page.click("#pause");
+    await shows(page, "pause", "Pause");
+    await page.evaluate((hash) => location.assign(hash), `#t=${time}&player=left+9`);
+    await eventually(() => page.url().endsWith(`#t=${time}.00&player=left+9`));
+    await shows(page, "pause", /^Play$/);
+  }
+  await page.finish();
+});
+
+test("without WebGL the page says so, and shows all but the picture", async (t) => {
+  const page = await openScripted(t, "t=25", {}, withoutWebGl);
+  await page.getByText("offers no WebGL").waitFor();
+  await shows(page, "score", "1 : 0");
+  await page.locator("#notice").waitFor({ state: "hidden" });
+  await page.finish();
+});
+
+test("an agent's recording shows beliefs, and no errors of them", async (t) => {
+  const recording = join(import.meta.dirname, "../../tests/fixtures/recording-1.txt");
+  const page = await open(t, `${await serve(t, recording)}#t=0.5`, withoutWebGl);
+  await page.selectOption("#player", { index: 1 });
+  await shows(page, "mind-facts", /believes.*not recorded/);
+  assert.doesNotMatch(await page.textContent("#mind-facts"), /cm off|is at/);
   await page.finish();
 });
 

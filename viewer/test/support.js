@@ -1,4 +1,5 @@
 // Runs the binary and headless Chromium. $RABONA is the binary, and $CHROMIUM the browser if it is not on the path.
+// With $PAGE_FROM_SOURCE set, the pages' files come from this folder, so that a change to them needs no build.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -12,7 +13,7 @@ import { chromium } from "playwright-core";
 
 export const RABONA = process.env.RABONA ?? join(import.meta.dirname, "../../target/debug/rabona");
 /** Tests wait for conditions, so this only ends a test that has failed. */
-const TIMEOUT = 90_000;
+const TIMEOUT = Number(process.env.TIMEOUT_SECONDS ?? 90) * 1000;
 
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
@@ -41,9 +42,37 @@ export async function start(t, args, pattern = /(?:Watch|Edit) at (\S+)/) {
   throw new Error(`rabona ${args.join(" ")} has ended: ${log.join("\n")}`);
 }
 
+const VIEWPORT = { width: 880, height: 480 };
+
+/** Tabs that are opened with it share their storage and their connections, as in one browser. */
+export async function browserProfile(t) {
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  t.after(() => context.close());
+  return context;
+}
+
+/** Makes a page behave as in a browser without WebGL. */
+export function withoutWebGl(page) {
+  return page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...options) {
+      return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...options);
+    };
+  });
+}
+
+function serveFromSource(page) {
+  return page.route(/\/([^?#]*\.(js|css|html))?(\?.*)?$/, async (route) => {
+    const { pathname } = new URL(route.request().url());
+    const built = pathname === "/" && (await (await route.fetch()).text());
+    const name = built ? (built.match(/<body class="(editor|series)"/)?.[1] ?? "index") : null;
+    await route.fulfill({ path: join(import.meta.dirname, "../page", name ? `${name}.html` : pathname) });
+  });
+}
+
 /** A small page, as software rendering is slow. `finish` fails on any error but a failed request. */
-export async function open(t, address, prepare = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 880, height: 480 } });
+export async function open(t, address, prepare = () => {}, profile = undefined) {
+  const page = await (profile?.newPage() ?? browser.newPage({ viewport: VIEWPORT }));
   page.setDefaultTimeout(TIMEOUT);
   const errors = [];
   page.on(
@@ -56,6 +85,7 @@ export async function open(t, address, prepare = () => {}) {
     await page.close();
   };
   t.after(() => page.close());
+  if (process.env.PAGE_FROM_SOURCE) await serveFromSource(page);
   await prepare(page);
   await page.goto(address);
   return page;

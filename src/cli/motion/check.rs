@@ -47,9 +47,13 @@ impl Arguments {
         }
         for subject in subjects {
             if subject.is_dir() {
-                checker.check_folder(team.motions(), subject)?;
+                // A folder that is itself the subject may have mistakes, which its check is to name.
+                let is_subject = self.motions.motions.as_ref() == Some(subject);
+                let below = if is_subject { team.motions() } else { &self.motions.read(team)? };
+                checker.check_folder(below, subject)?;
             } else if subject.exists() || subject.extension().is_some() {
-                checker.check_file(&self.motions.read(team)?, subject, type_of_file(subject))?;
+                let only = self.robot_type.or(type_of_file(subject));
+                checker.check_file(&self.motions.read(team)?, subject, only)?;
             } else {
                 checker.check_known(&self.motions.read(team)?, Some(&subject.to_string_lossy()))?;
             }
@@ -85,7 +89,7 @@ impl Checker {
             for (name, source) in repertoire.sources.iter().filter(|(name, _)| is_wanted(name)) {
                 self.count += 1;
                 let Some(motion) = repertoire.motion(name) else { continue };
-                self.check_keyframes(motions, motion, Some(robot_type));
+                self.check_keyframes(motions, name, motion, Some(robot_type));
                 self.check_claim(motions, name, motion, source, Some(robot_type))?;
             }
         }
@@ -94,11 +98,12 @@ impl Checker {
         Ok(())
     }
 
-    fn check_folder(&mut self, shipped: &Motions, folder: &Path) -> Result<()> {
+    fn check_folder(&mut self, below: &Motions, folder: &Path) -> Result<()> {
         // If the folder cannot be played, its files' own checks say why.
-        let motions = shipped.clone().with_folders([folder]).unwrap_or_else(|_| shipped.clone());
+        let motions = below.clone().with_folders([folder]).unwrap_or_else(|_| below.clone());
         motions.warn(self.played.iter().copied());
-        let files = Motions::files(folder)?;
+        let mut files = Motions::files(folder)?;
+        files.retain(|(only, _)| only.zip(self.robot_type).is_none_or(|(own, given)| own == given));
         files.iter().try_for_each(|(only, path)| self.check_file(&motions, path, *only))
     }
 
@@ -136,12 +141,20 @@ impl Checker {
         let mut mistakes = FileError::default();
         let motion = Motion::from_entries(&file, approach, &mut mistakes);
         let is_valid = self.problems.note(mistakes.or(())).is_some();
-        self.check_keyframes(motions, &motion, only);
+        self.check_keyframes(motions, &name, &motion, only);
         if is_valid { self.check_claim(motions, &name, &motion, &place, only) } else { Ok(()) }
     }
 
-    fn check_keyframes(&mut self, motions: &Motions, motion: &Motion, only: Option<RobotType>) {
-        for finding in types(only).flat_map(|robot_type| check(motion, motions.of(robot_type))) {
+    fn check_keyframes(
+        &mut self,
+        motions: &Motions,
+        name: &str,
+        motion: &Motion,
+        only: Option<RobotType>,
+    ) {
+        for finding in
+            types(only).flat_map(|robot_type| check(name, motion, motions.of(robot_type)))
+        {
             let is_known =
                 |note: &Finding| (note.severity, &note.place) == (finding.severity, &finding.place);
             if finding.severity == Severity::Error {

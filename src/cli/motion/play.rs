@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::selection::{setup, type_of_file};
 use crate::cli::options::{MotionFolder, RulesChoice, Watch};
-use crate::document::unknown;
+use crate::document::{Place, read_text, unknown};
 use crate::env::arena::open_arena;
 use crate::env::posture_start::Start;
-use crate::motion::{Motion, Repertoire};
+use crate::motion::{Motion, Repertoire, motion_name};
 use crate::motion_tools::film::write_film;
-use crate::motion_tools::play::{Rollout, play, usual_start};
+use crate::motion_tools::play::{Rollout, play, start_of};
 use crate::team::Team;
 use crate::util::picture::ensure_new_png;
 use crate::util::statistics::rounded;
@@ -28,7 +28,7 @@ use crate::viewer::{Controls, Telemetry, Watched};
 pub struct Arguments {
     /// A motion's name, or a file
     motion: String,
-    /// The posture to start from [default: that of a get-up's name, or standing]
+    /// The posture to start from [default: the file's `posture`, that of a get-up's name, or standing]
     #[arg(long, value_name = "POSTURE", alias = "posture", ignore_case = true)]
     from: Option<Start>,
     /// The robot type, 0 to 4 [default: that of a file's folder, or 0]
@@ -62,10 +62,10 @@ impl Arguments {
         let robot_type =
             self.robot_type.or(type_of_file(path).filter(|_| is_file)).unwrap_or_default();
         let setup = setup(&self.motions.read(team)?, robot_type, self.rules);
-        let motion =
-            if is_file { Motion::read(path)?.into() } else { self.find(&setup.repertoire)? };
+        let motions = &setup.repertoire;
+        let motion = if is_file { read(path, motions)?.into() } else { self.find(motions)? };
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let start = self.from.unwrap_or(usual_start(&name, self.mirror));
+        let start = self.from.unwrap_or(start_of(&name, &motion, self.mirror));
 
         let mut arena = open_arena(self.server.as_deref(), setup, 0)?;
         let rollout = play(arena.as_mut(), &motion, self.mirror, start)?;
@@ -112,6 +112,12 @@ impl Arguments {
         say!("self-collision  {}", collision.as_deref().unwrap_or("none"));
         Ok(())
     }
+}
+
+/// A file as it would play among these motions.
+fn read(path: &Path, repertoire: &Repertoire) -> Result<Motion> {
+    let approach = motion_name(path).and_then(|name| repertoire.motion(&name)?.approach);
+    Ok(Motion::parse_in_place_of(&Place::file(path.display()), &read_text(path)?, approach)?)
 }
 
 /// How a motion ended. The fields' names are the keys of `--json`.

@@ -1,58 +1,74 @@
-//! A motion as the page edits it, and its way back into the text that it came from.
+//! A motion as the page edits it, and its way back into the file's text.
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
-use crate::document::Place;
-use crate::motion::Motion;
+use super::arrange::{Source, arrange_approach, arrange_keyframes, sources};
+use super::fields::edits;
+use super::layout::{Layout, Numbers, SECONDS, Scalar, Section};
+use super::lines::{newline, splice};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-const KEYFRAME: &str = "keyframe";
-const APPROACH: &str = "approach";
-const SECONDS: &str = "seconds";
-
-/// A table's numbers by their keys in lower case, in the file's units.
-type Numbers = BTreeMap<String, f64>;
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A round of edits removes one value of an inline table, which has fewer than this.
+const MAX_ROUNDS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
-    /// The text that supplies the comments, the layout, and all that the page does not edit.
+    /// The text that the edits are applied to: the file as the page has last seen it.
     base: String,
+    /// The keys at the top of the file.
+    settings: BTreeMap<String, Scalar>,
     approach: Option<Numbers>,
     keyframes: Vec<DraftKeyframe>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct DraftKeyframe {
-    /// Which keyframe of the base text it was made from, if any.
-    origin: Option<usize>,
+    /// The page's name for it, which a job hands back.
+    #[serde(default)]
+    id: String,
+    #[serde(flatten)]
+    source: Source,
     seconds: f64,
     angles: Numbers,
 }
 
-impl Draft {
-    /// Fails, naming the line, if the text is no valid motion.
-    pub fn parse(place: &Place, text: &str) -> Result<Self> {
-        Motion::parse(place, text.trim_start_matches(BYTE_ORDER_MARK))?;
-        Self::of_document(text, &parse_document(text)?)
-    }
+/// Does `work` on a text without its byte-order mark and with all lines ended, and undoes both.
+fn with_plain_text(text: &str, work: impl FnOnce(&str) -> Result<String>) -> Result<String> {
+    let body = text.trim_start_matches(BYTE_ORDER_MARK);
+    let (mark, result) = (&text[..text.len() - body.len()], work(&plain(text))?);
+    let added = if body.ends_with('\n') { "" } else { newline(body) };
+    Ok(format!("{mark}{}", result.strip_suffix(added).unwrap_or(&result)))
+}
 
-    fn of_document(text: &str, document: &DocumentMut) -> Result<Self> {
-        let keyframe = |(index, table): (usize, &Table)| {
-            let mut angles = numbers(table);
+fn plain(text: &str) -> String {
+    let body = text.trim_start_matches(BYTE_ORDER_MARK);
+    body.to_owned() + if body.ends_with('\n') { "" } else { newline(body) }
+}
+
+fn scalars(numbers: &Numbers) -> impl Iterator<Item = (&str, Scalar)> {
+    numbers.iter().map(|(key, &number)| (key.as_str(), Scalar::Number(number)))
+}
+
+impl Draft {
+    /// The text must be that of a valid motion.
+    pub fn parse(text: &str) -> Result<Self> {
+        let plain = plain(text);
+        let Layout { settings, approach, keyframes } = Layout::parse(&plain)?;
+        let keyframe = |(section, source): (&Section, Source)| {
+            let mut angles = section.numbers();
             let seconds = angles.remove(SECONDS).context("a keyframe has no `seconds`")?;
-            Ok(DraftKeyframe { origin: Some(index), seconds, angles })
+            Ok(DraftKeyframe { id: String::new(), source, seconds, angles })
         };
-        let approach = document.get(&spelling(document.as_table(), APPROACH));
         Ok(Self {
             base: text.to_owned(),
-            approach: approach.and_then(Item::as_table_like).map(numbers),
-            keyframes: keyframes(document)
+            settings: settings.fields.into_iter().map(|field| (field.key, field.value)).collect(),
+            approach: approach.as_ref().map(Section::numbers),
+            keyframes: keyframes
                 .iter()
-                .enumerate()
+                .zip(sources(&plain)?)
                 .map(keyframe)
                 .collect::<Result<_>>()?,
         })
@@ -60,148 +76,47 @@ impl Draft {
 
     /// The base text with the edits. Lines that they do not concern stay as they are.
     pub fn to_text(&self) -> Result<String> {
-        let mut document = parse_document(&self.base)?;
-        if *self == Self::of_document(&self.base, &document)? {
-            return Ok(self.base.clone());
-        }
-        self.write_keyframes(&mut document)?;
-        self.write_approach(&mut document)?;
-        let mark = if self.base.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let line_end = if self.base.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(format!("{mark}{document}").replace('\n', line_end))
+        ensure!(!self.keyframes.is_empty(), "a motion needs at least one keyframe");
+        with_plain_text(&self.base, |text| {
+            let sources = Vec::from_iter(self.keyframes.iter().map(|keyframe| &keyframe.source));
+            let text = arrange_keyframes(text, &sources)?;
+            self.write_values(arrange_approach(&text, self.approach.is_some())?)
+        })
     }
 
-    /// Its text, and the motion that the text holds.
-    pub fn to_motion(&self, place: &Place) -> Result<(String, Motion)> {
-        let text = self.to_text()?;
-        let motion = Motion::parse(place, text.trim_start_matches(BYTE_ORDER_MARK))?;
-        Ok((text, motion))
-    }
-
-    /// This draft's comments and layout with the numbers of another, which has as many keyframes.
-    pub fn with_numbers_of(&self, mut other: Self) -> Self {
-        for (theirs, ours) in other.keyframes.iter_mut().zip(&self.keyframes) {
-            theirs.origin = ours.origin;
-        }
-        Self { base: self.base.clone(), ..other }
-    }
-
-    fn write_keyframes(&self, document: &mut DocumentMut) -> Result<()> {
-        let mut originals: Vec<Table> = keyframes(document).into_iter().collect();
-        let positions: Vec<_> = originals.iter().map(Table::position).collect();
-        let heading = originals.first_mut().map(take_heading).unwrap_or_default();
-        let mut tables = ArrayOfTables::new();
-        for (index, keyframe) in self.keyframes.iter().enumerate() {
-            let mut table = match keyframe.origin {
-                Some(origin) => originals.get(origin).context("no such keyframe to copy")?.clone(),
-                None => Table::new(),
-            };
-            if index == 0 {
-                let comment = prefix(&table).trim_start_matches('\n').to_owned();
-                table.decor_mut().set_prefix(heading.clone() + &comment);
+    fn write_values(&self, mut text: String) -> Result<String> {
+        for _ in 0..MAX_ROUNDS {
+            let layout = Layout::parse(&text)?;
+            ensure!(layout.keyframes.len() == self.keyframes.len(), "a keyframe's text is not one");
+            let settings = self.settings.iter().map(|(key, value)| (key.as_str(), value.clone()));
+            let mut splices = edits(&text, &layout.settings, &Vec::from_iter(settings));
+            if let Some(section) = &layout.approach {
+                let wanted = Vec::from_iter(self.approach.iter().flat_map(scalars));
+                splices.extend(edits(&text, section, &wanted));
             }
-            set_position(&mut table, positions.get(index).or(positions.last()).copied().flatten());
-            let angles = keyframe.angles.iter().map(|(key, &degrees)| (key.as_str(), degrees));
-            set_numbers(
-                &mut table,
-                &Vec::from_iter([(SECONDS, keyframe.seconds)].into_iter().chain(angles)),
-            );
-            tables.push(table);
+            for (section, keyframe) in layout.keyframes.iter().zip(&self.keyframes) {
+                let seconds = [(SECONDS, Scalar::Number(keyframe.seconds))];
+                let wanted = Vec::from_iter(seconds.into_iter().chain(scalars(&keyframe.angles)));
+                splices.extend(edits(&text, section, &wanted));
+            }
+            if splices.is_empty() {
+                return Ok(text);
+            }
+            text = splice(&text, splices);
         }
-        let key = spelling(document.as_table(), KEYFRAME);
-        if let Some((mut key, Item::Value(_))) = document.get_key_value_mut(&key) {
-            // The spaces round an inline array's key would end up inside the brackets.
-            key.fmt();
-        }
-        document[&key] = Item::ArrayOfTables(tables);
-        Ok(())
+        bail!("the draft has a key or a value that no motion's file can hold")
     }
 
-    fn write_approach(&self, document: &mut DocumentMut) -> Result<()> {
-        let key = spelling(document.as_table(), APPROACH);
-        let Some(approach) = &self.approach else {
-            document.remove(&key);
-            return Ok(());
+    /// This draft with the numbers of another, which has as many keyframes.
+    pub fn with_numbers_of(&self, other: Self) -> Self {
+        let keyframe = |(ours, theirs): (&DraftKeyframe, DraftKeyframe)| DraftKeyframe {
+            seconds: theirs.seconds,
+            angles: theirs.angles,
+            ..ours.clone()
         };
-        let table = document.entry(&key).or_insert(toml_edit::table());
-        let table = table.as_table_like_mut().context("`approach` is no table")?;
-        set_numbers(table, &Vec::from_iter(approach.iter().map(|(key, &n)| (key.as_str(), n))));
-        Ok(())
+        let keyframes = self.keyframes.iter().zip(other.keyframes).map(keyframe).collect();
+        Self { approach: other.approach, keyframes, ..self.clone() }
     }
-}
-
-fn parse_document(text: &str) -> Result<DocumentMut> {
-    Ok(text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").parse()?)
-}
-
-/// How a table spells a key, as files may use any letter case.
-fn spelling(table: &dyn TableLike, key: &str) -> String {
-    let known = table.iter().map(|(known, _)| known).find(|known| known.eq_ignore_ascii_case(key));
-    known.unwrap_or(key).to_owned()
-}
-
-fn keyframes(document: &DocumentMut) -> ArrayOfTables {
-    let item = document.get(&spelling(document.as_table(), KEYFRAME)).cloned();
-    item.and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default()
-}
-
-fn number(item: &Item) -> Option<f64> {
-    item.as_float().or_else(|| item.as_integer().map(|integer| integer as f64))
-}
-
-fn numbers(table: &dyn TableLike) -> Numbers {
-    table.iter().filter_map(|(key, item)| Some((key.to_lowercase(), number(item)?))).collect()
-}
-
-/// The blank lines and comments above a table's header.
-fn prefix(table: &Table) -> &str {
-    table.decor().prefix().and_then(RawString::as_str).unwrap_or("\n")
-}
-
-/// Splits off what stands above the first keyframe's own comment, up to the last blank line. It
-/// belongs to the file, and must stay if the keyframe moves or goes.
-fn take_heading(first: &mut Table) -> String {
-    let text = prefix(first).to_owned();
-    let end = format!("\n{text}").rfind("\n\n").map_or(0, |blank| blank + 1);
-    let (heading, comment) = text.split_at(end);
-    first.decor_mut().set_prefix(format!("\n{comment}"));
-    heading.to_owned()
-}
-
-/// Tables are written in the order of their positions, and equal ones in the document's order.
-fn set_position(table: &mut Table, position: Option<isize>) {
-    table.set_position(position);
-    for child in table.iter_mut().filter_map(|(_, item)| item.as_table_mut()) {
-        child.set_position(position);
-    }
-}
-
-/// Makes the table hold just these numbers, beside its other values.
-fn set_numbers(table: &mut dyn TableLike, wanted: &[(&str, f64)]) {
-    for key in numbers(table).keys().filter(|key| wanted.iter().all(|(kept, _)| kept != key)) {
-        table.remove(&spelling(table, key));
-    }
-    for &(key, new) in wanted {
-        let value = if new.fract() == 0.0 { Value::from(new as i64) } else { Value::from(new) };
-        let key = spelling(table, key);
-        match table.get_mut(&key) {
-            Some(item) if number(item) == Some(new) => {}
-            Some(Item::Value(old)) => replace_value(old, value),
-            _ => _ = table.insert(&key, value.into()),
-        }
-    }
-}
-
-/// Keeps the comment after the value, in its column if there is room.
-fn replace_value(old: &mut Value, mut new: Value) {
-    let width = |value: &Value| value.clone().decorated("", "").to_string().len();
-    *new.decor_mut() = old.decor().clone();
-    let suffix = old.decor().suffix().and_then(RawString::as_str).unwrap_or_default();
-    if let Some(column) = suffix.find('#') {
-        let gap = (column + width(old)).saturating_sub(width(&new)).max(1);
-        new.decor_mut().set_suffix(" ".repeat(gap) + &suffix[column..]);
-    }
-    *old = new;
 }
 
 #[cfg(test)]
@@ -213,9 +128,14 @@ mod tests {
         [approach]\naim = 1\n# The end.\n";
 
     fn edited(text: &str, edit: impl FnOnce(&mut Draft)) -> String {
-        let mut draft = Draft::parse(&Place::file("wave.toml"), text).unwrap();
+        let mut draft = Draft::parse(text).unwrap();
         edit(&mut draft);
-        draft.to_motion(&Place::file("wave.toml")).unwrap().0
+        draft.to_text().unwrap()
+    }
+
+    fn new_keyframe() -> DraftKeyframe {
+        let source = Source { origin: None, text: String::new(), gains: Numbers::new() };
+        DraftKeyframe { id: String::new(), source, seconds: 2.0, angles: Numbers::new() }
     }
 
     #[test]
@@ -237,8 +157,7 @@ mod tests {
             [[Keyframe]]\nseconds = 2\n\n[approach]\naim = 1\n# The end.\n";
         let new = edited(WAVE, |draft| {
             draft.keyframes.swap(0, 1);
-            let angles = Numbers::new();
-            draft.keyframes.push(DraftKeyframe { origin: None, seconds: 2.0, angles });
+            draft.keyframes.push(new_keyframe());
         });
         assert_eq!(new, expected);
     }
@@ -248,6 +167,33 @@ mod tests {
         let text = "version = 1\nkeyframe = [{ seconds = 1, knee = -5 }]\n";
         assert_eq!(edited(text, |_| {}), text);
         let new = edited(text, |draft| draft.keyframes[0].seconds = 2.0);
-        assert_eq!(new, "version = 1\n\n[[keyframe]]\nseconds = 2\nknee = -5\n");
+        assert_eq!(new, text.replace("seconds = 1", "seconds = 2"));
+        let new = edited(text, |draft| {
+            draft.keyframes[0].angles = [("toe".to_owned(), 3.0)].into();
+            draft.keyframes.push(new_keyframe());
+        });
+        let list = "[\n  { seconds = 1, toe = 3 },\n  { seconds = 2 },\n]";
+        assert_eq!(new, format!("version = 1\nkeyframe = {list}\n"));
+    }
+
+    #[test]
+    fn an_approach_is_edited_in_the_form_that_it_has() {
+        let keyframe = "\n[[keyframe]]\nseconds = 1";
+        for (before, after) in [
+            ("approach.aim = 1 # mine\n", "approach.aim = 1 # mine\napproach.spread = 2\n"),
+            ("approach = { aim = 1 } # mine\n", "approach = { aim = 1, spread = 2 } # mine\n"),
+            ("[approach]\n  aim = 1 # mine\n", "[approach]\n  aim = 1 # mine\n  spread = 2\n"),
+        ] {
+            let text = format!("{before}{keyframe}");
+            let new = edited(&text, |draft| {
+                draft.approach.as_mut().unwrap().insert("spread".to_owned(), 2.0);
+            });
+            assert_eq!(new, format!("{after}{keyframe}"));
+            let other = Some(Numbers::from([("spread".to_owned(), 2.0)]));
+            let new = edited(&text, |draft| draft.approach.clone_from(&other));
+            assert_eq!(Draft::parse(&new).unwrap().approach, other);
+            let plain = edited(&text, |draft| draft.approach = None);
+            assert_eq!(plain.trim_start(), format!("# mine\n{keyframe}"));
+        }
     }
 }

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use super::draft::Draft;
+use super::draft::{BYTE_ORDER_MARK, Draft};
+use super::encoding::{decode, encode};
 use crate::document::{Place, read_bytes, unknown};
-use crate::motion::{Repertoire, WALK, is_policy, motion_name};
+use crate::env::posture_start::Start;
+use crate::motion::{Approach, Motion, Repertoire, WALK, is_policy, motion_name};
+use crate::motion_tools::play::{start_of, usual_start};
 use crate::util::files::{comment, write_atomically};
 
 /// As for every TOML file, in MiB.
@@ -22,14 +24,19 @@ pub struct MotionFile {
     pub place: Place,
     /// The motion's name.
     pub name: String,
+    /// That of the kick which the file replaces. It supplies what the file leaves out.
+    pub inherited_approach: Option<Approach>,
 }
 
-/// The text of a new file that starts as one of the repertoire's motions.
-pub fn template(repertoire: &Repertoire, name: &str) -> Result<String> {
+/// The text with which the motion `name` starts as a copy of the repertoire's motion `like`.
+pub fn template(repertoire: &Repertoire, like: &str, name: &str) -> Result<String> {
     let known = || repertoire.keyframed.keys().map(String::as_str);
-    let motion = repertoire.motion(name).with_context(|| unknown("motion", name, known()))?;
-    let heading = format!("Started from {name} of robot type {}.", repertoire.robot_type());
-    Ok(comment(&heading) + &motion.to_toml())
+    let motion = repertoire.motion(like).with_context(|| unknown("motion", like, known()))?;
+    let start = start_of(like, motion, false);
+    let is_plain = start == Start::Standing && start == usual_start(name);
+    let copy = Motion { posture: (!is_plain).then_some(start), ..Motion::clone(motion) };
+    let heading = format!("Started from {like} of robot type {}.", repertoire.robot_type());
+    Ok(comment(&heading) + &copy.to_toml())
 }
 
 impl MotionFile {
@@ -43,42 +50,53 @@ impl MotionFile {
             ensure!(like.is_none(), "{place} exists already; leave out --like to edit it");
         } else {
             let like = like.or(repertoire.motion(&name).map(|_| name.as_str()));
-            let text = like.map_or(Ok(EMPTY_MOTION.to_owned()), |like| template(repertoire, like));
-            write_atomically(path, text?.as_bytes())?;
+            let text = like.map(|like| template(repertoire, like, &name)).transpose()?;
+            write_atomically(path, text.as_deref().unwrap_or(EMPTY_MOTION).as_bytes())?;
         }
-        let file = Self { path: path.canonicalize()?, place, name };
+        let inherited_approach = repertoire.motion(&name).and_then(|replaced| replaced.approach);
+        let file = Self { path: path.canonicalize()?, place, name, inherited_approach };
         file.draft(&file.read()?.unwrap_or_default())?;
         Ok(file)
     }
 
-    /// Its text, with any byte-order mark, unless the file has been removed.
-    pub fn read(&self) -> Result<Option<String>> {
-        if !self.path.exists() {
-            return Ok(None);
-        }
-        let bytes = read_bytes(&self.path, MAX_MEBIBYTES)?;
-        // Comments in a legacy encoding must survive, though they are saved as UTF-8.
-        let unmarked = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let encoding = Encoding::for_bom(&bytes).map_or(unmarked, |(encoding, _)| encoding);
-        Ok(Some(encoding.decode_without_bom_handling(&bytes).0.into_owned()))
+    fn bytes(&self) -> Result<Option<Vec<u8>>> {
+        Ok(self.path.exists().then(|| read_bytes(&self.path, MAX_MEBIBYTES)).transpose()?)
     }
 
-    /// An empty file counts as a new motion.
+    fn decode(&self, bytes: Option<&[u8]>) -> Result<Option<String>> {
+        bytes.map(decode).transpose().with_context(|| self.place.to_string())
+    }
+
+    /// Its text, with any byte-order mark, unless the file has been removed.
+    pub fn read(&self) -> Result<Option<String>> {
+        self.decode(self.bytes()?.as_deref())
+    }
+
+    /// The motion that would play if the file held this text.
+    pub fn motion(&self, text: &str) -> Result<Motion> {
+        let text = text.trim_start_matches(BYTE_ORDER_MARK);
+        Ok(Motion::parse_in_place_of(&self.place, text, self.inherited_approach)?)
+    }
+
+    /// Fails, naming the line, if the text is no valid motion. An empty one counts as a new motion.
     pub fn draft(&self, text: &str) -> Result<Draft> {
-        Draft::parse(&self.place, if text.trim().is_empty() { EMPTY_MOTION } else { text })
+        let text = if text.trim().is_empty() { EMPTY_MOTION } else { text };
+        self.motion(text)?;
+        Draft::parse(text)
     }
 
     /// Writes `text`, unless the file holds something other than `expected`. Says whether it has.
     pub fn save(&self, text: &str, expected: Option<&str>) -> Result<bool> {
-        let place = &self.place;
-        match self.read()? {
+        let (place, original) = (&self.place, self.bytes()?);
+        match self.decode(original.as_deref())? {
             Some(current) if current == text => return Ok(true),
             Some(current) if Some(current.as_str()) != expected => return Ok(false),
             _ => {}
         }
+        let bytes = encode(text, &original.unwrap_or_default());
         let limit = MAX_MEBIBYTES << 20;
         ensure!(
-            text.len() as u64 <= limit,
+            bytes.len() as u64 <= limit,
             "{place} would be past the limit of {MAX_MEBIBYTES} MiB"
         );
         let permissions = self.path.metadata().ok().map(|metadata| metadata.permissions());
@@ -86,7 +104,7 @@ impl MotionFile {
             !permissions.as_ref().is_some_and(|known| known.readonly()),
             "{place} is read-only"
         );
-        write_atomically(&self.path, text.as_bytes())?;
+        write_atomically(&self.path, &bytes)?;
         permissions.map_or(Ok(()), |known| std::fs::set_permissions(&self.path, known))?;
         Ok(true)
     }

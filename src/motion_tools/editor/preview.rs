@@ -9,11 +9,10 @@ use rabona_simulator::self_collisions;
 use serde::Serialize;
 
 use crate::env::arena::{Arena, Setup, TwinArena};
-use crate::env::posture_start::Start;
 use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::motion::{Motion, Playback};
 use crate::motion_tools::check::{Finding, check};
-use crate::motion_tools::play::{Rollout, Sample, play};
+use crate::motion_tools::play::{Rollout, Sample, play, start_of};
 use crate::util::statistics::rounded;
 use crate::viewer::body::part_name;
 use crate::viewer::frame::compact;
@@ -54,12 +53,13 @@ struct PreviewFrame {
 }
 
 impl Preview {
-    pub fn new(motion: Motion, setup: &Setup, start: Start) -> Result<Self> {
+    pub fn new(name: &str, motion: Motion, setup: &Setup) -> Result<Self> {
         ensure!(
             motion.seconds() <= MAX_SECONDS,
             "the editor plays motions of up to {MAX_SECONDS} s; `motion play` plays longer ones"
         );
         let (motion, robot_type) = (Arc::new(motion), setup.repertoire.robot_type());
+        let start = start_of(name, &motion, false);
         let mut arena = TwinArena::new(setup.clone(), 0);
         let Rollout { samples, posture, .. } = play(&mut arena, &motion, false, start)?;
         let origin = samples[0].truth.torso.origin().xy().with_z(0.0);
@@ -85,7 +85,7 @@ impl Preview {
         let start_angles =
             Joints::from_fn(|joint| if is_head(joint) { 0.0 } else { samples[0].angles[joint] });
         Ok(Self {
-            findings: check(&motion, &setup.repertoire),
+            findings: check(name, &motion, &setup.repertoire),
             start_angles: degrees(&start_angles),
             pose_collisions: pose_collisions(&motion, robot_type, start_angles),
             frames: frames.collect(),

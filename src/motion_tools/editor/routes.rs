@@ -2,49 +2,50 @@
 
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use clap::ValueEnum;
 use rabona_protocol::Pitch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::Draft;
 use super::file::{MotionFile, template};
-use super::job::{Job, JobKind, posture_name};
+use super::job::{Job, JobKind};
 use super::preview::Preview;
 use crate::env::arena::Setup;
-use crate::env::posture_start::Start;
-use crate::motion::Motion;
+use crate::motion::{Approach, Motion};
 use crate::motion_tools::check::check_kick;
 use crate::motion_tools::play::usual_start;
 use crate::util::interrupt;
 use crate::viewer::body::describe_body;
-use crate::viewer::http::{Page, PageServer, Refusal, blocking, listen};
+use crate::viewer::http::{Page, PageServer, Refusal, await_interrupt, blocking, listen};
 
-/// Room for the largest file twice, and for its keyframes as JSON.
-const MAX_BODY_BYTES: usize = 8 << 20;
+/// Room for the largest file three times, and for its keyframes as JSON.
+const MAX_BODY_BYTES: usize = 16 << 20;
 /// A file's usual port is among these, which lie below the ports that systems hand out.
 const USUAL_PORTS: std::ops::Range<u16> = 20_000..30_000;
-const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 struct Editor {
     file: MotionFile,
     setup: Setup,
-    job: Mutex<Option<Job>>,
+    /// The last of each kind, the latest last.
+    jobs: Mutex<Vec<Job>>,
 }
 
 impl Editor {
-    fn job(&self) -> MutexGuard<'_, Option<Job>> {
-        self.job.lock().unwrap_or_else(PoisonError::into_inner)
+    fn jobs(&self) -> MutexGuard<'_, Vec<Job>> {
+        self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn motion(&self, draft: &Draft) -> Result<Motion> {
+        self.file.motion(&draft.to_text()?)
     }
 }
 
@@ -54,7 +55,8 @@ type Answer = Result<Json<Value>, Refusal>;
 /// Serves the editor until a signal ends it.
 pub fn serve(file: MotionFile, setup: Setup, port: Option<u16>) -> Result<()> {
     let listener = port.map_or_else(|| listen_on_usual_port(&file), listen)?;
-    let editor = Arc::new(Editor { file, setup, job: Mutex::default() });
+    let subject = format!("{:?} {} {}", file.path, setup.repertoire.robot_type(), setup.rules);
+    let editor = Arc::new(Editor { file, setup, jobs: Mutex::default() });
     let api = Router::new()
         .route("/api/outline", get(outline))
         .route("/api/file", get(read_file))
@@ -62,17 +64,15 @@ pub fn serve(file: MotionFile, setup: Setup, port: Option<u16>) -> Result<()> {
         .route("/api/preview", post(preview))
         .route("/api/check-kick", post(test_kick))
         .route("/api/save", post(save))
-        .route("/api/job", get(job_status).post(start_job))
-        .route("/api/job/stop", post(async |State(editor): EditorState| *editor.job() = None))
+        .route("/api/jobs", get(job_statuses).post(start_job))
+        .route("/api/jobs/stop", post(stop_job))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn(require_origin))
         .with_state(editor.clone());
     interrupt::catch();
-    let _server = PageServer::start(listener, Page::EDITOR, api)?;
-    while interrupt::check().is_ok() {
-        std::thread::sleep(INTERRUPT_POLL);
-    }
-    *editor.job() = None;
+    let _server = PageServer::start(listener, Page::EDITOR, &subject, api)?;
+    await_interrupt();
+    editor.jobs().clear();
     Ok(())
 }
 
@@ -92,24 +92,21 @@ async fn require_origin(request: Request, next: Next) -> Result<Response, Refusa
 
 async fn outline(State(editor): EditorState) -> Answer {
     let Editor { file, setup: Setup { repertoire, .. }, .. } = &*editor;
-    let plain_kick = Motion::parse(&file.place, "[approach]\n[[keyframe]]\nseconds = 1")?;
-    let mut approach = plain_kick.approach.context("a kick has an approach")?;
+    let mut approach = file.inherited_approach.unwrap_or(Approach::PLAIN);
     let approach = approach.parameters().into_iter().map(|parameter| {
         let (name, about, range) = (parameter.name, parameter.about.trim(), &parameter.range);
         json!({ "name": name, "about": about, "min": range.start(), "max": range.end(), "default": parameter.get() })
     });
-    let templates = repertoire.keyframed.keys();
     Ok(Json(json!({
         "path": file.path.to_string_lossy(),
         "label": file.place.to_string(),
-        "start": posture_name(usual_start(&file.name, false)),
+        "start": usual_start(&file.name).name(),
         "type": repertoire.robot_type().index(),
         "body": describe_body(repertoire.robot_type()),
         "ballRadius": Pitch::LEAGUE.ball_radius,
         "approach": approach.collect::<Value>(),
-        "templates": templates
-            .map(|name| json!({ "name": name, "start": posture_name(usual_start(name, false)) }))
-            .collect::<Value>(),
+        "replacesKick": file.inherited_approach.is_some(),
+        "templates": Vec::from_iter(repertoire.keyframed.keys()),
     })))
 }
 
@@ -122,20 +119,14 @@ async fn read_file(State(editor): EditorState) -> Answer {
     }))
 }
 
-async fn read_template(State(editor): EditorState, Path(name): Path<String>) -> Answer {
-    Ok(Json(json!(editor.file.draft(&template(&editor.setup.repertoire, &name)?)?)))
+async fn read_template(State(editor): EditorState, Path(like): Path<String>) -> Answer {
+    let Editor { file, setup, .. } = &*editor;
+    Ok(Json(json!(file.draft(&template(&setup.repertoire, &like, &file.name)?)?)))
 }
 
 #[derive(Debug, Deserialize)]
 struct PlayRequest {
     draft: Draft,
-    start: String,
-}
-
-impl PlayRequest {
-    fn start(&self) -> Result<Start> {
-        Start::from_str(&self.start, true).map_err(|error| anyhow!(error))
-    }
 }
 
 async fn preview(
@@ -143,8 +134,7 @@ async fn preview(
     Json(request): Json<PlayRequest>,
 ) -> Result<Json<Preview>, Refusal> {
     blocking(move || {
-        let (_, motion) = request.draft.to_motion(&editor.file.place)?;
-        Ok(Json(Preview::new(motion, &editor.setup, request.start()?)?))
+        Ok(Json(Preview::new(&editor.file.name, editor.motion(&request.draft)?, &editor.setup)?))
     })
     .await
 }
@@ -152,7 +142,7 @@ async fn preview(
 /// Apart from the preview, as its walk-ups take longer.
 async fn test_kick(State(editor): EditorState, Json(request): Json<PlayRequest>) -> Answer {
     blocking(move || {
-        let (_, motion) = request.draft.to_motion(&editor.file.place)?;
+        let motion = editor.motion(&request.draft)?;
         Ok(Json(json!(check_kick(&editor.file.name, &motion, &editor.setup)?)))
     })
     .await
@@ -165,29 +155,41 @@ struct SaveRequest {
     expected: Option<String>,
 }
 
+/// Answers as [`read_file`] now would.
 async fn save(State(editor): EditorState, Json(request): Json<SaveRequest>) -> Answer {
-    let (text, _) = request.draft.to_motion(&editor.file.place)?;
+    let text = request.draft.to_text()?;
+    let draft = editor.file.draft(&text)?;
     if !editor.file.save(&text, request.expected.as_deref())? {
         return Err(Refusal(StatusCode::CONFLICT, "the file has changed on disk".to_owned()));
     }
-    Ok(Json(json!({ "text": text })))
+    Ok(Json(json!({ "text": text, "draft": draft })))
 }
 
 #[derive(Debug, Deserialize)]
 struct JobRequest {
     kind: JobKind,
     count: u32,
-    #[serde(flatten)]
-    play: PlayRequest,
+    draft: Draft,
 }
 
 async fn start_job(State(editor): EditorState, Json(request): Json<JobRequest>) -> Answer {
-    let JobRequest { kind, count, play } = request;
-    let start = play.start()?;
-    *editor.job() = Some(Job::start(kind, count, play.draft, start, &editor.file, &editor.setup)?);
-    job_status(State(editor)).await
+    let JobRequest { kind, count, draft } = request;
+    // If another tab's job is running, this one follows that.
+    if !editor.jobs().iter_mut().any(Job::is_running) {
+        let job = Job::start(kind, count, draft, &editor.file, &editor.setup)?;
+        let mut jobs = editor.jobs();
+        jobs.retain(|earlier| earlier.kind != kind);
+        jobs.push(job);
+    }
+    job_statuses(State(editor)).await
 }
 
-async fn job_status(State(editor): EditorState) -> Answer {
-    Ok(Json(json!(editor.job().as_mut().map(|job| job.status(&editor.file)))))
+async fn stop_job(State(editor): EditorState) -> Result<(), Refusal> {
+    let mut jobs = editor.jobs();
+    jobs.retain_mut(|job| job.kind == JobKind::Tune || !job.is_running());
+    Ok(jobs.iter_mut().try_for_each(Job::conclude)?)
+}
+
+async fn job_statuses(State(editor): EditorState) -> Answer {
+    Ok(Json(editor.jobs().iter_mut().map(|job| job.status(&editor.file)).collect()))
 }

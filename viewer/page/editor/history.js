@@ -1,53 +1,40 @@
-/** @import { Draft } from "./types" */
+/** @import { EditStore } from "./store.js" */
+/** @import { Conflict, Draft, EditState, FileDraft, Offer, Step } from "./types" */
+import { areEqual, saveAlike, valuesOf } from "./compare.js";
+import { identify, withIds } from "./identify.js";
+import { merge } from "./merge.js";
 
 const MAX_UNDO_STEPS = 200;
-/** Browsers store a few megabytes, so fewer steps outlive a reload. */
-const STORED_STEPS = 20;
-
-/** @typedef {{draft: Draft, selected: number}} Step */
 
 /**
- * @typedef {object} StoredState
- * @property {Step} present
- * @property {Step[]} past
- * @property {Step[]} future
- * @property {{text: string | null, draft: Draft | null}} saved The file as we last read or wrote it.
+ * The draft with its undo history. Every change is stored in the browser, and outlives a reload.
+ *
+ * Another program's change is no step of it. That is merged into all steps, so no undo takes it back.
  */
-
-/**
- * @param {Draft | null} a
- * @param {Draft | null} b
- * @returns {boolean}
- */
-export function areEqual(a, b) {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
-}
-
-/** The draft with its undo history. Every change is stored in the browser, and outlives a reload. */
 export class EditHistory {
-  /** Whether the browser has refused to store the last change. */
-  isUnstored = false;
   /** @type {string | null} The changes of one gesture, such as a drag, are undone as one. */
   #gesture = null;
-  #key;
+  #store;
   #state;
 
   /**
-   * @param {string} key The file's path.
-   * @param {StoredState} state
+   * @param {EditStore} store
+   * @param {EditState} state
    */
-  constructor(key, state) {
-    this.#key = key;
+  constructor(store, state) {
+    this.#store = store;
     this.#state = state;
   }
 
   /**
-   * This tab's own state comes first, as two tabs may edit one file.
-   * @param {string} key
-   * @returns {StoredState | null}
+   * @param {EditStore} store
+   * @param {FileDraft} file
+   * @returns {EditHistory}
    */
-  static stored(key) {
-    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "null");
+  static of(store, file) {
+    const draft = withIds(file);
+    const saved = { text: file.base, draft };
+    return new EditHistory(store, { present: { draft, selected: 0 }, past: [], future: [], saved, offers: [] });
   }
 
   /** @returns {Draft} It is never changed in place. */
@@ -55,19 +42,33 @@ export class EditHistory {
     return this.#state.present.draft;
   }
 
+  /** @returns {FileDraft} The draft as edits of the file's text. */
+  get fileDraft() {
+    const { text, draft: saved } = this.#state.saved;
+    const origins = new Map(saved.keyframes.map(({ id }, index) => [id, index]));
+    const keyframes = this.draft.keyframes.map((keyframe) => ({ ...keyframe, origin: origins.get(keyframe.id) }));
+    return { ...this.draft, base: text, keyframes };
+  }
+
   /** @returns {number} The index of the keyframe that is being edited. */
   get selected() {
     return Math.min(this.#state.present.selected, this.draft.keyframes.length - 1);
   }
 
-  /** @returns {string | null} */
-  get savedText() {
-    return this.#state.saved.text;
+  /** @returns {{text: string, draft: Draft}} The file as we have last read or written it. */
+  get saved() {
+    return this.#state.saved;
   }
 
   /** @returns {boolean} */
   get isDirty() {
-    return !areEqual(this.draft, this.#state.saved.draft);
+    return !saveAlike(this.draft, this.saved.draft);
+  }
+
+  /** @returns {Conflict[]} The values that both we and another program have changed. The draft has ours. */
+  get conflicts() {
+    const { draft, disputed } = this.#state.present;
+    return disputed ? merge(disputed, draft, this.saved.draft, "mine").conflicts : [];
   }
 
   /** @returns {boolean} */
@@ -80,11 +81,19 @@ export class EditHistory {
     return this.#state.future.length > 0;
   }
 
+  /** @returns {Offer[]} The results of tuning, which are stored with the edits. */
+  get offers() {
+    return this.#state.offers;
+  }
+
+  set offers(offers) {
+    this.#update({ offers });
+  }
+
   /** @param {number} selected */
   select(selected) {
-    this.#state.present = { draft: this.draft, selected };
     this.endGesture();
-    this.#store();
+    this.#update({ present: { ...this.#state.present, selected } });
   }
 
   /**
@@ -102,11 +111,18 @@ export class EditHistory {
    * @param {string | null} [gesture]
    */
   replace(draft, gesture = null) {
-    if (areEqual(draft, this.draft)) return;
-    const state = this.#state;
-    if (!gesture || gesture !== this.#gesture) state.past = [...state.past, state.present].slice(-MAX_UNDO_STEPS);
-    [state.present, state.future, this.#gesture] = [{ draft, selected: this.selected }, [], gesture];
-    this.#store();
+    if (saveAlike(draft, this.draft)) return;
+    const disputed = this.conflicts.length ? this.#state.present.disputed : undefined;
+    this.#push({ draft, selected: this.selected, disputed }, gesture);
+  }
+
+  /**
+   * Settles the conflicts, as a step that can be undone.
+   * @param {"mine" | "theirs"} winner
+   */
+  resolve(winner) {
+    const { draft, selected, disputed } = this.#state.present;
+    if (disputed) this.#push({ draft: merge(disputed, draft, this.saved.draft, winner).draft, selected }, null);
   }
 
   endGesture() {
@@ -122,12 +138,56 @@ export class EditHistory {
   }
 
   /**
-   * @param {string | null} text What the file holds.
-   * @param {Draft | null} draft The same as a draft.
+   * @param {FileDraft} file What the file holds now.
+   * @param {Draft} draft The draft that it has been saved from.
    */
-  markSaved(text, draft) {
-    this.#state.saved = { text, draft };
-    this.#store();
+  markSaved(file, { keyframes }) {
+    const { draft, selected } = this.#state.present;
+    const ids = keyframes.map(({ id }) => id);
+    this.#update({ present: { draft, selected }, saved: { text: file.base, draft: withIds(file, ids) } });
+  }
+
+  /**
+   * Merges what another program has made of the file into every step.
+   * @param {FileDraft} file
+   */
+  absorb(file) {
+    const [base, theirs] = [this.saved.draft, withIds(file, this.#idsOf(file))];
+    /** @type {(step: Step) => Step} */
+    const rebase = (step) => {
+      const { draft, conflicts } = merge(base, step.draft, theirs, "mine");
+      const selected = draft.keyframes.findIndex(({ id }) => id === step.draft.keyframes[step.selected]?.id);
+      const disputed = step.disputed ?? (conflicts.length ? base : undefined);
+      return { draft, selected: selected < 0 ? step.selected : selected, disputed };
+    };
+    const { present, past, future } = this.#state;
+    const saved = { text: file.base, draft: theirs };
+    this.#update({ present: rebase(present), past: past.map(rebase), future: future.map(rebase), saved });
+  }
+
+  /**
+   * @param {FileDraft} file
+   * @returns {(string | undefined)[]}
+   */
+  #idsOf({ keyframes }) {
+    const known = this.saved.draft.keyframes;
+    const added = this.draft.keyframes.filter((keyframe) => known.every(({ id }) => id !== keyframe.id));
+    return identify(known, keyframes).map((id, index) => {
+      // The file has our new keyframes too if the answer to a save was lost.
+      const twin = id ? -1 : added.findIndex((ours) => areEqual(valuesOf(ours), valuesOf(keyframes[index])));
+      return twin < 0 ? id : added.splice(twin, 1)[0].id;
+    });
+  }
+
+  /**
+   * @param {Step} step
+   * @param {string | null} gesture
+   */
+  #push(step, gesture) {
+    const { past, present } = this.#state;
+    const isNew = !gesture || gesture !== this.#gesture;
+    this.#gesture = gesture;
+    this.#update({ present: step, past: isNew ? [...past, present].slice(-MAX_UNDO_STEPS) : past, future: [] });
   }
 
   /**
@@ -135,26 +195,15 @@ export class EditHistory {
    * @param {Step[]} to
    */
   #travel(from, to) {
-    const step = from.pop();
-    if (!step) return;
+    const present = from.pop();
+    if (!present) return;
     to.push(this.#state.present);
-    this.#state.present = step;
     this.endGesture();
-    this.#store();
+    this.#update({ present });
   }
 
-  #store() {
-    const { past, future } = this.#state;
-    const text = JSON.stringify({
-      ...this.#state,
-      past: past.slice(-STORED_STEPS),
-      future: future.slice(-STORED_STEPS),
-    });
-    try {
-      for (const storage of [sessionStorage, localStorage]) storage.setItem(this.#key, text);
-      this.isUnstored = false;
-    } catch {
-      this.isUnstored = true;
-    }
+  /** @param {Partial<EditState>} change */
+  #update(change) {
+    this.#store.write(Object.assign(this.#state, change));
   }
 }

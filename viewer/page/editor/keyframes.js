@@ -1,9 +1,11 @@
 /** @import { Hinge, Part } from "../types" */
 /** @import { Draft, DraftKeyframe } from "./types" */
+import { newId } from "./identify.js";
 
 export const MIN_SECONDS = 0.02;
 export const MAX_SECONDS = 60;
 const NEW_SECONDS = 0.5;
+const CYCLE_SECONDS = 0.02;
 
 /**
  * @typedef {object} Joint
@@ -102,7 +104,8 @@ export function clearAngle({ angles }, { name, kind, opposite, bothSign, hinge }
 export function endTimes(draft) {
   let time = 0;
   return draft.keyframes.map(({ seconds }) => {
-    time += seconds;
+    const cycles = Math.ceil(seconds / CYCLE_SECONDS - 1e-4);
+    time += draft.settings.interpolation === "overrun" ? cycles * CYCLE_SECONDS : seconds;
     return time;
   });
 }
@@ -112,8 +115,9 @@ export function endTimes(draft) {
  * @type {Record<string, (keyframes: DraftKeyframe[], index: number) => number>}
  */
 export const LIST_EDITS = {
-  add: (keyframes, index) => insert(keyframes, index + 1, { origin: null, seconds: NEW_SECONDS, angles: {} }),
-  copy: (keyframes, index) => insert(keyframes, index + 1, structuredClone(keyframes[index])),
+  add: (keyframes, index) =>
+    insert(keyframes, index + 1, { id: newId(), text: "", gains: {}, seconds: NEW_SECONDS, angles: {} }),
+  copy: (keyframes, index) => insert(keyframes, index + 1, { ...structuredClone(keyframes[index]), id: newId() }),
   earlier: (keyframes, index) => insert(keyframes, index - 1, keyframes.splice(index, 1)[0]),
   later: (keyframes, index) => insert(keyframes, index + 1, keyframes.splice(index, 1)[0]),
   delete: (keyframes, index) => {

@@ -1,7 +1,7 @@
 /** @import { Point } from "../types" */
 /** @import { EditHistory } from "./history.js" */
-/** @import { Draft, KickCheck, Parameter, Preview } from "./types" */
-import { create, element, message, reveal, write } from "../dom.js";
+/** @import { Draft, EditorOutline, KickCheck, Parameter, Preview } from "./types" */
+import { create, element, explain, reveal, write } from "../dom.js";
 import { clamp } from "./keyframes.js";
 import { LatestAnswer } from "./latest.js";
 import { plot } from "./plots.js";
@@ -15,23 +15,31 @@ const CLAIM_TONES = { holds: "good", understated: "note", overstated: "bad" };
 export class KickPanel {
   #isKick = element("is-kick", HTMLInputElement);
   /** @type {LatestAnswer<KickCheck>} */
-  #claim = new LatestAnswer("check-kick", CLAIM_DELAY_MILLISECONDS);
+  #claim;
   /** @type {Map<string, {parameter: Parameter, input: HTMLInputElement}>} */
   #fields = new Map();
   /** @type {{draft: Draft | null, preview: Preview | null}} */
   #shown = { draft: null, preview: null };
   #history;
+  #replacesKick;
 
   /**
    * @param {EditHistory} history
-   * @param {Parameter[]} parameters
+   * @param {EditorOutline} outline
    */
-  constructor(history, parameters) {
+  constructor(history, { approach: parameters, replacesKick }) {
     this.#history = history;
+    this.#replacesKick = replacesKick;
+    this.#claim = new LatestAnswer(history, "check-kick", CLAIM_DELAY_MILLISECONDS);
+    this.#isKick.disabled = replacesKick;
+    reveal("replaces-kick", replacesKick);
     this.#isKick.addEventListener("change", () => {
       const ball = parameters.filter(({ name }) => name.startsWith("ball_"));
-      const approach = this.#isKick.checked ? Object.fromEntries(ball.map((each) => [each.name, each.default])) : null;
-      history.change((draft) => Object.assign(draft, { approach }));
+      const plain = Object.fromEntries(ball.map((each) => [each.name, each.default]));
+      history.change((draft) => {
+        if (this.#isKick.checked) draft.approach = draft.formerApproach ?? history.saved.draft.approach ?? plain;
+        else [draft.approach, draft.formerApproach] = [null, draft.approach];
+      });
     });
     for (const parameter of parameters) {
       const { name, about, min, max } = parameter;
@@ -49,9 +57,14 @@ export class KickPanel {
     });
   }
 
+  /** @returns {boolean} */
+  get isKick() {
+    return this.#replacesKick || Boolean(this.#history.draft.approach);
+  }
+
   /** @returns {Point | null} Where a kick wants the ball, ahead of the torso and to its left. */
   get ball() {
-    return this.#history.draft.approach && [this.#get("ball_ahead"), -this.#get("ball_aside")];
+    return this.isKick ? [this.#get("ball_ahead"), -this.#get("ball_aside")] : null;
   }
 
   /** @param {Point} position */
@@ -63,16 +76,16 @@ export class KickPanel {
   show(preview) {
     const { draft } = this.#history;
     if (draft !== this.#shown.draft) {
-      this.#isKick.checked = Boolean(draft.approach);
-      reveal("kick", Boolean(draft.approach));
+      this.#isKick.checked = this.isKick;
+      reveal("kick", this.isKick);
       for (const [name, { input }] of this.#fields) input.valueAsNumber = this.#get(name);
-      if (draft.approach) this.#claim.want(draft, "standing");
+      if (this.isKick) this.#claim.refresh();
     }
     if (preview?.flight.length && preview !== this.#shown.preview) showFlight(preview);
     this.#shown = { draft, preview };
-    const check = draft.approach && this.#claim.isCurrent && !this.#claim.problem ? this.#claim.value : null;
-    if (check) message("claim", `T${check.text.slice(1)}.`, CLAIM_TONES[check.claim]);
-    else message("claim", draft.approach ? this.#claim.problem || "Measuring the kick with its walk-up" : "", "hint");
+    const check = this.isKick && this.#claim.isCurrent && !this.#claim.problem ? this.#claim.value : null;
+    if (check) explain("claim", `T${check.text.slice(1)}.`, CLAIM_TONES[check.claim]);
+    else explain("claim", this.isKick ? this.#claim.problem || "Measuring the kick with its walk-up" : "", "hint");
     reveal("use-distance", Boolean(check && check.claim !== "holds"));
   }
 
@@ -89,9 +102,10 @@ export class KickPanel {
    * @param {string} [gesture]
    */
   #set(values, gesture) {
-    this.#history.change(({ approach }) => {
+    if (!this.isKick) return;
+    this.#history.change((draft) => {
       for (const [name, { parameter }] of this.#fields) {
-        if (approach && name in values) approach[name] = clamp(values[name], parameter);
+        if (name in values) draft.approach = { ...draft.approach, [name]: clamp(values[name], parameter) };
       }
     }, gesture);
   }

@@ -1,5 +1,6 @@
+/** @import { EditHistory } from "./history.js" */
 /** @import { Draft } from "./types" */
-import { ask, RETRY_MILLISECONDS, Refusal, sleep } from "../api.js";
+import { ask, isReplaced, RETRY_MILLISECONDS, Refusal, sleep } from "../api.js";
 
 const TIMEOUT_MILLISECONDS = 60000;
 
@@ -12,50 +13,47 @@ export class LatestAnswer {
   value = null;
   /** Why the server has refused the latest draft, if it has. */
   problem = "";
-  /** @type {{draft: Draft, start: string} | null} What `value` or `problem` is about. */
+  /** @type {Draft | null} What `value` or `problem` is about. */
   answered = null;
-  /** @type {{draft: Draft, start: string} | null} */
-  #wanted = null;
   #isAsking = false;
+  #history;
   #path;
   #delay;
 
   /**
+   * @param {EditHistory} history
    * @param {string} path
    * @param {number} delay How long a draft must stay unchanged first, in milliseconds.
    */
-  constructor(path, delay) {
+  constructor(history, path, delay) {
+    this.#history = history;
     this.#path = path;
     this.#delay = delay;
   }
 
   /** @returns {boolean} */
   get isCurrent() {
-    return this.answered === this.#wanted;
+    return this.answered === this.#history.draft;
   }
 
-  /**
-   * @param {Draft} draft
-   * @param {string} start
-   */
-  want(draft, start) {
-    if (draft === this.#wanted?.draft && start === this.#wanted.start) return;
-    this.#wanted = { draft, start };
-    if (!this.#isAsking) this.#catchUp();
+  /** Asks about the present draft, if that is new. */
+  refresh() {
+    if (!this.#isAsking && !this.isCurrent) this.#catchUp();
   }
 
   /** @returns {Promise<void>} */
   async #catchUp() {
     this.#isAsking = true;
-    while (this.#wanted && !this.isCurrent) {
-      const body = this.#wanted;
+    while (this.answered !== this.#history.draft) {
+      const { draft } = this.#history;
       if (this.#delay) await sleep(this.#delay);
-      if (body !== this.#wanted) continue;
+      if (draft !== this.#history.draft) continue;
       try {
+        const body = { draft: this.#history.fileDraft };
         this.value = await ask(this.#path, { body, timeout: TIMEOUT_MILLISECONDS });
-        [this.answered, this.problem] = [body, ""];
+        [this.answered, this.problem] = [draft, ""];
       } catch (error) {
-        if (error instanceof Refusal) [this.answered, this.problem] = [body, error.message];
+        if (error instanceof Refusal && !isReplaced()) [this.answered, this.problem] = [draft, error.message];
         else await sleep(RETRY_MILLISECONDS);
       }
     }

@@ -1,9 +1,10 @@
 /** @import { Joint } from "./keyframes.js" */
-/** @import { DiskState, EditorOutline, Finding, Preview } from "./types" */
-import { ask, insist, RETRY_MILLISECONDS, reasonOf, sleep } from "../api.js";
-import { choice, create, element, message, write } from "../dom.js";
+/** @import { DiskState, Draft, EditorOutline, Finding, Preview } from "./types" */
+import { ask, insist, isReplaced, RETRY_MILLISECONDS, reasonOf, sleep } from "../api.js";
+import { choice, create, element, explain, message, withCode, write } from "../dom.js";
 import { DiskSync } from "./disk.js";
 import { EditHistory } from "./history.js";
+import { withIds } from "./identify.js";
 import { JobPanel } from "./jobs.js";
 import { clearAngle, endTimes, jointsOf, poseAt, setAngle } from "./keyframes.js";
 import { KickPanel } from "./kick.js";
@@ -12,6 +13,7 @@ import { PreviewPlayer } from "./player.js";
 import { JointPlot } from "./plots.js";
 import { PoseView } from "./pose-view.js";
 import { Sliders } from "./sliders.js";
+import { EditStore } from "./store.js";
 import { KeyframeStrip } from "./strip.js";
 import { framesAt, TwinView } from "./twin-view.js";
 
@@ -19,21 +21,31 @@ import { framesAt, TwinView } from "./twin-view.js";
 const MAX_STEP_SECONDS = 0.2;
 const CONNECTION_LOST =
   "The connection to Rabona is lost. Your edits are kept in this browser; run the same command again to go on.";
+const REPLACED =
+  "Another command now serves this address. Your edits are kept in this browser; run the earlier command again on this port to go on, or reload for the new one.";
+const MORE_LEFT = "Another closed tab has left unsaved edits of this file too. They open in the next new tab.";
+/** A roll off the side has done its part once one of the other get-ups can take over. */
+const ROLLED_OVER = ["front", "back"];
 const STORAGE_REFUSED = "The browser refuses to store your edits, so save before you reload.";
 
 /** @type {(reason: string) => void} */
-const complain = (reason) => message("problem", reason);
+const complain = (reason) => explain("problem", reason);
 /** @type {EditorOutline} */
 const outline = await insist("outline", complain);
 const joints = jointsOf(outline.body);
+const store = new EditStore(outline.path);
 const history = await openHistory();
 const disk = new DiskSync(history);
 /** @type {LatestAnswer<Preview>} */
-const previews = new LatestAnswer("preview", 0);
+const previews = new LatestAnswer(history, "preview", 0);
 const start = element("start", HTMLSelectElement);
-const startKey = `${outline.path} start`;
-start.value = sessionStorage.getItem(startKey) ?? outline.start;
-addEventListener("pagehide", () => sessionStorage.setItem(startKey, start.value));
+start.addEventListener("change", () => {
+  const isImplied = start.value === outline.start && !history.saved.draft.settings.posture;
+  history.change(({ settings }) => {
+    if (isImplied) delete settings.posture;
+    else settings.posture = start.value;
+  });
+});
 document.title = `${outline.label} \u00b7 Rabona`;
 write("file", `${outline.label}, type ${outline.type}`);
 
@@ -46,8 +58,8 @@ setSides("one");
 const player = new PreviewPlayer();
 const plot = new JointPlot(joints);
 const strip = new KeyframeStrip(history, selectKeyframe);
-const kick = new KickPanel(history, outline.approach);
-const jobs = new JobPanel(history, start);
+const kick = new KickPanel(history, outline);
+const jobs = new JobPanel(history, outline.start);
 const twinView = new TwinView(element("twin-view", HTMLCanvasElement), outline);
 const poseView = new PoseView(element("pose-view", HTMLCanvasElement), outline, {
   pose: (angles, before) => {
@@ -78,29 +90,26 @@ addEventListener("keydown", (event) => {
 });
 
 const templates = element("template", HTMLSelectElement);
-templates.append(...outline.templates.map(({ name }) => new Option(name)));
+let templateProblem = "";
+templates.append(...outline.templates.map((name) => new Option(name)));
 templates.addEventListener("change", async () => {
-  const template = outline.templates[templates.selectedIndex - 1];
-  templates.value = "";
+  const name = templates.value;
+  [templates.value, templateProblem] = ["", ""];
   try {
-    history.replace(await ask(`template/${encodeURIComponent(template.name)}`));
-    start.value = template.start;
+    history.replace(withIds(await ask(`template/${encodeURIComponent(name)}`)));
   } catch (error) {
-    disk.problem = reasonOf(error);
+    templateProblem = `Not started from ${name}: ${reasonOf(error)}`;
   }
 });
 
 /** @returns {Promise<EditHistory>} The one stored in the browser, or else a new one for the file. */
 async function openHistory() {
-  const stored = EditHistory.stored(outline.path);
-  if (stored) return new EditHistory(outline.path, stored);
+  const stored = await store.open();
+  if (stored) return new EditHistory(store, stored);
   for (;;) {
     /** @type {DiskState} */
-    const { text, draft, error } = await insist("file", complain);
-    if (draft) {
-      const present = { draft, selected: 0 };
-      return new EditHistory(outline.path, { present, past: [], future: [], saved: { text, draft } });
-    }
+    const { draft, error } = await insist("file", complain);
+    if (draft) return EditHistory.of(store, draft);
     complain(error ?? `${outline.label} has been removed`);
     await sleep(RETRY_MILLISECONDS);
   }
@@ -128,7 +137,8 @@ function selectKeyframe(index) {
 /** @param {Finding[]} findings */
 function listFindings(findings) {
   const items = findings.map(({ severity, keyframe, text }) => {
-    const button = create("button", `Keyframe ${keyframe + 1}: ${text}`, severity === "error" ? "bad" : "note");
+    const button = create("button", "", severity === "error" ? "bad" : "note");
+    button.append(...withCode(`Keyframe ${keyframe + 1}: ${text}`));
     button.addEventListener("click", () => selectKeyframe(keyframe));
     const item = create("li", "");
     item.append(button);
@@ -138,10 +148,25 @@ function listFindings(findings) {
   element("findings", HTMLElement).replaceChildren(...(items.length ? items : [clean]));
 }
 
+/**
+ * @param {Draft} draft
+ * @returns {string}
+ */
+function postureOf(draft) {
+  return draft.settings.posture ?? outline.start;
+}
+
 function showStatus() {
-  const problems = [disk.isConnected ? "" : CONNECTION_LOST, history.isUnstored ? STORAGE_REFUSED : ""];
-  message("problem", [...problems, disk.problem, previews.problem].filter(Boolean).join("\n"));
-  message("saved", history.isDirty ? "Unsaved changes" : "Saved", history.isDirty ? "note" : "hint");
+  const problems = [
+    isReplaced() ? REPLACED : !disk.isConnected && CONNECTION_LOST,
+    store.hasFailed && STORAGE_REFUSED,
+    store.hasMoreLeft && MORE_LEFT,
+  ];
+  complain([...new Set([...problems, disk.problem, templateProblem, previews.problem])].filter(Boolean).join("\n"));
+  message("saved", disk.isSaved ? "Saved" : "Unsaved changes", disk.isSaved ? "hint" : "note");
+  const posture = postureOf(history.draft);
+  if (start.value !== posture) start.value = posture;
+  start.disabled = kick.isKick && posture === "standing";
   element("undo", HTMLButtonElement).disabled = !history.canUndo;
   element("redo", HTMLButtonElement).disabled = !history.canRedo;
   write("pose-title", `Pose of keyframe ${history.selected + 1}`);
@@ -153,7 +178,7 @@ function showPose(preview) {
   const angles = poseAt(draft, selected, joints, preview.startAngles);
   const [frame] = framesAt(preview, endTimes(draft)[selected]);
   // Neither a kick nor a motion from the ground keeps a foot flat, so the twin says how the torso lies.
-  const rotation = previews.answered?.start === "standing" && !draft.approach ? null : frame.rotation;
+  const rotation = postureOf(previews.answered ?? draft) === "standing" && !kick.isKick ? null : frame.rotation;
   const collisions = preview.poseCollisions[selected] ?? [];
   poseView.draw({ angles, collisions, rotation, ball: kick.ball });
   sliders.show(draft.keyframes[selected], angles);
@@ -164,10 +189,12 @@ function showPose(preview) {
 
 /** @param {Preview} preview */
 function showResult({ posture, frames }) {
-  const seconds = Math.max(...endTimes(previews.answered?.draft ?? history.draft));
+  const draft = previews.answered ?? history.draft;
   const collision = frames.find((frame) => frame.collisions.length > 0);
-  const ending = `${seconds.toFixed(2)} s; ends ${posture === "upright" ? posture : `down: ${posture}`}`;
-  const isSound = posture === "upright" && !collision;
+  const hasRolled = postureOf(draft) === "left" && ROLLED_OVER.includes(posture);
+  const lying = hasRolled ? `on its ${posture}, ready to get up` : `down: ${posture}`;
+  const ending = `${Math.max(...endTimes(draft)).toFixed(2)} s; ends ${posture === "upright" ? posture : lying}`;
+  const isSound = (posture === "upright" || hasRolled) && !collision;
   const text = ending + (collision ? `; self-collision at ${collision.time} s` : "");
   if (previews.problem) message("result", "This is an earlier version", "bad");
   else message("result", text, isSound ? "good" : "note");
@@ -178,7 +205,7 @@ let last = { at: performance.now(), preview: null };
 
 /** @param {number} now */
 function draw(now) {
-  previews.want(history.draft, start.value);
+  previews.refresh();
   const preview = previews.value;
   if (preview) {
     player.advance(preview, Math.min(Math.max(now - last.at, 0) / 1000, MAX_STEP_SECONDS));
@@ -188,9 +215,10 @@ function draw(now) {
     twinView.draw(preview, player.time);
     plot.show(preview, endTimes(history.draft), player.time);
   }
-  strip.show(preview?.findings ?? [], player.time);
+  strip.show(preview?.findings ?? [], player);
   kick.show(preview);
   jobs.show();
+  disk.show();
   showStatus();
   last = { at: now, preview };
   requestAnimationFrame(draw);

@@ -4,8 +4,8 @@ import { drawTicks, element, onKey, write } from "../dom.js";
 /** The time in the preview, with the controls that play, slow and scrub it. */
 export class PreviewPlayer {
   time = 0;
+  end = 0;
   #isPlaying = false;
-  #end = 0;
   /** @type {Preview | null} */
   #preview = null;
   #slider = element("seek", HTMLInputElement);
@@ -33,12 +33,12 @@ export class PreviewPlayer {
    */
   advance(preview, seconds) {
     if (preview !== this.#preview) {
-      [this.#preview, this.#end, this.time, this.#isPlaying] = [preview, preview.frames.at(-1)?.time ?? 0, 0, true];
-      this.#slider.max = String(this.#end);
+      [this.#preview, this.end, this.time, this.#isPlaying] = [preview, preview.frames.at(-1)?.time ?? 0, 0, true];
+      this.#slider.max = String(this.end);
       this.#drawTicks();
     } else if (this.#isPlaying) {
-      this.time = Math.min(this.time + seconds * Number(this.#speed.value), this.#end);
-      this.#isPlaying = this.time < this.#end;
+      this.time = Math.min(this.time + seconds * Number(this.#speed.value), this.end);
+      this.#isPlaying = this.time < this.end;
     }
     if (Math.abs(this.#slider.valueAsNumber - this.time) > 1e-6) this.#slider.valueAsNumber = this.time;
     write("play", this.#isPlaying ? "Pause" : "Play");
@@ -47,10 +47,10 @@ export class PreviewPlayer {
 
   #toggle() {
     this.#isPlaying = !this.#isPlaying;
-    if (this.#isPlaying && this.time >= this.#end) this.time = 0;
+    if (this.#isPlaying && this.time >= this.end) this.time = 0;
   }
 
   #drawTicks() {
-    if (this.#end) drawTicks(this.#end, (seconds) => `${Number(seconds.toFixed(1))} s`);
+    if (this.end) drawTicks(this.end, (seconds) => `${Number(seconds.toFixed(1))} s`);
   }
 }

@@ -14,7 +14,10 @@ import { namedAngle } from "./keyframes.js";
 export class Sliders {
   /** @type {{joint: Joint, row: HTMLElement, inputs: HTMLInputElement[]}[]} */
   #rows = [];
-  /** @type {HTMLInputElement | null} A field that is being typed into keeps its text. */
+  /**
+   * A field that is being typed into keeps its text, until anything else changes what it stands for.
+   * @type {{input: HTMLInputElement, keyframe?: string, angle?: number} | null}
+   */
   #typing = null;
 
   /**
@@ -40,13 +43,16 @@ export class Sliders {
       const step = type === "range" ? 1 : "any";
       const input = Object.assign(create("input", ""), { type, min, max, step, ariaLabel: joint.name });
       input.addEventListener("input", () => {
-        this.#typing = type === "number" ? input : null;
+        this.#typing = type === "number" ? { input } : null;
         if (Number.isFinite(input.valueAsNumber)) edits.set(joint, input.valueAsNumber);
       });
-      input.addEventListener("change", () => {
-        this.#typing = null;
-        edits.end();
-      });
+      // Typing the same value again fires no `change`.
+      for (const ending of ["change", "blur"]) {
+        input.addEventListener(ending, () => {
+          this.#typing = null;
+          edits.end();
+        });
+      }
       return input;
     });
     const clear = Object.assign(create("button", "\u00d7"), { title: "Leave this joint where it is" });
@@ -67,9 +73,13 @@ export class Sliders {
       const named = namedAngle(keyframe, joint);
       const angle = Number((named ?? pose[joint.hinge.index]).toFixed(1));
       row.classList.toggle("held", named === undefined);
+      if (this.#typing && inputs.includes(this.#typing.input)) {
+        const typed = { keyframe: keyframe.id, angle: named, ...this.#typing };
+        this.#typing = typed.keyframe === keyframe.id && typed.angle === named ? typed : null;
+      }
       for (const input of inputs) {
         const shown = input.type === "range" ? Math.round(angle) : angle;
-        if (input !== this.#typing && input.valueAsNumber !== shown) input.valueAsNumber = shown;
+        if (input !== this.#typing?.input && input.valueAsNumber !== shown) input.valueAsNumber = shown;
       }
     }
   }

@@ -7,6 +7,9 @@ import { clamp, endTimes, LIST_EDITS, MAX_SECONDS, MIN_SECONDS } from "./keyfram
 export class KeyframeStrip {
   #strip = element("keyframes", HTMLElement);
   #seconds = element("seconds", HTMLInputElement);
+  #number = element("selected", HTMLSelectElement);
+  /** The length of the time axis, in seconds. */
+  #end = 1;
   /** @type {unknown[]} */
   #shown = [];
   #history;
@@ -27,24 +30,30 @@ export class KeyframeStrip {
       });
       history.select(selected);
     });
+    // A short keyframe's block is too narrow for a click.
+    this.#number.addEventListener("change", () => onSelect(this.#number.selectedIndex));
     this.#seconds.addEventListener("input", () => {
       const seconds = this.#seconds.valueAsNumber;
       if (seconds > 0 && this.#seconds.validity.valid) this.#retime(history.selected, seconds);
     });
-    this.#seconds.addEventListener("change", () => {
-      history.endGesture();
-      this.#shown = [];
-    });
+    for (const ending of ["change", "blur"]) {
+      this.#seconds.addEventListener(ending, () => {
+        history.endGesture();
+        this.#shown = [];
+      });
+    }
   }
 
   /**
    * @param {Finding[]} findings
-   * @param {number} time The preview's.
+   * @param {{time: number, end: number}} preview Its present and its length, which is that of the time axis.
    */
-  show(findings, time) {
+  show(findings, { time, end }) {
     const { draft, selected } = this.#history;
-    const playing = endTimes(draft).findIndex((end) => time <= end + 1e-6);
-    const shown = [draft, selected, findings, playing];
+    const ends = endTimes(draft);
+    const playing = ends.findIndex((each) => time <= each + 1e-6);
+    this.#end = Math.max(end, ends[ends.length - 1]);
+    const shown = [draft, selected, findings, playing, this.#end];
     if (shown.every((part, index) => part === this.#shown[index])) return;
     if (draft !== this.#shown[0] || selected !== this.#shown[1]) this.#showControls(draft, selected);
     this.#shown = shown;
@@ -55,8 +64,9 @@ export class KeyframeStrip {
     draft.keyframes.forEach(({ seconds }, index) => {
       const block = /** @type {HTMLElement} */ (blocks[index]);
       const own = findings.filter((finding) => finding.keyframe === index);
-      block.style.flexGrow = String(1000 * seconds);
-      block.title = own.map((finding) => finding.text).join("\n");
+      block.style.width = `${(100 * (ends[index] - (ends[index - 1] ?? 0))) / this.#end}%`;
+      const notes = own.map((finding) => finding.text.replaceAll("`", ""));
+      block.title = [`Keyframe ${index + 1}`, ...notes].join("\n");
       block.classList.toggle("playing", index === playing);
       block.classList.toggle("flagged", own.length > 0);
       block.classList.toggle("faulty", Boolean(own.find((finding) => finding.severity === "error")));
@@ -73,6 +83,10 @@ export class KeyframeStrip {
   #showControls({ keyframes }, selected) {
     const { seconds } = keyframes[selected];
     if (this.#seconds.valueAsNumber !== seconds) this.#seconds.valueAsNumber = seconds;
+    if (this.#number.length !== keyframes.length) {
+      this.#number.replaceChildren(...keyframes.map((_, index) => new Option(String(index + 1))));
+    }
+    this.#number.selectedIndex = selected;
     const last = keyframes.length - 1;
     /** @type {Record<string, boolean>} */
     const disabled = { earlier: selected === 0, later: selected === last, delete: last === 0 };
@@ -98,7 +112,7 @@ export class KeyframeStrip {
     let grabbed = { x: 0, seconds: 0, secondsPerPixel: 0 };
     handle.addEventListener("pointerdown", ({ pointerId, x }) => {
       const { draft } = this.#history;
-      const secondsPerPixel = Math.max(...endTimes(draft)) / this.#strip.scrollWidth;
+      const secondsPerPixel = this.#end / this.#strip.clientWidth;
       grabbed = { x, seconds: draft.keyframes[index].seconds, secondsPerPixel };
       this.#history.select(index);
       handle.setPointerCapture(pointerId);

@@ -2,23 +2,68 @@
 import type { Part, RobotPose, Triple } from "../types";
 
 export interface DraftKeyframe {
-  /** The keyframe of the base text that supplies its comments and layout. */
-  origin: number | null;
+  /** It stays the same through all edits, ours and other programs'. */
+  id: string;
+  /** Its lines as last read. They supply the comments and the layout if it is copied or brought back. */
+  text: string;
+  gains: Record<string, number>;
   seconds: number;
   /** By their keys in the file: `left_knee` for one side, `knee` for both. */
   angles: Record<string, number>;
 }
 
 export interface Draft {
-  base: string;
+  settings: { version?: number; posture?: string; interpolation?: string };
   approach: Record<string, number> | null;
   keyframes: DraftKeyframe[];
+  /** What the approach was when "A kick" was unticked. */
+  formerApproach?: Record<string, number> | null;
+}
+
+/** A draft as edits of the text `base`. A keyframe's `origin` is its place in that, if it has one. */
+export interface FileDraft extends Draft {
+  base: string;
+  keyframes: (DraftKeyframe & { origin?: number })[];
+}
+
+/** Something that two sides have changed in different ways, in words. */
+export interface Conflict {
+  what: string;
+  mine: string;
+  theirs: string;
+}
+
+export interface Step {
+  draft: Draft;
+  selected: number;
+  /** The file before another program's change, as long as that conflicts with this draft. */
+  disputed?: Draft;
+}
+
+/** A result of tuning, and the draft that was tuned. */
+export interface Offer {
+  job: string;
+  label: string;
+  from: Draft;
+  tuned: Draft;
+  isUsed: boolean;
+  isDiscarded: boolean;
+}
+
+export interface EditState {
+  present: Step;
+  past: Step[];
+  future: Step[];
+  /** The file as we have last read or written it. */
+  saved: { text: string; draft: Draft };
+  /** The latest is first. */
+  offers: Offer[];
 }
 
 /** The file on disk. It has no text if it has been removed, and no draft if it has a mistake. */
 export interface DiskState {
   text: string | null;
-  draft?: Draft;
+  draft?: FileDraft;
   error?: string;
 }
 
@@ -33,12 +78,15 @@ export interface Parameter {
 export interface EditorOutline {
   path: string;
   label: string;
+  /** The posture of a file that names none. */
   start: string;
   type: number;
   body: Part[];
   ballRadius: number;
   approach: Parameter[];
-  templates: { name: string; start: string }[];
+  /** Such a file is always a kick, and inherits the defaults of its approach. */
+  replacesKick: boolean;
+  templates: string[];
 }
 
 export interface Finding {
@@ -72,7 +120,11 @@ export interface KickCheck {
 export type Figures = Record<string, unknown>;
 
 export interface Job {
+  id: string;
   kind: "eval" | "tune";
+  /** The motion as which the draft is played. */
+  name: string;
+  isStopped: boolean;
   count: number;
   /** The one that it was started with. */
   draft: Draft;
