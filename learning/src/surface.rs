@@ -17,22 +17,21 @@ const SAMPLE_RADIUS: f64 = 1.732;
 const LONGEST_MOVE: f64 = 0.5;
 const GRID_STEPS: i32 = 10;
 /// A gain counts less this many of its standard errors.
-const CAUTION: f64 = 0.7;
-/// The prior expects all slopes together to explain this share of the scores' variance.
-const EXPLAINED_SHARE: f64 = 0.5;
+const CAUTION: f64 = 0.5;
+/// The prior's variance of a slope is at least this share of the variance of its estimate.
+const LEAST_SIGNAL: f64 = 0.05;
 /// The prior's mean and standard deviation of a curvature, over its deviation of a slope. A start
 /// that works at all is more likely near a peak than in a trough.
 const PRIOR_CURVATURE: f64 = -0.2;
-const PRIOR_CURVATURE_DEVIATION: f64 = 0.4;
+const PRIOR_CURVATURE_DEVIATION: f64 = 0.2;
 
 /// A search for the point with the highest expected score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResponseSurface {
     mean: Vec<f64>,
     axes: Vec<Axis>,
-    /// Sums of squares over all trials, of the scores and of what the parabolas left unexplained.
-    total_squares: f64,
-    residual_squares: f64,
+    /// The sum of the scores' squared deviations from the means of their episodes.
+    squares: f64,
     degrees_of_freedom: f64,
 }
 
@@ -78,6 +77,24 @@ impl Axis {
     fn clamp(&self, x: f64) -> f64 {
         x.max(*self.bounds.start()).min(*self.bounds.end())
     }
+
+    /// The square of the slope that a straight line would have, and that estimate's variance.
+    fn squared_slope(&self, noise: f64) -> Option<(f64, f64)> {
+        let leverage = self.gram[(0, 0)];
+        // Until two scores have differed, nothing is known, not even their scale.
+        (leverage > 0.0 && noise > 0.0)
+            .then(|| ((self.moments[0] / leverage).powi(2), noise / leverage))
+    }
+
+    fn posterior(&self, slope_variance: f64, noise: f64) -> Option<Posterior> {
+        let prior_mean = Vector2::new(0.0, PRIOR_CURVATURE * slope_variance.sqrt());
+        let prior_precision =
+            Matrix2::from_diagonal(&Vector2::new(1.0, PRIOR_CURVATURE_DEVIATION.powi(-2)))
+                / slope_variance;
+        let covariance = (prior_precision + self.gram / noise).try_inverse()?;
+        let mean = covariance * (prior_precision * prior_mean + self.moments / noise);
+        Some(Posterior { mean, covariance })
+    }
 }
 
 impl ResponseSurface {
@@ -86,13 +103,7 @@ impl ResponseSurface {
     pub fn new(bounds: impl IntoIterator<Item = RangeInclusive<f64>>) -> Self {
         let axis = |bounds| Axis { bounds, gram: Matrix2::zeros(), moments: Vector2::zeros() };
         let axes: Vec<_> = bounds.into_iter().map(axis).collect();
-        Self {
-            mean: vec![0.0; axes.len()],
-            axes,
-            total_squares: 0.0,
-            residual_squares: 0.0,
-            degrees_of_freedom: 0.0,
-        }
+        Self { mean: vec![0.0; axes.len()], axes, squares: 0.0, degrees_of_freedom: 0.0 }
     }
 
     /// Whether every part of a stored search has this many dimensions.
@@ -121,28 +132,21 @@ impl ResponseSurface {
     /// Learns from the trials of one episode. What they share, such as its difficulty, drops out.
     pub fn tell(&mut self, trials: &[Trial<'_>]) {
         let trials: Vec<_> = trials.iter().filter(|trial| trial.score.is_finite()).collect();
-        let (posteriors, count) = (self.posteriors(), trials.len() as f64);
-        // For each axis, each trial's terms less their mean over the episode.
-        let columns = Vec::from_iter((0..self.axes.len()).map(|axis| {
-            let of = |trial: &&Trial<'_>| {
-                terms(trial.point[axis]) - terms(trial.rival.map_or(0.0, |rival| rival[axis]))
-            };
-            let centre = trials.iter().map(of).sum::<Vector2<f64>>() / count;
-            Vec::from_iter(trials.iter().map(|trial| of(trial) - centre))
-        }));
+        let count = trials.len() as f64;
         let mean_score = trials.iter().map(|trial| trial.score).sum::<f64>() / count;
-        for (row, trial) in trials.iter().enumerate() {
-            let effects = columns.iter().zip(&posteriors).map(|(it, fit)| it[row].dot(&fit.mean));
-            let score = trial.score - mean_score;
-            let residual = score - effects.clone().sum::<f64>();
-            // Axes are sampled independently, so each is fitted to what the others leave.
-            for ((axis, column), effect) in self.axes.iter_mut().zip(&columns).zip(effects) {
-                axis.gram += column[row] * column[row].transpose();
-                axis.moments += column[row] * (residual + effect);
+        // Axes are sampled independently, so each is fitted alone, with the others' effects as noise.
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            let terms_of = |trial: &&Trial<'_>| {
+                terms(trial.point[index]) - terms(trial.rival.map_or(0.0, |rival| rival[index]))
+            };
+            let mean_terms = trials.iter().map(terms_of).sum::<Vector2<f64>>() / count;
+            for trial in &trials {
+                let terms = terms_of(trial) - mean_terms;
+                axis.gram += terms * terms.transpose();
+                axis.moments += terms * (trial.score - mean_score);
             }
-            self.total_squares += score * score;
-            self.residual_squares += residual * residual;
         }
+        self.squares += trials.iter().map(|trial| (trial.score - mean_score).powi(2)).sum::<f64>();
         self.degrees_of_freedom += (count - 1.0).max(0.0);
     }
 
@@ -164,20 +168,20 @@ impl ResponseSurface {
         self.posteriors().iter().zip(&self.mean).map(|(fit, &x)| terms(x).dot(&fit.mean)).sum()
     }
 
+    /// By empirical Bayes: slopes are expected to be as large as their estimates' spread exceeds
+    /// the noise. One that chance could not explain among this many axes is believed as it is.
     fn posteriors(&self) -> Vec<Posterior> {
-        let noise = self.residual_squares / self.degrees_of_freedom;
-        let slope_variance =
-            EXPLAINED_SHARE * self.total_squares / self.degrees_of_freedom / self.axes.len() as f64;
-        let prior_mean = Vector2::new(0.0, PRIOR_CURVATURE * slope_variance.sqrt());
-        let prior_precision =
-            Matrix2::from_diagonal(&Vector2::new(1.0, PRIOR_CURVATURE_DEVIATION.powi(-2)))
-                / slope_variance;
+        let noise = self.squares / self.degrees_of_freedom;
+        let (count, slopes) =
+            (self.axes.len() as f64, self.axes.iter().filter_map(|it| it.squared_slope(noise)));
+        let by_chance = 1.0 + 2.0 * count.ln();
+        let (excess, weight) = slopes.fold((0.0, 0.0), |(excess, weight), (square, variance)| {
+            (excess + (square / variance).min(by_chance) - 1.0, weight + variance.recip())
+        });
+        let usual_variance = excess.max(LEAST_SIGNAL * count) / weight;
         let posterior = |axis: &Axis| {
-            // Until two scores have differed, nothing is known, not even their scale.
-            let covariance = (noise > 0.0 && slope_variance > 0.0)
-                .then(|| (prior_precision + axis.gram / noise).try_inverse())??;
-            let mean = covariance * (prior_precision * prior_mean + axis.moments / noise);
-            Some(Posterior { mean, covariance })
+            let (square, variance) = axis.squared_slope(noise)?;
+            axis.posterior(usual_variance + (square - by_chance * variance).max(0.0), noise)
         };
         self.axes.iter().map(|axis| posterior(axis).unwrap_or_default()).collect()
     }
@@ -247,6 +251,20 @@ mod tests {
             plain > 5.0 && mirrored > plain && of_cma < plain / 2.0,
             "{plain}, {mirrored}, {of_cma} of 6"
         );
+    }
+
+    #[test]
+    fn pure_noise_hardly_moves_it_and_promises_little_gain() {
+        let (mut surface, rng) = (unbounded(), &mut Pcg64Mcg::seed_from_u64(1));
+        for _ in 0..200 {
+            let points = Vec::from_iter((0..POPULATION).map(|_| surface.ask(rng)));
+            let trials = points.iter().map(|point| Trial { point, rival: None, score: noise(rng) });
+            surface.tell(&Vec::from_iter(trials));
+            surface.advance();
+        }
+        let moved = surface.mean().iter().filter(|x| x.abs() > 0.5).count();
+        let gain = surface.expected_gain();
+        assert!(moved <= DIMENSIONS / 10 && gain < 0.2 * NOISE, "{moved} axes, for {gain}");
     }
 
     #[test]
