@@ -109,7 +109,7 @@ tunable! {
         /// After this long at the ball any kick's tolerances widen, to three times their size
         patience = 3.0, 1.0..=8.0, "s";
         /// Distance from the ball at which a robot walks round it, for a dribble too
-        orbit_radius = 0.32, 0.22..=0.6, "m";
+        orbit_radius = 0.32, 0.15..=0.6, "m";
     }
 }
 

@@ -108,7 +108,7 @@ tunable! {
     /// Who goes for the ball: the player with the shortest estimated time to play it.
     RaceParameters in "tactics.race" {
         /// Assumed speed of every team mate; one value for all, so that they agree on the winner
-        speed = 2.4, 0.5..=3.0, "m/s";
+        speed = 2.4, 0.5..=5.0, "m/s";
         /// Time added for a fallen robot, here and when kicks are evaluated
         get_up_seconds = 2.0, 0.0..=5.0, "s";
         /// Time added for turning towards the ball
