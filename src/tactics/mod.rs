@@ -192,6 +192,9 @@ impl Tactics {
 
 impl Behaviour for Tactics {
     fn think(&mut self, world: &World, skills: &mut Skills) {
+        if world.game().is_shoot_out() && matches!(self.format, Format::Match) {
+            self.format = Format::ShootOut(ShootOut::default());
+        }
         self.restrictions.update(world, self.duty == Duty::OnBall);
         self.opponents.update(world);
         if let Format::ShootOut(turns) = &mut self.format {

@@ -48,6 +48,25 @@ fn the_referee_moves_nobody_at_either_kick_off() {
 }
 
 #[test]
+fn after_our_kick_off_nobody_shoots_from_inside_the_circle() {
+    for seed in 1..=3 {
+        let mut scenario = Scenario::new(seed);
+        let taker = scenario.scripted(Left, 2, Pose::new(-0.5, -1.0, 0.0), idle);
+        scenario.player(Left, 9, -2.2, 0.5);
+        scenario.scripted(Right, 2, Pose::new(3.0, -8.0, 0.0), idle);
+        scenario.kick_off(Left);
+        scenario.run(0.5);
+        // The taker only taps the ball, which leaves the striker a clear shot at an empty goal.
+        let toes = scenario.torso(taker).on_ground().from_local(Vec2::new(0.1, 0.055));
+        scenario.place_ball(toes);
+        assert!(scenario.run_until(0.1, |it| it.twin().mode() == PlayMode::PlayOn));
+        scenario.place_ball(Vec2::new(1.0, 0.5));
+        scenario.run_until(20.0, |it| it.twin().mode() != PlayMode::PlayOn);
+        assert!(has_scored(&scenario), "seed {seed}: {:?}", scenario.twin().mode());
+    }
+}
+
+#[test]
 fn one_player_goes_to_the_ball_the_rest_spread_out_and_the_keeper_stays() {
     // From x = -6, numbers 10 and 11 are within 4 cm of the same distance from the ball.
     for (x_of_11, nearest) in [(-6.0, 10..=11), (-4.0, 11..=11)] {

@@ -228,10 +228,7 @@ impl Referee {
     /// Holds an offender in the air for half a second, and then puts it beyond the sideline.
     fn continue_removal(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
         let Some((kind, held)) = state.robots[index].foul_tracker.removal else { return };
-        match held {
-            0 => self.call(Foul { kind, player }),
-            _ => self.fouls.push(Foul { kind, player }),
-        }
+        self.call(Foul { kind, player });
         if held < HELD_IN_AIR {
             state.robots[index].foul_tracker.removal = Some((kind, held + 1));
             relocate(
