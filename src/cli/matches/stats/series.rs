@@ -133,7 +133,9 @@ impl Series {
     }
 
     pub fn print(&self) -> Result<()> {
-        for (name, _, Game { names: [left, right], totals, .. }) in self.counted() {
+        for (name, teams, Game { names, totals, .. }) in self.counted() {
+            let [left, right] =
+                Side::BOTH.map(|it| self.teams.get(teams[it]).unwrap_or(&names[it]));
             let [ours, theirs] = totals.each_ref().map(|team| team.goals);
             say!("{}", printable(&format!("{name}: {left} {ours}:{theirs} {right}")));
         }

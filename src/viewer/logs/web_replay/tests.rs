@@ -4,8 +4,10 @@ use rabona_protocol::{FoulKind, PlayMode, Side, Snapshot};
 
 use crate::viewer::logs::GameLog;
 
+type Frames = Vec<(f64, Snapshot)>;
+
 /// The frames, and what is missing.
-fn read(text: impl AsRef<[u8]>) -> anyhow::Result<(Vec<(f64, Snapshot)>, Vec<String>)> {
+fn read(text: impl AsRef<[u8]>) -> anyhow::Result<(Frames, Vec<String>)> {
     let mut log = GameLog::new(text.as_ref())?;
     Ok(((&mut log).collect::<anyhow::Result<_>>()?, log.damage.flaws()))
 }
