@@ -1,6 +1,7 @@
 //! The twin, through its public surface.
 
 mod ends;
+mod goal_line;
 mod newer_rules;
 mod physics;
 mod referee;
