@@ -5,7 +5,7 @@ use std::time::Duration;
 /// As on rcssserver3d, an agent need not send `syn` for its first percepts.
 const GRACE_PERCEPTS: u32 = 5;
 /// The wait for an agent that has missed no reply yet.
-const LONGEST_WAIT: Duration = Duration::from_secs(1);
+const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// One cycle of real time, which is what the tournaments' proxy waits.
 const SHORTEST_WAIT: Duration = Duration::from_millis(20);
 /// An agent always gets this many times as long as its slowest recent reply took.
@@ -70,10 +70,11 @@ impl ReplyTimer {
     /// After a timeout it briefly waits for a second `syn`. The first may be the late one, and
     /// the agent would then stay a cycle behind for good.
     pub fn deadline(&self) -> Option<Duration> {
-        let brief = (SHORTEST_WAIT + SLOWNESS_FACTOR * self.slowest_reply).min(LONGEST_WAIT);
+        let brief =
+            (SHORTEST_WAIT + SLOWNESS_FACTOR * self.slowest_reply).min(Self::LONGEST_SILENCE);
         (self.syns_owed > 0).then(|| match self.syn_at {
             Some(time) => time + brief,
-            None => self.sent_at + brief.max(LONGEST_WAIT / 2_u32.saturating_pow(self.timeouts)),
+            None => self.sent_at + brief.max(FIRST_WAIT / 2_u32.saturating_pow(self.timeouts)),
         })
     }
 
@@ -134,6 +135,8 @@ mod tests {
 
         let (mut slow, mut now) = after_replies(100 * MILLISECOND);
         assert_eq!(skip(&mut slow, &mut now, 8), 420 * MILLISECOND);
+        let (mut slower, mut now) = after_replies(900 * MILLISECOND);
+        assert_eq!(skip(&mut slower, &mut now, 1), 3620 * MILLISECOND);
     }
 
     #[test]

@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long)]
     penalty_goalie: bool,
     /// Play the shoot-out of 2023, in which number 1 keeps goal and any other kicks
-    #[arg(long, conflicts_with = "penalty_goalie")]
+    #[arg(long, conflicts_with_all = ["penalty_goalie", "formation"])]
     penalty_shootout: bool,
     /// The port is magmaFatProxy's: send it dash and kick commands, and no motor speeds; it needs --unum
     #[arg(long, conflicts_with_all = ["gait", "motions"])]

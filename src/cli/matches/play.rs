@@ -61,6 +61,10 @@ impl Arguments {
             "--watch shows one game; --record keeps several"
         );
         let (conditions, teams) = (self.options.conditions()?, self.teams(&team)?);
+        ensure!(
+            !conditions.is_shoot_out() || self.files.formation.is_none(),
+            "--formation does not go with the shoot-out of 0.7.8, whose players have fixed places"
+        );
         let seeds = (0..self.games).map(|game| conditions.settings.seed.wrapping_add(game.into()));
         let schedule: Vec<_> = seeds.map(|seed| Pairing { teams: [0, 1], seed }).collect();
         let is_embedded =

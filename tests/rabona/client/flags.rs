@@ -96,6 +96,7 @@ fn every_flag_of_agent_has_its_effect_or_is_refused() {
         ("--gait ik", &motions, ChangesPlay),
         ("--fat-proxy", &motions, Refused),
         ("", &formation, ChangesPlay),
+        ("--penalty-shootout", &formation, Refused),
         ("", "--gait ik", ChangesPlay),
         ("--fat-proxy", "--gait ik", Refused),
         ("", "--record here.txt", Shows("#reply")),

@@ -100,6 +100,7 @@ fn every_flag_of_match_has_its_effect_or_is_refused() {
         (SHORT, &team_file, ChangesPlay),
         (&ik, &motions, ChangesPlay),
         (SHORT, &formation, ChangesPlay),
+        (SHOOT_OUT, &formation, Refused),
         (SHORT, "--gait ik", ChangesPlay),
         ("--players 1 --seconds 0.1", "--watch", Shows("http://")),
         ("--games 2", "--watch", Refused),
