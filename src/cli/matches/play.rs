@@ -95,6 +95,7 @@ impl Arguments {
             Some(Ending::Error(error)) => bail!("{error}"),
         }
         interrupt::check()?;
+        self.watch.linger();
         let is_played_out = |game: &&Game| game.outcome().is_some_and(|outcome| !outcome.abandoned);
         match self.games as usize - results.values().filter(is_played_out).count() {
             0 => Ok(()),
