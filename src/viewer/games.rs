@@ -54,8 +54,8 @@ impl Game {
         }
         report.finish();
         let game = Self { recording, report, damaged, has_ground_truth: true };
-        if game.recording.is_cut_short() {
-            tracing::warn!("the recording is cut short after {} s", game.end());
+        for flaw in game.recording.flaws() {
+            tracing::warn!("{flaw}; what there is ends after {} s", game.end());
         }
         game
     }
@@ -71,6 +71,7 @@ impl Game {
         outline["starts"] = self.recording.index().iter().map(|entry| entry.start).collect();
         outline["end"] = self.end().into();
         outline["cutShort"] = self.recording.is_cut_short().into();
+        outline["flaws"] = json!(self.recording.flaws());
         outline["damaged"] = json!(self.damaged);
         outline["hasGroundTruth"] = self.has_ground_truth.into();
         outline

@@ -130,7 +130,7 @@ fn angles_that_the_server_clamps_are_one_note_and_no_error() {
 #[test]
 fn a_joints_first_move_is_checked_from_the_stance() {
     let scratch = Scratch::new();
-    let text = |seconds| format!("[[keyframe]]\nseconds = {seconds}\nshoulder_pitch = 40\n");
+    let text = |seconds| format!("[[keyframe]]\nseconds = {seconds}\nshoulder_pitch = 80\n");
     let problem = "`shoulder_pitch` moves";
     fails("motion check", &[&scratch.write("jerk.toml", text(0.001))], &["jerk.toml:3", problem]);
     assert!(warnings_of_check(&[&scratch.write("brisk.toml", text(0.25))]).contains(problem));

@@ -181,7 +181,7 @@ export class LiveFeed {
     const name = `ending of ${currentSubject()}`;
     const tabs = new BroadcastChannel(name);
     tabs.addEventListener("message", ({ data }) => this.#end(data));
-    navigator.locks.request(name, async () => {
+    const wait = async () => {
       while (!this.ending) {
         /** @type {FinalState | null} */
         const final = await ask("ending", { timeout: 0 }).catch(() => null);
@@ -190,7 +190,9 @@ export class LiveFeed {
           this.#end(final);
         } else await sleep(RETRY_MILLISECONDS);
       }
-    });
+    };
+    // A browser that blocks a site's storage grants no lock.
+    navigator.locks.request(name, wait).catch(wait);
   }
 
   /** @param {FinalState} final */

@@ -101,7 +101,7 @@ function showControls(mode) {
 function showMessages() {
   const { feed, event } = session;
   const notice = isReplaced() ? { text: REPLACED, tone: "failure" } : feed.notice;
-  message("notice", notice?.text ?? "", notice?.tone);
+  explain("notice", notice?.text ?? "", notice?.tone);
   const heading = event && `${live ? "Replay of " : ""}${formatTime(event.clock)}`;
   message("focus", event ? `${heading} \u00b7 ${event.text}` : "", SIDES[event?.side ?? 0]);
   if (!live || !controls.closeUp) return;

@@ -47,8 +47,9 @@ export class ReplayFeed {
     }
     if (performance.now() < this.#damageNotice.until) return { text: this.#damageNotice.text, tone: "warning" };
     if (!this.isAtEnd) return null;
-    return this.chunks.cutShort
-      ? { text: "End of the recording. It was cut short before the end of the game", tone: "warning" }
+    const { flaws = [] } = this.chunks;
+    return flaws.length
+      ? { text: `End of the recording. It is not the whole game: ${flaws.join("; ")}`, tone: "warning" }
       : { text: "End of the recording", tone: "done" };
   }
 

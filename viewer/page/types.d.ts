@@ -105,7 +105,8 @@ export interface Chunks {
   starts: number[];
   end: number;
   damaged?: number[];
-  cutShort?: boolean;
+  /** What a recording is known to lack, in words. */
+  flaws?: string[];
 }
 
 export interface Controls {

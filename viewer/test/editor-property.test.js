@@ -155,6 +155,11 @@ const OUTSIDE_ACTIONS = {
       it.lines.set(mark, []);
       lines.splice(it.choose([...headers, lines.length]), 0, "[[keyframe]]", "seconds = 0.05", `gain.knee = ${mark}`);
     }),
+  moveKeyframe: (it) =>
+    it.editLines((lines, headers) => {
+      const index = it.random(headers.length);
+      lines.push(...lines.splice(headers[index], (headers[index + 1] ?? lines.length) - headers[index]));
+    }),
   setJoint: (it) =>
     it.editLines((lines) => {
       const places = (mark) =>

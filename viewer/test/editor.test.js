@@ -198,7 +198,7 @@ test("a file that replaces our kick inherits its approach, as it does in the che
 });
 
 test("a first keyframe that is too quick is a finding, whose key is set as code", async (t) => {
-  const { page } = await edit(t, "jerk.toml", { text: "[[keyframe]]\nseconds = 0.001\nshoulder_pitch = 40\n" });
+  const { page } = await edit(t, "jerk.toml", { text: "[[keyframe]]\nseconds = 0.001\nshoulder_pitch = 80\n" });
   await shows(page, "findings .bad", /^Keyframe 1: shoulder_pitch moves 1\d\d\.\d degrees in 0.001 s, faster/);
   assert.equal(await page.textContent("#findings code"), "shoulder_pitch");
   await page.finish();

@@ -121,6 +121,9 @@ impl Draft {
 
 #[cfg(test)]
 mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
     use super::*;
 
     const WAVE: &str = "# A wave.\n\n# Up.\n[[Keyframe]]\nseconds = 0.50  # slowly\nKnee = -60\n\
@@ -194,6 +197,53 @@ mod tests {
             assert_eq!(Draft::parse(&new).unwrap().approach, other);
             let plain = edited(&text, |draft| draft.approach = None);
             assert_eq!(plain.trim_start(), format!("# mine\n{keyframe}"));
+        }
+    }
+
+    fn edit_at_random(draft: &mut Draft, rng: &mut Pcg64Mcg) {
+        let keyframes = &mut draft.keyframes;
+        let [index, other] = [(); 2].map(|()| rng.random_range(0..keyframes.len()));
+        let key = ["knee", "toe", "elbow"][rng.random_range(0..3)].to_owned();
+        let number = f64::from(rng.random_range(0..99));
+        match rng.random_range(0..10) {
+            0 => _ = keyframes[index].angles.insert(key, number),
+            1 => _ = keyframes[index].angles.remove(&key),
+            2 if keyframes.len() > 1 => _ = keyframes.remove(index),
+            3 => keyframes.swap(index, other),
+            4 => keyframes.insert(other, keyframes[index].clone()),
+            5 => keyframes.insert(index, new_keyframe()),
+            6 => draft.approach = None,
+            7 => draft.approach = Some([("spread".to_owned(), number)].into()),
+            8 => _ = draft.settings.insert("posture".to_owned(), Scalar::Text("left".to_owned())),
+            _ => draft.settings.clear(),
+        }
+    }
+
+    #[test]
+    fn random_edits_of_any_form_are_written_exactly_and_keep_every_comment() {
+        let texts = [
+            WAVE,
+            "# a\n[[keyframe]]\nseconds=1 # b\n# c\n[[keyframe]]\n  seconds = 2\n# d\n  gain = {knee=1}\n# e",
+            "\u{feff}Keyframe = [ # a\r\n # b\r\n {knee=1,seconds=1,toe=2} # c\r\n , {seconds=2, gain.knee=2}, \
+             {seconds=3,\r\n knee=1, # d\r\n toe=3 # e\r\n}] # f\r\napproach={} # g\r\n",
+            "approach.aim=1 # a\nposture='BACK' # b\n\n# c\n[[keyframe]]\n\"seconds\"=+1\n",
+        ];
+        let values = |draft: Draft| {
+            let keyframes = draft.keyframes.into_iter();
+            let keyframes = keyframes.map(|each| (each.seconds, each.angles, each.source.gains));
+            (draft.settings, draft.approach, Vec::from_iter(keyframes))
+        };
+        let mut rng = Pcg64Mcg::seed_from_u64(0);
+        for original in texts.into_iter().cycle().take(400) {
+            let mut text = original.to_owned();
+            for _ in 0..5 {
+                let mut draft = Draft::parse(&text).unwrap();
+                (0..3).for_each(|_| edit_at_random(&mut draft, &mut rng));
+                text = draft.to_text().unwrap();
+                assert_eq!(values(Draft::parse(&text).unwrap()), values(draft), "{text}");
+            }
+            let mut comments = original.lines().filter_map(|line| Some(&line[line.find('#')?..]));
+            assert!(comments.all(|comment| text.contains(comment)), "{text}");
         }
     }
 }

@@ -117,7 +117,7 @@ export class DiskSync {
     const changed = "Another program has changed";
     explain(
       "conflict-text",
-      mistake ? `${changed} the file, and it has a mistake: ${mistake}` : `${changed} the same:`,
+      mistake ? `${changed} the file, and it has a mistake: ${mistake}` : `${changed} the same values:`,
     );
     element("conflict-list", HTMLElement).replaceChildren(listConflicts(conflicts, "in the file"));
     write("keep-mine", mistake ? "Overwrite it, and lose those changes" : "Keep mine");

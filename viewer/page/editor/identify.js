@@ -58,7 +58,9 @@ export function identify(earlier, later) {
  * @returns {Set<string>} Its keys, its values and its comments.
  */
 function traitsOf({ seconds, angles, gains, text }) {
-  const values = Object.entries({ ...angles, seconds, gains: JSON.stringify(gains) }).map(([key, value]) => `${key} = ${value}`);
+  const values = Object.entries({ ...angles, seconds, gains: JSON.stringify(gains) }).map(
+    ([key, value]) => `${key} = ${value}`,
+  );
   return new Set([...Object.keys(angles), ...values, ...(text.match(/#.*/g) ?? [])]);
 }
 
