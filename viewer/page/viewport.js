@@ -13,9 +13,14 @@ export class Viewport {
   /** @type {unknown[]} All that decided the last picture. */
   #drawn = [];
   #renderer;
+  #leastAspect;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {number} [leastAspect] A picture that is narrower for its height zooms out, and so crops nothing.
+   */
+  constructor(canvas, leastAspect = 0) {
+    this.#leastAspect = leastAspect;
     this.canvas = canvas;
     const context = canvas.getContext("webgl2", { antialias: true });
     this.#renderer = context && new THREE.WebGLRenderer({ canvas, context });
@@ -42,6 +47,7 @@ export class Viewport {
     if (size.x === width && size.y === height) return;
     this.#renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
     this.camera.aspect = width / height;
+    this.camera.zoom = Math.min(this.camera.aspect / this.#leastAspect, 1);
     this.camera.updateProjectionMatrix();
     this.#drawn = [];
   }

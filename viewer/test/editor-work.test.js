@@ -57,7 +57,7 @@ test("a tuned result outlives Try and Stop, and neither it nor a template remove
   });
   await page.fill("#generations", "5000");
   await page.click("#tune");
-  await shows(page, "job", /generation ([3-9]|\d\d+) of 5000/);
+  await shows(page, "job", /generation \d\d+ of 5000/);
   rewrite(file, (text) => `# Top.\n${text.replace(/^seconds = \S+/m, "seconds = 0.77 # Mine.")}# End.\n`);
   const outside = read(file);
   await page.click("#stop");

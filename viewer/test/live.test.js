@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   browser,
   browserProfile,
@@ -176,9 +177,10 @@ test("at a terminal, a finished match stays watchable until Ctrl-C", async (t) =
   await eventually(() => /goals.*until Ctrl-C/s.test(output));
   const page = await open(t, address, withoutWebGl);
   await shows(page, "notice.done", "Full time");
+  const chunk = page.waitForResponse("**/api/chunk/*");
   await page.locator("#event-list .goal").first().click();
   await shows(page, "focus", "Replay of");
-  await shows(page, "mode", "play on");
+  assert.ok((await chunk).ok());
   terminal.stdin.write("\x03");
   assert.deepEqual(await once(terminal, "exit"), [0, null]);
   await page.finish();
@@ -233,8 +235,12 @@ test("a close-up steps through its frames both ways, and restarts its trial", as
   const { address } = await start(t, ["motion", "play", "get_up_back", "--watch"]);
   await pace(address, { speed: 4 });
   await eventually(async () => {
+    await pace(address, { paused: false });
+    await sleep(100);
+    await pace(address, { paused: true });
     const { time, live } = (await status(address)) ?? {};
-    return live?.caption.since > 0 && time > live.caption.since + 0.5 && pace(address, { paused: true });
+    const since = live?.caption.since;
+    return since > 0 && time > since + 0.2 && time < since + 1.5;
   });
   const page = await open(t, address, withoutWebGl);
   await shows(page, "notice", "Paused");

@@ -30,7 +30,7 @@ export class Studio extends Viewport {
    * @param {EditorOutline} outline
    */
   constructor(canvas, { body, ballRadius }) {
-    super(canvas);
+    super(canvas, 1);
     this.robot = new Robot(body, 0);
     this.robot.shadow.visible = false;
     this.ball = buildBall(ballRadius);
