@@ -16,6 +16,10 @@ const MAX_TEXT_MEBIBYTES: u64 = 1;
 /// Further problems are only counted.
 const MAX_PROBLEMS_SHOWN: usize = 50;
 
+/// Values as text, by their full keys.
+#[cfg(feature = "lab")]
+pub(crate) type Settings = std::collections::BTreeMap<String, String>;
+
 /// A line of a file, or the whole file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Place {
@@ -90,6 +94,11 @@ pub(crate) fn read_bytes(path: &Path, mebibytes: u64) -> Result<Vec<u8>, FileErr
         return Err(place.error(format!("the file is larger than the limit of {mebibytes} MiB")));
     }
     Ok(bytes)
+}
+
+/// Whether both paths lead to one file or folder that exists.
+pub(crate) fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+    a.as_ref().canonicalize().is_ok_and(|a| b.as_ref().canonicalize().is_ok_and(|b| a == b))
 }
 
 /// A small text file's content, without its byte-order mark.
@@ -259,6 +268,34 @@ impl Entry {
         match self.items()?.len() {
             count if count <= limit => self.read_items(count, read),
             count => Err(self.expected(format!("a list of at most {limit}, not of {count}"))),
+        }
+    }
+
+    /// Every value in this table and those within it, whatever its spelling and the comments.
+    #[cfg(feature = "lab")]
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::new();
+        for entry in self.table().unwrap_or_default() {
+            let inner = entry.settings();
+            if inner.is_empty() {
+                settings.insert(entry.key.clone(), entry.shown());
+            }
+            settings
+                .extend(inner.into_iter().map(|(key, it)| (format!("{}.{key}", entry.key), it)));
+        }
+        settings
+    }
+
+    #[cfg(feature = "lab")]
+    fn shown(&self) -> String {
+        match &self.value {
+            Value::Number(number) => number.to_string(),
+            Value::Flag(flag) => flag.to_string(),
+            Value::Text(text) => quoted(text),
+            Value::List(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(Self::shown)).join(", "))
+            }
+            Value::Table(_) | Value::Other => format!("{:?}", self.settings()),
         }
     }
 

@@ -18,7 +18,7 @@ stages=$out-stages
 mkdir -p "$out/type$type"
 
 # Each stage plays among the results so far. A skill's first stage starts from the other type's,
-# or from the result that the stage names.
+# or from the result that the stage names. A stage may be worse until later ones have run.
 number=0
 while read -r skill updates task base; do
     [ -z "$skill" ] && continue
@@ -32,7 +32,7 @@ while read -r skill updates task base; do
     motions=
     [ $number -gt 1 ] && motions=$out
     "$rabona" train "$skill" --type "$type" --updates "$updates" --task "$tasks/$task" \
-        --from "$from" ${motions:+--motions "$motions"} --out "$run" --resume --seed $number "$@"
+        --from "$from" ${motions:+--motions "$motions"} --out "$run" --resume --keep-worse --seed $number "$@"
     cp "$run/$result" "$out/$result"
     touch "$run/done"
 done <<STAGES

@@ -26,6 +26,11 @@ impl Actor {
         (self.network.inputs(), self.network.outputs())
     }
 
+    /// The widths of the layers between the observation and the action.
+    pub fn hidden_layers(&self) -> &[usize] {
+        &self.network.widths[1..self.network.widths.len() - 1]
+    }
+
     /// The mean action. It allocates nothing.
     ///
     /// # Panics

@@ -47,7 +47,7 @@ def run_and_kill_a_node(cluster, line, folder, progress):
 
 def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_path):
     (tmp_path / "ik.toml").write_text('gait = "ik"\n')
-    line = ["-m", "rabona", "compare", "ik.toml", "stock", "--seconds", 100, "--json", "--out"]
+    line = ["-m", "rabona", "compare", "ik.toml", "stock", "--seconds", 100, "--keep-worse", "--json", "--out"]
     alone = json.loads(python(*line, "alone", cwd=tmp_path).stdout)
     shared = run_and_kill_a_node(cluster, [*line, "ray"], tmp_path, tmp_path / "ray/results.jsonl")
     # Games past the one that settles the verdict may or may not have ended.
@@ -59,7 +59,7 @@ def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_pat
 @pytest.mark.parametrize(
     ("task", "log", "result"),
     [
-        ("kick --type 3 --generations 12", "tune-kick-type3.csv", "type3/kick.toml"),
+        ("kick --type 3 --gait ik --generations 12", "tune-kick-type3.csv", "type3/kick.toml"),
         (
             "team --parameter tactics.caution --seconds 3 --generations 4",
             "tune-team.csv",

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::options::{Gait, GaitChoice, Jobs, MotionFolder, RulesChoice, TeamFileOption, Watch};
 use crate::env::arena::{Setup, open_arena};
-use crate::env::measures::SUCCESS_RATE;
 use crate::env::posture_start::Start;
 use crate::env::registry::Registry;
 use crate::env::task::{Purpose, Task};
@@ -16,6 +15,8 @@ use crate::viewer::{Controls, Telemetry, Watched};
 
 /// Measure a skill through the agent's own code
 #[derive(Debug, clap::Args)]
+// A page and a server each play one episode at a time.
+#[command(mut_arg("watch", |watch| watch.conflicts_with("jobs")))]
 #[command(after_help = "Examples:
   rabona eval walk --type 3 --gait ik
   rabona eval get-up --episodes 1000 --motions my-motions --json
@@ -46,7 +47,7 @@ pub struct Arguments {
     #[command(flatten)]
     rules: RulesChoice,
     /// Measure on the server that this command starts, with {agent_port} and {monitor_port} filled in
-    #[arg(long, value_name = "COMMAND", conflicts_with = "rules")]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["rules", "jobs"])]
     server: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
@@ -59,10 +60,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
+        // With a flag that conflicts with `--watch`, the parser no longer demands that.
+        ensure!(self.watch.watch || self.watch.watch_port == 0, "--watch-port needs --watch");
         self.jobs.start()?;
         let file = self.team_file.read(team.clone())?.with_gait(self.gait.gait);
         let mut folder = self.motions.motions.iter();
-        let team = folder.try_fold(file, |file, folder| file.with_motions(folder))?.team();
+        let team =
+            folder.try_fold(file, |file, folder| file.with_motions(folder))?.playable_team()?;
         team.motions().warn([self.robot_type]);
         let repertoire = team.motions().of(self.robot_type).clone();
         let task = registry.find(&self.skill, &repertoire, self.posture)?;
@@ -90,20 +94,22 @@ impl Arguments {
                 "on": place,
                 "trials": episodes,
                 "seed": self.seed,
+                "counts": evaluation.counts(),
             });
             if let Value::Object(report) = &mut report {
                 report.extend(evaluation.to_json());
             }
             say!("{report}");
-            return Ok(());
+        } else {
+            say!("{}, type {}, {episodes} episodes on the {place}\n", task.name, self.robot_type);
+            for (name, figure) in evaluation.figures() {
+                let spread = evaluation
+                    .spread(name)
+                    .map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
+                say!("{name:<20}{:>10}{}", cell(figure), spread.unwrap_or_default());
+            }
         }
-        say!("{}, type {}, {episodes} episodes on the {place}\n", task.name, self.robot_type);
-        for (name, figure) in evaluation.figures() {
-            let spread = evaluation
-                .spread(name)
-                .map(|[low, high]| format!("   median; 8 in 10 from {low} to {high}"));
-            say!("{name:<20}{:>10}{}", cell(figure), spread.unwrap_or_default());
-        }
+        self.watch.linger();
         Ok(())
     }
 
@@ -115,19 +121,17 @@ impl Arguments {
         let mut watched = Watched { arena, telemetry: &mut telemetry };
         let mut evaluation = Evaluation { measures: task.measures.clone(), episodes: Vec::new() };
         let title = format!("{}, type {}", task.name, self.robot_type);
-        let successes = |evaluation: &Evaluation| {
-            let outcomes = evaluation.episodes.iter().map(|episode| episode.get(SUCCESS_RATE));
-            let count = outcomes.filter(|&outcome| outcome == Some(1.0)).count();
-            format!("{count} of {} succeeded", evaluation.episodes.len())
+        let caption = |progress: String, evaluation: &Evaluation| {
+            [vec![progress], evaluation.tallies()].concat().join("; ")
         };
         for index in 0..episodes {
-            let result = format!("episode {} of {episodes}; {}", index + 1, successes(&evaluation));
+            let result = caption(format!("episode {} of {episodes}", index + 1), &evaluation);
             watched.telemetry.set_caption(&title, &result);
             let seed = episode_seed(self.seed, index);
             evaluation.episodes.push(task.play(&mut watched, Purpose::Measuring, seed)?);
         }
         drop(watched);
-        telemetry.set_caption(&title, &successes(&evaluation));
+        telemetry.set_caption(&title, &caption(format!("{episodes} episodes"), &evaluation));
         telemetry.finish()?;
         Ok(evaluation)
     }

@@ -1,8 +1,9 @@
 //! `rabona team`
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, TeamName, Unum};
 use serde::Serialize;
@@ -11,8 +12,8 @@ use serde_json::json;
 use crate::motion::{DRIBBLE, SPRINT, WALK};
 use crate::skills::Kick;
 use crate::team::Team;
-use crate::team::export::FORMATION_NAME;
 use crate::team::file::{FILE_NAME, TeamFile};
+use crate::util::files::{quoted, write_new};
 
 /// Start a team file, or show what one plays
 #[derive(Debug, clap::Subcommand)]
@@ -25,7 +26,7 @@ pub enum Action {
         /// The folder to write team.toml and formation.toml into
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// The team's name [default: the folder's]
+        /// The team's name [default: the folder's, with _ for a space]
         #[arg(long, value_name = "NAME")]
         name: Option<TeamName>,
     },
@@ -44,7 +45,7 @@ pub enum Action {
 impl Action {
     pub fn run(self, team: Team) -> Result<()> {
         match self {
-            Self::New { folder, name } => write_starting_point(team, folder, name),
+            Self::New { folder, name } => write_starting_point(team, &folder, name),
             Self::Show { file, json } => {
                 let team = file.into_iter().try_fold(team, Team::with_file)?;
                 team.motions().warn(team.played_types());
@@ -54,18 +55,43 @@ impl Action {
     }
 }
 
-fn write_starting_point(team: Team, folder: PathBuf, name: Option<TeamName>) -> Result<()> {
-    for path in [FILE_NAME, FORMATION_NAME].map(|name| folder.join(name)) {
+fn write_starting_point(team: Team, folder: &Path, name: Option<TeamName>) -> Result<()> {
+    let name = name.map_or_else(|| name_of(folder), Ok)?;
+    let mut files = TeamFile::new(team.with_name(name)).starting_point();
+    // An attempt that was cut short may have left the formation.
+    files.retain(|(path, content)| {
+        path == Path::new(FILE_NAME)
+            || std::fs::read(folder.join(path)).ok().as_ref() != Some(content)
+    });
+    for path in files.iter().rev().map(|(path, _)| folder.join(path)) {
         ensure!(!path.exists(), "{} exists already; choose another folder", path.display());
     }
-    let of_folder = || folder.file_name()?.to_str()?.parse().ok();
-    let name = name.or_else(of_folder).unwrap_or(team.name());
-    TeamFile::new(team.with_name(name)).write_starting_point(&folder)?;
-    let path = folder.join(FILE_NAME).to_string_lossy().into_owned();
-    let quoted = shlex::try_quote(&path)?;
-    say!("Wrote {path}. Edit it, and then see whether it is better:");
-    say!("  rabona team show {quoted}\n  rabona compare {quoted} stock");
+    for (written, (path, content)) in files.iter().enumerate() {
+        write_new(&folder.join(path), |mut file| Ok(file.write_all(content)?)).inspect_err(
+            |_| {
+                files[..written]
+                    .iter()
+                    .for_each(|(it, _)| _ = std::fs::remove_file(folder.join(it)))
+            },
+        )?;
+    }
+    let path = folder.join(FILE_NAME);
+    say!(
+        "Wrote {}, for the team {name}. Edit it, and then see whether it is better:",
+        path.display()
+    );
+    say!("  rabona team show {0}\n  rabona compare {0} stock", quoted(&path));
     Ok(())
+}
+
+/// The folder's name, with `_` for each character that the wire cannot carry.
+fn name_of(folder: &Path) -> Result<TeamName> {
+    let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_plain = |character: char| character.to_string().parse::<TeamName>().is_ok();
+    let advice = || format!("the folder's name {name:?} cannot name a team; give one with --name");
+    ensure!(name.is_ascii() && name.contains(is_plain), advice());
+    name.replace(|character| !is_plain(character), "_").parse().with_context(advice)
 }
 
 /// What one number plays.

@@ -5,12 +5,12 @@ use anyhow::{Result, anyhow, ensure};
 use super::posture_start::Start;
 use super::task::Task;
 use super::tasks::{
-    approach, dive, dribble, duel, get_up, kick, locomotion, motion, score, sprint, walk,
+    approach, dive, dribble, duel, get_up, kick, locomotion, motion, routes, score, sprint, walk,
 };
 use crate::document::unknown;
 use crate::motion::Repertoire;
 
-const BUILT_IN: [fn() -> Task; 11] = [
+const BUILT_IN: [fn() -> Task; 12] = [
     locomotion::task,
     approach::task,
     walk::task,
@@ -22,6 +22,7 @@ const BUILT_IN: [fn() -> Task; 11] = [
     dive::task,
     dive::goalkeeping_task,
     score::task,
+    routes::task,
 ];
 
 #[derive(Clone)]

@@ -27,6 +27,8 @@ pub type Prepared<Candidate> = Arc<dyn Fn(&Candidate) -> Result<Measures> + Send
 /// Prepares an episode that tests the named motion file, from a seed.
 pub type Prepare = fn(&str, &Setup, Purpose, u64) -> Result<Prepared<Arc<Repertoire>>>;
 
+pub type LearnedTuning = fn(&Repertoire) -> Option<Tuning>;
+
 type Play = dyn Fn(&mut dyn Arena, Purpose, &mut Pcg64Mcg) -> Result<Measures> + Send + Sync;
 
 #[derive(Clone)]
@@ -41,8 +43,8 @@ pub struct Task {
     pub yields_name: bool,
     play: Arc<Play>,
     pub tuning: Option<Tuning>,
-    /// In its place under `--gait learned`, if that tunes other files.
-    pub learned_tuning: Option<Tuning>,
+    /// In its place, if a policy among these motions plays the task's skill.
+    pub learned_tuning: Option<LearnedTuning>,
     pub training: Option<Training>,
 }
 
@@ -54,8 +56,14 @@ pub struct Tuning {
     /// The text of its default task file, and the weights that this starts from.
     pub defaults: String,
     pub weights: Weights,
-    /// Whether the files are made for the IK gait, whichever gait the type plays.
-    pub needs_ik_gait: bool,
+    /// The measures that can be weighted, if they are not the task's.
+    pub measures: Option<Vec<(&'static str, Summary)>>,
+    /// What plays in place of the task's own episodes, given the weights.
+    pub course: Option<fn(&Weights) -> Task>,
+    /// Whether the episodes heed a task file's `push`.
+    pub has_pushes: bool,
+    /// Whether it steers a policy. Its file then holds parameters of skills, and no motion.
+    pub is_for_policy: bool,
     /// Whether the file is a kick, which stores its measured flight.
     pub is_kick: bool,
     /// For an episode with a long lead-up, which the candidates then share.
@@ -72,12 +80,20 @@ impl Tuning {
             files: files.to_vec(),
             defaults: defaults.to_owned(),
             weights: Weights::default(),
-            needs_ik_gait: false,
+            measures: None,
+            course: None,
+            has_pushes: false,
+            is_for_policy: false,
             is_kick: false,
             prepare: None,
             fresh_generations: u64::MAX,
             verdict_factor: 1,
         }
+    }
+
+    /// The name of the file, if it tunes the parameters of skills.
+    pub fn skills_file(&self) -> Option<&'static str> {
+        self.files.first().copied().filter(|_| self.is_for_policy)
     }
 }
 
@@ -87,6 +103,8 @@ pub struct Training {
     pub drill: Box<dyn AnyDrill>,
     /// Whether the drill begins with a reset of its own, as ours all do.
     pub drill_resets: bool,
+    /// Whether the drill heeds a task file's `flat_out`.
+    pub has_flat_out: bool,
     /// The text of its default task file, and the weights that this starts from.
     pub defaults: &'static str,
     pub weights: Weights,
@@ -100,10 +118,15 @@ impl Training {
         Self {
             drill: drill.boxed(),
             drill_resets: true,
+            has_flat_out: true,
             defaults,
             weights: Weights::default(),
             objective,
         }
+    }
+
+    pub fn without_flat_out(self) -> Self {
+        Self { has_flat_out: false, ..self }
     }
 }
 
@@ -141,7 +164,7 @@ impl Task {
         Self { tuning: Some(tuning), ..self }
     }
 
-    pub fn tuned_when_learned(self, tuning: Tuning) -> Self {
+    pub fn tuned_when_learned(self, tuning: LearnedTuning) -> Self {
         Self { learned_tuning: Some(tuning), ..self }
     }
 

@@ -8,6 +8,8 @@ use super::policy::POLICY_EXTENSION;
 use super::repertoire::{APPROACH, LOCOMOTION};
 use crate::document::{FileError, Place};
 
+/// The subfolder in which `tune` and `train` keep results that are not to play.
+pub const CANDIDATES: &str = "candidates";
 /// Folders that are not read are searched this deep for motion files to warn of.
 const UNREAD_DEPTH: u32 = 3;
 
@@ -26,8 +28,15 @@ impl Listing {
         let mut listing = Self::default();
         listing.add(root, None)?;
         if listing.files.is_empty() {
-            return Err(Place::file(root.display())
-                .error("no motions (*.toml or *.safetensors) here, or in type0 to type4 below"));
+            let hint = match root.join(CANDIDATES).is_dir() {
+                true => {
+                    format!("; those in {CANDIDATES}/ have no verdict yet, or were judged worse")
+                }
+                false => String::new(),
+            };
+            return Err(Place::file(root.display()).error(format!(
+                "no motions (*.toml or *.safetensors) here, or in type0 to type4 below{hint}"
+            )));
         }
         listing.files.sort_by_key(|(only, path)| (rank(path), only.map(RobotType::index)));
         Ok(listing)
@@ -39,6 +48,7 @@ impl Listing {
             match folder_type(&path).filter(|_| only.is_none() && path.is_dir()) {
                 Some(robot_type) => self.add(&path, Some(robot_type))?,
                 None if motion_name(&path).is_some() => self.files.push((only, path)),
+                None if only.is_none() && path.ends_with(CANDIDATES) => {}
                 None if holds_motions(&path, UNREAD_DEPTH) => self.unread.push(path),
                 None => {}
             }

@@ -83,11 +83,17 @@ impl Motions {
     }
 
     /// A folder's motion files in the order of their layers, each with the type it is limited to.
-    #[cfg(feature = "lab")]
     pub(crate) fn files(
         root: &Path,
     ) -> Result<Vec<(Option<RobotType>, std::path::PathBuf)>, FileError> {
         Ok(Listing::read(root)?.files)
+    }
+
+    /// The repertoire that has the policy in this file, and the policy's name.
+    pub(crate) fn policy_from(&self, path: &Path) -> Option<(&Repertoire, String)> {
+        let (name, place) = (motion_name(path)?, Place::file(path.display()));
+        let mut repertoires = self.repertoires.iter();
+        Some((repertoires.find(|it| it.policy_sources.get(&name) == Some(&place))?, name))
     }
 
     /// Logs a warning for each of the user's files that displaces learned skills, or will not play

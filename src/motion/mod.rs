@@ -41,11 +41,11 @@ pub(crate) use swing::Swing;
 #[cfg(feature = "lab")]
 pub(crate) use {
     control::STOP_MARGIN,
-    folder::{folder_type, is_plain_name, is_policy, motion_name},
+    folder::{CANDIDATES, folder_type, is_plain_name, is_policy, motion_name},
     keyframes::{Interpolation, Keyframe, Selection, Start, Target},
     observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, moved_joints},
     playback::whole_cycles,
     policy::POLICY_EXTENSION,
-    repertoire::{SKILLS, is_skills_file},
+    repertoire::{KICK_SKILLS, SKILLS, is_skills_file},
     residual::ACTIONS,
 };

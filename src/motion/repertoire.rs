@@ -31,6 +31,8 @@ pub const GOALKEEPING: &str = "goalkeeping";
 pub const STANCE_WALK: &str = "stance_walk";
 /// The file with a type's own values for the `[skills]` of a team file.
 pub const SKILLS: &str = "skills";
+/// Another such file, so that the learned kick's tuner does not write the learned walk's.
+pub const KICK_SKILLS: &str = "skills_kick";
 /// The skills that hand over to each other between two steps.
 const STEPPING_SKILLS: [&str; 9] =
     [WALK, SPRINT, DRIBBLE, KICK, LOCOMOTION, APPROACH, DUEL, GOALKEEPING, STANCE_WALK];
@@ -135,6 +137,35 @@ impl Repertoire {
         let mut repertoire = self.clone();
         repertoire.add_policy(name, policy);
         repertoire
+    }
+
+    /// The file that plays for a TOML file's name: the last one of that name, or a policy's in its place.
+    #[cfg(feature = "lab")]
+    pub(crate) fn source_of_played(&self, name: &str) -> Option<&Place> {
+        let rival = match name {
+            WALK => self.policy_for(WALK).or(self.policy_for(SPRINT)),
+            DIVE => self.direct_policy(GOALKEEPING).map(|_| GOALKEEPING),
+            KICK | GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE => self.policy_for(name),
+            _ => None,
+        };
+        rival.map_or(self.sources.get(name), |rival| self.policy_sources.get(rival))
+    }
+
+    /// Whether the IK gait would play in place of the policy of this name.
+    pub(crate) fn is_dropped_by_ik_gait(&self, name: &str) -> bool {
+        STEPPING_SKILLS.contains(&name) && !self.is_own_skill(name)
+    }
+
+    /// Why our tactics never play the policy of this name, though they play a motion of that name.
+    pub(crate) fn why_unplayed(&self, name: &str) -> Option<&'static str> {
+        match name {
+            DIVE => Some("the keeper's policy is `goalkeeping`, and `dive` is only keyframes"),
+            BRACE => Some("`brace` is only keyframes"),
+            GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE if !self.policies[name].drives_joints => {
+                Some("a get-up's actions must be joint targets, and these are residuals on steps")
+            }
+            _ => None,
+        }
     }
 
     /// The same without the named policy.
@@ -280,6 +311,6 @@ impl Policy {
 
 /// A keyframe motion may have that name too, and has keyframes.
 pub(crate) fn is_skills_file(name: &str, file: &Entry) -> bool {
-    name == SKILLS
+    [SKILLS, KICK_SKILLS].contains(&name)
         && file.table().is_ok_and(|table| table.iter().all(|entry| entry.key != "keyframe"))
 }

@@ -52,14 +52,19 @@ impl Skills {
         let locomotion = self.steer(world);
         self.choose_gait(locomotion, world, &angles);
         let command = self.runner().map(|runner| self.command(runner, locomotion, world));
-        let observation = match (&mut self.activity, command) {
-            (Activity::Learned(runner), Some(command)) => {
-                runner.command = command;
-                let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
-                Some((runner.name, runner.observe(limbs, world)))
-            }
+        // A learned get-up gets the command that it was trained on: that of `perform` without a goal.
+        let command =
+            command.or_else(|| Some(self.adapted_command(self.recovery.runner()?, None, world)));
+        let limbs = Limbs { angles: &angles, speeds: self.controller.speeds() };
+        let runner = match &mut self.activity {
+            Activity::Learned(runner) => Some(runner),
+            Activity::Recovering => self.recovery.runner_mut(),
             _ => None,
         };
+        let observation = runner.zip(command).map(|(runner, command)| {
+            runner.command = command;
+            (runner.name, runner.observe(limbs, world))
+        });
         PendingCycle { angles, targets, locomotion, observation }
     }
 
@@ -116,7 +121,7 @@ impl Skills {
                 }
             }
             Activity::Recovering => {
-                self.recovery.advance(&self.repertoire, world, &angles, &mut targets)
+                self.recovery.advance(&self.repertoire, world, &angles, action, &mut targets)
             }
             Activity::Beaming { pose, cycles } => {
                 Gait::stand(self.model, &self.repertoire.gait, &mut targets);

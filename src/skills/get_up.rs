@@ -3,7 +3,8 @@
 use rabona_kinematics::{BodySide, Joint, Joints};
 use rabona_protocol::CYCLE;
 
-use crate::motion::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
+use super::policy_runner::{Base, PolicyRunner};
+use crate::motion::{Action, BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
 use crate::world::{Lying, Posture, World};
 
 /// After this many failed get-ups, every second one assumes a different posture than the sensed one.
@@ -18,12 +19,45 @@ const SETTLED_SPIN: f64 = 1.2;
 const FLAT: f64 = 0.25;
 /// One that lies on the ball or on another robot never settles, so it gets up after this long.
 const MAX_BRACE_SECONDS: f64 = 1.0;
+/// A policy has no last keyframe. It is done once the robot has been calm in its new posture for
+/// this many seconds, and has failed after that many.
+const POLICY_CALM_SECONDS: f64 = 0.3;
+const MAX_POLICY_SECONDS: f64 = 4.0;
+/// A robot that a policy has brought to its feet tilts by less than 20°. This is the cosine.
+const STANDING_UPRIGHTNESS: f64 = 0.94;
 const POSTURES: [Lying; 4] =
     [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
+
+/// A get-up that a policy plays, in place of the keyframes of its name.
+#[derive(Clone, Debug)]
+struct LearnedGetUp {
+    runner: PolicyRunner,
+    seconds: f64,
+    calm_seconds: f64,
+}
+
+impl LearnedGetUp {
+    /// Counts a cycle, and says whether the get-up is over.
+    fn watch(&mut self, world: &World) -> bool {
+        let has_arrived = match world.posture() {
+            Posture::Upright => {
+                let is_on_feet = BodySide::BOTH.iter().any(|&foot| world.load(foot) > 0.0);
+                is_on_feet && world.up().z() > STANDING_UPRIGHTNESS
+            }
+            Posture::Down(Lying::Front | Lying::Back) => self.runner.name == GET_UP_SIDE,
+            _ => false,
+        };
+        let is_calm = has_arrived && world.spin().length() < SETTLED_SPIN;
+        self.calm_seconds = if is_calm { self.calm_seconds + CYCLE } else { 0.0 };
+        self.seconds += CYCLE;
+        self.calm_seconds > POLICY_CALM_SECONDS || self.seconds > MAX_POLICY_SECONDS
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
     playback: Option<Playback>,
+    learned: Option<LearnedGetUp>,
     /// The posture that the playing get-up starts from, or none while the robot braces.
     pub from: Option<Lying>,
     /// How many get-up motions have been started since the robot last stood firmly.
@@ -36,7 +70,7 @@ pub struct Recovery {
 
 impl Recovery {
     pub fn begin(&mut self) {
-        (self.playback, self.from, self.seconds_up) = (None, None, 0.0);
+        (self.playback, self.learned, self.from, self.seconds_up) = (None, None, None, 0.0);
     }
 
     /// Counts a cycle on the feet.
@@ -48,8 +82,17 @@ impl Recovery {
     }
 
     pub fn is_getting_up(&self) -> bool {
-        self.from.is_some()
-            && self.playback.as_ref().is_some_and(|playback| !playback.is_finished())
+        let is_playing = self.playback.as_ref().is_some_and(|playback| !playback.is_finished());
+        self.from.is_some() && (is_playing || self.learned.is_some())
+    }
+
+    /// The policy that gets the robot up in this cycle.
+    pub fn runner(&self) -> Option<&PolicyRunner> {
+        self.learned.as_ref().map(|learned| &learned.runner)
+    }
+
+    pub fn runner_mut(&mut self) -> Option<&mut PolicyRunner> {
+        self.learned.as_mut().map(|learned| &mut learned.runner)
     }
 
     pub fn advance(
@@ -57,8 +100,14 @@ impl Recovery {
         repertoire: &Repertoire,
         world: &World,
         angles: &Joints<f64>,
+        action: &Action,
         targets: &mut Joints<f64>,
     ) {
+        if let Some(learned) = &mut self.learned {
+            learned.runner.apply(action, repertoire.robot_type(), targets);
+            self.learned.take_if(|learned| learned.watch(world));
+            return;
+        }
         let play = |name, is_mirrored| {
             Some(Playback::new(
                 repertoire.robot_type().model(),
@@ -74,7 +123,13 @@ impl Recovery {
             }
             Posture::Down(sensed) if self.is_settled(world) => {
                 let lying = self.guess(sensed);
-                self.playback = play(lying.get_up(), lying == Lying::Side(BodySide::Right));
+                let name = lying.get_up();
+                if repertoire.policies.get(name).is_some_and(|policy| policy.drives_joints) {
+                    let runner = PolicyRunner::new(name, Base::Joints);
+                    self.learned = Some(LearnedGetUp { runner, seconds: 0.0, calm_seconds: 0.0 });
+                } else {
+                    self.playback = play(name, lying == Lying::Side(BodySide::Right));
+                }
                 (self.from, self.attempts) = (Some(lying), self.attempts + 1);
             }
             _ => self.seconds_braced += CYCLE,

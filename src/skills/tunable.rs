@@ -125,10 +125,21 @@ fn refusal(entry: &Entry, name: &str, rows: &[(String, Row<'_>)]) -> String {
 
 /// Appends a table under a heading, with each parameter's help, unit and bounds above it.
 pub fn write(text: &mut String, heading: &str, table: &Table<'_>) {
+    write_with_comments(text, heading, table, |_| true);
+}
+
+/// Likewise, with the rows whose index `is_set` rejects as comments.
+pub fn write_with_comments(
+    text: &mut String,
+    heading: &str,
+    table: &Table<'_>,
+    is_set: impl Fn(usize) -> bool,
+) {
     let _ = writeln!(text, "\n# {}\n[{heading}]", table.about);
-    for Row { parameter, unit, .. } in &table.rows {
+    for (index, Row { parameter, unit, .. }) in table.rows.iter().enumerate() {
         let Parameter { name, about, range, .. } = parameter;
         let (low, high, value) = (range.start(), range.end(), parameter.get());
-        let _ = writeln!(text, "# {about} ({unit}; {low} to {high})\n{name} = {value}");
+        let sign = if is_set(index) { "" } else { "# " };
+        let _ = writeln!(text, "\n# {about} ({unit}; {low} to {high})\n{sign}{name} = {value}");
     }
 }

@@ -5,14 +5,22 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::file::{FILE_NAME, Gait, TeamFile};
+use super::file::{FILE_NAME, TeamFile};
+use super::line_up;
 use crate::document::{VERSION, quoted};
 use crate::motion::Motions;
-use crate::skills::tunable;
+use crate::skills::tunable::{self, Table};
 use crate::tactics::Formation;
-use crate::util::files::write_atomically;
 
 pub const FORMATION_NAME: &str = "formation.toml";
+
+/// The content of files, by their paths within a folder.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+const FORMATION_ADVICE: &str = "\
+# This is the shipped formation, behind #s, so it follows that of later releases. To change it,
+# remove the # from the lines of `kick_off`, or from those of all nine roles.
+";
 
 const SET_PLAY_EXAMPLE: &str = "
 # A set play is a target for the kick, positions for team mates, or both. The tables are kick_off,
@@ -25,36 +33,46 @@ const SET_PLAY_EXAMPLE: &str = "
 ";
 
 impl TeamFile {
-    /// Writes the file, and beside it the formation unless that is the shipped one.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        self.write_with(path, self.has_own_formation())
+    /// `team.toml` for a folder, which this makes, and its formation unless that is the shipped one.
+    pub fn files(&self, folder: &Path) -> Result<Files> {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {folder:?}"))?;
+        let motions = self.motion_folders.iter().map(|motions| relative_path(motions, folder));
+        Ok(self.files_with(&motions.collect::<Result<Vec<_>>>()?, self.has_own_formation()))
     }
 
-    /// Writes `team.toml` and `formation.toml` into a folder.
-    pub fn write_starting_point(&self, folder: &Path) -> Result<()> {
-        self.write_with(&folder.join(FILE_NAME), self.has_tactics())
+    /// All that [`Self::files`] may name.
+    pub fn file_names() -> Vec<PathBuf> {
+        vec![FILE_NAME.into(), FORMATION_NAME.into()]
     }
 
-    fn write_with(&self, path: &Path, has_formation: bool) -> Result<()> {
-        let folder = std::path::absolute(path)?.with_file_name("");
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {folder:?}"))?;
-        let motions = self.motion_folders.iter().map(|motions| relative_path(motions, &folder));
-        let motions: Vec<_> = motions.collect::<Result<_>>()?;
-        // Several team files in one folder must not share a formation file.
-        let formation = has_formation.then(|| match path.file_stem() {
-            Some(stem) if !path.ends_with(FILE_NAME) => {
-                format!("{}-{FORMATION_NAME}", stem.display())
-            }
-            _ => FORMATION_NAME.to_owned(),
-        });
-        if let Some(name) = &formation {
-            write_atomically(&folder.join(name), self.playbook.formation.to_toml().as_bytes())?;
+    /// `team.toml` and `formation.toml`, for a user to edit.
+    pub fn starting_point(&self) -> Files {
+        self.files_with(&[], self.has_tactics())
+    }
+
+    fn files_with(&self, motions: &[String], has_formation: bool) -> Files {
+        let formation =
+            has_formation.then(|| (FORMATION_NAME.into(), self.formation_text().into()));
+        let team = self.to_toml(motions, has_formation.then_some(FORMATION_NAME));
+        formation.into_iter().chain([(FILE_NAME.into(), team.into())]).collect()
+    }
+
+    /// The shipped formation is written as comments, so that the file follows later releases.
+    fn formation_text(&self) -> String {
+        let text = self.playbook.formation.to_toml();
+        if self.playbook.formation != Formation::default() {
+            return text;
         }
-        write_atomically(path, self.to_toml(&motions, formation.as_deref()).as_bytes())
+        let lines = text.lines().map(|line| {
+            let is_value =
+                !line.is_empty() && !line.starts_with('#') && !line.starts_with("version");
+            format!("{}{line}\n", if is_value { "# " } else { "" })
+        });
+        FORMATION_ADVICE.to_owned() + &String::from_iter(lines)
     }
 
     /// A copy that needs no other file: `team.toml` and all that it names, by their relative paths.
-    pub fn bundle(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    pub fn bundle(&self) -> Result<Files> {
         let (mut files, mut copies) = (Vec::new(), Vec::new());
         for (folder, number) in self.motion_folders.iter().zip(1..) {
             let copy = if number == 1 { "motions".to_owned() } else { format!("motions-{number}") };
@@ -65,13 +83,11 @@ impl TeamFile {
             }
             copies.push(copy);
         }
-        let formation = self.has_own_formation().then_some(FORMATION_NAME);
-        files.extend(formation.map(|name| (name.into(), self.playbook.formation.to_toml().into())));
-        files.push((FILE_NAME.into(), self.to_toml(&copies, formation).into()));
+        files.extend(self.files_with(&copies, self.has_own_formation()));
         Ok(files)
     }
 
-    fn has_own_formation(&self) -> bool {
+    pub(super) fn has_own_formation(&self) -> bool {
         let of_program = self.base.playbook().map(|playbook| &playbook.formation);
         self.playbook.formation != Formation::default()
             || of_program.is_some_and(|formation| *formation != self.playbook.formation)
@@ -85,21 +101,26 @@ impl TeamFile {
             [only] => format!("motions = {only}"),
             several => format!("motions = [{}]", several.join(", ")),
         };
-        let gait = if self.gait == Some(Gait::Ik) { "ik" } else { "learned" };
+        let is_shipped =
+            [&self.base, &self.program].iter().all(|it| it.line_up == line_up::shipped());
+        let types = format!("{}types = {types:?}", if is_shipped { "# " } else { "" });
+        let gait = if self.plays_ik_gait() { "gait = \"ik\"" } else { "# gait = \"learned\"" };
         let mut text = format!(
             "# A team. Every key is optional, and paths are relative to this file.
+# A key behind a # shows its default, and follows that of later releases. Remove the # to change it.
 # `rabona team show FILE` prints what it will play.
 version = {VERSION}
 name = {name}
 
+# A folder of motions and policies that replace the shipped ones, as `tune` and `train` write it, or
+# a list in which later ones win. The line must stay here, above the first [table].
+{motions}
+
 # The robot types of numbers 1 to 11. The league allows 7 of one type, and 9 of any two.
-types = {types:?}
+{types}
 
 # \"learned\", or \"ik\" for the IK gait and the keyframe kick
-gait = \"{gait}\"
-
-# A folder of motions and policies that replace the shipped ones, or a list in which later ones win
-{motions}
+{gait}
 "
         );
         if self.replaces_behaviour {
@@ -111,16 +132,26 @@ gait = \"{gait}\"
                 writeln!(text, "\n# Where the players stand\nformation = {}", quoted(formation));
         }
         let (mut tactics, mut skills) = (self.playbook.parameters, self.skills);
+        let mut own_skills = self.program.skills;
         if self.has_tactics() {
-            tactics.tables().iter().for_each(|table| tunable::write(&mut text, table.name, table));
+            let mut own = self.program.playbook().map(|it| it.parameters).unwrap_or_default();
+            write_tables(&mut text, &tactics.tables(), &own.tables());
             match self.playbook.set_plays.keys().next() {
                 Some(_) => self.playbook.set_plays.write(&mut text),
                 None => text += SET_PLAY_EXAMPLE,
             }
         }
         text += "\n# How orders are carried out, by every robot type.\n[skills]\n";
-        skills.tables().iter().for_each(|table| tunable::write(&mut text, table.name, table));
+        write_tables(&mut text, &skills.tables(), &own_skills.tables());
         text
+    }
+}
+
+/// A default is written as a comment, unless the program's own value would then play.
+fn write_tables(text: &mut String, tables: &[Table<'_>], of_program: &[Table<'_>]) {
+    for (table, own) in tables.iter().zip(of_program) {
+        let is_set = |row: usize| table.rows[row].is_changed() || own.rows[row].is_changed();
+        tunable::write_with_comments(text, table.name, table, is_set);
     }
 }
 

@@ -6,7 +6,8 @@ use rabona_kinematics::RobotType;
 
 use super::definition::{Prototype, Team};
 use super::line_up;
-use crate::document::{Entry, FileError, Place};
+use crate::document::{Entry, FileError, Place, is_same_file};
+use crate::motion::Motions;
 use crate::motion::parameter::Parameter;
 use crate::skills::parameters::SkillParameters;
 use crate::skills::tunable;
@@ -42,9 +43,10 @@ impl Team {
     /// and parameters. `path` is the file, or a folder that holds a `team.toml`.
     ///
     /// # Errors
-    /// If a file is missing or wrong, or sets tactics that this team's behaviour would ignore.
+    /// If a file is missing or wrong, or sets tactics that this team's behaviour would ignore, or
+    /// names policies that it would never play.
     pub fn with_file(self, path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Ok(TeamFile::read(path.as_ref(), self)?.team())
+        TeamFile::read(path.as_ref(), self)?.playable_team()
     }
 }
 
@@ -53,9 +55,15 @@ impl Team {
 pub struct TeamFile {
     /// With the file's name, types and motions. The rest is applied by [`Self::team`].
     pub(super) base: Team,
+    /// The team that the file was laid over.
+    pub(super) program: Team,
     /// In the order in which they apply.
     pub(super) motion_folders: Vec<PathBuf>,
+    /// So many of them are the file's own. The others come from flags.
+    named_folders: usize,
     pub(super) gait: Option<Gait>,
+    /// Whether a flag has chosen the gait.
+    is_gait_overruled: bool,
     /// Whether our tactics play in place of the program's own behaviour.
     pub(super) replaces_behaviour: bool,
     pub(super) playbook: Playbook,
@@ -67,7 +75,10 @@ impl TeamFile {
     pub fn new(base: Team) -> Self {
         Self {
             motion_folders: Vec::new(),
+            named_folders: 0,
             gait: None,
+            is_gait_overruled: false,
+            program: base.clone(),
             replaces_behaviour: false,
             playbook: base.playbook().cloned().unwrap_or_default(),
             skills: base.skills,
@@ -146,12 +157,13 @@ impl TeamFile {
                     Err(_) => vec![path(entry)?],
                 };
                 for path in paths {
-                    if path.canonicalize().ok() == folder.join(".").canonicalize().ok() {
+                    if is_same_file(&path, folder.join(".")) {
                         return Err(entry.place.error(
                             "`motions` must be another folder than this file's, as every TOML file in it is read as a motion",
                         ));
                     }
                     self.add_motions(&path)?;
+                    self.named_folders += 1;
                 }
             }
             "formation" => {
@@ -193,6 +205,35 @@ impl TeamFile {
         self.base.playbook().is_some()
     }
 
+    /// The team that it describes, unless that would never play one of the user's policies.
+    pub fn playable_team(&self) -> Result<Team, FileError> {
+        let mut problems = FileError::default();
+        for (index, folder) in self.motion_folders.iter().enumerate() {
+            let files = Motions::files(folder)?;
+            let policies =
+                files.iter().map(|(_, path)| (path, self.base.motions.policy_from(path)));
+            let mut dropped = Vec::new();
+            for (path, (repertoire, name)) in policies.filter_map(|(it, of)| Some((it, of?))) {
+                let place = Place::file(path.display());
+                if let (Some(reason), Prototype::Tactics(_)) =
+                    (repertoire.why_unplayed(&name), &self.base.prototype)
+                {
+                    problems.add(&place, format!("it would never play: {reason}"));
+                } else if self.gait == Some(Gait::Ik) && repertoire.is_dropped_by_ik_gait(&name) {
+                    dropped.push(place);
+                }
+            }
+            // `--gait ik` asks to set policies aside, but not a whole folder that is asked for too.
+            let is_wasted = index >= self.named_folders && dropped.len() == files.len();
+            let cause = if self.is_gait_overruled { "--gait ik" } else { "gait = \"ik\"" };
+            for place in dropped.iter().filter(|_| is_wasted || !self.is_gait_overruled) {
+                let remedy = "choose the learned gait, or leave this policy out";
+                problems.add(place, format!("it would never play under `{cause}`; {remedy}"));
+            }
+        }
+        problems.or(self.team())
+    }
+
     /// The team that it describes. This reads no file.
     pub fn team(&self) -> Team {
         let mut team = self.base.clone();
@@ -218,6 +259,27 @@ impl TeamFile {
             tracing::warn!("{warning}");
         }
         Ok(self)
+    }
+
+    pub fn has_motions_in(&self, folder: &Path) -> bool {
+        self.motion_folders.iter().any(|known| is_same_file(known, folder))
+    }
+
+    /// With another folder's motions, or none, in place of a folder's. If it does not name that
+    /// folder, they go on top.
+    pub fn with_stand_in(&self, folder: &Path, stand_in: Option<&Path>) -> Result<Self, FileError> {
+        let known = self.motion_folders.iter().map(PathBuf::as_path);
+        let layers = known.map(|it| if is_same_file(it, folder) { stand_in } else { Some(it) });
+        let mut file = Self { motion_folders: Vec::new(), ..self.clone() };
+        file.base.motions = self.program.motions.clone();
+        for layer in layers.chain([stand_in.filter(|_| !self.has_motions_in(folder))]).flatten() {
+            file.add_motions(layer)?;
+        }
+        Ok(file)
+    }
+
+    pub fn plays_ik_gait(&self) -> bool {
+        self.gait == Some(Gait::Ik)
     }
 
     /// With Rabona's tactics in this formation, even in place of a behaviour of the program's own.
@@ -255,7 +317,7 @@ impl TeamFile {
     }
 
     pub fn with_gait(self, gait: Option<Gait>) -> Self {
-        Self { gait: gait.or(self.gait), ..self }
+        Self { gait: gait.or(self.gait), is_gait_overruled: gait.is_some(), ..self }
     }
 
     /// Every number that has an effect on this team, by its full name.

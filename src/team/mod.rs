@@ -7,5 +7,7 @@ mod description;
 pub(crate) mod export;
 pub(crate) mod file;
 mod line_up;
+#[cfg(feature = "lab")]
+pub(crate) mod settings;
 
 pub use definition::{AnyBehaviour, Team};

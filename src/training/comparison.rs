@@ -1,5 +1,6 @@
 //! A run's result beside its start and beside what plays now, and the verdict from that.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -85,30 +86,53 @@ pub struct Comparison {
     /// Of the score.
     weights: Weights,
     displacement: Option<Displacement>,
+    /// Over what the output folder plays without the result, if that is not what plays now.
+    gain_over_folder: Option<Estimate>,
 }
 
 impl Comparison {
     /// For a run that started from what plays now.
     pub fn new(now: Evaluation, after: Evaluation, weights: Weights) -> Self {
-        Self { before: now.clone(), after, now, weights, displacement: None }
+        Self {
+            before: now.clone(),
+            after,
+            now,
+            weights,
+            displacement: None,
+            gain_over_folder: None,
+        }
     }
 
-    /// Evaluates a run's start and its result beside the motions of `now`.
+    /// Evaluates a run's start and its result beside the motions of `now`, and those of the
+    /// output folder as it is.
     pub fn of_motions(
         task: &Task,
         now: &Setup,
-        [before, after]: [&Arc<Repertoire>; 2],
+        [before, after, folder]: [&Arc<Repertoire>; 3],
         weights: Weights,
         seed: u64,
     ) -> Result<Self> {
-        let evaluate =
-            |setup: &Setup| Evaluation::on_twin(task, setup, task.default_episodes, seed);
+        // Several of them are often the same motions, which need to play only once.
+        let mut played = BTreeMap::<u32, Evaluation>::new();
+        let mut evaluate = |motions: &Arc<Repertoire>| -> Result<Evaluation> {
+            let key = motions.fingerprint();
+            let evaluation = match played.remove(&key) {
+                Some(known) => known,
+                None => Evaluation::on_twin(task, &now.with(motions), task.default_episodes, seed)?,
+            };
+            Ok(played.entry(key).or_insert(evaluation).clone())
+        };
+        let gain_over_folder = match folder.fingerprint() == now.repertoire.fingerprint() {
+            true => None,
+            false => Some(Estimate::gain(&evaluate(after)?, &evaluate(folder)?, &weights)),
+        };
         Ok(Self {
-            before: evaluate(&now.with(before))?,
-            after: evaluate(&now.with(after))?,
-            now: evaluate(now)?,
+            before: evaluate(before)?,
+            after: evaluate(after)?,
+            now: evaluate(&now.repertoire)?,
             weights,
             displacement: Displacement::measure(now, &now.with(after), seed)?,
+            gain_over_folder,
         })
     }
 
@@ -116,10 +140,16 @@ impl Comparison {
         Estimate::gain(&self.after, other, &self.weights)
     }
 
+    /// Whether the output folder plays better without the result.
+    pub fn weakens_folder(&self) -> bool {
+        self.gain_over_folder.is_some_and(|gain| gain.verdict() == Verdict::Worse)
+    }
+
     /// Against what plays now. A result that slows the striker down is worse, whatever its score.
     pub fn verdict(&self) -> Verdict {
         match self.displacement.as_ref().map(|cost| cost.seconds_saved.verdict()) {
             Some(Verdict::Worse) => Verdict::Worse,
+            _ if self.weakens_folder() => Verdict::Worse,
             _ => self.gain_over(&self.now).verdict(),
         }
     }
@@ -135,6 +165,7 @@ impl Comparison {
             "episodes": self.after.episodes.len(),
             "gain_over_now": self.gain_over(&self.now),
             "gain_over_before": self.gain_over(&self.before),
+            "gain_over_folder": self.gain_over_folder,
             "displaces": self.displacement,
             "before": column(&self.before),
             "after": column(&self.after),
@@ -163,6 +194,9 @@ impl fmt::Display for Comparison {
         row("  95 % interval", scores.map(|score| format!("±{:.3}", score.ci95[1] - score.mean)))?;
         writeln!(f, "\nGain in score over the start:      {}", self.gain_over(&self.before))?;
         write!(f, "Gain in score over what plays now: {}", self.gain_over(&self.now))?;
+        if let Some(gain) = self.gain_over_folder {
+            write!(f, "\nGain over --out as it is:          {gain}")?;
+        }
         let Some(cost) = &self.displacement else { return Ok(()) };
         write!(
             f,

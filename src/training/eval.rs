@@ -72,6 +72,23 @@ impl Evaluation {
         Some([quantile(&values, 0.1)?, quantile(&values, 0.9)?].map(|value| rounded(value, 3)))
     }
 
+    /// Each rate with its successes so far, such as `success_rate: 3 of 4`. An episode counts only
+    /// for the rates that it measures, as in [`Self::figures`].
+    pub fn tallies(&self) -> Vec<String> {
+        let rates = self.measures.iter().filter(|(name, _)| name.ends_with("_rate"));
+        let tally = |&(name, _): &(&str, Summary)| {
+            let values = self.values(name);
+            let successes = rounded(values.iter().sum(), 2);
+            (!values.is_empty()).then(|| format!("{name}: {successes} of {}", values.len()))
+        };
+        rates.filter_map(tally).collect()
+    }
+
+    /// How many episodes each figure is taken over.
+    pub fn counts(&self) -> Map<String, Value> {
+        self.figures().map(|(name, _)| (name.to_owned(), self.values(name).len().into())).collect()
+    }
+
     pub fn to_json(&self) -> Map<String, Value> {
         let spreads: Map<_, _> = self
             .figures()

@@ -1,11 +1,14 @@
-//! The flags that a run was started with. Its checkpoint keeps them, so that a resumed run goes on
-//! under the same ones, and its result names the command that really made it.
+//! The flags that a run was started with, and what their files held. Its checkpoint keeps them, so
+//! that a resumed run goes on under the same ones, and its result names the command that made it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+
+use crate::document::{Settings, is_same_file};
 
 pub const FROM: &str = "--from";
 pub const TASK: &str = "--task";
@@ -19,15 +22,25 @@ pub const SECONDS: &str = "--seconds";
 pub const SITUATIONS: &str = "--situations";
 pub const PARAMETER: &str = "--parameter";
 
-/// Each flag that was given, with its values.
+/// These may name another path in a resumed run, as what their files hold is compared.
+const MOVABLE: [&str; 3] = [TASK, MOTIONS, TEAM_FILE];
+const MAX_DIFFERENCES_SHOWN: usize = 5;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin(BTreeMap<String, Vec<String>>);
+pub struct Origin {
+    /// What each input sets, by a name such as "team". Checkpoints before version 3 have none.
+    #[serde(default)]
+    inputs: BTreeMap<String, Settings>,
+    /// Each flag that was given, with its values.
+    #[serde(flatten)]
+    flags: BTreeMap<String, Vec<String>>,
+}
 
 impl Origin {
     /// With a flag, unless it has no value.
     pub fn with(mut self, flag: &str, values: impl IntoIterator<Item: fmt::Display>) -> Self {
         let values = Vec::from_iter(values.into_iter().map(|value| value.to_string()));
-        self.0.extend((!values.is_empty()).then(|| (flag.to_owned(), values)));
+        self.flags.extend((!values.is_empty()).then(|| (flag.to_owned(), values)));
         self
     }
 
@@ -35,8 +48,13 @@ impl Origin {
         self.with(flag, path.map(Path::display))
     }
 
+    pub fn without(mut self, flag: &str) -> Self {
+        self.flags.remove(flag);
+        self
+    }
+
     pub fn values(&self, flag: &str) -> &[String] {
-        self.0.get(flag).map_or(&[], Vec::as_slice)
+        self.flags.get(flag).map_or(&[], Vec::as_slice)
     }
 
     pub fn value(&self, flag: &str) -> Option<&str> {
@@ -47,25 +65,58 @@ impl Origin {
         self.value(flag).map(PathBuf::from)
     }
 
-    /// The flags in force when a run with these is resumed with those of `given`. A flag that is
-    /// left out stays. One that only chooses a run's start is ignored, with a warning.
-    pub fn resumed_with(&self, given: &Self) -> Self {
+    /// The origin of this run as it is resumed with the flags of `given`. A flag that is left out
+    /// stays, and one that differs is refused. `implied` has the values of flags that the run was
+    /// started without.
+    pub fn resumed_with(&self, given: &Self, implied: &Self) -> Result<Self> {
         let mut origin = self.clone();
-        for (flag, values) in given.0.iter().filter(|(flag, new)| self.values(flag) != *new) {
-            if [FROM, GAIT, POSTURE, PARAMETER, SITUATIONS].contains(&flag.as_str()) {
-                tracing::warn!("{flag} is ignored, as the run goes on from its checkpoint");
-            } else {
-                origin.0.insert(flag.clone(), values.clone());
+        for (flag, new) in &given.flags {
+            let stored = self.flags.get(flag);
+            let Some(old) = stored.or(implied.flags.get(flag)) else {
+                bail!("it was made without {flag}");
+            };
+            let is_same = |(old, new): (&String, &String)| old == new || is_same_file(old, new);
+            let has_moved = MOVABLE.contains(&flag.as_str()) && !self.inputs.is_empty();
+            ensure!(
+                has_moved || old.len() == new.len() && old.iter().zip(new).all(is_same),
+                "it was made with{}, not with{}",
+                Self::default().with(flag, old),
+                Self::default().with(flag, new)
+            );
+            if has_moved {
+                origin.flags.insert(flag.clone(), new.clone());
             }
         }
-        origin
+        Ok(origin)
+    }
+
+    /// Records what an input sets. Fails, with the differences, if it has set something else before.
+    pub fn record(&mut self, input: &str, new: Settings) -> Result<()> {
+        let old = self.inputs.entry(input.to_owned()).or_insert_with(|| new.clone());
+        let keys = BTreeSet::from_iter(old.keys().chain(new.keys()));
+        let changed = keys.into_iter().filter(|key| old.get(*key) != new.get(*key));
+        let changed = Vec::from_iter(changed.take(MAX_DIFFERENCES_SHOWN));
+        let shown = |settings: &Settings| {
+            let each = changed.iter().map(|&key| match settings.get(key) {
+                Some(value) => format!("{key} = {value}"),
+                None => format!("no {key}"),
+            });
+            Vec::from_iter(each).join(", ")
+        };
+        ensure!(
+            changed.is_empty(),
+            "it was made with another {input}, which had {} and now has {}",
+            shown(old),
+            shown(&new)
+        );
+        Ok(())
     }
 }
 
 /// Each flag after a space, quoted for a shell.
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (flag, values) in &self.0 {
+        for (flag, values) in &self.flags {
             for value in values {
                 write!(f, " {flag} {}", shlex::try_quote(value).unwrap_or_default())?;
             }

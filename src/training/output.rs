@@ -9,11 +9,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::origin::Origin;
+use crate::motion::CANDIDATES;
 use crate::util::files::write_atomically;
 
 /// The version of the checkpoints that are written. Version 1 has some keys under their former
-/// names, which are aliases now, and no `origin`.
-const VERSION: u32 = 2;
+/// names, which are aliases now, and no `origin`. That of version 2 has only the flags.
+const VERSION: u32 = 3;
 
 /// A checkpoint.
 pub trait Stored: Serialize + DeserializeOwned {
@@ -28,6 +29,8 @@ pub struct Output {
     pub folder: PathBuf,
     /// Of the run, such as `tune-walk-type0`.
     pub name: String,
+    /// None for a run that makes a team file.
+    pub robot_type: Option<RobotType>,
 }
 
 /// Keeps other runs of the same name out of the folder, until it is dropped or the process ends.
@@ -53,8 +56,13 @@ impl Output {
         self.path("png")
     }
 
-    pub fn motion(&self, robot_type: RobotType, name: &str, extension: &str) -> PathBuf {
-        self.folder.join(format!("type{robot_type}/{name}.{extension}"))
+    pub fn manifest(&self) -> PathBuf {
+        self.path("manifest.json")
+    }
+
+    /// The subfolder that holds the result until its verdict, and after a bad one.
+    pub fn candidate(&self) -> PathBuf {
+        Path::new(CANDIDATES).join(&self.name)
     }
 
     /// Creates the folder, and fails at once if another run of this name is using it.
@@ -82,7 +90,8 @@ impl Output {
         bail!("{} exists already; {remedy} another --out", path.display())
     }
 
-    pub fn read_checkpoint<C: Stored>(&self) -> Result<C> {
+    /// The checkpoint, and whether its version keeps an origin.
+    pub fn read_checkpoint<C: Stored>(&self) -> Result<(C, bool)> {
         #[derive(serde::Deserialize)]
         struct Header {
             version: u32,
@@ -96,7 +105,7 @@ impl Output {
             );
             let checkpoint: C = serde_json::from_slice(&bytes)?;
             ensure!(checkpoint.is_consistent(), "its parts do not fit together");
-            Ok(checkpoint)
+            Ok((checkpoint, version > 1))
         };
         read(&self.checkpoint())
             .with_context(|| format!("cannot resume from {}", self.checkpoint().display()))

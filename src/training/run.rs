@@ -2,8 +2,12 @@
 
 use anyhow::{Context, Result};
 
+use super::comparison::Comparison;
+use super::origin::Origin;
 use super::output::Output;
+use super::results::Artifact;
 use crate::util::interrupt::{self, Interrupted};
+use crate::util::verdict::Verdict;
 
 /// How long a run lasts in all, resumed or not.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +17,22 @@ pub enum Length {
     Minutes(f64),
 }
 
+#[derive(Debug)]
+pub enum Judgement {
+    Compared(Box<Comparison>),
+    /// With the reason why there is nothing to judge.
+    Withheld(String),
+}
+
+impl Judgement {
+    /// Whether the result may play without being asked for.
+    pub fn allows_play(&self) -> bool {
+        matches!(self, Self::Compared(comparison) if comparison.verdict() != Verdict::Worse)
+    }
+}
+
 pub trait Optimiser {
+    fn origin(&self) -> &Origin;
     fn steps(&self) -> u64;
     /// The wall time of the steps so far.
     fn seconds(&self) -> f64;
@@ -24,6 +43,8 @@ pub trait Optimiser {
     /// Writes the checkpoint, the log and the result so far. Unless the run stops here, it may
     /// leave out what is not due.
     fn save(&mut self, output: &Output, is_stopping: bool) -> Result<()>;
+    /// After the last save: the result, which has been proposed, and its comparison with what plays now.
+    fn finish(&mut self, output: &Output) -> Result<(Artifact, Judgement)>;
 }
 
 /// Steps until the run has its length. Once [`interrupt::catch`] has been called, a signal

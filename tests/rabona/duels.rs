@@ -34,7 +34,7 @@ fn a_duel_is_trained_from_the_approach_and_plays_under_no_other_name() {
     let scratch = Scratch::new();
     let task = scratch.write("task.toml", "num_envs = 4\nbatch_size = 64\nminibatch_size = 64");
     let out = scratch.path("out");
-    succeeds("train duel --updates 80", &["--task", &task, "--out", &out]);
+    succeeds("train duel --updates 80 --keep-worse", &["--task", &task, "--out", &out]);
     let checkpoint: serde_json::Value =
         serde_json::from_str(&scratch.read("out/train-duel-type0.checkpoint.json")).unwrap();
     assert_eq!(checkpoint["pool"].as_array().unwrap().len(), 1);

@@ -6,7 +6,7 @@ use rabona::{Goal, Motions, Twist};
 use crate::command::{Running, Scratch, eventually, fails, figure, json, rabona, succeeds};
 use crate::solo::{once, pose, solo};
 
-const SMALL: &str = "num_envs = 4\nbatch_size = 256\nminibatch_size = 64\nlayers = [16, 8]\n";
+const SMALL: &str = "num_envs = 4\nbatch_size = 256\nminibatch_size = 64\n";
 const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 
 #[test]
@@ -139,9 +139,9 @@ fn a_policy_that_does_not_fit_is_refused_with_the_reason() {
 #[test]
 fn training_writes_a_policy_that_plays_and_does_not_depend_on_the_jobs() {
     let scratch = Scratch::new();
-    let task = scratch.write("task.toml", SMALL);
+    let task = scratch.write("task.toml", format!("{SMALL}layers = [16, 8]"));
     let train = |jobs: &str| {
-        let line = format!("train sprint --type 1 --updates 20 --jobs {jobs}");
+        let line = format!("train sprint --type 1 --updates 20 --keep-worse --jobs {jobs}");
         succeeds(&line, &["--task", &task, "--out", &scratch.path(jobs)])
     };
     let figures = |report: String| report.lines().skip(1).take(12).collect::<String>();

@@ -1,12 +1,17 @@
 //! What `eval`, `tune` and `train` say of what really plays, and what they keep when they stop.
 
+mod flags;
+mod results;
+
 use std::io::Read;
 use std::process::Output;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::command::{Running, Scratch, eventually, fails, figure, json, rabona, succeeds};
+use crate::command::{
+    Running, Scratch, assert_failure, eventually, fails, figure, json, rabona, succeeds,
+};
 
 const SMALL_TRAINING: &str = "tests/fixtures/tasks-1/small-training.toml";
 const SMALL_TUNING: &str = "population = 4\nepisodes = 1\nscreening = 1\n";
@@ -31,7 +36,7 @@ fn signalled(mut running: Running, signal: Signal) -> Option<i32> {
 fn tuning_the_ik_walk_of_a_type_with_learned_skills_warns_first_and_is_judged_worse() {
     let scratch = Scratch::new();
     let more = ["--task", &scratch.write("task.toml", SMALL_TUNING), "--out", &scratch.path("w")];
-    let (report, log) = outputs("tune walk --type 4 --generations 1 --json", &more);
+    let (report, log) = outputs("tune walk --type 4 --gait ik --generations 1 --json", &more);
     let warning = log.lines().next().unwrap();
     assert!(
         warning.contains("displace")
@@ -40,6 +45,7 @@ fn tuning_the_ik_walk_of_a_type_with_learned_skills_warns_first_and_is_judged_wo
     );
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     assert_eq!(report["verdict"], "worse");
+    assert!(!std::fs::exists(scratch.path("w/type4")).unwrap());
     assert!(figure(&report["now"], "forward_m_s") > figure(&report["before"], "forward_m_s") + 0.2);
     let cost = &report["displaces"];
     assert!(figure(cost, "goal_s_after") > figure(cost, "goal_s_now") + 3.0, "{cost}");
@@ -51,16 +57,18 @@ fn a_sprint_that_does_not_move_is_no_success_and_is_judged_worse() {
     let more = ["--task", SMALL_TRAINING, "--out", &scratch.path("s")];
     let report = succeeds("train sprint --type 4 --updates 1", &more);
     assert!(report.contains("Verdict: worse than what type 4 plays now"), "{report}");
-    let sprint = json("eval sprint --type 4 --episodes 4 --motions", &[&scratch.path("s")]);
+    fails("eval sprint --motions", &[&scratch.path("s")], &["candidates", "judged worse"]);
+    let candidate = scratch.path("s/candidates/train-sprint-type4");
+    let sprint = json("eval sprint --type 4 --episodes 4 --motions", &[&candidate]);
     assert!(figure(&sprint, "forward_m_s") < 0.2 && figure(&sprint, "success_rate") == 0.0);
 }
 
 #[test]
 fn tuning_the_learned_walk_keeps_the_learned_skills() {
     let scratch = Scratch::new();
-    scratch.write("slow/skills.toml", "[gait]\nwalk_pace = 1.0\n");
+    scratch.write("slow/skills.toml", "[gait]\nroute_pace = 1.0\n");
     let task =
-        "population = 6\nepisodes = 4\n[parameters]\nskills.gait.walk_pace = { step = 0.3 }\n";
+        "population = 6\nepisodes = 4\n[parameters]\nskills.gait.route_pace = { step = 0.3 }\n";
     let (slow, task, out) =
         (scratch.path("slow"), scratch.write("task.toml", task), scratch.path("w"));
     let line = "tune walk --type 4 --gait learned --generations 3";
@@ -69,7 +77,11 @@ fn tuning_the_learned_walk_keeps_the_learned_skills() {
     let (walk, log) = outputs("eval walk --type 4 --episodes 1 --json --motions", &[&out]);
     assert!(walk.contains(r#""gait":"learned""#) && log.is_empty(), "{walk} {log}");
     let ik = scratch.write("ik.toml", "gait = 'ik'");
-    fails("tune walk --gait learned --team-file", &[&ik, "--out", &out], &["no learned gait"]);
+    fails(
+        "tune walk --gait learned --team-file",
+        &[&ik, "--out", &scratch.path("ik")],
+        &["no learned gait"],
+    );
 }
 
 #[test]
@@ -135,7 +147,7 @@ fn any_motion_is_evaluated_and_tuned_by_its_name() {
     // Tuning replaces a kick's claim with what has been measured.
     let more = ["--from", &folder, "--task", &scratch.write("task.toml", SMALL_TUNING)];
     succeeds(
-        "tune dud --type 4 --generations 1",
+        "tune dud --type 4 --generations 1 --keep-worse",
         &[&more[..], &["--out", &scratch.path("out")]].concat(),
     );
     assert!(scratch.read("out/type4/dud.toml").contains("\ndistance = 0"));
@@ -147,8 +159,10 @@ fn any_motion_is_evaluated_and_tuned_by_its_name() {
 #[test]
 fn a_kick_whose_training_is_killed_has_flights_for_the_tactics() {
     let scratch = Scratch::new();
-    let (out, policy) = (scratch.path("k"), scratch.path("k/type4/kick.safetensors"));
-    let mut train = rabona("train kick --type 4 --task", &[SMALL_TRAINING, "--out", &out]);
+    let out = scratch.path("k/candidates/train-kick-type4");
+    let policy = format!("{out}/type4/kick.safetensors");
+    let task = scratch.write("task.toml", "num_envs = 4\nbatch_size = 256\nminibatch_size = 64");
+    let mut train = rabona("train kick --type 4 --task", &[&task, "--out", &scratch.path("k")]);
     let running = Running(train.spawn().unwrap());
     eventually(|| std::fs::exists(&policy).unwrap());
     drop(running);
@@ -176,13 +190,13 @@ fn a_second_run_on_one_output_is_refused_and_a_signal_saves_the_first() {
 }
 
 #[test]
-fn a_resumed_run_names_the_flags_in_force_and_not_those_that_it_ignored() {
+fn a_resumed_run_names_the_flags_that_it_began_with() {
     let scratch = Scratch::new();
     let out = scratch.path("out");
     succeeds("train sprint --type 1 --updates 1 --task", &[SMALL_TRAINING, "--out", &out]);
     let line = "train sprint --type 1 --updates 2 --resume --from tests/fixtures/policies-1/type4/walk.safetensors";
-    let (_, log) = outputs(line, &["--out", &out]);
-    assert!(log.contains("--from is ignored"), "{log}");
+    fails(line, &["--out", &out], &["made without --from"]);
+    succeeds("train sprint --type 1 --updates 2 --resume --keep-worse --out", &[&out]);
     let list = succeeds("motion list --type 1 --origins --motions", &[&out]);
     let made_by =
         format!("rabona train sprint --updates 2 --type 1 --seed 0 --task {SMALL_TRAINING}  #");
@@ -205,15 +219,57 @@ fn a_misspelt_start_and_a_huge_weight_start_no_run() {
     assert!(!std::fs::exists(scratch.path("out")).unwrap());
 }
 
+fn unpack_checkpoint(version: u32, name: &str, scratch: &Scratch, folder: &str) {
+    let packed = format!("tests/fixtures/checkpoints-{version}/{name}.checkpoint.json.gz");
+    let mut text = Vec::new();
+    let mut unpacked = flate2::read::GzDecoder::new(std::fs::File::open(packed).unwrap());
+    unpacked.read_to_end(&mut text).unwrap();
+    scratch.write(&format!("{folder}{name}.checkpoint.json"), text);
+}
+
+#[test]
+fn checkpoints_of_version_2_go_on_under_their_commands_whatever_the_defaults_have_become() {
+    let small = "population = 4\nepisodes = 1\n";
+    let cases = [
+        (
+            "tune-team",
+            "tune team --parameter tactics.caution --seconds 1 --generations 2",
+            "small.toml",
+            small,
+        ),
+        (
+            "tune-walk-type0",
+            "tune walk --gait learned --generations 2",
+            "lw.toml",
+            &format!("{small}weights.forward_m_s = 2"),
+        ),
+        (
+            "train-tactics",
+            "train tactics --updates 2",
+            "tac.toml",
+            "games = 1\nseconds = 40\nverdict_seconds = 1",
+        ),
+    ];
+    for (name, line, task, text) in cases {
+        let scratch = Scratch::new();
+        unpack_checkpoint(2, name, &scratch, "out/");
+        scratch.write(task, text);
+        let run = |more: &[&str]| {
+            let mut command = rabona(&format!("{line} --resume --task {task} --out out"), more);
+            command.current_dir(scratch.path("")).output().unwrap()
+        };
+        assert_failure(run(&["--rules", "0.7.8"]), &["--rules 0.7.3"]);
+        let Output { status, stderr, .. } = run(&[]);
+        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
+        assert_eq!(scratch.read(&format!("out/{name}.csv")).lines().count(), 1 + 2);
+    }
+}
+
 #[test]
 fn the_first_releases_checkpoints_go_on_under_its_task_files() {
     let scratch = Scratch::new();
     for name in ["train-sprint-type1", "tune-walk-type1"] {
-        let packed = format!("tests/fixtures/checkpoints-1/{name}.checkpoint.json.gz");
-        let mut text = Vec::new();
-        let mut unpacked = flate2::read::GzDecoder::new(std::fs::File::open(packed).unwrap());
-        unpacked.read_to_end(&mut text).unwrap();
-        scratch.write(&format!("{name}.checkpoint.json"), text);
+        unpack_checkpoint(1, name, &scratch, "");
     }
     let out = scratch.path("");
     succeeds(
@@ -223,7 +279,14 @@ fn the_first_releases_checkpoints_go_on_under_its_task_files() {
     let updates = scratch.read("train-sprint-type1.csv");
     assert!(updates.lines().map(|row| &row[..3]).eq(["upd", "10,", "20,"]), "{updates}");
     let task = "tests/fixtures/tasks-1/small-tuning.toml";
-    succeeds("tune walk --type 1 --generations 3 --resume --task", &[task, "--out", &out]);
+    // Such a run has no record of its result, so whatever is in that place is kept.
+    scratch.write("type1/walk.toml", "# mine");
+    let line = "tune walk --type 1 --generations 3 --resume --keep-worse --task";
+    succeeds(line, &[task, "--out", &out]);
+    let files = std::fs::read_dir(scratch.path("type1")).unwrap();
+    let texts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    assert_eq!(texts.filter(|text| text == "# mine").count(), 1);
+    assert!(scratch.read("type1/walk.toml").starts_with("# rabona tune walk"));
     assert_eq!(scratch.read("tune-walk-type1.csv").lines().count(), 1 + 3);
 }
 
@@ -232,14 +295,14 @@ fn the_first_releases_task_files_set_what_todays_do() {
     let cases = [
         ("train", "walk", "common", "training/common.toml"),
         ("train", "walk", "polish", "training/polish.toml"),
-        ("tune", "walk", "walk", "tuning/walk.toml"),
+        ("tune --gait ik", "walk", "walk", "tuning/walk.toml"),
         ("tune", "get-up", "steady-get-up", "tuning/steady-get-up.toml"),
     ];
-    for (verb, task, old, new) in cases {
-        let scratch = Scratch::new();
+    for (line, task, old, new) in cases {
+        let (scratch, verb) = (Scratch::new(), line.split(' ').next().unwrap());
         let config = |file: &str, out: &str| {
             let mut command = rabona(
-                &format!("{verb} {task} --jobs 1 --task {file} --out"),
+                &format!("{line} {task} --jobs 1 --task {file} --out"),
                 &[&scratch.path(out)],
             );
             let running = Running(command.spawn().unwrap());
@@ -280,10 +343,10 @@ fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
     let scratch = Scratch::new();
     let (task, out) = (scratch.write("task.toml", SMALL_TUNING), scratch.path("out"));
     let more = ["--task", &task, "--out", &out];
-    let report = json("tune team --situations kick_off --generations 1 --resume", &more);
+    let report = json("tune team --situations kick_off --generations 1 --keep-worse", &more);
     assert!(report["verdict"].is_string(), "{report}");
     assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
-    let (_, log) = outputs("tune team --situations kick_in --generations 1 --resume", &more);
-    assert!(log.contains("--situations is ignored"), "{log}");
+    let line = "tune team --situations kick_in --generations 1 --resume";
+    fails(line, &more, &["made with --situations kick_off"]);
     assert!(!scratch.read("out/team.toml").contains("[set_plays.kick_in]"));
 }

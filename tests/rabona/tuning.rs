@@ -63,7 +63,7 @@ fn a_few_generations_speed_up_the_untuned_walk_and_the_result_plays() {
         "population = 8\n[parameters]\n\"walk.limits.forward\" = { max = 0.6, step = 0.3 }\n",
     );
     let report = succeeds(
-        "tune walk --generations 6 --from tuning/untuned",
+        "tune walk --generations 6 --from tuning/untuned --keep-worse",
         &["--task", &task, "--out", &scratch.path("out")],
     );
     assert!(report.contains("before") && report.contains("after"));
@@ -85,7 +85,9 @@ fn neither_the_jobs_nor_a_kill_change_the_result() {
     let task = scratch.write("task.toml", SMALL);
     let tune = |options: &str, out: &str| {
         rabona(
-            &format!("tune get-up --generations 12 --seed 4 --from tuning/untuned {options}"),
+            &format!(
+                "tune get-up --generations 12 --seed 4 --from tuning/untuned --keep-worse {options}"
+            ),
             &["--task", &task, "--out", &scratch.path(out)],
         )
     };
@@ -115,7 +117,7 @@ fn neither_the_jobs_nor_a_kill_change_the_result() {
 fn a_result_is_never_overwritten_nor_resumed_as_something_else() {
     let scratch = Scratch::new();
     let (task, out) = (scratch.write("task.toml", SMALL), scratch.path("out"));
-    succeeds("tune kick --generations 1", &["--task", &task, "--out", &out]);
+    succeeds("tune kick --gait ik --keep-worse --generations 1", &["--task", &task, "--out", &out]);
     let result = scratch.read("out/type0/kick.toml");
     fails("tune kick --generations 1 --out", &[&out], &["exists already", "--resume"]);
     fails("tune kick --generations 2 --resume --seed 9 --out", &[&out], &["--seed 0"]);
@@ -134,7 +136,7 @@ fn a_task_file_with_a_mistake_starts_no_run() {
     ];
     for (text, problem) in cases {
         fails(
-            "tune walk",
+            "tune walk --gait ik",
             &["--task", &scratch.write("task.toml", text), "--out", &scratch.path("out")],
             &["task.toml:2", problem],
         );

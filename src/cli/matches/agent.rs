@@ -70,7 +70,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
-        let mut team = self.sizes.apply(self.files.read(team)?.with_gait(self.gait.gait).team())?;
+        let mut team =
+            self.sizes.apply(self.files.read(team)?.with_gait(self.gait.gait).playable_team()?)?;
         if let Some(name) = self.team {
             team = team.with_name(name);
         }

@@ -56,7 +56,7 @@ impl Arguments {
         );
         // Reading the files now keeps a mistake in them from showing at the tournament.
         let file = self.files.read(team)?;
-        let team = file.team();
+        let team = file.playable_team()?;
         team.motions().warn(team.played_types());
         let name =
             team.name().as_str().replace(|character: char| !character.is_ascii_alphanumeric(), "_");

@@ -106,7 +106,7 @@ impl Arguments {
 
     /// Reads both teams, and says what they play.
     fn teams(&self, program: &Team) -> Result<[Contestant; 2]> {
-        let ours = &self.files.read(program.clone())?.with_gait(self.gait.gait).team();
+        let ours = &self.files.read(program.clone())?.with_gait(self.gait.gait).playable_team()?;
         let (roster, flags) = (Roster { program, ours }, self.team_flags().join(" and "));
         let named =
             |source: &Option<String>| source.as_deref().map(|it| roster.contestant(it)).transpose();

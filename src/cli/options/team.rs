@@ -71,6 +71,6 @@ impl TeamFiles {
     }
 
     pub fn apply(&self, team: Team) -> Result<Team> {
-        Ok(self.read(team)?.team())
+        Ok(self.read(team)?.playable_team()?)
     }
 }

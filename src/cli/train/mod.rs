@@ -5,16 +5,18 @@ mod tactics;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::options::positive;
-use super::run::Run;
+use super::run::{OpenRun, Run};
 use crate::document::unknown;
 use crate::env::registry::Registry;
-use crate::env::task::Training;
+use crate::env::task::{Task, Training};
 use crate::motion::{APPROACH, DUEL, POLICY_EXTENSION, Policy, Repertoire};
 use crate::team::Team;
-use crate::training::origin::FROM;
+use crate::team::file::TeamFile;
+use crate::training::origin::{FROM, Origin};
+use crate::training::results::motion_path;
 use crate::training::run::Length;
 use crate::training::train::{Checkpoint, Trainer, TrainingConfig};
 
@@ -44,7 +46,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, team: &Team, registry: &Registry) -> Result<()> {
+    pub fn run(self, program: &Team, registry: &Registry) -> Result<()> {
         self.run.jobs.start()?;
         let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
         let length = self.updates.map_or(minutes, Length::Steps);
@@ -54,7 +56,7 @@ impl Arguments {
                 self.from.is_none(),
                 "--from is for policies; `train tactics` starts from --team-file"
             );
-            return tactics::train(&self.run, team, length);
+            return tactics::train(&self.run, program, length);
         }
         let trained = || registry.tasks().filter(|task| task.training.is_some());
         let task = registry
@@ -69,39 +71,35 @@ impl Arguments {
             Vec::from_iter(names.chain(motions.policies.keys().cloned()))
         };
 
-        let output = self.run.output("train", task.name);
-        let given = self.run.origin().with_path(FROM, self.from.as_deref());
-        let (state, _lock) = self.run.open(&output, &given, || {
-            let motions = self.run.setup(team, &given)?.repertoire;
-            let (policies, seed) = (policies(&motions), self.run.seed.unwrap_or(0));
+        let (run, output) = (&self.run, self.run.output("train", task.name));
+        let given = run.origin().with_path(FROM, self.from.as_deref());
+        let trainer = |team: &TeamFile, state: Checkpoint| {
+            let (setup, destination) = (run.setup(team, &state.origin)?, run.destination(team));
+            Trainer::new(task.clone(), training.clone(), setup, destination, state)
+        };
+        let fresh = |team: &TeamFile| {
+            let motions = run.setup(team, &given)?.repertoire;
+            let (policies, seed) = (policies(&motions), run.seed.unwrap_or(0));
             let defaults = TrainingConfig::new(training, &policies)?;
-            let config = self.with_task_file(defaults, training, &policies)?;
-            let start = self.start(&config, &motions)?;
-            ensure!(
-                !start
-                    .as_ref()
-                    .is_some_and(|start| start.actor.is_foreign() || start.drives_joints),
-                "the policy to start from was exported from Python; go on training it there"
-            );
-            ensure!(
-                task.has_opponent || !start.as_ref().is_some_and(|start| start.sees_opponent()),
-                "the policy to start from observes an opponent, and `{}` does not",
-                task.name
-            );
+            let config = self.with_task_file(defaults.clone(), training, &policies)?;
+            let start = self.start(&config, &defaults, &motions)?;
+            if let Some(start) = &start {
+                ensure_usable(start, task, &config, &defaults)?;
+            }
             let state =
                 Checkpoint::new(task, &motions, start.as_deref(), config, seed, given.clone());
-            Ok((state, vec![output.motion(self.run.robot_type, task.name, POLICY_EXTENSION)]))
-        })?;
-        let setup = self.run.setup(team, &state.origin)?;
+            trainer(team, state.clone())?.ensure_result_plays()?;
+            Ok((state, vec![motion_path(run.robot_type(), task.name, POLICY_EXTENSION)]))
+        };
+        let OpenRun { state, team, lock: _lock } =
+            run.open(program, &output, &given, |_| Origin::default(), fresh)?;
         // The file is laid over the stored settings, as the defaults may have changed since.
-        let resumed =
-            self.with_task_file(state.config.clone(), training, &policies(&setup.repertoire))?;
-        self.run.ensure_same_task(&output, resumed == state.config)?;
-
-        let mut trainer = Trainer::new(task.clone(), training.clone(), setup, state)?;
-        Run::optimise("training", &mut trainer, &output, length)?;
-        let usage = self.run.motions_usage();
-        self.run.report(&output, "updates", &trainer, &trainer.comparison()?, &usage)
+        let policies = policies(&run.setup(&team, &state.origin)?.repertoire);
+        let resumed = self.with_task_file(state.config.clone(), training, &policies)?;
+        run.ensure_same_task(&output, resumed == state.config)?;
+        let mut trainer = trainer(&team, state)?;
+        trainer.ensure_result_plays()?;
+        run.complete(["training", "updates"], &mut trainer, &output, length)
     }
 
     fn with_task_file(
@@ -117,22 +115,58 @@ impl Arguments {
     }
 
     /// The policy to start from, if any. It also says which that is.
-    fn start(&self, config: &TrainingConfig, motions: &Repertoire) -> Result<Option<Arc<Policy>>> {
+    fn start(
+        &self,
+        config: &TrainingConfig,
+        defaults: &TrainingConfig,
+        motions: &Repertoire,
+    ) -> Result<Option<Arc<Policy>>> {
+        let is_chosen = config.start != defaults.start;
         if let Some(path) = &self.from {
+            ensure!(!is_chosen, "both --from and `start` in --task name a start; give one");
             return Ok(Some(Policy::read(path)?.into()));
         }
         let name = match config.start.as_str() {
-            DUEL if motions.policy_for(DUEL).is_none() => APPROACH,
+            DUEL if !is_chosen && motions.policy_for(DUEL).is_none() => APPROACH,
             name => motions.policy_for(name).unwrap_or(name),
         };
-        let robot_type = self.run.robot_type;
+        let robot_type = self.run.robot_type();
         match motions.policy_sources.get(name) {
             Some(source) => tracing::info!("starting from {source}"),
             None if name.is_empty() => tracing::info!("starting from nothing"),
+            None if is_chosen => {
+                bail!("`start` in --task: type {robot_type} has no `{name}` policy")
+            }
             None => {
                 tracing::warn!("starting from nothing: type {robot_type} has no `{name}` policy")
             }
         }
         Ok(motions.policies.get(name).cloned())
     }
+}
+
+/// Refuses a start that this task cannot train, or that its task file contradicts.
+fn ensure_usable(
+    start: &Policy,
+    task: &Task,
+    config: &TrainingConfig,
+    defaults: &TrainingConfig,
+) -> Result<()> {
+    ensure!(
+        !start.actor.is_foreign() && !start.drives_joints,
+        "the policy to start from was exported from Python; go on training it there"
+    );
+    ensure!(
+        task.has_opponent || !start.sees_opponent(),
+        "the policy to start from observes an opponent, and `{}` does not",
+        task.name
+    );
+    let layers = start.actor.hidden_layers();
+    ensure!(
+        config.layers == layers || config.layers == defaults.layers,
+        "`layers` in --task is {:?}, but the policy to start from has {layers:?}; leave it out, \
+         or start from nothing with `start = \"\"`",
+        config.layers
+    );
+    Ok(())
 }

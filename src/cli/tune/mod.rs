@@ -18,8 +18,8 @@ use crate::training::tune::scoring;
 /// Search for a better gait, better keyframes or a better team with CMA-ES, on the twin
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  rabona tune walk --minutes 5 --from tuning/untuned --out my-motions
-  rabona tune walk --type 4 --gait learned --out my-motions
+  rabona tune walk --type 4 --out my-motions
+  rabona tune walk --minutes 5 --from tuning/untuned --keep-worse --out my-ik-gait
   rabona tune kick --type 4 --generations 300 --resume --out my-motions
   rabona tune my_rise --posture back --from drafts --out my-motions
   rabona tune team --team-file mine/team.toml --parameter 'tactics.*' --minutes 30 --out tuned

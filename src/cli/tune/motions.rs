@@ -1,6 +1,6 @@
 //! `rabona tune` for one robot type's motion files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -8,16 +8,18 @@ use clap::ValueEnum;
 
 use super::search::Search;
 use crate::cli::options::Gait;
-use crate::cli::run::Run;
+use crate::cli::run::{OpenRun, Run};
 use crate::env::posture_start::Start;
 use crate::env::registry::Registry;
 use crate::env::task::{Task, Tuning};
-use crate::motion::{Motions, Repertoire, WALK};
+use crate::motion::{Motions, Repertoire, SKILLS, WALK, is_policy, motion_name};
 use crate::team::Team;
+use crate::team::file::TeamFile;
 use crate::training::origin::{FROM, GAIT, Origin, POSTURE};
-use crate::training::output::Output;
-use crate::training::tune::{Checkpoint, MotionProblem, Tuner, TuningConfig};
+use crate::training::results::motion_path;
+use crate::training::tune::{Checkpoint, MotionProblem, Tuner, TuningConfig, skills_file};
 use crate::util::cluster::Workers;
+use crate::util::files::quoted;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "For motions")]
@@ -25,7 +27,7 @@ pub struct MotionOptions {
     /// Start from the motions in this folder, and not from those that play now
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
-    /// The gait to tune, or to tune a motion for [default: ik for walk and kick, else the type's]
+    /// The gait to tune, or to tune a motion for [default: the one that the type plays]
     #[arg(long)]
     gait: Option<Gait>,
     /// For a motion by name: play it from this posture, and have it end on its feet
@@ -56,106 +58,168 @@ impl MotionRun<'_> {
         let given = (run.origin().with_path(FROM, options.from.as_deref()))
             .with(GAIT, options.gait.and_then(name_of))
             .with(POSTURE, options.posture.and_then(name_of));
-        let (state, _lock) = run.open(&output, &given, || self.new_checkpoint(&given, &output))?;
+        let implied = |state: &Checkpoint| {
+            let gait = if state.has_learned_gait { Gait::Learned } else { Gait::Ik };
+            Origin::default().with(GAIT, name_of(gait))
+        };
+        let fresh = |team: &TeamFile| self.new_checkpoint(team, &given);
+        let OpenRun { state, team, lock: _lock } =
+            run.open(self.team, &output, &given, implied, fresh)?;
 
-        let now = run.setup(self.team, &state.origin)?;
-        let (task, tuning) = self.task(&now.repertoire.with_files(&state.start)?, &state.origin)?;
-        run.ensure_same_task(&output, self.config(&task, &tuning)?.is_same(&state.config))?;
-        self.ensure_same_start(&state, &output)?;
-        let problem = self.problem(&state)?;
+        let (task, tuning) = self.stored_task(&team, &state)?;
+        // The file is laid over the stored settings, as the defaults may have changed since.
+        let resumed = self.with_task_file(state.config.clone(), &task, &tuning)?;
+        run.ensure_same_task(&output, resumed.is_same(&state.config))?;
+        let problem = self.problem_of(&team, &state)?;
+        problem.ensure_result_plays(&state)?;
         let displaced = problem.displaced_skills(&state)?.join(", ");
         if !displaced.is_empty() {
-            let remedy = match state.files().eq([WALK]) {
-                true => "; `--gait learned` tunes the walk and keeps them",
-                false => "",
-            };
-            let robot_type = run.robot_type;
+            let robot_type = run.robot_type();
             tracing::warn!(
-                "the result will displace type {robot_type}'s learned skills: {displaced}{remedy}"
+                "the result would displace type {robot_type}'s learned skills: {displaced}"
             );
         }
-        self.search.complete(Tuner::new(problem, state, workers), &output, &run.motions_usage())
+        self.search.complete(Tuner::new(problem, state, workers), &output)
     }
 
     pub fn problem(&self, state: &Checkpoint) -> Result<MotionProblem> {
-        let now = self.search.run.setup(self.team, &state.origin)?;
-        let (task, tuning) = self.task(&now.repertoire.with_files(&state.start)?, &state.origin)?;
-        MotionProblem::new(task, tuning, now, self.context(&state.origin)?, state)
+        self.problem_of(&Run::team_file(self.team, &state.origin)?, state)
+    }
+
+    fn problem_of(&self, team: &TeamFile, state: &Checkpoint) -> Result<MotionProblem> {
+        let (run, (task, tuning)) = (&self.search.run, self.stored_task(team, state)?);
+        MotionProblem::new(
+            task,
+            tuning,
+            run.setup(team, &state.origin)?,
+            run.destination(team),
+            state,
+        )
     }
 
     fn task(&self, motions: &Repertoire, origin: &Origin) -> Result<(Task, Tuning)> {
         let posture = origin.value(POSTURE).map(|name| Start::from_str(name, true));
         let posture = posture.transpose().map_err(|error| anyhow!(error))?;
         let task = self.registry.find(&self.name, motions, posture)?;
-        let is_learned = origin.value(GAIT) == name_of(Gait::Learned).as_deref();
-        let tuning = task.learned_tuning.clone().filter(|_| is_learned).or(task.tuning.clone());
+        let tuning = task.tuning.clone();
         let tuning =
             tuning.with_context(|| format!("`{}` has no motion file to tune", task.name))?;
         Ok((task, tuning))
     }
 
-    fn config(&self, task: &Task, tuning: &Tuning) -> Result<TuningConfig> {
-        let defaults = TuningConfig::new(&tuning.defaults, &tuning.weights, &task.measures)?;
-        Ok(match self.search.run.task_file()? {
-            Some(file) => defaults.with_file(&file, &task.measures)?,
-            None => defaults,
-        })
+    /// A run goes on with the files that it began with, whatever the type plays by now.
+    fn stored_task(&self, team: &TeamFile, state: &Checkpoint) -> Result<(Task, Tuning)> {
+        let context = self.search.run.destination(team).present()?;
+        let (task, tuning) = self.task(&context.with_files(&state.start)?, &state.origin)?;
+        let Some(learned) = task.learned_tuning.filter(|_| !state.files().eq(tuning.files.clone()))
+        else {
+            return Ok((task, tuning));
+        };
+        let tuning = learned(&context).with_context(|| self.no_learned_skill(task.name))?;
+        Ok((task, tuning))
     }
 
-    /// What plays now, with a folder's files on top.
-    fn with_folder(&self, origin: &Origin, folder: Option<&Path>) -> Result<Arc<Repertoire>> {
-        let motions = Run::team_file(self.team, origin)?.team().motions().clone();
-        Ok(motions.with_folders(folder)?.of(self.search.run.robot_type).clone())
+    fn no_learned_skill(&self, skill: &str) -> String {
+        let (robot_type, skill) = (self.search.run.robot_type(), skill.replace(WALK, "gait"));
+        format!("type {robot_type} plays no learned {skill}; `train` makes one")
     }
 
-    /// The motions among which the result will play: other runs may share the output folder.
-    fn context(&self, origin: &Origin) -> Result<Arc<Repertoire>> {
-        let out = self.search.run.out.as_path();
-        self.with_folder(origin, Motions::files(out).is_ok().then_some(out))
+    fn with_task_file(
+        &self,
+        config: TuningConfig,
+        task: &Task,
+        tuning: &Tuning,
+    ) -> Result<TuningConfig> {
+        let Some(file) = self.search.run.task_file()? else { return Ok(config) };
+        let config = config.with_file(&file, tuning.measures.as_ref().unwrap_or(&task.measures))?;
+        self.search.ensure_pushes(&config, tuning.has_pushes)?;
+        Ok(config)
+    }
+
+    /// What the output folder plays, with the files of `--from` on top.
+    fn start(&self, team: &TeamFile) -> Result<Arc<Repertoire>> {
+        let run = &self.search.run;
+        let out = Motions::files(&run.out).is_ok().then_some(run.out.as_path());
+        let motions = team.with_stand_in(&run.out, out)?.team().motions().clone();
+        Ok(motions.with_folders(self.options.from.as_deref())?.of(run.robot_type()).clone())
     }
 
     /// A new run, and the files that it will write.
     fn new_checkpoint(
         &self,
+        team: &TeamFile,
         origin: &Origin,
-        output: &Output,
     ) -> Result<(Checkpoint, Vec<PathBuf>)> {
         let (run, gait) = (&self.search.run, self.options.gait);
-        let start = self.with_folder(origin, self.options.from.as_deref())?;
-        let (context, (task, tuning)) = (self.context(origin)?, self.task(&start, origin)?);
-        let (config, mut files) = (self.config(&task, &tuning)?, start.to_files());
+        let (context, start) = (run.destination(team).present()?, self.start(team)?);
+        let (task, keyframes) = self.task(&start, origin)?;
+        // A walk and a kick are tuned for the gait that they start with, and all else for the folder's.
+        let has_learned_gait = context.has_learned_gait()
+            && (start.has_learned_gait() || task.learned_tuning.is_none());
+        ensure!(gait != Some(Gait::Learned) || has_learned_gait, self.no_learned_skill(WALK));
+        let is_ik = gait == Some(Gait::Ik) || task.learned_tuning.is_some() && !has_learned_gait;
+        let learned = task.learned_tuning.filter(|_| !is_ik).and_then(|tuning| tuning(&start));
+        let tuning = learned.unwrap_or(keyframes);
+
+        let mut files = start.to_files();
+        if let Some(name) = tuning.skills_file() {
+            files = context.to_files();
+            files.remove(SKILLS);
+            files
+                .insert(name.into(), skills_file::difference(context.parameters, start.parameters));
+        } else if !is_ik {
+            files.retain(|name, _| tuning.files.contains(&name.as_str()));
+            files = context.with_files(&files)?.to_files();
+        }
         for name in &tuning.files {
             ensure!(
                 files.contains_key(*name),
                 "there is no {name}.toml to start from; put one in the folder of --from"
             );
         }
-        ensure!(
-            gait != Some(Gait::Learned) || context.has_learned_gait(),
-            "type {} plays no learned gait; `train` makes one",
-            run.robot_type
-        );
-        let is_ik = gait.map_or(tuning.needs_ik_gait, |gait| gait == Gait::Ik);
-        if !is_ik {
-            files.retain(|name, _| tuning.files.contains(&name.as_str()));
-            files = context.with_files(&files)?.to_files();
-        }
-        let seed = run.seed.unwrap_or(0);
-        let state = Checkpoint::new(&tuning.files, &start, config, seed, origin.clone())?;
-        let results = tuning.files.iter().map(|name| output.motion(run.robot_type, name, "toml"));
-        Ok((Checkpoint { start: files, has_learned_gait: !is_ik, ..state }, results.collect()))
+        self.ensure_from_is_used(&tuning, is_ik)?;
+
+        let (config, seed) = (self.config(&task, &tuning), run.seed.unwrap_or(0));
+        let state =
+            config.and_then(|it| Checkpoint::new(&tuning.files, &start, it, seed, origin.clone()));
+        let state = state.map_err(|error| match tuning.is_for_policy {
+            true => anyhow!(
+                "{error:#}\nThis run tunes the learned {0}; `--gait ik` tunes {0}.toml",
+                task.name
+            ),
+            false => error,
+        })?;
+        let state = Checkpoint { start: files, has_learned_gait: !is_ik, ..state };
+        self.problem_of(team, &state)?.ensure_result_plays(&state)?;
+        let results =
+            Vec::from_iter(state.files().map(|it| motion_path(run.robot_type(), it, "toml")));
+        Ok((state, results))
     }
 
-    /// Refuses to resume with a `--from` whose motions are not those that the run started from.
-    fn ensure_same_start(&self, state: &Checkpoint, output: &Output) -> Result<()> {
-        let is_elsewhere =
-            |from: &&Path| from.canonicalize().ok() != output.folder.canonicalize().ok();
-        let Some(from) = self.options.from.as_deref().filter(is_elsewhere) else { return Ok(()) };
-        let files = self.with_folder(&state.origin, Some(from))?.to_files();
+    fn config(&self, task: &Task, tuning: &Tuning) -> Result<TuningConfig> {
+        let measures = tuning.measures.as_ref().unwrap_or(&task.measures);
+        let defaults = TuningConfig::new(&tuning.defaults, &tuning.weights, measures)?;
+        self.with_task_file(defaults, task, tuning)
+    }
+
+    /// Refuses a `--from` that has nothing for this run to start from.
+    fn ensure_from_is_used(&self, tuning: &Tuning, is_ik: bool) -> Result<()> {
+        let Some(from) = &self.options.from else { return Ok(()) };
+        let robot_type = self.search.run.robot_type();
+        let mut used = tuning.files.clone();
+        used.extend(
+            tuning.is_for_policy.then_some(SKILLS).into_iter().chain(is_ik.then_some(WALK)),
+        );
+        let is_used = |(only, path): &(Option<_>, PathBuf)| {
+            only.is_none_or(|only| only == robot_type)
+                && !is_policy(path)
+                && motion_name(path).is_some_and(|name| used.contains(&name.as_str()))
+        };
         ensure!(
-            state.files().all(|name| files.get(name) == state.start.get(name)),
-            "{} started from other motions; leave out --from to go on with those",
-            output.checkpoint().display()
+            Motions::files(from)?.iter().any(is_used),
+            "--from {} has no {}.toml for type {robot_type}; to tune among its motions, give it as --motions",
+            quoted(from),
+            tuning.files.join(".toml or ")
         );
         Ok(())
     }

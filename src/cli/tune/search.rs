@@ -1,12 +1,12 @@
 //! What tuning motions and tuning a team share on the command line.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cli::options::{Ray, positive};
-use crate::cli::run::{Run, Usage};
+use crate::cli::run::Run;
 use crate::training::output::Output;
 use crate::training::run::Length;
-use crate::training::tune::{Problem, Tuner};
+use crate::training::tune::{Problem, Tuner, TuningConfig};
 
 const DEFAULT_MINUTES: f64 = 5.0;
 
@@ -25,21 +25,16 @@ pub struct Search {
 }
 
 impl Search {
+    /// Refuses a task file's `push` for episodes that have none.
+    pub fn ensure_pushes(&self, config: &TuningConfig, has_pushes: bool) -> Result<()> {
+        ensure!(has_pushes || config.push == 0.0, "`push` in --task is only for `tune walk`");
+        Ok(())
+    }
+
     /// Runs the search to its length, and reports the verdict.
-    pub fn complete(
-        &self,
-        mut tuner: Tuner<impl Problem>,
-        output: &Output,
-        usage: &Usage,
-    ) -> Result<()> {
+    pub fn complete(&self, mut tuner: Tuner<impl Problem>, output: &Output) -> Result<()> {
         let minutes = Length::Minutes(self.minutes.unwrap_or(DEFAULT_MINUTES));
-        Run::optimise(
-            "tuning",
-            &mut tuner,
-            output,
-            self.generations.map_or(minutes, Length::Steps),
-        )?;
-        let comparison = tuner.finish(output)?;
-        self.run.report(output, "generations", &tuner, &comparison, usage)
+        let length = self.generations.map_or(minutes, Length::Steps);
+        self.run.complete(["tuning", "generations"], &mut tuner, output, length)
     }
 }

@@ -10,7 +10,7 @@ use rabona_simulator::Rules;
 use super::search::Search;
 use crate::cli::matches::contestant::{Contestant, Roster};
 use crate::cli::options::positive;
-use crate::cli::run::{Run, Usage};
+use crate::cli::run::{OpenRun, Run};
 use crate::document::Place;
 use crate::env::analysis::totals::Totals;
 use crate::matches::conditions::Conditions;
@@ -18,15 +18,14 @@ use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::fixture::Fixture;
 use crate::matches::situation::{Sequel, Situation, SituationKind};
 use crate::team::Team;
+use crate::team::file::TeamFile;
 use crate::training::origin::{AGAINST, Origin, PARAMETER, SECONDS, SITUATIONS};
-use crate::training::output::Output;
-use crate::training::tune::team::{
-    CutSituation, Episodes, MEASURES, PlayGame, SideResult, TeamProblem,
-};
+use crate::training::tune::team::{CutSituation, Episodes, PlayGame, SideResult, TeamProblem};
 use crate::training::tune::{Checkpoint, Choice, Tuner, TuningConfig};
 use crate::util::cluster::Workers;
 use crate::viewer::Telemetry;
 
+const DEFAULT_OPPONENT: &str = "stock";
 const DEFAULT_SECONDS: f64 = 60.0;
 /// The first standard deviation of a `--parameter` that the task gives none, as a share of its range.
 const PARAMETER_STEP: f64 = 0.1;
@@ -62,42 +61,56 @@ impl TeamOptions {
 
     pub fn run(&self, search: &Search, team: &Team, workers: Option<Workers>) -> Result<()> {
         let run = &search.run;
-        let output = Output { folder: run.out.clone(), name: "tune-team".to_owned() };
+        let output = run.team_output("tune", "team")?;
         let given = (run.origin().with(PARAMETER, &self.parameter))
             .with(AGAINST, &self.against)
             .with(SECONDS, self.seconds)
             .with(SITUATIONS, self.situations);
-        let mut fresh_problem = None;
-        let (state, _lock) = run.open(&output, &given, || {
-            let (start, seed) =
-                (&fresh_problem.insert(problem(team, &given)?).start, run.seed.unwrap_or(0));
-            let config = config(run, &given)?;
-            let state = Checkpoint::new(&[TeamProblem::FILE], start, config, seed, given.clone())?;
-            let state = Checkpoint { start: TeamProblem::values(start), ..state };
-            Ok((
-                state,
-                vec![TeamProblem::result_path(&output), output.folder.join("formation.toml")],
-            ))
-        })?;
-        let problem = fresh_problem.map_or_else(|| problem(team, &state.origin), Ok)?;
-        run.ensure_same_task(&output, config(run, &state.origin)?.is_same(&state.config))?;
-        let values = TeamProblem::values(&problem.start);
-        for (name, value) in &state.start {
-            ensure!(
-                values.get(name) == Some(value),
-                "{} started from a team file with {name} = {value}; restore that, or choose another --out",
-                output.checkpoint().display()
-            );
-        }
-        let usage = Usage {
-            player: "the team".to_owned(),
-            flag: format!("--team-file {}", TeamProblem::result_path(&output).display()),
+        let implied = |state: &Checkpoint| {
+            let seconds = state.origin.value(SITUATIONS).is_none().then_some(DEFAULT_SECONDS);
+            Origin::default().with(AGAINST, [DEFAULT_OPPONENT]).with(SECONDS, seconds)
         };
-        search.complete(Tuner::new(problem, state, workers), &output, &usage)
+        let mut fresh_problem = None;
+        let fresh = |file: &TeamFile| {
+            let start = &fresh_problem.insert(problem_of(team, file.clone(), &given)?).start;
+            let (config, seed) = (config(search, &given)?, run.seed.unwrap_or(0));
+            let state = Checkpoint::new(&[TeamProblem::FILE], start, config, seed, given.clone())?;
+            Ok((Checkpoint { start: TeamProblem::values(start), ..state }, TeamFile::file_names()))
+        };
+        let OpenRun { state, team: file, lock: _lock } =
+            run.open(team, &output, &given, implied, fresh)?;
+        let problem = fresh_problem.map_or_else(|| problem_of(team, file, &state.origin), Ok)?;
+
+        // The file is laid over the stored settings, as the defaults may have changed since.
+        let mut resumed = with_task_file(state.config.clone(), search, &state.origin)?;
+        if state.origin.value(PARAMETER).is_some() {
+            resumed.parameters.clone_from(&state.config.parameters);
+        }
+        run.ensure_same_task(&output, resumed.is_same(&state.config))?;
+        ensure_same_start(&state, &problem.start, team).map_err(|it| Run::refusal(&output, it))?;
+        search.complete(Tuner::new(problem, state, workers), &output)
     }
 }
 
-fn config(run: &Run, origin: &Origin) -> Result<TuningConfig> {
+/// A number that the file leaves alone follows this release's default.
+fn ensure_same_start(state: &Checkpoint, start: &TeamFile, program: &Team) -> Result<()> {
+    let defaults = TeamProblem::values(&TeamFile::new(program.clone()));
+    for (name, value) in TeamProblem::values(start) {
+        if let Some(old) = state.start.get(&name).filter(|_| defaults.get(&name) != Some(&value)) {
+            ensure!(*old == value, "it started from a team file with {name} = {old}");
+        }
+    }
+    Ok(())
+}
+
+fn with_task_file(config: TuningConfig, search: &Search, origin: &Origin) -> Result<TuningConfig> {
+    let Some(file) = search.run.task_file()? else { return Ok(config) };
+    let config = TeamProblem::with_task_file(config, &file, origin.value(SITUATIONS).is_some())?;
+    search.ensure_pushes(&config, false)?;
+    Ok(config)
+}
+
+fn config(search: &Search, origin: &Origin) -> Result<TuningConfig> {
     let kind = situation_kind(origin)?;
     let mut config = TeamProblem::default_config(kind.is_some())?;
     if let Some(kind) = kind.filter(|kind| kind.phase().is_some()) {
@@ -105,9 +118,7 @@ fn config(run: &Run, origin: &Origin) -> Result<TuningConfig> {
         config.parameters =
             vec![Choice { pattern, step: Some(SET_PLAY_STEP), ..Choice::default() }];
     }
-    if let Some(file) = run.task_file()? {
-        config = config.with_file(&file, MEASURES)?;
-    }
+    let mut config = with_task_file(config, search, origin)?;
     let choices = origin.values(PARAMETER).iter().map(|pattern| Choice {
         pattern: pattern.to_lowercase(),
         step: Some(PARAMETER_STEP),
@@ -125,10 +136,13 @@ fn situation_kind(origin: &Origin) -> Result<Option<SituationKind>> {
     origin.value(SITUATIONS).map(parse).transpose()
 }
 
-/// Games or situations on the twin against the opponents, one of which each seed picks.
 pub fn problem(program: &Team, origin: &Origin) -> Result<TeamProblem> {
-    let mut start = Run::team_file(program, origin)?;
-    let stock = ["stock".to_owned()];
+    problem_of(program, Run::team_file(program, origin)?, origin)
+}
+
+/// Games or situations on the twin against the opponents, one of which each seed picks.
+fn problem_of(program: &Team, mut start: TeamFile, origin: &Origin) -> Result<TeamProblem> {
+    let stock = [DEFAULT_OPPONENT.to_owned()];
     let sources = Some(origin.values(AGAINST)).filter(|given| !given.is_empty()).unwrap_or(&stock);
     let opponents = Roster::without_flags(program).read(sources)?;
     if let Some(command) = opponents.iter().find_map(|opponent| opponent.command()) {

@@ -41,7 +41,7 @@ pub fn task() -> Task {
 pub fn goalkeeping_task() -> Task {
     let defaults = include_str!("../../../training/goalkeeping.toml");
     Task::new(GOALKEEPING, MEASURES, 400, episode)
-        .trained(Training::new(GoalkeepingDrill::default(), defaults, OBJECTIVE))
+        .trained(Training::new(GoalkeepingDrill::default(), defaults, OBJECTIVE).without_flat_out())
         .yielding_name()
 }
 

@@ -25,7 +25,7 @@ const OBJECTIVE: &[(&str, f64)] =
 pub fn task() -> Task {
     let defaults = include_str!("../../../training/duel.toml");
     Task::new(DUEL, MEASURES, 400, |arena, _, rng| episode(arena, rng))
-        .trained(Training::new(DuelDrill::default(), defaults, OBJECTIVE))
+        .trained(Training::new(DuelDrill::default(), defaults, OBJECTIVE).without_flat_out())
         .against_opponent()
         .yielding_name()
 }

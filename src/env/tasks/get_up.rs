@@ -54,14 +54,22 @@ pub fn task_of(name: &str) -> Option<Task> {
         }
         Ok(Measures::default())
     };
-    let measures = MEASURES.iter().filter(|(name, _)| !name.starts_with("pushed_")).copied();
-    Some(Task::new(file, &Vec::from_iter(measures), 40, episode).tuned(tuning(&[file])))
+    Some(Task::new(file, &single_fall_measures(), 40, episode).tuned(tuning(&[file])))
+}
+
+fn single_fall_measures() -> Vec<(&'static str, Summary)> {
+    MEASURES.iter().filter(|(name, _)| !name.starts_with("pushed_")).copied().collect()
 }
 
 fn tuning(files: &[&'static str]) -> Tuning {
     let tuning = Tuning::new(files, include_str!("../../../tuning/get-up.toml"));
     // A fall takes longer to bring about than to get up from, so prepared falls are used again.
-    Tuning { prepare: Some(prepare), fresh_generations: 3, ..tuning }
+    Tuning {
+        prepare: Some(prepare),
+        fresh_generations: 3,
+        measures: Some(single_fall_measures()),
+        ..tuning
+    }
 }
 
 /// The server removes a robot that lies for 15 s.

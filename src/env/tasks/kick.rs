@@ -15,7 +15,7 @@ use crate::env::drills::KickDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::motion::{Flight, KICK};
+use crate::motion::{APPROACH, Flight, KICK, KICK_SKILLS, Repertoire};
 use crate::skills::KickRequest;
 use crate::util::statistics::{derive_seed, median, rounded};
 
@@ -47,7 +47,8 @@ const OBJECTIVE: &[(&str, f64)] = &[
 pub fn task() -> Task {
     let defaults = include_str!("../../../training/kick.toml");
     Task::new(KICK, MEASURES, 40, episode)
-        .tuned(Tuning { needs_ik_gait: true, ..tuning(KICK) })
+        .tuned(tuning(KICK))
+        .tuned_when_learned(learned_tuning)
         .trained(Training::new(KickDrill::default(), defaults, OBJECTIVE))
 }
 
@@ -69,7 +70,26 @@ pub fn single_kick_measures() -> Vec<(&'static str, Summary)> {
 fn tuning(name: &'static str) -> Tuning {
     let defaults = include_str!("../../../tuning/kick.toml");
     let defaults = if name == KICK { defaults } else { &defaults.replace("\"kick.", "\"*.") };
-    Tuning { is_kick: true, ..Tuning::new(&[name], defaults) }
+    Tuning {
+        is_kick: true,
+        measures: Some(single_kick_measures()),
+        ..Tuning::new(&[name], defaults)
+    }
+}
+
+/// The search for the tolerances within which a learned kick starts.
+fn learned_tuning(motions: &Repertoire) -> Option<Tuning> {
+    let mut defaults = include_str!("../../../tuning/learned-kick.toml").to_owned();
+    if motions.direct_policy(APPROACH).is_none() {
+        // A kick from a stance has tolerances of its own.
+        defaults = defaults.replace("skills.kick.stride_", "skills.adapter.kick.tolerance_");
+    }
+    let tuning = Tuning {
+        is_for_policy: true,
+        verdict_factor: 10,
+        ..Tuning::new(&[KICK_SKILLS], &defaults)
+    };
+    motions.policy_for(KICK).map(|_| tuning)
 }
 
 /// The median flight of the keyframe kick of this name, on the twin.
@@ -142,8 +162,11 @@ const STRUCK_DISTANCE: f64 = 0.1;
 
 /// The longest kick, and then one over a distance on request if the robot has learned that.
 fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let is_learned = arena.skills().has_learned(KICK);
+    // The short episodes of tuning end the arena's use after one kick.
+    let purpose = if is_learned { Purpose::Measuring } else { purpose };
     let mut measures = kick(arena, purpose, LONGEST, rng)?;
-    if arena.skills().has_learned(KICK) {
+    if is_learned {
         let request = rng.random_range(3.0..17.0);
         let second = kick(arena, purpose, over(request), rng)?;
         let of_second = |name| second.get(name).unwrap_or(0.0);
@@ -169,8 +192,14 @@ fn kick(
     request: KickRequest,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
-    let distances = if purpose == Purpose::Measuring { 0.6..2.5 } else { 0.5..0.9 };
-    kick_after(RunUp { distances, widest: 1.4, striking_range: 0.5 }, arena, purpose, request, rng)
+    // A kick that is tuned only on short walk-ups is mishit when the robot arrives at speed.
+    kick_after(
+        RunUp { distances: 0.6..2.5, widest: 1.4, striking_range: 0.5 },
+        arena,
+        purpose,
+        request,
+        rng,
+    )
 }
 
 pub fn kick_after(

@@ -9,6 +9,7 @@ pub mod kick;
 pub mod locomotion;
 pub mod motion;
 pub mod own;
+pub mod routes;
 pub mod score;
 pub mod sprint;
 pub mod walk;

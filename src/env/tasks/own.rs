@@ -22,6 +22,7 @@ pub fn task(name: &'static str, drill: Box<dyn AnyDrill>) -> Task {
     let training = Training {
         drill: drill.clone(),
         drill_resets: false,
+        has_flat_out: false,
         defaults: "",
         weights: weights.clone(),
         objective: None,

@@ -10,13 +10,14 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
+use super::routes;
 use crate::env::arena::{Arena, Truth};
 use crate::env::drills::LocomotionDrill;
-use crate::env::measures::{Measures, Summary, frames};
+use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
-use crate::motion::Twist;
-use crate::motion::{SKILLS, WALK};
+use crate::env::weights::Weights;
+use crate::motion::{SKILLS, Twist, WALK};
 
 pub const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
@@ -49,12 +50,49 @@ pub const OBJECTIVE: &[(&str, f64)] = &[
 
 pub fn task() -> Task {
     let tuning = Tuning::new(&[WALK], include_str!("../../../tuning/walk.toml"));
-    let steering = Tuning::new(&[SKILLS], include_str!("../../../tuning/learned-walk.toml"));
     let defaults = include_str!("../../../training/walk.toml");
     Task::new(WALK, MEASURES, 20, episode)
-        .tuned(Tuning { needs_ik_gait: true, ..tuning })
-        .tuned_when_learned(Tuning { verdict_factor: 10, ..steering })
+        .tuned(Tuning { has_pushes: true, ..tuning })
+        .tuned_when_learned(|motions| motions.has_learned_gait().then(steering))
         .trained(Training::new(LocomotionDrill::WALK, defaults, OBJECTIVE))
+}
+
+/// The search for the parameters that steer a learned gait.
+fn steering() -> Tuning {
+    Tuning {
+        measures: Some(steering_measures(|_| true)),
+        course: Some(steering_course),
+        has_pushes: true,
+        is_for_policy: true,
+        verdict_factor: 5,
+        ..Tuning::new(&[SKILLS], include_str!("../../../tuning/learned-walk.toml"))
+    }
+}
+
+/// Those of `routes`, and some of those that only this course has.
+fn steering_measures(is_wanted: impl Fn(&str) -> bool) -> Vec<(&'static str, Summary)> {
+    let further = MEASURES.iter().filter(|it| !routes::MEASURES.contains(it) && is_wanted(it.0));
+    routes::MEASURES.iter().chain(further).copied().collect()
+}
+
+/// The episodes of `routes`, followed by this course if one of its own measures has a weight.
+fn steering_course(weights: &Weights) -> Task {
+    let is_weighted = |name: &str| weights.iter().any(|it| it.0 == name && it.1 != 0.0);
+    let (measures, routes) = (steering_measures(is_weighted), routes::task());
+    let has_course = measures.len() > routes.measures.len();
+    Task::new(WALK, &measures, routes.default_episodes, move |arena, purpose, rng| {
+        let mut measures = routes.play(arena, purpose, rng.random())?;
+        if has_course {
+            let (course, success) = (episode(arena, purpose, rng)?, measures.get(SUCCESS_RATE));
+            measures.add_scaled(&course, 1.0);
+            // The sum counts a success in each part, and the whole needs both.
+            measures.add(
+                SUCCESS_RATE,
+                -success.unwrap_or(0.0).max(course.get(SUCCESS_RATE).unwrap_or(0.0)),
+            );
+        }
+        Ok(measures)
+    })
 }
 
 /// More than any gait can do, in m/s and rad/s.

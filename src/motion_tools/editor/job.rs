@@ -81,7 +81,7 @@ impl Job {
             (setup.repertoire.robot_type().to_string(), setup.rules.to_string());
         let mut arguments = match kind {
             JobKind::Eval => vec!["eval", name, "--motions", "draft"],
-            JobKind::Tune => vec!["tune", name, "--from", "draft", "--out", "out"],
+            JobKind::Tune => vec!["tune", name, "--from", "draft", "--out", "out", "--keep-worse"],
         };
         if name == OWN_NAME && motion.approach.is_none() {
             arguments.extend(["--posture", start.name()]);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rabona_protocol::{Snapshot, Unum};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -17,11 +17,11 @@ use crate::skills::Skills;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 use crate::team::file::TeamFile;
-use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
 use crate::training::origin::Origin;
 use crate::training::output::{Output, Stored};
-use crate::training::run::Optimiser;
+use crate::training::results::{Artifact, Results};
+use crate::training::run::{Judgement, Optimiser};
 use crate::training::tune::team::TeamProblem;
 use crate::util::statistics::{derive_seed, mean, rounded};
 
@@ -52,16 +52,13 @@ pub struct Checkpoint {
     seed: u64,
     pub origin: Origin,
     pub config: TacticsConfig,
-    /// Of the team that the run started from.
-    fingerprint: u32,
     samples: Samples,
     log: Vec<Record>,
 }
 
 impl Checkpoint {
-    pub fn new(start: &TeamFile, config: TacticsConfig, seed: u64, origin: Origin) -> Self {
-        let fingerprint = start.team().fingerprint();
-        Self { seed, origin, config, fingerprint, samples: Samples::default(), log: Vec::new() }
+    pub fn new(config: TacticsConfig, seed: u64, origin: Origin) -> Self {
+        Self { seed, origin, config, samples: Samples::default(), log: Vec::new() }
     }
 }
 
@@ -90,23 +87,15 @@ pub struct TacticsTrainer {
 }
 
 impl TacticsTrainer {
-    pub fn new(problem: TeamProblem, self_play: Arc<SelfPlay>, state: Checkpoint) -> Result<Self> {
+    pub fn new(problem: TeamProblem, self_play: Arc<SelfPlay>, state: Checkpoint) -> Self {
         let team = problem.start.team();
-        ensure!(
-            team.fingerprint() == state.fingerprint,
-            "the checkpoint is of another team; restore its files, or choose another --out"
-        );
         let speed =
             |unum| Skills::new(team.motions().of(team.robot_type(unum)).clone()).top_speed();
         let speed = mean(&Vec::from_iter(Unum::all().map(speed)));
         let mut trainer =
             Self { fitted: problem.start.tactics(), problem, self_play, state, speed };
         trainer.fit();
-        Ok(trainer)
-    }
-
-    pub fn comparison(&self) -> Result<Comparison> {
-        self.problem.verdict(&self.result(), self.seed(Stream::FinalEvaluation, 0))
+        trainer
     }
 
     fn seed(&self, stream: Stream, index: u64) -> u64 {
@@ -135,6 +124,10 @@ impl TacticsTrainer {
 }
 
 impl Optimiser for TacticsTrainer {
+    fn origin(&self) -> &Origin {
+        &self.state.origin
+    }
+
     fn steps(&self) -> u64 {
         self.state.log.len() as u64
     }
@@ -174,7 +167,7 @@ impl Optimiser for TacticsTrainer {
     fn save(&mut self, output: &Output, _: bool) -> Result<()> {
         output.write_checkpoint(&self.state)?;
         output.write_log(&self.state.log)?;
-        self.result().write(&TeamProblem::result_path(output))?;
+        Results::of(output)?.propose(&Artifact::Team(self.result().into()))?;
         let series = |loss: fn(&Record) -> f64| {
             Vec::from_iter(self.state.log.iter().map(|it| (it.updates as f64, -loss(it))))
         };
@@ -189,5 +182,11 @@ impl Optimiser for TacticsTrainer {
             "update",
             &series,
         )
+    }
+
+    fn finish(&mut self, _: &Output) -> Result<(Artifact, Judgement)> {
+        let (result, seed) = (self.result(), self.seed(Stream::FinalEvaluation, 0));
+        let comparison = self.problem.verdict(&result, seed)?;
+        Ok((Artifact::Team(result.into()), Judgement::Compared(comparison.into())))
     }
 }

@@ -87,7 +87,8 @@ impl TrainingConfig {
             match present_key(entry, file, RENAMES)? {
                 "start" => self.start = read_start(entry, policies)?,
                 "layers" => {
-                    self.layers = entry.pair_in(&(1.0..=512.0))?.map(|width| width as usize)
+                    let widths = entry.read_items(2, |width| width.count_in(1..=512))?;
+                    self.layers = [widths[0], widths[1]].map(|width| width as usize)
                 }
                 "num_envs" => self.num_envs = count(1, MAX_ENVS)?,
                 "batch_size" => self.batch_size = count(64, MAX_BATCH)?,
@@ -104,7 +105,13 @@ impl TrainingConfig {
                 "push" => self.push = entry.number_in(&(0.0..=5.0))?,
                 "retries" => self.retries = count(0, 1000)? as u32,
                 "mixed_vision" => self.mixed_vision = entry.number_in(&(0.0..=1.0))?,
-                "flat_out" => self.flat_out = entry.number_in(&(0.0..=1.0))?,
+                "flat_out" => {
+                    self.flat_out = entry.number_in(&(0.0..=1.0))?;
+                    if self.flat_out > 0.0 && !training.has_flat_out {
+                        let problem = "`flat_out` is only for our gaits, kicks and dribbles";
+                        return Err(entry.place.error(problem));
+                    }
+                }
                 "optimiser" => {
                     self.ppo.optimiser =
                         entry.choice(&[("adam", Optimiser::Adam), ("soap", Optimiser::Soap)])?

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use rabona_learning::Actor;
@@ -20,11 +20,14 @@ use crate::env::figures::with_figures;
 use crate::env::task::{Task, Training};
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::{Motion, POLICY_EXTENSION, Policy, Repertoire};
+use crate::team::export::Files;
 use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
+use crate::training::destination::Destination;
+use crate::training::origin::Origin;
 use crate::training::output::Output;
-use crate::training::run::Optimiser;
-use crate::util::files::write_atomically;
+use crate::training::results::{Artifact, Results, motion_path};
+use crate::training::run::{Judgement, Optimiser};
 use crate::util::statistics::derive_seed;
 
 /// A new critic gets so many updates before it may change a policy that has been trained.
@@ -46,38 +49,67 @@ pub struct Trainer {
     training: Training,
     /// What the type plays now. The policy is trained among these motions.
     setup: Setup,
+    destination: Destination,
     /// The base of a kick's policy.
     motion: Option<Arc<Motion>>,
     state: Checkpoint,
     workers: Vec<RolloutWorker>,
     /// Since the last line of the log.
     statistics: EpisodeStatistics,
+    /// As it was last saved.
+    result: Files,
 }
 
 impl Trainer {
-    pub fn new(task: Task, training: Training, setup: Setup, state: Checkpoint) -> Result<Self> {
+    pub fn new(
+        task: Task,
+        training: Training,
+        setup: Setup,
+        destination: Destination,
+        state: Checkpoint,
+    ) -> Result<Self> {
         let parse = |text| Policy::parse_motion(&Place::file("the checkpoint"), text);
         let motion = state.motion.as_deref().map(parse).transpose()?;
-        let (workers, statistics) = Default::default();
-        let mut trainer = Self { task, training, setup, motion, state, workers, statistics };
+        let (workers, statistics, result) = Default::default();
+        Ok(Self { task, training, setup, destination, motion, state, workers, statistics, result })
+    }
 
-        let (config, state) = (trainer.env_config(), &trainer.state);
+    /// Fails if the team, or the output folder, would play something else in place of the policy.
+    pub fn ensure_result_plays(&self) -> Result<()> {
+        let (name, policy) = (self.task.name, self.policy(self.state.ppo.actor()));
+        ensure!(
+            !self.destination.team.plays_ik_gait()
+                || !self.repertoire_with(policy.clone()).is_dropped_by_ik_gait(name),
+            "the team file has `gait = \"ik\"`, so its team would never play a learned `{name}`"
+        );
+        self.destination.ensure_plays(&self.files(policy))
+    }
+
+    fn new_workers(&self) -> Result<Vec<RolloutWorker>> {
+        let (config, state) = (self.env_config(), &self.state);
         let seeds = [Stream::Environments, Stream::Exploration].map(|stream| state.seed_of(stream));
         let indices = Vec::from_iter(0..state.config.num_envs as u64);
         let size = ENVS_PER_WORKER.min(indices.len().div_ceil(rayon::current_num_threads()));
         let workers = indices.par_chunks(size);
-        let workers =
-            workers.map(|indices| RolloutWorker::new(&config, indices, seeds[0], seeds[1]));
-        trainer.workers = workers.collect::<Result<_>>()?;
-        Ok(trainer)
+        workers.map(|indices| RolloutWorker::new(&config, indices, seeds[0], seeds[1])).collect()
     }
 
-    /// The result beside the run's start and beside what the type plays now.
-    pub fn comparison(&self) -> Result<Comparison> {
-        let with = |actor: &Actor| self.repertoire_with(self.policy(actor));
-        let before = self.state.start.as_ref().map_or(self.setup.repertoire.clone(), with);
+    /// Whether the update after so many changes only the critic.
+    fn is_warming_up(&self, updates: u64) -> bool {
+        updates < CRITIC_WARM_UP && !self.state.lineage.is_empty()
+    }
+
+    /// What the output folder would play with the result, beside the run's start and what plays now.
+    fn comparison(&self) -> Result<Comparison> {
+        let before = match &self.state.start {
+            Some(actor) => {
+                self.destination.with(&self.files(self.measured_policy(actor, true)?))?
+            }
+            None => self.setup.repertoire.clone(),
+        };
+        let (after, folder) = (self.destination.with(&self.result)?, self.destination.present()?);
         let weights = self.training.objective.as_ref().unwrap_or(&self.state.config.weights);
-        let candidates = [&before, &with(&self.state.ppo.averaged_actor())];
+        let candidates = [&before, &after, &folder];
         Comparison::of_motions(
             &self.task,
             &self.setup,
@@ -157,22 +189,27 @@ impl Trainer {
         });
     }
 
-    fn measured_policy(&self, actor: &Actor, episodes: u32) -> Result<Policy> {
+    fn measured_policy(&self, actor: &Actor, is_final: bool) -> Result<Policy> {
+        let episodes = if is_final { self.task.default_episodes } else { INTERIM_EPISODES };
         with_figures(self.task.name, self.policy(actor), &self.setup, episodes, self.unseen_seed())
     }
 
-    fn write_policy(&self, output: &Output, mut policy: Policy) -> Result<()> {
+    fn files(&self, mut policy: Policy) -> Files {
         let Checkpoint { updates, seed, origin, cpu_seconds, .. } = &self.state;
         let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());
         policy.made_by += &format!(
             "rabona train {name} --updates {updates} --type {robot_type} --seed {seed}{origin}  # {:.1} CPU minutes\n",
             cpu_seconds / 60.0
         );
-        write_atomically(&output.motion(robot_type, name, POLICY_EXTENSION), &policy.to_bytes())
+        vec![(motion_path(robot_type, name, POLICY_EXTENSION), policy.to_bytes())]
     }
 }
 
 impl Optimiser for Trainer {
+    fn origin(&self) -> &Origin {
+        &self.state.origin
+    }
+
     fn steps(&self) -> u64 {
         self.state.updates
     }
@@ -187,6 +224,10 @@ impl Optimiser for Trainer {
     }
 
     fn advance(&mut self, done: f64) -> Result<()> {
+        if self.workers.is_empty() {
+            self.workers = self.new_workers()?;
+        }
+        let is_warming_up = self.is_warming_up(self.state.updates);
         let (started, cpu_before) = (Instant::now(), cpu_seconds());
         let (env_config, state) = (self.env_config(), &mut self.state);
         let slots = state.config.num_envs * self.training.drill.spec().learners;
@@ -199,7 +240,6 @@ impl Optimiser for Trainer {
         }
 
         let mut config = state.config.ppo;
-        let is_warming_up = state.updates < CRITIC_WARM_UP && !state.lineage.is_empty();
         let kl_share = (1.0 - (1.0 - FINAL_KL_SHARE) * (2.0 * done - 1.0)).min(1.0);
         config.target_kl *= if is_warming_up { 0.0 } else { kl_share as f32 };
         let rng = &mut Pcg64Mcg::seed_from_u64(state.seed_of(Stream::Shuffling));
@@ -220,16 +260,25 @@ impl Optimiser for Trainer {
         }
         self.extend_log();
         output.write_checkpoint(&self.state)?;
-        let episodes = if is_stopping { self.task.default_episodes } else { INTERIM_EPISODES };
-        self.write_policy(
-            output,
-            self.measured_policy(&self.state.ppo.averaged_actor(), episodes)?,
-        )?;
+        self.result =
+            self.files(self.measured_policy(&self.state.ppo.averaged_actor(), is_stopping)?);
+        Results::of(output)?.propose(&Artifact::Motions(self.result.clone()))?;
         output.write_log(self.state.log_table())?;
         let points = self.state.log.iter().map(|record| (record.seconds / 60.0, record.score));
         let (name, robot_type) = (self.task.name, self.setup.repertoire.robot_type());
         let title = format!("Training {name}, robot type {robot_type}");
         write_curve(&output.curve(), &title, "minutes", &[(name, points.collect())])
+    }
+
+    fn finish(&mut self, _: &Output) -> Result<(Artifact, Judgement)> {
+        let judgement = match self.is_warming_up(self.state.updates.saturating_sub(1)) {
+            true => Judgement::Withheld(format!(
+                "the first {CRITIC_WARM_UP} updates from a trained policy only fit the critic, \
+                 so the policy is still its start. --resume with a longer run changes it"
+            )),
+            false => Judgement::Compared(self.comparison()?.into()),
+        };
+        Ok((Artifact::Motions(self.result.clone()), judgement))
     }
 }
 

@@ -94,6 +94,11 @@ impl Checkpoint {
         })
     }
 
+    /// Whether the run changes the parameter of this full name.
+    pub fn searches(&self, name: &str) -> bool {
+        self.searches.iter().any(|search| search.space.searches(name))
+    }
+
     /// The files that the run changes.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.searches.iter().map(|search| search.space.file.as_str())

@@ -6,7 +6,7 @@ use rabona_kinematics::{Joints, Model};
 
 use super::space::Searchable;
 use crate::motion::parameter::{DEGREES, Parameter, written};
-use crate::motion::{Interpolation, Motion, Repertoire, SKILLS, STOP_MARGIN, WALK};
+use crate::motion::{Interpolation, KICK_SKILLS, Motion, Repertoire, SKILLS, STOP_MARGIN, WALK};
 
 /// What a kick's file says of the ball's flight is a result, and no parameter.
 const MEASURED: [&str; 4] = ["distance", "spread", "high_from", "high_until"];
@@ -15,9 +15,9 @@ const KEYFRAME_SECONDS: std::ops::RangeInclusive<f64> = 0.02..=0.6;
 impl Searchable for Arc<Repertoire> {
     fn visit(&mut self, file: &str, visitor: &mut dyn FnMut(String, Parameter<'_>)) {
         let motions = Arc::make_mut(self);
-        if file == SKILLS && motions.motion(file).is_none() {
+        if [SKILLS, KICK_SKILLS].contains(&file) && motions.motion(file).is_none() {
             for (name, parameter) in motions.parameters.parameters() {
-                visitor(format!("{file}.{name}"), parameter);
+                visitor(format!("{SKILLS}.{name}"), parameter);
             }
         }
         let mut visit = |table: &str, parameter: Parameter<'_>| {

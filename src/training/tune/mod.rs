@@ -9,6 +9,7 @@ mod keyframes;
 mod motions;
 mod problem;
 pub mod scoring;
+pub mod skills_file;
 mod space;
 mod strategy;
 pub mod team;

@@ -1,27 +1,28 @@
 //! Tuning one robot type's motion files.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::checkpoint::Checkpoint;
 use super::problem::Problem;
+use super::skills_file;
 use crate::env::arena::Setup;
 use crate::env::task::{Prepared, Task, Tuning};
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::{Repertoire, SKILLS};
+use crate::motion::Repertoire;
+use crate::team::export::Files;
 use crate::training::comparison::Comparison;
-use crate::training::output::Output;
-use crate::util::files::{comment, write_atomically};
+use crate::training::destination::Destination;
+use crate::training::results::{Artifact, motion_path};
+use crate::util::files::comment;
 
 pub struct MotionProblem {
     task: Task,
     tuning: Tuning,
     /// What the type plays now.
     now: Setup,
-    /// That, with what the output folder holds already. The result will play among these.
-    context: Arc<Repertoire>,
+    destination: Destination,
     start: Arc<Repertoire>,
 }
 
@@ -30,19 +31,25 @@ impl MotionProblem {
         task: Task,
         tuning: Tuning,
         now: Setup,
-        mut context: Arc<Repertoire>,
+        destination: Destination,
         state: &Checkpoint,
     ) -> Result<Self> {
         let mut start = now.repertoire.with_ik_gait().with_files(&state.start)?;
         if state.has_learned_gait {
-            start.policies = context.policies.clone();
+            start.policies = destination.present()?.policies.clone();
             tuning.files.iter().for_each(|file| start.displace_policies(file));
         }
-        // An earlier result in the output folder would show through the keys that a file leaves out.
-        if tuning.files.contains(&SKILLS) {
-            Arc::make_mut(&mut context).parameters = now.repertoire.parameters;
+        if let Some(name) = tuning.skills_file() {
+            let file = (motion_path(start.robot_type(), name, "toml"), state.start[name].clone());
+            start.parameters = destination.with(&vec![(file.0, file.1.into())])?.parameters;
         }
-        Ok(Self { task, tuning, now, context, start: start.into() })
+        let task = tuning.course.map_or(task, |course| course(&state.config.weights));
+        Ok(Self { task, tuning, now, destination, start: start.into() })
+    }
+
+    /// Fails if the output folder would play something else in place of the result.
+    pub fn ensure_result_plays(&self, state: &Checkpoint) -> Result<()> {
+        self.destination.ensure_plays(&self.files(&self.start, state)?)
     }
 
     /// The learned skills that will no longer play once the result does.
@@ -50,16 +57,33 @@ impl MotionProblem {
         Ok(self.now.repertoire.policies_missing_from(&*self.as_played(&self.start, state)?))
     }
 
-    /// What `--motions OUT` plays if the run writes this candidate.
+    /// What the output folder plays if the run puts this candidate there.
     fn as_played(&self, candidate: &Repertoire, state: &Checkpoint) -> Result<Arc<Repertoire>> {
-        Ok(self.context.with_files(&tuned_files(candidate, state))?.into())
+        self.destination.with(&self.files(candidate, state)?)
+    }
+
+    /// Each file that the run changes, under a line that says how it was made.
+    fn files(&self, candidate: &Repertoire, state: &Checkpoint) -> Result<Files> {
+        let Checkpoint { generation, seed, origin, .. } = state;
+        let (task, robot_type) = (self.task.name, candidate.robot_type());
+        let heading = comment(&format!(
+            "rabona tune {task} --generations {generation} --type {robot_type} --seed {seed}{origin}"
+        ));
+        let mut texts = candidate.to_files();
+        if let Some(name) = self.tuning.skills_file() {
+            let carried = skills_file::names(&state.start[name])?;
+            let is_set = |key: &str| carried.iter().any(|it| it == key) || state.searches(key);
+            texts.insert(name.to_owned(), skills_file::text(candidate.parameters, is_set));
+        }
+        let file = |name| (motion_path(robot_type, name, "toml"), heading.clone() + &texts[name]);
+        Ok(state.files().map(file).map(|(path, text)| (path, text.into())).collect())
     }
 
     /// Tactics plan with a kick's flight, so its file keeps what has been measured.
     fn with_flight(&self, candidate: &Repertoire, state: &Checkpoint) -> Result<Repertoire> {
-        let (mut measured, setup) =
-            (candidate.clone(), self.now.with(&self.as_played(candidate, state)?));
+        let mut measured = candidate.clone();
         for name in state.files().filter(|_| self.tuning.is_kick) {
+            let setup = self.now.with(&self.as_played(candidate, state)?);
             let flight = measure_flight(&setup, name, self.task.default_episodes)?;
             let kick = measured.keyframed.get_mut(name).map(Arc::make_mut);
             if let Some(approach) = kick.and_then(|kick| kick.approach.as_mut()) {
@@ -69,13 +93,6 @@ impl MotionProblem {
         }
         Ok(measured)
     }
-}
-
-/// The text of each file that the run changes.
-fn tuned_files(candidate: &Repertoire, state: &Checkpoint) -> BTreeMap<String, String> {
-    let mut files = candidate.to_files();
-    files.retain(|name, _| state.files().any(|tuned| tuned == name));
-    files
 }
 
 impl Problem for MotionProblem {
@@ -107,17 +124,8 @@ impl Problem for MotionProblem {
         self.tuning.fresh_generations
     }
 
-    fn write(&self, result: &Arc<Repertoire>, state: &Checkpoint, output: &Output) -> Result<()> {
-        let Checkpoint { generation, seed, origin, .. } = state;
-        let (task, robot_type) = (self.task.name, result.robot_type());
-        let heading = comment(&format!(
-            "rabona tune {task} --generations {generation} --type {robot_type} --seed {seed}{origin}"
-        ));
-        for (name, text) in tuned_files(&self.with_flight(result, state)?, state) {
-            let path = output.motion(robot_type, &name, "toml");
-            write_atomically(&path, (heading.clone() + &text).as_bytes())?;
-        }
-        Ok(())
+    fn artifact(&self, result: &Arc<Repertoire>, state: &Checkpoint) -> Result<Artifact> {
+        Ok(Artifact::Motions(self.files(&self.with_flight(result, state)?, state)?))
     }
 
     fn compare(
@@ -130,17 +138,23 @@ impl Problem for MotionProblem {
         let after = self.as_played(&self.with_flight(result, state)?, state)?;
         let weights = state.config.weights.clone();
         // A new kick competes with the type's own. Any other new motion has only its start to beat.
-        let is_new =
-            |name| before.motion(name).is_some() && self.now.repertoire.motion(name).is_none();
-        let now = match state.files().find(|name| is_new(name) && !self.tuning.is_kick) {
-            Some(name) => {
-                tracing::info!("no `{name}` plays now, so the verdict is against the run's start");
-                self.now.with(&before)
-            }
-            None => self.now.clone(),
+        let new_motion = |motions: &Repertoire| {
+            let is_new = |name| before.motion(name).is_some() && motions.motion(name).is_none();
+            state.files().find(|name| is_new(name) && !self.tuning.is_kick)
         };
+        if let Some(name) = new_motion(&self.now.repertoire) {
+            tracing::info!("no `{name}` plays now, so the verdict is against the run's start");
+        }
+        let [now, folder] = [self.now.repertoire.clone(), self.destination.present()?]
+            .map(|motions| new_motion(&motions).map_or(motions, |_| before.clone()));
         let mut task = self.task.clone();
         task.default_episodes *= self.tuning.verdict_factor;
-        Comparison::of_motions(&task, &now, [&before, &after], weights, seed)
+        Comparison::of_motions(
+            &task,
+            &self.now.with(&now),
+            [&before, &after, &folder],
+            weights,
+            seed,
+        )
     }
 }

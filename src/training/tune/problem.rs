@@ -7,7 +7,7 @@ use super::space::Searchable;
 use crate::env::measures::Measures;
 use crate::env::task::Prepared;
 use crate::training::comparison::Comparison;
-use crate::training::output::Output;
+use crate::training::results::Artifact;
 
 /// What is tuned, and how a candidate is tried.
 pub trait Problem: Sync {
@@ -40,7 +40,7 @@ pub trait Problem: Sync {
         u64::MAX
     }
 
-    fn write(&self, result: &Self::Candidate, state: &Checkpoint, output: &Output) -> Result<()>;
+    fn artifact(&self, result: &Self::Candidate, state: &Checkpoint) -> Result<Artifact>;
 
     fn compare(
         &self,

@@ -1,5 +1,6 @@
 //! The numbers of one file, as coordinates for a search.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -72,6 +73,10 @@ impl Space {
         problems.or(spaces)
     }
 
+    pub fn searches(&self, name: &str) -> bool {
+        self.axes.iter().any(|axis| axis.name == name)
+    }
+
     pub fn dimensions(&self) -> usize {
         self.axes.len()
     }
@@ -85,13 +90,16 @@ impl Space {
 
     /// Sets the file's numbers to those of a point.
     pub fn apply(&self, point: &[f64], candidate: &mut impl Searchable) {
-        let mut axes = self.axes.iter().zip(point).peekable();
+        // By name, as a checkpoint may have axes that this release's candidate lacks.
+        let axes =
+            self.axes.iter().zip(point).map(|(axis, &at)| (axis.name.as_str(), axis.value(at)));
+        let values = HashMap::<_, _>::from_iter(axes);
         candidate.visit(&self.file, &mut |name, mut parameter| {
-            if let Some((axis, &coordinate)) = axes.next_if(|(axis, _)| axis.name == name) {
-                parameter.set(axis.value(coordinate));
+            if let Some(&value) = values.get(name.as_str()) {
+                parameter.set(value);
             }
         });
-        candidate.repair(&self.file, &|name| self.axes.iter().any(|axis| axis.name == name));
+        candidate.repair(&self.file, &|name| values.contains_key(name));
     }
 }
 
@@ -125,4 +133,22 @@ fn axis(
         min,
         max,
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::team::Team;
+    use crate::team::file::TeamFile;
+
+    #[test]
+    fn an_axis_that_the_candidate_lacks_does_not_block_later_ones() {
+        let axis =
+            |name: &str| Axis { name: name.into(), start: 1.0, deviation: 1.0, min: 0.0, max: 4.0 };
+        let axes = vec![axis("formation.gone.cover"), axis("tactics.caution")];
+        let mut team = TeamFile::new(Team::default());
+        Space { file: "team".into(), axes }.apply(&[0.0, 1.5], &mut team);
+        let mut parameters = team.parameters().into_iter();
+        assert_eq!(parameters.find(|it| it.0 == "tactics.caution").unwrap().1.get(), 2.5);
+    }
 }

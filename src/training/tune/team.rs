@@ -1,7 +1,6 @@
 //! Tuning a team file's parameters against given opponents, in games or in situations cut from games.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -11,20 +10,20 @@ use super::checkpoint::Checkpoint;
 use super::config::TuningConfig;
 use super::problem::Problem;
 use super::space::Searchable;
-use crate::document::FileError;
+use crate::document::{Entry, FileError};
 use crate::env::measures::{Measures, Summary};
 use crate::env::task::Prepared;
 use crate::env::weights::Weights;
 use crate::motion::parameter::Parameter;
 use crate::team::Team;
-use crate::team::file::{FILE_NAME, TeamFile};
+use crate::team::file::TeamFile;
 use crate::training::comparison::Comparison;
 use crate::training::eval::Evaluation;
-use crate::training::output::Output;
+use crate::training::results::Artifact;
 
 const GOAL_DIFFERENCE: &str = "goal_difference";
 const FINAL_VALUE: &str = "final_value";
-pub const MEASURES: &[(&str, Summary)] = &[
+const MEASURES: &[(&str, Summary)] = &[
     (GOAL_DIFFERENCE, Summary::Mean),
     ("goals_for", Summary::Mean),
     ("goals_against", Summary::Mean),
@@ -94,14 +93,29 @@ impl TeamProblem {
         Ok(config)
     }
 
+    /// The settings with those of a task file.
+    pub fn with_task_file(
+        config: TuningConfig,
+        file: &Entry,
+        is_for_situations: bool,
+    ) -> Result<TuningConfig, FileError> {
+        let measures =
+            MEASURES.iter().filter(|(name, _)| is_for_situations || *name != FINAL_VALUE);
+        let defaults = Self::default_config(is_for_situations)?.parameters;
+        let mut config = config.with_file(file, &Vec::from_iter(measures.copied()))?;
+        // A copy of the defaults must serve a team without set plays too. After `*`, these lines select nothing more.
+        let later = config.parameters.iter_mut().skip_while(|choice| choice.pattern != "*");
+        for choice in later {
+            choice.is_passive |=
+                defaults.iter().any(|it| it.is_passive && it.pattern == choice.pattern);
+        }
+        Ok(config)
+    }
+
     /// Every parameter's value, for a checkpoint to tell whether the team file has changed.
     pub fn values(file: &TeamFile) -> BTreeMap<String, String> {
         let mut file = file.clone();
         file.parameters().into_iter().map(|(name, each)| (name, each.get().to_string())).collect()
-    }
-
-    pub fn result_path(output: &Output) -> PathBuf {
-        output.folder.join(FILE_NAME)
     }
 
     /// The verdict is on goals alone, scored or expected, whatever has guided the search.
@@ -208,8 +222,8 @@ impl Problem for TeamProblem {
         Ok(measures(play(ours.team(), Some(theirs.team()), side, seed)?, side))
     }
 
-    fn write(&self, result: &TeamFile, _: &Checkpoint, output: &Output) -> Result<()> {
-        result.write(&Self::result_path(output))
+    fn artifact(&self, result: &TeamFile, _: &Checkpoint) -> Result<Artifact> {
+        Ok(Artifact::Team(result.clone().into()))
     }
 
     fn compare(&self, result: &TeamFile, state: &Checkpoint, seed: u64) -> Result<Comparison> {

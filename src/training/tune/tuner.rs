@@ -12,10 +12,11 @@ use super::checkpoint::{Checkpoint, Record};
 use super::problem::Problem;
 use super::scoring::{Episode, Points, Scorer, candidate};
 use super::strategy::Scores;
-use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
+use crate::training::origin::Origin;
 use crate::training::output::Output;
-use crate::training::run::Optimiser;
+use crate::training::results::{Artifact, Results};
+use crate::training::run::{Judgement, Optimiser};
 use crate::util::cluster::Workers;
 use crate::util::statistics::{derive_seed, mean};
 
@@ -46,14 +47,6 @@ pub struct Tuner<P: Problem> {
 impl<P: Problem> Tuner<P> {
     pub fn new(problem: P, state: Checkpoint, workers: Option<Workers>) -> Self {
         Self { problem, state, workers, prepared: BTreeMap::new() }
-    }
-
-    /// Validates the last generations, writes the result, and compares it with what plays now.
-    pub fn finish(&mut self, output: &Output) -> Result<Comparison> {
-        self.validate()?;
-        self.write_result(output)?;
-        let seed = derive_seed(self.state.seed, Stream::FinalEvaluation as u64);
-        self.problem.compare(&self.incumbent(), &self.state, seed)
     }
 
     fn seed(&self, stream: Stream, generation: u64) -> u64 {
@@ -128,18 +121,25 @@ impl<P: Problem> Tuner<P> {
         Ok(self.score(index, &challenger, &episodes)? > self.score(index, &incumbent, &episodes)?)
     }
 
-    fn write_result(&self, output: &Output) -> Result<()> {
-        self.problem.write(&self.incumbent(), &self.state, output)?;
+    /// Writes the incumbent into the candidate folder, and draws the curve.
+    fn propose(&self, output: &Output) -> Result<Artifact> {
+        let artifact = self.problem.artifact(&self.incumbent(), &self.state)?;
+        Results::of(output)?.propose(&artifact)?;
         let series = self.state.files().map(|name| {
             let records = self.state.log.iter().filter(|record| record.motion == name);
             (name, records.map(|record| (record.generation as f64, record.score)).collect())
         });
         let title = format!("Tuning {}", self.problem.title());
-        write_curve(&output.curve(), &title, "generation", &Vec::from_iter(series))
+        write_curve(&output.curve(), &title, "generation", &Vec::from_iter(series))?;
+        Ok(artifact)
     }
 }
 
 impl<P: Problem> Optimiser for Tuner<P> {
+    fn origin(&self) -> &Origin {
+        &self.state.origin
+    }
+
     fn steps(&self) -> u64 {
         self.state.generation
     }
@@ -211,8 +211,17 @@ impl<P: Problem> Optimiser for Tuner<P> {
         // The incumbent only changes in a validation.
         let generation = self.state.generation;
         if generation > 0 && generation.is_multiple_of(VALIDATION_INTERVAL) {
-            self.write_result(output)?;
+            self.propose(output)?;
         }
         Ok(())
+    }
+
+    /// The last generations are validated first.
+    fn finish(&mut self, output: &Output) -> Result<(Artifact, Judgement)> {
+        self.validate()?;
+        let artifact = self.propose(output)?;
+        let seed = derive_seed(self.state.seed, Stream::FinalEvaluation as u64);
+        let comparison = self.problem.compare(&self.incumbent(), &self.state, seed)?;
+        Ok((artifact, Judgement::Compared(comparison.into())))
     }
 }

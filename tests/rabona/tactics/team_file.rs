@@ -39,6 +39,12 @@ fn every_parameter_is_explained_and_can_be_set_to_either_of_its_bounds() {
     let scratch = Scratch::new();
     succeeds("team new", &[&scratch.path("")]);
     let text = scratch.read("team.toml");
+    // Each default is a comment under its help, in a paragraph of their own.
+    let paragraphs = text.split("\n\n").map(|it| match it.lines().count() {
+        2 => it.replace(")\n# ", ")\n"),
+        _ => it.to_owned(),
+    });
+    let text = Vec::from_iter(paragraphs).join("\n\n");
     let lines: Vec<_> = text.lines().skip_while(|line| *line != "[tactics]").collect();
     for end in 0..2 {
         let mut changed = String::from("[tactics]\n");
