@@ -73,7 +73,7 @@ tunable! {
         /// Speed allowed beside a post or a net; it grows as on the way to the ball
         net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
-        following_share = 0.8, 0.0..=1.2, "share";
+        following_share = 0.8, 0.0..=2.0, "share";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
@@ -131,7 +131,7 @@ tunable! {
         /// The gait slows down to this pace for that
         entry_pace = 2.6, 1.0..=4.0, "m/s";
         /// At this pace or less, as other robots or any limit may demand, the gait pushes the ball instead
-        least_pace = 1.3, 0.0..=2.0, "m/s";
+        least_pace = 1.3, 0.0..=4.0, "m/s";
         /// It hands back if the way to the ball is farther off the direction than this
         exit_angle = 2.4, 1.0..=3.1, "rad";
     }

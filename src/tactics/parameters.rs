@@ -142,7 +142,7 @@ tunable! {
         /// A role with `marks` leaves its place for an opponent within this distance
         marking_range = 3.0, 0.0..=8.0, "m";
         /// It stands this far from the opponent, towards our goal
-        marking_distance = 1.1, 0.5..=3.0, "m";
+        marking_distance = 1.1, 0.2..=3.0, "m";
         /// Least distance of a place from the ball
         ball_clearance = 1.5, 0.6..=4.0, "m";
         /// Least distance of a place from any opponent
@@ -162,7 +162,7 @@ tunable! {
         /// Added to that for each metre between the place and the ball
         place_tolerance_growth = 0.15, 0.0..=0.4, "m/m";
         /// A player keeps its heading until the right one is this far off
-        heading_tolerance = 1.0, 0.2..=2.0, "rad";
+        heading_tolerance = 1.0, 0.2..=3.0, "rad";
     }
 }
 
