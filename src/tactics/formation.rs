@@ -34,6 +34,8 @@ pub struct Role {
     x_limits: [f64; 2],
     /// If set, the place is instead this many metres from the ball, towards our goal.
     cover: Option<f64>,
+    /// Whether `pressing` draws its place towards the ball.
+    presses: bool,
     pub marks: bool,
 }
 
@@ -49,10 +51,11 @@ impl Role {
         let (home, scale) = (self.home.on(pitch), pitch.length / Pitch::LEAGUE.length);
         let [a, b] = self.x_limits.map(|x| x * scale);
         let retreat = if home.x() < 0.0 { style.defence_depth } else { 0.0 };
-        Vec2::new(
+        let place = Vec2::new(
             (home.x() + self.follow.x * ball.x()).clamp(a.min(b), a.max(b)) - retreat,
             home.y() + self.follow.y * ball.y(),
-        )
+        );
+        if self.presses { ball + (place - ball) / style.pressing } else { place }
     }
 
     fn read(table: &Entry) -> Result<Self, FileError> {
@@ -62,6 +65,7 @@ impl Role {
             follow: Point::default(),
             x_limits: [*X_RANGE.start(), *X_RANGE.end()],
             cover: None,
+            presses: false,
             marks: false,
         };
         table.read_each(|entry| {
@@ -71,23 +75,30 @@ impl Role {
                 "follow" => role.follow = Point::read(entry, &FOLLOW_RANGE)?,
                 "x" => role.x_limits = entry.pair_in(&X_RANGE)?,
                 "cover" => role.cover = Some(entry.number_in(&COVER_RANGE)?),
+                "presses" => role.presses = entry.flag()?,
                 "marks" => role.marks = entry.flag()?,
                 _ => {
-                    return Err(
-                        entry.unknown("key", ["name", "home", "follow", "x", "cover", "marks"])
-                    );
+                    return Err(entry.unknown(
+                        "key",
+                        ["name", "home", "follow", "x", "cover", "presses", "marks"],
+                    ));
                 }
             }
             Ok(())
         })?;
-        Ok(role)
+        match role.presses && role.cover.is_some() {
+            true => Err(table.place.error("a role with `cover` always presses; remove `presses`")),
+            false => Ok(role),
+        }
     }
 
     fn write(&self, text: &mut String) {
-        let (Self { home, follow, .. }, [a, b]) = (self, self.x_limits.map(written));
+        let (Self { home, follow, presses, .. }, [a, b]) = (self, self.x_limits.map(written));
         let place = match self.cover {
             Some(cover) => format!("cover = {}", written(cover)),
-            None => format!("home = {home}\nfollow = {follow}\nx = [{a}, {b}]"),
+            None => {
+                format!("home = {home}\nfollow = {follow}\nx = [{a}, {b}]\npresses = {presses}")
+            }
         };
         let (name, marks) = (quoted(&self.name), self.marks);
         let _ = writeln!(text, "\n[[role]]\nname = {name}\n{place}\nmarks = {marks}");
