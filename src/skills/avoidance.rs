@@ -39,6 +39,7 @@ struct Margins {
     braking_width: f64,
     angle: f64,
     speed_per_gap: f64,
+    touching_speed: f64,
 }
 
 impl Destination {
@@ -49,12 +50,14 @@ impl Destination {
                 braking_width: parameters.braking_width,
                 angle: parameters.angle_margin,
                 speed_per_gap: parameters.speed_per_gap,
+                touching_speed: parameters.touching_speed.min(parameters.touching_speed_off_ball),
             },
             Self::Ball => Margins {
                 clearance: parameters.clearance_to_ball,
                 braking_width: parameters.braking_width_to_ball,
                 angle: parameters.angle_margin_to_ball,
                 speed_per_gap: parameters.speed_per_gap_to_ball,
+                touching_speed: parameters.touching_speed,
             },
         }
     }
@@ -195,14 +198,14 @@ pub fn safe_pace(
     let no_gap = TOUCHING_DISTANCE + REACTION_DISTANCE;
     // A robot that is farther away allows more than the limit, even straight ahead.
     let per_gap_at_ball = margins.speed_per_gap.min(parameters.speed_per_gap_at_ball);
-    let range = no_gap + (limit - parameters.touching_speed).max(0.0) / per_gap_at_ball;
+    let range = no_gap + (limit - margins.touching_speed).max(0.0) / per_gap_at_ball;
     let mut pace = limit;
     for_near_players(world, range, parameters, |player, place| {
         let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
         let receding = world.to_local(player.velocity).dot(place.with_length(1.0));
         let is_at_ball = player.position.distance(here + to_ball) < NEAR;
         let per_gap = if is_at_ball { per_gap_at_ball } else { margins.speed_per_gap };
-        let head_on = parameters.touching_speed
+        let head_on = margins.touching_speed
             + per_gap * (distance - no_gap).max(0.0)
             + parameters.following_share * (receding - SLOWEST_RUNNER).max(0.0);
         for &course in courses.iter().flatten().filter(|it| !has_right_of_way(player, **it)) {

@@ -70,6 +70,8 @@ tunable! {
         speed_per_gap_at_ball = 2.3, 0.5..=15.0, "1/s";
         /// Speed allowed with no room left
         touching_speed = 0.16, 0.05..=3.0, "m/s";
+        /// At most this on the way to a place, where a charge wins no ball
+        touching_speed_off_ball = 0.16, 0.05..=3.0, "m/s";
         /// Speed allowed beside a post or a net; it grows as on the way to the ball
         net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
