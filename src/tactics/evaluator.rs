@@ -425,7 +425,8 @@ impl<'a> ActionEvaluator<'a> {
             if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
         let rebound = entry + (self.ball - entry).capped(REBOUND_DISTANCE);
         let saved = self.resting_value(rebound, self.tactics.attack.rebound_chance);
-        scores * self.goal_value + (1.0 - scores) * saved
+        // A team that shies from shots must not take them for their rebounds either.
+        scores * self.goal_value + (1.0 - scores) * saved * self.goal_value.min(1.0)
     }
 
     /// The value of a ball that stays in play.
