@@ -31,7 +31,8 @@ fn the_drills_are_trained_and_tuned() {
     let out = folder.path().to_str().unwrap();
     let (duck, reach) = (env!("CARGO_BIN_EXE_first-duck"), env!("CARGO_BIN_EXE_first-reach"));
     let task = "../fixtures/tasks-1/small-training.toml";
-    run(duck, "train duck --type 4 --updates 2 --task", &[task, "--out", out]);
+    // Two updates give a policy that is worse than none, which plays only on request.
+    run(duck, "train duck --type 4 --updates 2 --keep-worse --task", &[task, "--out", out]);
     let ducked = json(duck, "eval duck --type 4 --trials 2 --motions", &[out]);
     assert!(ducked["lowness"].as_f64() > Some(0.0), "{ducked}");
 
