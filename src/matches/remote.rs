@@ -28,6 +28,9 @@ use crate::util::interrupt::{self, Interrupted};
 
 /// How long a cycle takes while an external team joins an external server.
 const THROTTLED_CYCLE: Duration = Duration::from_millis(250);
+/// How often a full frame is asked for while players are awaited. rcssserver3d sends the frame that
+/// shows a new player only to a monitor that connects in that cycle, if one does.
+const FULL_FRAME_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The built-in players' latest debug states.
 type DebugStates = Arc<Mutex<HashMap<PlayerId, DebugState>>>;
@@ -155,8 +158,13 @@ impl Remote {
     /// Waits until the team is complete, or will get no more players. It must have at least one.
     fn await_players(&mut self, side: Side, expected: usize, limit: Duration) -> Result<()> {
         let (mut joined, mut deadline) = (0, Timeout::new(limit));
+        let mut refresh = Timeout::new(FULL_FRAME_INTERVAL);
         while joined < expected {
             interrupt::check()?;
+            if refresh.is_over() {
+                self.command(TrainerCommand::RequestFullState);
+                refresh = Timeout::new(FULL_FRAME_INTERVAL);
+            }
             let frame = self.runtime.block_on(async {
                 timeout(ActiveClock::POLL_INTERVAL, self.monitor.advance()).await
             });
