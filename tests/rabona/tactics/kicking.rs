@@ -43,7 +43,7 @@ fn a_learned_kick_from_a_stance_does_so_with_the_nearer_foot() {
 }
 
 #[test]
-#[ignore = "keyframe kicks of types 1 and 3 are sometimes mishit, and type 2's goes about 3 m"]
+#[ignore = "type 4 may change its foot as it sways across the line of the kick"]
 fn every_keyframe_kick_does_too() {
     for robot_type in RobotType::ALL {
         assert_eq!(assert_kicks(robot_type, &Motions::default().with_ik_gait()), [true; 2]);
