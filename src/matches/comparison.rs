@@ -115,8 +115,19 @@ mod tests {
 
     use super::*;
     use crate::matches::results::tests::results_of;
+    use crate::util::statistics::mean;
 
     const SERIES: usize = 2000;
+    /// The left team's leads in matches on the twin: between line-ups of one team, and of five
+    /// bold teams against a cautious one.
+    const EVEN_MATCHES: [i8; 48] = [
+        -1, -3, 0, 0, 0, 3, 3, 1, -2, 3, -1, 1, -2, 4, -11, 6, -2, 6, -4, 2, 2, -1, 0, -4, -5, 10,
+        1, 2, -2, -6, -1, 7, -6, 2, -5, -2, -4, -2, -5, 3, -3, -4, -3, 0, -2, 4, 5, 1,
+    ];
+    const ONE_SIDED_MATCHES: [i8; 50] = [
+        12, 12, 11, 11, 8, 7, 8, 17, 10, 4, 2, 11, 11, 12, 6, 7, 14, 5, 14, 5, 5, 6, 12, 10, 7, 7,
+        9, 3, 7, 2, 2, 5, 10, 14, 7, 4, 12, 9, 8, 9, 10, 9, 8, 9, 10, 14, 12, 8, 6, 7,
+    ];
 
     /// A Poisson count, as the number of exponential waits that fit into a match.
     fn goals(rate: f64, rng: &mut Pcg64Mcg) -> f64 {
@@ -129,15 +140,13 @@ mod tests {
         count.count() as f64
     }
 
-    /// The shares of simulated series that end `better` and `worse`, for these goals a match.
-    fn verdicts(rates: [f64; 2], max_games: u32) -> [f64; 2] {
+    /// The shares of simulated series that end `better` and `worse`, where `lead` draws a game's.
+    fn shares(max_games: u32, lead: impl Fn(&mut Pcg64Mcg) -> f64) -> [f64; 2] {
         let mut rng = Pcg64Mcg::seed_from_u64(1);
         let series = std::iter::repeat_with(|| {
             let mut comparison = Comparison::default();
             while 2 * comparison.estimate.count() < max_games && !comparison.is_over() {
-                let [ours, theirs] =
-                    rates.map(|rate| goals(rate, &mut rng) + goals(rate, &mut rng));
-                comparison.add(Some((ours - theirs) / 2.0));
+                comparison.add(Some((lead(&mut rng) + lead(&mut rng)) / 2.0));
             }
             comparison.verdict()
         });
@@ -145,8 +154,31 @@ mod tests {
         let shares = [Verdict::Better, Verdict::Worse].map(|wanted| {
             verdicts.iter().filter(|&&verdict| verdict == wanted).count() as f64 / SERIES as f64
         });
-        println!("{rates:?} goals, at most {max_games} games: better and worse in {shares:?}");
+        println!("at most {max_games} games: better and worse in {shares:?}");
         shares
+    }
+
+    /// The same for these goals a match.
+    fn verdicts([ours, theirs]: [f64; 2], max_games: u32) -> [f64; 2] {
+        shares(max_games, |rng| goals(ours, rng) - goals(theirs, rng))
+    }
+
+    /// The share of series that get a verdict, if games are drawn from these, less their mean.
+    fn false_verdicts(leads: &[i8]) -> f64 {
+        let leads = Vec::from_iter(leads.iter().map(|&lead| f64::from(lead)));
+        let centre = mean(&leads);
+        shares(DEFAULT_MAX_GAMES, |rng| leads[rng.random_range(0..leads.len())] - centre)
+            .iter()
+            .sum()
+    }
+
+    #[test]
+    fn the_error_rate_holds_on_resampled_real_games_but_not_with_rare_collapses() {
+        assert!(
+            false_verdicts(&EVEN_MATCHES) <= 0.05 && false_verdicts(&ONE_SIDED_MATCHES) <= 0.05
+        );
+        let with_collapse = [&EVEN_MATCHES[..], &[-60]].concat();
+        assert!(false_verdicts(&with_collapse) > 0.05);
     }
 
     #[test]
