@@ -46,18 +46,18 @@ tunable! {
 }
 
 tunable! {
-    /// How a robot passes others. Running into one is a charging foul.
+    /// How a robot passes others. Running into one may be a charging foul, which the ball is worth.
     AvoidanceParameters in "skills.avoidance" {
         /// Distance between the centres of two robots that pass each other
-        clearance = 1.05, 0.4..=1.5, "m";
+        clearance = 0.8, 0.4..=1.5, "m";
         /// The same on the way to the ball
-        clearance_to_ball = 0.5, 0.0..=1.5, "m";
+        clearance_to_ball = 0.05, 0.0..=1.5, "m";
         /// That grows by this for each metre that the other robot is beyond 1 m from the ball, up to `clearance`
         clearance_growth = 0.3, 0.0..=1.0, "m/m";
         /// A robot brakes for another that is this near to its path
         braking_width = 0.6, 0.2..=1.2, "m";
         /// The same on the way to the ball
-        braking_width_to_ball = 0.3, 0.0..=1.2, "m";
+        braking_width_to_ball = 0.2, 0.0..=1.2, "m";
         /// A robot within 1 m counts as this much nearer to straight ahead than it is
         angle_margin = 0.7, 0.0..=1.2, "rad";
         /// The same on the way to the ball
@@ -65,17 +65,17 @@ tunable! {
         /// Speed allowed for each metre of room to brake in
         speed_per_gap = 0.9, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
-        speed_per_gap_to_ball = 3.2, 0.5..=15.0, "1/s";
+        speed_per_gap_to_ball = 12.0, 0.5..=15.0, "1/s";
         /// At most this towards a robot within 1 m of the ball, as most charging fouls are on such a one
-        speed_per_gap_at_ball = 2.3, 0.5..=15.0, "1/s";
+        speed_per_gap_at_ball = 0.8, 0.5..=15.0, "1/s";
         /// Speed allowed with no room left
-        touching_speed = 0.16, 0.05..=3.0, "m/s";
+        touching_speed = 1.5, 0.05..=3.0, "m/s";
         /// At most this on the way to a place, where a charge wins no ball
         touching_speed_off_ball = 0.16, 0.05..=3.0, "m/s";
         /// Speed allowed beside a post or a net; it grows as on the way to the ball
         net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top
-        following_share = 0.8, 0.0..=2.0, "share";
+        following_share = 0.9, 0.0..=2.0, "share";
         /// Within this distance of the ball, a robot makes no detour
         contest_distance = 0.4, 0.0..=1.5, "m";
         /// Robots farther away than this are ignored
@@ -97,7 +97,7 @@ tunable! {
         /// Its highest pace
         approach_pace = 3.4, 1.0..=4.0, "m/s";
         /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
-        least_approach_pace = 0.35, 0.0..=1.0, "m/s";
+        least_approach_pace = 0.0, 0.0..=1.0, "m/s";
         /// A learned duel plays in its place with an opponent this near to the ball
         duel_distance = 1.1, 0.0..=2.5, "m";
         /// A kick in stride starts if the ball is off by up to this, forwards or backwards

@@ -6,9 +6,9 @@ tunable! {
     /// The team's style. Each of these moves several decisions at once.
     Style in "tactics" {
         /// Shoot earlier: extra value of a goal from the next kick over one from a later kick
-        shot_bonus = 0.0, -0.5..=2.0, "goals";
+        shot_bonus = 1.0, -0.5..=2.0, "goals";
         /// Take less risk: weight of the danger to our goal if the ball is lost
-        caution = 1.0, 0.0..=4.0, "factor";
+        caution = 0.3, 0.0..=4.0, "factor";
         /// Defend deeper: moves back every role whose home is in our half
         defence_depth = 0.0, -4.0..=4.0, "m";
         /// Press harder: players cover and mark this much closer, and mark from this much farther
@@ -20,19 +20,19 @@ tunable! {
     /// How the player on the ball chooses between kicks and dribbles.
     AttackParameters in "tactics.attack" {
         /// Time between two evaluations of all options
-        replan_seconds = 0.2, 0.04..=1.0, "s";
+        replan_seconds = 0.08, 0.04..=1.0, "s";
         /// The same during the last steps to a kick, and on a long run to the ball
-        line_up_seconds = 1.0, 0.5..=3.0, "s";
+        line_up_seconds = 1.7, 0.5..=3.0, "s";
         /// A new plan must be better than the current one by this much
         hysteresis = 0.015, 0.0..=0.1, "goals";
         /// The same within 0.8 m of the ball
-        hysteresis_at_ball = 0.05, 0.0..=0.2, "goals";
+        hysteresis_at_ball = 0.01, 0.0..=0.2, "goals";
         /// Cost of each second until the ball is played, and until a shot arrives
-        delay_cost = 0.015, 0.0..=0.06, "goals/s";
+        delay_cost = 0.01, 0.0..=0.06, "goals/s";
         /// Cost of putting the ball out of play
         out_of_play_cost = 0.08, 0.0..=0.4, "goals";
         /// How much winning the race for the ball counts against winning ground
-        possession_weight = 0.3, 0.0..=1.0, "share";
+        possession_weight = 0.2, 0.0..=1.0, "share";
         /// Distance from a goal over which the value of having the ball falls to 37 %
         threat_range = 14.0, 5.0..=30.0, "m";
         /// Assumed speed of the opponents, until they are seen to be faster
@@ -44,43 +44,43 @@ tunable! {
         /// Assumed time for which its receiver then runs before the kick
         receiver_head_start = 0.1, 0.0..=2.0, "s";
         /// Assumed time for the last steps and the swing of a kick
-        kick_seconds = 0.4, 0.0..=3.0, "s";
+        kick_seconds = 0.15, 0.0..=3.0, "s";
         /// Assumed time to walk round the ball
-        orbit_seconds = 0.5, 0.0..=1.5, "s/rad";
+        orbit_seconds = 0.3, 0.0..=1.5, "s/rad";
         /// Assumed delay when an opponent or a post is where we must stand
-        crowding_seconds = 1.0, 0.0..=6.0, "s";
+        crowding_seconds = 3.2, 0.0..=6.0, "s";
         /// A robot this near to the line of a kick blocks it
-        blocking_width = 0.2, 0.1..=0.6, "m";
+        blocking_width = 0.13, 0.1..=0.6, "m";
         /// Added to that for each metre along the kick, as a farther robot has time to step into it
         blocking_growth = 0.015, 0.0..=0.1, "m/m";
         /// A robot this near to the line of a dribble blocks it
-        tackling_width = 0.45, 0.1..=1.0, "m";
+        tackling_width = 0.75, 0.1..=1.0, "m";
         /// Chance that a robot in the way stops the ball
-        block_chance = 0.75, 0.0..=1.0, "share";
+        block_chance = 0.5, 0.0..=1.0, "share";
         /// Chance that we are then first at it
         blocked_ball_chance = 0.35, 0.0..=1.0, "share";
         /// The same for a shot that the keeper has stopped
         rebound_chance = 0.3, 0.0..=1.0, "share";
         /// The same for a ball that an opponent reaches before we have played it
-        late_chance = 0.3, 0.0..=1.0, "share";
+        late_chance = 0.5, 0.0..=1.0, "share";
         /// Our lead in the race to the ball counts as at least this, so that quick plans beat slow ones
-        least_lead = 0.3, 0.0..=2.0, "s";
+        least_lead = 1.2, 0.0..=2.0, "s";
         /// Uncertainty of that lead
-        lead_spread = 0.6, 0.1..=2.0, "s";
+        lead_spread = 0.8, 0.1..=2.0, "s";
         /// Cost of any dribble, for its risk of a fall
-        dribble_risk = 0.06, -0.1..=0.2, "goals";
+        dribble_risk = 0.08, -0.1..=0.2, "goals";
         /// Cost of each second of a dribble into shooting range
         dribble_cost = 0.06, 0.0..=0.2, "goals/s";
         /// Assumed speed of that dribble
-        dribble_speed = 2.0, 0.5..=3.0, "m/s";
+        dribble_speed = 1.35, 0.5..=3.0, "m/s";
         /// Shooting range, as a share of the longest kick
         shooting_range = 0.92, 0.3..=1.0, "share";
         /// Largest angle between a dribble and the way to their goal
-        widest_dribble = 1.2, 0.2..=3.0, "rad";
+        widest_dribble = 1.5, 0.2..=3.0, "rad";
         /// The same when an opponent is at the ball
         widest_tackle = 2.0, 0.2..=3.0, "rad";
         /// Ask for pass mode when an opponent is this near to the ball
-        pass_mode_distance = 2.0, 0.0..=6.0, "m";
+        pass_mode_distance = 1.7, 0.0..=6.0, "m";
     }
 }
 
@@ -90,33 +90,33 @@ tunable! {
         /// How much a second of lead adds to the log-odds that we reach a kicked ball first
         race_sharpness = 0.76, 0.2..=6.0, "1/s";
         /// Added to the lead of the team that has kicked
-        race_bias = -0.65, -1.5..=1.5, "s";
+        race_bias = -1.0, -1.5..=1.5, "s";
         /// The race is to the point at this share of the kick's length
         meeting_share = 1.0, 0.5..=1.0, "share";
         /// Value of having the ball right in front of their goal
         threat_peak = 0.72, 0.1..=1.5, "goals";
         /// Share of a ball's value that is left on their goal line, at the same distance from the goal
-        flank_threat = 0.56, 0.0..=1.0, "share";
+        flank_threat = 0.8, 0.0..=1.0, "share";
         /// Chance that a shot on target from right in front of the keeper's goal goes in
         close_shot_chance = 1.0, 0.2..=1.0, "share";
         /// Rate at which that chance falls with the distance
-        shot_decay = 0.11, 0.0..=0.3, "1/m";
+        shot_decay = 0.09, 0.0..=0.3, "1/m";
     }
 }
 
 tunable! {
     /// Who goes for the ball: the player with the shortest estimated time to play it.
     RaceParameters in "tactics.race" {
-        /// Assumed speed of every team mate; one value for all, so that they agree on the winner
-        speed = 2.4, 0.5..=5.0, "m/s";
+        /// Turns each player's distance into time; the lower it is, the more the nearest one wins
+        speed = 0.8, 0.5..=5.0, "m/s";
         /// Time added for a fallen robot, here and when kicks are evaluated
-        get_up_seconds = 2.0, 0.0..=5.0, "s";
+        get_up_seconds = 1.5, 0.0..=5.0, "s";
         /// Time added for turning towards the ball
-        turn_seconds = 0.25, 0.0..=1.0, "s/rad";
+        turn_seconds = 0.1, 0.0..=1.0, "s/rad";
         /// Time added for coming from the wrong side of the ball
         orbit_seconds = 0.2, 0.0..=1.5, "s/rad";
         /// Head start of the player who is already on the ball
-        hysteresis = 0.45, 0.1..=2.0, "s";
+        hysteresis = 0.15, 0.1..=2.0, "s";
     }
 }
 
@@ -140,11 +140,11 @@ tunable! {
     /// The players who are neither in goal nor on the ball.
     SupportParameters in "tactics.support" {
         /// A role with `marks` leaves its place for an opponent within this distance
-        marking_range = 3.0, 0.0..=8.0, "m";
+        marking_range = 3.5, 0.0..=8.0, "m";
         /// It stands this far from the opponent, towards our goal
-        marking_distance = 1.1, 0.2..=3.0, "m";
+        marking_distance = 0.5, 0.2..=3.0, "m";
         /// Least distance of a place from the ball
-        ball_clearance = 1.5, 0.6..=4.0, "m";
+        ball_clearance = 0.8, 0.6..=4.0, "m";
         /// Least distance of a place from any opponent
         opponent_clearance = 1.0, 0.5..=2.0, "m";
         /// Half the width of the lane that is kept free for a shot at their goal
@@ -152,17 +152,17 @@ tunable! {
         /// A role leaves its place for an announced kick's target within this distance
         receiving_range = 4.0, 0.0..=12.0, "m";
         /// Highest speed on the way to a place
-        running_speed = 2.6, 1.0..=4.5, "m/s";
+        running_speed = 4.0, 1.0..=4.5, "m/s";
         /// A nearer place is walked to, not sprinted to
-        sprint_distance = 6.0, 0.0..=15.0, "m";
+        sprint_distance = 0.5, 0.0..=15.0, "m";
         /// The speed of that walk
         walking_speed = 1.4, 0.5..=2.0, "m/s";
         /// A player keeps its place until the right one is this far off
-        place_tolerance = 0.4, 0.1..=1.5, "m";
+        place_tolerance = 0.25, 0.1..=1.5, "m";
         /// Added to that for each metre between the place and the ball
-        place_tolerance_growth = 0.15, 0.0..=0.4, "m/m";
+        place_tolerance_growth = 0.22, 0.0..=0.4, "m/m";
         /// A player keeps its heading until the right one is this far off
-        heading_tolerance = 1.0, 0.2..=3.0, "rad";
+        heading_tolerance = 1.8, 0.2..=3.0, "rad";
     }
 }
 
@@ -176,9 +176,9 @@ tunable! {
         /// It comes out for a ball that stops within this distance of the goal
         territory = 3.0, 0.0..=8.0, "m";
         /// A slower ball is not treated as a shot
-        shot_speed = 0.8, 0.3..=3.0, "m/s";
+        shot_speed = 0.6, 0.3..=3.0, "m/s";
         /// A shot that misses the goal by less is treated as on target
-        post_margin = 0.25, 0.0..=1.0, "m";
+        post_margin = 0.4, 0.0..=1.0, "m";
         /// Without the learned `goalkeeping`, it dives this long before the ball passes it
         dive_seconds = 0.9, 0.3..=1.5, "s";
         /// It then does not dive for a ball that passes farther to its side

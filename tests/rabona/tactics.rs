@@ -318,10 +318,11 @@ fn a_ball_that_still_rolls_is_shot_at_the_first_touch() {
 fn a_receiver_sets_off_for_an_announced_pass_before_it_is_kicked() {
     // Both teams announce their kicks, as that also changes which kick is chosen.
     let distance_to_go = |receiving_range: f64| {
-        // With no opponent on the pitch, it would rather dribble.
+        // With no opponent on the pitch, it would rather dribble. A forward who always sprints would
+        // be on its way there anyway.
         let team = team_file(&format!(
             "[tactics.attack]\ndribble_cost = 0.2\nannouncing_distance = 4\n\
-             [tactics.support]\nreceiving_range = {receiving_range}"
+             [tactics.support]\nsprint_distance = 6\nreceiving_range = {receiving_range}"
         ));
         let mut scenario = Scenario::new(1);
         for (number, x, y) in [(9, -14.0, 3.0), (10, -12.0, -1.0), (11, 2.0, 0.0)] {
