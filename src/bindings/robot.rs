@@ -65,7 +65,7 @@ pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) 
         Some(path) => TeamFile::read(path, team)?,
         None => TeamFile::new(team),
     };
-    Ok(motions.into_iter().try_fold(file, TeamFile::with_motions)?.team())
+    Ok(motions.into_iter().try_fold(file, TeamFile::with_motions)?.playable_team()?)
 }
 
 /// A skill's name for [`Skills::perform`](crate::Skills::perform). Each is stored once, for good.
