@@ -16,7 +16,9 @@ fn assert_kicks(robot_type: RobotType, motions: &Motions) -> [bool; 2] {
         scenario.add(&team, 9, Pose::new(-10.0, 0.0, 0.0));
         scenario.place_ball(spot);
         assert!(scenario.run_until(10.0, |scenario| scenario.skills(0).is_kicking()));
-        assert!(scenario.run_until(1.0, |scenario| scenario.ball().distance(spot) > 0.05));
+        // The walk-up may have nudged the ball, which is not yet the strike.
+        let lying = scenario.ball();
+        assert!(scenario.run_until(1.0, |scenario| scenario.ball().distance(lying) > 0.05));
         let [left, right] = BodySide::BOTH
             .map(|side| robot_type.model().sole(side, scenario.world(0).angles()).origin().x());
         scenario.run(6.0);
@@ -43,7 +45,6 @@ fn a_learned_kick_from_a_stance_does_so_with_the_nearer_foot() {
 }
 
 #[test]
-#[ignore = "type 4 may change its foot as it sways across the line of the kick"]
 fn every_keyframe_kick_does_too() {
     for robot_type in RobotType::ALL {
         assert_eq!(assert_kicks(robot_type, &Motions::default().with_ik_gait()), [true; 2]);
