@@ -138,6 +138,8 @@ mod tests {
         let (rng, mut truth) = (&mut Pcg64Mcg::seed_from_u64(1), TacticsParameters::default());
         (truth.model.race_sharpness, truth.model.meeting_share) = (3.0, 0.7);
         (truth.attack.threat_range, truth.model.shot_decay) = (9.0, 0.15);
+        // Real outcomes know nothing of a team's style.
+        truth.style.caution = 1.0;
         let (none, mut samples) = (Samples::default(), Samples::default());
         for _ in 0..1500 {
             let mut place = || [rng.random_range(-14.0..14.0), rng.random_range(-6.0..6.0)];

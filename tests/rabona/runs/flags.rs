@@ -294,7 +294,8 @@ fn the_flags_that_all_runs_share_have_their_effects() {
         let line = format!("{line} --task @task.toml --json --resume");
         let run = |flags: &str| -> Value {
             let Output { stdout, stderr, .. } = output(&format!("{line} {flags}"), &scratch);
-            serde_json::from_slice(&stdout).expect(&String::from_utf8_lossy(&stderr))
+            serde_json::from_slice(&stdout)
+                .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr)))
         };
         let short = run("--minutes 0.000001 --out @a");
         assert_eq!((&short[steps], &short["installed"]), (&1.into(), &false.into()));
