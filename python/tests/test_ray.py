@@ -47,7 +47,7 @@ def run_and_kill_a_node(cluster, line, folder, progress):
 
 def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_path):
     (tmp_path / "ik.toml").write_text('gait = "ik"\n')
-    line = ["-m", "rabona", "compare", "ik.toml", "stock", "--seconds", 100, "--keep-worse", "--json", "--out"]
+    line = ["-m", "rabona", "compare", "ik.toml", "stock", "--seconds", 100, "--json", "--out"]
     alone = json.loads(python(*line, "alone", cwd=tmp_path).stdout)
     shared = run_and_kill_a_node(cluster, [*line, "ray"], tmp_path, tmp_path / "ray/results.jsonl")
     # Games past the one that settles the verdict may or may not have ended.
