@@ -68,7 +68,7 @@ def test_compare_gives_the_same_verdict_though_a_node_is_killed(cluster, tmp_pat
     ],
 )
 def test_tune_gives_the_same_file_though_a_node_is_killed(cluster, tmp_path, task, log, result):
-    line = ["-m", "rabona", "tune", *task.split(), "--json", "--out"]
+    line = ["-m", "rabona", "tune", *task.split(), "--keep-worse", "--json", "--out"]
     alone = json.loads(python(*line, "alone", cwd=tmp_path).stdout)
     shared = run_and_kill_a_node(cluster, [*line, "ray"], tmp_path, tmp_path / "ray" / log)
     assert shared | {"seconds": 0} == alone | {"seconds": 0}
