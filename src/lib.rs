@@ -38,6 +38,8 @@
 
 mod agent;
 #[cfg(feature = "lab")]
+mod analysis;
+#[cfg(feature = "lab")]
 #[doc(hidden)]
 #[allow(missing_docs, reason = "only the Python package uses it")]
 pub mod bindings;

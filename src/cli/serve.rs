@@ -7,7 +7,7 @@ use rabona_simulator::{Pace, Server, Twin};
 
 use super::options::{TwinOptions, Watch};
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::env::process::Ports;
+use crate::util::process::Ports;
 use crate::viewer::{Controls, Telemetry};
 
 /// Run the twin as a server for any team, monitor or trainer

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::env::process::{LOOPBACK, Ports};
+use crate::util::process::{LOOPBACK, Ports};
 use crate::viewer::{Controls, LivePage, Telemetry};
 
 /// Show any server's game on a page

@@ -1,6 +1,5 @@
 //! Robots on the twin or on a server, the tasks that they play, and what is measured of them.
 
-pub mod analysis;
 pub mod arena;
 pub mod debug_state;
 pub mod drill;
@@ -12,7 +11,6 @@ mod instrumentation;
 pub mod measures;
 pub mod monitor;
 pub mod posture_start;
-pub mod process;
 pub mod registry;
 pub mod runner;
 pub mod scenario;

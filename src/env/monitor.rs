@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use rabona_protocol::{ActiveClock, MonitorReader, Snapshot, TrainerCommand};
 use tokio::time::{sleep, timeout};
 
-use crate::env::process::{LOOPBACK, Process};
 use crate::net::{Link, Timeout};
 use crate::util::interrupt;
+use crate::util::process::{LOOPBACK, Process};
 
 /// How long a server may take to open its port, and to send its next frame.
 const START_TIMEOUT: Duration = Duration::from_secs(30);

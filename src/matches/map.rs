@@ -9,7 +9,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{Pitch, Side, Snapshot};
 
-use crate::env::analysis::event::{Event, EventKind, Outcome};
+use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_new_png};
 
 /// In pixels. Each team has a panel, with a caption above it and the legend below both.

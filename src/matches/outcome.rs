@@ -3,7 +3,7 @@
 use rabona_protocol::Side;
 use serde::{Deserialize, Serialize};
 
-use crate::env::analysis::totals::Totals;
+use crate::analysis::totals::Totals;
 
 /// Left and right are the sides on which the teams began, even if they changed ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ use rabona_simulator::MissedReplies;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
 
-use crate::env::process::LOOPBACK;
 use crate::net::Link;
+use crate::util::process::LOOPBACK;
 
 /// Relays players from `port`, where 0 is any, to the server's agent port for as long as the
 /// runtime lives. Returns the port on which it listens.

@@ -21,10 +21,10 @@ use super::venue::Venue;
 use crate::agent::Agent;
 use crate::env::debug_state::DebugState;
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::env::process::{LOOPBACK, Ports, Process};
 use crate::net::{Client, ClientError, Session, Timeout};
 use crate::team::Team;
 use crate::util::interrupt::{self, Interrupted};
+use crate::util::process::{LOOPBACK, Ports, Process};
 
 /// How long a cycle takes while an external team joins an external server.
 const THROTTLED_CYCLE: Duration = Duration::from_millis(250);

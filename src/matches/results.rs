@@ -191,7 +191,7 @@ pub mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::env::analysis::totals::Totals;
+    use crate::analysis::totals::Totals;
 
     /// Games with these scores. One without a score has failed.
     pub fn results_of(schedule: &[Pairing], scores: &[Option<Score>]) -> Results {

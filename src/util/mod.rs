@@ -4,6 +4,7 @@ pub mod cluster;
 pub mod files;
 pub mod interrupt;
 pub mod picture;
+pub mod process;
 pub mod program;
 pub mod statistics;
 pub mod verdict;

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::frame::compact;
-use crate::env::analysis::analyser::Analyser;
-use crate::env::analysis::event::{Event, EventKind};
-use crate::env::analysis::totals::rows;
+use crate::analysis::analyser::Analyser;
+use crate::analysis::event::{Event, EventKind};
+use crate::analysis::totals::rows;
 use crate::util::statistics::rounded;
 
 #[derive(Debug, Serialize)]

@@ -10,9 +10,9 @@ use rabona_protocol::{TeamName, Unum};
 use crate::agent::Agent;
 use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
-use crate::env::process::{LOOPBACK, Ports};
 use crate::net::Client;
 use crate::team::Team;
+use crate::util::process::{LOOPBACK, Ports};
 use crate::viewer::RoboViz;
 
 /// A number, or none for the server to choose. The alias keeps clap from taking it for optional.

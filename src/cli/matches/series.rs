@@ -16,7 +16,6 @@ use super::contestant::{Contestant, fixture};
 use super::table::printable;
 use crate::cli::options::{Jobs, TwinOptions, positive};
 use crate::cli::progress::{Progress, progress_bar};
-use crate::env::process::Ports;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::matches::conditions::Conditions;
 use crate::matches::fixture::OnFrame;
@@ -25,6 +24,7 @@ use crate::matches::results::{Ending, Game, Pairing, Plan, Results, ResultsFile}
 use crate::matches::series::{Organiser, play_series};
 use crate::util::cluster::Workers;
 use crate::util::interrupt;
+use crate::util::process::Ports;
 use crate::viewer::telemetry::Telemetry;
 
 pub const MOST_GAMES: u32 = 100_000;

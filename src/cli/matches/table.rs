@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::env::analysis::totals::{Totals, rows};
+use crate::analysis::totals::{Totals, rows};
 
 /// Prints rows in columns. The first is aligned to the left, and the others to the right.
 pub fn print_table(rows: &[Vec<String>]) -> Result<()> {

@@ -14,13 +14,13 @@ use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::env::process::{LOOPBACK, Ports, Process};
 use crate::env::torso_tracker::CYCLES_PER_FRAME;
 use crate::motion::Action;
 use crate::net::{Client, Session, Timeout};
 use crate::skills::execution::PendingCycle;
 use crate::tactics::TacticsParameters;
 use crate::util::interrupt;
+use crate::util::process::{LOOPBACK, Ports, Process};
 
 /// A monitor shows a new player within so many frames.
 const JOINING_FRAMES: u32 = 10_000;

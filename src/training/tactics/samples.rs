@@ -5,8 +5,8 @@ use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Pitch, Side, Snapshot};
 use serde::{Deserialize, Serialize};
 
-use crate::env::analysis::analyser::Analyser;
-use crate::env::analysis::event::{Event, EventKind, Outcome};
+use crate::analysis::analyser::Analyser;
+use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::env::measures::frames;
 use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::util::statistics::rounded;

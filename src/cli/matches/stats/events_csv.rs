@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::game::Game;
+use crate::analysis::event::{EventKind, Outcome};
 use crate::cli::matches::table::printable;
-use crate::env::analysis::event::{EventKind, Outcome};
 
 const COLUMNS: [&str; 13] = [
     "time", "clock", "event", "side", "team", "player", "x", "y", "to_x", "to_y", "outcome",

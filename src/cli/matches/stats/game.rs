@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use rabona_protocol::{Pitch, Side};
 use serde_json::{Value, json};
 
-use crate::env::analysis::analyser::Analyser;
-use crate::env::analysis::event::Event;
-use crate::env::analysis::totals::Totals;
+use crate::analysis::analyser::Analyser;
+use crate::analysis::event::Event;
+use crate::analysis::totals::Totals;
 use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::matches::outcome::Outcome;
 use crate::team::Team;

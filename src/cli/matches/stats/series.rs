@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::game::Game;
+use crate::analysis::event::Event;
+use crate::analysis::totals::{MEASURES, Measure, Totals, figure};
 use crate::cli::matches::table::{print_table, printable};
-use crate::env::analysis::event::Event;
-use crate::env::analysis::totals::{MEASURES, Measure, Totals, figure};
 use crate::matches::map::write_map;
 use crate::matches::results::{Plan, Results, read_results};
 use crate::team::Team;
