@@ -12,7 +12,7 @@ use super::plays::Plays;
 use super::possession::Possession;
 use super::totals::Totals;
 use super::touches::{BallMotion, TouchDetector, is_open_play};
-use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::util::statistics::rounded;
 
 /// Frames that come sooner are too close to give speeds.

@@ -8,7 +8,7 @@ use rabona_protocol::{Pitch, PlayerId, PlayerPose, Side, Snapshot};
 
 use super::event::{Event, EventKind, KEEPER, Moment};
 use super::totals::{Sample, Totals};
-use crate::env::torso_tracker::{self, FRAME_SECONDS, TorsoTracker};
+use crate::analysis::torso_tracker::{self, FRAME_SECONDS, TorsoTracker};
 use crate::util::statistics::rounded;
 
 /// A fall may be due to contact if another torso was within this many metres, this recently.

@@ -17,5 +17,6 @@ mod possession;
 mod scripted_tests;
 #[cfg(test)]
 mod tests;
+pub mod torso_tracker;
 pub mod totals;
 mod touches;

@@ -6,7 +6,7 @@ use rabona_protocol::{Phase, PlayMode, PlayerId, PlayerPose, Score, Side, Snapsh
 
 use super::analyser::Analyser;
 use super::event::{Event, EventKind, Outcome};
-use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 
 /// Frames that are made up, 25 a second, with Red's number 9 on the left and Blue's number 4.
 #[derive(Default)]

@@ -17,8 +17,8 @@ use super::arena::{Arena, MAX_ROBOTS, Stepwise};
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
 pub use super::starts::EpisodeConfig;
 use super::starts::{EnvState, EpisodeSource, TwinStarts};
-use super::torso_tracker::FRAME_SECONDS;
 use super::weights::Weights;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::motion::{Action, Observation};
 
 /// The mean time between two pushes.

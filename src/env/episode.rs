@@ -11,7 +11,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, Truth};
 use super::measures::{Measures, frames};
-use super::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::skills::Skills;
 use crate::world::World;
 

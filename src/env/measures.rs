@@ -1,6 +1,6 @@
 //! The named numbers that an episode yields.
 
-use super::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 
 pub const FALLS: &str = "falls";
 pub const SELF_COLLISIONS: &str = "self_collisions";

@@ -20,6 +20,5 @@ pub mod starts;
 pub mod stumble;
 pub mod task;
 pub mod tasks;
-pub mod torso_tracker;
 pub mod vector;
 pub mod weights;

@@ -8,7 +8,7 @@ use super::arena::{Arena, Truth};
 use super::drill::AnyDrill;
 use super::episode::{Episode, EpisodeState, TruthPair};
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
-use super::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 
 /// The cosine of the tilt (45°) at which an agent stops walking, and braces for the fall.
 const BALANCE_LOST_BELOW: f64 = 0.707;

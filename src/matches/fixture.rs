@@ -11,7 +11,7 @@ use super::outcome::{Fault, Outcome};
 use super::remote::Remote;
 use super::venue::Venue;
 use crate::analysis::analyser::Analyser;
-use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
+use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::util::interrupt;
 use crate::viewer::telemetry::Telemetry;
 

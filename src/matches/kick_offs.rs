@@ -4,7 +4,7 @@ use rabona_protocol::{PlayMode, Side, TrainerCommand};
 
 use super::conditions::Conditions;
 use super::venue::Venue;
-use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 
 /// The players get this many frames, 3 s, to take their places before each half.
 const LINE_UP_FRAMES: u32 = 75;

@@ -7,9 +7,9 @@ use rabona_kinematics::{Joints, Pose, Vec2};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::arena::{Arena, Truth};
 use crate::env::posture_start::{Start, held};
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::Motion;
 use crate::world::Posture;
 

@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::logs::{GameLog, LogFile, LogKind};
 use super::recording::RecordingWriter;
 use super::replay::Replay;
-use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::team::Team;
 use crate::world::World;
 

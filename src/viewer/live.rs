@@ -14,7 +14,7 @@ use super::frame::Frame;
 use super::history::History;
 use super::http::{INTERRUPT_POLL, announce};
 use super::report::Report;
-use crate::env::torso_tracker::FRAME_SECONDS;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::util::interrupt;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=100.0;

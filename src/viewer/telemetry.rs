@@ -12,9 +12,9 @@ use super::http::{PageServer, announce, await_interrupt};
 use super::live::{Caption, Controls, Ending, Live};
 use super::recording::RecordingWriter;
 use super::routes::serve_live;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::debug_state::DebugState;
 use crate::env::monitor::MonitorClient;
-use crate::env::torso_tracker::FRAME_SECONDS;
 
 /// Takes the frames of one game, for a page, a recording, both or neither.
 ///

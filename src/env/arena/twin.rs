@@ -10,8 +10,8 @@ use super::interface::{Arena, Truth, has_charged};
 use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
 use crate::agent::{Agent, BoxedBehaviour};
+use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
 use crate::env::scene::{Scene, ScenePlayer};
-use crate::env::torso_tracker::CYCLES_PER_FRAME;
 use crate::skills::execution::PendingCycle;
 use crate::tactics::TacticsParameters;
 

@@ -7,9 +7,9 @@ use rabona_kinematics::{Pose, Vec2};
 
 use super::common::{chance, crouch, place_or_roll_ball};
 use crate::agent::Behaviour;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::tactics::Tactics;
 use crate::world::Ball;
 

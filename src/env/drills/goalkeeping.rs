@@ -7,11 +7,11 @@ use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::arena::Arena;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::shot::{LONGEST_SHOT_SECONDS, Shot, is_goal, is_over_line};
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::tactics::guard_goal;
 
 /// `miss` counts no farther than this, in metres.

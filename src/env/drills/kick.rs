@@ -11,9 +11,9 @@ use super::common::{
     SmoothedVelocity, along_way, chance, crouch, reward_near_collision, speeding, start_near,
     stumble,
 };
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::{APPROACH, KICK};
 use crate::skills::KickRequest;
 

@@ -12,10 +12,10 @@ use super::common::{
     SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_near_collision, reward_posture,
     speeding,
 };
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::{KICK, PolicyCommand, Twist};
 use crate::skills::WALKING_PACE;
 use crate::world::Posture;

@@ -9,11 +9,11 @@ use rabona_simulator::BallHolding;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
 use crate::env::arena::{Arena, Truth};
 use crate::env::drills::DribbleDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Task, Training};
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
 use crate::motion::DRIBBLE;
 
 const MEASURES: &[(&str, Summary)] = &[

@@ -10,11 +10,11 @@ use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::{Event, TorsoTracker};
 use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::stumble::stumble;
 use crate::env::task::{Prepared, Purpose, Task, Tuning};
-use crate::env::torso_tracker::{Event, TorsoTracker};
 use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire, Twist};
 use crate::util::statistics::{derive_seed, mean};
 use crate::world::{Lying, Posture};

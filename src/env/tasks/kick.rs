@@ -10,11 +10,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::env::arena::{Arena, Setup, TwinArena};
 use crate::env::drills::KickDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::motion::{APPROACH, Flight, KICK, KICK_SKILLS, Repertoire};
 use crate::skills::KickRequest;
 use crate::util::statistics::{derive_seed, median, rounded};

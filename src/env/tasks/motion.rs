@@ -7,11 +7,11 @@ use rabona_kinematics::{Pose, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::arena::Arena;
 use crate::env::measures::{Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
 use crate::env::posture_start::{Start, held};
 use crate::env::task::{Task, Tuning};
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::Motion;
 use crate::world::Posture;
 

@@ -8,10 +8,10 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::env::arena::{Arena, Truth};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
 use crate::env::task::{Purpose, Task};
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::skills::Skills;
 
 const TO_POSE: &str = "to_pose_s";

@@ -6,10 +6,10 @@ use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::env::arena::Arena;
 use crate::env::measures::{Measures, Summary};
 use crate::env::task::Task;
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::tactics::Tactics;
 
 const MEASURES: &[(&str, Summary)] = &[

@@ -5,11 +5,11 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::env::arena::Arena;
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Task, Training};
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::motion::SPRINT;
 
 const MEASURES: &[(&str, Summary)] = &[

@@ -11,11 +11,11 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::routes;
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
 use crate::env::arena::{Arena, Truth};
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
-use crate::env::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
 use crate::env::weights::Weights;
 use crate::motion::{SKILLS, Twist, WALK};
 

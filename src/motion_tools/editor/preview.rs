@@ -8,8 +8,8 @@ use rabona_kinematics::{Joint, Joints, Limb, RobotType, Vec3};
 use rabona_simulator::self_collisions;
 use serde::Serialize;
 
+use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::env::arena::{Arena, Setup, TwinArena};
-use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::motion::{Motion, Playback};
 use crate::motion_tools::check::{Finding, check};
 use crate::motion_tools::play::{Rollout, Sample, play, start_of};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::analyser::Analyser;
 use crate::analysis::event::{Event, EventKind, Outcome};
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::frames;
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::util::statistics::rounded;
 use crate::world::Ball;
 

@@ -13,12 +13,12 @@ use rayon::prelude::*;
 
 use super::checkpoint::{Checkpoint, Record, Stream};
 use super::rollout::{RolloutWorker, collect};
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::document::Place;
 use crate::env::arena::Setup;
 use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
 use crate::env::figures::with_figures;
 use crate::env::task::{Task, Training};
-use crate::env::torso_tracker::FRAME_SECONDS;
 use crate::motion::{Motion, POLICY_EXTENSION, Policy, Repertoire};
 use crate::team::export::Files;
 use crate::training::comparison::Comparison;

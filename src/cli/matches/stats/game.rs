@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::analysis::analyser::Analyser;
 use crate::analysis::event::Event;
+use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::analysis::totals::Totals;
-use crate::env::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
 use crate::matches::outcome::Outcome;
 use crate::team::Team;
 use crate::util::statistics::rounded;
