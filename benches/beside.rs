@@ -147,7 +147,7 @@ fn main() {
         let run = |trials: u32| {
             seconds(|| {
                 drop(rabona(
-                    &[&["eval", "walk", "--gait", "ik", "--trials", &trials.to_string()], more]
+                    &[&["eval", "walk", "--gait", "ik", "--episodes", &trials.to_string()], more]
                         .concat(),
                 ))
             })

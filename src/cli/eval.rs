@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long = "type", value_name = "T", default_value_t)]
     robot_type: RobotType,
     /// [default: 20 for walk, 100 for get-up and dive, 40 for the others]
-    #[arg(long, visible_alias = "trials", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     episodes: Option<u32>,
     /// Decides every episode
     #[arg(long, value_name = "S", default_value_t)]
@@ -92,7 +92,7 @@ impl Arguments {
                 "type": self.robot_type.index(),
                 "gait": if has_learned { "learned" } else { "ik" },
                 "on": place,
-                "trials": episodes,
+                "episodes": episodes,
                 "seed": self.seed,
                 "counts": evaluation.counts(),
             });

@@ -12,14 +12,14 @@ const POLICY: &[u8] = include_bytes!("../fixtures/policy-1.safetensors");
 #[test]
 fn the_learned_walk_is_fast_and_steady() {
     for robot_type in RobotType::ALL {
-        let walk = json(&format!("eval walk --gait learned --trials 3 --type {robot_type}"), &[]);
+        let walk = json(&format!("eval walk --gait learned --episodes 3 --type {robot_type}"), &[]);
         assert!(figure(&walk, "forward_m_s") >= 1.3 && figure(&walk, "falls") == 0.0, "{walk}");
     }
 }
 
 #[test]
 fn the_striker_sprints_steers_and_stops() {
-    let sprint = json("eval sprint --type 4 --trials 200", &[]);
+    let sprint = json("eval sprint --type 4 --episodes 200", &[]);
     assert!(
         figure(&sprint, "forward_m_s") >= 3.0
             && figure(&sprint, "steering_error_deg") <= 10.0
@@ -30,7 +30,7 @@ fn the_striker_sprints_steers_and_stops() {
 
 #[test]
 fn the_striker_kicks_over_the_distance_that_is_asked() {
-    let kick = json("eval kick --type 4 --trials 30", &[]);
+    let kick = json("eval kick --type 4 --episodes 30", &[]);
     assert!(
         figure(&kick, "request_error_pct") <= 10.0
             && figure(&kick, "request_error_deg") <= 4.0
@@ -89,7 +89,7 @@ fn a_tuned_walk_takes_the_place_of_the_shipped_policies_of_its_type() {
     let scratch = Scratch::new();
     let report = |file| {
         scratch.write(file, "[limits]\nforward = 0.5\n");
-        json("eval walk --trials 1 --type 4 --motions", &[&scratch.path("")])
+        json("eval walk --episodes 1 --type 4 --motions", &[&scratch.path("")])
     };
     assert_eq!(report("type0/walk.toml")["gait"], "learned");
     let tuned = report("type4/walk.toml");
@@ -106,7 +106,8 @@ fn a_policy_of_the_first_version_still_walks() {
     let scratch = Scratch::new();
     scratch.write("walk.toml", "");
     scratch.write("Walk.SafeTensors", POLICY);
-    let walk = json("eval walk --type 4 --trials 2 --gait learned --motions", &[&scratch.path("")]);
+    let walk =
+        json("eval walk --type 4 --episodes 2 --gait learned --motions", &[&scratch.path("")]);
     assert!(figure(&walk, "forward_m_s") >= 1.3, "{walk}");
 }
 

@@ -61,7 +61,7 @@ fn a_users_file_changes_only_what_it_names_for_the_type_of_its_folder() {
     scratch.write("mine/type1/walk.toml", "[limits]\nforward = 0.3");
     let speed = |robot_type| {
         json(
-            &format!("eval walk --trials 1 --type {robot_type} --motions"),
+            &format!("eval walk --episodes 1 --type {robot_type} --motions"),
             &[&scratch.path("mine")],
         )["forward_m_s"]
             .as_f64()

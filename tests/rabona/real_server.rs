@@ -15,12 +15,12 @@ fn server() -> String {
 #[ignore = "needs rcssserver3d"]
 fn skills_measure_within_five_percent_of_the_twin() {
     for (task, name) in [
-        ("walk --gait ik --trials 5", "forward_m_s"),
-        ("walk --gait learned --trials 5", "forward_m_s"),
-        ("sprint --type 4 --trials 10", "forward_m_s"),
-        ("dribble --type 4 --trials 10", "forward_m_s"),
-        ("get-up --trials 40", "recovery_s"),
-        ("kick --type 4 --trials 20", "distance_m"),
+        ("walk --gait ik --episodes 5", "forward_m_s"),
+        ("walk --gait learned --episodes 5", "forward_m_s"),
+        ("sprint --type 4 --episodes 10", "forward_m_s"),
+        ("dribble --type 4 --episodes 10", "forward_m_s"),
+        ("get-up --episodes 40", "recovery_s"),
+        ("kick --type 4 --episodes 20", "distance_m"),
     ] {
         let [twin, real] = [&[][..], &["--server", &server()]]
             .map(|more| json(&format!("eval {task}"), more)[name].as_f64().unwrap());
@@ -35,7 +35,7 @@ fn skills_measure_within_five_percent_of_the_twin() {
 #[ignore = "needs rcssserver3d"]
 fn every_type_gets_up_nineteen_times_in_twenty() {
     for robot_type in 0..5 {
-        let line = format!("eval get-up --trials 60 --type {robot_type}");
+        let line = format!("eval get-up --episodes 60 --type {robot_type}");
         let get_up = json(&line, &["--server", &server()]);
         assert!(get_up["success_rate"].as_f64() >= Some(0.95), "{get_up}");
     }
@@ -44,7 +44,7 @@ fn every_type_gets_up_nineteen_times_in_twenty() {
 #[test]
 #[ignore = "needs rcssserver3d"]
 fn the_keeper_stops_seven_ground_shots_in_ten() {
-    let dive = json("eval dive --trials 40", &["--server", &server()]);
+    let dive = json("eval dive --episodes 40", &["--server", &server()]);
     assert!(dive["success_rate"].as_f64() >= Some(0.7), "{dive}");
 }
 

@@ -9,7 +9,7 @@ const SMALL: &str = "population = 6\ntrials = 1\n";
 #[test]
 fn the_shipped_gaits_are_fast_and_steady() {
     for robot_type in 0..5 {
-        let walk = json(&format!("eval walk --gait ik --trials 3 --type {robot_type}"), &[]);
+        let walk = json(&format!("eval walk --gait ik --episodes 3 --type {robot_type}"), &[]);
         let speeds = [
             ("forward_m_s", 1.0),
             ("backward_m_s", 0.6),
@@ -27,7 +27,7 @@ fn the_shipped_gaits_are_fast_and_steady() {
 #[test]
 fn the_shipped_get_ups_are_quick_and_sure() {
     for robot_type in 0..5 {
-        let get_up = json(&format!("eval get-up --trials 150 --type {robot_type}"), &[]);
+        let get_up = json(&format!("eval get-up --episodes 150 --type {robot_type}"), &[]);
         for cause in ["", "pushed_"] {
             let [rate, seconds] = ["success_rate", "recovery_s"]
                 .map(|name| figure(&get_up, &format!("{cause}{name}")));
@@ -39,17 +39,17 @@ fn the_shipped_get_ups_are_quick_and_sure() {
 #[test]
 fn the_strikers_kick_is_long_and_true_on_the_twin_and_over_tcp() {
     for server in [&[][..], &["--server", &serve_command()]] {
-        let kick = json("eval kick --gait ik --type 4 --trials 9", server);
+        let kick = json("eval kick --gait ik --type 4 --episodes 9", server);
         assert!(figure(&kick, "distance_m") >= 10.0 && figure(&kick, "error_deg") <= 5.0, "{kick}");
     }
 }
 
 #[test]
 fn a_goal_on_a_server_does_not_spoil_the_trials_after_it() {
-    let dive = json("eval dive --trials 20", &["--server", &serve_command()]);
+    let dive = json("eval dive --episodes 20", &["--server", &serve_command()]);
     assert!(figure(&dive, "success_rate") >= 0.7, "{dive}");
     // Nine trials in ten end in a goal, as they do without a server. A spoilt one cannot.
-    let score = json("eval score --type 4 --trials 30", &["--server", &serve_command()]);
+    let score = json("eval score --type 4 --episodes 30", &["--server", &serve_command()]);
     assert!(figure(&score, "success_rate") >= 0.8 && figure(&score, "goal_s") < 12.0, "{score}");
 }
 
@@ -57,7 +57,7 @@ fn a_goal_on_a_server_does_not_spoil_the_trials_after_it() {
 fn a_few_generations_speed_up_the_untuned_walk_and_the_result_plays() {
     let scratch = Scratch::new();
     let speed =
-        |folder: &str| figure(&json("eval walk --trials 1 --motions", &[folder]), "forward_m_s");
+        |folder: &str| figure(&json("eval walk --episodes 1 --motions", &[folder]), "forward_m_s");
     let task = scratch.write(
         "task.toml",
         "population = 8\n[parameters]\n\"walk.limits.forward\" = { max = 0.6, step = 0.3 }\n",
