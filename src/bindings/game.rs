@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::batch::open_page;
-use crate::cli::matches::contestant::{Contestant, Roster, fixture};
-use crate::cli::start_log;
 use crate::matches::conditions::Conditions;
+use crate::matches::contestant::{Contestant, Roster, fixture};
 use crate::team::Team;
+use crate::util::log::start_log;
 use crate::viewer::{Controls, Telemetry};
 
 #[derive(Debug)]

@@ -7,8 +7,8 @@ use rabona_kinematics::{BodySide, Joint};
 use rabona_protocol::{PlayerId, PlayerPose, Side, Unum};
 
 use super::columns::{Columns, coordinates};
-use crate::cli::start_log;
 use crate::team::Team;
+use crate::util::log::start_log;
 use crate::viewer::games::open_game;
 use crate::viewer::replay::Replay;
 use crate::world::Posture;

@@ -11,12 +11,12 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::Deserialize;
 
-use crate::cli::start_log;
 use crate::document::Place;
 use crate::env::arena::Setup;
 use crate::motion::{ACTIONS, OBSERVATIONS, Policy, is_plain_name};
 use crate::team::Team;
 use crate::team::file::TeamFile;
+use crate::util::log::start_log;
 
 #[derive(Debug, Deserialize)]
 pub struct RobotOptions {

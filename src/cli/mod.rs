@@ -9,7 +9,7 @@ macro_rules! say {
 }
 
 mod eval;
-pub(crate) mod matches;
+mod matches;
 mod motion;
 mod options;
 mod progress;
@@ -28,14 +28,12 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use self::options::AvailableCluster;
 pub use self::tasks::Drills;
 use crate::team::Team;
 use crate::util::interrupt::{self, Interrupted};
+use crate::util::log::start_log;
 use crate::util::program;
 
 /// A RoboCup 3D soccer team, with an embedded twin of the server
@@ -171,20 +169,4 @@ fn print_completions(
     let name = std::path::Path::new(program).file_name().unwrap_or_default().to_string_lossy();
     clap_complete::generate(shell, &mut command, name, &mut script);
     Ok(io::stdout().write_all(&script)?)
-}
-
-/// Who comes and goes is news only for those who run one agent or the server.
-pub(crate) fn start_log(is_verbose: bool, shows_connections: bool) {
-    let level = match (is_verbose, shows_connections) {
-        (true, _) => Level::TRACE,
-        (false, true) => Level::INFO,
-        (false, false) => Level::WARN,
-    };
-    let filter = Targets::new().with_default(level).with_target(module_path!(), Level::INFO);
-    let format = tracing_subscriber::fmt::layer()
-        .with_writer(io::stderr)
-        .with_target(false)
-        .without_time()
-        .log_internal_errors(false);
-    tracing_subscriber::registry().with(format).with(filter).try_init().ok();
 }

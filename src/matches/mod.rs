@@ -2,6 +2,7 @@
 
 pub mod comparison;
 pub mod conditions;
+pub mod contestant;
 pub mod embedded;
 pub mod entrant;
 pub mod estimate;

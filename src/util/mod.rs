@@ -3,6 +3,7 @@
 pub mod cluster;
 pub mod files;
 pub mod interrupt;
+pub mod log;
 pub mod picture;
 pub mod process;
 pub mod program;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::contestant::{Contestant, Roster, fixture};
 use crate::matches::conditions::Conditions;
+use crate::matches::contestant::{Contestant, Roster, fixture};
 use crate::matches::outcome::Outcome;
 use crate::team::Team;
 use crate::util::cluster::{Workers, answer, ensure_same_input};

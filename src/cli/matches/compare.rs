@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::contestant::{Contestant, Roster};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::interval_text;
 use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::comparison::{Comparison, DEFAULT_MAX_GAMES, Design};
+use crate::matches::contestant::{Contestant, Roster};
 use crate::matches::estimate::rounded_interval;
 use crate::matches::results::Results;
 use crate::team::Team;

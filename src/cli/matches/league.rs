@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::contestant::{Contestant, Roster};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::{interval_text, print_table};
 use crate::cli::options::{AvailableCluster, Ray};
+use crate::matches::contestant::{Contestant, Roster};
 use crate::matches::league::{Standing, Table, schedule};
 use crate::matches::results::{Game, Results};
 use crate::team::Team;

@@ -4,7 +4,6 @@ mod agent;
 mod bundle;
 mod cluster;
 mod compare;
-pub mod contestant;
 mod league;
 mod play;
 mod series;

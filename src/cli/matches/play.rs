@@ -6,10 +6,10 @@ use anyhow::{Result, bail, ensure};
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
-use super::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
 use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
+use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
 use crate::matches::estimate::{Estimate, rounded_interval};
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Results};

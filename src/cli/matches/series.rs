@@ -12,12 +12,12 @@ use rabona_protocol::Snapshot;
 use serde_json::{Value, json};
 
 use super::cluster::play_on;
-use super::contestant::{Contestant, fixture};
 use super::table::printable;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::cli::options::{Jobs, TwinOptions, positive};
 use crate::cli::progress::{Progress, progress_bar};
 use crate::matches::conditions::Conditions;
+use crate::matches::contestant::{Contestant, fixture};
 use crate::matches::fixture::OnFrame;
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Plan, Results, ResultsFile};

@@ -9,11 +9,11 @@ use rabona_simulator::Rules;
 
 use super::search::Search;
 use crate::analysis::totals::Totals;
-use crate::cli::matches::contestant::{Contestant, Roster};
 use crate::cli::options::positive;
 use crate::cli::run::{OpenRun, Run};
 use crate::document::Place;
 use crate::matches::conditions::Conditions;
+use crate::matches::contestant::{Contestant, Roster};
 use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::fixture::Fixture;
 use crate::matches::situation::{Sequel, Situation, SituationKind};
