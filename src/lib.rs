@@ -43,6 +43,7 @@ mod analysis;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "only the Python package uses it")]
 pub mod bindings;
+mod body;
 #[cfg(feature = "lab")]
 pub mod cli;
 mod document;
@@ -53,8 +54,10 @@ mod matches;
 mod motion;
 #[cfg(feature = "lab")]
 mod motion_tools;
+mod nao;
 mod net;
 mod skills;
+mod soccer;
 mod tactics;
 mod team;
 #[cfg(feature = "lab")]
@@ -63,9 +66,8 @@ mod training;
 mod util;
 #[cfg(feature = "lab")]
 mod viewer;
-mod world;
 
-pub use agent::{Agent, Behaviour};
+pub use agent::Agent;
 pub use document::FileError;
 #[cfg(feature = "lab")]
 pub use env::drill::Drill;
@@ -76,13 +78,15 @@ pub use env::episode::Episode as Practice;
 pub use env::episode::Episode;
 #[cfg(feature = "lab")]
 pub use env::scenario::Scenario;
-pub use motion::{Motion, Motions, Repertoire, Twist};
+pub use motion::{Motion, Motions, Repertoire};
 pub use net::{Client, ClientError};
 pub use rabona_kinematics as kinematics;
 pub use rabona_protocol as protocol;
 #[cfg(feature = "lab")]
 pub use rabona_simulator as simulator;
-pub use skills::{Goal, Kick, Skills};
+pub use soccer::{
+    Ball, Behaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play, Player, Posture,
+    Skills, Twist, World,
+};
 pub use tactics::{Duty, Formation, Tactics};
 pub use team::{AnyBehaviour, Team};
-pub use world::{Ball, Game, Intent, Interception, Lying, OwnFoul, Play, Player, Posture, World};

@@ -10,9 +10,8 @@ use super::totals::Totals;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::scenario::Scenario;
 use crate::motion::Motions;
-use crate::skills::Skills;
+use crate::soccer::{Skills, World};
 use crate::team::Team;
-use crate::world::World;
 
 fn statues(name: &str) -> Team {
     Team::new(name.parse().unwrap(), |_: &World, skills: &mut Skills| skills.stand())

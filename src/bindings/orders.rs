@@ -9,7 +9,6 @@ use serde::Deserialize;
 use super::batch::{Image, open_page};
 use super::columns::{Columns, coordinates};
 use super::game::{Contender, GameOptions};
-use crate::agent::Behaviour;
 use crate::env::measures::frames;
 use crate::matches::conditions::Conditions;
 use crate::matches::contestant::Contestant;
@@ -18,13 +17,12 @@ use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::kick_offs::KickOffs;
 use crate::matches::map::draw_snapshot;
 use crate::matches::venue::Venue;
-use crate::skills::Skills;
+use crate::soccer::{Behaviour, Intent, Play, Player, Posture, Skills, World};
 use crate::tactics::Tactics;
 use crate::team::Team;
 use crate::util::picture::rgb_pixels;
 use crate::util::statistics::derive_seed;
 use crate::viewer::{Controls, Telemetry};
-use crate::world::{Intent, Play, Player, Posture, World};
 
 const PICTURE: (u32, u32) = (640, 448);
 /// Observed positions and velocities are divided by these, in metres and m/s.

@@ -7,11 +7,11 @@ use rabona_kinematics::{BodySide, Joint};
 use rabona_protocol::{PlayerId, PlayerPose, Side, Unum};
 
 use super::columns::{Columns, coordinates};
+use crate::soccer::Posture;
 use crate::team::Team;
 use crate::util::log::start_log;
 use crate::viewer::games::open_game;
 use crate::viewer::replay::Replay;
-use crate::world::Posture;
 
 /// A row for each frame, the teams' names, and what is missing. An absent player's numbers are NaN.
 /// A team keeps the index of the side on which it started.

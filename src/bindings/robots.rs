@@ -11,7 +11,7 @@ use super::robot::{RobotOptions, skill_name};
 use crate::env::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use crate::env::episode::TruthPair;
 use crate::motion::Observation;
-use crate::skills::Goal;
+use crate::soccer::Goal;
 
 #[derive(Debug, Deserialize)]
 struct Options {
@@ -90,7 +90,7 @@ impl RobotBatch {
             arena.skills().perform(self.skill, goal(commands[index]));
             arena.observe()?;
             if let Some(latest) = arena.observation(0, self.skill) {
-                observation.clone_from(latest);
+                *observation = latest.iter().copied().collect();
             }
             Ok(())
         })?;

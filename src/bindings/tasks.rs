@@ -103,7 +103,7 @@ impl<S: EpisodeSource<Arena: Send> + Send + 'static> Observed<S> {
     fn observe(&mut self) -> Result<()> {
         self.env.arena().observe()?;
         if let Some(observation) = self.env.observation(0) {
-            self.observation.clone_from(observation);
+            self.observation = observation.iter().copied().collect();
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use rabona_kinematics::RobotType;
 
 use super::options::{Sizes, TeamFiles, Watch};
+use crate::soccer::World;
 use crate::team::Team;
 use crate::util::files::quoted;
 use crate::viewer::games::open_game;
@@ -14,7 +15,6 @@ use crate::viewer::logs::{LogFile, LogKind};
 use crate::viewer::recording::{self, Recording};
 use crate::viewer::replay::Replay;
 use crate::viewer::{self, logs};
-use crate::world::World;
 
 /// Watch or export a recording or a server's log, or feed percepts through the agent again
 #[derive(Debug, clap::Args)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::motion::{DRIBBLE, SPRINT, WALK};
-use crate::skills::Kick;
+use crate::soccer::Kick;
 use crate::team::Team;
 use crate::team::file::{FILE_NAME, TeamFile};
 use crate::util::files::{quoted, write_new};

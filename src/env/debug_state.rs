@@ -6,10 +6,8 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use crate::motion::{DIVE, GOALKEEPING, LOCOMOTION, Motion, STANCE_WALK, WALK};
-use crate::skills::weighed_options::{MAX_OPTIONS, WeighedOption};
-use crate::skills::{Activity, Order, Skills};
-use crate::world::World;
+use crate::motion::{DIVE, GOALKEEPING};
+use crate::soccer::{Handle, MAX_OPTIONS, Order, Skills, WeighedOption, World};
 
 /// How far a path follows the present direction of travel, and a dribble's line, in metres.
 const LEAD: f64 = 1.0;
@@ -29,8 +27,8 @@ pub struct DebugState {
 }
 
 impl Skills {
-    fn is_dive(&self, motion: &Arc<Motion>) -> bool {
-        self.repertoire.motion(DIVE).is_some_and(|dive| Arc::ptr_eq(dive, motion))
+    fn is_dive(&self, motion: &Handle) -> bool {
+        self.capabilities.dive.as_ref().is_some_and(|dive| Arc::ptr_eq(dive, motion))
     }
 
     pub(crate) fn debug_state(&self, world: &World) -> DebugState {
@@ -53,19 +51,10 @@ impl Skills {
             Order::Play { .. } => ("motion", None, None),
             Order::Pose(_) => ("joints", None, None),
         };
-        let skill = match &self.activity {
-            Activity::Learned(runner)
-                if ![WALK, LOCOMOTION, STANCE_WALK].contains(&runner.name) =>
-            {
-                runner.name
-            }
-            Activity::Kicking(_) => "kick",
-            Activity::Recovering => "get up",
-            Activity::Beaming { .. } => "beam",
-            _ => order,
-        };
-        let lead = via.or(target).zip(self.route).map(|(end, route)| {
-            here.from_local(route.way.capped(LEAD.min(end.distance(here.position))))
+        let skill =
+            self.status.skill.unwrap_or(if self.status.is_beaming { "beam" } else { order });
+        let lead = via.or(target).zip(self.status.travel).map(|(end, travel)| {
+            here.from_local(travel.capped(LEAD.min(end.distance(here.position))))
         });
         let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
         let options = self.options.0.iter();
@@ -91,8 +80,8 @@ mod tests {
     use rabona_kinematics::{Joints, RobotType};
 
     use super::*;
-    use crate::motion::Motions;
-    use crate::skills::weighed_options::WeighedOptions;
+    use crate::soccer::WeighedOptions;
+    use crate::team::Team;
 
     #[test]
     fn a_later_order_overrules_the_chosen_option() {
@@ -106,7 +95,7 @@ mod tests {
             |skills| skills.beam(Pose::new(-1.0, 0.0, 0.0)),
         ];
         for order in orders {
-            let mut skills = Skills::new(Motions::default().of(RobotType::default()).clone());
+            let mut skills = Team::default().agent(RobotType::default()).skills;
             skills.kick(0.0);
             skills.show_options(&options);
             assert!(skills.options.0[0].is_chosen);

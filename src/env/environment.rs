@@ -19,7 +19,7 @@ pub use super::starts::EpisodeConfig;
 use super::starts::{EnvState, EpisodeSource, TwinStarts};
 use super::weights::Weights;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::motion::{Action, Observation};
+use crate::motion::Action;
 
 /// The mean time between two pushes.
 const SECONDS_BETWEEN_PUSHES: f64 = 2.5;
@@ -143,7 +143,7 @@ impl<S: EpisodeSource> Env<S> {
     }
 
     /// A learner's observation, unless another skill plays for it now or the episode is over.
-    pub fn observation(&self, learner: usize) -> Option<&Observation> {
+    pub fn observation(&self, learner: usize) -> Option<&[f32]> {
         self.state.arena.observation(learner, self.config.episodes.policy)
     }
 

@@ -11,9 +11,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::arena::{Arena, Truth};
 use super::measures::{Measures, frames};
+use crate::agent::Agent;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::skills::Skills;
-use crate::world::World;
+use crate::soccer::{BoxedBehaviour, Skills, World};
 
 /// Reward terms are clamped to this size, so that no return overflows a 32-bit float.
 const LARGEST_REWARD: f64 = 1e6;
@@ -110,6 +110,10 @@ impl Episode<'_> {
     /// For giving orders.
     pub fn skills(&mut self) -> &mut Skills {
         &mut self.arena.agent_of(self.robot).skills
+    }
+
+    pub(crate) fn agent(&mut self) -> &mut Agent<BoxedBehaviour> {
+        self.arena.agent_of(self.robot)
     }
 
     /// What the robot believes.

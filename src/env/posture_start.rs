@@ -13,7 +13,7 @@ use super::measures::frames;
 use super::stumble::stumble;
 pub(crate) use crate::motion::Start;
 use crate::motion::{BRACE, Keyframe, Motion};
-use crate::world::{Lying, Posture};
+use crate::soccer::{Lying, Posture};
 
 const FALL_ATTEMPTS: u32 = 40;
 const FALL_SECONDS: f64 = 3.0;

@@ -6,9 +6,9 @@ use rabona_protocol::{CYCLE, Foul, Pitch, PlayMode, PlayerId, TrainerCommand, Un
 use rabona_simulator::{RobotId, Settings, Twin};
 
 use super::scene::Scene;
-use crate::skills::Skills;
+use crate::agent::Agent;
+use crate::soccer::{Behaviour, Skills, World};
 use crate::team::Team;
-use crate::world::World;
 
 /// A placed robot's torso starts this much higher than its legs are long, in metres.
 const DROP_HEIGHT: f64 = 0.12;
@@ -154,5 +154,10 @@ impl Scenario {
     /// What a player is doing.
     pub fn skills(&self, player: usize) -> &Skills {
         self.scene.players[player].agent.skills()
+    }
+
+    /// A copy of a player's agent, to feed percepts to.
+    pub fn agent(&self, player: usize) -> Agent<impl Behaviour + use<>> {
+        self.scene.players[player].agent.clone()
     }
 }

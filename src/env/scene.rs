@@ -4,9 +4,10 @@
 use rabona_protocol::{PlayerId, Unum};
 use rabona_simulator::{Refusal, RobotId, Settings, Twin};
 
-use crate::agent::{Agent, BoxedBehaviour};
+use crate::agent::Agent;
+use crate::body::{Executor, PolicyInput};
 use crate::motion::Action;
-use crate::skills::execution::PendingCycle;
+use crate::soccer::BoxedBehaviour;
 
 /// A matrix product with fewer rows takes them one by one anyway.
 const SMALLEST_BATCH: usize = 4;
@@ -17,7 +18,7 @@ pub struct ScenePlayer {
     pub id: PlayerId,
     pub agent: Agent<BoxedBehaviour>,
     /// Set between [`Scene::observe`] and [`Scene::apply`], while the robot is on the pitch.
-    pub pending: Option<PendingCycle>,
+    pub is_pending: bool,
 }
 
 /// A clone goes on exactly as the original would, behaviours included.
@@ -38,7 +39,7 @@ impl Scene {
         let robot = self.twin.spawn(agent.world().robot_type());
         let enrolled = self.twin.enrol(robot, Some(unum), agent.world().team());
         let id = enrolled.inspect_err(|_| self.twin.remove(robot))?;
-        self.players.push(ScenePlayer { robot, id, agent, pending: None });
+        self.players.push(ScenePlayer { robot, id, agent, is_pending: false });
         Ok(self.players.len() - 1)
     }
 
@@ -53,7 +54,7 @@ impl Scene {
     /// one by one, but the weights pass through the cache only once.
     fn infer_in_batches(&self) -> Vec<Option<Action>> {
         let inferences = self.players.iter().enumerate().filter_map(|(index, player)| {
-            let (actor, observation) = player.agent.skills.inference(player.pending.as_ref()?)?;
+            let PolicyInput { actor, observation, .. } = player.agent.body.policy_input()?;
             (!actor.is_foreign()).then_some((actor, observation, index))
         });
         let mut inferences = Vec::from_iter(inferences);
@@ -74,12 +75,12 @@ impl Scene {
     /// The first half of a cycle: every agent perceives, thinks, and builds its policy's input.
     /// Calling it again before [`Self::apply`] changes nothing.
     pub fn observe(&mut self) {
-        let unobserved = self.players.iter_mut().filter(|player| player.pending.is_none());
-        for ScenePlayer { robot, agent, pending, .. } in unobserved {
-            *pending = self.twin.contains(*robot).then(|| {
-                agent.perceive(&self.twin.sense(*robot));
-                agent.observe()
-            });
+        for player in &mut self.players {
+            if !player.is_pending && self.twin.contains(player.robot) {
+                player.agent.perceive(&self.twin.sense(player.robot));
+                player.agent.observe();
+                player.is_pending = true;
+            }
         }
     }
 
@@ -87,9 +88,10 @@ impl Scene {
     /// has no action runs its own policy.
     pub fn apply(&mut self, mut action_of: impl FnMut(usize) -> Option<Action>) {
         for (index, player) in self.players.iter_mut().enumerate() {
-            let Some(cycle) = &player.pending else { continue };
-            self.twin.act(player.robot, &player.agent.apply(cycle, action_of(index)));
-            player.pending = None;
+            if std::mem::take(&mut player.is_pending) {
+                let action = action_of(index);
+                self.twin.act(player.robot, &player.agent.apply(action.as_ref().map(|it| &it[..])));
+            }
         }
         self.twin.step();
         // The teams may have changed ends.
@@ -104,10 +106,8 @@ mod tests {
     use rabona_kinematics::RobotType;
 
     use super::*;
-    use crate::motion::Twist;
-    use crate::skills::Skills;
+    use crate::soccer::{Skills, Twist, World};
     use crate::team::Team;
-    use crate::world::World;
 
     #[test]
     fn a_batch_gives_each_player_the_action_that_it_infers_alone() {

@@ -258,7 +258,7 @@ fn lead_up(
 /// Whether any learner plays the policy.
 fn is_playing(arena: &mut dyn Arena, config: &EpisodeConfig) -> bool {
     (0..config.drill.spec().learners).any(|learner| {
-        arena.agent_of(learner).skills.playing().is_some_and(|(name, _)| name == config.policy)
+        arena.agent_of(learner).playing().is_some_and(|(name, _)| name == config.policy)
     })
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::environment::{Env, EnvConfig, EpisodeStatistics, Step, Transition};
 use super::starts::TwinStarts;
-use crate::motion::{Action, Observation};
+use crate::motion::Action;
 
 /// Each learner of each environment has a slot, in the order of the environments. An environment
 /// whose episode ends is reset in the same step.
@@ -32,7 +32,7 @@ impl VectorEnv {
     }
 
     /// By slot; see [`Env::observation`].
-    pub fn observations(&self) -> impl Iterator<Item = Option<&Observation>> {
+    pub fn observations(&self) -> impl Iterator<Item = Option<&[f32]>> {
         self.envs.iter().flat_map(|env| (0..env.learners()).map(|each| env.observation(each)))
     }
 

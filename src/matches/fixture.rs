@@ -156,10 +156,8 @@ mod tests {
     use rabona_simulator::Rules;
 
     use super::*;
-    use crate::agent::Behaviour;
-    use crate::skills::Skills;
+    use crate::soccer::{Behaviour, Skills, World};
     use crate::team::Team;
-    use crate::world::World;
 
     #[test]
     fn a_teams_own_code_plays_in_either_shoot_out_and_is_told_so() {

@@ -4,12 +4,9 @@ use rabona_kinematics::Pose;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::agent::Behaviour;
-use crate::motion::Twist;
-use crate::skills::Skills;
+use crate::soccer::{Behaviour, Skills, Twist, World};
 use crate::team::Team;
 use crate::util::statistics::derive_seed;
-use crate::world::World;
 
 /// Beams to a random place, and then walks at a new random velocity every few seconds.
 #[derive(Clone, Debug)]

@@ -16,10 +16,10 @@ use crate::analysis::analyser::Analyser;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::analysis::totals::Totals;
 use crate::env::measures::frames;
+use crate::soccer::Ball;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 use crate::util::interrupt;
-use crate::world::Ball;
 
 /// A situation is played for so many seconds, unless a goal ends it.
 const SECONDS: f64 = 12.0;

@@ -12,7 +12,7 @@ use rabona_protocol::CYCLE;
 
 use super::gait_parameters::{Balance, GaitParameters, Limits, Stride};
 use super::stepper::Stepper;
-use crate::world::World;
+use crate::soccer::{Twist, World};
 
 /// How long the joints take from any other pose into the gait's, in seconds.
 const ENTRY_SECONDS: f64 = 0.12;
@@ -25,22 +25,6 @@ const CALM_SPEED: f64 = 0.2;
 const ALARMING_TILT: f64 = 0.12;
 /// The balance feedback moves a foot by at most this, in metres.
 const LONGEST_CORRECTION: f64 = 0.1;
-
-/// A velocity over the ground.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Twist {
-    /// In m/s.
-    pub linear: Vec2<Ground>,
-    /// In rad/s, left positive.
-    pub turn: f64,
-}
-
-impl Twist {
-    /// Forwards and to the left in m/s, and turning left in rad/s.
-    pub fn new(forward: f64, left: f64, turn: f64) -> Self {
-        Self { linear: Vec2::new(forward, left), turn }
-    }
-}
 
 impl Limits {
     /// A velocity as a fraction of the top speed in its direction.

@@ -4,7 +4,7 @@ use rabona_kinematics::{BodySide, Joints};
 
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
 use super::residual::Action;
-use crate::world::World;
+use crate::soccer::World;
 
 pub fn observe_unmirrored(command: &PolicyCommand, limbs: Limbs<'_>, world: &World) -> Observation {
     observe(BodySide::Left, 0.0, command, limbs, world)

@@ -9,6 +9,7 @@ mod keyframes;
 mod library;
 mod name_map;
 mod observation;
+mod orders;
 pub(crate) mod parameter;
 mod playback;
 mod policy;
@@ -21,14 +22,13 @@ mod warning;
 
 pub(crate) use control::JointController;
 pub(crate) use gait::Gait;
-pub use gait::Twist;
 pub(crate) use gait_parameters::{GaitParameters, Limits};
 pub(crate) use keyframes::Approach;
 pub use keyframes::Motion;
 pub use library::Motions;
 pub(crate) use observation::{BallForecast, FARTHEST_WAY, Limbs, Observation, PolicyCommand};
 pub(crate) use playback::Playback;
-pub(crate) use policy::{Flight, Mobility, Policy};
+pub(crate) use policy::{Mobility, Policy};
 pub use repertoire::Repertoire;
 pub(crate) use repertoire::{
     APPROACH, BRACE, DIVE, DRIBBLE, DUEL, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, GOALKEEPING,

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{BodySide, Joint, Joints, Limb, Vec2, Vec3};
 
-use crate::world::World;
+use crate::soccer::World;
 
 pub const LAYOUT: &str = "phase:2 up:2 spin:3 velocity:3 height:1 load:2 angles:18 speeds:18 \
     way:4 turn:1 pace:1 amount:1 ball:5 ball_velocity:2 aim:3";

@@ -10,6 +10,7 @@ use super::Motion;
 use super::observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, layout};
 use super::residual::ACTIONS;
 use crate::document::{FileError, Place, read_bytes};
+use crate::soccer::Flight;
 
 pub const POLICY_EXTENSION: &str = "safetensors";
 /// A file gets the first version that can hold it, so that older releases play what they can.
@@ -18,21 +19,6 @@ const JOINT_TARGETS: &str = "joints";
 const DIRECT: &str = "direct";
 const LOW: &str = "low";
 const MAX_FILE_MEBIBYTES: u64 = 16;
-
-/// A kick's median result. Lengths are in metres.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Flight {
-    /// The distance that a learned kick was asked for.
-    pub request: f64,
-    /// Whether it was asked to stay below the crossbar.
-    pub is_low: bool,
-    pub distance: f64,
-    /// By how much the direction is off, in radians.
-    pub spread: f64,
-    /// Between these the ball is above the crossbar.
-    pub high_from: f64,
-    pub high_until: f64,
-}
 
 /// What a gait has been measured to do.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use rabona_protocol::CYCLE;
 
 use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
 use super::residual::{Action, RESPONSE, residuals, tempo};
-use crate::world::World;
+use crate::soccer::World;
 
 const STEP_SECONDS: f64 = 0.14;
 /// How much lower the hips are than on straight legs, in metres.

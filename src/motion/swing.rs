@@ -9,7 +9,7 @@ use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observ
 use super::residual::{Action, RESPONSE, residuals, tempo};
 use super::stepper::limit_crossing;
 use super::{Motion, Playback, Stepper};
-use crate::world::World;
+use crate::soccer::World;
 
 /// The limit on the hips' inward roll, in radians. A robot that is bumped in mid-swing would
 /// otherwise cross its legs into a self-collision.

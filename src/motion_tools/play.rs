@@ -11,7 +11,7 @@ use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::arena::{Arena, Truth};
 use crate::env::posture_start::{Start, held};
 use crate::motion::Motion;
-use crate::world::Posture;
+use crate::soccer::Posture;
 
 /// How long the robot is watched after the motion, in seconds.
 const SETTLING_SECONDS: f64 = 1.0;

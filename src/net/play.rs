@@ -3,7 +3,8 @@
 use super::client::Client;
 use super::error::ClientError;
 use super::session::Session;
-use crate::agent::{Agent, Behaviour};
+use crate::agent::Agent;
+use crate::soccer::Behaviour;
 
 impl Client {
     /// Joins, and plays until the server closes the connection.

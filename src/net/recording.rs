@@ -18,7 +18,7 @@ use rabona_protocol::{Command, Unum};
 
 use super::client::Client;
 use super::error::ClientError;
-use crate::world::World;
+use crate::soccer::World;
 
 pub const VERSION: u32 = 1;
 

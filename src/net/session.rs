@@ -14,7 +14,8 @@ use super::join_lock::JoinLock;
 use super::link::Link;
 use super::recording::Recorder;
 use super::timeout::Timeout;
-use crate::agent::{Agent, Behaviour};
+use crate::agent::Agent;
+use crate::soccer::Behaviour;
 
 /// A server that is started together with its agents needs a moment.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -71,7 +72,7 @@ impl Session {
     ) -> Result<Self, ClientError> {
         if client.uses_fat_proxy {
             client.unum.ok_or(ClientError::NoNumberForFatProxy)?;
-            agent.skills.use_fat_proxy();
+            agent.use_fat_proxy();
         }
         agent.skills.may_beam = client.may_beam;
         let open = |path| Recorder::new(path, client, agent.world());

@@ -7,7 +7,7 @@ use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::go_to::{Route, SHORTEST_WAY};
 use super::parameters::AvoidanceParameters;
-use crate::world::{Player, World};
+use crate::soccer::{Player, World};
 
 /// The arms of two robots that are nearer than this may touch, in metres.
 const TOUCHING_DISTANCE: f64 = 0.42;

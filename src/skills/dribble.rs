@@ -2,19 +2,19 @@
 
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
-use super::Skills;
+use super::NaoExecutor;
 use super::go_to::Route;
 use super::locomotion::LocomotionTarget;
 use super::parameters::{DribbleParameters, SkillParameters};
 use crate::motion::DRIBBLE;
-use crate::world::World;
+use crate::soccer::World;
 
 /// The way ends this far past the ball, so that the gait does not brake for it. In metres.
 const FOLLOW_THROUGH: f64 = 1.5;
 /// The learned dribble hands back this much farther from the ball than it takes over, in metres.
 const ENTRY_HYSTERESIS: f64 = 0.5;
 
-impl Skills {
+impl NaoExecutor {
     /// Whether the learned dribble is to make the next step. The gait is better at going round the ball.
     pub(super) fn wants_dribble(
         &self,

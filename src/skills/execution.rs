@@ -1,22 +1,20 @@
 //! Carries an order out, one cycle at a time.
 
-use std::sync::Arc;
-
 use rabona_kinematics::{BodySide, Joints, Vec2, wrap_angle};
-use rabona_learning::Actor;
 use rabona_protocol::Command;
 
 use super::avoidance::{Destination, safe_pace};
 use super::go_to::Route;
 use super::goal_net::pace_near_goal;
-use super::locomotion::LocomotionTarget;
+use super::locomotion::{Integrator, LocomotionTarget};
 use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
-use super::{Activity, Order, Skills, dribble};
+use super::{Activity, NaoExecutor, dribble};
+use crate::body::PolicyInput;
 use crate::motion::{
     Action, DRIBBLE, GOALKEEPING, Gait, Limbs, Motion, Observation, Playback, avoid_self_collision,
 };
-use crate::world::{Posture, World};
+use crate::soccer::{Order, Posture, Skills, World};
 
 /// A beam is repeated for this long, while the joints move to the standing pose.
 const BEAM_CYCLES: u32 = 20;
@@ -33,25 +31,39 @@ pub struct PendingCycle {
     targets: Joints<f64>,
     locomotion: Option<LocomotionTarget>,
     /// The name and the input of the policy that plays in this cycle, if one does.
-    pub observation: Option<(&'static str, Observation)>,
+    observation: Option<(&'static str, Observation)>,
 }
 
-impl Skills {
+impl NaoExecutor {
     /// The first half of a cycle: chooses what plays, and builds the policy's input.
-    pub(crate) fn observe(&mut self, world: &World) -> PendingCycle {
+    pub(crate) fn observe(&mut self, world: &World, skills: &mut Skills) {
+        if let Some(pose) = skills.beam.take() {
+            self.activity = Activity::Beaming { pose, cycles: 0 };
+        }
+        if std::mem::take(&mut skills.is_new_order) {
+            self.integrator = Integrator::default();
+        }
+        self.has_arrived = skills.status.has_arrived;
+        self.pending = Some(self.decide(world, skills));
+        skills.status = self.status();
+    }
+
+    fn decide(&mut self, world: &World, skills: &mut Skills) -> PendingCycle {
         let angles = self.controller.predict(world.angles());
         let mut targets = angles;
-        if !std::mem::take(&mut self.has_new_options) {
-            self.options.clear();
-        }
         if self.uses_fat_proxy {
             return PendingCycle { angles, targets, locomotion: None, observation: None };
         }
-        self.gaze.advance(world, self.route.map(|route| route.way), &mut targets);
-        self.choose_activity(world, &angles);
-        let locomotion = self.steer(world);
-        self.choose_gait(locomotion, world, &angles);
-        let command = self.runner().map(|runner| self.command(runner, locomotion, world));
+        self.gaze.advance(
+            world,
+            skills.focus.take(),
+            self.route.map(|route| route.way),
+            &mut targets,
+        );
+        self.choose_activity(skills, world, &angles);
+        let locomotion = self.steer(skills, world);
+        self.choose_gait(skills, locomotion, world, &angles);
+        let command = self.runner().map(|runner| self.command(skills, runner, locomotion, world));
         // A learned get-up gets the command that it was trained on: that of `perform` without a goal.
         let command =
             command.or_else(|| Some(self.adapted_command(self.recovery.runner()?, None, world)));
@@ -68,35 +80,33 @@ impl Skills {
         PendingCycle { angles, targets, locomotion, observation }
     }
 
-    /// The network that plays in this cycle, and its input.
-    pub(crate) fn inference<'a>(
-        &'a self,
-        cycle: &'a PendingCycle,
-    ) -> Option<(&'a Actor, &'a [f32])> {
-        let (name, observation) = cycle.observation.as_ref()?;
-        Some((&self.repertoire.policies[name].actor, observation))
-    }
-
-    /// What the robot's own policy makes of the observation. It is zero if no policy plays.
-    pub(crate) fn infer(&self, cycle: &PendingCycle) -> Action {
-        let mut action = Action::default();
-        if let Some((actor, observation)) = self.inference(cycle) {
-            actor.act(observation, &mut action);
-        }
-        action
+    pub(crate) fn policy_input(&self) -> Option<PolicyInput<'_>> {
+        let (name, observation) = self.pending.as_ref()?.observation.as_ref()?;
+        Some(PolicyInput { name, actor: &self.repertoire.policies[name].actor, observation })
     }
 
     /// The second half of a cycle: turns the activity and the policy's action into a command.
     pub(crate) fn apply(
         &mut self,
-        cycle: &PendingCycle,
-        action: &Action,
+        given: Option<&[f32]>,
         world: &World,
+        skills: &mut Skills,
     ) -> Command {
-        if self.uses_fat_proxy {
-            self.command_proxy(world);
-            return self.take_command(world);
+        let mut action = Action::default();
+        match (given, self.policy_input()) {
+            (Some(given), _) => action.copy_from_slice(given),
+            (None, Some(input)) => input.actor.act(input.observation, &mut action),
+            (None, None) => {}
         }
+        match self.pending.take() {
+            Some(cycle) if !self.uses_fat_proxy => self.drive(&cycle, &action, world, skills),
+            _ => self.command_proxy(skills, world),
+        }
+        skills.status = self.status();
+        std::mem::take(&mut self.command)
+    }
+
+    fn drive(&mut self, cycle: &PendingCycle, action: &Action, world: &World, skills: &mut Skills) {
         let PendingCycle { angles, mut targets, locomotion, .. } = *cycle;
         match &mut self.activity {
             Activity::Walking(gait) => {
@@ -116,7 +126,7 @@ impl Skills {
                 playback.advance(&mut targets)
             }
             Activity::Posing => {
-                if let Order::Pose(wanted) = std::mem::replace(&mut self.order, Order::Stand) {
+                if let Order::Pose(wanted) = std::mem::replace(&mut skills.order, Order::Stand) {
                     targets = Joints::from_fn(|joint| wanted[joint].unwrap_or(targets[joint]));
                 }
             }
@@ -131,26 +141,13 @@ impl Skills {
                 *cycles += 1;
             }
         }
-        let mut command = self.take_command(world);
-        self.controller.drive(&angles, &targets, &mut command);
-        command
+        self.controller.drive(&angles, &targets, &mut self.command);
     }
 
-    /// What this cycle's orders have added to the command, with our report to the team.
-    fn take_command(&mut self, world: &World) -> Command {
-        let mut command = std::mem::take(&mut self.command);
-        let report = self.report.take().filter(|_| command.speech().is_none());
-        let kick_target = self.kick_target.take();
-        if let Some(speech) = report.and_then(|intent| world.report(intent, kick_target)) {
-            command.set_speech(speech);
-        }
-        command
-    }
-
-    fn choose_activity(&mut self, world: &World, angles: &Joints<f64>) {
+    fn choose_activity(&mut self, skills: &mut Skills, world: &World, angles: &Joints<f64>) {
         let is_upright = world.posture() == Posture::Upright;
-        let joint_policy = self.ordered_joint_policy();
-        let is_over = match (&self.activity, &self.order) {
+        let joint_policy = self.ordered_joint_policy(skills);
+        let is_over = match (&self.activity, &skills.order) {
             (Activity::Learned(runner), _)
                 if joint_policy.is_some() || matches!(runner.base, Base::Joints) =>
             {
@@ -162,12 +159,12 @@ impl Skills {
             (Activity::Walking(_), _) => false,
             (Activity::Kicking(playback), _) => playback.is_finished(),
             (Activity::Playing(playback), Order::Play { motion, is_mirrored })
-                if playback.plays(motion, *is_mirrored) =>
+                if playback.plays(&Motion::behind(motion), *is_mirrored) =>
             {
                 if playback.is_finished() {
-                    self.order = Order::Stand;
+                    skills.order = Order::Stand;
                 }
-                !self.is_playing()
+                !skills.is_playing()
             }
             (Activity::Posing, Order::Pose(_)) => false,
             (Activity::Playing(_) | Activity::Posing, _) => true,
@@ -175,15 +172,15 @@ impl Skills {
             (Activity::Beaming { cycles, .. }, _) => *cycles >= BEAM_CYCLES + LANDING_CYCLES,
         };
         if is_over {
-            if let (Activity::Kicking(_), Order::Kick { .. }) = (&self.activity, &self.order) {
-                self.order = Order::Stand;
+            if let (Activity::Kicking(_), Order::Kick { .. }) = (&self.activity, &skills.order) {
+                skills.order = Order::Stand;
             }
             self.activity = Activity::Walking(Gait::new(self.model, *angles));
         }
-        let playback = |motion: &Arc<Motion>, is_mirrored| {
-            Playback::new(self.model, motion.clone(), is_mirrored, angles)
+        let playback = |motion, is_mirrored| {
+            Playback::new(self.model, Motion::behind(motion), is_mirrored, angles)
         };
-        match (&self.activity, &self.order) {
+        match (&self.activity, &skills.order) {
             (Activity::Walking(_) | Activity::Recovering, Order::Play { motion, is_mirrored }) => {
                 self.activity = Activity::Playing(playback(motion, *is_mirrored));
             }
@@ -199,7 +196,7 @@ impl Skills {
             }
             (Activity::Walking(_) | Activity::Learned(_), _) => {
                 self.recovery.stay_up();
-                self.kick_if_ready(world, angles);
+                self.kick_if_ready(skills, world, angles);
             }
             _ => {}
         }
@@ -207,13 +204,14 @@ impl Skills {
 
     /// The ordered policy, if its outputs are joint targets. Like a motion, it takes over at once,
     /// and a fall does not end it.
-    fn ordered_joint_policy(&self) -> Option<&'static str> {
-        let Order::Perform { name, .. } = self.order else { return None };
+    fn ordered_joint_policy(&self, skills: &Skills) -> Option<&'static str> {
+        let Order::Perform { name, .. } = skills.order else { return None };
         self.repertoire.policies.get(name)?.drives_joints.then_some(name)
     }
 
-    fn kick_if_ready(&mut self, world: &World, angles: &Joints<f64>) {
-        let Order::Kick { kick, direction } = self.order else { return };
+    fn kick_if_ready(&mut self, skills: &mut Skills, world: &World, angles: &Joints<f64>) {
+        let Order::Kick { kick, direction } = skills.order else { return };
+        let kick = self.strike(kick);
         let (lifting, velocity) = match &self.activity {
             Activity::Walking(gait) => (gait.lifting_foot(), gait.twist().linear),
             Activity::Learned(runner) if kick.is_learned() => {
@@ -226,7 +224,9 @@ impl Skills {
             self.kicker.is_ready(&kick, direction, foot, velocity, world, parameters)
         };
         match lifting.filter(is_ready) {
-            Some(foot) if kick.is_learned() => self.swing(foot, kick.request(), direction, angles),
+            Some(foot) if kick.is_learned() => {
+                self.swing(skills, foot, kick.request(), direction, angles)
+            }
             Some(foot) => {
                 let motion = kick.motion(&self.repertoire).clone();
                 self.activity = Activity::Kicking(Playback::new(
@@ -241,25 +241,28 @@ impl Skills {
     }
 
     /// Where the order wants the legs to go, or none to stand.
-    pub(super) fn steer(&mut self, world: &World) -> Option<LocomotionTarget> {
+    pub(super) fn steer(&mut self, skills: &mut Skills, world: &World) -> Option<LocomotionTarget> {
         let here = world.pose();
         let turned =
             wrap_angle(here.heading - std::mem::replace(&mut self.last_heading, here.heading));
         self.route = None;
         let (Activity::Walking(_) | Activity::Learned(_)) = self.activity else { return None };
-        let is_for_ball = matches!(self.order, Order::Kick { .. } | Order::Dribble { .. });
+        let is_for_ball = matches!(skills.order, Order::Kick { .. } | Order::Dribble { .. });
         let speed = if is_for_ball { self.top_speed() } else { 0.0 };
         let is_adapted = self.has_adapted_gait() || self.mobility().is_none();
         let parameters = &self.repertoire.parameters;
         let go_to = |pose| {
             Route::to(here, pose).past_obstacles(world, Destination::Place, &parameters.avoidance)
         };
-        let route = match &mut self.order {
+        let route = match &mut skills.order {
             Order::Stand | Order::Save | Order::Play { .. } | Order::Pose(_) => return None,
-            Order::Walk { twist, integrator } => {
+            Order::Walk(twist) => {
                 let gain = if is_adapted { parameters.adapter.gait.velocity_gain } else { 0.0 };
-                integrator.update(*twist, turned, world.velocity(), gain);
-                return Some(LocomotionTarget::Velocity { twist: *twist, integrator: *integrator });
+                self.integrator.update(*twist, turned, world.velocity(), gain);
+                return Some(LocomotionTarget::Velocity {
+                    twist: *twist,
+                    integrator: self.integrator,
+                });
             }
             Order::Sprint { heading } => {
                 let turn = wrap_angle(*heading - here.heading);
@@ -268,7 +271,7 @@ impl Skills {
             }
             Order::Perform { goal, .. } => go_to(goal.pose?),
             Order::Kick { kick, direction } => {
-                self.kicker.route(kick, *direction, world, speed, parameters)
+                self.kicker.route(&self.strike(*kick), *direction, world, speed, parameters)
             }
             Order::Dribble { direction } => dribble::route(world, *direction, speed, parameters),
             Order::GoTo(pose) => go_to(*pose),
@@ -293,8 +296,8 @@ impl Skills {
         let (way, to_ball) = (route.way.length(), here.position.distance(world.ball().position()));
         let room = if has_end { way } else { way.min(to_ball) };
         let limit = self
-            .pace_within(room, route.turn, is_adapted)
-            .min(self.speed_limit)
+            .pace_within(skills, room, route.turn, is_adapted)
+            .min(skills.speed_limit)
             .min(parameters.gait.route_pace)
             .min(pace_near_goal(world.pitch(), here.position, &parameters.avoidance));
         let destination = if has_end { Destination::Place } else { Destination::Ball };
@@ -303,7 +306,7 @@ impl Skills {
     }
 
     /// The highest pace with `room` metres and `turn` radians left to the end of the way, or to the ball.
-    fn pace_within(&self, room: f64, turn: f64, is_adapted: bool) -> f64 {
+    fn pace_within(&self, skills: &Skills, room: f64, turn: f64, is_adapted: bool) -> f64 {
         let SkillParameters { gait, kick: kicking, dribble, adapter, .. } =
             &self.repertoire.parameters;
         let mobility = self.mobility().unwrap_or_default();
@@ -311,8 +314,8 @@ impl Skills {
             let pace = gait.braking_pace(mobility, room - distance, pace);
             if is_adapted { pace.min(adapter.gait.sprint_route_pace) } else { pace }
         };
-        match self.order {
-            Order::Kick { kick, .. } if kick.is_in_stride() => {
+        match skills.order {
+            Order::Kick { kick, .. } if self.strike(kick).is_in_stride() => {
                 let share = (WIDEST_FAST_APPROACH / turn.abs()).min(1.0);
                 slowing_to(share * kicking.approach_pace, kicking.approach_distance)
             }

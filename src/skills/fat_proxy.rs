@@ -7,11 +7,10 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use rabona_protocol::ProxyCommand;
 
 use super::go_to::Route;
-use super::kick::Kick;
 use super::locomotion::LocomotionTarget;
-use super::{Activity, Order, Skills};
-use crate::motion::{Flight, Gait};
-use crate::world::World;
+use super::{Activity, NaoExecutor};
+use crate::motion::Gait;
+use crate::soccer::{AnyDistance, Flight, Kick, Order, Skills, World};
 
 /// The proxy repeats its last command, so standing still takes one too.
 const STAND: ProxyCommand = ProxyCommand::Dash { forward: 0.0, left: 0.0, turn: 0.0 };
@@ -34,6 +33,7 @@ const FRESH_SIGHTING: f64 = 0.3;
 const LEG_CLEARANCE: f64 = 0.2;
 /// The proxy takes so many cycles over a kick.
 const KICK_CYCLES: u32 = 7;
+const FULL_POWER: f64 = 10.0;
 /// The ball's speed for each unit of power, in m/s, before the losses for its position.
 const SPEED_PER_POWER: f64 = 1.5;
 /// The hardest kick at this angle stays below the crossbar.
@@ -47,28 +47,23 @@ const KICK_SPREAD: f64 = 4_f64.to_radians();
 /// A dribble is a series of kicks over this distance, in metres.
 const DRIBBLE_DISTANCE: f64 = 1.5;
 
-impl Skills {
+impl NaoExecutor {
     /// The top speed of the proxy's walk, in m/s.
     pub(super) const PROXY_SPEED: f64 = 0.8;
 
-    /// From now on, commands are for the fat proxy and not for motors.
-    pub(crate) fn use_fat_proxy(&mut self) {
-        self.uses_fat_proxy = true;
-    }
-
-    pub(super) fn proxy_kicks() -> impl Iterator<Item = Kick> + Clone {
-        KICK_DISTANCES.into_iter().map(Self::proxy_kick)
-    }
-
-    /// The kick over a distance, or the longest if that is too far.
-    pub(super) fn proxy_kick(request: f64) -> Kick {
-        let [.., longest] = KICK_DISTANCES;
-        let distance = request.min(longest).max(0.0);
-        Kick::of_flight(Flight { request, distance, spread: KICK_SPREAD, ..Flight::default() })
+    pub(super) fn proxy_kicks() -> (Vec<Kick>, AnyDistance) {
+        let flight = |distance| Flight {
+            request: distance,
+            distance,
+            spread: KICK_SPREAD,
+            ..Flight::default()
+        };
+        let kicks = KICK_DISTANCES.map(|distance| Kick::new(None, flight(distance)));
+        (kicks.into(), AnyDistance::Within(0.0..=FULL_POWER * SPEED_PER_POWER * METRES_PER_SPEED))
     }
 
     /// Adds this cycle's dash or kick to the command, and its beam if there is one.
-    pub(super) fn command_proxy(&mut self, world: &World) {
+    pub(super) fn command_proxy(&mut self, skills: &mut Skills, world: &World) {
         if let Activity::Beaming { pose, cycles } = &mut self.activity {
             if world.game().mode().allows_beam() && *cycles < BEAM_CYCLES {
                 self.command.set_beam(*pose);
@@ -77,19 +72,19 @@ impl Skills {
                 self.activity = Activity::Walking(Gait::new(self.model, *world.angles()));
             }
         }
-        let command = match self.order {
+        let command = match skills.order {
             Order::Kick { kick, direction } => {
-                self.kick_or_approach(kick.request().distance, direction, world)
+                self.kick_or_approach(skills, kick.flight.request, direction, world)
             }
             Order::Dribble { direction } => {
-                self.kick_or_approach(DRIBBLE_DISTANCE, direction, world)
+                self.kick_or_approach(skills, DRIBBLE_DISTANCE, direction, world)
             }
             // The proxy has no command for a motion or a pose.
             Order::Play { .. } | Order::Pose(_) => {
-                self.order = Order::Stand;
+                skills.order = Order::Stand;
                 STAND
             }
-            _ => self.steer(world).map_or(STAND, dash),
+            _ => self.steer(skills, world).map_or(STAND, dash),
         };
         if !matches!(command, ProxyCommand::Kick { .. }) {
             self.proxy_kick_cycles = 0;
@@ -97,11 +92,17 @@ impl Skills {
         self.command.set_proxy(command);
     }
 
-    fn kick_or_approach(&mut self, distance: f64, direction: f64, world: &World) -> ProxyCommand {
+    fn kick_or_approach(
+        &mut self,
+        skills: &mut Skills,
+        distance: f64,
+        direction: f64,
+        world: &World,
+    ) -> ProxyCommand {
         let (here, ball) = (world.pose(), world.ball().position());
         if self.proxy_kick_cycles >= KICK_CYCLES {
-            if let Order::Kick { .. } = self.order {
-                self.order = Order::Stand;
+            if let Order::Kick { .. } = skills.order {
+                skills.order = Order::Stand;
             }
             return STAND;
         }
@@ -121,7 +122,7 @@ impl Skills {
         self.route = Some(route);
         // It need not stop to kick, so it does not brake.
         let way = route.way.with_length(route.way.length().max(BRAKING_DISTANCE));
-        dash(LocomotionTarget::Along { route: Route { way, ..route }, pace: self.speed_limit })
+        dash(LocomotionTarget::Along { route: Route { way, ..route }, pace: skills.speed_limit })
     }
 }
 
@@ -156,14 +157,14 @@ fn dash(target: LocomotionTarget) -> ProxyCommand {
         {
             // The proxy hardly turns at speed, so the robot slows down while it faces away.
             let alignment = way.angle().cos().max(0.0).powi(2);
-            (way.with_length(alignment * pace.min(Skills::PROXY_SPEED)), way.angle())
+            (way.with_length(alignment * pace.min(NaoExecutor::PROXY_SPEED)), way.angle())
         }
         LocomotionTarget::Along { route, pace } => {
-            let velocity = route.way * (Skills::PROXY_SPEED / BRAKING_DISTANCE);
-            (velocity.capped(pace.min(Skills::PROXY_SPEED)), route.turn)
+            let velocity = route.way * (NaoExecutor::PROXY_SPEED / BRAKING_DISTANCE);
+            (velocity.capped(pace.min(NaoExecutor::PROXY_SPEED)), route.turn)
         }
     };
-    let fraction = velocity / Skills::PROXY_SPEED;
+    let fraction = velocity / NaoExecutor::PROXY_SPEED;
     ProxyCommand::Dash { forward: fraction.x(), left: fraction.y(), turn }
 }
 

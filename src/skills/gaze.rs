@@ -1,10 +1,10 @@
 //! Where the head looks.
 
-use rabona_kinematics::frames::{Field, Ground};
+use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Joint, Joints, Vec2};
 use rabona_protocol::CYCLE;
 
-use crate::world::{Posture, World};
+use crate::soccer::{Focus, Posture, World};
 
 /// At this pitch the camera's 120° field of view covers both the feet and the horizon.
 const PITCH: f64 = -35_f64.to_radians();
@@ -28,28 +28,19 @@ const SEARCHING_SPEED: f64 = 5.0;
 pub struct Gaze {
     yaw: f64,
     is_sweeping_right: bool,
-    focus: Option<Focus>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Focus {
-    Point(Vec2<Field>),
-    AllRound,
 }
 
 impl Gaze {
-    pub fn look_at(&mut self, point: Vec2<Field>) {
-        self.focus = point.is_finite().then_some(Focus::Point(point));
-    }
-
-    pub fn look_around(&mut self) {
-        self.focus = Some(Focus::AllRound);
-    }
-
-    pub fn advance(&mut self, world: &World, way: Option<Vec2<Ground>>, targets: &mut Joints<f64>) {
+    pub fn advance(
+        &mut self,
+        world: &World,
+        focus: Option<Focus>,
+        way: Option<Vec2<Ground>>,
+        targets: &mut Joints<f64>,
+    ) {
         let ahead = way.filter(|way| way.length() > SHORT_WAY).map(Vec2::angle);
         let ball = world.to_local(world.ball().position() - world.pose().position);
-        let (centre, reach, speed) = match self.focus.take() {
+        let (centre, reach, speed) = match focus {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),
             Some(Focus::AllRound) if let Some(ahead) = ahead => (ahead, WAYSIDE, SEARCHING_SPEED),
             Some(Focus::AllRound) => (0.0, WIDEST_YAW, SEARCHING_SPEED),

@@ -5,7 +5,7 @@ use rabona_protocol::CYCLE;
 
 use super::policy_runner::{Base, PolicyRunner};
 use crate::motion::{Action, BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
-use crate::world::{Lying, Posture, World};
+use crate::soccer::{Lying, Posture, World};
 
 /// After this many failed get-ups, every second one assumes a different posture than the sensed one.
 const TRUSTED_ATTEMPTS: u32 = 3;

@@ -6,8 +6,8 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
 use super::parameters::{GaitSteering, SkillParameters};
-use crate::motion::{GaitParameters, Limits, Twist};
-use crate::world::World;
+use crate::motion::{GaitParameters, Limits};
+use crate::soccer::{Twist, World};
 
 /// A shorter way has no useful direction, in metres.
 pub const SHORTEST_WAY: f64 = 0.08;

@@ -6,7 +6,7 @@ use rabona_protocol::Pitch;
 
 use super::go_to::Route;
 use super::parameters::AvoidanceParameters;
-use crate::world::World;
+use crate::soccer::World;
 
 /// The distance at which the net's corners are passed, in metres. A straight way needs half of it.
 const CLEARANCE: f64 = 0.45;

@@ -6,7 +6,7 @@ use rabona_protocol::CYCLE;
 
 use super::parameters::WALKING_PACE;
 use crate::motion::{BallForecast, PolicyCommand};
-use crate::world::World;
+use crate::soccer::World;
 
 /// A standing robot's head and shoulders reach this high, in metres.
 const BODY_HEIGHT: f64 = 0.48;

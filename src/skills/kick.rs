@@ -1,6 +1,5 @@
 //! Kicks, and the walk-up to one.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
@@ -9,8 +8,8 @@ use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
 use super::parameters::SkillParameters;
-use crate::motion::{APPROACH, Approach, Flight, KICK, Motion, Repertoire};
-use crate::world::World;
+use crate::motion::{APPROACH, Approach, KICK, Motion, Repertoire};
+use crate::soccer::{AnyDistance, Flight, Kick, World};
 
 /// Within this distance of the ball the choice of foot is final, in metres.
 const COMMITTING_DISTANCE: f64 = 0.4;
@@ -71,9 +70,39 @@ pub struct Slack {
     pub heading_and_speed: f64,
 }
 
-/// One of a robot's kicks: the learned one over some distance, or any motion with an `[approach]`.
+impl Kick {
+    /// The learned kick over each measured distance, and every motion with an `[approach]`.
+    pub(crate) fn all(repertoire: &Repertoire) -> impl Iterator<Item = Self> + Clone {
+        let flights = repertoire.policies.get(KICK).map_or(&[][..], |policy| &policy.flights);
+        let motions = repertoire.keyframed.iter().enumerate();
+        motions
+            .filter(move |(_, (name, _))| flights.is_empty() || *name != KICK)
+            .filter_map(|(index, (_, motion))| Some(Self::keyframed(index, motion.approach?)))
+            .chain(flights.iter().map(|&flight| Self::new(None, flight)))
+    }
+
+    fn keyframed(index: usize, approach: Approach) -> Self {
+        let Approach { distance, spread, high_from, high_until, .. } = approach;
+        let flight =
+            Flight { request: distance, is_low: false, distance, spread, high_from, high_until };
+        Self::new(Some(index), flight)
+    }
+}
+
+impl AnyDistance {
+    /// The learned kick, or else the one in `kick.toml`, which has only one distance.
+    pub(super) fn of(repertoire: &Repertoire) -> Self {
+        if repertoire.policies.contains_key(KICK) {
+            return Self::Within(KickRequest::SHORTEST..=KickRequest::longest(repertoire));
+        }
+        let index = repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
+        Self::Always(Kick::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default()))
+    }
+}
+
+/// A [`Kick`], with the stance that it starts from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Kick {
+pub struct Strike {
     /// A keyframe motion's index in the repertoire. The learned kick has none.
     index: Option<usize>,
     /// Whether the approach policy leads to it, out of a run.
@@ -82,26 +111,15 @@ pub struct Kick {
     flight: Flight,
 }
 
-impl Kick {
-    pub(crate) fn all(repertoire: &Repertoire) -> impl Iterator<Item = Self> + Clone {
-        let flights = repertoire.policies.get(KICK).map_or(&[][..], |policy| &policy.flights);
-        let motions = repertoire.keyframed.iter().enumerate();
-        motions
-            .filter(move |(_, (name, _))| flights.is_empty() || *name != KICK)
-            .filter_map(|(index, (_, motion))| Some(Self::keyframed(index, motion.approach?)))
-            .chain(flights.iter().filter_map(|&flight| Self::learned(repertoire, flight)))
-    }
-
-    /// A kick that the fat proxy carries out.
-    pub(super) fn of_flight(flight: Flight) -> Self {
-        Self { index: None, is_in_stride: false, approach: Approach::default(), flight }
-    }
-
-    fn keyframed(index: usize, approach: Approach) -> Self {
-        let Approach { distance, spread, high_from, high_until, .. } = approach;
-        let flight =
-            Flight { request: distance, is_low: false, distance, spread, high_from, high_until };
-        Self { index: Some(index), is_in_stride: false, approach, flight }
+impl Strike {
+    pub(super) fn new(kick: Kick, repertoire: &Repertoire) -> Self {
+        let learned = kick.is_learned().then(|| Self::learned(repertoire, kick.flight)).flatten();
+        let strike = learned.unwrap_or_else(|| {
+            let (index, flight) = (kick.motion, kick.flight);
+            let strike = Self { index, is_in_stride: false, approach: Approach::default(), flight };
+            Self { approach: strike.motion(repertoire).approach.unwrap_or_default(), ..strike }
+        });
+        if kick.is_careful { strike.careful() } else { strike }
     }
 
     fn learned(repertoire: &Repertoire, flight: Flight) -> Option<Self> {
@@ -128,35 +146,6 @@ impl Kick {
         Some(Self { index: None, is_in_stride, approach, flight })
     }
 
-    /// The learned kick over a distance, or else the one in `kick.toml`, which has only one.
-    pub(super) fn over(repertoire: &Repertoire, distance: f64) -> Self {
-        Self::on_request(repertoire, KickRequest { distance, is_low: false })
-    }
-
-    pub(crate) fn on_request(repertoire: &Repertoire, request: KickRequest) -> Self {
-        let (KickRequest { distance, is_low }, longest) =
-            (request, KickRequest::longest(repertoire));
-        let request =
-            if distance < longest { distance.max(KickRequest::SHORTEST) } else { longest };
-        Self::learned(
-            repertoire,
-            Flight { request, is_low, distance: request, ..Flight::default() },
-        )
-        .unwrap_or_else(|| {
-            let index =
-                repertoire.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
-            Self::keyframed(index, repertoire.shipped(KICK).approach.unwrap_or_default())
-        })
-    }
-
-    /// The learned kick over a distance, or else the keyframe kick that comes nearest to it.
-    pub(crate) fn nearest_to(repertoire: &Repertoire, distance: f64) -> Self {
-        let (usual, miss) =
-            (Self::over(repertoire, distance), |kick: &Self| (kick.distance() - distance).abs());
-        let nearest = Self::all(repertoire).min_by(|a, b| miss(a).total_cmp(&miss(b)));
-        nearest.filter(|_| !usual.is_learned()).unwrap_or(usual)
-    }
-
     pub(super) fn motion(self, repertoire: &Repertoire) -> &Arc<Motion> {
         let motion = self.index.and_then(|index| repertoire.keyframed.values().nth(index));
         motion.unwrap_or_else(|| repertoire.shipped(KICK))
@@ -165,7 +154,7 @@ impl Kick {
     /// The same from a more exact stance, which takes longer to reach. It cuts the error in
     /// direction by a third. A kick in stride stays as it is: its approach has learned to hit the
     /// usual tolerances, and would step on the ball if no swing came.
-    pub(crate) fn careful(mut self) -> Self {
+    fn careful(mut self) -> Self {
         let share = if self.is_in_stride { 1.0 } else { CAREFUL_SHARE };
         let Approach { tolerance_ahead, tolerance_aside, tolerance_heading, .. } =
             &mut self.approach;
@@ -203,30 +192,6 @@ impl Kick {
         }
         parameters.adapter.kick.stance_slack(self.flight.request, seconds, impatience)
     }
-
-    /// How far the ball usually goes, in metres.
-    pub fn distance(self) -> f64 {
-        self.flight.distance
-    }
-
-    /// By how much its direction is usually off, in radians.
-    pub fn spread(self) -> f64 {
-        self.flight.spread
-    }
-
-    /// Whether it is asked to keep the ball below the crossbar, however hard it is.
-    pub fn is_low(self) -> bool {
-        self.flight.is_low
-    }
-
-    /// Whether the ball is usually too high for the goal after so many metres.
-    pub fn is_high_at(self, distance: f64) -> bool {
-        self.high_stretch().contains(&distance)
-    }
-
-    pub(crate) fn high_stretch(self) -> Range<f64> {
-        self.flight.high_from..self.flight.high_until
-    }
 }
 
 /// Chooses the foot, leads to its stance, and decides when to swing.
@@ -246,7 +211,7 @@ impl Default for Kicker {
 impl Kicker {
     pub fn route(
         &mut self,
-        kick: &Kick,
+        kick: &Strike,
         direction: f64,
         world: &World,
         speed: f64,
@@ -273,7 +238,7 @@ impl Kicker {
     /// Whether this is the moment to kick with the foot that is about to leave the ground.
     pub fn is_ready(
         &mut self,
-        kick: &Kick,
+        kick: &Strike,
         direction: f64,
         foot: BodySide,
         velocity: Vec2<Ground>,
@@ -300,7 +265,7 @@ impl Kicker {
 }
 
 /// Where the ball will be at the first moment when it is slow enough and the robot can strike it.
-fn kickable_ball(kick: &Kick, world: &World, parameters: &SkillParameters) -> Vec2<Field> {
+fn kickable_ball(kick: &Strike, world: &World, parameters: &SkillParameters) -> Vec2<Field> {
     let ball = world.ball();
     let steps = (world.pose().position.distance(ball.position()) - kick.approach.ball_ahead).abs();
     let slowing = ROLL_SECONDS * (ball.velocity().length() / kick.fastest_ball(parameters)).ln();

@@ -6,12 +6,12 @@ use super::kick::KickRequest;
 use super::locomotion::LocomotionTarget;
 use super::parameters::SkillParameters;
 use super::policy_runner::{Base, PolicyRunner};
-use super::{Activity, Order, Skills, goalkeeping};
+use super::{Activity, NaoExecutor, goalkeeping};
 use crate::motion::{
     APPROACH, DRIBBLE, DUEL, GOALKEEPING, Gait, KICK, LOCOMOTION, Mobility, PolicyCommand, SPRINT,
     STANCE_WALK, Swing, WALK,
 };
-use crate::world::{Play, World};
+use crate::soccer::{Order, Play, Skills, World};
 
 /// A keyframe kick is tuned to start from the IK gait, which takes over this far from the ball.
 const KEYFRAME_KICK_RANGE: f64 = 1.2;
@@ -28,15 +28,16 @@ const FASTEST_DRIBBLED_BALL: f64 = 4.0;
 /// A robot stands still after this many steps within its `rest_speed` and `rest_tilt`.
 const CALM_STEPS: u32 = 2;
 
-impl Skills {
+impl NaoExecutor {
     /// Hands over between the IK gait and the policies.
     pub(super) fn choose_gait(
         &mut self,
+        skills: &Skills,
         target: Option<LocomotionTarget>,
         world: &World,
         angles: &Joints<f64>,
     ) {
-        let wanted = self.wanted_policy(target, world);
+        let wanted = self.wanted_policy(skills, target, world);
         let stepping =
             |name, stepper| Activity::Learned(PolicyRunner::new(name, Base::Steps(stepper)));
         let is_handing_over = self.runner().is_some_and(|runner| runner.handover().is_some());
@@ -71,6 +72,7 @@ impl Skills {
     /// Starts the learned kick, which completes the order.
     pub(super) fn swing(
         &mut self,
+        skills: &mut Skills,
         foot: BodySide,
         request: KickRequest,
         direction: f64,
@@ -91,13 +93,14 @@ impl Skills {
             request,
             direction,
         };
-        (self.order, self.activity) =
+        (skills.order, self.activity) =
             (Order::Stand, Activity::Learned(PolicyRunner::new(KICK, base)));
     }
 
     /// The policy for the order, or none for the IK gait.
     fn wanted_policy(
         &self,
+        skills: &Skills,
         target: Option<LocomotionTarget>,
         world: &World,
     ) -> Option<&'static str> {
@@ -108,7 +111,7 @@ impl Skills {
         // The IK gait starts stepping when it is pushed, and a learned gait recovers better.
         let any_gait =
             || (target.is_some() || is_ik_stepping).then(|| self.gait_policy(target, world))?;
-        match self.order {
+        match skills.order {
             Order::Save => Some(GOALKEEPING),
             Order::Perform { name, .. }
                 if ![KICK, APPROACH, DUEL, GOALKEEPING].contains(&name)
@@ -116,7 +119,9 @@ impl Skills {
             {
                 self.repertoire.policy_for(name).or_else(any_gait)
             }
-            Order::Kick { kick, .. } if kick.is_in_stride() && self.wants_approach(way, world) => {
+            Order::Kick { kick, .. }
+                if self.strike(kick).is_in_stride() && self.wants_approach(way, world) =>
+            {
                 let least_pace = self.repertoire.parameters.kick.least_approach_pace;
                 match target {
                     _ if self.wants_duel(world) => Some(DUEL),
@@ -126,7 +131,7 @@ impl Skills {
             }
             Order::Kick { kick, .. }
                 if kick.is_learned()
-                    && !kick.is_in_stride()
+                    && !self.strike(kick).is_in_stride()
                     && self.wants_stance_walk(way, world) =>
             {
                 Some(STANCE_WALK)
@@ -197,6 +202,7 @@ impl Skills {
     /// The command for the policy that plays.
     pub(super) fn command(
         &self,
+        skills: &Skills,
         runner: &PolicyRunner,
         target: Option<LocomotionTarget>,
         world: &World,
@@ -209,9 +215,10 @@ impl Skills {
             PolicyCommand { is_way_paced: true, ..self.gait_command(target, pace, turning) }
         };
         let stop = |pace| PolicyCommand { pace, ..PolicyCommand::default() };
-        let is_stopping = || target.is_some() && self.wanted_policy(target, world).is_none();
+        let is_stopping =
+            || target.is_some() && self.wanted_policy(skills, target, world).is_none();
         let is_direct = self.repertoire.direct_policy(runner.name).is_some();
-        match (&runner.base, runner.name, &self.order) {
+        match (&runner.base, runner.name, &skills.order) {
             (&Base::Kick { request, direction, .. }, ..) => {
                 let limit = if is_direct { request.height_limit() } else { steering.walk_pace };
                 PolicyCommand { aim: Some(aim(direction)), amount: request.distance, ..stop(limit) }
@@ -219,7 +226,7 @@ impl Skills {
             (_, GOALKEEPING, Order::Save) => goalkeeping::command(world),
             (_, APPROACH | DUEL, &Order::Kick { kick, direction }) if is_direct => PolicyCommand {
                 aim: Some(aim(direction)),
-                amount: kick.request().distance,
+                amount: self.strike(kick).request().distance,
                 fastest_ball: Some(FASTEST_APPROACHED_BALL),
                 sees_opponent: runner.name == DUEL,
                 ..direct(kicking.approach_pace)

@@ -6,7 +6,8 @@ use rabona_protocol::CYCLE;
 
 use super::go_to::Route;
 use super::parameters::GaitSteering;
-use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, Mobility, PolicyCommand, Twist};
+use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, Mobility, PolicyCommand};
+use crate::soccer::Twist;
 
 /// A slower velocity is an order to step on the spot, in m/s.
 const LEAST_PACE: f64 = 0.02;

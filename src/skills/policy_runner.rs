@@ -5,7 +5,7 @@ use rabona_kinematics::{BodySide, Joints, RobotType};
 use super::kick::KickRequest;
 use crate::motion::joint_targets::{observe_unmirrored, set_targets};
 use crate::motion::{Action, KICK, Limbs, Observation, PolicyCommand, Stepper, Swing};
-use crate::world::World;
+use crate::soccer::World;
 
 /// The motion that the policy adds its residual to.
 #[derive(Clone, Debug)]

@@ -11,9 +11,7 @@ use super::playbook::Playbook;
 use super::rules::{Restrictions, legal_place};
 use super::shoot_out::is_our_penalty;
 use super::support::is_set_play_ready;
-use crate::skills::weighed_options::WeighedOptions;
-use crate::skills::{Kick, Skills};
-use crate::world::{Play, World};
+use crate::soccer::{Play, Skills, WeighedOptions, World};
 
 /// A kick's last steps begin this far from the ball, in metres.
 const LINE_UP_DISTANCE: f64 = 0.4;
@@ -164,5 +162,5 @@ fn behind_ball(world: &World, direction: f64, radius: f64) -> Pose<Field> {
 
 fn kick_to(target: Vec2<Field>, world: &World, skills: &Skills) -> Plan {
     let way = target - world.ball().position();
-    Plan { kick: Some(Kick::nearest_to(skills.repertoire(), way.length())), direction: way.angle() }
+    Plan { kick: Some(skills.capabilities.nearest_kick(way.length())), direction: way.angle() }
 }

@@ -4,7 +4,7 @@ use rabona_kinematics::Pose;
 use rabona_kinematics::frames::Field;
 
 use super::parameters::BlockParameters;
-use crate::world::{Play, World};
+use crate::soccer::{Play, World};
 
 /// A faster ball has been played, in m/s.
 const PLAYED_BALL: f64 = 2.0;

@@ -15,9 +15,7 @@ use super::parameters::{AttackParameters, TacticsParameters};
 use super::rules::{PASS_CIRCLE, Restrictions};
 use super::runners::Runners;
 use super::shoot_out::is_our_penalty;
-use crate::skills::weighed_options::{WeighedOption, WeighedOptions};
-use crate::skills::{Kick, Skills};
-use crate::world::{Play, Player, World};
+use crate::soccer::{Kick, Play, Player, Skills, WeighedOption, WeighedOptions, World};
 
 /// Evenly spaced directions, besides those at the goal.
 const DIRECTIONS: u32 = 36;

@@ -1,13 +1,11 @@
 //! The keeper: narrows the angle, steps or dives into shots, and comes out for near balls.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::{BodySide, Pose, Vec2};
 use rabona_protocol::{CYCLE, Phase};
 
 use super::parameters::KeeperParameters;
-use crate::motion::DIVE;
-use crate::skills::Skills;
-use crate::world::{Play, Posture, World};
+use crate::soccer::{Play, Posture, Skills, World};
 
 /// Half the width that a standing robot blocks, in metres.
 const STANDING_REACH: f64 = 0.14;
@@ -49,16 +47,16 @@ pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &Kee
     }
     let KeeperParameters { dive_seconds, dive_reach, stepping_speed, .. } = *parameters;
     let aside = here.to_local(passing).y();
-    let dive = skills.repertoire().motion(DIVE).filter(|_| world.posture() == Posture::Upright);
     let within_steps = STANDING_REACH + stepping_speed * (seconds - dive_seconds / 2.0).max(0.0);
-    match dive.cloned() {
-        Some(dive)
-            if seconds < dive_seconds && (within_steps..dive_reach).contains(&aside.abs()) =>
-        {
-            skills.play(dive, aside < 0.0)
-        }
-        _ if aside.abs() < STANDING_REACH / 2.0 => skills.stand(),
-        _ => skills.go_to(Pose { position: passing, ..here }),
+    let wants_dive = world.posture() == Posture::Upright
+        && seconds < dive_seconds
+        && (within_steps..dive_reach).contains(&aside.abs());
+    if wants_dive && skills.dive(if aside < 0.0 { BodySide::Right } else { BodySide::Left }) {
+        return;
+    }
+    match aside.abs() < STANDING_REACH / 2.0 {
+        true => skills.stand(),
+        false => skills.go_to(Pose { position: passing, ..here }),
     }
 }
 

@@ -36,10 +36,7 @@ use support::Support;
 #[cfg(feature = "lab")]
 pub(crate) use {keeper::guard_goal, parameters::TacticsParameters, runners::Runners};
 
-use crate::agent::Behaviour;
-use crate::motion::Twist;
-use crate::skills::Skills;
-use crate::world::{Intent, Play, Posture, World};
+use crate::soccer::{Behaviour, Intent, Play, Posture, Skills, Twist, World};
 
 /// A beam has missed if it leaves us farther off than this, in metres.
 const BEAM_TOLERANCE: f64 = 0.25;

@@ -3,7 +3,7 @@
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 
-use crate::world::{Play, World};
+use crate::soccer::{Play, World};
 
 /// Both estimates are this quantile of what has been seen, as most runs and kicks are not flat out.
 const QUANTILE: f64 = 0.8;

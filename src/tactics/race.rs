@@ -6,7 +6,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::parameters::RaceParameters;
-use crate::world::{Intent, Posture, REPORT_INTERVAL, World};
+use crate::soccer::{Intent, Posture, REPORT_INTERVAL, World};
 
 #[derive(Clone, Copy)]
 struct Racer {

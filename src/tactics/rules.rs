@@ -4,7 +4,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{CYCLE, Phase, Pitch};
 
-use crate::world::{Play, Player, World};
+use crate::soccer::{Play, Player, World};
 
 /// In pass mode opponents must keep this far from the ball, and it is granted only if they already
 /// do. In metres.

@@ -12,7 +12,7 @@ use super::point::{self, Point, X_RANGE, Y_RANGE};
 use crate::document::{Entry, FileError};
 use crate::motion::parameter::{Parameter, written};
 use crate::skills::tunable::named;
-use crate::world::{Play, World};
+use crate::soccer::{Play, World};
 
 /// The set plays that a file can describe, with their keys.
 const KINDS: [(Phase, &str); 4] = [

@@ -6,7 +6,7 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{Phase, Unum};
 
 use super::parameters::KeeperParameters;
-use crate::world::{Play, World};
+use crate::soccer::{Play, World};
 
 /// The kicker starts this far from their goal, in metres. The referee moves it back to 10 m.
 const START_DISTANCE: f64 = 10.1;

@@ -13,8 +13,7 @@ use super::rules::{
     forbidden_radius, legal_place, outside_our_box, round_forbidden_circle, round_our_box,
 };
 use super::set_plays::SetPlay;
-use crate::skills::Skills;
-use crate::world::{Intent, REPORT_INTERVAL, World};
+use crate::soccer::{Intent, REPORT_INTERVAL, Skills, World};
 
 /// The radio is enough to track a ball that is farther and slower than these, in metres and m/s,
 /// while its last sighting is younger than this, in seconds.

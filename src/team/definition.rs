@@ -8,12 +8,11 @@ use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, TeamName, Unum};
 
 use super::line_up::{self, LineUp};
-use crate::agent::{Agent, Behaviour, BoxedBehaviour};
+use crate::agent::Agent;
 use crate::motion::Motions;
-use crate::skills::Skills;
 use crate::skills::parameters::SkillParameters;
+use crate::soccer::{Behaviour, BoxedBehaviour, Skills, World};
 use crate::tactics::{Playbook, Tactics};
-use crate::world::World;
 
 /// Any behaviour, boxed.
 pub type AnyBehaviour = Box<dyn FnMut(&World, &mut Skills) + Send>;
@@ -200,7 +199,7 @@ impl Team {
         let repertoire = self.motions.of(robot_type).clone();
         let mut agent = Agent::new(self.name, repertoire, self.pitch, behaviour);
         if self.is_in_shoot_out {
-            agent.world.enter_shoot_out();
+            agent.world.game.enter_shoot_out();
         }
         agent
     }

@@ -12,8 +12,8 @@ use super::logs::{GameLog, LogFile, LogKind};
 use super::recording::RecordingWriter;
 use super::replay::Replay;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
+use crate::soccer::World;
 use crate::team::Team;
-use crate::world::World;
 
 /// `path` is a log of any kind, a folder of agents' recordings, or a folder with a game's log.
 pub fn convert(path: &Path, team: &Team, mut writer: RecordingWriter) -> Result<()> {

@@ -133,7 +133,7 @@ impl Replay {
                     let new_agent = || self.team.agent(self.robot_type.unwrap_or(likely_type));
                     let agent = self.agent.get_or_insert_with(new_agent);
                     if self.uses_fat_proxy {
-                        agent.skills.use_fat_proxy();
+                        agent.use_fat_proxy();
                     }
                     agent.skills.may_beam = self.may_beam;
                     agent.perceive(&percept);

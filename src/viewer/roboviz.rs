@@ -9,8 +9,7 @@ use anyhow::{Context, Result};
 use rabona_kinematics::Vec2;
 
 use crate::env::debug_state::DebugState;
-use crate::skills::Skills;
-use crate::world::World;
+use crate::soccer::{Skills, World};
 
 /// RoboViz cuts a longer packet off.
 const MAX_PACKET_BYTES: usize = 512;

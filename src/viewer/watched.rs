@@ -6,8 +6,9 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerId, PlayerPose, Snapshot, TrainerCommand};
 
 use super::telemetry::Telemetry;
-use crate::agent::{Agent, BoxedBehaviour};
+use crate::agent::Agent;
 use crate::env::arena::{Arena, Truth};
+use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 
 pub struct Watched<'a> {

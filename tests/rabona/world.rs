@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, Vec3, wrap_angle};
-use rabona::protocol::{CYCLE, FoulKind, Percept, Phase, Pitch, PlayMode, Side, TrainerCommand};
+use rabona::protocol::{CYCLE, FoulKind, Percept, Phase, PlayMode, Side, TrainerCommand};
 use rabona::simulator::Rules;
 use rabona::{Behaviour, Intent, Lying, Play, Posture, Scenario, Skills, Twist, World};
 
@@ -63,10 +63,10 @@ fn the_balls_destination_is_the_end_of_its_path() {
 
 #[test]
 fn a_player_is_told_of_its_own_fouls() {
-    let mut world = World::new("Us".parse().unwrap(), RobotType::default(), Pitch::LEAGUE);
+    let mut agent = rabona::Team::default().agent(RobotType::default());
     let mut perceive = |text: &str| {
-        world.perceive(&Percept::parse(text.as_bytes()).unwrap());
-        world.game().last_foul().map(|foul| (foul.kind, foul.age))
+        agent.perceive(&Percept::parse(text.as_bytes()).unwrap());
+        agent.world().game().last_foul().map(|foul| (foul.kind, foul.age))
     };
     assert_eq!(perceive("(time (now 1))"), None);
     assert_eq!(perceive("(time (now 1.02))(foul 8)"), Some((FoulKind::BallHolding, 0.0)));
@@ -127,13 +127,12 @@ fn a_fall_goes_from_upright_through_falling_to_the_side_that_is_down() {
     {
         // Its arms are down, as from the gait's stance a sideways fall rolls on to the back.
         let mut scenario = solo(stand_to_attention, -5.0);
-        let (robot, mut world, mut postures) =
-            (scenario.robot(0), scenario.world(0).clone(), Vec::new());
+        let (robot, mut agent, mut postures) = (scenario.robot(0), scenario.agent(0), Vec::new());
         scenario.run(1.0);
         let twin = scenario.twin_mut();
         for cycle in 0..120 {
-            world.perceive(&twin.sense(robot));
-            postures.push(world.posture());
+            agent.perceive(&twin.sense(robot));
+            postures.push(agent.world().posture());
             if (30..34).contains(&cycle) {
                 twin.push(robot, (Vec2::from_angle(direction) * 0.5).with_z(0.0));
             }
@@ -208,8 +207,8 @@ fn the_radio_tells_of_an_unseen_team_mate_and_ball_but_not_of_opponents() {
 
 #[test]
 fn goals_are_counted_from_the_play_modes_where_the_server_sends_no_score() {
-    let mut world = World::new("Us".parse().unwrap(), RobotType::default(), Pitch::LEAGUE);
-    world
+    let mut agent = rabona::Team::default().agent(RobotType::default());
+    agent
         .perceive(&Percept::parse(b"(GS (unum 3) (team right) (t 0) (pm BeforeKickOff))").unwrap());
     for mode in [
         "PlayOn",
@@ -221,9 +220,9 @@ fn goals_are_counted_from_the_play_modes_where_the_server_sends_no_score() {
         "Goal_Right",
         "KickIn_Right",
     ] {
-        world.perceive(&Percept::parse(format!("(GS (t 1) (pm {mode}))").as_bytes()).unwrap());
+        agent.perceive(&Percept::parse(format!("(GS (t 1) (pm {mode}))").as_bytes()).unwrap());
     }
-    let game = world.game();
+    let game = agent.world().game();
     assert_eq!(
         (game.our_goals(), game.their_goals(), game.play()),
         (2, 1, Play::Ours(Phase::KickIn))

@@ -5,8 +5,8 @@ use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rabona_protocol::{Foul, FoulKind, Pitch, PlayMode, PlayerId, TrainerCommand};
 
-use crate::agent::{Agent, Behaviour, BoxedBehaviour};
-use crate::skills::Skills;
+use crate::agent::Agent;
+use crate::soccer::{Behaviour, BoxedBehaviour, Skills};
 use crate::tactics::TacticsParameters;
 
 /// A reset holds a robot in the air for so many frames, and lets it settle for as many again.

@@ -12,12 +12,13 @@ use tokio::time::timeout;
 use super::interface::{Arena, Truth, has_charged};
 use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
-use crate::agent::{Agent, BoxedBehaviour};
+use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
+use crate::body::{Executor, PolicyInput};
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::motion::Action;
 use crate::net::{Client, Session, Timeout};
-use crate::skills::execution::PendingCycle;
+use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::util::interrupt;
 use crate::util::process::{LOOPBACK, Ports, Process};
@@ -35,7 +36,7 @@ struct RemotePlayer {
     session: Session,
     /// Whether a percept awaits its reply, and what the agent has made of it so far.
     has_percept: bool,
-    pending: Option<PendingCycle>,
+    is_pending: bool,
     /// Since the frame began.
     has_self_collision: bool,
 }
@@ -56,8 +57,10 @@ impl RemotePlayer {
     }
 
     async fn reply(&mut self, action: Option<Action>) {
-        let cycle = self.pending.take().unwrap_or_else(|| self.agent.observe());
-        self.session.reply(&self.agent.apply(&cycle, action)).await;
+        if !std::mem::take(&mut self.is_pending) {
+            self.agent.observe();
+        }
+        self.session.reply(&self.agent.apply(action.as_ref().map(|it| &it[..]))).await;
         self.has_percept = false;
         let world = self.agent.world();
         self.has_self_collision |= !self_collisions(world.robot_type(), world.angles()).is_empty();
@@ -92,7 +95,7 @@ async fn join(players: &mut Vec<RemotePlayer>, setup: &Setup, port: u16) -> Resu
         agent,
         session,
         has_percept: false,
-        pending: None,
+        is_pending: false,
         has_self_collision: false,
     });
     Ok(())
@@ -222,18 +225,19 @@ impl Arena for ServerArena {
 impl Stepwise for ServerArena {
     fn observe(&mut self) -> Result<()> {
         self.runtime.block_on(async {
-            for player in self.players.iter_mut().filter(|player| player.pending.is_none()) {
+            for player in self.players.iter_mut().filter(|player| !player.is_pending) {
                 if !player.has_percept {
                     player.await_percept().await?;
                 }
-                player.pending = Some(player.agent.observe());
+                player.agent.observe();
+                player.is_pending = true;
             }
             Ok(())
         })
     }
 
-    fn pending(&self, robot: usize) -> Option<&PendingCycle> {
-        self.players[robot].pending.as_ref()
+    fn policy_input(&self, robot: usize) -> Option<PolicyInput<'_>> {
+        self.players[robot].agent.body.policy_input()
     }
 
     fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {

@@ -6,12 +6,11 @@ use rabona_kinematics::RobotType;
 use rabona_protocol::{Pitch, PlayerId, Side, Unum};
 use rabona_simulator::Rules;
 
-use crate::agent::{Agent, BoxedBehaviour};
+use crate::agent::Agent;
 use crate::motion::Repertoire;
-use crate::skills::Skills;
+use crate::soccer::{BoxedBehaviour, Skills, World};
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
-use crate::world::World;
 
 /// The robots' numbers. A team may have no more of one type.
 const NUMBERS: [u8; 7] = [9, 10, 11, 8, 7, 6, 5];

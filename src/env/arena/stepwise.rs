@@ -6,8 +6,8 @@ use anyhow::Result;
 use rabona_protocol::Side;
 
 use super::interface::{Arena, Truth};
-use crate::motion::{Action, Observation, Repertoire};
-use crate::skills::execution::PendingCycle;
+use crate::body::PolicyInput;
+use crate::motion::{Action, Repertoire};
 
 /// A robot's action by its index, or none to have it run its own policy.
 pub type ActionOf<'a> = &'a mut dyn FnMut(usize) -> Option<Action>;
@@ -16,16 +16,15 @@ pub trait Stepwise: Arena {
     /// The first half of a cycle, up to the policies' inputs. Calling it again changes nothing.
     fn observe(&mut self) -> Result<()>;
 
-    /// A robot's cycle between [`Self::observe`] and [`Self::apply`].
-    fn pending(&self, robot: usize) -> Option<&PendingCycle>;
+    /// The policy that plays for a robot, between [`Self::observe`] and [`Self::apply`].
+    fn policy_input(&self, robot: usize) -> Option<PolicyInput<'_>>;
 
     /// The second half of a cycle. Says whether it has ended a frame.
     fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool>;
 
     /// The input of the named policy, if that is what plays for the robot in this cycle.
-    fn observation(&self, robot: usize, policy: &str) -> Option<&Observation> {
-        let (name, observation) = self.pending(robot)?.observation.as_ref()?;
-        (*name == policy).then_some(observation)
+    fn observation(&self, robot: usize, policy: &str) -> Option<&[f32]> {
+        self.policy_input(robot).filter(|input| input.name == policy).map(|input| input.observation)
     }
 
     /// Plays to the end of the frame, with the robots' own policies.
@@ -42,7 +41,7 @@ pub trait Stepwise: Arena {
     fn set_repertoire(&mut self, side: Side, repertoire: &Arc<Repertoire>) {
         for robot in 0..self.robots() {
             if self.player_id(robot).side == side {
-                self.agent_of(robot).skills.set_repertoire(repertoire.clone());
+                self.agent_of(robot).set_repertoire(repertoire.clone());
             }
         }
     }

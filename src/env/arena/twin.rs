@@ -9,10 +9,11 @@ use rabona_simulator::{Settings, Twin};
 use super::interface::{Arena, Truth, has_charged};
 use super::setup::Setup;
 use super::stepwise::{ActionOf, Stepwise};
-use crate::agent::{Agent, BoxedBehaviour};
+use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
+use crate::body::{Executor, PolicyInput};
 use crate::env::scene::{Scene, ScenePlayer};
-use crate::skills::execution::PendingCycle;
+use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 
 /// A ball on the ground rolls this many metres for each m/s.
@@ -66,8 +67,8 @@ impl Stepwise for TwinArena {
         Ok(())
     }
 
-    fn pending(&self, robot: usize) -> Option<&PendingCycle> {
-        self.scene.players[robot].pending.as_ref()
+    fn policy_input(&self, robot: usize) -> Option<PolicyInput<'_>> {
+        self.scene.players[robot].agent.body.policy_input()
     }
 
     fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {

@@ -65,7 +65,7 @@ impl SmoothedVelocity {
 
 /// A velocity with x along the policy's commanded way, or zero if it has none.
 pub fn along_way(episode: &mut Episode<'_>, velocity: Vec2<Field>) -> Vec2<Field> {
-    let way = episode.skills().playing().map(|(_, command)| command.way);
+    let way = episode.agent().playing().map(|(_, command)| command.way);
     let Some(way) = way.filter(|way| way.length() > 0.01) else { return Vec2::zero() };
     velocity.rotated(-episode.torso().heading() - way.angle())
 }

@@ -124,7 +124,7 @@ impl Drill for DribbleDrill {
         let nearness = ((LOST - gap) / (LOST - KEPT)).clamp(0.0, 1.0);
         let ball = episode.ball_velocity().xy().rotated(-self.direction);
         let velocity = self.velocity.update(episode);
-        let pace = episode.skills().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
+        let pace = episode.agent().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
         let carry = ball.x().min(ball.x() * nearness).min(pace);
         let approach = along_way(episode, velocity).x().min(pace);
         // The robot's speed is steadier than the ball's, and the same on average.

@@ -6,12 +6,11 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
 use super::common::{chance, crouch, place_or_roll_ball};
-use crate::agent::Behaviour;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
+use crate::soccer::{Ball, Behaviour};
 use crate::tactics::Tactics;
-use crate::world::Ball;
 
 const OPPONENT: usize = 1;
 /// The share of episodes in which the opponent only stands in the way.

@@ -99,7 +99,7 @@ impl KickDrill {
         let (ball, ball_speed) = (episode.ball().xy(), episode.ball_velocity().length());
         let gap = episode.torso().origin().xy().distance(ball);
         let velocity = self.velocity.update(episode);
-        let pace = episode.skills().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
+        let pace = episode.agent().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
         let progress = along_way(episode, velocity).x();
         episode.reward_rate("walk_up", 1.0);
         episode.reward_rate("progress", progress.min(pace));
@@ -120,13 +120,13 @@ impl KickDrill {
             episode.cut_trajectory();
         }
         let direction = self.first_plan.map_or(self.direction, |(_, direction)| direction);
-        episode.skills().request_kick(direction, self.request);
+        episode.agent().request_kick(direction, self.request);
     }
 
     fn swing(&mut self, episode: &mut Episode<'_>, seconds: f64) {
         match self.next_place {
             _ if episode.skills().is_kicking() => {
-                episode.skills().request_kick(self.direction, self.request)
+                episode.agent().request_kick(self.direction, self.request)
             }
             Some(place) => episode.skills().go_to(place),
             None => {}

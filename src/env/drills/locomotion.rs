@@ -16,9 +16,9 @@ use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
-use crate::motion::{KICK, PolicyCommand, Twist};
+use crate::motion::{KICK, PolicyCommand};
 use crate::skills::WALKING_PACE;
-use crate::world::Posture;
+use crate::soccer::{Posture, Twist};
 
 /// Converts an error in heading into one in position, for `closeness`.
 const METRES_PER_RADIAN: f64 = 0.25;
@@ -340,7 +340,7 @@ impl Drill for LocomotionDrill {
             false => episode.velocity().xy(),
         };
         let (speed, velocity) = (velocity.length(), along_way(episode, velocity));
-        let command = episode.skills().playing().map(|(_, command)| command).unwrap_or_default();
+        let command = episode.agent().playing().map(|(_, command)| command).unwrap_or_default();
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("progress", velocity.x().min(command.pace));
         episode.reward_rate("dash", (velocity.x().min(command.pace) - WALKING_PACE).max(0.0));

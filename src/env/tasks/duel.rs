@@ -31,8 +31,8 @@ pub fn task() -> Task {
 }
 
 fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let opponent = &mut arena.agent_of(1).skills;
-    opponent.set_repertoire(opponent.repertoire().without_policy(DUEL).into());
+    let opponent = arena.agent_of(1);
+    opponent.set_repertoire(opponent.skills.repertoire().without_policy(DUEL).into());
     let mut runner =
         EpisodeRunner::begin(&DuelDrill::default(), arena, Pcg64Mcg::from_rng(rng), 1.0)?;
     while !runner.state.is_terminated && !runner.is_out_of_time() {

@@ -15,9 +15,9 @@ use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::stumble::stumble;
 use crate::env::task::{Prepared, Purpose, Task, Tuning};
-use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire, Twist};
+use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire};
+use crate::soccer::{Lying, Posture, Twist};
 use crate::util::statistics::{derive_seed, mean};
-use crate::world::{Lying, Posture};
 
 const MEASURES: &[(&str, Summary)] = &[
     ("recovery_s", Summary::Median),
@@ -202,7 +202,7 @@ impl Fall {
             }
             fall.has_fallen |= fall.tracker.watch(&arena.advance()?.torso) == Some(Event::Fell);
         }
-        fall.attempts_before = arena.skills().recovery.attempts;
+        fall.attempts_before = arena.agent().body.executor.recovery.attempts;
         // Walking off at once tests the hand-over from the get-up to the gait.
         arena
             .skills()
@@ -220,11 +220,11 @@ impl Fall {
             None => {}
         }
         if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
-            && !arena.skills().recovery.is_getting_up()
+            && !arena.agent().body.executor.recovery.is_getting_up()
         {
             self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
         }
-        let recovery = &arena.skills().recovery;
+        let recovery = &arena.agent().body.executor.recovery;
         if let (attempts, Some(lying)) = (recovery.attempts, recovery.from)
             && attempts != self.attempts_before
         {

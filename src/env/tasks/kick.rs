@@ -15,8 +15,9 @@ use crate::env::arena::{Arena, Setup, TwinArena};
 use crate::env::drills::KickDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
-use crate::motion::{APPROACH, Flight, KICK, KICK_SKILLS, Repertoire};
+use crate::motion::{APPROACH, KICK, KICK_SKILLS, Repertoire};
 use crate::skills::KickRequest;
+use crate::soccer::Flight;
 use crate::util::statistics::{derive_seed, median, rounded};
 
 const MEASURES: &[(&str, Summary)] = &[
@@ -56,7 +57,7 @@ pub fn task() -> Task {
 pub fn task_of(name: &'static str) -> Task {
     let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
         let repertoire = arena.skills().repertoire().with_only_kick(name);
-        arena.skills().set_repertoire(repertoire.into());
+        arena.agent().set_repertoire(repertoire.into());
         kick(arena, purpose, LONGEST, rng)
     };
     Task::new(name, &single_kick_measures(), 40, episode).tuned(tuning(name))
@@ -215,7 +216,7 @@ pub fn kick_after(
     let start = line.from_local(bearing * -rng.random_range(distances));
     let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
     let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
-    arena.skills().request_kick(line.heading, request);
+    arena.agent().request_kick(line.heading, request);
 
     let (mut tracker, mut has_fallen, mut has_self_collision) =
         (TorsoTracker::default(), false, false);

@@ -14,7 +14,8 @@ use crate::env::arena::{Arena, Setup};
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
 use crate::env::task::{Purpose, Task, Training};
-use crate::motion::{LOCOMOTION, Mobility, Twist};
+use crate::motion::{LOCOMOTION, Mobility};
+use crate::soccer::Twist;
 use crate::util::statistics::{derive_seed, median};
 
 const SPRINT_MEASURES: &[(&str, Summary)] = &[

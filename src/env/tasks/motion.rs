@@ -13,7 +13,7 @@ use crate::env::measures::{Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, fra
 use crate::env::posture_start::{Start, held};
 use crate::env::task::{Task, Tuning};
 use crate::motion::Motion;
-use crate::world::Posture;
+use crate::soccer::Posture;
 
 const MEASURES: &[(&str, Summary)] = &[
     (SUCCESS_RATE, Summary::Mean),

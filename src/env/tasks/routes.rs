@@ -12,7 +12,7 @@ use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
 use crate::env::arena::{Arena, Truth};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
 use crate::env::task::{Purpose, Task};
-use crate::skills::Skills;
+use crate::soccer::Skills;
 
 const TO_POSE: &str = "to_pose_s";
 const TO_BALL: &str = "to_ball_s";

@@ -17,7 +17,8 @@ use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::weights::Weights;
-use crate::motion::{SKILLS, Twist, WALK};
+use crate::motion::{SKILLS, WALK};
+use crate::soccer::Twist;
 
 pub const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use crate::env::arena::{Arena, Setup, TwinArena};
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::{Approach, Flight, KICK, Motion, Selection};
+use crate::motion::{Approach, KICK, Motion, Selection};
+use crate::soccer::Flight;
 
 /// The grid of ball positions, in metres ahead of the torso and to its right.
 const GRID_AHEAD: [f64; 7] = [0.15, 0.17, 0.19, 0.21, 0.23, 0.25, 0.27];

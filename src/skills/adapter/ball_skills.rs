@@ -4,17 +4,17 @@ use rabona_kinematics::wrap_angle;
 
 use super::parameters::{DribbleAdapter, KickAdapter};
 use crate::motion::{STANCE_WALK, WALK};
-use crate::skills::Skills;
+use crate::skills::NaoExecutor;
 use crate::skills::kick::{KickRequest, Slack};
 use crate::skills::locomotion::LocomotionTarget;
-use crate::world::World;
+use crate::soccer::World;
 
 /// A kick that is this much shorter than the longest gets the widest tolerances, in metres.
 const SHORT_KICK_MARGIN: f64 = 10.0;
 /// The stance walk takes over on a way of at most this length, in metres.
 const STANCE_WALK_RANGE: f64 = 1.5;
 
-impl Skills {
+impl NaoExecutor {
     /// Whether the stance walk is to make the next step, with `way` metres left to such a kick or
     /// dribble. They were trained with it, and do worse after the gait for all speeds.
     pub(in crate::skills) fn wants_stance_walk(&self, way: f64, world: &World) -> bool {

@@ -4,14 +4,14 @@ use rabona_kinematics::{Model, RobotType};
 
 use super::parameters::GaitAdapter;
 use crate::motion::{PolicyCommand, SPRINT, WALK};
-use crate::skills::Skills;
+use crate::skills::NaoExecutor;
 use crate::skills::go_to::Route;
 use crate::skills::locomotion::LocomotionTarget;
 use crate::skills::parameters::GaitSteering;
 use crate::skills::policy_runner::PolicyRunner;
-use crate::world::World;
+use crate::soccer::World;
 
-impl Skills {
+impl NaoExecutor {
     /// Whether either of them plays.
     pub(in crate::skills) fn has_adapted_gait(&self) -> bool {
         [WALK, SPRINT].iter().any(|name| self.repertoire.policies.contains_key(name))

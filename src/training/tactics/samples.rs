@@ -9,8 +9,8 @@ use crate::analysis::analyser::Analyser;
 use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::frames;
+use crate::soccer::Ball;
 use crate::util::statistics::rounded;
-use crate::world::Ball;
 
 /// A goal that comes so many seconds after a kick counts 37 % towards its value.
 const HORIZON_SECONDS: f64 = 30.0;

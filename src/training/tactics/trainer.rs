@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use super::config::TacticsConfig;
 use super::fit::{Data, Losses};
 use super::samples::{Recorder, Samples};
-use crate::skills::Skills;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 use crate::team::file::TeamFile;
@@ -89,8 +88,7 @@ pub struct TacticsTrainer {
 impl TacticsTrainer {
     pub fn new(problem: TeamProblem, self_play: Arc<SelfPlay>, state: Checkpoint) -> Self {
         let team = problem.start.team();
-        let speed =
-            |unum| Skills::new(team.motions().of(team.robot_type(unum)).clone()).top_speed();
+        let speed = |unum| team.agent(team.robot_type(unum)).skills().top_speed();
         let speed = mean(&Vec::from_iter(Unum::all().map(speed)));
         let mut trainer =
             Self { fitted: problem.start.tactics(), problem, self_play, state, speed };

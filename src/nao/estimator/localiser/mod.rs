@@ -7,17 +7,16 @@ mod view;
 
 use filter::Filter;
 use nalgebra::{UnitQuaternion, Vector3};
-use rabona_kinematics::frames::{Field, Ground, Head, Torso};
-use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
+use rabona_kinematics::frames::{Field, Head, Torso};
+use rabona_kinematics::{Pose, Transform, Vec3};
 use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side, Vision};
 use view::{Map, View};
 
-use super::body::Body;
+use super::sensors::Sensors;
 
 /// The standard deviation of leg odometry, in m/s. It is large, as feet slip and roll.
 const ODOMETRY_NOISE: f64 = 0.3;
 /// Below this total variance of the velocity, in m²/s², odometry's gain is about a thousandth, which
-/// is not worth the forward kinematics. Vision keeps the variance there.
 const ODOMETRY_THRESHOLD: f64 = 3e-4;
 /// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
@@ -32,7 +31,6 @@ pub struct Localiser {
     contradictions: u32,
     /// These follow from the filter's state, and are asked for many times in a cycle.
     pose: Pose<Field>,
-    forward: Vec2<Field>,
     up: Vec3<Torso>,
 }
 
@@ -45,7 +43,6 @@ impl Localiser {
             odometry: None,
             contradictions: 0,
             pose: Pose::new(0.0, 0.0, 0.0),
-            forward: Vec2::new(1.0, 0.0),
             up: Vec3::new(0.0, 0.0, 1.0),
         }
     }
@@ -64,17 +61,17 @@ impl Localiser {
         self.update_outputs();
     }
 
-    pub fn advance(&mut self, body: &Body) {
+    pub fn advance(&mut self, sensors: &Sensors) {
         let before = self.filter.rotation;
-        self.filter.predict(body.spin.raw(), body.acceleration.map(Vec3::raw));
+        self.filter.predict(sensors.spin.raw(), sensors.acceleration.map(Vec3::raw));
         if let Some(velocity) = self.odometry {
             self.filter.observe_velocity(velocity, ODOMETRY_NOISE);
         }
         let needs_odometry = self.filter.velocity_variance() > ODOMETRY_THRESHOLD;
-        self.odometry = needs_odometry.then(|| body.foothold()).flatten().map(|foothold| {
+        self.odometry = needs_odometry.then(|| sensors.foothold()).flatten().map(|foothold| {
             (before * foothold.before.raw() - self.filter.rotation * foothold.now.raw()) / CYCLE
         });
-        self.check_gravity(body);
+        self.check_gravity(sensors);
         if !self.filter.is_sane() {
             (self.filter, self.is_localised) = (Filter::default(), false);
         }
@@ -82,9 +79,9 @@ impl Localiser {
     }
 
     /// Detects a beam, which sets a robot upright without any gyro reading.
-    fn check_gravity(&mut self, body: &Body) {
-        let at_rest = body.acceleration.filter(|acceleration| {
-            (acceleration.length() - GRAVITY).abs() < 1.0 && body.spin.length() < 0.5
+    fn check_gravity(&mut self, sensors: &Sensors) {
+        let at_rest = sensors.acceleration.filter(|acceleration| {
+            (acceleration.length() - GRAVITY).abs() < 1.0 && sensors.spin.length() < 0.5
         });
         match at_rest.filter(|acceleration| acceleration.with_length(1.0).dot(self.up) < 0.9) {
             Some(acceleration) if self.contradictions >= CONTRADICTIONS => {
@@ -107,7 +104,6 @@ impl Localiser {
 
     fn update_outputs(&mut self) {
         self.pose = self.torso().on_ground();
-        self.forward = Vec2::from_angle(self.pose.heading);
         self.up = Vec3::from_raw(self.filter.rotation.inverse_transform_vector(&Vector3::z()));
     }
 
@@ -135,10 +131,6 @@ impl Localiser {
     /// One cycle old.
     pub fn velocity(&self) -> Vec3<Field> {
         Vec3::from_raw(self.filter.velocity)
-    }
-
-    pub fn to_local(&self, offset: Vec2<Field>) -> Vec2<Ground> {
-        Vec2::new(offset.dot(self.forward), offset.dot(self.forward.perpendicular()))
     }
 
     pub fn up(&self) -> Vec3<Torso> {

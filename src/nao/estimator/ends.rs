@@ -8,7 +8,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{CYCLE, Phase, Pitch, PlayMode, Score};
 
-use super::game::Game;
+use crate::soccer::Game;
 
 /// The time for the referee's moves, or for a swapped score, to show in a percept, in seconds.
 const SETTLING_SECONDS: f64 = 0.1;

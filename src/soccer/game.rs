@@ -1,6 +1,6 @@
 //! The state of the game, from our team's side.
 
-use rabona_protocol::{CYCLE, FoulKind, Percept, Phase, PlayMode, Score, Side, Unum};
+use rabona_protocol::{CYCLE, FoulKind, GameState, Phase, PlayMode, Score, Side, Unum};
 
 /// A play mode as our team sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,15 +47,15 @@ pub struct Game {
 }
 
 impl Game {
-    pub(super) fn perceive(&mut self, percept: &Percept<'_>) {
+    /// Takes in a cycle's word from the referee, and the foul that it calls on this player.
+    pub(crate) fn update(&mut self, state: Option<&GameState>, reported: Option<FoulKind>) {
         self.seconds_in_mode += CYCLE;
-        let reported = percept.fouls.last().copied();
         let previous = std::mem::replace(&mut self.reported_foul, reported);
         self.last_foul = match reported.filter(|_| reported != previous) {
             Some(kind) => Some(OwnFoul { kind, age: 0.0 }),
             None => self.last_foul.map(|foul| OwnFoul { age: foul.age + CYCLE, ..foul }),
         };
-        let Some(state) = &percept.game else { return };
+        let Some(state) = state else { return };
         self.side = state.side.or(self.side);
         self.unum = state.unum.or(self.unum);
         self.clock = state.clock.unwrap_or(self.clock);
@@ -69,7 +69,7 @@ impl Game {
         self.is_score_reported |= state.score.is_some();
     }
 
-    pub(super) fn change_ends(&mut self) {
+    pub(crate) fn change_ends(&mut self) {
         self.side = self.side.map(Side::opponent);
         self.has_changed_ends = !self.has_changed_ends;
         // A server that reports the score has swapped it already.
@@ -78,20 +78,20 @@ impl Game {
         }
     }
 
-    pub(super) fn enter_shoot_out(&mut self) {
+    pub(crate) fn enter_shoot_out(&mut self) {
         self.is_shoot_out = true;
     }
 
     /// By the end that each team defends.
-    pub(super) fn score(&self) -> Score {
+    pub(crate) fn score(&self) -> Score {
         self.score
     }
 
-    pub(super) fn is_score_reported(&self) -> bool {
+    pub(crate) fn is_score_reported(&self) -> bool {
         self.is_score_reported
     }
 
-    pub(super) fn unum(&self) -> Option<Unum> {
+    pub(crate) fn unum(&self) -> Option<Unum> {
         self.unum
     }
 

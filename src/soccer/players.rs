@@ -1,15 +1,11 @@
 //! Where the other robots were last seen.
 
-use rabona_kinematics::frames::{Field, Head};
-use rabona_kinematics::{Transform, Vec2};
-use rabona_protocol::{CYCLE, SeenPlayer, TeamName, Unum, VisiblePart};
+use rabona_kinematics::Vec2;
+use rabona_kinematics::frames::Field;
+use rabona_protocol::{CYCLE, Unum};
 
 use super::radio::{Intent, Report};
 
-/// A head lower than this belongs to a fallen robot, in metres.
-const LOWEST_STANDING_HEAD: f64 = 0.3;
-/// A sighting from farther away is nonsense, in metres.
-const FARTHEST: f64 = 100.0;
 /// The time constant of the velocity's low-pass filter.
 const VELOCITY_SECONDS: f64 = 0.4;
 /// No robot is faster, in m/s.
@@ -73,18 +69,21 @@ impl Player {
 
 type Squad = [Option<Player>; 11];
 
-#[derive(Clone, Debug)]
+/// A robot in a camera frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    pub position: Vec2<Field>,
+    /// None if only a hand or a foot was seen.
+    pub is_down: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Players {
-    our_name: TeamName,
     ours: Squad,
     theirs: Squad,
 }
 
 impl Players {
-    pub fn new(our_name: TeamName) -> Self {
-        Self { our_name, ours: Squad::default(), theirs: Squad::default() }
-    }
-
     pub fn advance(&mut self) {
         for player in self.ours.iter_mut().chain(&mut self.theirs).flatten() {
             player.age += CYCLE;
@@ -105,31 +104,11 @@ impl Players {
         player.kick_target = (report.kick != Vec2::zero()).then(|| report.ball + report.kick);
     }
 
-    pub fn see(
-        &mut self,
-        seen: &[SeenPlayer<'_>],
-        me: Option<Unum>,
-        camera: &Transform<Head, Field>,
-    ) {
-        for &SeenPlayer { team, unum, ref parts } in seen {
-            let squad = match team == self.our_name.as_str() {
-                true if Some(unum) == me => continue,
-                true => &mut self.ours,
-                false => &mut self.theirs,
-            };
-            // The head comes first, and any other part is within a hand's width of it.
-            let Some(part) = parts.iter().flatten().find(|part| part.distance.abs() < FARTHEST)
-            else {
-                continue;
-            };
-            let point = camera.point(part.point());
-            let player = squad[unum.index()].get_or_insert(Player::first_seen(unum));
-            let is_head = parts[VisiblePart::Head as usize].is_some();
-            player.move_to(point.xy(), 0.0, !is_head);
-            if is_head {
-                player.is_down = point.z() < LOWEST_STANDING_HEAD;
-            }
-        }
+    pub fn see(&mut self, is_ours: bool, unum: Unum, Sighting { position, is_down }: Sighting) {
+        let squad = if is_ours { &mut self.ours } else { &mut self.theirs };
+        let player = squad[unum.index()].get_or_insert(Player::first_seen(unum));
+        player.move_to(position, 0.0, is_down.is_none());
+        player.is_down = is_down.unwrap_or(player.is_down);
     }
 
     pub fn team_mates(&self) -> impl Iterator<Item = &Player> {

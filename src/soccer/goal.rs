@@ -7,8 +7,8 @@ use rabona_kinematics::frames::Field;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Goal {
     pub(crate) pose: Option<Pose<Field>>,
-    pub(super) ball_direction: Option<f64>,
-    pub(super) amount: f64,
+    pub(crate) ball_direction: Option<f64>,
+    pub(crate) amount: f64,
 }
 
 impl Goal {

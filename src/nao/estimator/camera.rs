@@ -5,7 +5,7 @@ use rabona_kinematics::frames::{Head, Torso};
 use rabona_kinematics::{Transform, Vec3};
 use rabona_protocol::{Unum, VisiblePart, Vision};
 
-use super::body::Body;
+use super::sensors::Sensors;
 
 /// After so many sightings the shift is known to a fraction of a millimetre.
 const ENOUGH_SIGHTINGS: u32 = 200;
@@ -20,13 +20,13 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn calibrate(&mut self, vision: &Vision<'_>, unum: Option<Unum>, body: &Body) {
+    pub fn calibrate(&mut self, vision: &Vision<'_>, unum: Option<Unum>, sensors: &Sensors) {
         if self.sightings >= ENOUGH_SIGHTINGS {
             return;
         }
         for player in vision.players.iter().filter(|player| Some(player.unum) == unum) {
-            let skeleton = body.model.skeleton(&body.angles);
-            let torso_to_head = body.model.head(&body.angles).inverse();
+            let skeleton = sensors.model.skeleton(&sensors.angles);
+            let torso_to_head = sensors.model.head(&sensors.angles).inverse();
             for (part, seen) in VisiblePart::ALL.into_iter().zip(player.parts) {
                 let Some(seen) = seen else { continue };
                 let shift = seen.point() - torso_to_head.point(skeleton.pose(part.part()).origin());
@@ -40,8 +40,8 @@ impl Camera {
     }
 
     /// Maps seen points to the torso.
-    pub fn mount(&self, body: &Body) -> Transform<Head, Torso> {
+    pub fn mount(&self, sensors: &Sensors) -> Transform<Head, Torso> {
         let unshift = Transform::<Head, Head>::new(-self.shift, UnitQuaternion::identity());
-        body.model.head(&body.angles) * unshift
+        sensors.model.head(&sensors.angles) * unshift
     }
 }

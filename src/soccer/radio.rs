@@ -1,6 +1,6 @@
-//! Team communication: players take turns to send a report in 20 characters.
+//! Team communication: players take turns to send a report of 128 bits.
 //!
-//! A message is one 128-bit number in base 88. A quarter of it is a checksum over the rest, the
+//! A message is one number. A quarter of it is a checksum over the rest, the
 //! team's name and the turn, so an opponent's, a garbled or a repeated message fails.
 
 use std::f64::consts::PI;
@@ -8,20 +8,8 @@ use std::ops::RangeInclusive;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
-use rabona_protocol::{CYCLE, Speech, TeamName, Unum};
+use rabona_protocol::{CYCLE, TeamName, Unum};
 
-const ALPHABET: &[u8; 88] =
-    b"!#$%&*+,-./0123456789:<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
-/// The value of each byte as a digit, if it is one.
-const DIGITS: [Option<u8>; 256] = {
-    let (mut digits, mut value) = ([None; 256], 0);
-    while value < ALPHABET.len() {
-        digits[ALPHABET[value] as usize] = Some(value as u8);
-        value += 1;
-    }
-    digits
-};
-const LENGTH: usize = 20;
 /// A team's channel carries one message every second cycle.
 const TURN_SECONDS: f64 = 2.0 * CYCLE;
 /// The seconds between two reports of one player: eleven turns.
@@ -78,7 +66,7 @@ const FIELDS: [(RangeInclusive<f64>, u32); 12] = [
 impl Report {
     pub const OLDEST_BALL: f64 = 63.0 * CYCLE;
 
-    pub fn encode(&self, team: TeamName, turn: u64) -> Speech {
+    pub fn encode(&self, team: TeamName, turn: u64) -> u128 {
         let Self { pose: Pose { position, heading }, ball, ball_velocity: velocity, .. } = *self;
         let (is_down, intent) = (self.is_down.into(), (self.intent as u8).into());
         let values = [
@@ -99,26 +87,11 @@ impl Report {
             let share = ((value - range.start()) / (range.end() - range.start())).clamp(0.0, 1.0);
             data << bits | (share * f64::from((1 << bits) - 1)).round() as u128
         });
-        let mut number = data << 32 | u128::from(checksum(data, team, turn));
-        let digits = [(); LENGTH].map(|()| {
-            let digit = ALPHABET[(number % ALPHABET.len() as u128) as usize];
-            number /= ALPHABET.len() as u128;
-            digit
-        });
-        str::from_utf8(&digits)
-            .ok()
-            .and_then(|text| text.parse().ok())
-            .expect("the alphabet is safe")
+        data << 32 | u128::from(checksum(data, team, turn))
     }
 
     /// A report that was heard at `now`, with its sender and its age in seconds.
-    pub fn decode(text: &str, team: TeamName, now: f64) -> Option<(Unum, Self, f64)> {
-        let digits: &[u8; LENGTH] = text.as_bytes().try_into().ok()?;
-        let number = digits.iter().rev().try_fold(0, |number: u128, digit| {
-            number
-                .checked_mul(ALPHABET.len() as u128)?
-                .checked_add(DIGITS[usize::from(*digit)]?.into())
-        })?;
+    pub fn decode(number: u128, team: TeamName, now: f64) -> Option<(Unum, Self, f64)> {
         let mut data = number >> 32;
         let mut turns = LATENESS.filter_map(|late| turn_at(now).checked_sub(late));
         let turn = turns.find(|&turn| checksum(data, team, turn) == number as u32)?;
@@ -208,8 +181,8 @@ mod tests {
 
         #[test]
         fn a_report_arrives_within_its_precision(sent in report(), turn in 0_u64..100_000) {
-            let speech = sent.encode(team("Us"), turn);
-            let (unum, got, _) = Report::decode(speech.as_str(), team("Us"), (turn + 1) as f64 * TURN_SECONDS).unwrap();
+            let message = sent.encode(team("Us"), turn);
+            let (unum, got, _) = Report::decode(message, team("Us"), (turn + 1) as f64 * TURN_SECONDS).unwrap();
             prop_assert_eq!((unum, got.is_down, got.intent), (speaker(turn), sent.is_down, sent.intent));
             prop_assert!(got.pose.position.distance(sent.pose.position) < 0.015);
             prop_assert!((got.pose.heading - sent.pose.heading).abs() < 0.03);
@@ -219,14 +192,11 @@ mod tests {
         }
 
         #[test]
-        fn a_foreign_old_or_garbled_report_is_not_believed(sent in report(), place in 0..LENGTH, digit in 0..88_usize) {
-            let (speech, now) = (sent.encode(team("Us"), 100), 101.0 * TURN_SECONDS);
-            prop_assert!(Report::decode(speech.as_str(), team("Them"), now).is_none());
-            prop_assert!(Report::decode(speech.as_str(), team("Us"), now + 0.44).is_none());
-            let mut garbled = speech.as_str().as_bytes().to_vec();
-            prop_assume!(garbled[place] != ALPHABET[digit]);
-            garbled[place] = ALPHABET[digit];
-            prop_assert!(Report::decode(str::from_utf8(&garbled).unwrap(), team("Us"), now).is_none());
+        fn a_foreign_old_or_garbled_report_is_not_believed(sent in report(), place in 0..121, flips in 1..128_u128) {
+            let (message, now) = (sent.encode(team("Us"), 100), 101.0 * TURN_SECONDS);
+            prop_assert!(Report::decode(message, team("Them"), now).is_none());
+            prop_assert!(Report::decode(message, team("Us"), now + 0.44).is_none());
+            prop_assert!(Report::decode(message ^ flips << place, team("Us"), now).is_none());
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use nalgebra::{Matrix2, matrix};
-use rabona_kinematics::frames::{Field, Head};
-use rabona_kinematics::{Transform, Vec2, Vec3};
-use rabona_protocol::{CYCLE, GRAVITY, Polar};
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Vec2, Vec3};
+use rabona_protocol::{CYCLE, GRAVITY};
 
 use super::radio::Report;
 
@@ -114,10 +114,8 @@ impl Ball {
             (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.flight.velocity.length()).powi(2);
     }
 
-    pub(super) fn see(&mut self, seen: Option<Polar>, camera: &Transform<Head, Field>) {
-        let Some(seen) = seen.filter(|seen| (0.0..100.0).contains(&seen.distance)) else { return };
-        let noise = 0.003 + 0.003 * seen.distance;
-        let mut point = camera.point(seen.point());
+    /// Takes in a sighting, with its standard deviation in metres.
+    pub(crate) fn see(&mut self, mut point: Vec3<Field>, noise: f64) {
         let is_grounded = point.z() < self.radius + 3.0 * noise;
         if is_grounded {
             point = point.xy().with_z(self.radius);

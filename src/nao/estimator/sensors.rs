@@ -20,7 +20,7 @@ pub struct Foothold {
 
 /// The latest readings. One that a percept lacks keeps its value.
 #[derive(Clone, Debug)]
-pub struct Body {
+pub struct Sensors {
     pub model: &'static Model,
     pub angles: Joints<f64>,
     pub spin: Vec3<Torso>,
@@ -33,7 +33,7 @@ pub struct Body {
     support: Option<(BodySide, Vector3<f64>)>,
 }
 
-impl Body {
+impl Sensors {
     pub fn new(model: &'static Model) -> Self {
         let (angles, spin) = Default::default();
         Self {

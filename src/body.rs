@@ -1,0 +1,47 @@
+//! What a robot supplies to an agent: estimators that fill the [`World`], and an executor for the
+//! orders in [`Skills`].
+
+use std::fmt::Debug;
+
+use rabona_learning::Actor;
+
+use crate::soccer::{Capabilities, Skills, World};
+
+/// The policy that plays in this cycle.
+#[derive(Clone, Copy, Debug)]
+pub struct PolicyInput<'a> {
+    pub name: &'static str,
+    pub actor: &'a Actor,
+    pub observation: &'a [f32],
+}
+
+/// The part of a [`Body`] that names no wire format, so that it can be used through `dyn`.
+pub trait Executor: Debug + Send + Sync {
+    /// What the robot can do with its present motions.
+    fn capabilities(&self) -> Capabilities;
+
+    /// The first half of a cycle: chooses what plays, and builds its policy's input.
+    fn observe(&mut self, world: &World, skills: &mut Skills);
+
+    /// Between [`Self::observe`] and [`Body::apply`], if a policy plays.
+    fn policy_input(&self) -> Option<PolicyInput<'_>>;
+}
+
+/// One kind of robot on its server.
+pub trait Body: Executor + Clone {
+    /// What the server sends in a cycle.
+    type Percept<'a>;
+    /// The reply.
+    type Command;
+
+    /// Updates the beliefs. No percept may be skipped.
+    fn perceive(&mut self, percept: &Self::Percept<'_>, world: &mut World);
+
+    /// The second half of a cycle, with this action, or else with that of the robot's own policy.
+    fn apply(
+        &mut self,
+        action: Option<&[f32]>,
+        world: &World,
+        skills: &mut Skills,
+    ) -> Self::Command;
+}

@@ -1,0 +1,32 @@
+//! Soccer for any robot: what a player believes, what it can be told to do, and its [`Behaviour`].
+//!
+//! Nothing here senses or moves. A robot's estimators fill the [`World`], and its executor carries
+//! out what the [`Skills`] have been told.
+
+mod ball;
+mod behaviour;
+mod capabilities;
+mod game;
+mod goal;
+mod order;
+mod players;
+mod posture;
+mod queries;
+pub(crate) mod radio;
+mod skills;
+mod weighed_options;
+mod world;
+
+pub use ball::Ball;
+pub use behaviour::{Behaviour, BoxedBehaviour};
+pub use capabilities::{AnyDistance, Capabilities, Flight, Kick};
+pub use game::{Game, OwnFoul, Play};
+pub use goal::Goal;
+pub use order::{Focus, Handle, Order, Status, Twist};
+pub use players::{Player, Sighting};
+pub use posture::{Lying, Posture};
+pub use queries::Interception;
+pub use radio::{Intent, REPORT_INTERVAL};
+pub use skills::Skills;
+pub use weighed_options::{MAX_OPTIONS, WeighedOption, WeighedOptions};
+pub use world::World;
