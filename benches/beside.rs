@@ -14,7 +14,7 @@ use std::time::Instant;
 use common::{Parade, circling};
 use rabona::kinematics::RobotType;
 use rabona::protocol::{Percept, PlayMode, TrainerCommand, Unum};
-use rabona::simulator::{Settings, Twin};
+use rabona::simulator::{Settings, Simulator, Twin};
 use rabona::{Client, Skills, Team, World};
 
 const RABONA: &str = env!("CARGO_BIN_EXE_rabona");

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use rabona::kinematics::{RobotType, Vec3};
 use rabona::protocol::{Command, PlayMode, TrainerCommand};
-use rabona::simulator::{RobotId, Settings, Twin};
+use rabona::simulator::{RobotId, Settings, Simulator, Twin};
 use rabona::{Skills, Team, Twist, World};
 
 pub fn circling(_: &World, skills: &mut Skills) {

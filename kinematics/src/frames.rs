@@ -11,11 +11,11 @@ pub enum Field {}
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ground {}
 
-/// Origin at the torso's centre, x out of the chest, z towards the neck.
+/// Origin at the torso's, x out of the chest, z towards the neck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Torso {}
 
-/// Origin at the head's centre, where the camera is, x along the line of sight.
+/// Origin at the camera, x along the line of sight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Head {}
 
@@ -23,6 +23,6 @@ pub enum Head {}
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sole {}
 
-/// Origin at the centre of a body part, axes along the torso's when every joint is at zero.
+/// Origin at a body part's, axes along the torso's when every joint is at zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Body {}

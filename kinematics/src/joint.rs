@@ -32,7 +32,7 @@ impl BodySide {
     }
 }
 
-/// A chain of joints that starts at the torso.
+/// A group of joints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limb {
     /// Neck and head.
@@ -41,152 +41,131 @@ pub enum Limb {
     Arm(BodySide),
     /// Hip to toe.
     Leg(BodySide),
-}
-
-impl Limb {
-    /// Every limb, in the order of [`Joint::ALL`].
-    pub const ALL: [Self; 5] = [
-        Self::Head,
-        Self::Arm(BodySide::Left),
-        Self::Arm(BodySide::Right),
-        Self::Leg(BodySide::Left),
-        Self::Leg(BodySide::Right),
-    ];
-
-    /// The limb's joints from the torso outwards. A leg's last is the toe, which only type 4 has.
-    #[inline]
-    pub fn joints(self) -> &'static [Joint] {
-        match self {
-            Self::Head => &Joint::ALL[..2],
-            Self::Arm(BodySide::Left) => &Joint::ALL[2..6],
-            Self::Arm(BodySide::Right) => &Joint::ALL[6..10],
-            Self::Leg(BodySide::Left) => &Joint::ALL[10..17],
-            Self::Leg(BodySide::Right) => &Joint::ALL[17..],
-        }
-    }
+    /// Between the torso and the hips.
+    Waist,
 }
 
 macro_rules! joints {
-    ($($joint:ident $name:literal,)*) => {
-        /// A hinge of the Nao.
+    ($($joint:ident $name:literal $limb:expr, $mirrored:ident $sign:literal;)*) => {
+        /// A hinge, by its place in the body. Each robot has some of them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Joint {
             $(#[doc = concat!("`", $name, "` in motion files.")] $joint,)*
         }
 
-        impl Joint {
-            /// Every joint, each after its parent.
-            pub const ALL: [Self; Self::COUNT] = [$(Self::$joint,)*];
+        const VOCABULARY: [Joint; JOINT_COUNT] = [$(Joint::$joint,)*];
 
+        impl Joint {
             /// The name in motion files.
             pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$joint => $name,)*
-                }
+                [$($name,)*][self as usize]
+            }
+
+            /// The limb that the joint belongs to.
+            #[inline]
+            pub fn limb(self) -> Limb {
+                use {BodySide::*, Limb::*};
+                (const { &[$($limb,)*] })[self as usize]
+            }
+
+            /// The joint that moves like this one in a mirror.
+            #[inline]
+            pub fn mirrored(self) -> Self {
+                (const { &[$(Self::$mirrored,)*] })[self as usize]
+            }
+
+            /// The factor from this joint's angle to its mirror image's: rolls and yaws change sign.
+            #[inline]
+            pub fn mirror_sign(self) -> f64 {
+                (const { &[$($sign,)*] })[self as usize]
             }
         }
     };
 }
 
+const JOINT_COUNT: usize = 31;
+
 joints! {
-    HeadYaw "head_yaw",
-    HeadPitch "head_pitch",
-    LeftShoulderPitch "left_shoulder_pitch",
-    LeftShoulderYaw "left_shoulder_yaw",
-    LeftArmRoll "left_arm_roll",
-    LeftElbow "left_elbow",
-    RightShoulderPitch "right_shoulder_pitch",
-    RightShoulderYaw "right_shoulder_yaw",
-    RightArmRoll "right_arm_roll",
-    RightElbow "right_elbow",
-    LeftHipYawPitch "left_hip_yaw_pitch",
-    LeftHipRoll "left_hip_roll",
-    LeftHipPitch "left_hip_pitch",
-    LeftKnee "left_knee",
-    LeftAnklePitch "left_ankle_pitch",
-    LeftAnkleRoll "left_ankle_roll",
-    LeftToe "left_toe",
-    RightHipYawPitch "right_hip_yaw_pitch",
-    RightHipRoll "right_hip_roll",
-    RightHipPitch "right_hip_pitch",
-    RightKnee "right_knee",
-    RightAnklePitch "right_ankle_pitch",
-    RightAnkleRoll "right_ankle_roll",
-    RightToe "right_toe",
+    HeadYaw "head_yaw" Head, HeadYaw -1.0;
+    HeadPitch "head_pitch" Head, HeadPitch 1.0;
+    LeftShoulderPitch "left_shoulder_pitch" Arm(Left), RightShoulderPitch 1.0;
+    LeftShoulderYaw "left_shoulder_yaw" Arm(Left), RightShoulderYaw -1.0;
+    LeftArmRoll "left_arm_roll" Arm(Left), RightArmRoll -1.0;
+    LeftElbow "left_elbow" Arm(Left), RightElbow -1.0;
+    RightShoulderPitch "right_shoulder_pitch" Arm(Right), LeftShoulderPitch 1.0;
+    RightShoulderYaw "right_shoulder_yaw" Arm(Right), LeftShoulderYaw -1.0;
+    RightArmRoll "right_arm_roll" Arm(Right), LeftArmRoll -1.0;
+    RightElbow "right_elbow" Arm(Right), LeftElbow -1.0;
+    LeftHipYawPitch "left_hip_yaw_pitch" Leg(Left), RightHipYawPitch 1.0;
+    LeftHipRoll "left_hip_roll" Leg(Left), RightHipRoll -1.0;
+    LeftHipPitch "left_hip_pitch" Leg(Left), RightHipPitch 1.0;
+    LeftKnee "left_knee" Leg(Left), RightKnee 1.0;
+    LeftAnklePitch "left_ankle_pitch" Leg(Left), RightAnklePitch 1.0;
+    LeftAnkleRoll "left_ankle_roll" Leg(Left), RightAnkleRoll -1.0;
+    LeftToe "left_toe" Leg(Left), RightToe 1.0;
+    RightHipYawPitch "right_hip_yaw_pitch" Leg(Right), LeftHipYawPitch 1.0;
+    RightHipRoll "right_hip_roll" Leg(Right), LeftHipRoll -1.0;
+    RightHipPitch "right_hip_pitch" Leg(Right), LeftHipPitch 1.0;
+    RightKnee "right_knee" Leg(Right), LeftKnee 1.0;
+    RightAnklePitch "right_ankle_pitch" Leg(Right), LeftAnklePitch 1.0;
+    RightAnkleRoll "right_ankle_roll" Leg(Right), LeftAnkleRoll -1.0;
+    RightToe "right_toe" Leg(Right), LeftToe 1.0;
+    Waist "waist" Waist, Waist -1.0;
+    LeftShoulderRoll "left_shoulder_roll" Arm(Left), RightShoulderRoll -1.0;
+    RightShoulderRoll "right_shoulder_roll" Arm(Right), LeftShoulderRoll -1.0;
+    LeftElbowPitch "left_elbow_pitch" Arm(Left), RightElbowPitch 1.0;
+    RightElbowPitch "right_elbow_pitch" Arm(Right), LeftElbowPitch 1.0;
+    LeftHipYaw "left_hip_yaw" Leg(Left), RightHipYaw -1.0;
+    RightHipYaw "right_hip_yaw" Leg(Right), LeftHipYaw -1.0;
 }
 
 impl Joint {
-    /// The number of joints, toes included.
+    /// The Nao's joints, toes included, each after its parent.
+    pub const NAO: [Self; 24] = *VOCABULARY.first_chunk().unwrap();
+    #[doc(hidden)]
+    pub const ALL: [Self; 24] = Self::NAO;
+    #[doc(hidden)]
     pub const COUNT: usize = 24;
 
-    /// The limb that the joint belongs to.
+    /// The joints of all robots.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        VOCABULARY.into_iter()
+    }
+
+    /// The joint with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::all().find(|joint| joint.name() == name)
+    }
+
+    /// The side of the body, unless the joint is in the middle.
     #[inline]
-    pub fn limb(self) -> Limb {
-        match self as usize {
-            0..2 => Limb::Head,
-            2..6 => Limb::Arm(BodySide::Left),
-            6..10 => Limb::Arm(BodySide::Right),
-            10..17 => Limb::Leg(BodySide::Left),
-            _ => Limb::Leg(BodySide::Right),
+    pub fn side(self) -> Option<BodySide> {
+        match self.limb() {
+            Limb::Arm(side) | Limb::Leg(side) => Some(side),
+            Limb::Head | Limb::Waist => None,
         }
     }
 
-    /// How many joints lie between this one and the torso.
+    /// The joint of the same kind on `side`. Those in the middle are their own.
     #[inline]
-    pub fn depth(self) -> usize {
-        self as usize - self.limb().joints()[0] as usize
-    }
-
-    /// The next joint towards the torso.
-    #[inline]
-    pub fn parent(self) -> Option<Self> {
-        (self.depth() > 0).then(|| Self::ALL[self as usize - 1])
-    }
-
-    /// The joint of the same kind on `side`. The head's joints are their own.
     pub fn on(self, side: BodySide) -> Self {
-        match self.limb() {
-            Limb::Head => self,
-            Limb::Arm(_) => Limb::Arm(side).joints()[self.depth()],
-            Limb::Leg(_) => Limb::Leg(side).joints()[self.depth()],
-        }
-    }
-
-    /// The joint that moves like this one in a mirror.
-    pub fn mirrored(self) -> Self {
-        match self.limb() {
-            Limb::Head => self,
-            Limb::Arm(side) | Limb::Leg(side) => self.on(side.opposite()),
-        }
-    }
-
-    /// The factor from this joint's angle to its mirror image's: rolls and yaws change sign.
-    pub fn mirror_sign(self) -> f64 {
-        match self.on(BodySide::Left) {
-            Self::HeadYaw
-            | Self::LeftShoulderYaw
-            | Self::LeftArmRoll
-            | Self::LeftElbow
-            | Self::LeftHipRoll
-            | Self::LeftAnkleRoll => -1.0,
-            _ => 1.0,
-        }
+        if self.side() == Some(side) { self } else { self.mirrored() }
     }
 }
 
-/// A value for every joint.
+/// A value for every joint of any robot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Joints<T>([T; Joint::COUNT]);
+pub struct Joints<T>([T; JOINT_COUNT]);
 
 impl<T> Joints<T> {
-    /// Calls `value` for each joint, in the order of [`Joint::ALL`].
+    /// Calls `value` for each of [`Joint::all`].
     pub fn from_fn(value: impl FnMut(Joint) -> T) -> Self {
-        Self(Joint::ALL.map(value))
+        Self(VOCABULARY.map(value))
     }
 
     /// Every joint with its value.
     pub fn iter(&self) -> impl Iterator<Item = (Joint, &T)> {
-        Joint::ALL.into_iter().zip(&self.0)
+        Joint::all().zip(&self.0)
     }
 }
 

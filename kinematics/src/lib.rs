@@ -1,20 +1,19 @@
-//! The five Nao types of the RoboCup 3D league as data, with their kinematics.
+//! The robots of the RoboCup 3D league as data, with their kinematics.
 //!
 //! Lengths are in metres and angles in radians. Every frame has x forward, y left and z up.
 //! Joint angles have the server's signs.
 
 pub mod frames;
 mod geometry;
-mod inverse;
 mod joint;
 mod model;
-#[doc(hidden)]
-pub mod self_collision;
+pub mod nao;
+mod robot;
 mod skeleton;
 pub mod trig;
 
 pub use geometry::{Pose, Transform, Vec2, Vec3, Vector, wrap_angle};
-pub use inverse::LegSolution;
 pub use joint::{BodySide, Joint, Joints, Limb};
-pub use model::{Link, Model, Part, RobotType, Shape, Solid, UnknownRobotType};
+pub use model::{Link, Model, Part, Shape, Solid};
+pub use robot::{Robot, RobotType, UnknownRobot, UnknownRobotType};
 pub use skeleton::Skeleton;

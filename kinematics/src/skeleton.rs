@@ -1,15 +1,12 @@
 //! Forward kinematics.
 
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3, vector};
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 
 use crate::frames::{Body, Head, Sole, Torso};
 use crate::geometry::{Transform, Vec3};
-use crate::joint::{BodySide, Joint, Joints, Limb};
+use crate::joint::{BodySide, Joint, Joints};
 use crate::model::{Link, Model, Part};
 use crate::trig::sin_cos;
-
-/// From the ankle's pitch axis down to the sole.
-pub(crate) const ANKLE_HEIGHT: f64 = 0.05;
 
 impl Link {
     /// The part's pose in its parent's frame.
@@ -21,6 +18,13 @@ impl Link {
     }
 }
 
+/// Maps a point of a part. Many lie at the origin, which spares the rotation.
+#[inline]
+fn offset_from(pose: &Isometry3<f64>, point: &Vector3<f64>) -> Vector3<f64> {
+    let origin = pose.translation.vector;
+    if *point == Vector3::zeros() { origin } else { origin + pose.rotation * point }
+}
+
 impl Model {
     fn chain(&self, joints: &[Joint], angles: &Joints<f64>) -> Isometry3<f64> {
         let poses = joints.iter().filter_map(|&joint| Some(self.link(joint)?.pose(angles[joint])));
@@ -29,20 +33,19 @@ impl Model {
 
     /// Where the camera is.
     pub fn head(&self, angles: &Joints<f64>) -> Transform<Head, Torso> {
-        Transform::from_raw(self.chain(Limb::Head.joints(), angles))
+        let head = self.chain(&self.to_head, angles);
+        Transform::new(Vec3::from_raw(offset_from(&head, &self.sites.camera)), head.rotation)
     }
 
     /// Where a sole is.
     pub fn sole(&self, side: BodySide, angles: &Joints<f64>) -> Transform<Sole, Torso> {
-        let foot = self.chain(&Limb::Leg(side).joints()[..6], angles);
+        let foot = self.chain(&self.to_feet[side as usize], angles);
         Transform::from_raw(foot) * self.sole_in_foot()
     }
 
     /// Where the sole lies on either foot.
     pub fn sole_in_foot(&self) -> Transform<Sole, Body> {
-        let [.., foot] = self.leg(BodySide::Left);
-        let origin = -foot.offset - vector![0.0, 0.0, ANKLE_HEIGHT];
-        Transform::new(Vec3::from_raw(origin), UnitQuaternion::identity())
+        Transform::new(Vec3::from_raw(self.sites.sole), UnitQuaternion::identity())
     }
 
     /// Where every part is.
@@ -50,7 +53,10 @@ impl Model {
         let mut poses = Joints::from_fn(|_| Isometry3::identity());
         for (joint, link) in self.links() {
             let pose = link.pose(angles[joint]);
-            poses[joint] = joint.parent().map_or(pose, |parent| poses[parent] * pose);
+            poses[joint] = match link.parent {
+                Part::Torso => pose,
+                Part::After(parent) => poses[parent] * pose,
+            };
         }
         Skeleton { model: self, poses }
     }
@@ -74,8 +80,9 @@ impl Skeleton<'_> {
 
     /// The whole robot's centre of mass.
     pub fn centre_of_mass(&self) -> Vec3<Torso> {
-        let moments =
-            self.model.parts().map(|(part, solid)| self.pose(part).origin().raw() * solid.mass);
+        let moments = self.model.parts().map(|(part, solid)| {
+            offset_from(&self.pose(part).raw(), &solid.centre_of_mass) * solid.mass
+        });
         Vec3::from_raw(moments.sum::<Vector3<f64>>() / self.model.mass())
     }
 }

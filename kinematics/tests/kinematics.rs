@@ -5,12 +5,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{
-    BodySide, Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3, trig,
+    BodySide, Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3, nao, trig,
 };
 
 fn postures() -> impl Strategy<Value = (RobotType, Joints<f64>)> {
     (0..5usize, prop::array::uniform24(0.0..1.0)).prop_map(|(index, shares)| {
-        let robot_type = RobotType::ALL[index];
+        let robot_type = RobotType::NAO[index];
         let angles = Joints::from_fn(|joint| {
             robot_type.model().link(joint).map_or(0.0, |link| {
                 link.limits.start()
@@ -33,7 +33,7 @@ proptest! {
             if target.inverse().point(model.hip(side)).z() < 0.055 {
                 continue;
             }
-            let solution = model.solve_leg(side, &target);
+            let solution = nao::solve_leg(model, side, &target);
             let mut solved = Joints::default();
             solution.apply(&mut solved);
             let reached = model.sole(side, &solved);
@@ -49,10 +49,10 @@ proptest! {
         position in prop::array::uniform3(prop_oneof![-1.0..1.0, any::<f64>(), Just(f64::NAN)]),
         turn in prop::array::uniform3(-3.0..3.0),
     ) {
-        let model = RobotType::ALL[index].model();
+        let model = RobotType::NAO[index].model();
         let target = Transform::new(Vec3::from_raw(position.into()), UnitQuaternion::new(nalgebra::Vector3::from(turn)));
         let mut angles = Joints::default();
-        let solution = model.solve_leg(BodySide::Right, &target);
+        let solution = nao::solve_leg(model, BodySide::Right, &target);
         solution.apply(&mut angles);
         for (joint, link) in model.links() {
             prop_assert!(link.limits.contains(&angles[joint]));
@@ -95,7 +95,7 @@ proptest! {
 
 #[test]
 fn every_type_has_the_servers_mass() {
-    for robot_type in RobotType::ALL {
+    for robot_type in RobotType::NAO {
         assert!((robot_type.model().mass() - 4.6071).abs() < 1e-5);
     }
 }
@@ -103,18 +103,19 @@ fn every_type_has_the_servers_mass() {
 #[test]
 fn straight_legs_reach_the_servers_standing_heights() {
     for (robot_type, height) in
-        RobotType::ALL.into_iter().zip([0.385, 0.42164, 0.385, 0.4407368, 0.385])
+        RobotType::NAO.into_iter().zip([0.385, 0.42164, 0.385, 0.4407368, 0.385])
     {
         let sole = robot_type.model().sole(BodySide::Left, &Joints::default());
         assert!((sole.origin().z() + height).abs() < 1e-6, "type {robot_type}");
+        assert!((robot_type.model().standing_height() - height).abs() < 1e-6);
     }
 }
 
 #[test]
 fn a_target_out_of_reach_stretches_the_leg_towards_it() {
-    let model = RobotType::ALL[0].model();
+    let model = RobotType::NAO[0].model();
     let target = Transform::new(Vec3::new(0.1, 0.055, -0.8), UnitQuaternion::identity());
-    let solution = model.solve_leg(BodySide::Left, &target);
+    let solution = nao::solve_leg(model, BodySide::Left, &target);
     let mut angles = Joints::default();
     solution.apply(&mut angles);
     assert!(!solution.is_exact());

@@ -79,7 +79,7 @@ impl fmt::Display for Unum {
     }
 }
 
-fn safe_text<const LIMIT: usize>(
+pub(crate) fn safe_text<const LIMIT: usize>(
     what: &'static str,
     text: &str,
 ) -> Result<ArrayString<LIMIT>, NameError> {
@@ -112,32 +112,5 @@ impl FromStr for TeamName {
 impl fmt::Display for TeamName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// What a player says: up to 20 characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Speech(ArrayString<20>);
-
-impl Speech {
-    /// The text.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// The text that the server delivers for `(say ATOM)`. It accepts more characters than we send.
-    pub(crate) fn overheard(atom: &str) -> Option<Self> {
-        let text = atom.split('\'').next().filter(|text| !text.is_empty())?;
-        ArrayString::from(text)
-            .ok()
-            .filter(|text| text.bytes().all(|byte| byte.is_ascii_graphic()))
-            .map(Self)
-    }
-}
-
-impl FromStr for Speech {
-    type Err = NameError;
-    fn from_str(text: &str) -> Result<Self, NameError> {
-        safe_text("a spoken message", text).map(Self)
     }
 }

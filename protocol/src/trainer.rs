@@ -3,8 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
-use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Robot, Vec3};
 
 use crate::game::{PlayMode, PlayerId, Score, Side};
 use crate::sexp::{Items, SyntaxError};
@@ -55,6 +55,13 @@ const SIDE_NAMES: [&str; 2] = ["Left", "Right"];
 const LARGEST_COORDINATE: f64 = 1e4;
 
 impl TrainerCommand {
+    /// The command's text for a robot's server, unless that server has no such command.
+    pub fn message(&self, robot: Robot) -> Option<String> {
+        match robot {
+            Robot::Nao => Some(self.to_string()),
+        }
+    }
+
     /// Reads a message. Like the server, it ignores commands that are unknown or incomplete.
     pub fn parse(message: &[u8]) -> Result<Vec<Self>, SyntaxError> {
         let mut commands = Vec::new();

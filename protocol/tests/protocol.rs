@@ -125,7 +125,10 @@ fn nesting_is_accepted_up_to_the_limit() {
 fn recorded_percepts_read_the_same_after_we_have_written_them() {
     for line in PERCEPTS.lines() {
         let (percept, mut text) = (parse(line), Vec::new());
-        assert!(percept.gyro.is_some() && percept.angles.iter().all(|(_, angle)| angle.is_some()));
+        assert!(
+            percept.gyro.is_some()
+                && Joint::NAO.iter().all(|&joint| percept.angles[joint].is_some())
+        );
         percept.write(&mut text);
         assert_eq!(Percept::parse(&text), Ok(percept));
     }
@@ -143,10 +146,9 @@ fn a_cycle_on_the_wire_allocates_nothing() {
             let frame = frames.pop().unwrap().unwrap();
             let percept = Percept::parse(&frame).unwrap();
             let mut command = Command::default();
-            percept
-                .angles
-                .iter()
-                .for_each(|(joint, angle)| command.set_speed(joint, -angle.unwrap()));
+            for joint in Joint::NAO {
+                command.set_speed(joint, -percept.angles[joint].unwrap());
+            }
             out.clear();
             push_frame(&mut out, |out| command.write(out));
         }
@@ -179,7 +181,7 @@ fn every_effector_has_its_text() {
         text_of(&command),
         "(he1 0.0000)(rle7 -1.5000)(beam -3.0000 1.0000 90.0000)(say hi)(pass)"
     );
-    assert_eq!(scene_message(RobotType::ALL[3]), "(scene rsg/agent/nao/nao_hetero.rsg 3)");
+    assert_eq!(scene_message(RobotType::NAO[3]), "(scene rsg/agent/nao/nao_hetero.rsg 3)");
     assert_eq!(init_message(None, &"Blue".parse().unwrap()), "(init (unum 0) (teamname Blue))");
 }
 
@@ -289,7 +291,7 @@ fn a_monitor_follows_a_player_through_delta_frames() {
             // It stands as in the last of the percepts, to within the threshold of delta frames.
             let felt = parse(PERCEPTS.lines().last().unwrap()).angles;
             assert!(
-                Joint::ALL[2..]
+                Joint::NAO[2..]
                     .iter()
                     .all(|&joint| (player.angles[joint] - felt[joint].unwrap()).abs() < 0.1),
                 "{:?}",
@@ -379,12 +381,12 @@ proptest! {
     }
 
     #[test]
-    fn a_server_reads_from_any_command_what_the_value_holds(speeds in prop::collection::vec(prop::num::f64::ANY, Joint::COUNT)) {
+    fn a_server_reads_from_any_command_what_the_value_holds(speeds in prop::collection::vec(prop::num::f64::ANY, Joint::NAO.len())) {
         let (mut command, mut request) = (Command::default(), Request::default());
-        Joint::ALL.into_iter().zip(speeds).for_each(|(joint, speed)| command.set_speed(joint, speed));
+        Joint::NAO.into_iter().zip(speeds).for_each(|(joint, speed)| command.set_speed(joint, speed));
         request.read(text_of(&command).as_bytes()).unwrap();
         prop_assert_eq!(request.command, command);
-        prop_assert!(Joint::ALL.into_iter().all(|joint| command.speed(joint).unwrap().is_finite()));
+        prop_assert!(Joint::NAO.into_iter().all(|joint| command.speed(joint).unwrap().is_finite()));
     }
 }
 

@@ -133,7 +133,9 @@ impl Skills {
     }
 
     fn set_joints(&mut self, mut angles: HashMap<String, Finite>) -> PyResult<()> {
-        let targets = Joints::from_fn(|joint: Joint| Some(angles.remove(joint.name())?.0));
+        let targets = Joints::from_fn(|joint: Joint| {
+            Some(angles.remove(Joint::NAO.get(joint as usize)?.name())?.0)
+        });
         match angles.keys().next() {
             Some(name) => Err(PyValueError::new_err(format!("`{name}` is not in rabona.JOINTS"))),
             None => self.order(|skills| skills.set_joints(targets)),

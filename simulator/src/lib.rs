@@ -1,14 +1,15 @@
-//! An embeddable reimplementation of rcssserver3d: the same dynamics, sensors and rules, at a
-//! fraction of the cost.
+//! Embeddable twins of the league's servers: the same dynamics, sensors and rules, at a fraction of
+//! the cost.
 //!
-//! [`Twin`] is the simulation as a value that can be stepped and cloned. [`Server`] puts it behind
-//! the real agent, monitor and trainer protocols. Positions are in the server's field frame, which
-//! is the left team's.
+//! A [`Simulator`] is a value that can be stepped and cloned. [`Server`] puts it behind the real
+//! agent, monitor and trainer protocols. Positions are in the server's field frame, which is the
+//! left team's.
 //!
 //! ```
 //! use rabona_kinematics::{Joint, RobotType};
-//! use rabona_protocol::Command;
-//! use rabona_simulator::{Settings, Twin};
+//! use rabona_protocol::simspark::Command;
+//! use rabona_simulator::simspark::Twin;
+//! use rabona_simulator::{Settings, Simulator};
 //!
 //! let mut twin = Twin::new(Settings::default());
 //! let robot = twin.spawn(RobotType::default());
@@ -23,21 +24,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod field;
+mod algebra;
+mod command_queue;
+mod game;
 mod line_up;
-mod physics;
-mod referee;
 mod rules;
-mod sensors;
 mod server;
 mod settings;
-mod state;
-mod twin;
+pub mod simspark;
+mod simulator;
+mod twins;
 
 pub use line_up::Refusal;
-pub use physics::self_collisions;
 pub use rules::{Rules, UnknownRules};
 pub use server::{MissedReplies, Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds};
-pub use state::RobotId;
-pub use twin::Twin;
+#[doc(hidden)]
+pub use simspark::{Twin, self_collisions};
+pub use simulator::{RobotId, Simulator};

@@ -2,7 +2,7 @@
 
 use crate::rules::Rules;
 
-/// How a [`Twin`](crate::Twin) is set up. The default is rcssserver3d 0.7.3's.
+/// How a [`Simulator`](crate::Simulator) is set up. The default is rcssserver3d 0.7.3's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {

@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Side, Unum};
+use rabona_simulator::Simulator;
 use serde::Deserialize;
 
 use super::batch::{Image, open_page};

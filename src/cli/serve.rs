@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
-use rabona_simulator::{Pace, Server, Twin};
+use rabona_simulator::{Pace, Server, Simulator, Twin};
 
 use super::options::{TwinOptions, Watch};
 use crate::env::monitor::{MonitorClient, runtime};

@@ -3,7 +3,7 @@
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2};
 use rabona_protocol::{CYCLE, Foul, Pitch, PlayMode, PlayerId, TrainerCommand, Unum};
-use rabona_simulator::{RobotId, Settings, Twin};
+use rabona_simulator::{RobotId, Settings, Simulator, Twin};
 
 use super::scene::Scene;
 use crate::agent::Agent;

@@ -2,7 +2,7 @@
 //! all run on this one loop.
 
 use rabona_protocol::{PlayerId, Unum};
-use rabona_simulator::{Refusal, RobotId, Settings, Twin};
+use rabona_simulator::{Refusal, RobotId, Settings, Simulator, Twin};
 
 use crate::agent::Agent;
 use crate::body::{Executor, PolicyInput};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Pitch, TrainerCommand};
-use rabona_simulator::{Settings, Twin};
+use rabona_simulator::{Settings, Simulator, Twin};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 

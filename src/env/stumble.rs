@@ -13,7 +13,12 @@ pub fn stumble(model: &Model, towards: Vec2<Ground>, seconds: f64) -> Motion {
     for side in BodySide::BOTH {
         let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()]
             - towards.raw().push(0.0) * 0.08;
-        model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), tipping)).apply(&mut angles);
+        rabona_kinematics::nao::solve_leg(
+            model,
+            side,
+            &Transform::new(Vec3::from_raw(sole), tipping),
+        )
+        .apply(&mut angles);
     }
     let legs = Joint::ALL[Joint::LeftHipYawPitch as usize..].iter();
     let targets = legs.map(|&joint| Target {

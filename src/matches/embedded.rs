@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rabona_protocol::{PlayerId, Side, Snapshot, TrainerCommand};
+use rabona_simulator::Simulator;
 
 use super::conditions::Conditions;
 use super::venue::Venue;

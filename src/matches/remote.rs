@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{ActiveClock, PlayerId, SYN, Side, Snapshot, TrainerCommand, Unum};
-use rabona_simulator::{MissedReplies, Pace, Server, Twin};
+use rabona_simulator::{MissedReplies, Pace, Server, Simulator, Twin};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{Phase, PlayMode, Side, Snapshot, TrainerCommand};
+use rabona_simulator::Simulator;
 
 use super::conditions::Conditions;
 use super::embedded::Embedded;

@@ -320,9 +320,12 @@ impl Gait {
                 foot.z + side.sign() * stance.toe_out,
             );
             let origin = vector![hip.x, 0.0, hip.z] + level_to_torso * sole;
-            self.model
-                .solve_leg(side, &Transform::new(Vec3::from_raw(origin), level_to_torso * rotation))
-                .apply(targets);
+            rabona_kinematics::nao::solve_leg(
+                self.model,
+                side,
+                &Transform::new(Vec3::from_raw(origin), level_to_torso * rotation),
+            )
+            .apply(targets);
 
             let arm = [
                 (Joint::LeftShoulderPitch, stance.shoulder_pitch + stride.arm_swing * leaving),

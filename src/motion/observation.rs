@@ -89,7 +89,10 @@ pub struct Limbs<'a> {
 /// The joints that a policy moves, with the swinging side as the left.
 pub fn moved_joints() -> impl Iterator<Item = Joint> {
     BodySide::BOTH.into_iter().flat_map(|side| {
-        Limb::Leg(side).joints().iter().chain(&Limb::Arm(side).joints()[..2]).copied()
+        rabona_kinematics::nao::limb_joints(Limb::Leg(side))
+            .iter()
+            .chain(&rabona_kinematics::nao::limb_joints(Limb::Arm(side))[..2])
+            .copied()
     })
 }
 

@@ -1,7 +1,7 @@
 //! Keeps a robot's limbs out of each other. For a self-collision the referee freezes them, which
 //! usually fells a running robot.
 
-use rabona_kinematics::self_collision::deepest_overlap;
+use rabona_kinematics::nao::self_collision::deepest_overlap;
 use rabona_kinematics::{Joints, RobotType};
 use rabona_protocol::CYCLE;
 
@@ -59,7 +59,7 @@ fn reached_angles(
 #[cfg(test)]
 mod tests {
     use rabona_kinematics::Joint;
-    use rabona_kinematics::self_collision::FOUL_DEPTH;
+    use rabona_kinematics::nao::self_collision::FOUL_DEPTH;
     use rand::{RngExt, SeedableRng};
     use rand_pcg::Pcg64Mcg;
 

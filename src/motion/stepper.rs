@@ -121,7 +121,8 @@ fn place_foot(model: &Model, side: BodySide, rise: f64, angles: &mut Joints<f64>
     let sole =
         model.hip(side).raw() + vector![-FEET_BEHIND, 0.0, CROUCH + rise - model.leg_length()];
     let rotation = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), side.sign() * TOE_OUT);
-    model.solve_leg(side, &Transform::new(Vec3::from_raw(sole), rotation)).apply(angles);
+    rabona_kinematics::nao::solve_leg(model, side, &Transform::new(Vec3::from_raw(sole), rotation))
+        .apply(angles);
     angles[Joint::LeftToe.on(side)] = 0.1;
 }
 

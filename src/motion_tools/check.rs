@@ -165,11 +165,13 @@ fn check_collisions(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
 fn name(part: Part) -> String {
     let Part::After(joint) = part else { return "the torso".to_owned() };
     let (side, names): (_, &[_]) = match joint.limb() {
-        Limb::Head => return "the head".to_owned(),
+        Limb::Head | Limb::Waist => return "the head".to_owned(),
         Limb::Arm(side) => (side, &["shoulder", "upper arm", "elbow", "lower arm"]),
         Limb::Leg(side) => (side, &["hip", "hip", "thigh", "shank", "ankle", "foot", "toe"]),
     };
-    format!("the {} {}", ["left", "right"][side as usize], names[joint.depth()])
+    let limb = rabona_kinematics::nao::limb_joints(joint.limb());
+    let depth = joint as usize - limb[0] as usize;
+    format!("the {} {}", ["left", "right"][side as usize], names[depth])
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

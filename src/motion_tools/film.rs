@@ -115,7 +115,7 @@ fn colour(part: Part) -> RGBColor {
         Part::After(joint) => match joint.limb() {
             Limb::Arm(BodySide::Left) | Limb::Leg(BodySide::Left) => PALETTE[0],
             Limb::Arm(BodySide::Right) | Limb::Leg(BodySide::Right) => PALETTE[1],
-            Limb::Head => GREY,
+            Limb::Head | Limb::Waist => GREY,
         },
         Part::Torso => GREY,
     }

@@ -20,7 +20,7 @@ pub fn describe_body(robot_type: RobotType) -> Value {
         let link = model.link(joint)?;
         Some(json!({
             "index": joint as usize,
-            "parent": part_name(joint.parent().map_or(Part::Torso, Part::After)),
+            "parent": part_name(link.parent),
             "mount": link.anchor_in_parent().as_slice(),
             "anchor": link.anchor.as_slice(),
             "axis": link.axis.as_slice(),

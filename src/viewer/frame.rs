@@ -177,7 +177,9 @@ impl PlayerRecord {
                 Vec3::from_raw(self.position.into()),
                 rotation.context("a robot's rotation is no unit quaternion")?,
             ),
-            Joints::from_fn(|joint| f64::from(self.angles[joint as usize]).to_radians()),
+            Joints::from_fn(|joint| {
+                f64::from(*self.angles.get(joint as usize).unwrap_or(&0)).to_radians()
+            }),
         ))
     }
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use rabona::protocol::{MAX_FRAME_BYTES, Percept, Request, Unum, push_frame};
-use rabona::simulator::{Pace, Server, Settings, Twin};
+use rabona::simulator::{Pace, Server, Settings, Simulator, Twin};
 use rabona::{Agent, AnyBehaviour, Team};
 
 use crate::command::{Scratch, assert_failure, eventually, fails, rabona, succeeds};

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
 use rabona::protocol::{PlayMode, TrainerCommand, Unum};
-use rabona::simulator::{Settings, Twin};
+use rabona::simulator::{Settings, Simulator, Twin};
 use rabona::{Motions, Posture, Scenario, Skills, Team};
 
 use crate::solo::{fell, idle, once, pose, solo};

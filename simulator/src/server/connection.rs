@@ -4,9 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::task::{Context, Poll};
 
-use rabona_protocol::{
-    Frames, FramingError, MAX_FRAME_BYTES, RequestError, SyntaxError, push_frame,
-};
+use rabona_protocol::{Frames, FramingError, MAX_FRAME_BYTES, SyntaxError, push_frame};
 use tokio::net::TcpStream;
 
 /// The most that a client may send within one cycle, and that may wait to be sent to it.
@@ -24,7 +22,7 @@ pub enum Disconnect {
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
     #[error(transparent)]
-    Request(#[from] RequestError),
+    Request(Box<dyn std::error::Error + Send + Sync>),
     #[error("it sent more than the limit of 2 MiB in one cycle")]
     Flood,
     #[error("it stalled: {0}")]

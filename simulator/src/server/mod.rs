@@ -1,4 +1,4 @@
-//! The twin behind rcssserver3d's agent, monitor and trainer protocols.
+//! A twin behind its server's agent, monitor and trainer protocols.
 
 mod agent;
 mod connection;
@@ -8,18 +8,21 @@ mod monitor;
 use std::future::poll_fn;
 use std::io;
 use std::net::SocketAddr;
+use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use agent::Agent;
-use connection::{Connection, Disconnect};
+pub use agent::{Seat, Session};
+use connection::Connection;
+pub use connection::Disconnect;
 pub use missed_replies::MissedReplies;
 use monitor::Monitor;
 use rabona_protocol::{ActiveClock, CYCLE, Foul, PlayMode, TrainerCommand};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::twin::Twin;
+use crate::simulator::Simulator;
 
 /// Connections beyond these are refused. Two teams need 22 agents.
 const MAX_AGENTS: usize = 64;
@@ -36,38 +39,32 @@ const CYCLES_PER_FRAME: u64 = 2;
 pub enum Pace {
     /// The wall clock. Late agents miss cycles.
     RealTime,
-    /// The agents: it starts as soon as each has sent `(syn)`, or has been waited for long
+    /// The agents: it starts as soon as each has replied, or has been waited for long
     /// enough by its [`ReplyTimer`](rabona_protocol::ReplyTimer).
     Sync,
 }
 
-/// A [`Twin`] that listens for agents and monitors. It needs a tokio runtime.
-#[derive(Debug)]
+/// A twin whose server's protocol a [`Server`] speaks.
+pub trait Served: Simulator {
+    type Session: Session<Twin = Self>;
+}
+
+/// A twin that listens for agents and monitors. It needs a tokio runtime.
 pub struct Server {
-    twin: Twin,
-    pace: Pace,
-    /// For the clients' timeouts. It stands still while the server itself is stalled.
-    clock: ActiveClock,
-    agent_listener: TcpListener,
-    monitor_listener: TcpListener,
-    agents: Vec<Agent>,
-    monitors: Vec<Monitor>,
-    /// To be carried out before the next step.
-    trainer_commands: Vec<TrainerCommand>,
-    /// Since the last monitor frame.
-    fouls: Vec<Foul>,
+    addresses: [SocketAddr; 2],
     missed_replies: MissedReplies,
+    game: Pin<Box<dyn Future<Output = ()> + Send>>,
 }
 
 impl Server {
     /// Starts to listen. Port 0 takes any free one.
-    pub fn bind(
-        twin: Twin,
+    pub fn bind<T: Served>(
+        twin: T,
         pace: Pace,
         agents: SocketAddr,
         monitors: SocketAddr,
     ) -> io::Result<Self> {
-        Ok(Self {
+        let host = Host::<T::Session> {
             twin,
             pace,
             clock: ActiveClock::start(),
@@ -78,12 +75,17 @@ impl Server {
             trainer_commands: Vec::new(),
             fouls: Vec::new(),
             missed_replies: MissedReplies::default(),
+        };
+        Ok(Self {
+            addresses: [host.agent_listener.local_addr()?, host.monitor_listener.local_addr()?],
+            missed_replies: host.missed_replies.clone(),
+            game: Box::pin(host.run()),
         })
     }
 
     /// Where agents connect, and where monitors do.
     pub fn addresses(&self) -> io::Result<[SocketAddr; 2]> {
-        Ok([self.agent_listener.local_addr()?, self.monitor_listener.local_addr()?])
+        Ok(self.addresses)
     }
 
     /// The count of the replies that it has gone on without, which follows it as it runs.
@@ -92,7 +94,30 @@ impl Server {
     }
 
     /// Serves until a trainer sends `(killsim)`.
-    pub async fn run(mut self) {
+    pub async fn run(self) {
+        self.game.await;
+    }
+}
+
+/// The game and its clients.
+struct Host<S: Session> {
+    twin: S::Twin,
+    pace: Pace,
+    /// For the clients' timeouts. It stands still while the server itself is stalled.
+    clock: ActiveClock,
+    agent_listener: TcpListener,
+    monitor_listener: TcpListener,
+    agents: Vec<Agent<S>>,
+    monitors: Vec<Monitor>,
+    /// To be carried out before the next step.
+    trainer_commands: Vec<TrainerCommand>,
+    /// Since the last monitor frame.
+    fouls: Vec<Foul>,
+    missed_replies: MissedReplies,
+}
+
+impl<S: Session> Host<S> {
+    async fn run(mut self) {
         let (cycle_time, mut tick) = (Duration::from_secs_f64(CYCLE), Instant::now());
         for cycle in 0_u64.. {
             if self.pace == Pace::Sync && self.has_robots() {
@@ -115,7 +140,7 @@ impl Server {
     }
 
     fn has_robots(&self) -> bool {
-        self.agents.iter().any(|agent| agent.robot.is_some())
+        self.agents.iter().any(|agent| agent.seat.robot.is_some())
     }
 
     /// Serves the sockets until `tick`, or until a sync server's first agent asks for a robot.
@@ -178,10 +203,9 @@ impl Server {
             self.twin.apply(command);
         }
         let (is_sync, now) = (self.pace == Pace::Sync, self.clock.elapsed());
-        let missed_replies = self.missed_replies();
+        let missed_replies = self.missed_replies.clone();
         self.retain_agents(|agent, twin| {
-            agent.deliver(twin)?;
-            agent.check_scene_timeout(now)?;
+            agent.deliver(twin, now)?;
             if is_sync { agent.stop_waiting(now, &missed_replies) } else { Ok(()) }
         });
         // Time stands still until somebody joins, so that one seed gives one game.
@@ -200,12 +224,12 @@ impl Server {
     /// Drops the agents for which `serve` fails, and takes their robots off the pitch.
     fn retain_agents(
         &mut self,
-        mut serve: impl FnMut(&mut Agent, &mut Twin) -> Result<(), Disconnect>,
+        mut serve: impl FnMut(&mut Agent<S>, &mut S::Twin) -> Result<(), Disconnect>,
     ) {
         self.agents.retain_mut(|agent| {
             let Err(reason) = serve(agent, &mut self.twin) else { return true };
             log_disconnect("agent", &agent.connection, &reason);
-            agent.robot.into_iter().for_each(|robot| self.twin.remove(robot));
+            agent.seat.robot.into_iter().for_each(|robot| self.twin.remove(robot));
             false
         });
     }

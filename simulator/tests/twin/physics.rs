@@ -5,8 +5,10 @@
 
 use rabona_kinematics::{Joint, RobotType, Vec3};
 use rabona_protocol::Side::{Left, Right};
-use rabona_protocol::{Command, Percept, PlayMode, Request, TrainerCommand};
-use rabona_simulator::{RobotId, Settings, Twin};
+use rabona_protocol::simspark::{Command, Percept, Request};
+use rabona_protocol::{PlayMode, TrainerCommand};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{RobotId, Settings, Simulator};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -60,7 +62,7 @@ fn follow(name: &str) -> Following {
             let load = |percept: &Percept<'_>| {
                 percept.forces.iter().flatten().map(|foot| foot.force.z()).sum::<f64>()
             };
-            let joints = Joint::ALL
+            let joints = Joint::NAO
                 .into_iter()
                 .filter_map(|joint| Some((real.angles[joint]? - ours.angles[joint]?).abs()));
             worst.cycles += 1;
@@ -83,7 +85,7 @@ fn follow(name: &str) -> Following {
 
 #[test]
 fn every_type_marches_as_on_the_real_server() {
-    for robot_type in RobotType::ALL {
+    for robot_type in RobotType::NAO {
         let worst = follow(&format!("march-{robot_type}"));
         assert_eq!(worst.cycles, 500, "type {robot_type}");
         assert!(
@@ -133,7 +135,7 @@ fn a_heap_of_thrashing_robots_stays_finite_and_leaves_a_bystander_alone() {
     for _ in 0..150 {
         for &robot in &heap {
             let mut command = Command::default();
-            Joint::ALL
+            Joint::NAO
                 .into_iter()
                 .for_each(|joint| command.set_speed(joint, rng.random_range(-10.0..10.0)));
             scene.twin.act(robot, &command);

@@ -5,7 +5,8 @@ use rabona_protocol::Phase::*;
 use rabona_protocol::PlayMode::*;
 use rabona_protocol::Side::*;
 use rabona_protocol::{FoulKind, Phase, TrainerCommand, Unum};
-use rabona_simulator::{BallHolding, Refusal, RobotId, Settings, Twin};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{BallHolding, Refusal, RobotId, Settings, Simulator};
 
 use crate::scene::{Scene, assert_near};
 
@@ -371,14 +372,14 @@ fn a_beam_works_in_the_teams_frame_and_only_before_a_kick_off() {
 fn a_line_up_has_two_names_unique_numbers_and_three_types() {
     let mut twin = Twin::new(Settings::default());
     let mut enrol = |robot_type: usize, unum, team: &str| {
-        let robot = twin.spawn(RobotType::ALL[robot_type]);
+        let robot = twin.spawn(RobotType::NAO[robot_type]);
         twin.enrol(robot, Unum::new(unum), team.parse().unwrap())
             .map(|player| (player.side, player.unum.get()))
     };
     assert!((1..=7).all(|unum| enrol(0, 0, "A") == Ok((Left, unum))));
-    assert_eq!(enrol(0, 0, "A"), Err(Refusal::TooManyOfType(RobotType::ALL[0])));
+    assert_eq!(enrol(0, 0, "A"), Err(Refusal::TooManyOfType(RobotType::NAO[0])));
     assert!(enrol(1, 0, "A").is_ok() && enrol(1, 0, "A").is_ok());
-    assert_eq!(enrol(1, 0, "A"), Err(Refusal::TooManyOfType(RobotType::ALL[1])));
+    assert_eq!(enrol(1, 0, "A"), Err(Refusal::TooManyOfType(RobotType::NAO[1])));
     assert_eq!(enrol(2, 1, "A"), Err(Refusal::NumberTaken(Unum::KEEPER)));
     assert!(enrol(2, 0, "A").is_ok() && enrol(3, 0, "A").is_ok());
     assert_eq!(enrol(4, 0, "A"), Err(Refusal::TeamFull));

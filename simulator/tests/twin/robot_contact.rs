@@ -5,8 +5,10 @@
 //! command, and the trainer's set-up. Each cycle is then four lines: a percept and the command that
 //! answered it, for each robot. It ends 2 s after the first touch.
 
-use rabona_protocol::{Percept, Request, TrainerCommand};
-use rabona_simulator::{Settings, Twin};
+use rabona_protocol::TrainerCommand;
+use rabona_protocol::simspark::{Percept, Request};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{Settings, Simulator};
 
 use crate::physics::fixture;
 

@@ -2,10 +2,10 @@
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joint, RobotType, Vec2, Vec3};
-use rabona_protocol::{
-    CYCLE, Command, Foul, FoulKind, PlayMode, PlayerId, Side, TrainerCommand, Unum,
-};
-use rabona_simulator::{RobotId, Settings, Twin};
+use rabona_protocol::simspark::Command;
+use rabona_protocol::{CYCLE, Foul, FoulKind, PlayMode, PlayerId, Side, TrainerCommand, Unum};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{RobotId, Settings, Simulator};
 
 pub struct Scene {
     pub twin: Twin,

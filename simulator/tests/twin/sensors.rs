@@ -2,7 +2,9 @@
 
 use rabona_kinematics::{Joint, Part, Vec3};
 use rabona_protocol::Side::{Left, Right};
-use rabona_protocol::{Command, Landmark, Polar, TrainerCommand};
+use rabona_protocol::TrainerCommand;
+use rabona_protocol::simspark::{Command, Landmark, Polar};
+use rabona_simulator::Simulator;
 
 use crate::scene::Scene;
 

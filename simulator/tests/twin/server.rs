@@ -5,8 +5,10 @@ use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
 use rabona_kinematics::{Joint, Vec3};
-use rabona_protocol::{MonitorReader, Percept, PlayMode, Side, push_frame};
-use rabona_simulator::{Pace, Server, Settings, Twin};
+use rabona_protocol::simspark::Percept;
+use rabona_protocol::{MonitorReader, PlayMode, Side, push_frame};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{Pace, Server, Settings, Simulator};
 
 struct Peer(TcpStream);
 

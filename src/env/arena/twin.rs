@@ -4,7 +4,7 @@ use anyhow::Result;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerId, TrainerCommand};
-use rabona_simulator::{Settings, Twin};
+use rabona_simulator::{Settings, Simulator, Twin};
 
 use super::interface::{Arena, Truth, has_charged};
 use super::setup::Setup;

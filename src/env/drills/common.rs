@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::self_collision::{FOUL_DEPTH, deepest_overlap};
+use rabona_kinematics::nao::self_collision::{FOUL_DEPTH, deepest_overlap};
 use rabona_kinematics::{Pose, Vec2};
 
 use crate::env::episode::Episode;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joint, Joints, Limb, RobotType, Vec3};
-use rabona_simulator::self_collisions;
+use rabona_simulator::{Simulator, self_collisions};
 use serde::Serialize;
 
 use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream, UdpSocket};
 use std::process::Child;
 
 use rabona::protocol::{PlayMode, Request, TrainerCommand};
-use rabona::simulator::{Settings, Twin};
+use rabona::simulator::{Settings, Simulator, Twin};
 
 use super::Wire;
 use crate::command::flags::Effect::{ChangesPlay, Hides, Refused, Shows};

@@ -151,7 +151,9 @@ impl<'a, I: Iterator<Item = Token<'a>>> Converter<'a, I> {
                         self.leave_out(format!("unknown limb `{}`", name.escape_debug()));
                         continue;
                     };
-                    for (&joint, &degrees) in limb.joints().iter().zip(angles) {
+                    for (&joint, &degrees) in
+                        rabona_kinematics::nao::limb_joints(limb).iter().zip(angles)
+                    {
                         let sign = if joint.on(BodySide::Left) == joint {
                             1.0
                         } else {
@@ -260,6 +262,6 @@ impl<'a, I: Iterator<Item = Token<'a>>> Converter<'a, I> {
 fn effector(name: &str) -> Option<Joint> {
     LIMBS.iter().find_map(|(_, prefix, limb, _)| {
         let number: usize = name.strip_prefix(prefix)?.parse().ok()?;
-        limb.joints().get(number.checked_sub(1)?).copied()
+        rabona_kinematics::nao::limb_joints(*limb).get(number.checked_sub(1)?).copied()
     })
 }

@@ -99,7 +99,7 @@ fn angles(version: Version, degrees: &[f64]) -> Result<Joints<f64>> {
         Version::Zero => [Head, Arm(Left), Leg(Left), Arm(Right), Leg(Right)],
         Version::One => [Head, Arm(Right), Arm(Left), Leg(Right), Leg(Left)],
     };
-    let joints = limbs.into_iter().flat_map(|limb| limb.joints());
+    let joints = limbs.into_iter().flat_map(rabona_kinematics::nao::limb_joints);
     let joints = joints.filter(|joint| has_toes || joint.on(Left) != Joint::LeftToe);
     let mut angles = Joints::default();
     for (&joint, degrees) in joints.zip(degrees) {
