@@ -299,6 +299,32 @@ impl Entry {
         }
     }
 
+    /// Moves a value from one path of keys to another, if it is there. It keeps its line.
+    pub fn rename(&mut self, from: &[&str], to: &[&str]) {
+        if let Some(entry) = self.remove(from) {
+            self.insert(to, entry);
+        }
+    }
+
+    fn remove(&mut self, path: &[&str]) -> Option<Self> {
+        let (Value::Table(entries), [key, rest @ ..]) = (&mut self.value, path) else {
+            return None;
+        };
+        let index = entries.iter().position(|entry| entry.key == *key)?;
+        if rest.is_empty() { Some(entries.remove(index)) } else { entries[index].remove(rest) }
+    }
+
+    /// Adds a branch beside any of the same name, as readers visit every entry.
+    fn insert(&mut self, path: &[&str], entry: Self) {
+        let (Value::Table(entries), [tables @ .., key]) = (&mut self.value, path) else { return };
+        let leaf = Self { key: (*key).to_owned(), ..entry };
+        entries.push(tables.iter().rfold(leaf, |inner, &key| Self {
+            key: key.to_owned(),
+            place: inner.place.clone(),
+            value: Value::Table(vec![inner]),
+        }));
+    }
+
     /// Refuses this key, and suggests the nearest of those that are known.
     pub fn unknown<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str>) -> FileError {
         self.place.error(unknown(what, &self.key, known))

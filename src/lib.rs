@@ -56,6 +56,7 @@ mod motion;
 mod motion_tools;
 mod nao;
 mod net;
+mod parameter;
 mod skills;
 mod soccer;
 mod tactics;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use rabona_kinematics::{BodySide, Joint, Joints, Limb};
 
-use super::parameter::{self, parameters, written};
 use crate::document::{Entry, FileError, Place, VERSION, unknown};
+use crate::parameter::{self, parameters, written};
 
 const SECONDS: RangeInclusive<f64> = 0.001..=60.0;
 const DEGREES: RangeInclusive<f64> = -360.0..=360.0;
@@ -17,27 +17,27 @@ parameters! {
     /// Where a kick with the right foot wants the ball, and how exactly.
     Approach {
         /// m from the torso to the ball, forwards
-        ball_ahead: 0.12..=0.3,
+        ball_ahead, 0.12..=0.3;
         /// m, to the right
-        ball_aside: -0.05..=0.15,
+        ball_aside, -0.05..=0.15;
         /// deg to the left of the heading in which the ball leaves
-        aim: -45.0..=45.0 DEGREES,
+        aim, -45.0..=45.0, "deg";
         /// m that the ball may be off, forwards
-        tolerance_ahead: 0.004..=0.05,
+        tolerance_ahead, 0.004..=0.05;
         /// m, sideways
-        tolerance_aside: 0.004..=0.05,
+        tolerance_aside, 0.004..=0.05;
         /// deg that the heading may be off
-        tolerance_heading: 1.0..=10.0 DEGREES,
+        tolerance_heading, 1.0..=10.0, "deg";
         /// m/s that the walk may still have
-        tolerance_speed: 0.01..=0.3,
+        tolerance_speed, 0.01..=0.3;
         /// m that the ball goes
-        distance: 0.0..=40.0,
+        distance, 0.0..=40.0;
         /// deg by which its direction is off
-        spread: 0.0..=180.0 DEGREES,
+        spread, 0.0..=180.0, "deg";
         /// m after which it is above the crossbar
-        high_from: 0.0..=40.0,
+        high_from, 0.0..=40.0;
         /// m after which it is below it again
-        high_until: 0.0..=40.0,
+        high_until, 0.0..=40.0;
     }
 }
 

@@ -10,7 +10,6 @@ mod library;
 mod name_map;
 mod observation;
 mod orders;
-pub(crate) mod parameter;
 mod playback;
 mod policy;
 mod repertoire;

@@ -16,8 +16,6 @@ mod locomotion;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 pub(crate) mod parameters;
 pub(crate) mod policy_runner;
-#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
-pub(crate) mod tunable;
 
 use std::sync::Arc;
 

@@ -1,15 +1,14 @@
 //! The numbers under `[skills]` in a team file.
 
 use super::adapter::AdapterParameters;
-use super::tunable::{self, Row, Table, tunable};
 use crate::document::{Entry, FileError, VERSION};
-use crate::motion::parameter::Parameter;
+use crate::parameter::{self, Parameter, Row, Table, parameters};
 
 /// The highest pace that the learned walk is trained for, in m/s.
 pub const WALKING_PACE: f64 = 1.7;
 const PREFIX: &str = "skills.";
 
-tunable! {
+parameters! {
     /// How the learned gait is steered. A pace is a speed that a policy is asked for.
     GaitSteering in "skills.gait" {
         /// Pace over the last metre of a way, and the highest for an ordered velocity
@@ -45,7 +44,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// How a robot passes others. Running into one may be a charging foul, which the ball is worth.
     AvoidanceParameters in "skills.avoidance" {
         /// Distance between the centres of two robots that pass each other
@@ -89,7 +88,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// The approach to a kick. A keyframe kick has its tolerances in its own file.
     KickParameters in "skills.kick" {
         /// The approach policy takes over on a way of at most this length
@@ -115,7 +114,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// The dribble.
     DribbleParameters in "skills.dribble" {
         /// A run at the ball starts this far behind it
@@ -164,23 +163,29 @@ impl SkillParameters {
         ]
     }
 
-    pub fn rows(&mut self) -> Vec<(String, Row<'_>)> {
-        tunable::rows(self.tables())
+    pub fn rows(&mut self) -> Vec<Row<'_>> {
+        parameter::rows(self.tables())
     }
 
     /// With names such as `gait.braking_share`.
     pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
         let rows = self.rows().into_iter();
-        rows.map(|(name, row)| (name[PREFIX.len()..].to_owned(), row.parameter)).collect()
+        rows.map(|(name, row)| (name[PREFIX.len()..].to_owned(), row)).collect()
     }
 
     pub fn values(mut self) -> Vec<f64> {
-        self.rows().iter().map(|(_, row)| *row.parameter.value).collect()
+        self.rows().iter().map(|(_, row)| *row.value).collect()
+    }
+
+    /// Reads the keys of `[skills]`, and returns the indices of the rows that they set.
+    pub fn read_keys(&mut self, table: &Entry) -> Result<Vec<usize>, FileError> {
+        let mut rows = self.rows();
+        parameter::read_rows(&migrated(table, &rows), "skills", &mut rows)
     }
 
     /// Reads a robot type's own file, which has the keys of `[skills]` in a team file.
     pub fn read(&mut self, table: &Entry) -> Result<(), FileError> {
-        let given = tunable::read(table, "skills", &mut self.rows())?;
+        let given = self.read_keys(table)?;
         given.into_iter().for_each(|index| self.own |= 1 << index);
         Ok(())
     }
@@ -190,7 +195,7 @@ impl SkillParameters {
         let own = self.own;
         for (index, ((_, row), value)) in self.rows().into_iter().zip(team.values()).enumerate() {
             if own & 1 << index == 0 {
-                *row.parameter.value = value;
+                *row.value = value;
             }
         }
     }
@@ -199,17 +204,32 @@ impl SkillParameters {
     pub fn overrides(mut self, mut team: Self) -> Vec<String> {
         self.inherit(team);
         let rows = team.rows().into_iter().zip(self.values());
-        let overridden =
-            rows.filter(|((_, row), own)| row.is_changed() && *row.parameter.value != *own);
+        let overridden = rows.filter(|((_, row), own)| row.is_changed() && *row.value != *own);
         overridden.map(|((name, _), _)| name).collect()
     }
 
     /// The text of a robot type's own file: the tables in which something has changed.
     pub fn to_toml(mut self) -> String {
         let mut text = format!("version = {VERSION}\n");
-        for table in self.tables().iter().filter(|table| table.rows.iter().any(Row::is_changed)) {
-            tunable::write(&mut text, &table.name[PREFIX.len()..], table);
+        for table in
+            self.tables().iter().filter(|table| table.parameters.iter().any(Parameter::is_changed))
+        {
+            table.write(&mut text, &table.name[PREFIX.len()..], |_| true);
         }
         text
     }
+}
+
+/// The migration step of team files and `skills.toml`: a key of `[skills.adapter.gait]` may be
+/// stored under `[skills.gait]`, and so on, unless that table has a key of its name.
+fn migrated(stored: &Entry, rows: &[Row<'_>]) -> Entry {
+    let mut table = stored.clone();
+    for (name, _) in rows {
+        if let ["skills", "adapter", group, key] = Vec::from_iter(name.split('.'))[..]
+            && rows.iter().all(|(other, _)| *other != format!("skills.{group}.{key}"))
+        {
+            table.rename(&[group, key], &["adapter", group, key]);
+        }
+    }
+    table
 }

@@ -24,7 +24,7 @@ pub use game::{Game, OwnFoul, Play};
 pub use goal::Goal;
 pub use order::{Focus, Handle, Order, Status, Twist};
 pub use players::{Player, Sighting};
-pub use posture::{Lying, Posture};
+pub use posture::{DOWN_BELOW, Lying, Posture};
 pub use queries::Interception;
 pub use radio::{Intent, REPORT_INTERVAL};
 pub use skills::Skills;

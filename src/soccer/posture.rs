@@ -5,6 +5,10 @@ use std::fmt;
 use rabona_kinematics::frames::Torso;
 use rabona_kinematics::{BodySide, Vec3};
 
+/// The cosine of 45°. No step saves a robot whose torso tilts by more, so it is down: in its own
+/// beliefs, on the radio, at the end of an episode and in statistics.
+pub const DOWN_BELOW: f64 = 0.707;
+
 /// Whether a robot stands, falls or lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -12,8 +12,7 @@ use rabona_protocol::{Pitch, Unum};
 use super::parameters::Style;
 use super::point::{self, Point, X_RANGE, Y_RANGE};
 use crate::document::{Entry, FileError, Place, VERSION, quoted};
-use crate::motion::parameter::{Parameter, written};
-use crate::skills::tunable::named;
+use crate::parameter::{Parameter, written};
 
 /// Eleven, less the keeper and the player on the ball.
 pub const ROLES: usize = 9;
@@ -107,14 +106,14 @@ impl Role {
     fn parameters(&mut self) -> Vec<Parameter<'_>> {
         let Self { home, follow, x_limits: [x_min, x_max], cover, .. } = self;
         match cover {
-            Some(cover) => vec![named("cover", COVER_RANGE, cover)],
+            Some(cover) => vec![Parameter::new("cover", COVER_RANGE, cover)],
             None => vec![
-                named("home_x", X_RANGE, &mut home.x),
-                named("home_y", Y_RANGE, &mut home.y),
-                named("follow_x", FOLLOW_RANGE, &mut follow.x),
-                named("follow_y", FOLLOW_RANGE, &mut follow.y),
-                named("x_min", X_RANGE, x_min),
-                named("x_max", X_RANGE, x_max),
+                Parameter::new("home_x", X_RANGE, &mut home.x),
+                Parameter::new("home_y", Y_RANGE, &mut home.y),
+                Parameter::new("follow_x", FOLLOW_RANGE, &mut follow.x),
+                Parameter::new("follow_y", FOLLOW_RANGE, &mut follow.y),
+                Parameter::new("x_min", X_RANGE, x_min),
+                Parameter::new("x_max", X_RANGE, x_max),
             ],
         }
     }
@@ -183,7 +182,10 @@ impl Formation {
             parameters.extend(role.parameters().into_iter().map(|it| (with_name(&it), it)));
         }
         for (Point { x, y }, unum) in self.kick_off.iter_mut().zip(Unum::all()) {
-            let axes = [named("x", *X_RANGE.start()..=-BEAM_ERROR, x), named("y", Y_RANGE, y)];
+            let axes = [
+                Parameter::new("x", *X_RANGE.start()..=-BEAM_ERROR, x),
+                Parameter::new("y", Y_RANGE, y),
+            ];
             parameters
                 .extend(axes.map(|it| (format!("formation.kick_off.{unum}.{}", it.name), it)));
         }

@@ -1,8 +1,8 @@
 //! The numbers under `[tactics]` in a team file.
 
-use crate::skills::tunable::{Table, tunable};
+use crate::parameter::{Table, parameters};
 
-tunable! {
+parameters! {
     /// The team's style. Each of these moves several decisions at once.
     Style in "tactics" {
         /// Shoot earlier: extra value of a goal from the next kick over one from a later kick
@@ -16,7 +16,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// How the player on the ball chooses between kicks and dribbles.
     AttackParameters in "tactics.attack" {
         /// Time between two evaluations of all options
@@ -84,7 +84,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// What `rabona train tactics` measures in self-play, with `threat_range` and `possession_weight` above.
     ModelParameters in "tactics.model" {
         /// How much a second of lead adds to the log-odds that we reach a kicked ball first
@@ -104,7 +104,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// Who goes for the ball: the player with the shortest estimated time to play it.
     RaceParameters in "tactics.race" {
         /// Turns each player's distance into time; the lower it is, the more the nearest one wins
@@ -120,7 +120,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// When an opponent is at the ball first. Running into it would be a charging foul.
     BlockParameters in "tactics.block" {
         /// The player on the ball may block from within this distance of it
@@ -136,7 +136,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// The players who are neither in goal nor on the ball.
     SupportParameters in "tactics.support" {
         /// A role with `marks` leaves its place for an opponent within this distance
@@ -166,7 +166,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// The keeper.
     KeeperParameters in "tactics.keeper" {
         /// How far from the middle of the goal it stands
@@ -188,7 +188,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// Kick-offs, kick-ins, corners, goal kicks and free kicks.
     RestartParameters in "tactics.restart" {
         /// Added to every distance that the referee enforces

@@ -8,7 +8,7 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::Pitch;
 
 use crate::document::{Entry, FileError};
-use crate::motion::parameter::written;
+use crate::parameter::written;
 
 pub const X_RANGE: RangeInclusive<f64> = -15.0..=15.0;
 pub const Y_RANGE: RangeInclusive<f64> = -10.0..=10.0;

@@ -10,8 +10,7 @@ use rabona_protocol::Phase;
 use super::formation::ROLES;
 use super::point::{self, Point, X_RANGE, Y_RANGE};
 use crate::document::{Entry, FileError};
-use crate::motion::parameter::{Parameter, written};
-use crate::skills::tunable::named;
+use crate::parameter::{Parameter, written};
 use crate::soccer::{Play, World};
 
 /// The set plays that a file can describe, with their keys.
@@ -157,10 +156,13 @@ impl SetPlays {
             let positions =
                 positions.map(|(number, point)| (format!("{number}"), x_range.clone(), point));
             for (key, x_range, Point { x, y }) in target.chain(positions) {
-                parameters.push((format!("{table}.{key}.x"), named("x", x_range, x)));
-                parameters.push((format!("{table}.{key}.y"), named("y", Y_RANGE, y)));
+                parameters.push((format!("{table}.{key}.x"), Parameter::new("x", x_range, x)));
+                parameters.push((format!("{table}.{key}.y"), Parameter::new("y", Y_RANGE, y)));
             }
-            parameters.push((format!("{table}.wait"), named("wait", WAIT_RANGE, &mut play.wait)));
+            parameters.push((
+                format!("{table}.wait"),
+                Parameter::new("wait", WAIT_RANGE, &mut play.wait),
+            ));
         }
         parameters
     }

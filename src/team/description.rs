@@ -8,7 +8,7 @@ use rabona_kinematics::RobotType;
 use super::definition::{Prototype, Team};
 use crate::document::Place;
 use crate::motion::Motions;
-use crate::skills::tunable::{self, Row};
+use crate::parameter::{self, Row};
 use crate::tactics::Formation;
 
 /// A parameter that differs from its default.
@@ -23,11 +23,11 @@ pub struct Change {
 }
 
 impl Change {
-    fn all(rows: Vec<(String, Row<'_>)>) -> impl Iterator<Item = Self> {
+    fn all(rows: Vec<Row<'_>>) -> impl Iterator<Item = Self> {
         rows.into_iter().filter(|(_, row)| row.is_changed()).map(|(name, row)| Self {
             name,
-            value: row.parameter.get(),
-            default: crate::motion::parameter::written(row.default),
+            value: row.get(),
+            default: crate::parameter::written(row.default),
             unit: row.unit,
             types: Vec::new(),
         })
@@ -87,7 +87,7 @@ impl Team {
 
     pub(crate) fn changed_parameters(&self) -> Vec<Change> {
         let mut tactics = self.playbook().map(|playbook| playbook.parameters).unwrap_or_default();
-        let mut changes = Vec::from_iter(Change::all(tunable::rows(tactics.tables())));
+        let mut changes = Vec::from_iter(Change::all(parameter::rows(tactics.tables())));
         let played = self.played_types();
         for robot_type in &played {
             let mut skills = self.motions.of(*robot_type).parameters;

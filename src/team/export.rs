@@ -9,7 +9,7 @@ use super::file::{FILE_NAME, TeamFile};
 use super::line_up;
 use crate::document::{VERSION, quoted};
 use crate::motion::Motions;
-use crate::skills::tunable::{self, Table};
+use crate::parameter::Table;
 use crate::tactics::Formation;
 
 pub const FORMATION_NAME: &str = "formation.toml";
@@ -150,8 +150,9 @@ name = {name}
 /// A default is written as a comment, unless the program's own value would then play.
 fn write_tables(text: &mut String, tables: &[Table<'_>], of_program: &[Table<'_>]) {
     for (table, own) in tables.iter().zip(of_program) {
-        let is_set = |row: usize| table.rows[row].is_changed() || own.rows[row].is_changed();
-        tunable::write_with_comments(text, table.name, table, is_set);
+        let is_set =
+            |row: usize| table.parameters[row].is_changed() || own.parameters[row].is_changed();
+        table.write(text, table.name, is_set);
     }
 }
 

@@ -8,9 +8,8 @@ use super::definition::{Prototype, Team};
 use super::line_up;
 use crate::document::{Entry, FileError, Place, is_same_file};
 use crate::motion::Motions;
-use crate::motion::parameter::Parameter;
+use crate::parameter::{self, Row};
 use crate::skills::parameters::SkillParameters;
-use crate::skills::tunable;
 use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
 
 /// The team file of a folder.
@@ -178,10 +177,10 @@ impl TeamFile {
                 }
             }
             "tactics" => {
-                let mut rows = tunable::rows(self.playbook.parameters.tables());
-                tunable::read(entry, "tactics", &mut rows)?;
+                let mut rows = parameter::rows(self.playbook.parameters.tables());
+                parameter::read_rows(entry, "tactics", &mut rows)?;
             }
-            "skills" => _ = tunable::read(entry, "skills", &mut self.skills.rows())?,
+            "skills" => _ = self.skills.read_keys(entry)?,
             "set_plays" => self.playbook.set_plays = SetPlays::read(entry)?,
             _ => return Err(entry.unknown("key", KEYS)),
         }
@@ -321,16 +320,16 @@ impl TeamFile {
     }
 
     /// Every number that has an effect on this team, by its full name.
-    pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
+    pub fn parameters(&mut self) -> Vec<Row<'_>> {
         let has_tactics = self.has_tactics();
         let mut rows = self.skills.rows();
         let Playbook { parameters, formation, set_plays } = &mut self.playbook;
         let mut places = Vec::new();
         if has_tactics {
-            rows.splice(..0, tunable::rows(parameters.tables()));
+            rows.splice(..0, parameter::rows(parameters.tables()));
             places.extend(formation.parameters().into_iter().chain(set_plays.parameters()));
         }
-        rows.into_iter().map(|(name, row)| (name, row.parameter)).chain(places).collect()
+        rows.into_iter().chain(places).collect()
     }
 }
 

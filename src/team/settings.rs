@@ -10,16 +10,16 @@ use super::file::{Gait, TeamFile};
 use super::line_up;
 use crate::document::{Settings, is_same_file};
 use crate::motion::Motions;
-use crate::skills::tunable;
+use crate::parameter;
 
 impl TeamFile {
     /// Leaves out the motions in the folder `except`, and with `only` those of other robot types.
     pub fn settings(&self, except: &Path, only: Option<RobotType>) -> Result<Settings> {
         let (mut tactics, mut skills) = (self.playbook.parameters, self.skills);
-        let rows = tunable::rows(tactics.tables()).into_iter().chain(skills.rows());
+        let rows = parameter::rows(tactics.tables()).into_iter().chain(skills.rows());
         let rows = rows.filter(|(_, row)| row.is_changed());
         let mut settings =
-            Settings::from_iter(rows.map(|(name, row)| (name, row.parameter.get().to_string())));
+            Settings::from_iter(rows.map(|(name, row)| (name, row.get().to_string())));
 
         let (types, mut set_plays) = (self.base.line_up, String::new());
         self.playbook.set_plays.write(&mut set_plays);

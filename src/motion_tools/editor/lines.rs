@@ -72,7 +72,7 @@ pub fn comments(lines: &str) -> String {
     let comment = |line: &str| {
         let (_, comment) = line.split_once('#')?;
         let indent = &line[..line.len() - line.trim_start().len()];
-        (!ours.contains(&comment.trim_end())).then(|| format!("{indent}#{comment}"))
+        (!ours.contains(&comment.trim())).then(|| format!("{indent}#{comment}"))
     };
     lines.split_inclusive('\n').filter_map(comment).collect()
 }

@@ -94,7 +94,7 @@ async fn outline(State(editor): EditorState) -> Answer {
     let Editor { file, setup: Setup { repertoire, .. }, .. } = &*editor;
     let mut approach = file.inherited_approach.unwrap_or(Approach::PLAIN);
     let approach = approach.parameters().into_iter().map(|parameter| {
-        let (name, about, range) = (parameter.name, parameter.about.trim(), &parameter.range);
+        let (name, about, range) = (parameter.name, parameter.about, &parameter.range);
         json!({ "name": name, "about": about, "min": range.start(), "max": range.end(), "default": parameter.get() })
     });
     Ok(Json(json!({

@@ -5,11 +5,9 @@ use rabona_kinematics::frames::Torso;
 use rabona_protocol::CYCLE;
 
 use super::sensors::Sensors;
-use crate::soccer::{Lying, Posture};
+use crate::soccer::{DOWN_BELOW, Lying, Posture};
 
-/// No step saves a robot that tilts by more than 45°.
-const COS_FALLING_TILT: f64 = 0.707;
-/// It counts as upright again below 40°.
+/// A fallen robot counts as upright again below 40°.
 const COS_UPRIGHT_TILT: f64 = 0.77;
 /// Past 65° it is on the ground.
 const COS_LYING_TILT: f64 = 0.42;
@@ -34,7 +32,7 @@ impl FallDetector {
         let count =
             |seconds: &mut f64, holds: bool| *seconds = if holds { *seconds + CYCLE } else { 0.0 };
         let threshold =
-            if self.posture == Posture::Upright { COS_FALLING_TILT } else { COS_UPRIGHT_TILT };
+            if self.posture == Posture::Upright { DOWN_BELOW } else { COS_UPRIGHT_TILT };
         let is_tilted = up.z() < threshold;
         let is_still = sensors.spin.length() < SETTLED_SPIN;
         let is_held_up =

@@ -1,8 +1,8 @@
 //! The numbers under `[skills.adapter]` in a team file.
 
-use crate::skills::tunable::tunable;
+use crate::parameter::parameters;
 
-tunable! {
+parameters! {
     /// Only for a `walk` or `sprint` policy of your own.
     GaitAdapter in "skills.adapter.gait" {
         /// Highest pace of a sprint on the way to a pose or the ball; faster ones fall more often
@@ -48,7 +48,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// Only for a learned kick of format version 1.
     KickAdapter in "skills.adapter.kick" {
         /// It starts from a stance that is this far off, lengthwise
@@ -72,7 +72,7 @@ tunable! {
     }
 }
 
-tunable! {
+parameters! {
     /// Only for a dribble of format version 1.
     DribbleAdapter in "skills.adapter.dribble" {
         /// It takes over within this distance of the ball

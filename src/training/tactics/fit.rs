@@ -8,7 +8,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::samples::{Pass, Runner, Samples};
-use crate::skills::tunable;
+use crate::parameter;
 use crate::tactics::{Runners, TacticsParameters};
 
 const GENERATIONS: usize = 40;
@@ -50,7 +50,7 @@ impl Model {
 
     /// `start` with this model's parameters moved by so many steps.
     fn moved(self, mut start: TacticsParameters, steps: &[f64]) -> TacticsParameters {
-        let rows = tunable::rows(start.tables()).into_iter().map(|(_, row)| row.parameter);
+        let rows = parameter::rows(start.tables()).into_iter().map(|(_, row)| row);
         let own = rows.filter(|parameter| self.parameters().contains(&parameter.name));
         for (parameter, steps) in own.zip(steps) {
             let (low, high) = parameter.range.into_inner();

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rabona_kinematics::{Joints, Model};
 
 use super::space::Searchable;
-use crate::motion::parameter::{DEGREES, Parameter, written};
 use crate::motion::{Interpolation, KICK_SKILLS, Motion, Repertoire, SKILLS, STOP_MARGIN, WALK};
+use crate::parameter::{DEGREES, Parameter, written};
 
 /// What a kick's file says of the ball's flight is a result, and no parameter.
 const MEASURED: [&str; 4] = ["distance", "spread", "high_from", "high_until"];
@@ -43,16 +43,7 @@ impl Searchable for Arc<Repertoire> {
                 number.to_string(),
                 *KEYFRAME_SECONDS.start()..=KEYFRAME_SECONDS.end().max(2.0 * keyframe.seconds),
             );
-            visit(
-                &table,
-                Parameter {
-                    name: "seconds",
-                    about: "",
-                    range,
-                    unit: 1.0,
-                    value: &mut keyframe.seconds,
-                },
-            );
+            visit(&table, Parameter::new("seconds", range, &mut keyframe.seconds));
             for target in &mut keyframe.targets {
                 let Some(link) = model.link(target.selection.joint()) else { continue };
                 let [low, high] =
@@ -60,11 +51,8 @@ impl Searchable for Arc<Repertoire> {
                 visit(
                     &table,
                     Parameter {
-                        name: target.selection.name(),
-                        about: "",
-                        range: low..=high,
-                        unit: DEGREES,
-                        value: &mut target.angle,
+                        unit: "deg",
+                        ..Parameter::new(target.selection.name(), low..=high, &mut target.angle)
                     },
                 );
             }

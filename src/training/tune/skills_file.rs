@@ -5,7 +5,6 @@ use anyhow::Result;
 
 use crate::document::{Entry, Place, VERSION};
 use crate::skills::parameters::SkillParameters;
-use crate::skills::tunable;
 
 const ROOT: &str = "skills";
 
@@ -14,9 +13,9 @@ pub fn text(mut parameters: SkillParameters, is_set: impl Fn(&str) -> bool) -> S
     let mut text = format!("version = {VERSION}\n");
     for mut table in parameters.tables() {
         let name = table.name;
-        table.rows.retain(|row| is_set(&format!("{name}.{}", row.parameter.name)));
-        if !table.rows.is_empty() {
-            tunable::write(&mut text, &name[ROOT.len() + 1..], &table);
+        table.parameters.retain(|row| is_set(&format!("{name}.{}", row.name)));
+        if !table.parameters.is_empty() {
+            table.write(&mut text, &name[ROOT.len() + 1..], |_| true);
         }
     }
     text
@@ -25,7 +24,7 @@ pub fn text(mut parameters: SkillParameters, is_set: impl Fn(&str) -> bool) -> S
 /// The text that turns one set of values into another.
 pub fn difference(from: SkillParameters, mut to: SkillParameters) -> String {
     let rows = to.rows().into_iter().zip(from.values());
-    let changed = rows.filter(|((_, row), old)| *row.parameter.value != *old);
+    let changed = rows.filter(|((_, row), old)| *row.value != *old);
     let names = Vec::from_iter(changed.map(|((name, _), _)| name));
     text(to, |name| names.iter().any(|changed| changed == name))
 }
@@ -33,7 +32,7 @@ pub fn difference(from: SkillParameters, mut to: SkillParameters) -> String {
 /// The full names that a text sets.
 pub fn names(text: &str) -> Result<Vec<String>> {
     let mut parameters = SkillParameters::default();
-    let (file, mut rows) = (Entry::parse(&Place::file("the checkpoint"), text)?, parameters.rows());
-    let given = tunable::read(&file, ROOT, &mut rows)?;
+    let given = parameters.read_keys(&Entry::parse(&Place::file("the checkpoint"), text)?)?;
+    let rows = parameters.rows();
     Ok(given.into_iter().map(|index| rows[index].0.clone()).collect())
 }

@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 
 use super::config::Choice;
 use crate::document::{FileError, unknown};
-use crate::motion::parameter::{Parameter, written};
+use crate::parameter::{Parameter, written};
 
 const DEFAULT_STEP: f64 = 0.05;
 

@@ -14,7 +14,7 @@ use crate::document::{Entry, FileError};
 use crate::env::measures::{Measures, Summary};
 use crate::env::task::Prepared;
 use crate::env::weights::Weights;
-use crate::motion::parameter::Parameter;
+use crate::parameter::Parameter;
 use crate::team::Team;
 use crate::team::file::TeamFile;
 use crate::training::comparison::Comparison;
