@@ -50,6 +50,8 @@ mod document;
 #[cfg(feature = "lab")]
 mod env;
 #[cfg(feature = "lab")]
+mod launch;
+#[cfg(feature = "lab")]
 mod matches;
 mod motion;
 #[cfg(feature = "lab")]
@@ -72,9 +74,6 @@ pub use agent::Agent;
 pub use document::FileError;
 #[cfg(feature = "lab")]
 pub use env::drill::Drill;
-/// The former name of [`Episode`].
-#[cfg(feature = "lab")]
-pub use env::episode::Episode as Practice;
 #[cfg(feature = "lab")]
 pub use env::episode::Episode;
 #[cfg(feature = "lab")]

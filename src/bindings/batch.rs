@@ -5,7 +5,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::env::arena::Arena;
+use crate::env::simulation::Simulation;
 use crate::motion::{ACTIONS, Action, OBSERVATIONS, Observation};
 use crate::motion_tools::film::draw_still;
 use crate::motion_tools::play::Sample;
@@ -33,7 +33,7 @@ pub struct BatchOptions {
 
 /// One environment of a batch.
 pub trait Slot: Send {
-    fn arena(&mut self) -> &mut dyn Arena;
+    fn sim(&mut self) -> &mut dyn Simulation;
     /// The policy's latest input.
     fn observation(&self) -> &Observation;
 }
@@ -75,8 +75,8 @@ impl<S: Slot> Batch<S> {
     }
 
     pub fn render(&mut self, index: usize) -> Result<Image> {
-        let arena = self.slots[index].arena();
-        let (truth, world) = (arena.truth_of(0), arena.agent().world());
+        let sim = self.slots[index].sim();
+        let (truth, world) = (sim.truth_of(0), sim.agent().world());
         let sample = Sample { seconds: world.game().clock(), truth, angles: *world.angles() };
         let model = world.robot_type().model();
         let pixels = rgb_pixels(PICTURE, |canvas| draw_still(canvas, model, &sample))?;
@@ -87,7 +87,7 @@ impl<S: Slot> Batch<S> {
     pub fn show(&mut self, title: &str) -> Result<()> {
         let page = open_page(&mut self.page, Controls::TRIAL)?;
         page.set_caption(title, "");
-        present(self.slots[0].arena(), page)
+        present(self.slots[0].sim(), page)
     }
 }
 

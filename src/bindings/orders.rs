@@ -4,20 +4,18 @@ use anyhow::{Result, bail, ensure};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Side, Unum};
-use rabona_simulator::Simulator;
 use serde::Deserialize;
 
 use super::batch::{Image, open_page};
 use super::columns::{Columns, coordinates};
 use super::game::{Contender, GameOptions};
 use crate::env::measures::frames;
+use crate::env::simulation::Scene;
 use crate::matches::conditions::Conditions;
 use crate::matches::contestant::Contestant;
-use crate::matches::embedded::Embedded;
 use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::kick_offs::KickOffs;
 use crate::matches::map::draw_snapshot;
-use crate::matches::venue::Venue;
 use crate::soccer::{Behaviour, Intent, Play, Player, Posture, Skills, World};
 use crate::tactics::Tactics;
 use crate::team::Team;
@@ -62,7 +60,7 @@ pub struct OrdersGame {
     options: Options,
     team: Team,
     opponent: Contestant,
-    venue: Embedded,
+    scene: Box<dyn Scene>,
     kick_offs: KickOffs,
     page: Option<Telemetry>,
 }
@@ -74,12 +72,14 @@ fn in_process(contestant: &Contestant, seed: u64) -> Result<Team> {
     }
 }
 
-fn new_venue(conditions: &Conditions, team: &Team, opponent: &Contestant) -> Result<Embedded> {
+fn new_scene(
+    conditions: &Conditions,
+    team: &Team,
+    opponent: &Contestant,
+) -> Result<Box<dyn Scene>> {
     let opponent = in_process(opponent, derive_seed(conditions.settings.seed, 1))?;
     match with_distinct_names([team.clone(), opponent].map(|team| Entrant::BuiltIn(team.into())))? {
-        [Entrant::BuiltIn(left), Entrant::BuiltIn(right)] => {
-            Embedded::new(conditions, [&left, &right])
-        }
+        [Entrant::BuiltIn(left), Entrant::BuiltIn(right)] => conditions.scene([&left, &right]),
         _ => unreachable!("only names have changed"),
     }
 }
@@ -95,9 +95,9 @@ impl OrdersGame {
             None => Contestant::of_team(team.clone()),
         };
         let conditions = options.game.conditions(0)?;
-        let (venue, kick_offs) =
-            (new_venue(&conditions, &team, &opponent)?, KickOffs::new(&conditions));
-        Ok(Self { options, team, opponent, venue, kick_offs, page: None })
+        let (scene, kick_offs) =
+            (new_scene(&conditions, &team, &opponent)?, KickOffs::new(&conditions));
+        Ok(Self { options, team, opponent, scene, kick_offs, page: None })
     }
 
     /// The numbers that each team fields. Players are in this order, the left team's first.
@@ -106,8 +106,8 @@ impl OrdersGame {
     }
 
     fn unums(&self) -> Vec<Unum> {
-        let left = self.venue.scene.players.iter().filter(|player| player.id.side == Side::Left);
-        left.map(|player| player.id.unum).collect()
+        let players = (0..self.scene.robots()).map(|robot| self.scene.player_id(robot));
+        players.filter(|id| id.side == Side::Left).map(|id| id.unum).collect()
     }
 
     /// From now on every frame is shown on a page, in real time.
@@ -118,16 +118,17 @@ impl OrdersGame {
     /// Plays a new game up to its kick-off.
     pub fn reset(&mut self, seed: u64) -> Result<()> {
         let conditions = self.options.game.conditions(seed)?;
-        self.venue = new_venue(&conditions, &self.team, &self.opponent)?;
+        self.scene = new_scene(&conditions, &self.team, &self.opponent)?;
         self.kick_offs = KickOffs::new(&conditions);
         self.play(0).map(drop)
     }
 
     /// Gives the first players their orders, and plays a step. Says whether the game goes on.
     pub fn step(&mut self, orders: &[Order]) -> Result<bool> {
-        for (player, &[kind, x, y]) in self.venue.scene.players.iter_mut().zip(orders) {
-            let (skills, target) = (&mut player.agent.skills, Vec2::new(x, y));
-            let ball = player.agent.world.ball().position();
+        for (robot, &[kind, x, y]) in (0..self.scene.robots()).zip(orders) {
+            let agent = self.scene.agent_of(robot);
+            let (skills, target) = (&mut agent.skills, Vec2::new(x, y));
+            let ball = agent.world.ball().position();
             match kind as u8 {
                 0 => skills.stand(),
                 1 => skills.go_to(Pose::facing(target, ball)),
@@ -142,12 +143,12 @@ impl OrdersGame {
     fn play(&mut self, frames: usize) -> Result<bool> {
         let mut played = 0;
         while played < frames || self.is_paused() {
-            if !self.kick_offs.steer(&mut self.venue) {
+            if !self.kick_offs.steer(self.scene.as_mut()) {
                 return Ok(false);
             }
-            self.venue.advance()?;
+            self.scene.play_frame()?;
             if let Some(page) = &mut self.page {
-                page.present(self.venue.snapshot(), |player| self.venue.debug_state(player))?;
+                page.present(self.scene.snapshot(), |player| self.scene.debug_state(player))?;
             }
             played += 1;
         }
@@ -155,17 +156,17 @@ impl OrdersGame {
     }
 
     fn is_paused(&self) -> bool {
-        let believed = self.venue.scene.players[0].agent.world().game().mode();
-        self.venue.snapshot().mode.allows_beam() || believed.allows_beam()
+        let believed = self.scene.agent_at(0).world().game().mode();
+        self.scene.snapshot().mode.allows_beam() || believed.allows_beam()
     }
 
     /// A row for every player, of what it believes.
     pub fn observations(&self) -> Vec<f32> {
         let (unums, mut values) = (self.unums(), Vec::new());
-        for player in &self.venue.scene.players {
+        for robot in 0..self.scene.robots() {
             observe(
-                player.agent.world(),
-                player.id.unum,
+                self.scene.agent_at(robot).world(),
+                self.scene.player_id(robot).unum,
                 &unums,
                 self.kick_offs.progress(),
                 &mut values,
@@ -176,18 +177,18 @@ impl OrdersGame {
 
     /// The truth, in the left team's frame.
     pub fn state(&self) -> Columns {
-        let (snapshot, mut state) = (self.venue.snapshot(), Columns::default());
+        let (snapshot, mut state) = (self.scene.snapshot(), Columns::default());
         state.push("score", snapshot.score.map(f64::from));
         state.push("ball", coordinates(snapshot.ball));
-        for player in &self.venue.scene.players {
-            let Pose { position, heading } = self.venue.scene.twin.torso(player.robot).on_ground();
+        for player in &snapshot.players {
+            let Pose { position, heading } = player.torso.on_ground();
             state.push("poses", [position.x(), position.y(), heading]);
         }
         state
     }
 
     pub fn render(&self) -> Result<Image> {
-        let pixels = rgb_pixels(PICTURE, |canvas| draw_snapshot(canvas, self.venue.snapshot()))?;
+        let pixels = rgb_pixels(PICTURE, |canvas| draw_snapshot(canvas, self.scene.snapshot()))?;
         Ok(Image { size: PICTURE, pixels })
     }
 }

@@ -12,7 +12,7 @@ use rand_pcg::Pcg64Mcg;
 use serde::Deserialize;
 
 use crate::document::Place;
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::motion::{ACTIONS, OBSERVATIONS, Policy, is_plain_name};
 use crate::team::Team;
 use crate::team::file::TeamFile;

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use super::batch::{Batch, BatchOptions, Image, Slot, action_of, blank_observation};
 use super::columns::{Columns, coordinates};
 use super::robot::{RobotOptions, skill_name};
-use crate::env::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use crate::env::episode::TruthPair;
+use crate::env::simulation::{Setup, Simulation, new_scene};
+use crate::launch;
 use crate::motion::Observation;
 use crate::soccer::Goal;
 
@@ -33,15 +34,15 @@ fn goal([x, y, heading, ball_direction, amount]: Command) -> Goal {
 }
 
 struct Robot {
-    arena: Box<dyn Stepwise + Send>,
+    sim: Box<dyn Simulation + Send>,
     /// A server reports it only at the end of a frame, so the twin does too.
     truth: TruthPair,
     observation: Observation,
 }
 
 impl Slot for Robot {
-    fn arena(&mut self) -> &mut dyn Arena {
-        self.arena.as_mut()
+    fn sim(&mut self) -> &mut dyn Simulation {
+        self.sim.as_mut()
     }
 
     fn observation(&self) -> &Observation {
@@ -61,12 +62,9 @@ impl RobotBatch {
         let Options { robot, batch } = serde_json::from_str(options)?;
         let (skill, setup) = (skill_name(&robot.skill)?, robot.training_setup()?);
         let batch = Batch::new(&batch, || {
-            let arena: Box<dyn Stepwise + Send> = match &robot.server {
-                Some(command) => Box::new(ServerArena::start(command, &setup)?),
-                None => Box::new(TwinArena::new(setup.clone(), 0)),
-            };
-            let truth = TruthPair::at_rest(arena.truth_of(0));
-            Ok(Robot { arena, truth, observation: blank_observation() })
+            let sim = launch::open(robot.server.as_deref(), &setup, 0)?;
+            let truth = TruthPair::at_rest(sim.truth_of(0));
+            Ok(Robot { sim, truth, observation: blank_observation() })
         })?;
         Ok(Self { batch, skill, twin: robot.server.is_none().then_some(setup) })
     }
@@ -75,21 +73,22 @@ impl RobotBatch {
     pub fn reset(&mut self, mask: &[bool], starts: &[Start], seeds: &[u64]) -> Result<()> {
         self.batch.for_each(mask, |index, robot| {
             if let Some(setup) = &self.twin {
-                robot.arena = Box::new(TwinArena::new(setup.clone(), seeds[index]));
+                robot.sim = new_scene(setup, seeds[index]);
             }
             let [x, y, heading, ball_x, ball_y, speed_x, speed_y] = starts[index];
             let ball = Vec2::new(ball_x, ball_y);
-            robot.truth = TruthPair::at_rest(robot.arena.reset(Pose::new(x, y, heading), ball)?);
-            robot.arena.roll_ball(ball, Vec2::new(speed_x, speed_y))
+            robot.truth = TruthPair::at_rest(robot.sim.reset(Pose::new(x, y, heading), ball)?);
+            robot.sim.roll_ball(ball, Vec2::new(speed_x, speed_y));
+            Ok(())
         })
     }
 
     /// Gives the selected robots their goals, and returns every robot's latest observation.
     pub fn observe(&mut self, mask: &[bool], commands: &[Command]) -> Result<Vec<f32>> {
-        self.batch.for_each(mask, |index, Robot { arena, observation, .. }| {
-            arena.skills().perform(self.skill, goal(commands[index]));
-            arena.observe()?;
-            if let Some(latest) = arena.observation(0, self.skill) {
+        self.batch.for_each(mask, |index, Robot { sim, observation, .. }| {
+            sim.skills().perform(self.skill, goal(commands[index]));
+            sim.observe()?;
+            if let Some(latest) = sim.observation(0, self.skill) {
                 *observation = latest.iter().copied().collect();
             }
             Ok(())
@@ -99,11 +98,11 @@ impl RobotBatch {
 
     /// Plays the cycle that has been observed. A robot that is getting up ignores its action.
     pub fn apply(&mut self, mask: &[bool], actions: &[f32]) -> Result<()> {
-        self.batch.for_each(mask, |index, Robot { arena, truth, .. }| {
+        self.batch.for_each(mask, |index, Robot { sim, truth, .. }| {
             let action =
-                arena.observation(0, self.skill).map(|_| action_of(actions, mask.len(), index));
-            if arena.apply(&mut |_| action)? {
-                *truth = TruthPair { now: arena.truth_of(0), before: truth.now };
+                sim.observation(0, self.skill).map(|_| action_of(actions, mask.len(), index));
+            if sim.apply(&mut |_| action)? {
+                *truth = TruthPair { now: sim.truth_of(0), before: truth.now };
             }
             Ok(())
         })
@@ -111,8 +110,8 @@ impl RobotBatch {
 
     pub fn state(&mut self) -> Columns {
         let mut state = Columns::default();
-        for Robot { arena, truth, .. } in &mut self.batch.slots {
-            let (torso, angles) = (truth.now.torso, *arena.agent().world().angles());
+        for Robot { sim, truth, .. } in &mut self.batch.slots {
+            let (torso, angles) = (truth.now.torso, *sim.agent().world().angles());
             state.push("position", coordinates(torso.origin()));
             state.push("rotation", torso.rotation().coords.iter().copied());
             state.push("heading", [torso.heading()]);

@@ -9,11 +9,11 @@ use serde::Deserialize;
 use super::batch::{Batch, BatchOptions, Image, Slot, action_of, blank_observation};
 use super::robot::RobotOptions;
 use crate::document::unknown;
-use crate::env::arena::{Arena, Stepwise};
 use crate::env::environment::{Env, EnvConfig, EpisodeConfig};
 use crate::env::measures::{FALLS, SELF_COLLISIONS};
 use crate::env::registry::Registry;
-use crate::env::starts::{EpisodeSource, ServerStarts, TwinStarts};
+use crate::env::simulation::Simulation;
+use crate::launch;
 use crate::motion::{Action, Observation};
 use crate::training::train::TrainingConfig;
 
@@ -79,47 +79,22 @@ struct Outcome {
     truncated: bool,
 }
 
-/// An environment on the twin or on a server.
-trait AnyEnv: Slot {
-    fn reset(&mut self, seed: Option<u64>) -> Result<()>;
-    fn step(&mut self, action: Action) -> Result<Outcome>;
-    fn configure(&mut self, config: Arc<EnvConfig>);
-    /// The sum of each reward term in this episode, before its weight.
-    fn terms(&self) -> Vec<(&'static str, f64)>;
-}
-
-struct Observed<S: EpisodeSource> {
-    env: Env<S>,
+struct TaskSlot {
+    env: Env,
     /// An episode that ends while another skill plays keeps the policy's last input.
     observation: Observation,
+    outcome: Outcome,
 }
 
-impl<S: EpisodeSource<Arena: Send> + Send + 'static> Observed<S> {
-    fn boxed(config: &Arc<EnvConfig>, starts: S) -> Result<Box<dyn AnyEnv>> {
-        let env = Env::new(config.clone(), starts, 0)?;
-        Ok(Box::new(Self { env, observation: blank_observation() }))
-    }
-
+impl TaskSlot {
     fn observe(&mut self) -> Result<()> {
-        self.env.arena().observe()?;
+        self.env.simulation().observe()?;
         if let Some(observation) = self.env.observation(0) {
             self.observation = observation.iter().copied().collect();
         }
         Ok(())
     }
-}
 
-impl<S: EpisodeSource<Arena: Send> + Send> Slot for Observed<S> {
-    fn arena(&mut self) -> &mut dyn Arena {
-        self.env.arena()
-    }
-
-    fn observation(&self) -> &Observation {
-        &self.observation
-    }
-}
-
-impl<S: EpisodeSource<Arena: Send> + Send + 'static> AnyEnv for Observed<S> {
     fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         seed.into_iter().for_each(|seed| self.env.reseed(seed));
         self.env.reset()?;
@@ -127,35 +102,22 @@ impl<S: EpisodeSource<Arena: Send> + Send + 'static> AnyEnv for Observed<S> {
         self.observe()
     }
 
-    fn step(&mut self, action: Action) -> Result<Outcome> {
+    fn step(&mut self, action: Action) -> Result<()> {
         let step = self.env.step(&[action])?;
         let (reward, terminated, truncated) =
             (step.transitions[0].total, step.terminated, step.truncated);
-        self.observe()?;
-        Ok(Outcome { reward, terminated, truncated })
+        self.outcome = Outcome { reward, terminated, truncated };
+        self.observe()
     }
-
-    fn configure(&mut self, config: Arc<EnvConfig>) {
-        self.env.configure(config);
-    }
-
-    fn terms(&self) -> Vec<(&'static str, f64)> {
-        self.env.statistics.terms.iter().collect()
-    }
-}
-
-struct TaskSlot {
-    env: Box<dyn AnyEnv>,
-    outcome: Outcome,
 }
 
 impl Slot for TaskSlot {
-    fn arena(&mut self) -> &mut dyn Arena {
-        self.env.arena()
+    fn sim(&mut self) -> &mut dyn Simulation {
+        self.env.simulation()
     }
 
     fn observation(&self) -> &Observation {
-        self.env.observation()
+        &self.observation
     }
 }
 
@@ -169,18 +131,17 @@ impl TaskBatch {
         let options: TaskOptions = serde_json::from_str(options)?;
         let config = Arc::new(options.config()?);
         let batch = Batch::new(&options.batch, || {
-            let env = match options.robot.server.clone() {
-                Some(command) => Observed::boxed(&config, ServerStarts { command })?,
-                None => Observed::boxed(&config, TwinStarts::default())?,
-            };
-            Ok(TaskSlot { env, outcome: Outcome::default() })
+            let open = |command| launch::open(Some(command), &config.episodes.setup, 0);
+            let server = options.robot.server.as_deref().map(open).transpose()?;
+            let env = Env::new(config.clone(), server, 0)?;
+            Ok(TaskSlot { env, observation: blank_observation(), outcome: Outcome::default() })
         })?;
         Ok(Self { batch, config })
     }
 
     /// Starts a new episode wherever `mask` says, from its seed if it has one.
     pub fn reset(&mut self, mask: &[bool], seeds: &[Option<u64>]) -> Result<()> {
-        self.batch.for_each(mask, |index, slot| slot.env.reset(seeds[index]))
+        self.batch.for_each(mask, |index, slot| slot.reset(seeds[index]))
     }
 
     /// Returns the rewards, and which episodes have been terminated and truncated.
@@ -189,10 +150,8 @@ impl TaskBatch {
         mask: &[bool],
         actions: &[f32],
     ) -> Result<(Vec<f64>, Vec<bool>, Vec<bool>)> {
-        self.batch.for_each(mask, |index, slot| {
-            slot.outcome = slot.env.step(action_of(actions, mask.len(), index))?;
-            Ok(())
-        })?;
+        self.batch
+            .for_each(mask, |index, slot| slot.step(action_of(actions, mask.len(), index)))?;
         let outcomes = self.batch.slots.iter_mut().map(|slot| std::mem::take(&mut slot.outcome));
         Ok(outcomes.map(|it| (it.reward, it.terminated, it.truncated)).collect())
     }
@@ -202,7 +161,7 @@ impl TaskBatch {
     }
 
     pub fn terms(&self, index: usize) -> Vec<(&'static str, f64)> {
-        self.batch.slots[index].env.terms()
+        self.batch.slots[index].env.statistics.terms.iter().collect()
     }
 
     pub fn weights(&self) -> Vec<(String, f64)> {

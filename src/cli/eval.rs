@@ -5,10 +5,11 @@ use rabona_kinematics::RobotType;
 use serde_json::{Value, json};
 
 use super::options::{Gait, GaitChoice, Jobs, MotionFolder, RulesChoice, TeamFileOption, Watch};
-use crate::env::arena::{Setup, open_arena};
 use crate::env::posture_start::Start;
 use crate::env::registry::Registry;
+use crate::env::simulation::Setup;
 use crate::env::task::{Purpose, Task};
+use crate::launch;
 use crate::team::Team;
 use crate::training::eval::{Evaluation, cell, episode_seed};
 use crate::viewer::{Controls, Telemetry, Watched};
@@ -113,12 +114,12 @@ impl Arguments {
         Ok(())
     }
 
-    /// Plays the episodes one after the other in one arena, which a page may show.
+    /// Plays the episodes one after the other in one simulation, which a page may show.
     fn play_in_turn(&self, task: &Task, setup: Setup, episodes: u32) -> Result<Evaluation> {
-        let arena = open_arena(self.server.as_deref(), setup, self.seed)?;
+        let sim = launch::open(self.server.as_deref(), &setup, self.seed)?;
         let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
         let mut telemetry = self.watch.add_to(Telemetry::default(), controls)?;
-        let mut watched = Watched { arena, telemetry: &mut telemetry };
+        let mut watched = Watched { sim, telemetry: &mut telemetry };
         let mut evaluation = Evaluation { measures: task.measures.clone(), episodes: Vec::new() };
         let title = format!("{}, type {}", task.name, self.robot_type);
         let caption = |progress: String, evaluation: &Evaluation| {

@@ -12,7 +12,7 @@ use self::conclusion::{Conclusion, Player};
 use super::options::{Jobs, MotionFolder, RulesChoice, TeamFileOption};
 use super::progress::progress_bar;
 use crate::document::{Entry, FileError, is_same_file};
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::team::Team;
 use crate::team::file::TeamFile;
 use crate::team::settings::checksums;

@@ -5,9 +5,9 @@ use std::fmt;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
-use crate::env::arena::MAX_ROBOTS;
 use crate::env::drill::{AnyDrill, Drill, DrillSpec};
 use crate::env::registry::Registry;
+use crate::env::simulation::MAX_ROBOTS;
 use crate::env::task::Task;
 use crate::env::tasks::own;
 use crate::motion::is_plain_name;

@@ -13,10 +13,10 @@ use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, MAX_ROBOTS, Stepwise};
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
+use super::simulation::{MAX_ROBOTS, Simulation};
 pub use super::starts::EpisodeConfig;
-use super::starts::{EnvState, EpisodeSource, TwinStarts};
+use super::starts::{Progress, TwinStarts, start_on_server};
 use super::weights::Weights;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::motion::Action;
@@ -87,24 +87,38 @@ impl EpisodeStatistics {
 }
 
 /// One scene with one learner or several. A seed repeats its episodes, given the same actions.
-#[derive(Clone, Debug)]
-pub struct Env<S: EpisodeSource = TwinStarts> {
+pub struct Env {
     config: Arc<EnvConfig>,
     rng: Pcg64Mcg,
-    starts: S,
-    state: EnvState<S::Arena>,
+    sim: Box<dyn Simulation + Send>,
+    /// None on a server.
+    starts: Option<TwinStarts>,
+    progress: Progress,
     step: Step,
     pub statistics: EpisodeStatistics,
 }
 
-impl<S: EpisodeSource> Env<S> {
-    /// An environment at the start of its first episode.
-    pub fn new(config: Arc<EnvConfig>, mut starts: S, seed: u64) -> Result<Self> {
+impl Env {
+    /// An environment at the start of its first episode, on a server if one is given and else on the twin.
+    pub fn new(
+        config: Arc<EnvConfig>,
+        server: Option<Box<dyn Simulation + Send>>,
+        seed: u64,
+    ) -> Result<Self> {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
-        let state = starts.first(&config.episodes, &mut rng)?;
+        let (progress, sim, starts) = match server {
+            Some(mut sim) => {
+                (start_on_server(sim.as_mut(), &config.episodes, &mut rng)?, sim, None)
+            }
+            None => {
+                let mut starts = TwinStarts::default();
+                let (scene, progress) = starts.next(&config.episodes, &mut rng)?;
+                (progress, scene as _, Some(starts))
+            }
+        };
         let transitions = vec![Transition::default(); config.episodes.drill.spec().learners];
-        let step = Step { transitions, ..Step::default() };
-        let mut env = Self { config, rng, starts, state, step, statistics: Default::default() };
+        let (step, statistics) = (Step { transitions, ..Step::default() }, Default::default());
+        let mut env = Self { config, rng, sim, starts, progress, step, statistics };
         if !env.play_to_first_action()? {
             env.reset()?;
         }
@@ -115,26 +129,33 @@ impl<S: EpisodeSource> Env<S> {
         self.step.transitions.len()
     }
 
-    pub fn arena(&mut self) -> &mut S::Arena {
-        &mut self.state.arena
+    pub fn simulation(&mut self) -> &mut dyn Simulation {
+        self.sim.as_mut()
     }
 
     /// Draws all further episodes from another seed.
     pub fn reseed(&mut self, seed: u64) {
-        self.starts.clear();
+        self.starts.iter_mut().for_each(|starts| *starts = TwinStarts::default());
         self.rng = Pcg64Mcg::seed_from_u64(seed);
     }
 
     /// Changes the level, the weights or the motions. The drill must stay the same.
     pub fn configure(&mut self, config: Arc<EnvConfig>) {
-        self.state.arena.set_repertoire(Side::Left, &config.episodes.setup.repertoire);
+        self.sim.set_repertoire(Side::Left, &config.episodes.setup.repertoire);
         self.config = config;
     }
 
     /// Starts the next episode, and plays it until a learner needs an action.
     pub fn reset(&mut self) -> Result<()> {
         for _ in 0..RESET_ATTEMPTS {
-            self.starts.restart(&mut self.state, &self.config.episodes, &mut self.rng)?;
+            let (config, rng) = (&self.config.episodes, &mut self.rng);
+            match &mut self.starts {
+                Some(starts) => {
+                    let (scene, progress) = starts.next(config, rng)?;
+                    (self.sim, self.progress) = (scene, progress);
+                }
+                None => self.progress = start_on_server(self.sim.as_mut(), config, rng)?,
+            }
             if self.play_to_first_action()? {
                 return Ok(());
             }
@@ -144,23 +165,28 @@ impl<S: EpisodeSource> Env<S> {
 
     /// A learner's observation, unless another skill plays for it now or the episode is over.
     pub fn observation(&self, learner: usize) -> Option<&[f32]> {
-        self.state.arena.observation(learner, self.config.episodes.policy)
+        self.sim.observation(learner, self.config.episodes.policy)
     }
 
     /// Applies an action for each learner, and plays until one needs the next or the episode ends.
     /// The action of a learner without an observation is ignored.
     pub fn step(&mut self, actions: &[Action]) -> Result<&Step> {
+        self.apply(actions)?;
+        self.play_to_next_action()?;
+        Ok(&self.step)
+    }
+
+    /// [`Self::step`] for one cycle only. The caller then has the simulation observe the next.
+    pub fn apply(&mut self, actions: &[Action]) -> Result<&Step> {
         self.begin_step();
         let mut is_acting = [false; MAX_ROBOTS];
         for (learner, is_acting) in is_acting[..self.learners()].iter_mut().enumerate() {
             *is_acting = self.observation(learner).is_some();
             self.step.transitions[learner].has_acted |= *is_acting;
         }
-        let mut action_of = |robot: usize| is_acting[robot].then(|| actions[robot]);
-        if self.state.arena.apply(&mut action_of)? {
+        if self.sim.apply(&mut |robot| is_acting[robot].then(|| actions[robot]))? {
             self.end_frame()?;
         }
-        self.play_to_next_action()?;
         Ok(&self.step)
     }
 
@@ -175,18 +201,18 @@ impl<S: EpisodeSource> Env<S> {
     /// Says whether the episode got that far.
     fn play_to_first_action(&mut self) -> Result<bool> {
         self.begin_step();
-        self.state.runner.state.is_cut = false;
+        self.progress.runner.state.is_cut = false;
         self.play_to_next_action()?;
         Ok(!self.step.ends_episode())
     }
 
     fn play_to_next_action(&mut self) -> Result<()> {
         while !self.step.ends_episode() {
-            self.state.arena.observe()?;
+            self.sim.observe()?;
             if (0..self.learners()).any(|learner| self.observation(learner).is_some()) {
                 break;
             }
-            if self.state.arena.apply(&mut |_| None)? {
+            if self.sim.apply(&mut |_| None)? {
                 self.end_frame()?;
             }
         }
@@ -194,14 +220,16 @@ impl<S: EpisodeSource> Env<S> {
     }
 
     fn end_frame(&mut self) -> Result<()> {
-        let EnvState { arena, runner, retry_end } = &mut self.state;
-        runner.end_frame(arena)?;
+        let Progress { runner, retry_end } = &mut self.progress;
+        runner.end_frame(self.sim.as_mut())?;
         let is_retry_over = retry_end.is_some_and(|end| runner.state.frames >= end);
         self.step.terminated = runner.state.is_terminated;
         self.step.truncated = !self.step.terminated && (runner.is_out_of_time() || is_retry_over);
-        let has_failed = self.collect_rewards() || self.state.runner.state.has_failed;
-        let is_cut = std::mem::take(&mut self.state.runner.state.is_cut);
-        self.starts.note_frame(&self.state, has_failed, &self.config.episodes);
+        let has_failed = self.collect_rewards() || self.progress.runner.state.has_failed;
+        let is_cut = std::mem::take(&mut self.progress.runner.state.is_cut);
+        if let Some((starts, scene)) = self.starts.as_mut().zip(self.sim.scene()) {
+            starts.note_frame(scene, &self.progress, has_failed, &self.config.episodes);
+        }
         let is_pushed = self.push_at_random();
         self.step.is_cut |= (is_cut || is_pushed) && !self.step.ends_episode();
         Ok(())
@@ -211,8 +239,9 @@ impl<S: EpisodeSource> Env<S> {
     /// collided with itself: in a match the referee would freeze its limbs.
     fn collect_rewards(&mut self) -> bool {
         let (share, mut has_failed) = (1.0 / self.learners() as f64, false);
-        let mut statistics = self.state.retry_end.is_none().then_some(&mut self.statistics);
-        let learners = self.state.runner.state.rewards.iter_mut().zip(&mut self.step.transitions);
+        let mut statistics = self.progress.retry_end.is_none().then_some(&mut self.statistics);
+        let learners =
+            self.progress.runner.state.rewards.iter_mut().zip(&mut self.step.transitions);
         for (terms, transition) in learners {
             let reward = self.config.weights.score(terms);
             let has_acted = std::mem::take(&mut transition.has_acted);
@@ -241,7 +270,7 @@ impl<S: EpisodeSource> Env<S> {
         for learner in 0..self.learners() {
             if hardest > 0.0 && self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES) {
                 let direction = Vec2::from_angle(self.rng.random_range(-PI..PI));
-                self.state.arena.push(learner, direction * hardest * self.rng.random::<f64>());
+                self.sim.push(learner, direction * hardest * self.rng.random::<f64>());
                 is_pushed = true;
             }
         }

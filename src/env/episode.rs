@@ -9,11 +9,10 @@ use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, Truth};
 use super::measures::{Measures, frames};
-use crate::agent::Agent;
+use super::simulation::{AnyAgent, Simulation, Truth};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::soccer::{BoxedBehaviour, Skills, World};
+use crate::soccer::{Skills, World};
 
 /// Reward terms are clamped to this size, so that no return overflows a 32-bit float.
 const LARGEST_REWARD: f64 = 1e6;
@@ -65,10 +64,10 @@ pub struct EpisodeState {
 }
 
 impl EpisodeState {
-    /// Takes in the frame that the arena has just played.
-    pub fn follow(&mut self, arena: &dyn Arena) {
+    /// Takes in the frame that the simulation has just played.
+    pub fn follow(&mut self, sim: &dyn Simulation) {
         for (robot, truth) in self.truths.iter_mut().enumerate() {
-            *truth = TruthPair { now: arena.truth_of(robot), before: truth.now };
+            *truth = TruthPair { now: sim.truth_of(robot), before: truth.now };
         }
     }
 }
@@ -77,7 +76,7 @@ impl EpisodeState {
 ///
 /// Its methods are about the first robot, unless it came from [`robot`](Self::robot).
 pub struct Episode<'a> {
-    pub(crate) arena: &'a mut dyn Arena,
+    pub(crate) sim: &'a mut dyn Simulation,
     state: &'a mut EpisodeState,
     robot: usize,
     /// The first error. It ends the episode once the drill returns.
@@ -87,12 +86,12 @@ pub struct Episode<'a> {
 impl Episode<'_> {
     /// Calls a drill's method, and returns the first error that it met.
     pub(super) fn call(
-        arena: &mut dyn Arena,
+        sim: &mut dyn Simulation,
         state: &mut EpisodeState,
         method: impl FnOnce(&mut Episode<'_>),
     ) -> Result<()> {
         let mut error = None;
-        method(&mut Episode { arena, state, robot: 0, error: &mut error });
+        method(&mut Episode { sim, state, robot: 0, error: &mut error });
         error.map_or(Ok(()), Err)
     }
 
@@ -104,21 +103,21 @@ impl Episode<'_> {
     pub fn robot(&mut self, index: usize) -> Episode<'_> {
         let robots = self.state.truths.len();
         assert!(index < robots, "there is no robot {index}: the drill's ROBOTS is {robots}");
-        Episode { arena: self.arena, state: self.state, robot: index, error: self.error }
+        Episode { sim: self.sim, state: self.state, robot: index, error: self.error }
     }
 
     /// For giving orders.
     pub fn skills(&mut self) -> &mut Skills {
-        &mut self.arena.agent_of(self.robot).skills
+        &mut self.sim.agent_of(self.robot).skills
     }
 
-    pub(crate) fn agent(&mut self) -> &mut Agent<BoxedBehaviour> {
-        self.arena.agent_of(self.robot)
+    pub(crate) fn agent(&mut self) -> &mut AnyAgent {
+        self.sim.agent_of(self.robot)
     }
 
     /// What the robot believes.
     pub fn world(&mut self) -> &World {
-        self.arena.agent_of(self.robot).world()
+        self.sim.agent_of(self.robot).world()
     }
 
     /// Where its torso really is.
@@ -174,7 +173,7 @@ impl Episode<'_> {
     /// Has the robot stand at a pose, and lays the ball down. It takes 0.84 s.
     pub fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) {
         let robot = self.robot;
-        self.play(|arena| arena.reset_robots(&[(robot, pose)], ball));
+        self.play(|sim| sim.reset_robots(&[(robot, pose)], ball));
         self.state.truths.iter_mut().for_each(|truth| truth.before = truth.now);
     }
 
@@ -185,14 +184,12 @@ impl Episode<'_> {
 
     /// Lays the ball down with a velocity, in m/s.
     pub fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
-        if self.error.is_none() {
-            *self.error = self.arena.roll_ball(position, velocity).err();
-        }
+        self.sim.roll_ball(position, velocity);
     }
 
     /// Lets the robots follow their orders for a while, without rewards.
     pub fn wait(&mut self, seconds: f64) {
-        (0..frames(seconds)).for_each(|_| self.play(|arena| arena.advance()));
+        (0..frames(seconds)).for_each(|_| self.play(|sim| sim.advance()));
     }
 
     /// Adds to one of the robot's reward terms, which are the drill's
@@ -242,45 +239,21 @@ impl Episode<'_> {
     /// Plays a task's own lead-up.
     pub(crate) fn lead_up<T>(
         &mut self,
-        play: impl FnOnce(&mut dyn Arena, &mut Pcg64Mcg) -> Result<T>,
+        play: impl FnOnce(&mut dyn Simulation, &mut Pcg64Mcg) -> Result<T>,
     ) -> Option<T> {
-        let result = play(self.arena, &mut self.state.rng);
-        self.state.follow(self.arena);
+        let result = play(self.sim, &mut self.state.rng);
+        self.state.follow(self.sim);
         result.map_err(|error| *self.error = Some(error)).ok()
-    }
-
-    /// The former name of [`reward`](Self::reward).
-    #[deprecated = "renamed to `reward`"]
-    pub fn award(&mut self, measure: &'static str, value: f64) {
-        self.reward(measure, value);
-    }
-
-    /// The former name of [`reward_rate`](Self::reward_rate).
-    #[deprecated = "renamed to `reward_rate`"]
-    pub fn award_rate(&mut self, measure: &'static str, rate: f64) {
-        self.reward_rate(measure, rate);
-    }
-
-    /// The former name of [`cut_trajectory`](Self::cut_trajectory).
-    #[deprecated = "renamed to `cut_trajectory`"]
-    pub fn surprise(&mut self) {
-        self.cut_trajectory();
-    }
-
-    /// The former name of [`terminate`](Self::terminate).
-    #[deprecated = "renamed to `terminate`"]
-    pub fn finish(&mut self) {
-        self.terminate();
     }
 
     fn truth(&self) -> &TruthPair {
         &self.state.truths[self.robot]
     }
 
-    fn play(&mut self, play: impl FnOnce(&mut dyn Arena) -> Result<Truth>) {
+    fn play(&mut self, play: impl FnOnce(&mut dyn Simulation) -> Result<Truth>) {
         if self.error.is_none() {
-            *self.error = play(self.arena).err();
-            self.state.follow(self.arena);
+            *self.error = play(self.sim).err();
+            self.state.follow(self.sim);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::arena::Setup;
+use super::simulation::Setup;
 use super::tasks::kick::measure_requests;
 use super::tasks::locomotion::measure_mobility;
 use crate::motion::{KICK, LOCOMOTION, Policy};

@@ -1,6 +1,5 @@
 //! Robots on the twin or on a server, the tasks that they play, and what is measured of them.
 
-pub mod arena;
 pub mod debug_state;
 pub mod drill;
 mod drills;
@@ -14,8 +13,8 @@ pub mod posture_start;
 pub mod registry;
 pub mod runner;
 pub mod scenario;
-pub mod scene;
 mod shot;
+pub mod simulation;
 pub mod starts;
 pub mod stumble;
 pub mod task;

@@ -4,16 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use rabona_protocol::{ActiveClock, MonitorReader, Snapshot, TrainerCommand};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use crate::net::{Link, Timeout};
 use crate::util::interrupt;
-use crate::util::process::{LOOPBACK, Process};
 
-/// How long a server may take to open its port, and to send its next frame.
-const START_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a server may take to send its next frame.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
-const CONNECT_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A runtime for the calling thread.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
@@ -32,34 +29,6 @@ impl MonitorClient {
             .await
             .with_context(|| format!("cannot connect to a monitor port at {host}:{port}"))?;
         Ok(Self { link, reader: MonitorReader::default() })
-    }
-
-    /// Connects to a server that has just been started, and waits until it runs.
-    pub async fn await_server(server: &mut Process, port: u16) -> Result<Self> {
-        let mut limit = Timeout::new(START_TIMEOUT);
-        loop {
-            if let Ok(mut monitor) = Self::connect(LOOPBACK, port).await {
-                monitor
-                    .advance()
-                    .await
-                    .with_context(|| format!("the server did not start{}", server.output_tail()))?;
-                return Ok(monitor);
-            }
-            server.check()?;
-            ensure!(
-                server.is_alive(),
-                "the server ended without opening monitor port {port}{}",
-                server.output_tail()
-            );
-            ensure!(
-                !limit.is_over(),
-                "the server has not opened monitor port {port} within {} s{}",
-                START_TIMEOUT.as_secs(),
-                server.output_tail()
-            );
-            interrupt::check()?;
-            sleep(CONNECT_INTERVAL).await;
-        }
     }
 
     /// Waits for the next frame. It may be cancelled without loss.

@@ -8,8 +8,8 @@ use rabona_kinematics::{BodySide, Pose, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, Truth};
 use super::measures::frames;
+use super::simulation::{Simulation, Truth};
 use super::stumble::stumble;
 pub(crate) use crate::motion::Start;
 use crate::motion::{BRACE, Keyframe, Motion};
@@ -34,24 +34,24 @@ impl Start {
     /// Stands the robot at a pose. For a lying posture it then falls as in a game, until it lands so.
     pub fn prepare(
         self,
-        arena: &mut dyn Arena,
+        sim: &mut dyn Simulation,
         pose: Pose<Field>,
         ball: Vec2<Field>,
         rng: &mut Pcg64Mcg,
     ) -> Result<Truth> {
-        let Some((lying, towards)) = self.fall() else { return arena.reset(pose, ball) };
-        let brace = held(Motion::clone(arena.skills().repertoire().shipped(BRACE)));
-        let model = arena.agent().world().robot_type().model();
+        let Some((lying, towards)) = self.fall() else { return sim.reset(pose, ball) };
+        let brace = held(Motion::clone(sim.skills().repertoire().shipped(BRACE)));
+        let model = sim.agent().world().robot_type().model();
         for _ in 0..FALL_ATTEMPTS {
-            arena.reset(pose, ball)?;
+            sim.reset(pose, ball)?;
             let towards = towards.rotated(rng.random_range(-0.4..0.4));
-            arena.skills().play(held(stumble(model, towards, rng.random_range(0.1..0.4))), false);
+            sim.skills().play(held(stumble(model, towards, rng.random_range(0.1..0.4))), false);
             for _ in 0..frames(FALL_SECONDS) {
-                let truth = arena.advance()?;
-                match arena.agent().world().posture() {
+                let truth = sim.advance()?;
+                match sim.agent().world().posture() {
                     Posture::Down(landed) if landed == lying => return Ok(truth),
                     Posture::Upright => {}
-                    _ => arena.skills().play(brace.clone(), false),
+                    _ => sim.skills().play(brace.clone(), false),
                 }
             }
         }

@@ -1,13 +1,13 @@
-//! Plays a drill's episode frame by frame, in an arena that is kept elsewhere.
+//! Plays a drill's episode frame by frame, in a simulation that is kept elsewhere.
 
 use anyhow::Result;
 use rabona_kinematics::{Pose, Vec2};
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, Truth};
 use super::drill::AnyDrill;
 use super::episode::{Episode, EpisodeState, TruthPair};
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
+use super::simulation::{Simulation, Truth};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 
 /// The cosine of the tilt (45°) at which an agent stops walking, and braces for the fall.
@@ -23,19 +23,19 @@ pub struct EpisodeRunner {
 
 impl EpisodeRunner {
     /// Stands the robots where a drill expects them.
-    pub fn line_up(arena: &mut dyn Arena) -> Result<()> {
+    pub fn line_up(sim: &mut dyn Simulation) -> Result<()> {
         let pose = |robot| (robot, Pose::new(-5.0, SPACING * robot as f64, 0.0));
-        arena.reset_robots(&Vec::from_iter((0..arena.robots()).map(pose)), Vec2::zero()).map(drop)
+        sim.reset_robots(&Vec::from_iter((0..sim.robots()).map(pose)), Vec2::zero()).map(drop)
     }
 
-    /// Begins an episode in an arena that has been [lined up](Self::line_up).
+    /// Begins an episode in a simulation that has been [lined up](Self::line_up).
     pub fn begin(
         drill: &dyn AnyDrill,
-        arena: &mut dyn Arena,
+        sim: &mut dyn Simulation,
         rng: Pcg64Mcg,
         level: f64,
     ) -> Result<Self> {
-        let truths = (0..arena.robots()).map(|robot| arena.truth_of(robot));
+        let truths = (0..sim.robots()).map(|robot| sim.truth_of(robot));
         let state = EpisodeState {
             rng,
             level,
@@ -48,7 +48,7 @@ impl EpisodeRunner {
             is_cut: false,
         };
         let mut runner = Self { drill: drill.boxed(), state };
-        Episode::call(arena, &mut runner.state, |episode| runner.drill.reset(episode))?;
+        Episode::call(sim, &mut runner.state, |episode| runner.drill.reset(episode))?;
         runner.restart_clock();
         Ok(runner)
     }
@@ -60,16 +60,16 @@ impl EpisodeRunner {
     }
 
     /// Lets the drill give its first orders before a frame has been played.
-    pub fn give_first_orders(&mut self, arena: &mut dyn Arena) -> Result<()> {
-        Episode::call(arena, &mut self.state, |episode| self.drill.step(episode))?;
+    pub fn give_first_orders(&mut self, sim: &mut dyn Simulation) -> Result<()> {
+        Episode::call(sim, &mut self.state, |episode| self.drill.step(episode))?;
         self.restart_clock();
         self.state.frames = 1;
         Ok(())
     }
 
-    /// Has the drill reward the frame that the arena has just played, and give its next orders.
-    pub fn end_frame(&mut self, arena: &mut dyn Arena) -> Result<()> {
-        self.state.follow(arena);
+    /// Has the drill reward the frame that the simulation has just played, and give its next orders.
+    pub fn end_frame(&mut self, sim: &mut dyn Simulation) -> Result<()> {
+        self.state.follow(sim);
         let is_balanced = |truth: &Truth| truth.torso.uprightness() >= BALANCE_LOST_BELOW;
         for (terms, truth) in self.state.rewards.iter_mut().zip(&self.state.truths) {
             let has_fallen = is_balanced(&truth.before) && !is_balanced(&truth.now);
@@ -77,7 +77,7 @@ impl EpisodeRunner {
             terms.add(SELF_COLLISIONS, truth.now.has_self_collision);
             self.state.is_terminated |= has_fallen;
         }
-        Episode::call(arena, &mut self.state, |episode| self.drill.step(episode))?;
+        Episode::call(sim, &mut self.state, |episode| self.drill.step(episode))?;
         self.state.frames += 1;
         Ok(())
     }

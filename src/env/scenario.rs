@@ -5,7 +5,7 @@ use rabona_kinematics::{Pose, Transform, Vec2};
 use rabona_protocol::{CYCLE, Foul, Pitch, PlayMode, PlayerId, TrainerCommand, Unum};
 use rabona_simulator::{RobotId, Settings, Simulator, Twin};
 
-use super::scene::Scene;
+use super::simulation::TwinScene;
 use crate::agent::Agent;
 use crate::soccer::{Behaviour, Skills, World};
 use crate::team::Team;
@@ -38,7 +38,7 @@ const DROP_HEIGHT: f64 = 0.12;
 /// Methods that take a player's index panic if there is no such player.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    scene: Scene,
+    scene: TwinScene,
     fouls: Vec<Foul>,
 }
 
@@ -52,7 +52,7 @@ impl Scenario {
 
     /// An empty pitch in open play, on a twin with these settings.
     pub fn with_settings(settings: Settings) -> Self {
-        let mut scenario = Self { scene: Scene::new(settings), fouls: Vec::new() };
+        let mut scenario = Self { scene: TwinScene::new(settings), fouls: Vec::new() };
         scenario.set_mode(PlayMode::PlayOn);
         scenario
     }

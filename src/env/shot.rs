@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Pitch, TrainerCommand};
@@ -10,7 +9,7 @@ use rabona_simulator::{Settings, Simulator, Twin};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, ROLL_METRES_PER_SPEED};
+use super::simulation::{ROLL_METRES_PER_SPEED, Simulation};
 
 /// A shot that takes longer to the goal is not drawn, in seconds.
 pub const LONGEST_SHOT_SECONDS: f64 = 3.0;
@@ -66,8 +65,8 @@ impl Shot {
         }
     }
 
-    pub fn take(&self, arena: &mut dyn Arena) -> Result<()> {
-        arena.command(self.command())
+    pub fn take(&self, sim: &mut dyn Simulation) {
+        sim.command(self.command());
     }
 
     fn command(&self) -> TrainerCommand {

@@ -10,19 +10,19 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, ServerArena, Setup, Stepwise, TwinArena};
 use super::drill::AnyDrill;
 use super::runner::EpisodeRunner;
+use super::simulation::{Scene, Setup, Simulation, new_scene};
 use crate::motion::Repertoire;
 
-/// The frames before the policy's first action yield no samples, so several episodes start from the
-/// state after them: until they have filled so many frames (20 s), and no more than so many.
+/// The frames before the policy's first action yield no samples, so the state after them is reused
+/// until `FRAMES_PER_START` or `EPISODES_PER_START` is reached.
 const FRAMES_PER_START: u32 = 500;
 const EPISODES_PER_START: u32 = 20;
-/// A drill that has not called for the policy in so many frames of so many episodes never will.
-const LONGEST_LEAD_UP: u32 = 200;
-const LEAD_UPS: u32 = 100;
-/// For retries, an episode's state is saved every so many frames, and the last few are kept.
+/// A drill that has not called for the policy within `WARM_UP_FRAMES`, in `WARM_UPS` episodes, never will.
+const WARM_UP_FRAMES: u32 = 200;
+const WARM_UPS: u32 = 100;
+/// For retries, an episode's state is saved at this interval, and the last `SAVES` are kept.
 const FRAMES_BETWEEN_SAVES: u32 = 5;
 const SAVES: usize = 5;
 /// The latest save before a fall is too late to avoid it.
@@ -51,203 +51,135 @@ pub struct EpisodeConfig {
     pub pool: Vec<Arc<Repertoire>>,
 }
 
-/// All that an episode needs to go on.
+/// An episode under way, apart from its simulation.
 #[derive(Clone, Debug)]
-pub struct EnvState<A = TwinArena> {
-    pub arena: A,
+pub struct Progress {
     pub runner: EpisodeRunner,
     /// A retry is truncated at this frame.
     pub retry_end: Option<u32>,
 }
 
-/// Where an environment's episodes come from.
-pub trait EpisodeSource {
-    type Arena: Stepwise;
+/// All that an episode on the twin needs to go on.
+type SavedState = (Box<dyn Scene>, Progress);
 
-    /// The start of the first episode.
-    fn first(
-        &mut self,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<EnvState<Self::Arena>>;
-
-    /// Turns the state into the start of the next episode.
-    fn restart(
-        &mut self,
-        state: &mut EnvState<Self::Arena>,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<()>;
-
-    /// Forgets what earlier episodes have left behind.
-    fn clear(&mut self) {}
-
-    /// Is told of every frame.
-    fn note_frame(&mut self, _: &EnvState<Self::Arena>, _has_failed: bool, _: &EpisodeConfig) {}
-}
-
-/// Episodes one after another, on the server that a command starts.
-#[derive(Debug)]
-pub struct ServerStarts {
-    pub command: String,
-}
-
-impl ServerStarts {
-    fn begin(
-        arena: &mut ServerArena,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<EpisodeRunner> {
-        for _ in 0..LEAD_UPS {
-            if let Some(mut runner) = lead_up(arena, config, rng)? {
-                runner.give_first_orders(arena)?;
-                return Ok(runner);
-            }
+/// Starts the next episode on a server, from wherever the last has ended.
+pub fn start_on_server(
+    sim: &mut dyn Simulation,
+    config: &EpisodeConfig,
+    rng: &mut Pcg64Mcg,
+) -> Result<Progress> {
+    for _ in 0..WARM_UPS {
+        if let Some(mut runner) = warm_up(sim, config, rng)? {
+            runner.give_first_orders(sim)?;
+            return Ok(Progress { runner, retry_end: None });
         }
-        Err(never_played(config))
     }
+    Err(never_played(config))
 }
 
-impl EpisodeSource for ServerStarts {
-    type Arena = ServerArena;
-
-    fn first(
-        &mut self,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<EnvState<ServerArena>> {
-        let mut arena = ServerArena::start(&self.command, &config.setup)?;
-        let runner = Self::begin(&mut arena, config, rng)?;
-        Ok(EnvState { arena, runner, retry_end: None })
-    }
-
-    fn restart(
-        &mut self,
-        state: &mut EnvState<ServerArena>,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<()> {
-        state.runner = Self::begin(&mut state.arena, config, rng)?;
-        Ok(())
-    }
-}
-
-/// Episodes on the twin, from saved states.
-#[derive(Clone, Debug, Default)]
+/// The saved states from which episodes on the twin start.
+#[derive(Debug, Default)]
 pub struct TwinStarts {
     /// The current start, and the episodes and frames that have been played from it.
-    start: Option<EnvState>,
+    start: Option<SavedState>,
     episodes: u32,
     frames: u32,
     /// The latest states of the last episode, and how often they are still to be retried. A good
     /// policy falls too rarely to learn from its falls otherwise.
-    saves: VecDeque<EnvState>,
+    saves: VecDeque<SavedState>,
     retries: u32,
 }
 
-impl EpisodeSource for TwinStarts {
-    type Arena = TwinArena;
-
-    fn first(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
-        let mut state = match self.retries.checked_sub(1) {
+impl TwinStarts {
+    pub fn next(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
+        let (mut scene, progress) = match self.retries.checked_sub(1) {
             Some(retries) => {
                 self.retries = retries;
                 self.saves[retries as usize % self.saves.len()].clone()
             }
             None => self.fresh(config, rng)?,
         };
-        state.arena.reseed(rng.next_u64());
-        state.arena.set_repertoire(Side::Left, &config.setup.repertoire);
-        Ok(state)
-    }
-
-    fn restart(
-        &mut self,
-        state: &mut EnvState,
-        config: &EpisodeConfig,
-        rng: &mut Pcg64Mcg,
-    ) -> Result<()> {
-        *state = self.first(config, rng)?;
-        Ok(())
-    }
-
-    fn clear(&mut self) {
-        *self = Self::default();
+        scene.reseed(rng.next_u64());
+        scene.set_repertoire(Side::Left, &config.setup.repertoire);
+        Ok((scene, progress))
     }
 
     /// Saves an episode's frames, to retry those before a failure.
-    fn note_frame(&mut self, state: &EnvState, has_failed: bool, config: &EpisodeConfig) {
-        let frames = state.runner.state.frames;
-        self.frames += u32::from(state.retry_end.is_none());
+    pub fn note_frame(
+        &mut self,
+        scene: &dyn Scene,
+        progress: &Progress,
+        has_failed: bool,
+        config: &EpisodeConfig,
+    ) {
+        let frames = progress.runner.state.frames;
+        self.frames += u32::from(progress.retry_end.is_none());
         // An episode may go on after a failure, and its first one is kept.
-        if config.retries == 0 || state.retry_end.is_some() || self.retries > 0 {
+        if config.retries == 0 || progress.retry_end.is_some() || self.retries > 0 {
             return;
         }
         if has_failed {
             self.saves.truncate(self.saves.len().saturating_sub(HOPELESS_SAVES));
-            self.saves.retain_mut(|save| is_playing(&mut save.arena, config));
+            self.saves.retain(|(scene, _)| is_playing(scene.as_ref(), config));
             self.retries = if self.saves.is_empty() { 0 } else { config.retries };
         } else if frames.is_multiple_of(FRAMES_BETWEEN_SAVES) {
             if self.saves.len() == SAVES {
                 self.saves.pop_front();
             }
             let retry_end = Some(frames + RETRY_FRAMES);
-            self.saves.push_back(EnvState { retry_end, ..state.clone() });
+            self.saves.push_back((scene.boxed(), Progress { retry_end, ..progress.clone() }));
         }
     }
-}
 
-impl TwinStarts {
-    fn fresh(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
+    fn fresh(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
         self.saves.clear();
         if self.frames >= FRAMES_PER_START || self.episodes >= EPISODES_PER_START {
             (self.start, self.episodes, self.frames) = (None, 0, 0);
         }
-        let mut state = match &self.start {
+        let (mut scene, mut progress) = match &self.start {
             Some(start) => start.clone(),
-            None => self.start.insert(Self::new_start(config, rng)?).clone(),
+            None => self.start.insert(new_start(config, rng)?).clone(),
         };
         self.episodes += 1;
-        state.runner.state.rng = Pcg64Mcg::from_rng(rng);
-        state.runner.give_first_orders(&mut state.arena)?;
-        Ok(state)
-    }
-
-    fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<EnvState> {
-        for _ in 0..LEAD_UPS {
-            let mut setup = config.setup.clone();
-            if config.mixed_vision > 0.0 && rng.random_bool(config.mixed_vision) {
-                setup.rules =
-                    if setup.rules == Rules::V0_7_3 { Rules::V0_7_8 } else { Rules::V0_7_3 };
-            }
-            let mut arena = TwinArena::new(setup, rng.next_u64());
-            if let Some(motions) = config.pool.choose(rng) {
-                arena.set_repertoire(Side::Right, motions);
-            }
-            if let Some(runner) = lead_up(&mut arena, config, rng)? {
-                return Ok(EnvState { arena, runner, retry_end: None });
-            }
-        }
-        Err(never_played(config))
+        progress.runner.state.rng = Pcg64Mcg::from_rng(rng);
+        progress.runner.give_first_orders(scene.as_mut())?;
+        Ok((scene, progress))
     }
 }
 
+fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
+    for _ in 0..WARM_UPS {
+        let mut setup = config.setup.clone();
+        if config.mixed_vision > 0.0 && rng.random_bool(config.mixed_vision) {
+            setup.rules = if setup.rules == Rules::V0_7_3 { Rules::V0_7_8 } else { Rules::V0_7_3 };
+        }
+        let mut scene = new_scene(&setup, rng.next_u64());
+        if let Some(motions) = config.pool.choose(rng) {
+            scene.set_repertoire(Side::Right, motions);
+        }
+        if let Some(runner) = warm_up(scene.as_mut(), config, rng)? {
+            return Ok((scene, Progress { runner, retry_end: None }));
+        }
+    }
+    Err(never_played(config))
+}
+
 /// Plays an episode until the policy takes over, from whichever skill really comes before it.
-fn lead_up(
-    arena: &mut dyn Arena,
+fn warm_up(
+    sim: &mut dyn Simulation,
     config: &EpisodeConfig,
     rng: &mut Pcg64Mcg,
 ) -> Result<Option<EpisodeRunner>> {
     if !config.drill_resets {
-        EpisodeRunner::line_up(arena)?;
+        EpisodeRunner::line_up(sim)?;
     }
     let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
-    let mut runner = EpisodeRunner::begin(drill, arena, rng, config.level)?;
+    let mut runner = EpisodeRunner::begin(drill, sim, rng, config.level)?;
     runner.state.flat_out = config.flat_out;
-    for _ in 0..LONGEST_LEAD_UP {
-        arena.advance()?;
-        runner.end_frame(arena)?;
-        if is_playing(arena, config) {
+    for _ in 0..WARM_UP_FRAMES {
+        sim.advance()?;
+        runner.end_frame(sim)?;
+        if is_playing(sim, config) {
             runner.restart_clock();
             return Ok(Some(runner));
         }
@@ -256,9 +188,9 @@ fn lead_up(
 }
 
 /// Whether any learner plays the policy.
-fn is_playing(arena: &mut dyn Arena, config: &EpisodeConfig) -> bool {
+fn is_playing(sim: &dyn Simulation, config: &EpisodeConfig) -> bool {
     (0..config.drill.spec().learners).any(|learner| {
-        arena.agent_of(learner).playing().is_some_and(|(name, _)| name == config.policy)
+        sim.agent_at(learner).playing().is_some_and(|(name, _)| name == config.policy)
     })
 }
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::arena::{Arena, Setup, TwinArena};
 use super::drill::AnyDrill;
 use super::measures::{Measures, Summary};
+use super::simulation::{Setup, Simulation, new_scene};
 use super::weights::Weights;
 use crate::motion::Repertoire;
 
@@ -29,7 +29,7 @@ pub type Prepare = fn(&str, &Setup, Purpose, u64) -> Result<Prepared<Arc<Reperto
 
 pub type LearnedTuning = fn(&Repertoire) -> Option<Tuning>;
 
-type Play = dyn Fn(&mut dyn Arena, Purpose, &mut Pcg64Mcg) -> Result<Measures> + Send + Sync;
+type Play = dyn Fn(&mut dyn Simulation, Purpose, &mut Pcg64Mcg) -> Result<Measures> + Send + Sync;
 
 #[derive(Clone)]
 pub struct Task {
@@ -136,7 +136,7 @@ impl Task {
         name: &'static str,
         measures: &[(&'static str, Summary)],
         default_episodes: u32,
-        play: impl Fn(&mut dyn Arena, Purpose, &mut Pcg64Mcg) -> Result<Measures>
+        play: impl Fn(&mut dyn Simulation, Purpose, &mut Pcg64Mcg) -> Result<Measures>
         + Send
         + Sync
         + 'static,
@@ -181,12 +181,12 @@ impl Task {
         Setup { robots: self.robots, has_opponent: self.has_opponent, ..setup }
     }
 
-    pub fn play(&self, arena: &mut dyn Arena, purpose: Purpose, seed: u64) -> Result<Measures> {
-        (self.play)(arena, purpose, &mut Pcg64Mcg::seed_from_u64(seed))
+    pub fn play(&self, sim: &mut dyn Simulation, purpose: Purpose, seed: u64) -> Result<Measures> {
+        (self.play)(sim, purpose, &mut Pcg64Mcg::seed_from_u64(seed))
     }
 
     pub fn play_on_twin(&self, setup: &Setup, purpose: Purpose, seed: u64) -> Result<Measures> {
-        self.play(&mut TwinArena::new(self.setup(setup.clone()), seed), purpose, seed)
+        self.play(new_scene(&self.setup(setup.clone()), seed).as_mut(), purpose, seed)
     }
 
     /// An episode that tests one file. Its lead-up is played with the motions of `setup`.

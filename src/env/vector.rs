@@ -5,20 +5,18 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::environment::{Env, EnvConfig, EpisodeStatistics, Step, Transition};
-use super::starts::TwinStarts;
 use crate::motion::Action;
 
 /// Each learner of each environment has a slot, in the order of the environments. An environment
 /// whose episode ends is reset in the same step.
-#[derive(Clone, Debug)]
 pub struct VectorEnv {
-    envs: Vec<Env>,
+    pub envs: Vec<Env>,
 }
 
 impl VectorEnv {
     /// One environment for each seed.
     pub fn new(config: &Arc<EnvConfig>, seeds: &[u64]) -> Result<Self> {
-        let envs = seeds.iter().map(|&seed| Env::new(config.clone(), TwinStarts::default(), seed));
+        let envs = seeds.iter().map(|&seed| Env::new(config.clone(), None, seed));
         Ok(Self { envs: envs.collect::<Result<_>>()? })
     }
 

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use rabona_protocol::{Side, Unum};
 use rabona_simulator::{Rules, Settings};
+
+use crate::env::simulation::{Scene, TwinScene};
+use crate::team::Team;
 
 /// The order in which a small team gets its numbers: the striker first, and then the keeper.
 const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
@@ -61,6 +65,17 @@ impl Conditions {
         let mut numbers: Vec<_> = numbers.iter().copied().filter_map(Unum::new).collect();
         numbers.sort();
         numbers
+    }
+
+    /// Both teams on the twin in this thread, before the kick-off.
+    pub fn scene(&self, teams: [&Team; 2]) -> Result<Box<dyn Scene>> {
+        let mut scene = TwinScene::new(self.settings);
+        for (side, team) in Side::BOTH.into_iter().zip(teams) {
+            for unum in self.numbers(side) {
+                scene.add(team.cloneable_agent(team.robot_type(unum)), unum)?;
+            }
+        }
+        Ok(Box::new(scene))
     }
 
     /// The game clock at which the game ends at the latest.

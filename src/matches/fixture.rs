@@ -4,14 +4,13 @@ use anyhow::Result;
 use rabona_protocol::{Side, Snapshot};
 
 use super::conditions::Conditions;
-use super::embedded::Embedded;
 use super::entrant::{Entrant, with_distinct_names};
+use super::hosted::HostedGame;
 use super::kick_offs::KickOffs;
 use super::outcome::{Fault, Outcome};
-use super::remote::Remote;
-use super::venue::Venue;
 use crate::analysis::analyser::Analyser;
 use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
+use crate::env::simulation::Simulation;
 use crate::util::interrupt;
 use crate::viewer::telemetry::Telemetry;
 
@@ -38,39 +37,38 @@ impl Fixture {
     }
 
     pub fn play(&self, telemetry: Telemetry, on_frame: OnFrame<'_>) -> Result<Outcome> {
-        match (&self.entrants, &self.conditions.server) {
-            ([Entrant::BuiltIn(left), Entrant::BuiltIn(right)], None) => self.play_in(
-                &mut Embedded::new(&self.conditions, [left, right])?,
-                telemetry,
-                on_frame,
-            ),
-            _ => {
-                let mut remote =
-                    Remote::start(&self.entrants, &self.conditions, telemetry.is_wanted())?;
-                self.play_in(&mut remote, telemetry, on_frame)
-            }
+        if let ([Entrant::BuiltIn(left), Entrant::BuiltIn(right)], None) =
+            (&self.entrants, &self.conditions.server)
+        {
+            let mut scene = self.conditions.scene([left, right])?;
+            let (outcome, attendance) = self.play_in(scene.as_mut(), telemetry, on_frame)?;
+            return Ok(Outcome { faults: attendance.faults(|_| String::new()), ..outcome });
         }
+        let mut game = HostedGame::start(&self.entrants, &self.conditions, telemetry.is_wanted())?;
+        let (outcome, attendance) = self.play_in(&mut game.remote, telemetry, on_frame)?;
+        let faults = attendance.faults(|side| game.output_tail(side));
+        Ok(Outcome { faults, missed_replies: game.missed_replies.counts(), ..outcome })
     }
 
     fn play_in(
         &self,
-        venue: &mut dyn Venue,
+        game: &mut dyn Simulation,
         mut telemetry: Telemetry,
         on_frame: OnFrame<'_>,
-    ) -> Result<Outcome> {
-        let mut analyser = Analyser::new(venue.snapshot().pitch);
+    ) -> Result<(Outcome, Attendance)> {
+        let mut analyser = Analyser::new(game.snapshot().pitch);
         let mut kick_offs = KickOffs::new(&self.conditions);
         let mut attendance =
-            Attendance::new(self.conditions.numbers(Side::Left).len(), venue.snapshot());
+            Attendance::new(self.conditions.numbers(Side::Left).len(), game.snapshot());
         let mut frames: u64 = 0;
-        while !attendance.has_a_team_left() && kick_offs.steer(venue) {
+        while !attendance.has_a_team_left() && kick_offs.steer(game) {
             interrupt::check()?;
-            telemetry.orders().into_iter().for_each(|order| venue.command(order));
-            venue.advance()?;
-            let snapshot = venue.snapshot();
+            telemetry.orders().into_iter().for_each(|order| game.command(order));
+            game.play_frame()?;
+            let snapshot = game.snapshot();
             attendance.count(snapshot);
             analyser.observe(frames as f64 * FRAME_SECONDS, snapshot);
-            telemetry.present(snapshot, |player| venue.debug_state(player))?;
+            telemetry.present(snapshot, |player| game.debug_state(player))?;
             on_frame(snapshot, kick_offs.progress())?;
             frames += 1;
         }
@@ -80,20 +78,18 @@ impl Fixture {
         }
         analyser.finish();
         let [left, right] = analyser.totals();
-        let faults = Side::BOTH.into_iter().filter_map(|side| {
-            Some(Fault { cause: attendance.fault(side)?, output: venue.output_tail(side) })
-        });
-        Ok(Outcome {
+        let outcome = Outcome {
             seed: self.conditions.settings.seed,
             cycles: u64::from(CYCLES_PER_FRAME) * frames,
             ball_in_right_half: analyser.ball_in_right_half(),
             left,
             right,
-            names: venue.snapshot().as_started().teams.clone(),
-            faults: faults.collect(),
+            names: game.snapshot().as_started().teams.clone(),
+            faults: Vec::new(),
             abandoned: attendance.has_a_team_left(),
-            missed_replies: venue.missed_replies(),
-        })
+            missed_replies: [0; 2],
+        };
+        Ok((outcome, attendance))
     }
 }
 
@@ -130,6 +126,12 @@ impl Attendance {
 
     fn has_a_team_left(&self) -> bool {
         self.remaining.contains(&Some(0))
+    }
+
+    /// `output_of` gives the last lines that a team has printed.
+    fn faults(&self, output_of: impl Fn(Side) -> String) -> Vec<Fault> {
+        let fault = |side| Some(Fault { cause: self.fault(side)?, output: output_of(side) });
+        Side::BOTH.into_iter().filter_map(fault).collect()
     }
 
     fn fault(&self, side: Side) -> Option<String> {

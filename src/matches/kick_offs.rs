@@ -3,8 +3,8 @@
 use rabona_protocol::{PlayMode, Side, TrainerCommand};
 
 use super::conditions::Conditions;
-use super::venue::Venue;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
+use crate::env::simulation::Simulation;
 
 /// The players get this many frames, 3 s, to take their places before each half.
 const LINE_UP_FRAMES: u32 = 75;
@@ -53,8 +53,8 @@ impl KickOffs {
     }
 
     /// Gives the commands that are due after a frame, and says whether the game goes on.
-    pub fn steer(&mut self, venue: &mut dyn Venue) -> bool {
-        let (mode, clock) = (venue.snapshot().mode, venue.snapshot().clock);
+    pub fn steer(&mut self, game: &mut dyn Simulation) -> bool {
+        let (mode, clock) = (game.snapshot().mode, game.snapshot().clock);
         if clock < self.clock - SHORTEST_EXTRA_TIME {
             self.earlier_seconds += self.clock;
         }
@@ -66,16 +66,16 @@ impl KickOffs {
         }
         match (mode, self.next_taker) {
             (PlayMode::BeforeKickOff, Some(taker)) if self.frames_in_mode == LINE_UP_FRAMES => {
-                let end = venue.snapshot().starting_side(taker);
-                venue.command(TrainerCommand::KickOff(Some(end)));
+                let end = game.snapshot().starting_side(taker);
+                game.command(TrainerCommand::KickOff(Some(end)));
                 self.next_taker = (!self.is_shoot_out).then_some(taker.opponent());
             }
             (PlayMode::GameOver, _) if is_new => {
                 if self.is_shoot_out || self.played() >= self.seconds - SHORTEST_EXTRA_TIME {
                     return false;
                 }
-                venue.command(TrainerCommand::SetClock(0.0));
-                venue.command(TrainerCommand::SetMode(PlayMode::BeforeKickOff));
+                game.command(TrainerCommand::SetClock(0.0));
+                game.command(TrainerCommand::SetMode(PlayMode::BeforeKickOff));
             }
             _ => {}
         }

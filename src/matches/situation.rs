@@ -7,16 +7,14 @@ use clap::ValueEnum;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{Phase, PlayMode, Side, Snapshot, TrainerCommand};
-use rabona_simulator::Simulator;
 
 use super::conditions::Conditions;
-use super::embedded::Embedded;
 use super::kick_offs::KickOffs;
-use super::venue::Venue;
 use crate::analysis::analyser::Analyser;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::analysis::totals::Totals;
 use crate::env::measures::frames;
+use crate::env::simulation::Scene;
 use crate::soccer::Ball;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
@@ -76,7 +74,7 @@ impl SituationKind {
 }
 
 pub struct Situation {
-    game: Embedded,
+    game: Box<dyn Scene>,
     side: Side,
 }
 
@@ -98,12 +96,12 @@ impl Situation {
         teams: [&Team; 2],
         side: Side,
     ) -> Result<Self> {
-        let mut game = Embedded::new(conditions, teams)?;
+        let mut game = conditions.scene(teams)?;
         let mut kick_offs = KickOffs::new(conditions).first_taken_by(side);
         let mut frame = 0;
-        while kick_offs.steer(&mut game) {
+        while kick_offs.steer(game.as_mut()) {
             interrupt::check()?;
-            game.advance()?;
+            game.play_frame()?;
             frame += 1;
             let Snapshot { mode, clock, .. } = *game.snapshot();
             if kind.phase().is_some_and(|phase| mode == PlayMode::For(side, phase)) {
@@ -112,7 +110,7 @@ impl Situation {
             let is_due = mode == PlayMode::PlayOn
                 && clock > EARLIEST_CUT
                 && frame % FRAMES_BETWEEN_LOOKS == 0;
-            if is_due && let Some(game) = Self::arrange(kind, &game, side)? {
+            if is_due && let Some(game) = Self::arrange(kind, game.as_ref(), side)? {
                 return Ok(Self { game, side });
             }
         }
@@ -120,26 +118,30 @@ impl Situation {
     }
 
     /// A copy of a game in open play that is in such a situation, if it is or nearly is.
-    fn arrange(kind: SituationKind, game: &Embedded, side: Side) -> Result<Option<Embedded>> {
+    fn arrange(
+        kind: SituationKind,
+        game: &dyn Scene,
+        side: Side,
+    ) -> Result<Option<Box<dyn Scene>>> {
         let snapshot = game.snapshot();
         let Some(phase) = kind.phase() else {
             let is_near = |side| {
                 let mut players = snapshot.players.iter().filter(|player| player.id.side == side);
                 players.any(|it| it.torso.origin().distance(snapshot.ball) < CONTEST_DISTANCE)
             };
-            let is_slow = game.scene.twin.ball_velocity().length() < 1.0;
-            return Ok((is_slow && Side::BOTH.into_iter().all(is_near)).then(|| game.clone()));
+            let is_slow = game.ball_velocity().length() < 1.0;
+            return Ok((is_slow && Side::BOTH.into_iter().all(is_near)).then(|| game.boxed()));
         };
         let Some(exit) = kind.exit(side.view(snapshot.ball.xy()), snapshot) else {
             return Ok(None);
         };
         let (mut game, position) =
-            (game.clone(), side.view(exit).with_z(snapshot.pitch.ball_radius));
+            (game.boxed(), side.view(exit).with_z(snapshot.pitch.ball_radius));
         game.command(TrainerCommand::MoveBall {
             position: Some(position),
             velocity: Some(Default::default()),
         });
-        game.advance()?;
+        game.play_frame()?;
         // That depends on who touched it last.
         Ok((game.snapshot().mode == PlayMode::For(side, phase)).then_some(game))
     }
@@ -147,12 +149,10 @@ impl Situation {
     /// Plays on, with this team's behaviours and motions on our side.
     pub fn play(&self, team: &Team) -> Result<Sequel> {
         let mut game = self.game.clone();
-        for player in game.scene.players.iter_mut().filter(|player| player.id.side == self.side) {
-            player.agent.take_after(team.cloneable_agent(player.agent.world().robot_type()));
-        }
+        game.substitute(self.side, team);
         let (mut analyser, before) = (Analyser::new(game.snapshot().pitch), game.snapshot().score);
         for frame in 0..frames(SECONDS) {
-            game.advance()?;
+            game.play_frame()?;
             analyser.observe(frame as f64 * FRAME_SECONDS, game.snapshot());
             if game.snapshot().score != before {
                 break;
@@ -163,16 +163,16 @@ impl Situation {
         for side in Side::BOTH {
             totals[side].goals = score[side] - before[side];
         }
-        let final_value = if score == before { value_to_left(&game) } else { 0.0 };
+        let final_value = if score == before { value_to_left(game.as_ref()) } else { 0.0 };
         Ok(Sequel { totals, ball_in_right_half: analyser.ball_in_right_half(), final_value })
     }
 }
 
 /// By the shipped models of the race and of a ball's value, so that no candidate is its own judge.
-fn value_to_left(game: &Embedded) -> f64 {
+fn value_to_left(game: &dyn Scene) -> f64 {
     let (Snapshot { pitch, players, ball, mode, .. }, model) =
         (game.snapshot(), TacticsParameters::default());
-    let rest = Ball::rest_point(pitch.ball_radius, *ball, game.scene.twin.ball_velocity());
+    let rest = Ball::rest_point(pitch.ball_radius, *ball, game.ball_velocity());
     let rest = pitch.clamp(rest, 0.0);
     let [left, right] = Side::BOTH.map(|side| {
         let team = players.iter().filter(|player| player.id.side == side);

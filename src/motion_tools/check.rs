@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::play::start_of;
 use crate::document::Place;
-use crate::env::arena::Setup;
 use crate::env::posture_start::Start;
+use crate::env::simulation::Setup;
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::{
     BRACE, DIVE, Gait, Interpolation, JointController, Motion, Playback, Repertoire,

@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::env::arena::{Arena, Truth};
 use crate::env::posture_start::{Start, held};
+use crate::env::simulation::{Simulation, Truth};
 use crate::motion::Motion;
 use crate::soccer::Posture;
 
@@ -52,7 +52,7 @@ pub fn start_of(name: &str, motion: &Motion, is_mirrored: bool) -> Start {
 }
 
 pub fn play(
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     motion: &Arc<Motion>,
     is_mirrored: bool,
     start: Start,
@@ -63,25 +63,25 @@ pub fn play(
     let ball = motion.approach.map_or(Vec2::new(0.0, 9.0), |approach| {
         pose.from_local(Vec2::new(approach.ball_ahead, left * approach.ball_aside))
     });
-    let truth = start.prepare(arena, pose, ball, &mut Pcg64Mcg::seed_from_u64(0))?;
-    let mut samples = vec![Sample { seconds: 0.0, truth, angles: *arena.agent().world().angles() }];
-    let mut advance = |arena: &mut dyn Arena| {
-        let (seconds, truth) = (samples.len() as f64 * FRAME_SECONDS, arena.advance()?);
-        samples.push(Sample { seconds, truth, angles: *arena.agent().world().angles() });
+    let truth = start.prepare(sim, pose, ball, &mut Pcg64Mcg::seed_from_u64(0))?;
+    let mut samples = vec![Sample { seconds: 0.0, truth, angles: *sim.agent().world().angles() }];
+    let mut advance = |sim: &mut dyn Simulation| {
+        let (seconds, truth) = (samples.len() as f64 * FRAME_SECONDS, sim.advance()?);
+        samples.push(Sample { seconds, truth, angles: *sim.agent().world().angles() });
         anyhow::Ok(samples.len())
     };
-    arena.skills().play(motion.clone(), is_mirrored);
+    sim.skills().play(motion.clone(), is_mirrored);
     let mut motion_samples = 1;
-    while arena.skills().is_playing() {
-        motion_samples = advance(arena)?;
+    while sim.skills().is_playing() {
+        motion_samples = advance(sim)?;
     }
     // The gait balances a robot that stands, as in a game. One that is down must not get up.
     let hold_still = held(Motion::default());
     for _ in 0..(SETTLING_SECONDS / FRAME_SECONDS) as usize {
-        if arena.agent().world().posture() != Posture::Upright {
-            arena.skills().play(hold_still.clone(), false);
+        if sim.agent().world().posture() != Posture::Upright {
+            sim.skills().play(hold_still.clone(), false);
         }
-        advance(arena)?;
+        advance(sim)?;
     }
-    Ok(Rollout { samples, motion_samples, posture: arena.agent().world().posture() })
+    Ok(Rollout { samples, motion_samples, posture: sim.agent().world().posture() })
 }

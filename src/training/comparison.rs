@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::eval::{Evaluation, cell};
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::env::task::Task;
 use crate::env::tasks::score;
 use crate::env::weights::Weights;

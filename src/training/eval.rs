@@ -4,8 +4,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use crate::env::arena::Setup;
 use crate::env::measures::{Measures, Summary};
+use crate::env::simulation::Setup;
 use crate::env::task::{Purpose, Task};
 use crate::env::weights::Weights;
 use crate::util::statistics::{derive_seed, mean, median, quantile, rounded};

@@ -1,75 +1,77 @@
-//! Wraps an arena, and shows each of its frames on a page.
+//! Wraps a simulation, and shows each of its frames on a page.
 
 use anyhow::Result;
-use rabona_kinematics::Vec2;
-use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerId, PlayerPose, Snapshot, TrainerCommand};
 
 use super::telemetry::Telemetry;
-use crate::agent::Agent;
-use crate::env::arena::{Arena, Truth};
-use crate::soccer::BoxedBehaviour;
+use crate::env::simulation::{ActionOf, AnyAgent, Scene, Simulation, Truth};
 use crate::tactics::TacticsParameters;
 
 pub struct Watched<'a> {
-    pub arena: Box<dyn Arena>,
+    pub sim: Box<dyn Simulation>,
     pub telemetry: &'a mut Telemetry,
 }
 
-impl Arena for Watched<'_> {
+impl Simulation for Watched<'_> {
     fn robots(&self) -> usize {
-        self.arena.robots()
+        self.sim.robots()
     }
 
     fn player_id(&self, robot: usize) -> PlayerId {
-        self.arena.player_id(robot)
+        self.sim.player_id(robot)
     }
 
     fn tactics(&self) -> TacticsParameters {
-        self.arena.tactics()
+        self.sim.tactics()
     }
 
-    fn agent_of(&mut self, robot: usize) -> &mut Agent<BoxedBehaviour> {
-        self.arena.agent_of(robot)
+    fn agent_at(&self, robot: usize) -> &AnyAgent {
+        self.sim.agent_at(robot)
+    }
+
+    fn agent_of(&mut self, robot: usize) -> &mut AnyAgent {
+        self.sim.agent_of(robot)
     }
 
     fn truth_of(&self, robot: usize) -> Truth {
-        self.arena.truth_of(robot)
+        self.sim.truth_of(robot)
     }
 
-    fn command(&mut self, command: TrainerCommand) -> Result<()> {
-        self.arena.command(command)
+    fn snapshot(&self) -> &Snapshot {
+        self.sim.snapshot()
     }
 
-    fn advance(&mut self) -> Result<Truth> {
-        let truth = self.arena.advance()?;
-        present(self.arena.as_mut(), self.telemetry)?;
-        Ok(truth)
+    fn command(&mut self, command: TrainerCommand) {
+        self.sim.command(command);
     }
 
-    fn can_push(&self) -> bool {
-        self.arena.can_push()
+    fn observe(&mut self) -> Result<()> {
+        self.sim.observe()
     }
 
-    fn push(&mut self, robot: usize, change: Vec2<Field>) {
-        self.arena.push(robot, change);
+    fn apply(&mut self, action_of: ActionOf<'_>) -> Result<bool> {
+        let has_ended_frame = self.sim.apply(action_of)?;
+        if has_ended_frame {
+            present(self.sim.as_ref(), self.telemetry)?;
+        }
+        Ok(has_ended_frame)
+    }
+
+    fn scene(&mut self) -> Option<&mut dyn Scene> {
+        self.sim.scene()
     }
 }
 
-/// Shows an arena's last frame.
-pub fn present(arena: &mut dyn Arena, telemetry: &mut Telemetry) -> Result<()> {
-    let (mut snapshot, mut debug_states) = (Snapshot::default(), Vec::new());
-    for robot in 0..arena.robots() {
-        let (id, torso) = (arena.player_id(robot), arena.truth_of(robot).torso);
-        let agent = arena.agent_of(robot);
-        let world = agent.world();
+/// Shows a simulation's last frame.
+pub fn present(sim: &dyn Simulation, telemetry: &mut Telemetry) -> Result<()> {
+    let mut snapshot = Snapshot::default();
+    for robot in 0..sim.robots() {
+        let (id, torso) = (sim.player_id(robot), sim.truth_of(robot).torso);
+        let world = sim.agent_at(robot).world();
         (snapshot.clock, snapshot.mode) = (world.game().clock(), world.game().mode());
         snapshot.teams[id.side] = world.team().to_string();
         snapshot.players.push(PlayerPose::new(id, world.robot_type(), torso, *world.angles()));
-        debug_states.push((id, agent.skills().debug_state(world)));
     }
-    snapshot.ball = arena.truth_of(0).ball;
-    telemetry.present(&snapshot, |wanted| {
-        debug_states.iter().find(|(id, _)| *id == wanted).map(|(_, state)| state.clone())
-    })
+    snapshot.ball = sim.truth_of(0).ball;
+    telemetry.present(&snapshot, |player| sim.debug_state(player))
 }

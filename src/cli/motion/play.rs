@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::selection::{setup, type_of_file};
 use crate::cli::options::{MotionFolder, RulesChoice, Watch};
 use crate::document::{Place, read_text, unknown};
-use crate::env::arena::open_arena;
 use crate::env::posture_start::Start;
+use crate::launch;
 use crate::motion::{Motion, Repertoire, motion_name};
 use crate::motion_tools::film::write_film;
 use crate::motion_tools::play::{Rollout, play, start_of};
@@ -67,8 +67,8 @@ impl Arguments {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let start = self.from.unwrap_or(start_of(&name, &motion, self.mirror));
 
-        let mut arena = open_arena(self.server.as_deref(), setup, 0)?;
-        let rollout = play(arena.as_mut(), &motion, self.mirror, start)?;
+        let mut sim = launch::open(self.server.as_deref(), &setup, 0)?;
+        let rollout = play(sim.as_mut(), &motion, self.mirror, start)?;
         if let Some(path) = &self.film {
             write_film(path, robot_type.model(), &rollout)?;
         }
@@ -80,7 +80,7 @@ impl Arguments {
         // A motion is over before a browser has opened, so it is played again until Ctrl-C.
         let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
         let mut watched =
-            Watched { arena, telemetry: &mut self.watch.add_to(Telemetry::default(), controls)? };
+            Watched { sim, telemetry: &mut self.watch.add_to(Telemetry::default(), controls)? };
         let title =
             format!("{name}{}, type {robot_type}", if self.mirror { ", mirrored" } else { "" });
         loop {

@@ -5,7 +5,7 @@ use std::path::Path;
 use rabona_kinematics::RobotType;
 
 use crate::cli::options::RulesChoice;
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::motion::{Motions, folder_type};
 
 /// One type, or all.

@@ -83,9 +83,9 @@ impl Drill for DuelDrill {
         if poses[0].1.position.distance(poses[1].1.position) < CONTACT_DISTANCE {
             return self.begin(episode);
         }
-        episode.lead_up(|arena, _| arena.reset_robots(&poses, spot));
+        episode.lead_up(|sim, _| sim.reset_robots(&poses, spot));
         place_or_roll_ball(episode, spot, 1.0);
-        let tactics = Tactics::default().with_parameters(episode.arena.tactics());
+        let tactics = Tactics::default().with_parameters(episode.sim.tactics());
         (self.tactics, self.spot) =
             ([Some(tactics.clone()), (!is_blocking).then_some(tactics)], spot);
     }
@@ -112,10 +112,10 @@ impl Drill for DuelDrill {
             episode.reward("ground", gain.x());
         }
         for (robot, tactics) in self.tactics.iter_mut().enumerate() {
-            let agent = episode.arena.agent_of(robot);
+            let agent = episode.sim.agent_of(robot);
             tactics.iter_mut().for_each(|tactics| tactics.think(&agent.world, &mut agent.skills));
         }
-        let opponent = &mut episode.arena.agent_of(OPPONENT).skills;
+        let opponent = &mut episode.sim.agent_of(OPPONENT).skills;
         opponent.limit_speed(self.opponent_speed.unwrap_or(f64::INFINITY));
         if self.is_opponent_dribbling {
             opponent.dribble(0.0);

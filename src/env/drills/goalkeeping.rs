@@ -8,10 +8,10 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::env::arena::Arena;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::shot::{LONGEST_SHOT_SECONDS, Shot, is_goal, is_over_line};
+use crate::env::simulation::Simulation;
 use crate::tactics::guard_goal;
 
 /// `miss` counts no farther than this, in metres.
@@ -31,21 +31,22 @@ pub struct GoalkeepingDrill {
 
 impl GoalkeepingDrill {
     /// The keeper may still be stepping to its place when the shot is taken.
-    fn take_shot(&mut self, arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<()> {
+    fn take_shot(&mut self, sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<()> {
         let (shot, goal) = (Shot::random(rng), Pitch::LEAGUE.our_goal());
         self.guard_distance = rng.random_range(0.4..1.3);
         let error = Vec2::new(rng.random_range(-0.15..0.15), rng.random_range(-0.2..0.2));
         let place = goal + (shot.from - goal).with_length(self.guard_distance) + error;
-        arena.reset(Pose::facing(place, shot.from), shot.from)?;
+        sim.reset(Pose::facing(place, shot.from), shot.from)?;
         for _ in 0..rng.random_range(3..25) {
-            self.give_orders(arena);
-            arena.advance()?;
+            self.give_orders(sim);
+            sim.advance()?;
         }
-        shot.take(arena)
+        shot.take(sim);
+        Ok(())
     }
 
-    fn give_orders(&self, arena: &mut dyn Arena) {
-        let agent = arena.agent();
+    fn give_orders(&self, sim: &mut dyn Simulation) {
+        let agent = sim.agent();
         guard_goal(&agent.world, &mut agent.skills, self.guard_distance);
     }
 }
@@ -73,7 +74,7 @@ impl Drill for GoalkeepingDrill {
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
         self.miss = WIDEST_MISS;
-        episode.lead_up(|arena, rng| self.take_shot(arena, rng));
+        episode.lead_up(|sim, rng| self.take_shot(sim, rng));
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
@@ -88,6 +89,6 @@ impl Drill for GoalkeepingDrill {
             }
             episode.terminate();
         }
-        self.give_orders(episode.arena);
+        self.give_orders(episode.sim);
     }
 }

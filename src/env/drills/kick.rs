@@ -148,7 +148,7 @@ impl KickDrill {
     }
 
     fn reward_flight(&self, episode: &mut Episode<'_>) {
-        let Some(end) = episode.arena.predict_ball_rest() else { return };
+        let Some(end) = episode.sim.scene().map(|scene| scene.predict_ball_rest()) else { return };
         let flight = Pose { position: self.spot, heading: self.direction }.to_local(end);
         let wanted = self.request.distance;
         // No kick reaches the longest request, so only its direction can be accurate.

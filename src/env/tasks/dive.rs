@@ -8,10 +8,10 @@ use rabona_protocol::{Pitch, Side};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
 use crate::env::drills::GoalkeepingDrill;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::shot::{LONGEST_SHOT_SECONDS, Shot, ShotKind, is_goal, is_over_line};
+use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Prepared, Purpose, Task, Training, Tuning};
 use crate::motion::{DIVE, GOALKEEPING, Repertoire};
 use crate::tactics::Tactics;
@@ -45,8 +45,8 @@ pub fn goalkeeping_task() -> Task {
         .yielding_name()
 }
 
-fn episode(arena: &mut dyn Arena, _: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    ReadyKeeper::new(arena, rng)?.face_shot(arena)
+fn episode(sim: &mut dyn Simulation, _: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    ReadyKeeper::new(sim, rng)?.face_shot(sim)
 }
 
 /// A keeper that is in its place, and the shot that comes.
@@ -57,22 +57,22 @@ struct ReadyKeeper {
 }
 
 impl ReadyKeeper {
-    fn new(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Self> {
+    fn new(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Self> {
         let (shot, goal) = (Shot::random(rng), Pitch::LEAGUE.our_goal());
         let place = goal + (shot.from - goal).with_length(0.7);
-        arena.reset(Pose::facing(place, shot.from), shot.from)?;
-        let mut tactics = Tactics::penalty_keeper().with_parameters(arena.tactics());
+        sim.reset(Pose::facing(place, shot.from), shot.from)?;
+        let mut tactics = Tactics::penalty_keeper().with_parameters(sim.tactics());
         for _ in 0..frames(READYING_SECONDS) {
-            arena.advance_with(&mut tactics)?;
+            sim.advance_with(&mut tactics)?;
         }
         Ok(Self { tactics, shot })
     }
 
-    fn face_shot(mut self, arena: &mut dyn Arena) -> Result<Measures> {
-        self.shot.take(arena)?;
+    fn face_shot(mut self, sim: &mut dyn Simulation) -> Result<Measures> {
+        self.shot.take(sim);
         let (mut is_saved, mut has_self_collision) = (true, false);
         for _ in 0..frames(LONGEST_SHOT_SECONDS + TRICKLING_SECONDS) {
-            let truth = arena.advance_with(&mut self.tactics)?;
+            let truth = sim.advance_with(&mut self.tactics)?;
             has_self_collision |= truth.has_self_collision;
             if is_over_line(truth.ball) {
                 is_saved = !is_goal(truth.ball);
@@ -93,11 +93,11 @@ impl ReadyKeeper {
 
 /// Candidates go on from the moment of the shot.
 fn prepare(_: &str, setup: &Setup, _: Purpose, seed: u64) -> Result<Prepared<Arc<Repertoire>>> {
-    let mut ready = TwinArena::new(setup.clone(), seed);
-    let keeper = ReadyKeeper::new(&mut ready, &mut Pcg64Mcg::seed_from_u64(seed))?;
+    let mut ready = new_scene(setup, seed);
+    let keeper = ReadyKeeper::new(ready.as_mut(), &mut Pcg64Mcg::seed_from_u64(seed))?;
     Ok(Arc::new(move |candidate| {
-        let mut arena = ready.clone();
-        arena.set_repertoire(Side::Left, candidate);
-        keeper.clone().face_shot(&mut arena)
+        let mut sim = ready.clone();
+        sim.set_repertoire(Side::Left, candidate);
+        keeper.clone().face_shot(sim.as_mut())
     }))
 }

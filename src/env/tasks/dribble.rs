@@ -10,9 +10,9 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
-use crate::env::arena::{Arena, Truth};
 use crate::env::drills::DribbleDrill;
 use crate::env::measures::{Measures, Summary, frames};
+use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Task, Training};
 use crate::motion::DRIBBLE;
 
@@ -31,7 +31,7 @@ const OBJECTIVE: &[(&str, f64)] =
 
 pub fn task() -> Task {
     let defaults = include_str!("../../../training/dribble.toml");
-    Task::new(DRIBBLE, MEASURES, 40, |arena, _, rng| episode(arena, rng)).trained(Training::new(
+    Task::new(DRIBBLE, MEASURES, 40, |sim, _, rng| episode(sim, rng)).trained(Training::new(
         DribbleDrill::default(),
         defaults,
         OBJECTIVE,
@@ -57,8 +57,8 @@ struct DribbleMonitor {
 }
 
 impl DribbleMonitor {
-    fn advance(&mut self, arena: &mut dyn Arena) -> Result<Vec2<Field>> {
-        let Truth { torso, ball, has_self_collision, .. } = arena.advance()?;
+    fn advance(&mut self, sim: &mut dyn Simulation) -> Result<Vec2<Field>> {
+        let Truth { torso, ball, has_self_collision, .. } = sim.advance()?;
         let gap = torso.origin().xy().distance(ball.xy());
         self.has_fallen |= self.tracker.watch(&torso) == Some(Event::Fell);
         self.has_self_collision |= has_self_collision;
@@ -70,15 +70,15 @@ impl DribbleMonitor {
     }
 }
 
-fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let line = Pose::new(-11.0, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let start = line.from_local(Vec2::from_angle(rng.random_range(-0.8..0.8)) * -0.4);
-    arena.reset(Pose::facing(start, line.position), line.position)?;
+    sim.reset(Pose::facing(start, line.position), line.position)?;
     let (mut monitor, mut measures) = (DribbleMonitor::default(), Measures::default());
 
-    arena.skills().dribble(line.heading);
+    sim.skills().dribble(line.heading);
     let path: Vec<_> =
-        (0..frames(RUN_SECONDS)).map(|_| monitor.advance(arena)).collect::<Result<_>>()?;
+        (0..frames(RUN_SECONDS)).map(|_| monitor.advance(sim)).collect::<Result<_>>()?;
     let [from, mut ball] = [SPEED_FRAMES, 0].map(|before| path[path.len() - 1 - before]);
     let ball_speed =
         (ball - from).rotated(-line.heading).x() / (SPEED_FRAMES as f64 * FRAME_SECONDS);
@@ -86,9 +86,9 @@ fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
 
     let heading = line.heading + if rng.random() { FRAC_PI_2 } else { -FRAC_PI_2 };
     let (corner, mut seconds) = (Pose { position: ball, heading }, 0.0);
-    arena.skills().dribble(heading);
+    sim.skills().dribble(heading);
     while corner.to_local(ball).x() < CORNER_DISTANCE && seconds < CORNER_LIMIT {
-        ball = monitor.advance(arena)?;
+        ball = monitor.advance(sim)?;
         seconds += FRAME_SECONDS;
     }
     let DribbleMonitor { has_fallen, has_self_collision, widest_gap, longest_holding, .. } =

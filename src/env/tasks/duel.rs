@@ -4,10 +4,10 @@ use anyhow::Result;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::Arena;
 use crate::env::drills::DuelDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary};
 use crate::env::runner::EpisodeRunner;
+use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
 use crate::motion::DUEL;
 
@@ -24,20 +24,20 @@ const OBJECTIVE: &[(&str, f64)] =
 
 pub fn task() -> Task {
     let defaults = include_str!("../../../training/duel.toml");
-    Task::new(DUEL, MEASURES, 400, |arena, _, rng| episode(arena, rng))
+    Task::new(DUEL, MEASURES, 400, |sim, _, rng| episode(sim, rng))
         .trained(Training::new(DuelDrill::default(), defaults, OBJECTIVE).without_flat_out())
         .against_opponent()
         .yielding_name()
 }
 
-fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let opponent = arena.agent_of(1);
+fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let opponent = sim.agent_of(1);
     opponent.set_repertoire(opponent.skills.repertoire().without_policy(DUEL).into());
     let mut runner =
-        EpisodeRunner::begin(&DuelDrill::default(), arena, Pcg64Mcg::from_rng(rng), 1.0)?;
+        EpisodeRunner::begin(&DuelDrill::default(), sim, Pcg64Mcg::from_rng(rng), 1.0)?;
     while !runner.state.is_terminated && !runner.is_out_of_time() {
-        arena.advance()?;
-        runner.end_frame(arena)?;
+        sim.advance()?;
+        runner.end_frame(sim)?;
     }
     let (term, mut measures) =
         (|name| runner.state.rewards[0].get(name).unwrap_or(0.0), Measures::default());

@@ -11,8 +11,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, TorsoTracker};
-use crate::env::arena::{Arena, Setup, Stepwise, TwinArena};
 use crate::env::measures::{Measures, Summary, frames};
+use crate::env::simulation::{Scene, Setup, Simulation, new_scene};
 use crate::env::stumble::stumble;
 use crate::env::task::{Prepared, Purpose, Task, Tuning};
 use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire};
@@ -44,10 +44,10 @@ pub fn task() -> Task {
 pub fn task_of(name: &str) -> Option<Task> {
     let landings = ["from_front", "from_back", "from_side"];
     let (file, landing) = FILES.into_iter().zip(landings).find(|(file, _)| *file == name)?;
-    let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
+    let episode = move |sim: &mut dyn Simulation, purpose, rng: &mut Pcg64Mcg| {
         for _ in 0..LANDING_ATTEMPTS {
-            let cause = if arena.can_push() && rng.random() { Cause::Push } else { Cause::Stumble };
-            let measures = fall(arena, cause, purpose, rng)?;
+            let cause = if sim.can_push() && rng.random() { Cause::Push } else { Cause::Stumble };
+            let measures = fall(sim, cause, purpose, rng)?;
             if measures.get(landing) == Some(1.0) {
                 return Ok(measures);
             }
@@ -86,11 +86,11 @@ enum Cause {
     Push,
 }
 
-/// One fall from a stumble, which works on any server, and one from a push if the arena can push.
-fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let mut measures = fall(arena, Cause::Stumble, purpose, rng)?;
-    if arena.can_push() {
-        let pushed = fall(arena, Cause::Push, purpose, rng)?;
+/// One fall from a stumble, which works on any server, and one from a push if the simulation can push.
+fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let mut measures = fall(sim, Cause::Stumble, purpose, rng)?;
+    if sim.can_push() {
+        let pushed = fall(sim, Cause::Push, purpose, rng)?;
         for (name, own_name) in
             [("recovery_s", "pushed_recovery_s"), ("success_rate", "pushed_success_rate")]
         {
@@ -101,19 +101,19 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
 }
 
 fn fall(
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     cause: Cause,
     purpose: Purpose,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
     loop {
-        let mut fall = Fall::provoke(arena, cause, rng)?;
+        let mut fall = Fall::provoke(sim, cause, rng)?;
         while !fall.has_fallen && fall.motions.is_empty() && fall.frames < frames(HORIZON_SECONDS) {
-            fall.watch(arena)?;
+            fall.watch(sim)?;
         }
         // Now and then a robot catches itself, and that is no fall.
-        if fall.has_fallen || arena.agent().world().posture() != Posture::Upright {
-            return fall.finish(arena, purpose);
+        if fall.has_fallen || sim.agent().world().posture() != Posture::Upright {
+            return fall.finish(sim, purpose);
         }
     }
 }
@@ -125,15 +125,15 @@ fn prepare(
     purpose: Purpose,
     seed: u64,
 ) -> Result<Prepared<Arc<Repertoire>>> {
-    let lead_up = |attempt: u64| -> Result<Option<(TwinArena, Fall)>> {
+    let lead_up = |attempt: u64| -> Result<Option<(Box<dyn Scene>, Fall)>> {
         let seed = derive_seed(seed, attempt);
-        let mut arena = TwinArena::new(setup.clone(), seed);
+        let mut sim = new_scene(setup, seed);
         let rng = &mut Pcg64Mcg::seed_from_u64(seed);
         let cause = if rng.random() { Cause::Push } else { Cause::Stumble };
-        let mut fall = Fall::provoke(&mut arena, cause, rng)?;
+        let mut fall = Fall::provoke(sim.as_mut(), cause, rng)?;
         while fall.is_first_try() && !fall.is_over() {
-            let before = (arena.clone(), fall.clone());
-            fall.watch(&mut arena)?;
+            let before = (sim.clone(), fall.clone());
+            fall.watch(sim.as_mut())?;
             match fall.motions.last() {
                 Some(lying) if lying.get_up() == file => return Ok(Some(before)),
                 Some(Lying::Front | Lying::Back) => break,
@@ -145,9 +145,9 @@ fn prepare(
     let start =
         (0..LANDING_ATTEMPTS).find_map(|attempt| lead_up(attempt).transpose()).transpose()?;
     Ok(Arc::new(move |candidate| {
-        let Some((mut arena, fall)) = start.clone() else { return Ok(Measures::default()) };
-        arena.set_repertoire(Side::Left, candidate);
-        fall.finish(&mut arena, purpose)
+        let Some((mut sim, fall)) = start.clone() else { return Ok(Measures::default()) };
+        sim.set_repertoire(Side::Left, candidate);
+        fall.finish(sim.as_mut(), purpose)
     }))
 }
 
@@ -168,50 +168,49 @@ struct Fall {
 }
 
 impl Fall {
-    fn provoke(arena: &mut dyn Arena, cause: Cause, rng: &mut Pcg64Mcg) -> Result<Self> {
+    fn provoke(sim: &mut dyn Simulation, cause: Cause, rng: &mut Pcg64Mcg) -> Result<Self> {
         let start = Pose::new(
             rng.random_range(-8.0..8.0),
             rng.random_range(-5.0..5.0),
             rng.random_range(-PI..PI),
         );
-        arena.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
-        arena.skills().walk(Twist::new(
+        sim.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
+        sim.skills().walk(Twist::new(
             rng.random_range(-0.6..1.0),
             rng.random_range(-0.3..0.3),
             rng.random_range(-1.0..1.0),
         ));
         for _ in 0..frames(rng.random_range(0.8..1.6)) {
-            arena.advance()?;
+            sim.advance()?;
         }
         let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
         let push = rng.random_range(0.15..0.5);
         let stumble = Arc::new(stumble(
-            arena.agent().world().robot_type().model(),
+            sim.agent().world().robot_type().model(),
             towards,
             rng.random_range(0.1..0.4),
         ));
         let mut fall = Self::default();
-        let shove = Vec2::from_raw(towards.rotated(arena.agent().world().pose().heading).raw());
+        let shove = Vec2::from_raw(towards.rotated(sim.agent().world().pose().heading).raw());
         for _ in 0..frames(PATIENCE_SECONDS) {
-            if arena.agent().world().posture() != Posture::Upright {
+            if sim.agent().world().posture() != Posture::Upright {
                 break;
             }
             match cause {
-                Cause::Stumble => arena.skills().play(stumble.clone(), false),
-                Cause::Push => arena.push(0, shove * push),
+                Cause::Stumble => sim.skills().play(stumble.clone(), false),
+                Cause::Push => sim.push(0, shove * push),
             }
-            fall.has_fallen |= fall.tracker.watch(&arena.advance()?.torso) == Some(Event::Fell);
+            fall.has_fallen |= fall.tracker.watch(&sim.advance()?.torso) == Some(Event::Fell);
         }
-        fall.attempts_before = arena.agent().body.executor.recovery.attempts;
+        fall.attempts_before = sim.agent().body.executor.recovery.attempts;
         // Walking off at once tests the hand-over from the get-up to the gait.
-        arena
-            .skills()
+        sim.skills()
             .go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
         Ok(fall)
     }
 
-    fn watch(&mut self, arena: &mut dyn Arena) -> Result<()> {
-        let truth = arena.advance()?;
+    fn watch(&mut self, sim: &mut dyn Simulation) -> Result<()> {
+        let truth = sim.advance()?;
         self.frames += 1;
         self.has_self_collision |= truth.has_self_collision;
         match self.tracker.watch(&truth.torso) {
@@ -220,11 +219,11 @@ impl Fall {
             None => {}
         }
         if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
-            && !arena.agent().body.executor.recovery.is_getting_up()
+            && !sim.agent().body.executor.recovery.is_getting_up()
         {
             self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
         }
-        let recovery = &arena.agent().body.executor.recovery;
+        let recovery = &sim.agent().body.executor.recovery;
         if let (attempts, Some(lying)) = (recovery.attempts, recovery.from)
             && attempts != self.attempts_before
         {
@@ -247,11 +246,11 @@ impl Fall {
         self.recovery.is_some() || self.frames > frames(PATIENCE_SECONDS)
     }
 
-    fn finish(mut self, arena: &mut dyn Arena, purpose: Purpose) -> Result<Measures> {
+    fn finish(mut self, sim: &mut dyn Simulation, purpose: Purpose) -> Result<Measures> {
         let is_hopeless =
             |fall: &Self| !fall.is_first_try() || fall.rise.len() > frames(HORIZON_SECONDS + 1.0);
         while !self.is_over() && (purpose == Purpose::Measuring || !is_hopeless(&self)) {
-            self.watch(arena)?;
+            self.watch(sim)?;
         }
         let first_try = self.recovery.filter(|_| self.is_first_try());
         if first_try.is_none() {

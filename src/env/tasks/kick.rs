@@ -11,9 +11,9 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::arena::{Arena, Setup, TwinArena};
 use crate::env::drills::KickDrill;
 use crate::env::measures::{Measures, Summary, frames};
+use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::motion::{APPROACH, KICK, KICK_SKILLS, Repertoire};
 use crate::skills::KickRequest;
@@ -55,10 +55,10 @@ pub fn task() -> Task {
 
 /// The task for the keyframe kick of this name.
 pub fn task_of(name: &'static str) -> Task {
-    let episode = move |arena: &mut dyn Arena, purpose, rng: &mut Pcg64Mcg| {
-        let repertoire = arena.skills().repertoire().with_only_kick(name);
-        arena.agent().set_repertoire(repertoire.into());
-        kick(arena, purpose, LONGEST, rng)
+    let episode = move |sim: &mut dyn Simulation, purpose, rng: &mut Pcg64Mcg| {
+        let repertoire = sim.skills().repertoire().with_only_kick(name);
+        sim.agent().set_repertoire(repertoire.into());
+        kick(sim, purpose, LONGEST, rng)
     };
     Task::new(name, &single_kick_measures(), 40, episode).tuned(tuning(name))
 }
@@ -127,9 +127,8 @@ fn measure_request(
 ) -> Result<Flight> {
     let episode = |index: u32| {
         let seed = derive_seed(seed, index.into());
-        let (arena, rng) =
-            (&mut TwinArena::new(setup.clone(), seed), &mut Pcg64Mcg::seed_from_u64(seed));
-        kick(arena, Purpose::Measuring, request, rng)
+        let (sim, rng) = (&mut *new_scene(setup, seed), &mut Pcg64Mcg::seed_from_u64(seed));
+        kick(sim, Purpose::Measuring, request, rng)
     };
     let kicks: Vec<_> = (0..episodes).into_par_iter().map(episode).collect::<Result<_>>()?;
     let figure = |name| {
@@ -162,14 +161,14 @@ const SIDEWAYS_COST: f64 = 2.0;
 const STRUCK_DISTANCE: f64 = 0.1;
 
 /// The longest kick, and then one over a distance on request if the robot has learned that.
-fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let is_learned = arena.skills().has_learned(KICK);
-    // The short episodes of tuning end the arena's use after one kick.
+fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let is_learned = sim.skills().has_learned(KICK);
+    // The short episodes of tuning end the simulation's use after one kick.
     let purpose = if is_learned { Purpose::Measuring } else { purpose };
-    let mut measures = kick(arena, purpose, LONGEST, rng)?;
+    let mut measures = kick(sim, purpose, LONGEST, rng)?;
     if is_learned {
         let request = rng.random_range(3.0..17.0);
-        let second = kick(arena, purpose, over(request), rng)?;
+        let second = kick(sim, purpose, over(request), rng)?;
         let of_second = |name| second.get(name).unwrap_or(0.0);
         measures.add("request_error_pct", 100.0 * (of_second("distance_m") / request - 1.0).abs());
         measures.add("request_error_deg", of_second("error_deg"));
@@ -188,7 +187,7 @@ pub struct RunUp {
 }
 
 fn kick(
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     purpose: Purpose,
     request: KickRequest,
     rng: &mut Pcg64Mcg,
@@ -196,7 +195,7 @@ fn kick(
     // A kick that is tuned only on short walk-ups is mishit when the robot arrives at speed.
     kick_after(
         RunUp { distances: 0.6..2.5, widest: 1.4, striking_range: 0.5 },
-        arena,
+        sim,
         purpose,
         request,
         rng,
@@ -205,7 +204,7 @@ fn kick(
 
 pub fn kick_after(
     RunUp { distances, widest, striking_range }: RunUp,
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     purpose: Purpose,
     request: KickRequest,
     rng: &mut Pcg64Mcg,
@@ -215,15 +214,15 @@ pub fn kick_after(
     let bearing = Vec2::from_angle(rng.random_range(-widest..widest));
     let start = line.from_local(bearing * -rng.random_range(distances));
     let heading = Pose::facing(start, line.position).heading + rng.random_range(-0.5..0.5);
-    let mut truth = arena.reset(Pose { position: start, heading }, line.position)?;
-    arena.agent().request_kick(line.heading, request);
+    let mut truth = sim.reset(Pose { position: start, heading }, line.position)?;
+    sim.agent().request_kick(line.heading, request);
 
     let (mut tracker, mut has_fallen, mut has_self_collision) =
         (TorsoTracker::default(), false, false);
     let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
     let (mut path, mut strike) = (Vec::new(), 0.0);
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
-        truth = arena.advance()?;
+        truth = sim.advance()?;
         path.push(truth.ball);
         let is_near = truth.torso.origin().xy().distance(line.position) < striking_range;
         if (is_near || strike > 0.0) && truth.ball.xy().distance(line.position) < STRUCK_DISTANCE {
@@ -231,19 +230,21 @@ pub fn kick_after(
         }
         has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
         has_self_collision |= truth.has_self_collision;
-        match (has_kicked, arena.skills().is_kicking()) {
+        match (has_kicked, sim.skills().is_kicking()) {
             (_, true) => has_kicked = true,
             (false, false) => walk_up += FRAME_SECONDS,
             (true, false) => aftermath += FRAME_SECONDS,
         }
     }
     has_fallen |= truth.torso.uprightness() < 0.8;
-    arena.skills().stand();
-    if purpose != Purpose::Measuring {
-        arena.follow_only_the_ball();
+    sim.skills().stand();
+    if purpose != Purpose::Measuring
+        && let Some(scene) = sim.scene()
+    {
+        scene.follow_only_the_ball();
     }
     let flight = if has_kicked {
-        line.to_local(follow(arena, truth.ball.xy(), &mut path)?)
+        line.to_local(follow(sim, truth.ball.xy(), &mut path)?)
     } else {
         Vec2::zero()
     };
@@ -273,7 +274,7 @@ pub fn kick_after(
 
 /// Adds to the ball's path until it is slower than 0.05 m/s, and returns where that is.
 fn follow(
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     mut ball: Vec2<Field>,
     path: &mut Vec<Vec3<Field>>,
 ) -> Result<Vec2<Field>> {
@@ -282,7 +283,7 @@ fn follow(
     for _ in 0..(12.0 / STRIDE_SECONDS) as usize {
         let before = ball;
         for _ in 0..frames(STRIDE_SECONDS) {
-            let seen = arena.advance()?.ball;
+            let seen = sim.advance()?.ball;
             path.push(seen);
             ball = seen.xy();
         }

@@ -10,9 +10,9 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use super::{sprint, walk};
-use crate::env::arena::{Arena, Setup};
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
+use crate::env::simulation::{Setup, Simulation};
 use crate::env::task::{Purpose, Task, Training};
 use crate::motion::{LOCOMOTION, Mobility};
 use crate::soccer::Twist;
@@ -46,9 +46,9 @@ pub fn task() -> Task {
         .yielding_name()
 }
 
-fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let sprint = sprint::episode(arena, rng)?;
-    let mut measures = walk::episode(arena, purpose, rng)?;
+fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    let sprint = sprint::episode(sim, rng)?;
+    let mut measures = walk::episode(sim, purpose, rng)?;
     for (name, value) in sprint.iter() {
         match name {
             "forward_m_s" => measures.add("sprint_m_s", value),
@@ -57,20 +57,20 @@ fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Resul
             _ => {}
         }
     }
-    measures.add(VELOCITY_ERROR, velocity_error(arena, rng)?);
+    measures.add(VELOCITY_ERROR, velocity_error(sim, rng)?);
     Ok(measures)
 }
 
-fn velocity_error(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<f64> {
-    arena.reset(Pose::new(-5.0, 0.0, 0.0), Vec2::zero())?;
+fn velocity_error(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<f64> {
+    sim.reset(Pose::new(-5.0, 0.0, 0.0), Vec2::zero())?;
     let mut worst = 0.0;
     for _ in 0..VELOCITIES {
         let linear =
             Vec2::from_angle(rng.random_range(-PI..PI)) * rng.random_range(0.1..SLOW_SPEED);
-        arena.skills().walk(Twist { linear, turn: 0.0 });
+        sim.skills().walk(Twist { linear, turn: 0.0 });
         let mut hold = || -> Result<Vec2<Field>> {
-            (0..frames(HOLDING_SECONDS)).try_for_each(|_| arena.advance().map(drop))?;
-            Ok(arena.truth_of(0).torso.origin().xy())
+            (0..frames(HOLDING_SECONDS)).try_for_each(|_| sim.advance().map(drop))?;
+            Ok(sim.truth_of(0).torso.origin().xy())
         };
         let (start, end) = (hold()?, hold()?);
         let velocity = Pose { position: start, heading: 0.0 }.to_local(end) / HOLDING_SECONDS;

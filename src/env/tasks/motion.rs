@@ -8,9 +8,9 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::env::arena::Arena;
 use crate::env::measures::{Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
 use crate::env::posture_start::{Start, held};
+use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Tuning};
 use crate::motion::Motion;
 use crate::soccer::Posture;
@@ -30,39 +30,39 @@ const AFTERMATH_SECONDS: f64 = 1.0;
 const STANDING_HEIGHT: f64 = 0.3;
 
 pub fn task(name: &'static str, start: Start) -> Task {
-    Task::new(name, MEASURES, 40, move |arena, _, rng| episode(name, start, arena, rng))
+    Task::new(name, MEASURES, 40, move |sim, _, rng| episode(name, start, sim, rng))
         .tuned(Tuning::new(&[name], include_str!("../../../tuning/motion.toml")))
 }
 
 fn episode(
     name: &str,
     start: Start,
-    arena: &mut dyn Arena,
+    sim: &mut dyn Simulation,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
     let pose = Pose::new(-8.0, rng.random_range(-3.0..3.0), rng.random_range(-PI..PI));
-    let first = start.prepare(arena, pose, Vec2::new(0.0, 9.0), rng)?;
-    let motion = arena.skills().repertoire().keyframed[name].clone();
-    arena.skills().play(motion, false);
+    let first = start.prepare(sim, pose, Vec2::new(0.0, 9.0), rng)?;
+    let motion = sim.skills().repertoire().keyframed[name].clone();
+    sim.skills().play(motion, false);
 
     let (mut measures, mut last, mut has_self_collision) = (Measures::default(), first, false);
-    while arena.skills().is_playing() {
-        has_self_collision |= arena.advance()?.has_self_collision;
+    while sim.skills().is_playing() {
+        has_self_collision |= sim.advance()?.has_self_collision;
         measures.add("seconds", FRAME_SECONDS);
     }
     let stillness = held(Motion::default());
     for _ in 0..frames(AFTERMATH_SECONDS) {
         // The gait steadies a robot that stands, as in a game. One that does not must not get up.
-        if arena.agent().world().posture() != Posture::Upright {
-            arena.skills().play(stillness.clone(), false);
+        if sim.agent().world().posture() != Posture::Upright {
+            sim.skills().play(stillness.clone(), false);
         }
-        last = arena.advance()?;
+        last = sim.advance()?;
         has_self_collision |= last.has_self_collision;
         let height = (last.torso.origin().z() / STANDING_HEIGHT).min(1.0);
         let rise = height * (1.0 + last.torso.uprightness()) / 2.0;
         measures.add("rise", rise * FRAME_SECONDS / AFTERMATH_SECONDS);
     }
-    let is_up = arena.agent().world().posture() == Posture::Upright;
+    let is_up = sim.agent().world().posture() == Posture::Upright;
     measures.add(SUCCESS_RATE, is_up && !has_self_collision);
     measures.add("tilt_deg", last.torso.uprightness().clamp(-1.0, 1.0).acos().to_degrees());
     measures.add("moved_m", last.torso.origin().xy().distance(first.torso.origin().xy()));

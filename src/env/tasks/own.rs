@@ -4,10 +4,10 @@ use anyhow::Result;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::arena::Arena;
 use crate::env::drill::AnyDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary};
 use crate::env::runner::EpisodeRunner;
+use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training, Tuning};
 use crate::env::weights::Weights;
 
@@ -27,18 +27,18 @@ pub fn task(name: &'static str, drill: Box<dyn AnyDrill>) -> Task {
         weights: weights.clone(),
         objective: None,
     };
-    Task::new(name, &measures, 20, move |arena, _, rng| episode(drill.as_ref(), arena, rng))
+    Task::new(name, &measures, 20, move |sim, _, rng| episode(drill.as_ref(), sim, rng))
         .tuned(Tuning { weights, ..tuning })
         .trained(training)
 }
 
 /// Returns the reward terms, summed over the learners.
-fn episode(drill: &dyn AnyDrill, arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    EpisodeRunner::line_up(arena)?;
-    let mut runner = EpisodeRunner::begin(drill, arena, Pcg64Mcg::from_rng(rng), 1.0)?;
+fn episode(drill: &dyn AnyDrill, sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
+    EpisodeRunner::line_up(sim)?;
+    let mut runner = EpisodeRunner::begin(drill, sim, Pcg64Mcg::from_rng(rng), 1.0)?;
     while !runner.state.is_terminated && !runner.is_out_of_time() {
-        arena.advance()?;
-        runner.end_frame(arena)?;
+        sim.advance()?;
+        runner.end_frame(sim)?;
     }
     let mut measures = Measures::default();
     drill.spec().measures.iter().for_each(|name| measures.add(name, 0));

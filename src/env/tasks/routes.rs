@@ -9,8 +9,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::arena::{Arena, Truth};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
+use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Purpose, Task};
 use crate::soccer::Skills;
 
@@ -48,14 +48,14 @@ pub fn task() -> Task {
     Task::new("routes", MEASURES, 40, episode).yielding_name()
 }
 
-fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let push = if let Purpose::Tuning { push } = purpose { push } else { 0.0 };
     let (mut measures, mut falls, mut has_self_collision) = (Measures::default(), 0, false);
     for distances in ROUNDS {
         let round = Round::random(distances, push, rng);
-        let truth = arena.reset(round.start, round.kick.position)?;
+        let truth = sim.reset(round.start, round.kick.position)?;
         let mut runner = Runner {
-            arena: &mut *arena,
+            sim: &mut *sim,
             truth,
             tracker: TorsoTracker::default(),
             falls: &mut falls,
@@ -102,7 +102,7 @@ impl Round {
 }
 
 struct Runner<'a> {
-    arena: &'a mut dyn Arena,
+    sim: &'a mut dyn Simulation,
     truth: Truth,
     tracker: TorsoTracker,
     falls: &'a mut u32,
@@ -112,7 +112,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// A robot that falls gets up by itself, and loses that time.
     fn advance(&mut self) -> Result<()> {
-        self.truth = self.arena.advance()?;
+        self.truth = self.sim.advance()?;
         *self.falls += u32::from(self.tracker.watch(&self.truth.torso) == Some(Event::Fell));
         *self.has_self_collision |= self.truth.has_self_collision;
         Ok(())
@@ -126,10 +126,10 @@ impl Runner<'_> {
     ) -> Result<f64> {
         for frame in 0..frames(TIME_LIMIT) {
             if let Some((change, _)) = push.filter(|&(_, when)| when == frame) {
-                self.arena.push(0, change);
+                self.sim.push(0, change);
             }
             self.advance()?;
-            if is_over(self.arena.skills()) {
+            if is_over(self.sim.skills()) {
                 return Ok((frame + 1) as f64 * FRAME_SECONDS);
             }
         }
@@ -138,7 +138,7 @@ impl Runner<'_> {
 
     /// The seconds until it stands still. Stopping short gains nothing, as the truth decides.
     fn go_to_pose(&mut self, round: &Round) -> Result<f64> {
-        self.arena.skills().go_to(round.pose);
+        self.sim.skills().go_to(round.pose);
         let push = Some(round.push).filter(|(change, _)| change.length() > 0.0);
         let seconds = self.play_until(Skills::is_done, push)?;
         let error = round.pose.relative(self.truth.torso.on_ground());
@@ -149,7 +149,7 @@ impl Runner<'_> {
 
     /// The seconds until the swing begins, and whether the ball then goes where it should.
     fn kick(&mut self, direction: f64) -> Result<(f64, bool)> {
-        self.arena.skills().kick(direction);
+        self.sim.skills().kick(direction);
         let seconds = self.play_until(Skills::is_kicking, None)?;
         let line = Pose { position: self.truth.ball.xy(), heading: direction };
         (0..frames(KICK_SECONDS)).try_for_each(|_| self.advance())?;

@@ -7,8 +7,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::arena::Arena;
 use crate::env::measures::{Measures, Summary};
+use crate::env::simulation::Simulation;
 use crate::env::task::Task;
 use crate::tactics::Tactics;
 
@@ -21,24 +21,24 @@ const MEASURES: &[(&str, Summary)] = &[
 ];
 
 pub fn task() -> Task {
-    Task::new("score", MEASURES, 40, |arena, _, rng| episode(arena, rng))
+    Task::new("score", MEASURES, 40, |sim, _, rng| episode(sim, rng))
 }
 
 /// A miss counts as this many seconds.
 const PATIENCE_SECONDS: f64 = 45.0;
 
-fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let pitch = Pitch::LEAGUE;
     let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
-    arena.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
+    sim.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
     let (mut tactics, mut tracker, mut measures) = (
-        Tactics::default().with_parameters(arena.tactics()),
+        Tactics::default().with_parameters(sim.tactics()),
         TorsoTracker::default(),
         Measures::default(),
     );
     let (mut seconds, mut top_speed, mut height, mut has_self_collision) = (0.0, 0.0, 0.0, false);
     while seconds < PATIENCE_SECONDS && pitch.clamp(ball, 0.0) == ball {
-        let truth = arena.advance_with(&mut tactics)?;
+        let truth = sim.advance_with(&mut tactics)?;
         (ball, height, seconds) = (truth.ball.xy(), truth.ball.z(), seconds + FRAME_SECONDS);
         measures.add("falls", tracker.watch(&truth.torso) == Some(Event::Fell));
         has_self_collision |= truth.has_self_collision;

@@ -6,9 +6,9 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::arena::Arena;
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, Summary, frames};
+use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
 use crate::motion::SPRINT;
 
@@ -27,7 +27,7 @@ const OBJECTIVE: &[(&str, f64)] =
 
 pub fn task() -> Task {
     let defaults = include_str!("../../../training/sprint.toml");
-    Task::new(SPRINT, MEASURES, 40, |arena, _, rng| episode(arena, rng)).trained(Training::new(
+    Task::new(SPRINT, MEASURES, 40, |sim, _, rng| episode(sim, rng)).trained(Training::new(
         LocomotionDrill::SPRINT,
         defaults,
         OBJECTIVE,
@@ -43,10 +43,10 @@ const STOP_SECONDS: f64 = 4.0;
 const SHORTEST_SPRINT: f64 = 5.0;
 const TURN: f64 = 30_f64.to_radians();
 
-pub fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
+pub fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let start = Pose::new(-13.5, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let turned = start.heading + if rng.random() { TURN } else { -TURN };
-    let mut truth = arena.reset(start, Vec2::new(0.0, 9.5))?;
+    let mut truth = sim.reset(start, Vec2::new(0.0, 9.5))?;
     let (mut measures, mut tracker) = (Measures::default(), TorsoTracker::default());
     let (mut has_fallen, mut has_self_collision) = (false, false);
     let mut ends = Vec::new();
@@ -58,11 +58,11 @@ pub fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     ];
     for (heading, seconds) in stages {
         match heading {
-            Some(heading) => arena.skills().sprint(heading),
-            None => arena.skills().stand(),
+            Some(heading) => sim.skills().sprint(heading),
+            None => sim.skills().stand(),
         }
         for _ in 0..frames(seconds) {
-            truth = arena.advance()?;
+            truth = sim.advance()?;
             has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
             has_self_collision |= truth.has_self_collision;
             if truth.torso.origin().xy().distance(start.position) < SHORTEST_SPRINT {
@@ -81,7 +81,7 @@ pub fn episode(arena: &mut dyn Arena, rng: &mut Pcg64Mcg) -> Result<Measures> {
     measures.add("stopping_m", ends[3].distance(ends[2]));
     let has_run = ends[3].distance(start.position) >= SHORTEST_SPRINT;
     let is_clean = !has_fallen && !has_self_collision;
-    measures.add("success_rate", has_run && is_clean && arena.skills().is_done());
+    measures.add("success_rate", has_run && is_clean && sim.skills().is_done());
     measures.add("falls", has_fallen);
     measures.add("self_collisions", has_self_collision);
     Ok(measures)

@@ -12,9 +12,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::routes;
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
-use crate::env::arena::{Arena, Truth};
 use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
+use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::weights::Weights;
 use crate::motion::{SKILLS, WALK};
@@ -81,10 +81,10 @@ fn steering_course(weights: &Weights) -> Task {
     let is_weighted = |name: &str| weights.iter().any(|it| it.0 == name && it.1 != 0.0);
     let (measures, routes) = (steering_measures(is_weighted), routes::task());
     let has_course = measures.len() > routes.measures.len();
-    Task::new(WALK, &measures, routes.default_episodes, move |arena, purpose, rng| {
-        let mut measures = routes.play(arena, purpose, rng.random())?;
+    Task::new(WALK, &measures, routes.default_episodes, move |sim, purpose, rng| {
+        let mut measures = routes.play(sim, purpose, rng.random())?;
         if has_course {
-            let (course, success) = (episode(arena, purpose, rng)?, measures.get(SUCCESS_RATE));
+            let (course, success) = (episode(sim, purpose, rng)?, measures.get(SUCCESS_RATE));
             measures.add_scaled(&course, 1.0);
             // The sum counts a success in each part, and the whole needs both.
             measures.add(
@@ -115,7 +115,7 @@ enum Leg {
 }
 
 struct Course<'a> {
-    arena: &'a mut dyn Arena,
+    sim: &'a mut dyn Simulation,
     truth: Truth,
     tracker: TorsoTracker,
     measures: Measures,
@@ -130,16 +130,16 @@ struct Course<'a> {
     excused_frames: usize,
 }
 
-pub fn episode(arena: &mut dyn Arena, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
+pub fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let (target_rounds, push) = match purpose {
         Purpose::Measuring => (6, 0.0),
         Purpose::Tuning { push } => (3, push),
     };
     let ball = Vec2::new(rng.random_range(-12.0..12.0), 9.5);
-    let truth = arena
-        .reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
+    let truth =
+        sim.reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
     let mut course = Course {
-        arena,
+        sim,
         truth,
         tracker: TorsoTracker::default(),
         measures: Measures::default(),
@@ -195,10 +195,10 @@ impl Course<'_> {
 
     /// Plays a frame, and says whether the robot is still up. If not, it is stood up again.
     fn advance(&mut self) -> Result<bool> {
-        let before = std::mem::replace(&mut self.truth, self.arena.advance()?);
+        let before = std::mem::replace(&mut self.truth, self.sim.advance()?);
         if self.tracker.watch(&self.truth.torso) == Some(Event::Fell) {
             self.measures.add("falls", 1);
-            self.truth = self.arena.reset(self.pose(), self.ball)?;
+            self.truth = self.sim.reset(self.pose(), self.ball)?;
             self.tracker = TorsoTracker::default();
             return Ok(false);
         }
@@ -215,11 +215,11 @@ impl Course<'_> {
 
     /// Walks flat out towards a bearing, holding the heading.
     fn run(&mut self, measure: &'static str, bearing: f64, seconds: f64) -> Result<()> {
-        let heading = self.arena.agent().world().pose().heading;
+        let heading = self.sim.agent().world().pose().heading;
         let mut start = self.pose();
         for frames_left in (0..frames(seconds)).rev() {
-            let turn = 2.0 * wrap_angle(heading - self.arena.agent().world().pose().heading);
-            self.arena.skills().walk(Twist { linear: Vec2::from_angle(bearing) * FLAT_OUT, turn });
+            let turn = 2.0 * wrap_angle(heading - self.sim.agent().world().pose().heading);
+            self.sim.skills().walk(Twist { linear: Vec2::from_angle(bearing) * FLAT_OUT, turn });
             if !self.advance()? {
                 self.measures.add(measure, 0);
                 return Ok(());
@@ -238,7 +238,7 @@ impl Course<'_> {
     fn turn(&mut self, sign: f64) -> Result<()> {
         const SETTLING_SECONDS: f64 = 1.0;
         const SECONDS: f64 = 1.6;
-        self.arena.skills().walk(Twist::new(0.0, 0.0, sign * FLAT_OUT));
+        self.sim.skills().walk(Twist::new(0.0, 0.0, sign * FLAT_OUT));
         let mut turned = 0.0;
         for frame in 0..frames(SETTLING_SECONDS + SECONDS) {
             let before = self.pose().heading;
@@ -270,10 +270,10 @@ impl Course<'_> {
                 Vec2::from_angle(rng.random_range(-PI..PI)) * push * rng.random_range(0.5..1.0)
             })
             .into_iter();
-        self.arena.skills().go_to(target);
+        self.sim.skills().go_to(target);
         for frame in 0..frames(seconds) {
             if frame % frames(SECONDS_BETWEEN_PUSHES) == first_push && push > 0.0 {
-                self.arena.push(0, pushes.next().unwrap_or_default());
+                self.sim.push(0, pushes.next().unwrap_or_default());
                 self.excused_frames = frames(1.2);
             }
             self.measures.add("random_target_s", FRAME_SECONDS);
@@ -287,7 +287,7 @@ impl Course<'_> {
     /// Goes to a near pose and stops. Returns the seconds that it took.
     fn arrive(&mut self, rng: &mut Pcg64Mcg) -> Result<f64> {
         let target = self.target(rng.random_range(0.2..1.5), rng);
-        self.arena.skills().go_to(target);
+        self.sim.skills().go_to(target);
         let mut seconds = 0.0;
         // It must also stay at rest for a moment.
         let mut standing = 0.0;
@@ -295,7 +295,7 @@ impl Course<'_> {
             self.measures.add("random_target_s", FRAME_SECONDS);
             if !self.advance()? {
                 seconds = ARRIVAL_LIMIT;
-            } else if self.arena.skills().is_done() {
+            } else if self.sim.skills().is_done() {
                 standing += FRAME_SECONDS;
             } else {
                 seconds += FRAME_SECONDS;
@@ -310,12 +310,12 @@ impl Course<'_> {
             .pose()
             .from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
         let direction = self.pose().heading + rng.random_range(-1.8..1.8);
-        self.arena.roll_ball(self.ball, Vec2::zero())?;
+        self.sim.roll_ball(self.ball, Vec2::zero());
         let mut seconds = 0.0;
-        while seconds < WALK_UP_LIMIT && !self.arena.skills().is_kicking() {
+        while seconds < WALK_UP_LIMIT && !self.sim.skills().is_kicking() {
             // The ball must first be seen in its new place.
             if seconds > 0.2 {
-                self.arena.skills().kick(direction);
+                self.sim.skills().kick(direction);
             }
             seconds = if self.advance()? { seconds + FRAME_SECONDS } else { WALK_UP_LIMIT };
         }

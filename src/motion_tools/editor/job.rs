@@ -13,8 +13,8 @@ use tempfile::TempDir;
 
 use super::draft::Draft;
 use super::file::MotionFile;
-use crate::env::arena::Setup;
 use crate::env::posture_start::Start;
+use crate::env::simulation::Setup;
 use crate::motion::GET_UP_SIDE;
 use crate::motion_tools::play::{start_of, usual_start};
 use crate::util::program;

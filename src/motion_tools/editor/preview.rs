@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joint, Joints, Limb, RobotType, Vec3};
-use rabona_simulator::{Simulator, self_collisions};
+use rabona_simulator::self_collisions;
 use serde::Serialize;
 
 use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
-use crate::env::arena::{Arena, Setup, TwinArena};
+use crate::env::simulation::{Scene, Setup, new_scene};
 use crate::motion::{Motion, Playback};
 use crate::motion_tools::check::{Finding, check};
 use crate::motion_tools::play::{Rollout, Sample, play, start_of};
@@ -60,15 +60,15 @@ impl Preview {
         );
         let (motion, robot_type) = (Arc::new(motion), setup.repertoire.robot_type());
         let start = start_of(name, &motion, false);
-        let mut arena = TwinArena::new(setup.clone(), 0);
-        let Rollout { samples, posture, .. } = play(&mut arena, &motion, false, start)?;
+        let mut sim = new_scene(setup, 0);
+        let Rollout { samples, posture, .. } = play(sim.as_mut(), &motion, false, start)?;
         let origin = samples[0].truth.torso.origin().xy().with_z(0.0);
         let local = |point: Vec3<Field>| compact((point - origin).raw());
 
         let mut flight = Vec::new();
         if motion.approach.is_some() {
             flight.extend(samples.iter().map(|sample| sample.truth.ball));
-            follow_ball(&mut arena, &mut flight)?;
+            follow_ball(sim.as_mut(), &mut flight)?;
         }
         let intended = intended_angles(&motion, robot_type, &samples);
         let frames = samples.iter().zip(intended).map(|(sample, intended)| PreviewFrame {
@@ -133,11 +133,11 @@ fn intended_angles(
     [samples[0].angles].into_iter().chain(later).collect()
 }
 
-fn follow_ball(arena: &mut TwinArena, path: &mut Vec<Vec3<Field>>) -> Result<()> {
-    arena.follow_only_the_ball();
+fn follow_ball(sim: &mut dyn Scene, path: &mut Vec<Vec3<Field>>) -> Result<()> {
+    sim.follow_only_the_ball();
     for _ in 0..(MAX_FLIGHT_SECONDS / FRAME_SECONDS) as usize {
-        path.push(arena.advance()?.ball);
-        if arena.scene.twin.ball_velocity().length() < REST_SPEED {
+        path.push(sim.advance()?.ball);
+        if sim.ball_velocity().length() < REST_SPEED {
             break;
         }
     }

@@ -18,7 +18,7 @@ use super::draft::Draft;
 use super::file::{MotionFile, template};
 use super::job::{Job, JobKind};
 use super::preview::Preview;
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::motion::{Approach, Motion};
 use crate::motion_tools::check::check_kick;
 use crate::motion_tools::play::usual_start;

@@ -10,7 +10,7 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2};
 use rayon::prelude::*;
 
-use crate::env::arena::{Arena, Setup, TwinArena};
+use crate::env::simulation::{Scene, Setup, new_scene};
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::{Approach, KICK, Motion, Selection};
 use crate::soccer::Flight;
@@ -102,13 +102,13 @@ pub fn find(motion: &Motion, setup: &Setup) -> Result<Option<FoundKick>> {
 
 /// The positions of the grid from which the motion or its mirror image kicks, the longest first.
 fn standing_strikes(motion: &Motion, setup: &Setup) -> Result<Vec<Strike>> {
-    let mut arena = TwinArena::new(setup.clone(), 0);
-    let here = arena.reset(Pose::new(-10.0, 0.0, 0.0), Vec2::zero())?.torso.on_ground();
+    let mut sim = new_scene(setup, 0);
+    let here = sim.reset(Pose::new(-10.0, 0.0, 0.0), Vec2::zero())?.torso.on_ground();
     let motion = Arc::new(motion.clone());
     let grid = GRID_AHEAD.into_iter().flat_map(|x| GRID_ASIDE.map(|y| Vec2::new(x, -y)));
     let trials: Vec<_> = grid.flat_map(|ball| [(ball, false), (ball, true)]).collect();
     let strikes = trials.into_par_iter().map(|(ball, is_mirrored)| {
-        let rest = play(arena.clone(), &motion, is_mirrored, here.from_local(ball))?;
+        let rest = play(sim.clone(), &motion, is_mirrored, here.from_local(ball))?;
         Ok(rest.map(|rest| Strike { is_mirrored, ball, flight: here.to_local(rest) - ball }))
     });
     let mut strikes: Vec<_> = strikes.filter_map(Result::transpose).collect::<Result<_>>()?;
@@ -121,15 +121,15 @@ fn standing_strikes(motion: &Motion, setup: &Setup) -> Result<Vec<Strike>> {
 
 /// Where the ball comes to rest, unless the robot falls before it has struck it.
 fn play(
-    mut arena: TwinArena,
+    mut sim: Box<dyn Scene>,
     motion: &Arc<Motion>,
     is_mirrored: bool,
     ball: Vec2<Field>,
 ) -> Result<Option<Vec2<Field>>> {
-    arena.roll_ball(ball, Vec2::zero())?;
-    arena.skills().play(motion.clone(), is_mirrored);
-    while arena.skills().is_playing() {
-        let truth = arena.advance()?;
+    sim.roll_ball(ball, Vec2::zero());
+    sim.skills().play(motion.clone(), is_mirrored);
+    while sim.skills().is_playing() {
+        let truth = sim.advance()?;
         let is_struck = truth.ball.xy().distance(ball) > STRUCK_DISTANCE;
         if !is_struck && truth.torso.uprightness() < MIN_UPRIGHTNESS {
             return Ok(None);
@@ -137,9 +137,9 @@ fn play(
     }
     // The last commands take effect two cycles later, and the foot then swings on.
     for _ in 0..3 {
-        arena.advance()?;
+        sim.advance()?;
     }
-    Ok(arena.predict_ball_rest())
+    Ok(Some(sim.predict_ball_rest()))
 }
 
 fn approach_for(strike: &Strike) -> Approach {

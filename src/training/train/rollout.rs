@@ -49,7 +49,6 @@ impl Recorder {
 }
 
 /// The environments that one thread steps together.
-#[derive(Debug)]
 pub struct RolloutWorker {
     pub envs: VectorEnv,
     /// By slot.

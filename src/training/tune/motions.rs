@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::checkpoint::Checkpoint;
 use super::problem::Problem;
 use super::skills_file;
-use crate::env::arena::Setup;
+use crate::env::simulation::Setup;
 use crate::env::task::{Prepared, Task, Tuning};
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::Repertoire;

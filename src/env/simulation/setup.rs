@@ -1,4 +1,4 @@
-//! Who plays in an arena.
+//! Who plays in a task.
 
 use std::sync::Arc;
 

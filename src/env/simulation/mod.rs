@@ -1,0 +1,13 @@
+//! The one interface that steps a simulation, and its two implementations: a twin in this thread,
+//! and any server over TCP.
+
+mod interface;
+mod remote;
+mod setup;
+mod twin;
+
+pub use interface::{ActionOf, Truth};
+pub(crate) use interface::{AnyAgent, Scene, Simulation};
+pub use remote::Remote;
+pub use setup::{MAX_ROBOTS, Setup};
+pub use twin::{ROLL_METRES_PER_SPEED, TwinScene, new_scene};
