@@ -5,15 +5,15 @@
 
 use rabona_protocol::Side;
 
-use super::estimate::Estimate;
 use super::results::{Game, Pairing, Results};
+use crate::util::estimate::Estimate;
 use crate::util::verdict::Verdict;
 
 /// The teams' indices in a comparison.
 const A: usize = 0;
 const B: usize = 1;
 const OPPONENT: usize = 2;
-/// A comparison is given up after so many rounds in a row that did not count.
+/// A comparison is given up after this many rounds in a row have not counted.
 const MOST_SPOILT_ROUNDS: u32 = 3;
 /// With about five goals a side, this finds a lead of one goal a match in over 90 % of series.
 pub const DEFAULT_MAX_GAMES: u32 = 300;
@@ -46,7 +46,7 @@ impl Design {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Comparison {
     /// Of A's lead over B, in goals a game. It has a sample for each round that counted.
     pub estimate: Estimate,
@@ -55,10 +55,14 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    fn new() -> Self {
+        Self { estimate: Estimate::of_counts([]), spoilt_rounds: 0, spoilt_in_a_row: 0 }
+    }
+
     /// Takes whole rounds in the order of the schedule, up to the one that settles the question. So
     /// the verdict does not depend on which of the parallel games ends first.
     pub fn of(design: Design, results: &Results) -> Self {
-        let (mut comparison, size) = (Self::default(), design.round().len());
+        let (mut comparison, size) = (Self::new(), design.round().len());
         for first in (0..).step_by(size) {
             let round: Option<Vec<_>> =
                 (first..first + size).map(|number| results.get(&number)).collect();
@@ -144,7 +148,7 @@ mod tests {
     fn shares(max_games: u32, lead: impl Fn(&mut Pcg64Mcg) -> f64) -> [f64; 2] {
         let mut rng = Pcg64Mcg::seed_from_u64(1);
         let series = std::iter::repeat_with(|| {
-            let mut comparison = Comparison::default();
+            let mut comparison = Comparison::new();
             while 2 * comparison.estimate.count() < max_games && !comparison.is_over() {
                 comparison.add(Some((lead(&mut rng) + lead(&mut rng)) / 2.0));
             }

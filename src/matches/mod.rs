@@ -4,7 +4,6 @@ pub mod comparison;
 pub mod conditions;
 pub mod contestant;
 pub mod entrant;
-pub mod estimate;
 pub mod fixture;
 mod hosted;
 pub mod kick_offs;

@@ -6,8 +6,8 @@ use nalgebra::{DMatrix, DVector};
 use rabona_protocol::Side;
 use serde::Serialize;
 
-use super::estimate::{rounded_interval, t_margin};
 use super::results::Results;
+use crate::util::estimate::{LEAST_SQUARES_OF_COUNTS, rounded_interval, t_margin};
 use crate::util::statistics::rounded;
 
 /// Smaller singular values of the schedule's matrix are zero but for rounding.
@@ -44,8 +44,9 @@ pub fn ratings(teams: usize, results: &Results) -> Vec<Option<Rating>> {
     let inverse =
         meetings.clone().pseudo_inverse(SINGULAR_BELOW).expect("the tolerance is positive");
     let fit = &inverse * leads;
-    let squares =
+    let squares: f64 =
         games.iter().map(|&([left, right], lead)| (lead - fit[left] + fit[right]).powi(2)).sum();
+    let squares = squares.max(LEAST_SQUARES_OF_COUNTS);
     let rating = |team: usize| {
         let margin = t_margin(squares, games.len() as f64 - rank as f64, inverse[(team, team)]);
         Rating {

@@ -14,7 +14,8 @@ use crate::env::task::Task;
 use crate::env::tasks::score;
 use crate::env::weights::Weights;
 use crate::motion::Repertoire;
-use crate::util::statistics::{confidence_interval, mean, rounded};
+use crate::util::estimate;
+use crate::util::statistics::{mean, rounded};
 use crate::util::verdict::Verdict;
 
 const STRIKER_EPISODES: u32 = 20;
@@ -28,7 +29,8 @@ struct Estimate {
 
 impl Estimate {
     fn of(values: &[f64]) -> Self {
-        let ci95 = confidence_interval(values).map(|end| rounded(end, 3));
+        let interval = estimate::Estimate::of(values.iter().copied()).fixed_interval();
+        let ci95 = interval.unwrap_or([f64::NAN; 2]).map(|end| rounded(end, 3));
         Self { mean: rounded(mean(values), 3), ci95 }
     }
 

@@ -1,6 +1,7 @@
 //! Helpers that know nothing of soccer.
 
 pub mod cluster;
+pub mod estimate;
 pub mod files;
 pub mod interrupt;
 pub mod log;

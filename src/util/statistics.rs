@@ -18,14 +18,6 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
 }
 
-/// The interval that holds the true mean with a confidence of 95 %, for two or more values.
-pub fn confidence_interval(values: &[f64]) -> [f64; 2] {
-    let (mean, count) = (mean(values), values.len() as f64);
-    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    let margin = distrs::StudentsT::ppf(0.975, count - 1.0) * (variance / count).sqrt();
-    [mean - margin, mean + margin]
-}
-
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
 }

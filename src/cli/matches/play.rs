@@ -10,10 +10,10 @@ use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_l
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
 use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
-use crate::matches::estimate::{Estimate, rounded_interval};
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Results};
 use crate::team::Team;
+use crate::util::estimate::{Estimate, rounded_interval};
 use crate::util::files::quoted;
 use crate::util::interrupt;
 use crate::util::statistics::rounded;
@@ -205,7 +205,7 @@ impl Arguments {
         let count = |holds: fn(&f64) -> bool| leads().filter(holds).count();
         let (left, draws, right) =
             (count(|lead| *lead > 0.0), count(|lead| *lead == 0.0), count(|lead| *lead < 0.0));
-        let estimate = Estimate::from_iter(leads());
+        let estimate = Estimate::of_counts(leads());
         let (lead, interval) = (
             estimate.mean().map(|mean| rounded(mean, 2)),
             estimate.fixed_interval().map(rounded_interval),

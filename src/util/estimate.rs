@@ -1,15 +1,15 @@
-//! A mean goal difference, with intervals for a fixed number of games and for a sequential test.
+//! A mean, with intervals for a fixed number of samples and for a sequential test.
 
-use crate::util::statistics::rounded;
+use super::statistics::rounded;
 
 /// The chance that an interval misses the true mean.
 const ERROR_RATE: f64 = 0.05;
 /// The precision of the sequential test's normal prior on the effect size. Any value is valid. This
 /// one lets a clear lead show in four or five samples, and costs a slight one little.
 const PRIOR_PRECISION: f64 = 0.5;
-/// Goals are whole numbers, so a few games can agree exactly by chance. The sum of squared
-/// deviations counts as at least this, in goals², which only ever widens an interval.
-const LEAST_SQUARES: f64 = 1.0;
+/// A few whole numbers, such as goal differences, can agree exactly by chance. Their sum of squared
+/// deviations counts as at least this, which only ever widens an interval.
+pub const LEAST_SQUARES_OF_COUNTS: f64 = 1.0;
 /// Forecasts look no further ahead.
 const MOST_SAMPLES: u32 = 1_000_000;
 
@@ -20,17 +20,21 @@ pub struct Estimate {
     mean: f64,
     /// The sum of squared deviations from the mean.
     squares: f64,
+    least_squares: f64,
 }
 
-impl FromIterator<f64> for Estimate {
-    fn from_iter<I: IntoIterator<Item = f64>>(samples: I) -> Self {
+impl Estimate {
+    pub fn of(samples: impl IntoIterator<Item = f64>) -> Self {
         let mut estimate = Self::default();
         samples.into_iter().for_each(|sample| estimate.add(sample));
         estimate
     }
-}
 
-impl Estimate {
+    /// The same for samples that are whole numbers, or means of a few.
+    pub fn of_counts(samples: impl IntoIterator<Item = f64>) -> Self {
+        Self { least_squares: LEAST_SQUARES_OF_COUNTS, ..Self::of(samples) }
+    }
+
     pub fn add(&mut self, sample: f64) {
         self.count += 1;
         let deviation = sample - self.mean;
@@ -49,7 +53,7 @@ impl Estimate {
     /// Student's 95 % interval. It holds only if the number of samples was fixed beforehand.
     pub fn fixed_interval(&self) -> Option<[f64; 2]> {
         let count = f64::from(self.count);
-        let margin = t_margin(self.squares, count - 1.0, 1.0 / count)?;
+        let margin = t_margin(self.squares.max(self.least_squares), count - 1.0, 1.0 / count)?;
         Some([self.mean - margin, self.mean + margin])
     }
 
@@ -72,7 +76,7 @@ impl Estimate {
     }
 
     fn variance(&self) -> f64 {
-        self.squares.max(LEAST_SQUARES) / f64::from(self.count)
+        self.squares.max(self.least_squares) / f64::from(self.count)
     }
 }
 
@@ -80,7 +84,7 @@ impl Estimate {
 /// that of one sample. `squares` is the sum of squared residuals.
 pub fn t_margin(squares: f64, degrees_of_freedom: f64, leverage: f64) -> Option<f64> {
     (degrees_of_freedom >= 1.0).then(|| {
-        let variance = squares.max(LEAST_SQUARES) / degrees_of_freedom;
+        let variance = squares / degrees_of_freedom;
         distrs::StudentsT::ppf(1.0 - ERROR_RATE / 2.0, degrees_of_freedom)
             * (variance * leverage).sqrt()
     })
@@ -117,15 +121,16 @@ mod tests {
     #[test]
     fn the_fixed_interval_is_students() {
         // Mean 3, standard error 0.707, and t = 2.776 for four degrees of freedom.
-        let interval = Estimate::from_iter([1.0, 2.0, 3.0, 4.0, 5.0]).fixed_interval();
+        let interval = Estimate::of_counts([1.0, 2.0, 3.0, 4.0, 5.0]).fixed_interval();
         assert_eq!(interval.map(rounded_interval), Some([1.03, 4.97]));
-        assert_eq!(Estimate::from_iter([1.0]).fixed_interval(), None);
+        assert_eq!(Estimate::of_counts([1.0]).fixed_interval(), None);
+        assert_eq!(Estimate::of([0.5; 3]).fixed_interval(), Some([0.5; 2]));
     }
 
     #[test]
     fn equal_results_leave_an_interval_with_a_width() {
         for count in [2, 10, 50_000] {
-            let draws = Estimate::from_iter(vec![0.0; count]);
+            let draws = Estimate::of_counts(vec![0.0; count]);
             for [low, high] in
                 [draws.fixed_interval().unwrap(), draws.sequential_interval()].map(rounded_interval)
             {
@@ -149,8 +154,8 @@ mod tests {
     #[test]
     fn the_forecast_is_met_if_the_results_go_on_alike() {
         let samples = || [3.0, -1.0].into_iter().cycle();
-        let more = Estimate::from_iter(samples().take(10)).samples_to_settle().unwrap() as usize;
-        let low = |count| Estimate::from_iter(samples().take(count)).sequential_interval()[0];
+        let more = Estimate::of_counts(samples().take(10)).samples_to_settle().unwrap() as usize;
+        let low = |count| Estimate::of_counts(samples().take(count)).sequential_interval()[0];
         assert!(low(10 + more + 2) > 0.0 && low(10 + more - 4) < 0.0, "{more}");
     }
 }
