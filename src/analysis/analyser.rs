@@ -1,6 +1,6 @@
 //! Turns a game's frames into events and totals.
 
-use rabona_protocol::{Pitch, PlayMode, Side, Snapshot};
+use rabona_protocol::{PlayMode, Side, Snapshot};
 
 use super::bodies::Bodies;
 use super::calls::Calls;
@@ -10,9 +10,9 @@ use super::goals::Goals;
 use super::kick_lengths::KickLengths;
 use super::plays::Plays;
 use super::possession::Possession;
+use super::torso_tracker::FRAME_SECONDS;
 use super::totals::Totals;
 use super::touches::{BallMotion, TouchDetector, is_open_play};
-use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::util::statistics::rounded;
 
 /// Frames that come sooner are too close to give speeds.
@@ -41,15 +41,6 @@ pub struct Analyser {
 }
 
 impl Analyser {
-    pub fn new(pitch: Pitch) -> Self {
-        Self {
-            plays: Plays::new(pitch),
-            goals: Goals::new(pitch),
-            bodies: Bodies::new(pitch),
-            ..Self::default()
-        }
-    }
-
     /// Takes the frame at `time` seconds, and returns the events that it decides. A shot or a pass
     /// is decided seconds after it began, so events do not come in the order of their times.
     pub fn observe(&mut self, time: f64, snapshot: &Snapshot) -> &[Event] {
@@ -81,6 +72,7 @@ impl Analyser {
     }
 
     fn follow_ball(&mut self, moment: Moment, seconds: f64, snapshot: &Snapshot) {
+        self.plays.pitch = snapshot.pitch;
         let (motion, events) = (self.touches.observe(moment, seconds, snapshot), &mut self.events);
         match motion {
             BallMotion::Touched(touch) => {

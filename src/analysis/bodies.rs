@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::{Pitch, PlayerId, PlayerPose, Side, Snapshot};
+use rabona_protocol::{PlayerId, PlayerPose, Side, Snapshot, Unum};
 
-use super::event::{Event, EventKind, KEEPER, Moment};
+use super::event::{Event, EventKind, Moment};
+use super::torso_tracker::{self, FRAME_SECONDS, TorsoTracker};
 use super::totals::{Sample, Totals};
-use crate::analysis::torso_tracker::{self, FRAME_SECONDS, TorsoTracker};
 use crate::util::statistics::rounded;
 
 /// A fall may be due to contact if another torso was within this many metres, this recently.
@@ -22,7 +22,6 @@ const THREAT_SECONDS: f64 = 1.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
-    pitch: Pitch,
     players: BTreeMap<PlayerId, Body>,
     teams: [Tally; 2],
 }
@@ -45,10 +44,6 @@ struct Tally {
 }
 
 impl Bodies {
-    pub fn new(pitch: Pitch) -> Self {
-        Self { pitch, ..Self::default() }
-    }
-
     /// `seconds` have passed since the previous frame.
     pub fn observe(
         &mut self,
@@ -82,8 +77,8 @@ impl Bodies {
                 Some(torso_tracker::Event::Fell) => {
                     let is_untouched = !is_within(body.last_contact, CONTACT_SECONDS);
                     body.is_diving = is_untouched
-                        && player.id.unum.get() == KEEPER
-                        && player.id.side.view(place).distance(self.pitch.our_goal())
+                        && player.id.unum == Unum::KEEPER
+                        && player.id.side.view(place).distance(snapshot.pitch.our_goal())
                             < DIVE_DISTANCE
                         && is_within(team.last_threat, THREAT_SECONDS);
                     team.falls_without_contact += u32::from(is_untouched && !body.is_diving);

@@ -8,7 +8,7 @@ use rabona_protocol::{PlayMode, PlayerId, Side, Snapshot, Unum};
 
 use super::totals::{Sample, Totals};
 
-/// A speed is the ground covered in so many seconds, less the rounding of a frame's time.
+/// A speed is the ground covered in this many seconds, less the rounding of a frame's time.
 const WINDOW_SECONDS: f64 = 0.4 - 1e-6;
 /// A ball is loose while it is slower than this, and farther from a side's players. In m/s and metres.
 const SLOW_BALL: f64 = 1.0;

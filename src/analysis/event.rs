@@ -1,14 +1,13 @@
 //! What happens in a game.
 
+use std::fmt;
+
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerId, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::util::statistics::rounded;
-
-/// The number of the player who keeps goal.
-pub const KEEPER: u8 = 1;
 
 /// When a frame was taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -105,18 +104,9 @@ pub enum EventKind {
     Foul,
 }
 
-impl EventKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Goal => "goal",
-            Self::Shot => "shot",
-            Self::Pass => "pass",
-            Self::Save => "save",
-            Self::Regain => "regain",
-            Self::Fall => "fall",
-            Self::Dive => "dive",
-            Self::Foul => "foul",
-        }
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 
@@ -137,27 +127,20 @@ pub enum Outcome {
     Unclaimed,
 }
 
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Goal => "goal",
-            Self::Saved => "saved",
-            Self::Blocked => "blocked",
-            Self::OffTarget => "off_target",
-            Self::Completed => "completed",
-            Self::Intercepted => "intercepted",
-            Self::Out => "out",
-            Self::Unclaimed => "unclaimed",
-        }
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
+}
 
+impl Outcome {
     pub fn is_on_target(self) -> bool {
         matches!(self, Self::Goal | Self::Saved)
     }
 }
 
 /// 0 for the left team and 1 for the right, as in recordings.
-mod side_as_index {
+pub mod side_as_index {
     use rabona_protocol::Side;
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};

@@ -15,7 +15,6 @@ const SPOT_RADIUS: f64 = 0.2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Goals {
-    pitch: Pitch,
     previous: Option<Previous>,
     /// Whether the pause that is under way has had its goal.
     is_pause_explained: bool,
@@ -33,10 +32,6 @@ struct Previous {
 }
 
 impl Goals {
-    pub fn new(pitch: Pitch) -> Self {
-        Self { pitch, ..Self::default() }
-    }
-
     pub fn score(&self) -> Score {
         self.previous.map(|previous| previous.score).unwrap_or_default()
     }
@@ -54,7 +49,7 @@ impl Goals {
         self.is_pause_explained &= mode == before.mode;
         let was_in_play = !before.mode.allows_beam() && before.mode != PlayMode::GameOver;
         for side in Side::BOTH {
-            if was_in_play && self.distance_to_mouth(side, ball) == 0.0 {
+            if was_in_play && distance_to_mouth(&snapshot.pitch, side, ball) == 0.0 {
                 self.in_goal[side] = Some((time, ball));
             }
         }
@@ -69,7 +64,7 @@ impl Goals {
         let seen_in_goal = self.in_goal[side].take().filter(|seen| time - seen.0 < REPORT_SECONDS);
         let is_on_spot = ball.length() < SPOT_RADIUS;
         let reach = MOUTH_DISTANCE + before.ball_speed * (time - before.time);
-        let has_slipped_in = self.distance_to_mouth(side, before.ball) < reach
+        let has_slipped_in = distance_to_mouth(&snapshot.pitch, side, before.ball) < reach
             && (is_on_spot || mode != before.mode);
         let is_kick_off_due =
             mode != before.mode && mode == PlayMode::For(side.opponent(), Phase::KickOff);
@@ -79,12 +74,12 @@ impl Goals {
         let last_seen = if is_on_spot { before.ball } else { ball };
         is_goal.then_some((side, seen_in_goal.map_or(last_seen, |seen| seen.1)))
     }
+}
 
-    /// Over the ground, to the goal that `side` attacks. It is zero behind the line, between the posts.
-    fn distance_to_mouth(&self, side: Side, ball: Vec2<Field>) -> f64 {
-        let ball = side.view(ball);
-        let short = self.pitch.their_goal().x() - ball.x();
-        let wide = ball.y().abs() - self.pitch.goal_width / 2.0;
-        short.max(0.0).hypot(wide.max(0.0))
-    }
+/// Over the ground, to the goal that `side` attacks. It is zero behind the line, between the posts.
+fn distance_to_mouth(pitch: &Pitch, side: Side, ball: Vec2<Field>) -> f64 {
+    let ball = side.view(ball);
+    let short = pitch.their_goal().x() - ball.x();
+    let wide = ball.y().abs() - pitch.goal_width / 2.0;
+    short.max(0.0).hypot(wide.max(0.0))
 }

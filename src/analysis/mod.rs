@@ -12,7 +12,6 @@ mod goals;
 mod kick_lengths;
 mod plays;
 mod possession;
-
 #[cfg(test)]
 mod scripted_tests;
 #[cfg(test)]

@@ -3,9 +3,9 @@
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
-use rabona_protocol::{GRAVITY, Phase, Pitch, PlayMode, PlayerId, Side};
+use rabona_protocol::{GRAVITY, Phase, Pitch, PlayMode, PlayerId, Side, Unum};
 
-use super::event::{Event, EventKind, KEEPER, Moment, Outcome};
+use super::event::{Event, EventKind, Moment, Outcome};
 use super::touches::{AIR_DECAY, ROLLING_DECAY, Touch};
 
 /// A ball that is to cross the goal line within this of a post is a shot, in metres.
@@ -28,12 +28,12 @@ const DEFLECTION_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plays {
-    pitch: Pitch,
+    pub pitch: Pitch,
     flight: Option<Flight>,
     stopped_shot: Option<StoppedShot>,
 }
 
-/// The ball's way since the last touch.
+/// The ball's path since the last touch.
 #[derive(Clone, Copy, Debug)]
 struct Flight {
     touch: Touch,
@@ -69,10 +69,6 @@ enum End {
 }
 
 impl Plays {
-    pub fn new(pitch: Pitch) -> Self {
-        Self { pitch, ..Self::default() }
-    }
-
     pub fn touch(&mut self, touch: Touch, events: &mut Vec<Event>) {
         if self.stopped_shot.as_ref().is_some_and(|stopped| stopped.shot.side == touch.player.side)
         {
@@ -182,7 +178,7 @@ impl Plays {
         let is_on_target = miss <= 0.0 && !flight.is_deflected;
         let outcome = match end {
             End::Touch(touch) if touch.player.side == side => return None,
-            End::Touch(touch) if is_on_target && touch.player.unum.get() == KEEPER => {
+            End::Touch(touch) if is_on_target && touch.player.unum == Unum::KEEPER => {
                 Outcome::Saved
             }
             End::Touch(_) if is_on_target => Outcome::Blocked,

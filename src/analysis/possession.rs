@@ -7,7 +7,7 @@ use super::totals::{Sample, Totals};
 use super::touches::{Touch, is_open_play, set_play_taker};
 use crate::util::statistics::rounded;
 
-/// A team has won the ball when its touch has gone unanswered for so long. Without this, every
+/// A team has won the ball when its touch has gone unanswered for this long. Without this, every
 /// tackle would change possession several times.
 const CONTROL_SECONDS: f64 = 1.0;
 

@@ -12,9 +12,9 @@ pub const FRAME_SECONDS: f64 = 0.04;
 const TELEPORT_DISTANCE: f64 = 0.35;
 /// No robot is faster, in m/s.
 const TOP_SPEED: f64 = 4.0;
-/// Speed is measured over so many frames.
+/// Speed is measured over this many frames.
 pub const SPEED_FRAMES: usize = 50;
-/// A robot has recovered once it has stayed up for so many frames.
+/// A robot has recovered once it has stayed up for this many frames.
 const STANDING_FRAMES: u64 = 25;
 /// Cosines of the torso's tilt: about 45°, 70° and 25°.
 const WALKING_ABOVE: f64 = 0.7;
@@ -49,7 +49,7 @@ impl TorsoTracker {
         self.watch_after(1, torso)
     }
 
-    /// Takes the torso of so many frames later, for logs that leave frames out.
+    /// Takes the torso `frames` later, for logs that leave frames out.
     pub fn watch_after(&mut self, frames: u32, torso: &Transform<Torso, Field>) -> Option<Event> {
         let (position, upright) = (torso.origin(), torso.uprightness());
         self.frame += u64::from(frames);

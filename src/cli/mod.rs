@@ -8,6 +8,8 @@ macro_rules! say {
     }};
 }
 
+mod agent;
+mod bundle;
 mod eval;
 mod matches;
 mod motion;
@@ -49,8 +51,12 @@ struct CommandLine {
 
 #[derive(Debug, clap::Subcommand)]
 enum Subcommand {
-    #[command(flatten)]
-    Matches(matches::Action),
+    Match(matches::play::Arguments),
+    Compare(matches::compare::Arguments),
+    League(matches::league::Arguments),
+    Stats(matches::stats::Arguments),
+    Agent(agent::Arguments),
+    Bundle(bundle::Arguments),
     Serve(serve::Arguments),
     Watch(watch::Arguments),
     Replay(replay::Arguments),
@@ -97,7 +103,8 @@ fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::E
 pub(crate) fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
     let drills = Drills::default();
     match parse(&drills, arguments)?.subcommand {
-        Subcommand::Matches(action) => action.work(team, job),
+        Subcommand::Compare(arguments) => arguments.options.work(team, job),
+        Subcommand::League(arguments) => arguments.options.work(team, job),
         Subcommand::Tune(arguments) => arguments.work(team, &drills.0, job),
         _ => bail!("this command has no jobs for a cluster"),
     }
@@ -118,13 +125,14 @@ pub(crate) fn run(
         }
     };
     let program = arguments.first().cloned().unwrap_or_default();
-    let shows_connections = match &subcommand {
-        Subcommand::Matches(action) => action.shows_connections(),
-        other => matches!(other, Subcommand::Serve(_)),
-    };
-    start_log(verbose, shows_connections);
+    start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
     let outcome = bundled(team).and_then(|team| match subcommand {
-        Subcommand::Matches(action) => action.run(team, cluster),
+        Subcommand::Match(arguments) => arguments.run(team),
+        Subcommand::Compare(arguments) => arguments.run(team, cluster),
+        Subcommand::League(arguments) => arguments.run(team, cluster),
+        Subcommand::Stats(arguments) => arguments.run(&team),
+        Subcommand::Agent(arguments) => arguments.run(team),
+        Subcommand::Bundle(arguments) => arguments.run(team),
         Subcommand::Serve(arguments) => arguments.run(),
         Subcommand::Watch(arguments) => arguments.run(),
         Subcommand::Completions { shell } => print_completions(shell, &program, command(drills)),

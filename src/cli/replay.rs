@@ -88,15 +88,8 @@ impl Arguments {
 
     /// Refuses the flags that set up an agent, if they have nothing to act on.
     fn refuse_idle_flags(&self, content: impl FnOnce() -> Result<Content>) -> Result<()> {
-        let flags = [
-            ("--motions", self.files.motions.motions.is_some()),
-            ("--formation", self.files.formation.is_some()),
-            ("--team-file", self.files.team_file.team_file.is_some()),
-            ("a size such as --pitch-length", self.sizes.is_some()),
-        ];
-        let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) else {
-            return Ok(());
-        };
+        let size = self.sizes.as_ref().map(|_| "a size such as --pitch-length");
+        let Some(flag) = self.files.given().last().or(size) else { return Ok(()) };
         let cause = match (content()?, flag) {
             (Content::Poses, _) => "it is shown as it was played, on its own pitch",
             (Content::Percepts, "--motions" | "--formation") => {

@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents)]
     agent_port: u16,
     /// For monitors and trainers, likewise
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors, alias = "server-port")]
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors)]
     monitor_port: u16,
     #[command(flatten)]
     watch: Watch,

@@ -1,6 +1,5 @@
 //! `rabona team`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +12,8 @@ use crate::motion::{DRIBBLE, SPRINT, WALK};
 use crate::soccer::Kick;
 use crate::team::Team;
 use crate::team::file::{FILE_NAME, TeamFile};
-use crate::util::files::{quoted, write_new};
+use crate::util::files::{create_new, quoted};
+use crate::util::statistics::rounded;
 
 /// Start a team file, or show what one plays
 #[derive(Debug, clap::Subcommand)]
@@ -67,13 +67,9 @@ fn write_starting_point(team: Team, folder: &Path, name: Option<TeamName>) -> Re
         ensure!(!path.exists(), "{} exists already; choose another folder", path.display());
     }
     for (written, (path, content)) in files.iter().enumerate() {
-        write_new(&folder.join(path), |mut file| Ok(file.write_all(content)?)).inspect_err(
-            |_| {
-                files[..written]
-                    .iter()
-                    .for_each(|(it, _)| _ = std::fs::remove_file(folder.join(it)))
-            },
-        )?;
+        create_new(&folder.join(path), content).inspect_err(|_| {
+            files[..written].iter().for_each(|(it, _)| _ = std::fs::remove_file(folder.join(it)))
+        })?;
     }
     let path = folder.join(FILE_NAME);
     say!(
@@ -118,16 +114,15 @@ impl PlayerRow {
         };
         let walk = learned_or(WALK, learned_or(SPRINT, "IK"));
         let place = team.playbook().map(|it| it.formation.kick_off(unum, &Pitch::LEAGUE));
-        let rounded = |value: f64| (value * 100.0).round() / 100.0;
         let mut kicks = Kick::all(repertoire);
         Self {
             number: unum.get(),
             robot_type: robot_type.index(),
-            kick_off: place.map(|place| [place.x(), place.y()].map(rounded)),
+            kick_off: place.map(|place| [place.x(), place.y()].map(|it| rounded(it, 2))),
             walk,
             sprint: learned_or(SPRINT, "its walk"),
             dribble: learned_or(DRIBBLE, "its walk"),
-            longest_kick_m: rounded(kicks.clone().map(Kick::distance).fold(0.0, f64::max)),
+            longest_kick_m: rounded(kicks.clone().map(Kick::distance).fold(0.0, f64::max), 2),
             kick: if kicks.any(Kick::is_learned) { "learned" } else { "keyframes" },
         }
     }

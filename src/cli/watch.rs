@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long, value_name = "H", default_value = LOOPBACK)]
     host: String,
     /// Its monitor port
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors, alias = "monitor-port")]
+    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors)]
     port: u16,
     /// The page's port [default: any that is free]
     #[arg(long, value_name = "P", default_value_t, hide_default_value = true)]

@@ -56,7 +56,7 @@ impl Fixture {
         mut telemetry: Telemetry,
         on_frame: OnFrame<'_>,
     ) -> Result<(Outcome, Attendance)> {
-        let mut analyser = Analyser::new(game.snapshot().pitch);
+        let mut analyser = Analyser::default();
         let mut kick_offs = KickOffs::new(&self.conditions);
         let mut attendance =
             Attendance::new(self.conditions.numbers(Side::Left).len(), game.snapshot());

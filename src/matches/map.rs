@@ -10,7 +10,8 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{Pitch, Side, Snapshot};
 
 use crate::analysis::event::{Event, EventKind, Outcome};
-use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_new_png};
+use crate::util::files::create_new;
+use crate::util::picture::{Canvas, FONT, INK, PALETTE, png};
 
 /// In pixels. Each team has a panel, with a caption above it and the legend below both.
 const PANEL_WIDTH: u32 = 800;
@@ -74,7 +75,7 @@ pub fn write_map(
 ) -> Result<()> {
     let [x, y] = [pitch.length, pitch.width].map(|size| size / 2.0 + SURROUND * pitch.length);
     let height = CAPTION_HEIGHT + (f64::from(PANEL_WIDTH) * (y / x).min(2.0)) as u32;
-    write_new_png(path, (2 * PANEL_WIDTH, height + LEGEND_HEIGHT), |canvas| {
+    let picture = png((2 * PANEL_WIDTH, height + LEGEND_HEIGHT), |canvas| {
         let (panels, legend) = canvas.split_vertically(height);
         for (side, area) in Side::BOTH.into_iter().zip(panels.split_evenly((1, 2))) {
             let (caption, area) = area.split_vertically(CAPTION_HEIGHT);
@@ -85,7 +86,8 @@ pub fn write_map(
             draw_events(chart.plotting_area(), side, events)?;
         }
         draw_legend(&legend)
-    })
+    })?;
+    create_new(path, &picture)
 }
 
 /// One moment of a game, from above.

@@ -1,5 +1,6 @@
 //! Games between teams, on the twin or on any server, and what series of them tell.
 
+pub mod cluster;
 pub mod comparison;
 pub mod conditions;
 pub mod contestant;
@@ -14,5 +15,5 @@ pub mod random;
 pub mod ratings;
 mod relay;
 pub mod results;
-pub mod series;
+
 pub mod situation;

@@ -150,7 +150,7 @@ impl Situation {
     pub fn play(&self, team: &Team) -> Result<Sequel> {
         let mut game = self.game.clone();
         game.substitute(self.side, team);
-        let (mut analyser, before) = (Analyser::new(game.snapshot().pitch), game.snapshot().score);
+        let (mut analyser, before) = (Analyser::default(), game.snapshot().score);
         for frame in 0..frames(SECONDS) {
             game.play_frame()?;
             analyser.observe(frame as f64 * FRAME_SECONDS, game.snapshot());

@@ -22,11 +22,11 @@ use crate::util::statistics::rounded;
 const ROUNDING: f64 = 1e-4;
 /// How far a joint may be from the stance as a motion begins in a game, in radians.
 const START_UNCERTAINTY: f64 = std::f64::consts::FRAC_PI_2;
-/// Only so many seconds of a motion are searched for self-collisions.
+/// Only this many seconds of a motion are searched for self-collisions.
 const MAX_SIMULATED_SECONDS: f64 = 600.0;
-/// A kick's distance is the median of so many walk-ups.
+/// A kick's distance is the median of this many walk-ups.
 const KICK_EPISODES: u32 = 9;
-/// It may differ from the claim by this share of the claim, or by so many metres if that is more.
+/// It may differ from the claim by this share of the claim, or by this many metres if that is more.
 const CLAIM_TOLERANCE: f64 = 0.25;
 const CLAIM_TOLERANCE_METRES: f64 = 1.0;
 

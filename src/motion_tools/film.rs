@@ -10,7 +10,8 @@ use rabona_kinematics::{BodySide, Limb, Model, Part, Shape};
 use rabona_protocol::Pitch;
 
 use super::play::{Rollout, Sample};
-use crate::util::picture::{Canvas, FONT, INK, PALETTE, write_new_png};
+use crate::util::files::create_new;
+use crate::util::picture::{Canvas, FONT, INK, PALETTE, png};
 
 const COLUMNS: usize = 12;
 const CELL: (u32, u32) = (160, 190);
@@ -52,7 +53,7 @@ pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
     let mut chosen: Vec<_> = during.chain([samples.len() - 1]).collect();
     chosen.dedup();
     let views = views();
-    write_new_png(path, (CELL.0 * chosen.len() as u32, CELL.1 * views.len() as u32), |canvas| {
+    let picture = png((CELL.0 * chosen.len() as u32, CELL.1 * views.len() as u32), |canvas| {
         let cells = canvas.split_evenly((views.len(), chosen.len()));
         let shots =
             views.iter().flat_map(|view| chosen.iter().map(move |&index| (view, &samples[index])));
@@ -60,7 +61,8 @@ pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
             .iter()
             .zip(shots)
             .try_for_each(|(cell, (view, sample))| draw(cell, model, sample, *view))
-    })
+    })?;
+    create_new(path, &picture)
 }
 
 fn draw(cell: &Canvas<'_>, model: &Model, sample: &Sample, view: View) -> Result<()> {

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use plotters::prelude::*;
 
-use crate::util::picture::{FONT, INK, PALETTE, write_png};
+use crate::util::files::write_atomically;
+use crate::util::picture::{FONT, INK, PALETTE, png};
 use crate::util::statistics::mean;
 
 /// A name, and points of time and score.
@@ -18,7 +19,7 @@ pub fn write_curve(path: &Path, title: &str, unit: &str, all_series: &[Series<'_
     let (low, high) = points().fold((0.0, 1e-3), |(low, high): (f64, f64), &(_, score)| {
         (low.min(score), high.max(score))
     });
-    write_png(path, (900, 540), |canvas| {
+    let picture = png((900, 540), |canvas| {
         let mut chart = ChartBuilder::on(canvas)
             .caption(title, (FONT, 26, &INK))
             .margin(16)
@@ -54,5 +55,6 @@ pub fn write_curve(path: &Path, title: &str, unit: &str, all_series: &[Series<'_
             .background_style(WHITE)
             .draw()?;
         Ok(())
-    })
+    })?;
+    write_atomically(path, &picture)
 }

@@ -1,7 +1,7 @@
 //! Writing results so that neither a kill nor a full disk leaves half a file.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -30,6 +30,11 @@ pub fn ensure_new(path: &Path) -> Result<()> {
         path.display()
     );
     Ok(())
+}
+
+/// Makes a new file with this content, as [`write_new`] does.
+pub fn create_new(path: &Path, content: &[u8]) -> Result<()> {
+    write_new(path, |mut file| Ok(file.write_all(content)?))
 }
 
 /// Makes a new file, and its folder if need be. The file has no name until `write` has succeeded,
@@ -80,15 +85,18 @@ pub fn quoted(path: impl AsRef<Path>) -> String {
     shlex::Quoter::new().allow_nul(true).quote(&text).unwrap_or_default().into_owned()
 }
 
+/// Text from a file or another team, as one line without the characters that steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Text for one line of a TOML comment.
 pub fn comment(text: &str) -> String {
-    format!("# {}\n", text.replace(char::is_control, " "))
+    format!("# {}\n", printable(text))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
 
     #[test]

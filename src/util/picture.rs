@@ -1,6 +1,5 @@
 //! Pictures, drawn with a font of our own so that they need none on the machine.
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::Once;
 
@@ -8,7 +7,7 @@ use anyhow::{Result, ensure};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::files::{ensure_new, write_atomically, write_new};
+use super::files::ensure_new;
 
 pub const FONT: &str = "sans-serif";
 pub const INK: RGBColor = RGBColor(40, 44, 52);
@@ -17,24 +16,6 @@ pub const PALETTE: [RGBColor; 3] =
 
 pub type Canvas<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 
-/// Writes what `draw` puts on a white canvas, in place of any file of that name.
-pub fn write_png(
-    path: &Path,
-    size: (u32, u32),
-    draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
-) -> Result<()> {
-    write_atomically(path, &png(size, draw)?)
-}
-
-/// Like [`write_png`], but it refuses a name that is taken.
-pub fn write_new_png(
-    path: &Path,
-    size: (u32, u32),
-    draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
-) -> Result<()> {
-    write_new(path, |mut file| Ok(file.write_all(&png(size, draw)?)?))
-}
-
 /// Refuses a user's name for a picture before the work of making it.
 pub fn ensure_new_png(path: &Path) -> Result<()> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
@@ -42,7 +23,8 @@ pub fn ensure_new_png(path: &Path) -> Result<()> {
     ensure_new(path)
 }
 
-fn png(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<Vec<u8>> {
+/// What `draw` puts on a white canvas, as the bytes of a PNG file.
+pub fn png(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, size.0, size.1);
     encoder.set_color(png::ColorType::Rgb);
@@ -57,12 +39,6 @@ pub fn rgb_pixels(
     size: (u32, u32),
     draw: impl FnOnce(&Canvas<'_>) -> Result<()>,
 ) -> Result<Vec<u8>> {
-    let mut pixels = vec![0; 3 * size.0 as usize * size.1 as usize];
-    draw_on_white(&BitMapBackend::with_buffer(&mut pixels, size).into_drawing_area(), draw)?;
-    Ok(pixels)
-}
-
-fn draw_on_white(canvas: &Canvas<'_>, draw: impl FnOnce(&Canvas<'_>) -> Result<()>) -> Result<()> {
     static REGISTER: Once = Once::new();
     REGISTER.call_once(|| {
         let font = plotters::style::register_font(
@@ -72,6 +48,10 @@ fn draw_on_white(canvas: &Canvas<'_>, draw: impl FnOnce(&Canvas<'_>) -> Result<(
         );
         assert!(font.is_ok(), "the embedded font is valid");
     });
+    let mut pixels = vec![0; 3 * size.0 as usize * size.1 as usize];
+    let canvas = BitMapBackend::with_buffer(&mut pixels, size).into_drawing_area();
     canvas.fill(&WHITE)?;
-    draw(canvas)
+    draw(&canvas)?;
+    drop(canvas);
+    Ok(pixels)
 }

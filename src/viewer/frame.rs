@@ -12,6 +12,7 @@ use rabona_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::event::side_as_index;
 use crate::env::debug_state::DebugState;
 use crate::util::statistics::rounded;
 
@@ -33,14 +34,15 @@ pub struct Frame {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct FoulRecord {
     kind: String,
-    side: usize,
+    #[serde(with = "side_as_index")]
+    side: Side,
     unum: u8,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct PlayerRecord {
-    /// 0 for the left team.
-    side: usize,
+    #[serde(with = "side_as_index")]
+    side: Side,
     unum: u8,
     #[serde(rename = "type")]
     robot_type: usize,
@@ -80,9 +82,9 @@ pub fn compact<const N: usize>(values: impl Into<[f64; N]>) -> [f64; N] {
     values.into().map(|value| rounded(value, 3))
 }
 
-fn player_id(side: usize, unum: u8) -> Result<PlayerId> {
+fn player_id(side: Side, unum: u8) -> Result<PlayerId> {
     Ok(PlayerId {
-        side: *Side::BOTH.get(side).with_context(|| format!("there is no side {side}"))?,
+        side,
         unum: Unum::new(unum).with_context(|| format!("there is no number {unum}"))?,
     })
 }
@@ -144,7 +146,7 @@ impl Frame {
 
 impl FoulRecord {
     fn new(Foul { kind, player }: &Foul) -> Self {
-        Self { kind: kind.name().to_owned(), side: player.side as usize, unum: player.unum.get() }
+        Self { kind: kind.name().to_owned(), side: player.side, unum: player.unum.get() }
     }
 
     fn foul(&self) -> Result<Foul> {
@@ -158,7 +160,7 @@ impl FoulRecord {
 impl PlayerRecord {
     fn new(player: &PlayerPose, debug_state: Option<DebugState>) -> Self {
         Self {
-            side: player.id.side as usize,
+            side: player.id.side,
             unum: player.id.unum.get(),
             robot_type: player.robot_type.index(),
             position: compact(player.torso.origin().raw()),

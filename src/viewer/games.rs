@@ -40,7 +40,7 @@ impl Game {
     }
 
     pub fn new(recording: Recording) -> Self {
-        let (mut report, mut damaged) = (Report::new(recording.pitch()), Vec::new());
+        let (mut report, mut damaged) = (Report::default(), Vec::new());
         for (number, entry) in recording.index().iter().enumerate() {
             match recording.read(entry) {
                 Ok(snapshots) => {

@@ -24,7 +24,7 @@ const MAX_QUEUED_ORDERS: usize = 16;
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Controls {
-    /// Whether we pace the game. It then runs in real time, unless the page asks otherwise.
+    /// Whether we set the speed. It then runs in real time, unless the page asks otherwise.
     pub speed: bool,
     pub pause: bool,
     pub trainer: bool,
@@ -38,7 +38,7 @@ impl Controls {
     pub const TRIAL: Self = Self { trainer: false, close_up: true, ..Self::GAME };
     /// With other processes, which would take a pause for a stalled server.
     pub const SHARED_GAME: Self = Self { pause: false, ..Self::GAME };
-    /// On a server that runs at its own pace.
+    /// On a server that runs at its own speed.
     pub const OUTSIDE_GAME: Self = Self { speed: false, ..Self::SHARED_GAME };
 }
 
@@ -64,7 +64,7 @@ pub struct Caption {
 
 /// A page's request. What it leaves out stays as it is, so two pages do not undo each other.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct PaceChange {
+pub struct PlaybackChange {
     speed: Option<f64>,
     paused: Option<bool>,
     /// Lets a paused game play one frame.
@@ -103,7 +103,7 @@ impl Live {
             pitch: Pitch::LEAGUE,
             caption: Caption::default(),
             history: History::default(),
-            report: Report::new(Pitch::LEAGUE),
+            report: Report::default(),
             latest: None,
             mode: PlayMode::BeforeKickOff,
             speed: 1.0,
@@ -122,9 +122,7 @@ impl Live {
     /// Blocks during a pause, and until the next frame is due.
     pub fn publish(&self, frame: Frame, snapshot: &Snapshot) -> Result<()> {
         let mut state = self.state();
-        if state.pitch != snapshot.pitch {
-            (state.pitch, state.report) = (snapshot.pitch, Report::new(snapshot.pitch));
-        }
+        state.pitch = snapshot.pitch;
         state.history.add(&frame)?;
         if !self.controls.close_up {
             state.report.watch(frame.time, snapshot);
@@ -162,7 +160,7 @@ impl Live {
         status
     }
 
-    pub fn change_pace(&self, change: PaceChange) {
+    pub fn change_playback(&self, change: PlaybackChange) {
         let mut state = self.state();
         if let Some(speed) = change.speed.filter(|_| self.controls.speed) {
             state.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());

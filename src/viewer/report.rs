@@ -1,6 +1,6 @@
 //! A game's events and statistics, as the page shows them.
 
-use rabona_protocol::{Pitch, Snapshot};
+use rabona_protocol::Snapshot;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,15 +12,15 @@ use crate::util::statistics::rounded;
 
 #[derive(Debug, Serialize)]
 struct NamedEvent {
-    #[serde(flatten)]
     /// Its places are in the server's frame, like those of the frames.
+    #[serde(flatten)]
     event: Event,
     text: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     ends_changed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Report {
     analyser: Analyser,
     /// In the order of their times.
@@ -32,15 +32,6 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(pitch: Pitch) -> Self {
-        Self {
-            analyser: Analyser::new(pitch),
-            events: Vec::new(),
-            previous: Snapshot::default(),
-            ends_changed_at: None,
-        }
-    }
-
     pub fn watch(&mut self, time: f64, snapshot: &Snapshot) {
         if snapshot.has_changed_ends {
             self.ends_changed_at.get_or_insert(rounded(time, 2));
@@ -99,13 +90,12 @@ fn describe(event: &Event, Snapshot { teams, score, .. }: &Snapshot) -> Option<S
             };
             return Some(format!("Goal for {team}, {}:{}{scorer}", score[0], score[1]));
         }
-        _ => {
-            match (event.receiver, event.foul.as_deref().or(event.outcome.map(|end| end.name()))) {
-                (Some(receiver), _) => format!(" to {receiver}"),
-                (None, Some(name)) => format!(", {}", name.replace('_', " ")),
-                (None, None) => String::new(),
-            }
-        }
+        _ => match (event.receiver, event.outcome, &event.foul) {
+            (Some(receiver), ..) => format!(" to {receiver}"),
+            (_, Some(outcome), _) => format!(", {outcome}"),
+            (.., Some(foul)) => format!(", {foul}"),
+            _ => String::new(),
+        },
     };
-    Some(format!("{team}{number}: {}{detail}", event.kind.name()))
+    Some(format!("{team}{number}: {}{}", event.kind, detail.replace('_', " ")))
 }

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::body::{describe_body, describe_pitch};
 use super::games::{Game, Series};
 use super::http::{Page, PageServer, Refusal, blocking, listen};
-use super::live::{Controls, Live, PaceChange};
+use super::live::{Controls, Live, PlaybackChange};
 use super::recording::{self, Recording};
 use crate::team::Team;
 
@@ -51,7 +51,7 @@ pub fn serve_live(live: Arc<Live>, port: u16) -> Result<PageServer> {
         .route("/api/history", get(history))
         .route("/api/chunk/{number}", get(live_chunk))
         .route("/api/ending", get(ending))
-        .route("/api/pace", post(pace))
+        .route("/api/playback", post(playback))
         .route("/api/trainer", post(trainer))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(live);
@@ -80,8 +80,8 @@ async fn ending(State(live): LiveState) -> Json<Value> {
     Json(json!({ "ending": ending, "frame": live.status(), "report": report }))
 }
 
-async fn pace(State(live): LiveState, Json(change): Json<PaceChange>) -> StatusCode {
-    live.change_pace(change);
+async fn playback(State(live): LiveState, Json(change): Json<PlaybackChange>) -> StatusCode {
+    live.change_playback(change);
     StatusCode::NO_CONTENT
 }
 

@@ -92,7 +92,7 @@ impl Telemetry {
         }
     }
 
-    /// Hands over the next monitor frame, and keeps to the pace that the page asks for.
+    /// Hands over the next monitor frame, and keeps to the speed that the page asks for.
     pub fn present(
         &mut self,
         snapshot: &Snapshot,

@@ -6,7 +6,7 @@ import { buildBall, buildPitch, decal } from "./pitch.js";
 import { buildBadge, Robot } from "./robot.js";
 import { FIELD_OF_VIEW, Viewport } from "./viewport.js";
 
-/** A click picks the nearest robot within so many pixels. */
+/** A click picks the nearest robot within this many pixels. */
 const PICKING_PIXELS = 36;
 const BADGE_PIXELS = 18;
 const VIEW_HEIGHT_AT_ONE_METRE = 2 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));

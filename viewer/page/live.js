@@ -2,9 +2,9 @@
 import { ask, currentSubject, RETRY_MILLISECONDS, request, sleep } from "./api.js";
 
 const POLL_MILLISECONDS = 30;
-/** Statistics change without an event too, so they are fetched again after so many seconds of play. */
+/** Statistics change without an event too, so they are fetched again after this many seconds of play. */
 const REPORT_SECONDS = 2;
-/** A game whose next frame is overdue by so many seconds has stalled. */
+/** A game whose next frame is overdue by this many seconds has stalled. */
 const STALL_SECONDS = 3;
 /** Fewer failed requests in a row are retried without a word. */
 const FAILURES_TO_REPORT = 3;
@@ -39,7 +39,7 @@ export class LiveFeed {
   /** @type {Notice | null} */
   #trouble = null;
   #remark = { text: "", until: 0 };
-  /** Our changes of pace, sent and answered. A status that overlaps one may be out of date. */
+  /** Our changes of pause and speed, sent and answered. A status that overlaps one may be out of date. */
   #changes = { sent: 0, answered: 0 };
   #reported = { events: -1, time: 0 };
   #controls;
@@ -101,7 +101,7 @@ export class LiveFeed {
 
   /** Pauses, or plays one frame if it is paused. */
   step() {
-    if (this.paused && !this.ending) request("pace", { body: { step: true } }).catch(() => null);
+    if (this.paused && !this.ending) request("playback", { body: { step: true } }).catch(() => null);
     else this.togglePause();
   }
 
@@ -127,7 +127,7 @@ export class LiveFeed {
   async #changePace(change) {
     Object.assign(this, change);
     this.#changes.sent++;
-    await request("pace", { body: change }).catch(() => this.remark("The game did not get that; try again"));
+    await request("playback", { body: change }).catch(() => this.remark("The game did not get that; try again"));
     this.#changes.answered++;
   }
 

@@ -38,7 +38,7 @@ export function drawMarks(events, end, session, showEvent) {
 
 /**
  * @param {GameEvent[]} events In the order of their times.
- * @param {number} leastApart The groups' first events are at least so many seconds apart.
+ * @param {number} leastApart The groups' first events are at least this many seconds apart.
  * @returns {GameEvent[][]}
  */
 function groupByTime(events, leastApart) {

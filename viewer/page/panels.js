@@ -1,7 +1,7 @@
 /** @import { Frame, GameEvent, Player } from "./types" */
 import { create, element, formatTime, keyOf, reveal, SIDES, write } from "./dom.js";
 
-/** A foul stays on the list for so many seconds, of the game and of wall time. */
+/** A foul stays on the list for this many seconds, of the game and of wall time. */
 const FOUL_SECONDS = 5;
 const MAX_FOULS_LISTED = 5;
 

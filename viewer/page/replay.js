@@ -6,7 +6,7 @@ import { formatTime } from "./dom.js";
 const KEPT_CHUNKS = 6;
 /** Frames' times have two decimals. */
 const EPSILON = 1e-3;
-/** A chunk that arrives unreadable so many times is damaged. */
+/** A chunk that arrives unreadable this many times is damaged. */
 const MAX_READ_ATTEMPTS = 3;
 const CHUNK_TIMEOUT_MILLISECONDS = 20000;
 const DAMAGE_NOTICE_MILLISECONDS = 8000;

@@ -3,7 +3,7 @@ import { ask } from "./api.js";
 import { LiveFeed } from "./live.js";
 import { ReplayFeed } from "./replay.js";
 
-/** An event is shown from so many seconds before it until so many after. */
+/** An event is shown from this many seconds before it until this many after. */
 const LEAD_IN_SECONDS = 2;
 const AFTERMATH_SECONDS = 4;
 const FRAME_SECONDS = 0.04;

@@ -24,12 +24,12 @@ after(() => browser.close());
 
 const DUEL = ["match", "--players", "1", "--watch"];
 const status = async (address) => (await fetch(`${address}api/frame`)).json();
-const pace = (address, change) => postStatus(`${address}api/pace`, change);
+const playback = (address, change) => postStatus(`${address}api/playback`, change);
 
 /** Starts a game and pauses it, so that a slow browser misses none of it. */
 async function startPaused(t, args) {
   const game = await start(t, args);
-  await pace(game.address, { paused: true });
+  await playback(game.address, { paused: true });
   return game;
 }
 
@@ -100,7 +100,7 @@ test("a page that missed the last frames still shows full time and the final sco
   const page = await open(t, address);
   await shows(page, "notice", "Paused");
   await page.route("**/api/frame", (route) => route.abort());
-  await pace(address, { paused: false, speed: 100 });
+  await playback(address, { paused: false, speed: 100 });
   assert.deepEqual(await once(child, "exit"), [0, null]);
   await shows(page, "notice.done", "Full time");
   await shows(page, "scoreboard", /[1-9] : 0.*1:00\.0 full time/s);
@@ -124,9 +124,9 @@ test("a failed request, a stalled process and a killed one all look different", 
 
 test("a live game lists its events and statistics, and shows an event again", async (t) => {
   const { address } = await start(t, [...DUEL, "--right", "random", "--seconds", "6000"]);
-  await pace(address, { speed: 100 });
+  await playback(address, { speed: 100 });
   await eventually(async () => (await status(address))?.score[0] > 0);
-  await pace(address, { paused: true });
+  await playback(address, { paused: true });
   const page = await open(t, address);
   await page.locator("#event-list .goal").first().click();
   await shows(page, "focus", /Replay of .* Goal for Rabona, 1:0/);
@@ -139,9 +139,9 @@ test("a live game lists its events and statistics, and shows an event again", as
 
 /** Plays a duel up to its first goal, and pauses it. */
 async function untilGoal(address) {
-  await pace(address, { speed: 4 });
+  await playback(address, { speed: 4 });
   await eventually(async () => (await status(address))?.score[0] > 0);
-  await pace(address, { paused: true });
+  await playback(address, { paused: true });
 }
 
 test("a match that ends during an event's replay shows that and then full time", async (t) => {
@@ -152,7 +152,7 @@ test("a match that ends during an event's replay shows that and then full time",
   await page.route("**/api/chunk/*", (route) => route.abort());
   await goal.click();
   await shows(page, "notice", "cannot be loaded");
-  await pace(address, { paused: false, speed: 100 });
+  await playback(address, { paused: false, speed: 100 });
   await once(child, "exit");
   await shows(page, "notice.done", "Full time");
   // New events have been listed since, and have left the focus where it was.
@@ -173,7 +173,7 @@ test("at a terminal, a finished match stays watchable until Ctrl-C", async (t) =
   });
   await eventually(() => /Watch at/.test(output));
   const [, address] = output.match(/Watch at (\S+)/);
-  await pace(address, { speed: 100 });
+  await playback(address, { speed: 100 });
   await eventually(() => /goals.*until Ctrl-C/s.test(output));
   const page = await open(t, address, withoutWebGl);
   await shows(page, "notice.done", "Full time");
@@ -194,7 +194,7 @@ test("eight tabs all follow a game, and all learn of its end", async (t) => {
     await shows(tabs.at(-1), "notice", "Paused");
   }
   await tabs.shift().finish();
-  await pace(address, { paused: false });
+  await playback(address, { paused: false });
   await once(child, "exit");
   for (const tab of tabs) await shows(tab, "notice.done", "Full time");
 });
@@ -215,7 +215,7 @@ test("a watched evaluation counts each rate as the terminal does", async (t) => 
   const { address } = await startPaused(t, [...args, "--watch"]);
   const page = await open(t, address, withoutWebGl);
   await shows(page, "notice", "Paused");
-  await pace(address, { paused: false, speed: 100 });
+  await playback(address, { paused: false, speed: 100 });
   await shows(page, "notice", "Finished");
   const caption = await page.textContent("#caption-result");
   const tally = (name) =>
@@ -233,11 +233,11 @@ test("a watched evaluation counts each rate as the terminal does", async (t) => 
 
 test("a close-up steps through its frames both ways, and restarts its trial", async (t) => {
   const { address } = await start(t, ["motion", "play", "get_up_back", "--watch"]);
-  await pace(address, { speed: 4 });
+  await playback(address, { speed: 4 });
   await eventually(async () => {
-    await pace(address, { paused: false });
+    await playback(address, { paused: false });
     await sleep(100);
-    await pace(address, { paused: true });
+    await playback(address, { paused: true });
     const { time, live } = (await status(address)) ?? {};
     const since = live?.caption.since;
     return since > 0 && time > since + 0.2 && time < since + 1.5;

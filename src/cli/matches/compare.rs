@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
+use super::options::{MOST_GAMES, SeriesOptions};
+use super::series::{Series, Status, left_out, print_left_out};
 use super::table::interval_text;
 use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::comparison::{Comparison, DEFAULT_MAX_GAMES, Design};
@@ -14,7 +15,6 @@ use crate::util::estimate::rounded_interval;
 use crate::util::interrupt;
 use crate::util::statistics::rounded;
 use crate::util::verdict::Verdict;
-use crate::viewer::telemetry::Telemetry;
 
 /// The default limit for teams that are known to play the same, which no number of games can part.
 const MAX_GAMES_OF_EQUALS: u32 = 12;
@@ -68,17 +68,11 @@ impl Arguments {
             design,
             most_goals: conditions.most_goals(),
         };
+        let schedule = design.schedule(rounds, conditions.settings.seed);
         let results = Series {
-            command: "compare",
-            options: &self.options,
             workers: self.ray.start(cluster, &self.options.jobs)?,
-            conditions: &conditions,
-            contestants: &teams,
-            schedule: &design.schedule(rounds, conditions.settings.seed),
-            folder: self.options.out.as_deref(),
-            telemetry: &|_| Ok(Telemetry::default()),
-            check_stored: &|_| Ok(()),
             status: &|results| summary(results).status(),
+            ..Series::new("compare", &self.options, &conditions, &teams, &schedule)
         }
         .play()?;
 

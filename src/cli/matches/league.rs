@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
+use super::options::{MOST_GAMES, SeriesOptions};
+use super::series::{Series, left_out, print_left_out};
 use super::table::{interval_text, print_table};
 use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::contestant::{Contestant, Roster};
@@ -11,7 +12,6 @@ use crate::matches::league::{Standing, Table, schedule};
 use crate::matches::results::{Game, Results};
 use crate::team::Team;
 use crate::util::interrupt;
-use crate::viewer::telemetry::Telemetry;
 
 const MOST_TEAMS: usize = 64;
 
@@ -45,19 +45,10 @@ impl Arguments {
         let (conditions, teams) =
             (self.options.conditions()?, Roster::without_flags(&team).read(&self.teams)?);
         description(&teams).iter().for_each(|line| tracing::info!("{line}"));
-        let results = Series {
-            command: "league",
-            options: &self.options,
-            workers: self.ray.start(cluster, &self.options.jobs)?,
-            conditions: &conditions,
-            contestants: &teams,
-            schedule: &schedule(count, self.games, conditions.settings.seed),
-            folder: self.options.out.as_deref(),
-            telemetry: &|_| Ok(Telemetry::default()),
-            check_stored: &|_| Ok(()),
-            status: &|_| Status::default(),
-        }
-        .play()?;
+        let schedule = schedule(count, self.games, conditions.settings.seed);
+        let series = Series::new("league", &self.options, &conditions, &teams, &schedule);
+        let results =
+            Series { workers: self.ray.start(cluster, &self.options.jobs)?, ..series }.play()?;
 
         let table = Table::of(count, &results);
         if self.options.json {

@@ -6,7 +6,8 @@ use anyhow::{Result, bail, ensure};
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
-use super::series::{MOST_GAMES, Series, SeriesOptions, Status, left_out, print_left_out};
+use super::options::{MOST_GAMES, SeriesOptions};
+use super::series::{Series, left_out, print_left_out};
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
 use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
@@ -70,21 +71,12 @@ impl Arguments {
         let is_embedded =
             conditions.server.is_none() && teams.iter().all(|team| team.command().is_none());
         self.options.jobs.start()?;
+        let recordings = self.record.as_deref().filter(|_| self.games > 1);
         let results = Series {
-            command: "match",
-            options: &self.options,
-            workers: None,
-            conditions: &conditions,
-            contestants: &teams,
-            schedule: &schedule,
-            folder: self
-                .options
-                .out
-                .as_deref()
-                .or(self.record.as_deref().filter(|_| self.games > 1)),
+            folder: self.options.out.as_deref().or(recordings),
             telemetry: &|pairing| self.telemetry(pairing.seed, is_embedded),
             check_stored: &|game| self.check_stored(game),
-            status: &|_| Status::default(),
+            ..Series::new("match", &self.options, &conditions, &teams, &schedule)
         }
         .play()?;
 
@@ -107,7 +99,8 @@ impl Arguments {
     /// Reads both teams, and says what they play.
     fn teams(&self, program: &Team) -> Result<[Contestant; 2]> {
         let ours = &self.files.read(program.clone())?.with_gait(self.gait.gait).playable_team()?;
-        let (roster, flags) = (Roster { program, ours }, self.team_flags().join(" and "));
+        let flags = self.files.given().chain(self.gait.gait.map(|_| "--gait"));
+        let (roster, flags) = (Roster { program, ours }, Vec::from_iter(flags).join(" and "));
         let named =
             |source: &Option<String>| source.as_deref().map(|it| roster.contestant(it)).transpose();
         // A change is measured against the shipped team, and not against itself.
@@ -126,17 +119,6 @@ impl Arguments {
         warn_of_motions(&teams);
         description(&teams).iter().for_each(|line| tracing::info!("{line}"));
         Ok(teams)
-    }
-
-    /// Those that were given of the flags that change our team.
-    fn team_flags(&self) -> Vec<&'static str> {
-        let flags = [
-            ("--team-file", self.files.team_file.team_file.is_some()),
-            ("--motions", self.files.motions.motions.is_some()),
-            ("--formation", self.files.formation.is_some()),
-            ("--gait", self.gait.gait.is_some()),
-        ];
-        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag)).collect()
     }
 
     fn telemetry(&self, seed: u64, is_embedded: bool) -> Result<Telemetry> {

@@ -1,107 +1,33 @@
-//! What `match`, `compare` and `league` share: their options, and the running of their games.
+//! Plays a schedule of games, so that no failure of one costs the others.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use rabona_protocol::Snapshot;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::cluster::play_on;
-use super::table::printable;
+use super::options::SeriesOptions;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::cli::options::{Jobs, TwinOptions, positive};
 use crate::cli::progress::{Progress, progress_bar};
+use crate::matches::cluster::play_on;
 use crate::matches::conditions::Conditions;
 use crate::matches::contestant::{Contestant, fixture};
-use crate::matches::fixture::OnFrame;
-use crate::matches::outcome::Outcome;
+use crate::matches::outcome::{Fault, Outcome};
 use crate::matches::results::{Ending, Game, Pairing, Plan, Results, ResultsFile};
-use crate::matches::series::{Organiser, play_series};
 use crate::util::cluster::Workers;
+use crate::util::files::printable;
 use crate::util::interrupt;
 use crate::util::process::Ports;
 use crate::viewer::telemetry::Telemetry;
 
-pub const MOST_GAMES: u32 = 100_000;
-const HALF_SECONDS: f64 = 300.0;
-/// The league's limit for a kick of the older shoot-out.
-const SINGLE_PENALTY_SECONDS: f64 = 40.0;
-/// The progress bar is updated at every so many frames.
+/// Between two updates of the progress bar.
 const FRAMES_PER_UPDATE: u64 = 25;
-
-#[derive(Debug, clap::Args)]
-pub struct SeriesOptions {
-    /// Game time; a half is 300 [default: 600, and 40 for the shoot-out of 0.7.3]
-    #[arg(long, value_name = "S", value_parser = positive)]
-    seconds: Option<f64>,
-    /// Players a side [default: 11]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
-    players: Option<u8>,
-    /// Play on the server that this command starts, with {agent_port} and {monitor_port} filled in
-    #[arg(long, value_name = "COMMAND")]
-    server: Option<String>,
-    /// Wait this many seconds for each player of a team to join [default: 60]
-    #[arg(long, value_name = "S", value_parser = positive)]
-    join_timeout: Option<f64>,
-    #[command(flatten)]
-    pub jobs: Jobs,
-    /// Store each result in results.jsonl in this folder, as soon as its game ends
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Keep the stored results that count, and play the other games
-    #[arg(long)]
-    pub resume: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    twin: TwinOptions,
-}
-
-impl SeriesOptions {
-    /// Their seed is that of the first game.
-    pub fn conditions(&self) -> Result<Conditions> {
-        ensure!(
-            self.server.is_none() || !self.twin.changes_rules(),
-            "the twin's settings do not reach another --server"
-        );
-        let settings = self.twin.settings()?;
-        let (seconds, players) = match settings.penalty_shootout {
-            true if !settings.is_alternating_shootout() => (SINGLE_PENALTY_SECONDS, 1),
-            _ => (2.0 * HALF_SECONDS, 11),
-        };
-        let timeout = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        let conditions = Conditions {
-            players: self.players.unwrap_or(players).into(),
-            seconds: self.seconds.unwrap_or(seconds),
-            settings,
-            server: self.server.clone(),
-            join_timeout: self.join_timeout.map_or(Conditions::JOIN_TIMEOUT, timeout),
-        };
-        ensure!(
-            !conditions.is_shoot_out() || self.seconds.is_none(),
-            "--seconds does not go with the shoot-out of 0.7.8; --rounds sets its length"
-        );
-        ensure!(
-            !conditions.is_shoot_out() || self.players.is_none(),
-            "--players does not go with the shoot-out of 0.7.8, in which each team has two"
-        );
-        ensure!(
-            !conditions.is_single_penalty() || conditions.players == 1,
-            "--players must be 1 in the shoot-out of 0.7.3: a kicker against a keeper"
-        );
-        ensure!(
-            !settings.changes_ends || conditions.seconds > HALF_SECONDS,
-            "--change-ends needs a second half, so --seconds must be above {HALF_SECONDS}"
-        );
-        Ok(conditions)
-    }
-}
 
 /// Where a series stands after a result.
 #[derive(Debug, Default)]
@@ -129,7 +55,29 @@ pub struct Series<'a> {
     pub status: &'a (dyn Fn(&Results) -> Status + Sync),
 }
 
-impl Series<'_> {
+impl<'a> Series<'a> {
+    /// A series in this process that plays every game, and shows and records none.
+    pub fn new(
+        command: &'static str,
+        options: &'a SeriesOptions,
+        conditions: &'a Conditions,
+        contestants: &'a [Contestant],
+        schedule: &'a [Pairing],
+    ) -> Self {
+        Self {
+            command,
+            options,
+            workers: None,
+            conditions,
+            contestants,
+            schedule,
+            folder: options.out.as_deref(),
+            telemetry: &|_| Ok(Telemetry::default()),
+            check_stored: &|_| Ok(()),
+            status: &|_| Status::default(),
+        }
+    }
+
     /// Plays the games, and prints and stores each result as it comes. After a signal it returns
     /// the results so far, which the caller reports before it calls [`interrupt::check`].
     pub fn play(&self) -> Result<Results> {
@@ -152,24 +100,29 @@ impl Series<'_> {
             return Ok(results);
         }
         interrupt::catch();
-        let board = Board { ended: results.len(), running: BTreeMap::new(), note: status.note };
+        let due = (0..self.schedule.len()).filter(|number| !results.contains_key(number));
+        let mut due = Vec::from_iter(due).into_iter();
         let run = Run {
             series: self,
             progress: progress_bar("playing"),
-            board: board.into(),
+            board: Board { results, file, running: BTreeMap::new(), note: status.note }.into(),
             frames: 0.into(),
+            is_over: false.into(),
         };
-        let started = Instant::now();
-        let results = play_series(self.schedule, results, file, self.can_run_in_parallel(), &run);
+        let (started, play) = (Instant::now(), |number| run.play(number));
+        let outcome = match self.can_run_in_parallel() {
+            true => due.par_bridge().try_for_each(play),
+            false => due.try_for_each(play),
+        };
         run.progress.finish();
-        let simulated = run.frames.into_inner() as f64 * FRAME_SECONDS;
+        let simulated = run.frames.load(Ordering::Relaxed) as f64 * FRAME_SECONDS;
         if simulated > 0.0 {
             tracing::info!(
                 "played at {:.1} times real time",
                 simulated / started.elapsed().as_secs_f64()
             );
         }
-        results
+        outcome.map(|()| std::mem::take(&mut run.board().results))
     }
 
     /// Refuses the flags that can do nothing with these teams.
@@ -250,11 +203,12 @@ struct Run<'a> {
     progress: Progress,
     board: Mutex<Board>,
     frames: AtomicU64,
+    is_over: AtomicBool,
 }
 
-/// What the progress bar shows.
 struct Board {
-    ended: usize,
+    results: Results,
+    file: Option<ResultsFile>,
     /// The share that has been played of each running game, by its number.
     running: BTreeMap<usize, f64>,
     note: String,
@@ -269,81 +223,90 @@ impl Run<'_> {
         self.series.schedule.len() == 1
     }
 
-    /// Under `--json` the standard output is kept for the one object at the end.
-    fn print(&self, game: &Game, note: &str) -> Result<()> {
-        let line = format!(
-            "{}{}{note}",
-            self.series.result_line(game),
-            if note.is_empty() { "" } else { "; " }
-        );
+    /// Fails once no further result is wanted.
+    fn check(&self) -> Result<()> {
+        ensure!(!self.is_over.load(Ordering::Relaxed), "the series is over");
+        Ok(interrupt::check()?)
+    }
+
+    /// Plays, stores and reports one game of the schedule.
+    fn play(&self, number: usize) -> Result<()> {
+        let pairing = self.series.schedule[number];
+        // A user's behaviour runs in our threads. Its panic has been printed already.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.outcome(number, pairing)));
+        let ending =
+            match outcome.unwrap_or_else(|_| Err(anyhow!("a team in this process has panicked"))) {
+                Ok(outcome) => Ending::Outcome(outcome.into()),
+                Err(_) if self.check().is_err() => return Ok(()),
+                Err(error) => Ending::Error(format!("{error:#}")),
+            };
+        let (game, board) = (Game { number, pairing, ending }, &mut *self.board());
+        let stored = board.file.as_mut().map_or(Ok(()), |file| file.append(&game));
+        board.running.remove(&number);
+        board.results.insert(number, game);
+        let Status { note, is_over } = (self.series.status)(&board.results);
+        let is_news = std::mem::replace(&mut board.note, note) != board.note;
+        let note = if is_news { board.note.as_str() } else { "" };
+        let outcome =
+            stored.and(self.progress.suspend(|| self.report(&board.results[&number], note)));
+        self.is_over.fetch_or(is_over || outcome.is_err(), Ordering::Relaxed);
+        outcome
+    }
+
+    fn outcome(&self, number: usize, pairing: Pairing) -> Result<Outcome> {
+        self.check()?;
+        let Series { contestants, conditions, workers, telemetry, .. } = self.series;
+        let teams = pairing.teams.map(|team| &contestants[team]);
+        if let Some(workers) = workers {
+            return play_on(workers, teams, pairing.seed, &|| self.check());
+        }
+        fixture(teams, conditions, pairing.seed)?.play(telemetry(pairing)?, &|snapshot, played| {
+            if self.frames.fetch_add(1, Ordering::Relaxed).is_multiple_of(FRAMES_PER_UPDATE) {
+                self.show_progress(number, snapshot, played);
+            }
+            self.check()
+        })
+    }
+
+    fn show_progress(&self, number: usize, snapshot: &Snapshot, played: f64) {
+        let mut board = self.board();
+        board.running.insert(number, played);
+        let games = board.results.len() as f64 + board.running.values().sum::<f64>();
+        let [left, right] = snapshot.as_started().score;
+        let message =
+            if self.is_single_game() { format!("{left}:{right}") } else { board.note.clone() };
+        self.progress.show(games / self.series.schedule.len() as f64, message);
+    }
+
+    fn report(&self, game: &Game, note: &str) -> Result<()> {
+        let seed = game.pairing.seed;
+        for Fault { cause, output } in game.outcome().iter().flat_map(|outcome| &outcome.faults) {
+            tracing::warn!("the game with seed {seed} does not count: {cause}{output}");
+        }
+        if self.is_single_game() {
+            return Ok(());
+        }
+        if let Ending::Error(error) = &game.ending {
+            tracing::warn!("the game with seed {seed} failed: {error}");
+        }
+        let (result, separator) =
+            (self.series.result_line(game), if note.is_empty() { "" } else { "; " });
+        // Under `--json` the standard output is kept for the one object at the end.
         match self.series.options.json {
-            true => tracing::info!("{line}"),
-            false => say!("{line}"),
+            true => tracing::info!("{result}{separator}{note}"),
+            false => say!("{result}{separator}{note}"),
         }
         Ok(())
     }
 }
 
-impl Organiser for Run<'_> {
-    fn play(
-        &self,
-        pairing: Pairing,
-        on_frame: OnFrame<'_>,
-        check: &dyn Fn() -> Result<()>,
-    ) -> Result<Outcome> {
-        let Series { contestants, conditions, workers, telemetry, .. } = self.series;
-        let teams = pairing.teams.map(|team| &contestants[team]);
-        match workers {
-            Some(workers) => play_on(workers, teams, pairing.seed, check),
-            None => fixture(teams, conditions, pairing.seed)?.play(telemetry(pairing)?, on_frame),
-        }
-    }
-
-    fn on_frame(&self, number: usize, snapshot: &Snapshot, played: f64) {
-        if self.frames.fetch_add(1, Ordering::Relaxed).is_multiple_of(FRAMES_PER_UPDATE) {
-            let mut board = self.board();
-            board.running.insert(number, played);
-            let games = board.ended as f64 + board.running.values().sum::<f64>();
-            let [left, right] = snapshot.as_started().score;
-            let message =
-                if self.is_single_game() { format!("{left}:{right}") } else { board.note.clone() };
-            self.progress.show(games / self.series.schedule.len() as f64, message);
-        }
-    }
-
-    fn on_result(&self, game: &Game, results: &Results) -> Result<ControlFlow<()>> {
-        let Status { note, is_over } = (self.series.status)(results);
-        let mut board = self.board();
-        board.running.remove(&game.number);
-        board.ended = results.len();
-        let is_news = std::mem::replace(&mut board.note, note) != board.note;
-        self.progress.suspend(|| {
-            let seed = game.pairing.seed;
-            match &game.ending {
-                Ending::Outcome(outcome) => outcome.faults.iter().for_each(|fault| {
-                    tracing::warn!(
-                        "the game with seed {seed} does not count: {}{}",
-                        fault.cause,
-                        fault.output
-                    );
-                }),
-                Ending::Error(_) if self.is_single_game() => {}
-                Ending::Error(error) => tracing::warn!("the game with seed {seed} failed: {error}"),
-            }
-            if self.is_single_game() {
-                Ok(())
-            } else {
-                self.print(game, if is_news { &board.note } else { "" })
-            }
-        })?;
-        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-}
-
 /// The seed and the cause of each game that does not count.
 pub fn left_out(results: &Results) -> Vec<Value> {
-    let games = results.values().filter_map(|game| Some(json!({ "seed": game.pairing.seed, "teams": game.pairing.teams, "cause": game.why_left_out()? })));
-    games.collect()
+    let entry = |game: &Game| {
+        let Pairing { seed, teams } = game.pairing;
+        Some(json!({ "seed": seed, "teams": teams, "cause": game.why_left_out()? }))
+    };
+    results.values().filter_map(entry).collect()
 }
 
 /// Prints them, each with the first line of its cause.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::analysis::totals::{Totals, rows};
+use crate::util::files::printable;
 
 /// Prints rows in columns. The first is aligned to the left, and the others to the right.
 pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
@@ -31,11 +32,6 @@ pub fn print_game(names: &[String; 2], totals: &[Totals; 2]) -> Result<()> {
         .into_iter()
         .map(|row| [row.label.to_owned()].into_iter().chain(row.cells).collect());
     print_table(&[vec![String::new(), left, right]].into_iter().chain(lines).collect::<Vec<_>>())
-}
-
-/// Text from a log or another team, without the characters that would steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 pub fn interval_text([low, high]: [f64; 2]) -> String {

@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_name = "MOTION")]
     like: Option<String>,
     /// The page's port [default: one that stays the same for this file]
-    #[arg(long, value_name = "P", alias = "watch-port")]
+    #[arg(long, value_name = "P")]
     port: Option<u16>,
     #[command(flatten)]
     rules: RulesChoice,

@@ -1,6 +1,5 @@
 //! `rabona motion import`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +8,7 @@ use rabona_kinematics::RobotType;
 use crate::motion::{Motion, folder_type};
 use crate::motion_tools::import::{approach, import};
 use crate::team::Team;
-use crate::util::files::{comment, ensure_new, write_new};
+use crate::util::files::{comment, create_new, ensure_new};
 
 /// Convert FC Portugal's slot XML or UT Austin Villa's .skl keyframes
 #[derive(Debug, clap::Args)]
@@ -55,7 +54,7 @@ impl Arguments {
         text += &converted.motion.to_toml();
         match out {
             Some(path) => {
-                write_new(&path, |mut file| Ok(file.write_all(text.as_bytes())?))?;
+                create_new(&path, text.as_bytes())?;
                 say!("Wrote {} keyframes to {}", converted.motion.keyframes.len(), path.display());
             }
             None => say!("{}", text.trim_end()),

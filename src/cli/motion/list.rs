@@ -6,6 +6,7 @@ use rabona_kinematics::RobotType;
 use super::selection::types;
 use crate::cli::options::MotionFolder;
 use crate::team::Team;
+use crate::util::files::printable;
 
 /// Show each type's motions, and the files that they come from
 #[derive(Debug, clap::Args)]
@@ -39,7 +40,7 @@ impl Arguments {
             for (name, source) in &repertoire.policy_sources {
                 say!("{:<6}{name:<16}{:>19}  {source}", robot_type.index(), "learned");
                 for command in repertoire.policies[name].made_by.lines().filter(|_| self.origins) {
-                    say!("{:6}{}", "", command.replace(char::is_control, " "));
+                    say!("{:6}{}", "", printable(command));
                 }
             }
         }

@@ -29,7 +29,7 @@ pub struct Arguments {
     /// A motion's name, or a file
     motion: String,
     /// The posture to start from [default: the file's `posture`, that of a get-up's name, or standing]
-    #[arg(long, value_name = "POSTURE", alias = "posture", ignore_case = true)]
+    #[arg(long, value_name = "POSTURE", ignore_case = true)]
     from: Option<Start>,
     /// The robot type, 0 to 4 [default: that of a file's folder, or 0]
     #[arg(long = "type", value_name = "T")]

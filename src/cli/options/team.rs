@@ -70,6 +70,16 @@ impl TeamFiles {
         Ok(file)
     }
 
+    /// Those of its flags that were given.
+    pub fn given(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("--team-file", &self.team_file.team_file),
+            ("--motions", &self.motions.motions),
+            ("--formation", &self.formation),
+        ];
+        flags.into_iter().filter_map(|(flag, path)| path.as_ref().and(Some(flag)))
+    }
+
     pub fn apply(&self, team: Team) -> Result<Team> {
         Ok(self.read(team)?.playable_team()?)
     }

@@ -18,7 +18,7 @@ use crate::viewer::body::part_name;
 use crate::viewer::frame::compact;
 
 const MAX_SECONDS: f64 = 120.0;
-/// The ball is followed until it is slower than this, in m/s, or for so many seconds.
+/// The ball is followed until it is slower than this, in m/s, or for this many seconds.
 const REST_SPEED: f64 = 0.05;
 const MAX_FLIGHT_SECONDS: f64 = 12.0;
 

@@ -27,7 +27,7 @@ const MAX_AIM: f64 = 45_f64.to_radians();
 const MIN_UPRIGHTNESS: f64 = 0.7;
 /// The ball counts as struck once it has moved this far, in metres.
 const STRUCK_DISTANCE: f64 = 0.05;
-/// So many of the grid's best positions are tried with walk-ups.
+/// This many of the grid's best positions are tried with walk-ups.
 const CANDIDATES: usize = 6;
 /// Walk-ups for each candidate, and for the result.
 const SEARCH_EPISODES: u32 = 9;

@@ -9,7 +9,6 @@ mod migration;
 mod writer;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -20,8 +19,9 @@ pub use self::index::IndexEntry;
 use self::index::{FRAMES, Header, INDEX, IndexLine, VERSION};
 pub use self::writer::RecordingWriter;
 use super::chunk::{MAX_CHUNK_BYTES, unpack};
+use crate::net::LineReader;
 
-const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// How many levels of folders [`find`] descends.
 const SEARCH_DEPTH: u32 = 3;
 const CUT_SHORT: &str = "the recording is cut short";
@@ -51,15 +51,16 @@ impl Recording {
     fn read_index(folder: &Path) -> Result<Self> {
         let frames = File::open(folder.join(FRAMES)).context(FRAMES)?;
         let size = frames.metadata()?.len();
-        let mut lines = bounded_lines(File::open(folder.join(INDEX)).context(INDEX)?);
-        let header = lines.next().context("it holds no frame")?;
-        let version = serde_json::from_slice::<serde_json::Value>(&header).context(INDEX)?;
+        let mut lines =
+            LineReader::new(File::open(folder.join(INDEX)).context(INDEX)?, MAX_LINE_BYTES);
+        let header = lines.next().context(INDEX)?.context("it holds no frame")?.text;
+        let version = serde_json::from_slice::<serde_json::Value>(header).context(INDEX)?;
         let version = version["version"].as_u64().context("its index has no version")?;
         ensure!(
             (1..=VERSION.into()).contains(&version),
             "version {version} is unknown; this release reads versions 1 to {VERSION}"
         );
-        let Header { pitch, .. } = serde_json::from_slice(&header).context(INDEX)?;
+        let Header { pitch, .. } = serde_json::from_slice(header).context(INDEX)?;
 
         let is_present = |entry: &IndexEntry| {
             entry.bytes <= MAX_CHUNK_BYTES
@@ -68,8 +69,10 @@ impl Recording {
         let (mut index, mut flaws) = (Vec::new(), Vec::new());
         // Version 1 has no last line, so only a missing chunk shows that it was cut short.
         let (mut is_finished, mut end) = (version == 1, 0);
-        for line in lines.filter(|line| !line.trim_ascii().is_empty()) {
-            match serde_json::from_slice(&line) {
+        while let Ok(Some(line)) = lines.next() {
+            match serde_json::from_slice(line.text) {
+                Err(_) if line.text.trim_ascii().is_empty() => {}
+
                 Ok(IndexLine::Chunk(entry)) if is_present(&entry) && entry.offset >= end => {
                     if entry.offset > end {
                         flaws.push(format!("the recording lacks frames before {} s", entry.start));
@@ -164,16 +167,6 @@ impl Recording {
         flaws.extend_from_slice(self.flaws());
         Ok(flaws)
     }
-}
-
-/// A line past the limit comes in pieces, which then fail to parse.
-fn bounded_lines(file: File) -> impl Iterator<Item = Vec<u8>> {
-    let mut reader = BufReader::new(file);
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let bytes = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok()?;
-        (bytes > 0).then_some(line)
-    })
 }
 
 /// The recordings in and below a folder, with `seed-9` before `seed-10`.

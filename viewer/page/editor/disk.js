@@ -7,7 +7,7 @@ import { listConflicts } from "./conflicts.js";
 const POLL_MILLISECONDS = 700;
 /** The status of a save that has found the file changed. */
 const CHANGED = 409;
-/** A program that keeps writing the file gets the better of a save after so many attempts. */
+/** A program that keeps writing the file gets the better of a save after this many attempts. */
 const SAVE_ATTEMPTS = 3;
 
 /** Saves the draft, and merges what another program does to the file. */

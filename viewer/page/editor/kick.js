@@ -6,7 +6,7 @@ import { clamp } from "./keyframes.js";
 import { LatestAnswer } from "./latest.js";
 import { plot } from "./plots.js";
 
-/** The claimed distance is tested once the draft has stayed the same for so long. */
+/** The claimed distance is tested once the draft has stayed the same for this long. */
 const CLAIM_DELAY_MILLISECONDS = 600;
 const CROSSBAR_HEIGHT = 0.8;
 const CLAIM_TONES = { holds: "good", understated: "note", overstated: "bad" };

@@ -5,7 +5,7 @@ import { newId } from "./identify.js";
 const VERSION = 2;
 /** Browsers store a few megabytes, so fewer steps outlive a reload. */
 const STORED_STEPS = 20;
-/** A tab that is closing or reloading has let go of its entry after so many milliseconds. */
+/** A tab that is closing or reloading has let go of its entry after this many milliseconds. */
 const RELEASE_MILLISECONDS = 500;
 
 /** @typedef {{version: number, entry: string, storedAt: number, state: EditState}} Stored */

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::game::Game;
-use crate::analysis::event::{EventKind, Outcome};
-use crate::cli::matches::table::printable;
+use crate::analysis::event::EventKind;
+use crate::util::files::printable;
 
 const COLUMNS: [&str; 13] = [
     "time", "clock", "event", "side", "team", "player", "x", "y", "to_x", "to_y", "outcome",
@@ -23,7 +23,7 @@ struct Line<'a> {
     player: Option<u8>,
     from: [f64; 2],
     to: [Option<f64>; 2],
-    outcome: Option<&'a str>,
+    outcome: Option<String>,
     receiver: Option<u8>,
     foul: Option<&'a str>,
     /// Only a series has this column.
@@ -52,8 +52,8 @@ pub fn events_csv<'a>(
                 to: event.to.map_or([None; 2], |to| to.map(Some)),
                 outcome: event
                     .outcome
-                    .map(Outcome::name)
-                    .or(event.own_goal_by.and(Some("own_goal"))),
+                    .map(|outcome| outcome.to_string())
+                    .or(event.own_goal_by.map(|_| "own_goal".into())),
                 receiver: event.receiver,
                 foul: event.foul.as_deref(),
                 game: name.map(as_text),

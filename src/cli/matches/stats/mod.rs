@@ -12,9 +12,10 @@ use rabona_protocol::Side;
 use self::events_csv::events_csv;
 use self::game::Game;
 use self::series::Series;
-use super::table::{print_game, printable};
+use super::table::print_game;
 use crate::matches::map::write_map;
 use crate::team::Team;
+use crate::util::files::printable;
 use crate::util::picture::ensure_new_png;
 use crate::viewer::recording;
 
@@ -36,7 +37,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// Also draw the shots and passes into this new PNG file
-    #[arg(long, value_name = "FILE", alias = "png")]
+    #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
 }
 

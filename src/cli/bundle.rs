@@ -1,7 +1,6 @@
 //! `rabona bundle`
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,16 +9,16 @@ use flate2::write::GzEncoder;
 
 use crate::cli::options::TeamFiles;
 use crate::team::Team;
-use crate::util::files::{ensure_new, quoted, write_new};
+use crate::util::files::{create_new, ensure_new, quoted};
 use crate::util::program::{self, BUNDLE_BINARY, BUNDLE_LAUNCHER, is_interpreted};
 
 const SCRIPTS: [(&str, &str); 6] = [
-    ("start.sh", include_str!("../../../start.sh")),
-    ("start_penalty.sh", include_str!("../../../start_penalty.sh")),
-    ("start_penalty_kicker.sh", include_str!("../../../start_penalty_kicker.sh")),
-    ("start_penalty_goalie.sh", include_str!("../../../start_penalty_goalie.sh")),
-    ("start_fat_proxy.sh", include_str!("../../../start_fat_proxy.sh")),
-    ("kill.sh", include_str!("../../../kill.sh")),
+    ("start.sh", include_str!("../../start.sh")),
+    ("start_penalty.sh", include_str!("../../start_penalty.sh")),
+    ("start_penalty_kicker.sh", include_str!("../../start_penalty_kicker.sh")),
+    ("start_penalty_goalie.sh", include_str!("../../start_penalty_goalie.sh")),
+    ("start_fat_proxy.sh", include_str!("../../start_fat_proxy.sh")),
+    ("kill.sh", include_str!("../../kill.sh")),
 ];
 
 /// Runs the binary on the C library beside it. The binary finds the team file by itself.
@@ -88,7 +87,7 @@ impl Arguments {
             add(&path, 0o644, &content)?;
         }
         let content = archive.into_inner()?.finish()?;
-        write_new(&out, |mut file| Ok(file.write_all(&content)?))?;
+        create_new(&out, &content)?;
         say!("Wrote {}. Unpack it, and run {name}/start.sh HOST", quoted(&out));
         Ok(())
     }

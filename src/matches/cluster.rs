@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::matches::conditions::Conditions;
-use crate::matches::contestant::{Contestant, Roster, fixture};
-use crate::matches::outcome::Outcome;
+use super::conditions::Conditions;
+use super::contestant::{Contestant, Roster, fixture};
+use super::outcome::Outcome;
 use crate::team::Team;
 use crate::util::cluster::{Workers, answer, ensure_same_input};
 use crate::viewer::Telemetry;
