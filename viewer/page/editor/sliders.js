@@ -79,7 +79,10 @@ export class Sliders {
       }
       for (const input of inputs) {
         const shown = input.type === "range" ? Math.round(angle) : angle;
-        if (input !== this.#typing?.input && input.valueAsNumber !== shown) input.valueAsNumber = shown;
+        if (input === this.#typing?.input || input.valueAsNumber === shown) continue;
+        input.valueAsNumber = shown;
+        // A late picture must not undo the selection, or the next keys would be appended.
+        if (input === document.activeElement) input.select();
       }
     }
   }
