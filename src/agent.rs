@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rabona_protocol::{Pitch, TeamName};
 
 use crate::body::{Body, Executor};
-use crate::motion::Repertoire;
 use crate::nao::Nao;
+use crate::skills::Repertoire;
 use crate::soccer::{Behaviour, Skills, World};
 
 /// Beliefs, orders, a behaviour and a robot's body. It has no socket, clock or thread of its own,
@@ -71,7 +71,7 @@ impl<B: Behaviour> Agent<B> {
 
     /// From now on, commands are for the fat proxy and not for motors.
     pub(crate) fn use_fat_proxy(&mut self) {
-        self.body.executor.uses_fat_proxy = true;
+        self.body.use_fat_proxy();
         self.skills.capabilities = self.body.capabilities().into();
     }
 }

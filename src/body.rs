@@ -3,28 +3,28 @@
 
 use std::fmt::Debug;
 
-use rabona_learning::Actor;
-
+pub(crate) use crate::skills::PolicyInput;
+use crate::skills::Sequencer;
 use crate::soccer::{Capabilities, Skills, World};
-
-/// The policy that plays in this cycle.
-#[derive(Clone, Copy, Debug)]
-pub struct PolicyInput<'a> {
-    pub name: &'static str,
-    pub actor: &'a Actor,
-    pub observation: &'a [f32],
-}
 
 /// The part of a [`Body`] that names no wire format, so that it can be used through `dyn`.
 pub trait Executor: Debug + Send + Sync {
+    fn sequencer(&self) -> &Sequencer;
+
+    fn sequencer_mut(&mut self) -> &mut Sequencer;
+
     /// What the robot can do with its present motions.
-    fn capabilities(&self) -> Capabilities;
+    fn capabilities(&self) -> Capabilities {
+        self.sequencer().repertoire().capabilities()
+    }
 
     /// The first half of a cycle: chooses what plays, and builds its policy's input.
     fn observe(&mut self, world: &World, skills: &mut Skills);
 
     /// Between [`Self::observe`] and [`Body::apply`], if a policy plays.
-    fn policy_input(&self) -> Option<PolicyInput<'_>>;
+    fn policy_input(&self) -> Option<PolicyInput<'_>> {
+        self.sequencer().policy_input()
+    }
 }
 
 /// One kind of robot on its server.

@@ -51,6 +51,7 @@ mod document;
 mod env;
 #[cfg(feature = "lab")]
 mod launch;
+mod library;
 #[cfg(feature = "lab")]
 mod matches;
 mod motion;
@@ -78,12 +79,14 @@ pub use env::drill::Drill;
 pub use env::episode::Episode;
 #[cfg(feature = "lab")]
 pub use env::scenario::Scenario;
-pub use motion::{Motion, Motions, Repertoire};
+pub use library::Motions;
+pub use motion::Motion;
 pub use net::{Client, ClientError};
 pub use rabona_kinematics as kinematics;
 pub use rabona_protocol as protocol;
 #[cfg(feature = "lab")]
 pub use rabona_simulator as simulator;
+pub use skills::Repertoire;
 pub use soccer::{
     Ball, Behaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play, Player, Posture,
     Skills, Twist, World,

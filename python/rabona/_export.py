@@ -91,7 +91,7 @@ def load_policy(path: StrPath) -> Callable[[ArrayLike], Floats32]:
 
 
 def _actions(policy: _native.Policy, observations: Floats32) -> Floats32:
-    actions = policy.act(observations.ravel()).reshape(*observations.shape[:-1], RESIDUAL_ACTIONS)
+    actions = policy.act(observations.ravel()).reshape(*observations.shape[:-1], -1)
     width = len(_native.POLICY_JOINTS) if policy.drives_joints else RESIDUAL_ACTIONS
     return actions[..., :width] / np.float32(ACTION_SCALE)
 
@@ -109,19 +109,18 @@ def _check_shapes(layers: list[Layer], robot: Robot) -> None:
 
 
 def _to_bytes(layers: list[Layer], inputs: Normaliser, robot: Robot, kind: str) -> bytes:
-    """Version 2 of the policy format, which docs/formats.md describes."""
+    """Version 3 of the policy format, which docs/formats.md describes."""
     tensors = {
         "normaliser.mean": inputs.mean,
         "normaliser.scale": 1 / inputs.std,
-        "log_noise": np.zeros(RESIDUAL_ACTIONS),
+        "log_noise": np.zeros(robot.actions),
     }
     for index, layer in enumerate(layers):
-        # Every policy has 19 outputs. Joint targets leave the last unused.
-        spare = RESIDUAL_ACTIONS - robot.actions if layer is layers[-1] else 0
-        tensors[f"actor.{index}.weight"] = np.pad(layer.weight, [(0, 0), (0, spare)])
-        tensors[f"actor.{index}.bias"] = np.pad(layer.bias, (0, spare))
+        tensors[f"actor.{index}.weight"] = layer.weight
+        tensors[f"actor.{index}.bias"] = layer.bias
     metadata = {
-        "version": "2",
+        "version": "3",
+        "joints": " ".join(_native.POLICY_JOINTS),
         "robot_type": str(robot.robot_type),
         "observation": _native.OBSERVATION_LAYOUT,
         "action": "joints" if robot.drives_joints else "residual",

@@ -10,7 +10,7 @@ use super::event::{Event, EventKind, Outcome};
 use super::totals::Totals;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::scenario::Scenario;
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::soccer::{Skills, World};
 use crate::team::Team;
 

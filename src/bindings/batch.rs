@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::env::simulation::Simulation;
-use crate::motion::{ACTIONS, Action, OBSERVATIONS, Observation};
+use crate::motion::{Action, Observation};
 use crate::motion_tools::film::draw_still;
 use crate::motion_tools::play::Sample;
 use crate::util::picture::rgb_pixels;
@@ -100,14 +100,15 @@ pub fn open_page(page: &mut Option<Telemetry>, controls: Controls) -> Result<&mu
     })
 }
 
+pub const OBSERVATIONS: usize = 66;
+
 /// A slot's observation until its policy has played.
 pub fn blank_observation() -> Observation {
     Observation::from_iter([0.0; OBSERVATIONS])
 }
 
-/// A slot's action, from rows of any width up to an action's.
+/// A slot's action, from rows of equal width.
 pub fn action_of(actions: &[f32], slots: usize, index: usize) -> Action {
-    let (width, mut action) = (actions.len() / slots, [0.0; ACTIONS]);
-    action[..width].copy_from_slice(&actions[index * width..][..width]);
-    action
+    let width = actions.len() / slots;
+    actions[index * width..][..width].iter().copied().collect()
 }

@@ -13,7 +13,8 @@ use serde::Deserialize;
 
 use crate::document::Place;
 use crate::env::simulation::Setup;
-use crate::motion::{ACTIONS, OBSERVATIONS, Policy, is_plain_name};
+use crate::library::is_plain_name;
+use crate::motion::ActionKind;
 use crate::team::Team;
 use crate::team::file::TeamFile;
 use crate::util::log::start_log;
@@ -22,8 +23,6 @@ use crate::util::log::start_log;
 pub struct RobotOptions {
     /// The policy's name.
     pub skill: String,
-    /// Whether the task is ours. A user's may have the same name.
-    pub is_built_in: bool,
     pub drives_joints: bool,
     robot_type: i64,
     rules: String,
@@ -47,14 +46,11 @@ impl RobotOptions {
     pub fn training_setup(&self) -> Result<Setup> {
         let (setup, name) = (self.setup()?, skill_name(&self.skill)?);
         let rng = &mut Pcg64Mcg::seed_from_u64(0);
-        let actor = Actor::random(OBSERVATIONS, &[], ACTIONS, rng);
-        let stand_in = Policy {
-            drives_joints: self.drives_joints,
-            is_direct: setup.repertoire.trains_directly(name, self.is_built_in),
-            motion: setup.repertoire.base_motion(name),
-            ..Policy::new(setup.repertoire.robot_type(), actor)
-        };
-        stand_in.ensure_name(name, &Place::file("the task"))?;
+        let action = if self.drives_joints { ActionKind::Joints } else { ActionKind::Residual };
+        let spec = setup.repertoire.default_spec(name).with_action(action);
+        let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);
+        let stand_in = setup.repertoire.new_policy(name, spec, actor);
+        setup.repertoire.ensure_playable(name, &stand_in, &Place::file("the task"))?;
         Ok(setup.with(&setup.repertoire.with_policy(name, stand_in).into()))
     }
 }

@@ -101,7 +101,7 @@ impl RobotBatch {
         self.batch.for_each(mask, |index, Robot { sim, truth, .. }| {
             let action =
                 sim.observation(0, self.skill).map(|_| action_of(actions, mask.len(), index));
-            if sim.apply(&mut |_| action)? {
+            if sim.apply(&mut |_| action.clone())? {
                 *truth = TruthPair { now: sim.truth_of(0), before: truth.now };
             }
             Ok(())

@@ -10,7 +10,7 @@ use crate::env::registry::Registry;
 use crate::env::simulation::MAX_ROBOTS;
 use crate::env::task::Task;
 use crate::env::tasks::own;
-use crate::motion::is_plain_name;
+use crate::library::is_plain_name;
 
 /// Tasks of one's own, for `eval`, `tune` and `train`.
 #[derive(Default)]

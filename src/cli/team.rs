@@ -8,7 +8,7 @@ use rabona_protocol::{Pitch, TeamName, Unum};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::motion::{DRIBBLE, SPRINT, WALK};
+use crate::skills::{DRIBBLE, SPRINT, WALK};
 use crate::soccer::Kick;
 use crate::team::Team;
 use crate::team::file::{FILE_NAME, TeamFile};
@@ -114,7 +114,7 @@ impl PlayerRow {
         };
         let walk = learned_or(WALK, learned_or(SPRINT, "IK"));
         let place = team.playbook().map(|it| it.formation.kick_off(unum, &Pitch::LEAGUE));
-        let mut kicks = Kick::all(repertoire);
+        let mut kicks = repertoire.kicks();
         Self {
             number: unum.get(),
             robot_type: robot_type.index(),

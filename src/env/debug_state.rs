@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
-use crate::motion::{DIVE, GOALKEEPING};
+use crate::skills::{DIVE, GOALKEEPING};
 use crate::soccer::{Handle, MAX_OPTIONS, Order, Skills, WeighedOption, World};
 
 /// How far a path follows the present direction of travel, and a dribble's line, in metres.

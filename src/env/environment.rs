@@ -184,7 +184,7 @@ impl Env {
             *is_acting = self.observation(learner).is_some();
             self.step.transitions[learner].has_acted |= *is_acting;
         }
-        if self.sim.apply(&mut |robot| is_acting[robot].then(|| actions[robot]))? {
+        if self.sim.apply(&mut |robot| is_acting[robot].then(|| actions[robot].clone()))? {
             self.end_frame()?;
         }
         Ok(&self.step)

@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::simulation::Setup;
 use super::tasks::kick::measure_requests;
 use super::tasks::locomotion::measure_mobility;
-use crate::motion::{KICK, LOCOMOTION, Policy};
+use crate::motion::Policy;
+use crate::skills::{KICK, LOCOMOTION};
 
 /// Measures a policy on the twin, among the motions of `setup`.
 pub fn with_figures(
@@ -18,9 +19,7 @@ pub fn with_figures(
     let setup = setup.with(&setup.repertoire.with_policy(name, policy.clone()).into());
     match name {
         KICK => policy.flights = measure_requests(&setup, episodes, seed)?,
-        LOCOMOTION if policy.is_direct => {
-            policy.mobility = Some(measure_mobility(&setup, episodes.div_ceil(3), seed)?)
-        }
+        LOCOMOTION => policy.mobility = Some(measure_mobility(&setup, episodes.div_ceil(3), seed)?),
         _ => {}
     }
     Ok(policy)

@@ -4,39 +4,31 @@ use std::sync::Arc;
 
 use crate::agent::Agent;
 use crate::body::Executor;
-use crate::motion::{PolicyCommand, Repertoire};
-use crate::skills::policy_runner::{Base, PolicyRunner};
-use crate::skills::{Activity, KickRequest};
+use crate::motion::PolicyCommand;
+use crate::skills::{KickRequest, Repertoire};
 
-impl<B> Agent<B> {
-    /// Swaps the motions in mid-episode. The new ones must have the policy that is playing.
+impl<B, R: Executor + ?Sized> Agent<B, R> {
+    /// Swaps the motions in mid-episode.
     pub(crate) fn set_repertoire(&mut self, repertoire: Arc<Repertoire>) {
-        self.body.executor.repertoire = repertoire;
+        self.body.sequencer_mut().set_repertoire(repertoire);
         self.skills.capabilities = self.body.capabilities().into();
-    }
-
-    /// Goes on with another player's behaviour and motions.
-    pub(crate) fn take_after(&mut self, other: Self) {
-        self.behaviour = other.behaviour;
-        self.set_repertoire(other.body.executor.repertoire);
     }
 
     /// Orders a kick, or changes the request of a learned one that has begun.
     pub(crate) fn request_kick(&mut self, direction: f64, wanted: KickRequest) {
-        match &mut self.body.executor.activity {
-            Activity::Learned(PolicyRunner { base: Base::Kick { request, .. }, .. }) => {
-                *request = wanted
-            }
-            _ => {
-                let mut kick = self.skills.capabilities.kick_over(wanted.distance);
-                kick.flight.is_low = wanted.is_low && kick.is_learned();
-                self.skills.kick_with(kick, direction)
-            }
-        }
+        self.body.sequencer_mut().request_kick(&mut self.skills, direction, wanted);
     }
 
     /// The name of the policy that plays, and its command.
     pub(crate) fn playing(&self) -> Option<(&'static str, PolicyCommand)> {
-        self.body.executor.runner().map(|runner| (runner.name, runner.command))
+        self.body.sequencer().playing()
+    }
+}
+
+impl<B, R: Executor> Agent<B, R> {
+    /// Goes on with another player's behaviour and motions.
+    pub(crate) fn take_after(&mut self, other: Self) {
+        self.behaviour = other.behaviour;
+        self.set_repertoire(other.body.sequencer().repertoire().clone());
     }
 }

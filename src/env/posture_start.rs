@@ -12,7 +12,8 @@ use super::measures::frames;
 use super::simulation::{Simulation, Truth};
 use super::stumble::stumble;
 pub(crate) use crate::motion::Start;
-use crate::motion::{BRACE, Keyframe, Motion};
+use crate::motion::{Keyframe, Motion};
+use crate::skills::BRACE;
 use crate::soccer::{Lying, Posture};
 
 const FALL_ATTEMPTS: u32 = 40;

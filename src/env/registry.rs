@@ -8,7 +8,7 @@ use super::tasks::{
     approach, dive, dribble, duel, get_up, kick, locomotion, motion, routes, score, sprint, walk,
 };
 use crate::document::unknown;
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 
 const BUILT_IN: [fn() -> Task; 12] = [
     locomotion::task,

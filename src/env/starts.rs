@@ -13,7 +13,7 @@ use rand_pcg::Pcg64Mcg;
 use super::drill::AnyDrill;
 use super::runner::EpisodeRunner;
 use super::simulation::{Scene, Setup, Simulation, new_scene};
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 
 /// The frames before the policy's first action yield no samples, so the state after them is reused
 /// until `FRAMES_PER_START` or `EPISODES_PER_START` is reached.

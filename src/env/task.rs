@@ -10,7 +10,7 @@ use super::drill::AnyDrill;
 use super::measures::{Measures, Summary};
 use super::simulation::{Setup, Simulation, new_scene};
 use super::weights::Weights;
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 
 /// Why episodes are played.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
+use crate::library::Motions;
 use crate::matches::conditions::Conditions;
 use crate::matches::entrant::Entrant;
 use crate::matches::fixture::Fixture;
 use crate::matches::random::random_team;
-use crate::motion::Motions;
 use crate::team::Team;
 use crate::team::file::FILE_NAME;
 use crate::util::files::quoted;

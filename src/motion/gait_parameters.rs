@@ -1,5 +1,9 @@
 //! The numbers in `walk.toml`.
 
+use nalgebra::vector;
+use rabona_kinematics::Vec2;
+use rabona_kinematics::frames::Ground;
+
 use crate::document::{Entry, FileError};
 use crate::parameter::{self, Parameter, parameters};
 
@@ -183,5 +187,13 @@ impl GaitParameters {
             parameter::write(&mut text, name, &parameters);
         }
         text
+    }
+}
+
+impl Limits {
+    /// A velocity as a fraction of the top speed in its direction.
+    pub fn effort(&self, velocity: Vec2<Ground>) -> f64 {
+        let along = if velocity.x() > 0.0 { self.forward } else { self.backward };
+        vector![velocity.x() / along, velocity.y() / self.sideways].norm()
     }
 }

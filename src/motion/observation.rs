@@ -1,31 +1,16 @@
-//! A policy's inputs, which docs/formats.md lists. Stored policies depend on every number here, so none may change without
-//! a new version of the format.
+//! A policy's inputs, which docs/formats.md defines. Stored policies depend on every number here,
+//! so a term never changes: a new meaning gets a new name.
 //!
 //! While the right foot swings, everything is mirrored. A policy thus learns one step, for both feet.
 
-use arrayvec::ArrayVec;
+use std::cell::LazyCell;
+use std::f64::consts::PI;
+
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{BodySide, Joint, Joints, Limb, Vec2, Vec3};
+use rabona_kinematics::{BodySide, Joints, Vec2, Vec3};
 
+use super::spec::{Observation, PolicySpec, Term};
 use crate::soccer::World;
-
-pub const LAYOUT: &str = "phase:2 up:2 spin:3 velocity:3 height:1 load:2 angles:18 speeds:18 \
-    way:4 turn:1 pace:1 amount:1 ball:5 ball_velocity:2 aim:3";
-pub const OBSERVATIONS: usize = 66;
-/// A duel's policy has these inputs after the others.
-const OPPONENT_LAYOUT: &str = "opponent:2 opponent_velocity:2 opponent_lead:1 opponent_distance:1";
-pub const DUEL_OBSERVATIONS: usize = OBSERVATIONS + 6;
-
-pub type Observation = ArrayVec<f32, DUEL_OBSERVATIONS>;
-
-/// The layout with so many inputs, if there is one.
-pub fn layout(inputs: usize) -> Option<String> {
-    match inputs {
-        OBSERVATIONS => Some(LAYOUT.to_owned()),
-        DUEL_OBSERVATIONS => Some(format!("{LAYOUT} {OPPONENT_LAYOUT}")),
-        _ => None,
-    }
-}
 
 /// The way and the ball's position are capped to these lengths, in metres.
 pub const FARTHEST_WAY: f64 = 2.5;
@@ -33,7 +18,7 @@ const FARTHEST_BALL: f64 = 1.5;
 /// Centimetres matter at the end of a way and at the ball, so both are also given clamped to
 /// this distance, which the normaliser then scales up.
 const CLOSE_UP: f64 = 0.3;
-/// A direct gait observes the way as far as it takes to stop from its pace: for this many seconds,
+/// One of our gaits observes the way as far as it takes to stop from its pace: for this many seconds,
 /// and then at this deceleration in m/s². Low paces then differ in more than one input.
 const REACTION_SECONDS: f64 = 0.15;
 const DECELERATION: f64 = 1.7;
@@ -60,11 +45,9 @@ pub struct PolicyCommand {
     pub is_way_paced: bool,
     /// If set, the ball is observed as it will be at the end of the way, and not as it is.
     pub interception: Option<BallForecast>,
-    /// Whether the opponent nearest to the ball is observed too.
-    pub sees_opponent: bool,
 }
 
-/// The ball's state so many seconds from now.
+/// The ball's state, `seconds` from now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BallForecast {
     pub seconds: f64,
@@ -73,6 +56,11 @@ pub struct BallForecast {
 }
 
 impl PolicyCommand {
+    /// To stay where the robot is.
+    pub fn stop(pace: f64) -> Self {
+        Self { pace, ..Self::default() }
+    }
+
     fn observed_way(&self) -> Vec2<Ground> {
         let stopping = self.pace * (REACTION_SECONDS + self.pace / (2.0 * DECELERATION));
         self.way.capped(if self.is_way_paced { stopping.min(FARTHEST_WAY) } else { FARTHEST_WAY })
@@ -80,90 +68,139 @@ impl PolicyCommand {
 }
 
 /// The joints as they will be when the next command takes effect.
-#[derive(Clone, Copy, Debug)]
-pub struct Limbs<'a> {
-    pub angles: &'a Joints<f64>,
-    pub speeds: &'a Joints<f64>,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct JointState {
+    pub angles: Joints<f64>,
+    pub speeds: Joints<f64>,
+    /// The targets that hold them as they are.
+    pub targets: Joints<f64>,
 }
 
-/// The joints that a policy moves, with the swinging side as the left.
-pub fn moved_joints() -> impl Iterator<Item = Joint> {
-    BodySide::BOTH.into_iter().flat_map(|side| {
-        rabona_kinematics::nao::limb_joints(Limb::Leg(side))
-            .iter()
-            .chain(&rabona_kinematics::nao::limb_joints(Limb::Arm(side))[..2])
-            .copied()
-    })
-}
-
+/// `swinging` is the side that the policy takes for the left, and `phase` that of its base motion.
 pub fn observe(
-    swinging: BodySide,
-    phase: f64,
+    spec: &PolicySpec,
+    (swinging, phase): (BodySide, f64),
     command: &PolicyCommand,
-    limbs: Limbs<'_>,
+    joints: &JointState,
     world: &World,
 ) -> Observation {
     let left = swinging.sign();
-    let mut values = ArrayVec::<f64, OBSERVATIONS>::new();
-    let planar = |vector: Vec2<Ground>| [vector.x(), left * vector.y()];
-
-    let (up, spin) = (world.up(), world.spin().capped(12.0));
-    values.extend([phase, (std::f64::consts::PI * phase).sin()]);
-    values.extend([up.x(), left * up.y(), left * spin.x(), spin.y(), left * spin.z()]);
-    values.extend(planar(world.velocity().capped(6.0)));
-    let height = world.torso().origin().z() - world.robot_type().model().leg_length();
-    values.extend([world.climb().clamp(-2.0, 2.0), height.clamp(-0.05, 0.2)]);
-    // Impacts last a cycle and are huge, so a load saturates at about the robot's weight.
-    let load = |side| world.load(side) / (world.load(side) + 25.0);
-    values.extend([load(swinging), load(swinging.opposite())]);
-    for joints in [limbs.angles, limbs.speeds] {
-        let joints = if swinging == BodySide::Left { *joints } else { joints.mirrored() };
-        values.extend(moved_joints().map(|joint| joints[joint]));
-    }
-
-    let way = command.observed_way();
-    let near = if command.is_way_paced { way } else { command.way };
-    values.extend(planar(way));
-    values.extend(planar(near.capped(CLOSE_UP)));
-    values.extend([left * command.turn.clamp(-1.5, 1.5), command.pace, command.amount]);
-    if let Some(BallForecast { seconds, height, velocity }) = command.interception {
-        values.extend(planar(command.way.capped(FARTHEST_BALL)));
-        values.extend(planar(command.way).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)));
-        values.push(height.min(1.2));
-        values.extend(planar(velocity.xy().capped(12.0)));
-        values.push(velocity.z().clamp(-6.0, 6.0));
-        values.extend([seconds.min(LATEST_INTERCEPTION), seconds.min(CLOSE_UP)]);
-    } else if let Some(aim) = command.aim {
-        let (here, ball) = (world.pose(), world.ball());
-        let position = here.to_local(ball.position());
-        let velocity = here.to_local(here.position + ball.velocity().xy());
-        values.extend(planar(position.capped(FARTHEST_BALL)));
-        values.extend(planar(position).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)));
-        let (height, fastest) = match command.fastest_ball {
-            Some(speed) => (world.pitch().ball_radius, speed),
-            None => (ball.height().clamp(0.0, 0.3), 5.0),
+    let ball = LazyCell::new(|| observe_ball(left, command, world));
+    let opponent = LazyCell::new(|| observe_opponent(left, world));
+    let mut observation = Observation::new();
+    for term in spec.terms() {
+        let mut add = |values: &[f64]| observation.extend(values.iter().map(|&it| it as f32));
+        let mut add_joints = |values: &Joints<f64>| {
+            spec.joints().iter().for_each(|&joint| match swinging {
+                BodySide::Left => add(&[values[joint]]),
+                BodySide::Right => add(&[values[joint.mirrored()] * joint.mirror_sign()]),
+            })
         };
-        values.push(height);
-        values.extend(planar(velocity.capped(fastest)));
-        values.extend([aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)]);
-    }
-    let mut observation = Observation::from([0.0; DUEL_OBSERVATIONS]);
-    observation.iter_mut().zip(&values).for_each(|(input, &value)| *input = value as f32);
-    match command.sees_opponent {
-        true => observation[OBSERVATIONS..].copy_from_slice(&observe_opponent(left, world)),
-        false => observation.truncate(OBSERVATIONS),
+        match term {
+            Term::Angles => add_joints(&joints.angles),
+            Term::Speeds => add_joints(&joints.speeds),
+            Term::Targets => add_joints(&joints.targets),
+            Term::Phase => add(&[phase, (PI * phase).sin()]),
+            Term::Up => add(&[world.up().x(), left * world.up().y()]),
+            Term::Spin => {
+                let spin = world.spin().capped(12.0);
+                add(&[left * spin.x(), spin.y(), left * spin.z()]);
+            }
+            Term::Velocity => {
+                add(&planar(left, world.velocity().capped(6.0)));
+                add(&[world.climb().clamp(-2.0, 2.0)]);
+            }
+            Term::Height => {
+                let height = world.torso().origin().z() - world.robot_type().model().leg_length();
+                add(&[height.clamp(-0.05, 0.2)]);
+            }
+            Term::Load => {
+                // Impacts last a cycle and are huge, so a load saturates at about the robot's weight.
+                let load = |side| world.load(side) / (world.load(side) + 25.0);
+                add(&[load(swinging), load(swinging.opposite())]);
+            }
+            Term::Way => {
+                let way = command.observed_way();
+                let near = if command.is_way_paced { way } else { command.way };
+                add([planar(left, way), planar(left, near.capped(CLOSE_UP))].as_flattened());
+            }
+            Term::Turn => add(&[left * command.turn.clamp(-1.5, 1.5)]),
+            Term::Pace => add(&[command.pace]),
+            Term::Amount => add(&[command.amount]),
+            Term::Ball => {
+                add([ball.position, ball.close_up].as_flattened());
+                add(&[ball.height]);
+            }
+            Term::BallVelocity => add(&ball.velocity),
+            Term::Aim => add(&ball.aim),
+            Term::Opponent => add(&opponent.position),
+            Term::OpponentVelocity => add(&opponent.velocity),
+            Term::OpponentLead => add(&[opponent.lead]),
+            Term::OpponentDistance => add(&[opponent.distance]),
+        }
     }
     observation
 }
 
-/// Its position and velocity, by how much it is nearer to the ball than we are, and its distance from us.
-fn observe_opponent(left: f64, world: &World) -> [f32; DUEL_OBSERVATIONS - OBSERVATIONS] {
+/// `left` is -1 for a mirror image, and else 1.
+fn planar(left: f64, vector: Vec2<Ground>) -> [f64; 2] {
+    [vector.x(), left * vector.y()]
+}
+
+#[derive(Default)]
+struct BallInputs {
+    position: [f64; 2],
+    close_up: [f64; 2],
+    height: f64,
+    velocity: [f64; 2],
+    aim: [f64; 3],
+}
+
+fn observe_ball(left: f64, command: &PolicyCommand, world: &World) -> BallInputs {
+    let inputs = |position: Vec2<Ground>, height, velocity, aim| BallInputs {
+        position: planar(left, position.capped(FARTHEST_BALL)),
+        close_up: planar(left, position).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)),
+        height,
+        velocity: planar(left, velocity),
+        aim,
+    };
+    if let Some(BallForecast { seconds, height, velocity }) = command.interception {
+        let arrival = [
+            velocity.z().clamp(-6.0, 6.0),
+            seconds.min(LATEST_INTERCEPTION),
+            seconds.min(CLOSE_UP),
+        ];
+        return inputs(command.way, height.min(1.2), velocity.xy().capped(12.0), arrival);
+    }
+    let Some(aim) = command.aim else { return BallInputs::default() };
+    let (here, ball) = (world.pose(), world.ball());
+    let (height, fastest) = match command.fastest_ball {
+        Some(speed) => (world.pitch().ball_radius, speed),
+        None => (ball.height().clamp(0.0, 0.3), 5.0),
+    };
+    let velocity = here.to_local(here.position + ball.velocity().xy()).capped(fastest);
+    let aim = [aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)];
+    inputs(here.to_local(ball.position()), height, velocity, aim)
+}
+
+/// Of the opponent who is nearest to the ball.
+#[derive(Default)]
+struct OpponentInputs {
+    position: [f64; 2],
+    velocity: [f64; 2],
+    /// By how much it is nearer to the ball than we are.
+    lead: f64,
+    distance: f64,
+}
+
+fn observe_opponent(left: f64, world: &World) -> OpponentInputs {
     let (here, ball) = (world.pose().position, world.ball().position());
-    let Some(opponent) = world.nearest_opponent(ball) else { return Default::default() };
+    let Some(opponent) = world.nearest_opponent(ball) else { return OpponentInputs::default() };
     let position = world.to_local(opponent.position - here).capped(FARTHEST_BALL);
-    let velocity = world.to_local(opponent.velocity);
-    let lead = (here.distance(ball) - opponent.position.distance(ball)).clamp(-CLOSE_UP, CLOSE_UP);
-    let [x, y, speed_x, speed_y] = [position.x(), position.y(), velocity.x(), velocity.y()];
-    [x, left * y, speed_x, left * speed_y, lead, position.length().min(3.0 * CLOSE_UP)]
-        .map(|value| value as f32)
+    OpponentInputs {
+        position: planar(left, position),
+        velocity: planar(left, world.to_local(opponent.velocity)),
+        lead: (here.distance(ball) - opponent.position.distance(ball)).clamp(-CLOSE_UP, CLOSE_UP),
+        distance: position.length().min(3.0 * CLOSE_UP),
+    }
 }

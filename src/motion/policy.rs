@@ -7,16 +7,12 @@ use rabona_kinematics::RobotType;
 use rabona_learning::{Actor, Notes};
 
 use super::Motion;
-use super::observation::{DUEL_OBSERVATIONS, LAYOUT, OBSERVATIONS, layout};
-use super::residual::ACTIONS;
+use super::migration::{self, ADAPTED};
+use super::spec::{ActionKind, PolicySpec};
 use crate::document::{FileError, Place, read_bytes};
 use crate::soccer::Flight;
 
 pub const POLICY_EXTENSION: &str = "safetensors";
-/// A file gets the first version that can hold it, so that older releases play what they can.
-const VERSIONS: [&str; 2] = ["1", "2"];
-const JOINT_TARGETS: &str = "joints";
-const DIRECT: &str = "direct";
 const LOW: &str = "low";
 const MAX_FILE_MEBIBYTES: u64 = 16;
 
@@ -42,10 +38,9 @@ impl Default for Mobility {
 pub struct Policy {
     pub robot_type: RobotType,
     pub actor: Actor,
-    /// Whether its outputs are joint targets, and not residuals on a base motion.
-    pub drives_joints: bool,
-    /// Whether it takes its commands as they are given. For a kick, that means from a run.
-    pub is_direct: bool,
+    pub spec: PolicySpec,
+    /// Whether it was trained on the rewritten commands of format version 1.
+    pub is_adapted: bool,
     pub mobility: Option<Mobility>,
     /// A kick's base motion. It is a copy of its own, so that tuning `kick.toml` cannot spoil it.
     pub motion: Option<Arc<Motion>>,
@@ -56,24 +51,15 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// A residual policy of which nothing has been measured.
+    /// One of which nothing has been measured.
     #[cfg(feature = "lab")]
-    pub fn new(robot_type: RobotType, actor: Actor) -> Self {
-        Self {
-            robot_type,
-            actor,
-            drives_joints: false,
-            is_direct: false,
-            mobility: None,
-            motion: None,
-            flights: Vec::new(),
-            made_by: String::new(),
-        }
+    pub fn new(robot_type: RobotType, spec: PolicySpec, actor: Actor) -> Self {
+        let (mobility, motion, flights, made_by) = Default::default();
+        Self { robot_type, actor, spec, is_adapted: false, mobility, motion, flights, made_by }
     }
 
-    /// Whether its inputs include an opponent.
-    pub fn sees_opponent(&self) -> bool {
-        self.actor.shape().0 == DUEL_OBSERVATIONS
+    pub fn drives_joints(&self) -> bool {
+        self.spec.action() == ActionKind::Joints
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
@@ -82,28 +68,18 @@ impl Policy {
 
     pub fn parse(place: &Place, bytes: &[u8]) -> Result<Self, FileError> {
         let notes = Actor::notes(bytes).map_err(|error| place.error(error))?;
-        let note = |key: &str| {
-            let missing = || place.error(format!("not a policy: its metadata has no `{key}`"));
-            notes.get(key).ok_or_else(missing)
-        };
-        let version = note("version")?;
-        if !VERSIONS.contains(&version.as_str()) {
-            return Err(place.error(format!(
-                "version {:.20} is unknown; this release reads versions 1 and 2",
-                version.escape_debug().to_string()
-            )));
-        }
-        let given = note("observation")?;
-        let observations = [OBSERVATIONS, DUEL_OBSERVATIONS]
-            .into_iter()
-            .find(|&inputs| layout(inputs).as_ref() == Some(given))
-            .ok_or_else(|| place.error(format!("its observation layout must be `{LAYOUT}`")))?;
-        let robot_type = note("robot_type")?.parse().map_err(|error| place.error(error))?;
+        let (notes, spare_outputs) = migration::migrate(notes).map_err(|it| place.error(it))?;
+        let spec = PolicySpec::from_notes(&notes).map_err(|problem| place.error(problem))?;
+        let robot_type = notes.get("robot_type");
+        let robot_type =
+            robot_type.ok_or_else(|| place.error("its metadata has no `robot_type`"))?;
+        let robot_type = robot_type.parse().map_err(|error| place.error(error))?;
         let actor = Actor::from_safetensors(bytes).map_err(|error| place.error(error))?;
         let (inputs, outputs) = actor.shape();
-        if (inputs, outputs) != (observations, ACTIONS) {
+        let (observations, actions) = (spec.inputs(), spec.outputs() + spare_outputs);
+        if (inputs, outputs) != (observations, actions) {
             return Err(place.error(format!(
-                "its network maps {inputs} numbers to {outputs}, and not {observations} to {ACTIONS}"
+                "its network maps {inputs} numbers to {outputs}, and not {observations} to {actions}"
             )));
         }
         let flights = parse_flights(&notes)
@@ -111,19 +87,10 @@ impl Policy {
         let bad_mobility = || place.error("its `mobility` must be three positive numbers");
         let mobility = notes.get("mobility").map(|text| parse_mobility(text));
         let mobility = mobility.map(|parsed| parsed.ok_or_else(bad_mobility)).transpose()?;
-        let is_direct = match notes.get("command").map(String::as_str) {
-            None | Some("adapted") => false,
-            Some(DIRECT) => true,
-            Some(_) => return Err(place.error("its `command` must be `adapted` or `direct`")),
-        };
+        let is_adapted = notes.contains_key(ADAPTED);
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
         let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
-        let drives_joints = match notes.get("action").map(String::as_str) {
-            None | Some("residual") => false,
-            Some(JOINT_TARGETS) => true,
-            Some(_) => return Err(place.error("its `action` must be `residual` or `joints`")),
-        };
-        Ok(Self { robot_type, actor, drives_joints, is_direct, mobility, motion, flights, made_by })
+        Ok(Self { robot_type, actor, spec, is_adapted, mobility, motion, flights, made_by })
     }
 
     pub fn parse_motion(place: &Place, text: &str) -> Result<Arc<Motion>, FileError> {
@@ -146,23 +113,20 @@ impl Policy {
             let line = format!("{request} {distance} {spread:.2} {high_from} {high_until} {low}");
             line.trim_end().to_owned() + "\n"
         });
-        let needs_version_2 = self.drives_joints || self.is_direct || self.actor.is_foreign();
         let notes = [
-            ("version", VERSIONS[usize::from(needs_version_2)].to_owned()),
+            ("version", migration::VERSION.to_owned()),
             ("robot_type", self.robot_type.to_string()),
-            ("observation", layout(self.actor.shape().0).unwrap_or_default()),
             ("flights", flights.collect()),
             ("made_by", self.made_by.clone()),
         ];
         let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
-        let action = self.drives_joints.then(|| ("action", JOINT_TARGETS.to_owned()));
-        let command = self.is_direct.then(|| ("command", DIRECT.to_owned()));
+        let adapted = self.is_adapted.then(|| (ADAPTED, String::new()));
         let mobility = self.mobility.map(|Mobility { speed, braking, turning }| {
             ("mobility", format!("{speed:.2} {braking:.2} {turning:.2}"))
         });
-        let notes =
-            notes.into_iter().chain([motion, action, command, mobility].into_iter().flatten());
-        self.actor.to_safetensors(&notes.map(|(key, text)| (key.to_owned(), text)).collect())
+        let notes = notes.into_iter().chain([motion, adapted, mobility].into_iter().flatten());
+        let notes = notes.map(|(key, text)| (key.to_owned(), text));
+        self.actor.to_safetensors(&notes.chain(self.spec.notes()).collect())
     }
 }
 

@@ -13,9 +13,9 @@ use crate::document::Place;
 use crate::env::posture_start::Start;
 use crate::env::simulation::Setup;
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::{
-    BRACE, DIVE, Gait, Interpolation, JointController, Motion, Playback, Repertoire,
-};
+use crate::motion::{Interpolation, Motion, Playback};
+use crate::nao::JointController;
+use crate::skills::{BRACE, DIVE, Repertoire};
 use crate::util::statistics::rounded;
 
 /// Files keep four decimals of a degree, so a limit may be missed by that, in radians.
@@ -63,7 +63,7 @@ pub fn check(name: &str, motion: &Motion, repertoire: &Repertoire) -> Vec<Findin
 
 fn stance(repertoire: &Repertoire) -> Joints<f64> {
     let mut angles = Joints::default();
-    Gait::stand(repertoire.robot_type().model(), &repertoire.gait, &mut angles);
+    repertoire.stand(&mut angles);
     angles
 }
 

@@ -1,43 +1,87 @@
 //! The Nao on rcssserver3d.
 
+mod control;
+mod embodiment;
 mod estimator;
+mod fat_proxy;
+mod gait;
+mod residual;
+mod self_collision;
 mod speech;
+mod stepper;
 
 use std::sync::Arc;
 
+pub(crate) use control::JointController;
+#[cfg(feature = "lab")]
+pub(crate) use control::STOP_MARGIN;
+pub(crate) use embodiment::NaoEmbodiment;
 use estimator::Estimator;
+use fat_proxy::FatProxy;
+use gait::Gait;
+use rabona_kinematics::Joints;
 use rabona_protocol::{Command, Percept, Pitch};
 
-use crate::body::{Body, Executor, PolicyInput};
-use crate::motion::Repertoire;
-use crate::skills::NaoExecutor;
+use crate::body::{Body, Executor};
+use crate::skills::{Repertoire, Sequencer};
 use crate::soccer::{Capabilities, Skills, World};
 
 /// The estimators and the executor of one Nao.
 #[derive(Clone, Debug)]
 pub struct Nao {
     estimator: Estimator,
-    pub(crate) executor: NaoExecutor,
+    sequencer: Sequencer,
+    gait: Gait,
+    controller: JointController,
+    /// With one, orders become commands for the fat proxy, and not for motors.
+    proxy: Option<FatProxy>,
 }
 
 impl Nao {
     pub(crate) fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
-        let estimator = Estimator::new(repertoire.robot_type().model(), pitch);
-        Self { estimator, executor: NaoExecutor::new(repertoire) }
+        let model = repertoire.robot_type().model();
+        Self {
+            estimator: Estimator::new(model, pitch),
+            sequencer: Sequencer::new(repertoire),
+            gait: Gait::new(model, Joints::default()),
+            controller: JointController::new(model),
+            proxy: None,
+        }
+    }
+
+    pub(crate) fn use_fat_proxy(&mut self) {
+        self.proxy = Some(FatProxy::default());
+    }
+
+    fn drive(&mut self, action: Option<&[f32]>, world: &World, skills: &mut Skills) -> Command {
+        let Self { sequencer, gait, controller, .. } = self;
+        let (targets, beam) = sequencer.apply(action, gait, controller.angles(), world, skills);
+        let mut command = Command::default();
+        controller.drive(targets, &mut command);
+        beam.into_iter().for_each(|pose| command.set_beam(pose));
+        command
     }
 }
 
 impl Executor for Nao {
+    fn sequencer(&self) -> &Sequencer {
+        &self.sequencer
+    }
+
+    fn sequencer_mut(&mut self) -> &mut Sequencer {
+        &mut self.sequencer
+    }
+
     fn capabilities(&self) -> Capabilities {
-        self.executor.capabilities()
+        let own = self.sequencer.repertoire().capabilities();
+        if self.proxy.is_some() { FatProxy::capabilities(own) } else { own }
     }
 
     fn observe(&mut self, world: &World, skills: &mut Skills) {
-        self.executor.observe(world, skills);
-    }
-
-    fn policy_input(&self) -> Option<PolicyInput<'_>> {
-        self.executor.policy_input()
+        if self.proxy.is_none() {
+            let joints = self.controller.predict(world.angles());
+            self.sequencer.observe(&mut self.gait, joints, world, skills);
+        }
     }
 }
 
@@ -50,7 +94,10 @@ impl Body for Nao {
     }
 
     fn apply(&mut self, action: Option<&[f32]>, world: &World, skills: &mut Skills) -> Command {
-        let mut command = self.executor.apply(action, world, skills);
+        let mut command = match &mut self.proxy {
+            Some(proxy) => proxy.command(self.sequencer.repertoire(), world, skills),
+            None => self.drive(action, world, skills),
+        };
         speech::speak(world, skills, &mut command);
         if let Some(pose) = command.beam() {
             self.estimator.note_beam(pose, world.pitch());

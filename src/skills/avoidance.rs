@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
-use super::go_to::{Route, SHORTEST_WAY};
 use super::parameters::AvoidanceParameters;
+use super::route::{Route, SHORTEST_WAY};
 use crate::soccer::{Player, World};
 
 /// The arms of two robots that are nearer than this may touch, in metres.

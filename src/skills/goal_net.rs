@@ -4,8 +4,8 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::Pitch;
 
-use super::go_to::Route;
 use super::parameters::AvoidanceParameters;
+use super::route::Route;
 use crate::soccer::World;
 
 /// The distance at which the net's corners are passed, in metres. A straight way needs half of it.

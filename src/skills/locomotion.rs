@@ -4,9 +4,9 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{Vec2, wrap_angle};
 use rabona_protocol::CYCLE;
 
-use super::go_to::Route;
 use super::parameters::GaitSteering;
-use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, Mobility, PolicyCommand};
+use super::route::Route;
+use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, PolicyCommand};
 use crate::soccer::Twist;
 
 /// A slower velocity is an order to step on the spot, in m/s.
@@ -17,8 +17,8 @@ const LONGEST_BLIND_WAY: f64 = 1.0;
 const MAX_TURN_ERROR: f64 = 1.5;
 const MAX_VELOCITY_CORRECTION: f64 = 0.5;
 
-/// Integrates an ordered rate of turn into a heading, which is what a policy is given. For an
-/// adapted gait it also integrates the error in velocity.
+/// Integrates an ordered rate of turn into a heading, which is what a policy is given. It also
+/// integrates the error in velocity, for a gait that does not keep to one by itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Integrator {
     turn: f64,
@@ -88,11 +88,6 @@ impl LocomotionTarget {
 }
 
 impl GaitSteering {
-    /// The highest pace from which a gait slows down to `final_pace` within `room` metres.
-    pub fn braking_pace(&self, mobility: Mobility, room: f64, final_pace: f64) -> f64 {
-        (final_pace.powi(2) + 2.0 * self.braking_share * mobility.braking * room.max(0.0)).sqrt()
-    }
-
     /// The head cannot look straight back, so a robot backs off at an angle.
     pub fn with_way_in_view(&self, command: PolicyCommand) -> PolicyCommand {
         let bearing = command.way.angle();

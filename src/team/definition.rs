@@ -9,7 +9,7 @@ use rabona_protocol::{Pitch, TeamName, Unum};
 
 use super::line_up::{self, LineUp};
 use crate::agent::Agent;
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::skills::parameters::SkillParameters;
 use crate::soccer::{Behaviour, BoxedBehaviour, Skills, World};
 use crate::tactics::{Playbook, Tactics};

@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 
 use super::definition::{Prototype, Team};
 use crate::document::Place;
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::parameter::{self, Row};
 use crate::tactics::Formation;
 

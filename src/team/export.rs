@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::file::{FILE_NAME, TeamFile};
 use super::line_up;
 use crate::document::{VERSION, quoted};
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::parameter::Table;
 use crate::tactics::Formation;
 

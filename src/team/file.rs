@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 use super::definition::{Prototype, Team};
 use super::line_up;
 use crate::document::{Entry, FileError, Place, is_same_file};
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::parameter::{self, Row};
 use crate::skills::parameters::SkillParameters;
 use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
@@ -131,7 +131,7 @@ impl TeamFile {
 
     /// A warning for each table of the adapter that is changed, and that no policy plays through.
     fn unused_adapter(&self) -> Vec<String> {
-        let played = self.base.line_up.map(|each| self.base.motions.of(each).as_ref());
+        let played = self.base.line_up.map(|each| &self.base.motions.of(each).policies);
         let tables = self.skills.adapter.unused_changes(&self.base.skills.adapter, &played);
         let warning = |table| {
             format!(

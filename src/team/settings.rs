@@ -9,7 +9,7 @@ use rabona_kinematics::RobotType;
 use super::file::{Gait, TeamFile};
 use super::line_up;
 use crate::document::{Settings, is_same_file};
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::parameter;
 
 impl TeamFile {

@@ -13,7 +13,7 @@ use crate::env::simulation::Setup;
 use crate::env::task::Task;
 use crate::env::tasks::score;
 use crate::env::weights::Weights;
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 use crate::util::estimate;
 use crate::util::statistics::{mean, rounded};
 use crate::util::verdict::Verdict;

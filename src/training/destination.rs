@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
 use crate::document::Place;
-use crate::motion::{Motions, Repertoire, is_policy, motion_name};
+use crate::library::{Motions, is_policy, motion_name};
+use crate::skills::Repertoire;
 use crate::team::export::Files;
 use crate::team::file::TeamFile;
 

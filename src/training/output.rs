@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::origin::Origin;
-use crate::motion::CANDIDATES;
+use crate::library::CANDIDATES;
 use crate::util::files::write_atomically;
 
 /// The version of the checkpoints that are written. Version 1 has some keys under their former

@@ -122,7 +122,7 @@ fn a_policy_that_does_not_fit_is_refused_with_the_reason() {
         ("type1", POLICY.to_vec(), "trained for type 4, not for type 1"),
         ("type4", POLICY[..POLICY.len() / 2].to_vec(), "not a whole safetensors file"),
         ("type4", Vec::new(), "not a whole safetensors file"),
-        ("type4", changed(r#""version":"1""#, r#""version":"3""#), "version 3 is unknown"),
+        ("type4", changed(r#""version":"1""#, r#""version":"4""#), "version 4 is unknown"),
         ("type4", changed("phase:2", "phase:3"), "observation layout"),
         ("type4", changed(r#""robot_type""#, r#""robot_tyqe""#), "no `robot_type`"),
         ("type4", changed("actor.0.bias", "actor.0.bios"), "`actor.0.bias` is missing"),

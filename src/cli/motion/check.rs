@@ -8,9 +8,11 @@ use rabona_kinematics::RobotType;
 use super::selection::{setup, type_of_file, types};
 use crate::cli::options::{MotionFolder, RulesChoice};
 use crate::document::{Entry, FileError, Place, unknown};
-use crate::motion::{Motion, Motions, Policy, WALK, is_policy, is_skills_file, motion_name};
+use crate::library::{Motions, is_policy, motion_name};
+use crate::motion::{Motion, Policy};
 use crate::motion_tools::check::{Claim, Finding, Severity, check, check_kick};
 use crate::skills::parameters::SkillParameters;
+use crate::skills::{WALK, is_skills_file};
 use crate::team::Team;
 
 /// Find unknown joints, moves faster than the motors, self-collisions, and kicks that fall short

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rabona_kinematics::RobotType;
 
-use crate::motion::{Motion, folder_type};
+use crate::library::folder_type;
+use crate::motion::Motion;
 use crate::motion_tools::import::{approach, import};
 use crate::team::Team;
 use crate::util::files::{comment, create_new, ensure_new};

@@ -6,7 +6,7 @@ use rabona_kinematics::RobotType;
 
 use crate::cli::options::RulesChoice;
 use crate::env::simulation::Setup;
-use crate::motion::{Motions, folder_type};
+use crate::library::{Motions, folder_type};
 
 /// One type, or all.
 pub fn types(only: Option<RobotType>) -> impl Iterator<Item = RobotType> {

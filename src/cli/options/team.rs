@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::motion::Motions;
+use crate::library::Motions;
 use crate::team::Team;
 pub use crate::team::file::Gait;
 use crate::team::file::TeamFile;

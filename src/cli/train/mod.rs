@@ -12,7 +12,8 @@ use super::run::{OpenRun, Run};
 use crate::document::unknown;
 use crate::env::registry::Registry;
 use crate::env::task::{Task, Training};
-use crate::motion::{APPROACH, DUEL, POLICY_EXTENSION, Policy, Repertoire};
+use crate::motion::{POLICY_EXTENSION, Policy};
+use crate::skills::{APPROACH, DUEL, Repertoire};
 use crate::team::Team;
 use crate::team::file::TeamFile;
 use crate::training::origin::{FROM, Origin};
@@ -68,7 +69,7 @@ impl Arguments {
         })?;
         let policies = |motions: &Repertoire| {
             let names = trained().map(|task| task.name.to_owned());
-            Vec::from_iter(names.chain(motions.policies.keys().cloned()))
+            Vec::from_iter(names.chain(motions.policies.names().into_iter().map(str::to_owned)))
         };
 
         let (run, output) = (&self.run, self.run.output("train", task.name));
@@ -153,11 +154,11 @@ fn ensure_usable(
     defaults: &TrainingConfig,
 ) -> Result<()> {
     ensure!(
-        !start.actor.is_foreign() && !start.drives_joints,
+        !start.actor.is_foreign() && !start.drives_joints(),
         "the policy to start from was exported from Python; go on training it there"
     );
     ensure!(
-        task.has_opponent || !start.sees_opponent(),
+        task.has_opponent || !start.spec.terms().contains(&crate::motion::Term::Opponent),
         "the policy to start from observes an opponent, and `{}` does not",
         task.name
     );

@@ -13,7 +13,6 @@ use super::common::{
 };
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
-use crate::motion::DRIBBLE;
 use crate::skills::WALKING_PACE;
 
 /// The ball is under control within this distance of the torso, in metres.
@@ -66,8 +65,7 @@ impl DribbleDrill {
         } else {
             return;
         }
-        let is_direct = episode.skills().repertoire().direct_policy(DRIBBLE).is_some();
-        let is_limited = is_direct && chance(episode, LIMITED_SHARE);
+        let is_limited = chance(episode, LIMITED_SHARE);
         let limit = if is_limited { episode.random(0.3..2.2) } else { f64::INFINITY };
         episode.skills().limit_speed(limit);
         episode.cut_trajectory();

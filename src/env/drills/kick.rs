@@ -14,7 +14,6 @@ use super::common::{
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
-use crate::motion::{APPROACH, KICK};
 use crate::skills::KickRequest;
 
 /// A faster ball has been kicked, in m/s.
@@ -70,19 +69,18 @@ fn draw_request(episode: &mut Episode<'_>, longest: f64) -> KickRequest {
         };
     }
     let repertoire = episode.skills().repertoire();
-    let can_be_low =
-        repertoire.direct_policy(KICK).is_some() && longest == KickRequest::longest(repertoire);
+    let can_be_low = repertoire.kicks_in_stride() && longest == repertoire.longest_kick();
     KickRequest { distance: longest, is_low: can_be_low && chance(episode, LOW_SHARE) }
 }
 
 fn is_in_stride(episode: &mut Episode<'_>) -> bool {
-    episode.skills().repertoire().direct_policy(APPROACH).is_some()
+    episode.skills().repertoire().kicks_in_stride()
 }
 
 impl KickDrill {
     /// Draws the request, and what will happen on the way.
     fn plan_approach(&mut self, episode: &mut Episode<'_>) {
-        let longest = KickRequest::longest(episode.skills().repertoire());
+        let longest = episode.skills().repertoire().longest_kick();
         self.request = draw_request(episode, longest);
         self.approached_for = self.request.distance;
         let (level, farthest) = (episode.level(), if is_in_stride(episode) { 2.0 } else { 0.6 });
@@ -152,7 +150,7 @@ impl KickDrill {
         let flight = Pose { position: self.spot, heading: self.direction }.to_local(end);
         let wanted = self.request.distance;
         // No kick reaches the longest request, so only its direction can be accurate.
-        let is_longest = wanted == KickRequest::longest(episode.skills().repertoire());
+        let is_longest = wanted == episode.skills().repertoire().longest_kick();
         let miss = match is_longest && is_in_stride(episode) {
             true => flight.angle().abs(),
             false => flight.distance(Vec2::new(wanted, 0.0)) / wanted,

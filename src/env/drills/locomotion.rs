@@ -16,8 +16,8 @@ use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
-use crate::motion::{KICK, PolicyCommand};
-use crate::skills::WALKING_PACE;
+use crate::motion::PolicyCommand;
+use crate::skills::{KICK, WALKING_PACE};
 use crate::soccer::{Posture, Twist};
 
 /// Converts an error in heading into one in position, for `closeness`.

@@ -11,7 +11,8 @@ use rabona_protocol::{Foul, FoulKind, Pitch, PlayMode, PlayerId, Side, Snapshot,
 use crate::agent::Agent;
 use crate::body::Executor;
 use crate::env::debug_state::DebugState;
-use crate::motion::{Action, Repertoire};
+use crate::motion::Action;
+use crate::skills::Repertoire;
 use crate::soccer::{Behaviour, BoxedBehaviour, Skills};
 use crate::tactics::TacticsParameters;
 use crate::team::Team;

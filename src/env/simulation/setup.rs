@@ -7,7 +7,7 @@ use rabona_protocol::{Pitch, PlayerId, Side, Unum};
 use rabona_simulator::Rules;
 
 use crate::agent::Agent;
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 use crate::soccer::{BoxedBehaviour, Skills, World};
 use crate::tactics::TacticsParameters;
 use crate::team::Team;

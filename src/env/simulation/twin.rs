@@ -99,7 +99,7 @@ impl TwinScene {
             return self.act(|_| None);
         }
         let actions = self.infer_in_batches();
-        self.act(|index| actions[index])
+        self.act(|index| actions[index].clone())
     }
 
     /// The actions of the players who share a network with several others. They are the same as
@@ -115,10 +115,11 @@ impl TwinScene {
         let batches = inferences.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
         for batch in batches.filter(|batch| batch.len() >= SMALLEST_BATCH) {
             let observations = Vec::from_iter(batch.iter().map(|&(_, observation, _)| observation));
-            let mut outputs = vec![Action::default(); batch.len()];
-            batch[0].0.sampler().act(&observations.concat(), outputs.as_flattened_mut());
-            for (&(.., index), action) in batch.iter().zip(outputs) {
-                actions[index] = Some(action);
+            let (_, width) = batch[0].0.shape();
+            let mut outputs = vec![0.0; batch.len() * width];
+            batch[0].0.sampler().act(&observations.concat(), &mut outputs);
+            for (&(.., index), action) in batch.iter().zip(outputs.chunks(width)) {
+                actions[index] = Some(action.iter().copied().collect());
             }
         }
         actions

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use super::kick::{self, LONGEST, RunUp, kick_after};
 use crate::env::drills::KickDrill;
 use crate::env::task::{Task, Training};
-use crate::motion::APPROACH;
+use crate::skills::APPROACH;
 
 const OBJECTIVE: &[(&str, f64)] =
     &[("reach_m", 0.2), ("strike_s", -2.0), ("falls", -1.0), ("self_collisions", -1.0)];

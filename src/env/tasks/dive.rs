@@ -13,7 +13,7 @@ use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::shot::{LONGEST_SHOT_SECONDS, Shot, ShotKind, is_goal, is_over_line};
 use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Prepared, Purpose, Task, Training, Tuning};
-use crate::motion::{DIVE, GOALKEEPING, Repertoire};
+use crate::skills::{DIVE, GOALKEEPING, Repertoire};
 use crate::tactics::Tactics;
 
 /// `success_rate` is over the ground shots and the lofted ones.

@@ -14,7 +14,7 @@ use crate::env::drills::DribbleDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Task, Training};
-use crate::motion::DRIBBLE;
+use crate::skills::DRIBBLE;
 
 const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),

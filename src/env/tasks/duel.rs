@@ -9,7 +9,7 @@ use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summa
 use crate::env::runner::EpisodeRunner;
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
-use crate::motion::DUEL;
+use crate::skills::DUEL;
 
 const MEASURES: &[(&str, Summary)] = &[
     ("ground_m", Summary::Mean),

@@ -11,11 +11,12 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, TorsoTracker};
+use crate::body::Executor;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Scene, Setup, Simulation, new_scene};
 use crate::env::stumble::stumble;
 use crate::env::task::{Prepared, Purpose, Task, Tuning};
-use crate::motion::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire};
+use crate::skills::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire};
 use crate::soccer::{Lying, Posture, Twist};
 use crate::util::statistics::{derive_seed, mean};
 
@@ -202,7 +203,7 @@ impl Fall {
             }
             fall.has_fallen |= fall.tracker.watch(&sim.advance()?.torso) == Some(Event::Fell);
         }
-        fall.attempts_before = sim.agent().body.executor.recovery.attempts;
+        fall.attempts_before = sim.agent().body.sequencer().recovery().attempts;
         // Walking off at once tests the hand-over from the get-up to the gait.
         sim.skills()
             .go_to(Pose { heading: rng.random_range(-PI..PI), ..Pose::new(0.0, -8.0, 0.0) });
@@ -219,11 +220,11 @@ impl Fall {
             None => {}
         }
         if matches!(self.motions.last(), Some(Lying::Front | Lying::Back))
-            && !sim.agent().body.executor.recovery.is_getting_up()
+            && !sim.agent().body.sequencer().recovery().is_getting_up()
         {
             self.lurch = self.lurch.max(truth.torso.uprightness().min(1.0).acos());
         }
-        let recovery = &sim.agent().body.executor.recovery;
+        let recovery = sim.agent().body.sequencer().recovery();
         if let (attempts, Some(lying)) = (recovery.attempts, recovery.from)
             && attempts != self.attempts_before
         {

@@ -15,8 +15,7 @@ use crate::env::drills::KickDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Purpose, Task, Training, Tuning};
-use crate::motion::{APPROACH, KICK, KICK_SKILLS, Repertoire};
-use crate::skills::KickRequest;
+use crate::skills::{KICK, KICK_SKILLS, KickRequest, Repertoire};
 use crate::soccer::Flight;
 use crate::util::statistics::{derive_seed, median, rounded};
 
@@ -81,7 +80,7 @@ fn tuning(name: &'static str) -> Tuning {
 /// The search for the tolerances within which a learned kick starts.
 fn learned_tuning(motions: &Repertoire) -> Option<Tuning> {
     let mut defaults = include_str!("../../../tuning/learned-kick.toml").to_owned();
-    if motions.direct_policy(APPROACH).is_none() {
+    if !motions.kicks_in_stride() {
         // A kick from a stance has tolerances of its own.
         defaults = defaults.replace("skills.kick.stride_", "skills.adapter.kick.tolerance_");
     }
@@ -101,10 +100,10 @@ pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight
 
 /// A learned kick's flights for the requests that tactics choose among.
 pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
-    let longest = KickRequest::longest(&setup.repertoire);
+    let longest = setup.repertoire.longest_kick();
     let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, 17.5, longest].map(over);
     let low =
-        setup.repertoire.direct_policy(KICK).map(|_| KickRequest { is_low: true, ..over(longest) });
+        setup.repertoire.kicks_in_stride().then(|| KickRequest { is_low: true, ..over(longest) });
     let requests = lofted.into_iter().chain(low);
     let flights = requests.map(|request| measure_request(setup, request, episodes, seed));
     let mut flights = flights.collect::<Result<Vec<_>>>()?;

@@ -14,7 +14,8 @@ use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
 use crate::env::simulation::{Setup, Simulation};
 use crate::env::task::{Purpose, Task, Training};
-use crate::motion::{LOCOMOTION, Mobility};
+use crate::motion::Mobility;
+use crate::skills::LOCOMOTION;
 use crate::soccer::Twist;
 use crate::util::statistics::{derive_seed, median};
 

@@ -10,7 +10,7 @@ use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
-use crate::motion::SPRINT;
+use crate::skills::SPRINT;
 
 const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),

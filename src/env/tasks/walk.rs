@@ -17,7 +17,7 @@ use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::weights::Weights;
-use crate::motion::{SKILLS, WALK};
+use crate::skills::{SKILLS, WALK};
 use crate::soccer::Twist;
 
 pub const MEASURES: &[(&str, Summary)] = &[

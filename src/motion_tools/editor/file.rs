@@ -8,8 +8,10 @@ use super::draft::{BYTE_ORDER_MARK, Draft};
 use super::encoding::{decode, encode};
 use crate::document::{Place, read_bytes, unknown};
 use crate::env::posture_start::Start;
-use crate::motion::{Approach, Motion, Repertoire, WALK, is_policy, motion_name};
+use crate::library::{is_policy, motion_name};
+use crate::motion::{Approach, Motion};
 use crate::motion_tools::play::{start_of, usual_start};
+use crate::skills::{Repertoire, WALK};
 use crate::util::files::{comment, write_atomically};
 
 /// As for every TOML file, in MiB.

@@ -15,8 +15,8 @@ use super::draft::Draft;
 use super::file::MotionFile;
 use crate::env::posture_start::Start;
 use crate::env::simulation::Setup;
-use crate::motion::GET_UP_SIDE;
 use crate::motion_tools::play::{start_of, usual_start};
+use crate::skills::GET_UP_SIDE;
 use crate::util::program;
 
 /// The name of the copy, for a motion that replaces none of ours.

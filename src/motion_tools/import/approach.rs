@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use crate::env::simulation::{Scene, Setup, new_scene};
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::{Approach, KICK, Motion, Selection};
+use crate::motion::{Approach, Motion, Selection};
+use crate::skills::KICK;
 use crate::soccer::Flight;
 
 /// The grid of ball positions, in metres ahead of the torso and to its right.

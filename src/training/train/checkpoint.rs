@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::config::TrainingConfig;
 use crate::env::task::Task;
-use crate::motion::{ACTIONS, DUEL_OBSERVATIONS, KICK, OBSERVATIONS, Policy, Repertoire};
+use crate::motion::Policy;
+use crate::skills::{KICK, Repertoire};
 use crate::training::origin::Origin;
 use crate::training::output::Stored;
 use crate::util::statistics::{derive_seed, rounded};
@@ -67,10 +68,10 @@ pub struct Checkpoint {
 impl Stored for Checkpoint {
     fn is_consistent(&self) -> bool {
         let has_inputs = |inputs| {
-            self.ppo.has_shape((inputs, ACTIONS))
-                && self.start.iter().chain(&self.pool).all(|it| it.has_shape((inputs, ACTIONS)))
+            self.ppo.has_shape((inputs, 19))
+                && self.start.iter().chain(&self.pool).all(|it| it.has_shape((inputs, 19)))
         };
-        (has_inputs(OBSERVATIONS) || has_inputs(DUEL_OBSERVATIONS)) && self.config.is_sound()
+        (has_inputs(66) || has_inputs(72)) && self.config.is_sound()
     }
 
     fn seed(&self) -> u64 {
@@ -93,13 +94,14 @@ impl Checkpoint {
         origin: Origin,
     ) -> Self {
         let rng = &mut Pcg64Mcg::seed_from_u64(derive_seed(seed, Stream::Weights as u64));
+        let spec = motions.default_spec(task.name);
         let mut actor = start.map(|policy| policy.actor.clone()).unwrap_or_else(|| {
-            let mut actor = Actor::random(OBSERVATIONS, &config.layers, ACTIONS, rng);
+            let mut actor = Actor::random(spec.inputs(), &config.layers, spec.outputs(), rng);
             actor.set_action_std(FRESH_ACTION_STD);
             actor
         });
         if task.has_opponent {
-            actor.widen(DUEL_OBSERVATIONS);
+            actor.widen(spec.inputs());
         }
         if config.action_std > 0.0 {
             actor.set_action_std(config.action_std as f32);

@@ -77,6 +77,8 @@ impl RolloutWorker {
     /// Steps every environment so many times, with exploration noise on the actor's actions.
     fn play(&mut self, actor: &Actor, steps: usize, discount: f32) -> Result<()> {
         let (mut batch, mut actions) = (Vec::new(), vec![Action::default(); self.envs.slots()]);
+        let (_, width) = actor.shape();
+        let mut means = vec![0.0; actions.len() * width];
         let (mut sampler, width) = (actor.sampler(), actor.shape().0);
         for _ in 0..steps {
             batch.clear();
@@ -87,7 +89,10 @@ impl RolloutWorker {
                     None => batch.resize(batch.len() + width, 0.0),
                 }
             }
-            sampler.act(&batch, actions.as_flattened_mut());
+            sampler.act(&batch, &mut means);
+            for (action, mean) in actions.iter_mut().zip(means.chunks(width)) {
+                *action = mean.iter().copied().collect();
+            }
             let slots = self.envs.observations().zip(&mut actions).zip(&mut self.recorders);
             for ((observation, action), recorder) in slots {
                 let Some(observation) = observation else { continue };

@@ -19,7 +19,8 @@ use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
 use crate::env::figures::with_figures;
 use crate::env::simulation::Setup;
 use crate::env::task::{Task, Training};
-use crate::motion::{Motion, POLICY_EXTENSION, Policy, Repertoire};
+use crate::motion::{Motion, POLICY_EXTENSION, Policy};
+use crate::skills::Repertoire;
 use crate::team::export::Files;
 use crate::training::comparison::Comparison;
 use crate::training::curve::write_curve;
@@ -126,11 +127,9 @@ impl Trainer {
     fn policy(&self, actor: &Actor) -> Policy {
         let (name, repertoire) = (self.task.name, &self.setup.repertoire);
         Policy {
-            // A user's drill may have the name of one of ours, and has no objective.
-            is_direct: repertoire.trains_directly(name, self.training.objective.is_some()),
             motion: self.motion.clone(),
             made_by: self.state.lineage.clone(),
-            ..Policy::new(repertoire.robot_type(), actor.clone())
+            ..repertoire.new_policy(name, repertoire.default_spec(name), actor.clone())
         }
     }
 

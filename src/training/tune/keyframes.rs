@@ -5,8 +5,10 @@ use std::sync::Arc;
 use rabona_kinematics::{Joints, Model};
 
 use super::space::Searchable;
-use crate::motion::{Interpolation, KICK_SKILLS, Motion, Repertoire, SKILLS, STOP_MARGIN, WALK};
+use crate::motion::{Interpolation, Motion};
+use crate::nao::STOP_MARGIN;
 use crate::parameter::{DEGREES, Parameter, written};
+use crate::skills::{KICK_SKILLS, Repertoire, SKILLS, WALK};
 
 /// What a kick's file says of the ball's flight is a result, and no parameter.
 const MEASURED: [&str; 4] = ["distance", "spread", "high_from", "high_until"];

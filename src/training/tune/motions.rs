@@ -10,7 +10,7 @@ use super::skills_file;
 use crate::env::simulation::Setup;
 use crate::env::task::{Prepared, Task, Tuning};
 use crate::env::tasks::kick::measure_flight;
-use crate::motion::Repertoire;
+use crate::skills::Repertoire;
 use crate::team::export::Files;
 use crate::training::comparison::Comparison;
 use crate::training::destination::Destination;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rabona_kinematics::Joints;
 
-use super::{Motion, Repertoire};
+use super::repertoire::Repertoire;
+use crate::motion::Motion;
 use crate::soccer::{Handle, Order, Skills};
 
 impl Skills {

@@ -8,13 +8,11 @@ use std::sync::LazyLock;
 
 use nalgebra::{UnitQuaternion, Vector3, vector};
 use rabona_kinematics::{BodySide, Joint, Joints, Model, RobotType, Transform, Vec3};
-use rabona_protocol::CYCLE;
 
-use super::observation::{Limbs, Observation, PolicyCommand, moved_joints, observe};
-use super::residual::{Action, RESPONSE, residuals, tempo};
-use crate::soccer::World;
+use super::residual::{POLICY_JOINTS, residuals};
+use crate::skills::{RESPONSE, Step};
 
-const STEP_SECONDS: f64 = 0.14;
+pub const STEP_SECONDS: f64 = 0.14;
 /// How much lower the hips are than on straight legs, in metres.
 const CROUCH: f64 = 0.045;
 /// How high the swinging foot rises, in metres.
@@ -27,62 +25,34 @@ const TOE_OUT: f64 = 0.1;
 /// the referee freezes them.
 const CROSSING: f64 = 0.17;
 const LEAST_ARM_SPREAD: f64 = 0.25;
-/// Poses are interpolated between so many heights of the foot, which saves solving the leg in every
+/// Poses are interpolated between this many heights of the foot, which saves solving the leg in every
 /// cycle. The error is below the 0.01° to which the server reports an angle.
 const TABLE_STEPS: usize = 24;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Stepper {
-    swinging: BodySide,
-    /// From 0 to 1 over a step.
-    phase: f64,
-    has_just_landed: bool,
+/// Moves the arms' and legs' targets on from the present angles, by one cycle.
+pub fn advance(robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>) {
+    let (pose, residuals) = (pose(robot_type, step), residuals(action, step.swinging));
+    for joint in POLICY_JOINTS {
+        targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
+    }
+    limit_crossing(targets, CROSSING);
+    for side in BodySide::BOTH {
+        let spread = &mut targets[Joint::LeftShoulderYaw.on(side)];
+        *spread = side.sign() * (side.sign() * *spread).max(LEAST_ARM_SPREAD);
+        targets[Joint::LeftArmRoll.on(side)] = -side.sign() * FRAC_PI_2;
+        targets[Joint::LeftElbow.on(side)] = -side.sign() * 0.3;
+    }
 }
 
-impl Stepper {
-    pub fn new(swinging: BodySide, phase: f64) -> Self {
-        Self { swinging, phase, has_just_landed: false }
-    }
-
-    /// The foot that is about to leave the ground, if the other has just landed.
-    pub fn lifting_foot(&self) -> Option<BodySide> {
-        self.has_just_landed.then_some(self.swinging)
-    }
-
-    pub fn observe(&self, command: &PolicyCommand, limbs: Limbs<'_>, world: &World) -> Observation {
-        observe(self.swinging, self.phase, command, limbs, world)
-    }
-
-    /// Moves the arms' and legs' targets on from the present angles, by one cycle.
-    pub fn advance(&mut self, robot_type: RobotType, action: &Action, targets: &mut Joints<f64>) {
-        self.phase += CYCLE / STEP_SECONDS * tempo(action);
-        let (pose, residuals) = (self.pose(robot_type), residuals(action, self.swinging));
-        for joint in moved_joints() {
-            targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
-        }
-        limit_crossing(targets, CROSSING);
-        for side in BodySide::BOTH {
-            let spread = &mut targets[Joint::LeftShoulderYaw.on(side)];
-            *spread = side.sign() * (side.sign() * *spread).max(LEAST_ARM_SPREAD);
-            targets[Joint::LeftArmRoll.on(side)] = -side.sign() * FRAC_PI_2;
-            targets[Joint::LeftElbow.on(side)] = -side.sign() * 0.3;
-        }
-        self.has_just_landed = self.phase >= 1.0;
-        if self.has_just_landed {
-            (self.swinging, self.phase) = (self.swinging.opposite(), self.phase - 1.0);
-        }
-    }
-
-    fn pose(&self, robot_type: RobotType) -> Joints<f64> {
-        static TABLES: LazyLock<[[Vec<Joints<f64>>; 2]; 5]> = LazyLock::new(|| {
-            RobotType::ALL.map(|each| BodySide::BOTH.map(|side| lifting_poses(each.model(), side)))
-        });
-        let position = (PI * self.phase).sin().max(0.0) * TABLE_STEPS as f64;
-        let index = (position as usize).min(TABLE_STEPS - 1);
-        let table = &TABLES[robot_type.index()][self.swinging as usize];
-        let (low, high, share) = (&table[index], &table[index + 1], position - index as f64);
-        Joints::from_fn(|joint| low[joint] + share * (high[joint] - low[joint]))
-    }
+fn pose(robot_type: RobotType, step: Step) -> Joints<f64> {
+    static TABLES: LazyLock<[[Vec<Joints<f64>>; 2]; 5]> = LazyLock::new(|| {
+        RobotType::ALL.map(|each| BodySide::BOTH.map(|side| lifting_poses(each.model(), side)))
+    });
+    let position = (PI * step.phase).sin().max(0.0) * TABLE_STEPS as f64;
+    let index = (position as usize).min(TABLE_STEPS - 1);
+    let table = &TABLES[robot_type.index()][step.swinging as usize];
+    let (low, high, share) = (&table[index], &table[index + 1], position - index as f64);
+    Joints::from_fn(|joint| low[joint] + share * (high[joint] - low[joint]))
 }
 
 /// The poses with one foot at evenly spaced heights, from the ground to [`LIFT`].
@@ -116,7 +86,7 @@ fn standing_pose(model: &Model) -> Joints<f64> {
     angles
 }
 
-/// Sets a leg's angles, with its sole so many metres above the ground.
+/// Sets a leg's angles, with its sole `rise` metres above the ground.
 fn place_foot(model: &Model, side: BodySide, rise: f64, angles: &mut Joints<f64>) {
     let sole =
         model.hip(side).raw() + vector![-FEET_BEHIND, 0.0, CROUCH + rise - model.leg_length()];
@@ -137,7 +107,7 @@ mod tests {
                 let phase = f64::from(step) / 190.0;
                 let rise = LIFT * (PI * phase).sin().max(0.0);
                 let exact = lifting_pose(robot_type.model(), side, rise);
-                let pose = Stepper::new(side, phase).pose(robot_type);
+                let pose = pose(robot_type, Step::new(side, phase));
                 for joint in Joint::ALL {
                     assert!((pose[joint] - exact[joint]).abs() < 0.01_f64.to_radians());
                 }

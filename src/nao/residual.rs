@@ -5,28 +5,41 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use rabona_kinematics::{BodySide, Joint, Joints};
 
-/// The residuals of the swinging side, those of the standing side, and the tempo of the steps.
-pub const ACTIONS: usize = 2 * PER_SIDE + 1;
+/// The joints that residuals move, with the swinging side as the left.
+pub const POLICY_JOINTS: [Joint; 2 * PER_SIDE] = {
+    use Joint::*;
+    [
+        LeftHipYawPitch,
+        LeftHipRoll,
+        LeftHipPitch,
+        LeftKnee,
+        LeftAnklePitch,
+        LeftAnkleRoll,
+        LeftToe,
+        LeftShoulderPitch,
+        LeftShoulderYaw,
+        RightHipYawPitch,
+        RightHipRoll,
+        RightHipPitch,
+        RightKnee,
+        RightAnklePitch,
+        RightAnkleRoll,
+        RightToe,
+        RightShoulderPitch,
+        RightShoulderYaw,
+    ]
+};
 const PER_SIDE: usize = 9;
 /// Radians for an action of 1.
 const SCALES: [f64; PER_SIDE] = [0.4, 0.22, 0.3, 0.15, 0.15, 0.25, 0.5, 0.8, 0.4];
-/// The gain of the low-pass filter on the targets, per cycle. It smooths the exploration noise.
-pub const RESPONSE: f64 = 0.6;
-
-pub type Action = [f32; ACTIONS];
 
 fn finite(value: f32) -> f64 {
     if value.is_finite() { value.into() } else { 0.0 }
 }
 
-/// The factor on the step frequency.
-pub fn tempo(action: &Action) -> f64 {
-    (0.5 * finite(action[ACTIONS - 1])).clamp(-1.2, 0.6).exp()
-}
-
 /// The angles to add. Each output moves a foot along roughly one axis, as with inverse kinematics,
 /// but the map is linear: the joints' top speeds are what limits a sprint or a kick.
-pub fn residuals(action: &Action, swinging: BodySide) -> Joints<f64> {
+pub fn residuals(action: &[f32], swinging: BodySide) -> Joints<f64> {
     let mut angles = Joints::default();
     for (side, values) in
         [swinging, swinging.opposite()].into_iter().zip(action.as_chunks::<PER_SIDE>().0)

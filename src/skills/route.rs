@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
 
-use super::parameters::{GaitSteering, SkillParameters};
+use super::parameters::{DribbleParameters, GaitSteering, SkillParameters};
 use crate::motion::{GaitParameters, Limits};
 use crate::soccer::{Twist, World};
 
@@ -13,6 +13,8 @@ use crate::soccer::{Twist, World};
 pub const SHORTEST_WAY: f64 = 0.08;
 /// A robot that walks round the ball aims this far ahead on its circle, in radians.
 const ORBIT_LEAD: f64 = 0.7;
+/// A dribble's route ends this far past the ball, so that the gait does not brake for it. In metres.
+const FOLLOW_THROUGH: f64 = 1.5;
 
 /// The way to a pose, in the robot's frame.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +55,31 @@ impl Route {
             Self { way: waypoint.with_length(length), ..direct }
         };
         route.past_obstacles_to(ball, world, &parameters.avoidance)
+    }
+
+    /// Round the ball to behind it, and then through it in a direction.
+    pub fn through_ball(
+        world: &World,
+        direction: f64,
+        speed: f64,
+        parameters: &SkillParameters,
+    ) -> Self {
+        let DribbleParameters { run_up, corridor, corridor_growth, heading_tolerance, .. } =
+            parameters.dribble;
+        let (here, ball) = (world.pose(), world.interception(speed).position);
+        let line = Pose { position: ball, heading: direction };
+        let (offset, turn) = (line.to_local(here.position), wrap_angle(direction - here.heading));
+        let is_behind =
+            offset.x() < -0.08 && offset.y().abs() < corridor - corridor_growth * offset.x();
+        if is_behind && (turn.abs() < heading_tolerance || offset.x() < -0.8) {
+            // Aiming short of the ball brings the robot onto its line before they meet.
+            let aim = line.from_local(Vec2::new((offset.x() + 0.35).max(-run_up), 0.0));
+            let way = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
+            return Self { way, turn }.past_obstacles_to(ball, world, &parameters.avoidance);
+        }
+        let stance =
+            Pose { position: line.from_local(Vec2::new(-run_up, 0.0)), heading: direction };
+        Self::round_ball(world, stance, ball, parameters)
     }
 
     /// Whether it is within `slack` times the tolerances of its end.

@@ -10,8 +10,8 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{BodySide, Joint, Joints, Model, Transform, Vec2, Vec3};
 use rabona_protocol::CYCLE;
 
-use super::gait_parameters::{Balance, GaitParameters, Limits, Stride};
-use super::stepper::Stepper;
+use crate::motion::{Balance, GaitParameters, Limits, Stride};
+use crate::skills::{LocomotionTarget, ScriptedGait, Step};
 use crate::soccer::{Twist, World};
 
 /// How long the joints take from any other pose into the gait's, in seconds.
@@ -27,12 +27,6 @@ const ALARMING_TILT: f64 = 0.12;
 const LONGEST_CORRECTION: f64 = 0.1;
 
 impl Limits {
-    /// A velocity as a fraction of the top speed in its direction.
-    pub fn effort(&self, velocity: Vec2<Ground>) -> f64 {
-        let along = if velocity.x() > 0.0 { self.forward } else { self.backward };
-        vector![velocity.x() / along, velocity.y() / self.sideways].norm()
-    }
-
     /// Moves `now` one cycle towards `wanted`, within the limits on speed and acceleration.
     fn ramp(&self, now: Twist, wanted: Twist) -> Twist {
         let fastest_turn =
@@ -135,34 +129,33 @@ impl Gait {
             entry: (angles, 1.0),
         }
     }
+}
 
-    /// The velocity that the steps are planned for.
-    pub fn twist(&self) -> Twist {
-        self.twist
+impl ScriptedGait for Gait {
+    fn restart(&mut self, targets: &Joints<f64>) {
+        *self = Self::new(self.model, *targets);
     }
 
-    pub fn is_stepping(&self) -> bool {
+    fn is_stepping(&self) -> bool {
         self.is_stepping
     }
 
-    /// The same swinging foot and phase, for a learned gait that takes over.
-    pub fn stepper(&self) -> Stepper {
-        Stepper::new(self.swinging, self.phase)
+    fn step(&self) -> Step {
+        Step { swinging: self.swinging, phase: self.phase, has_just_landed: self.has_just_landed }
     }
 
-    /// The foot that is about to leave the ground, if the other has just landed.
-    pub fn lifting_foot(&self) -> Option<BodySide> {
-        self.has_just_landed.then_some(self.swinging)
+    fn velocity(&self) -> Vec2<Ground> {
+        self.twist.linear
     }
 
-    /// Sets the arms' and legs' targets for the next cycle. Without `wanted`, it comes to a stand.
-    pub fn advance(
+    fn advance(
         &mut self,
         parameters: &GaitParameters,
-        wanted: Option<Twist>,
+        target: Option<LocomotionTarget>,
         world: &World,
         targets: &mut Joints<f64>,
     ) {
+        let wanted = target.map(|target| target.twist(parameters, self.twist));
         let twist = parameters.limits.ramp(self.twist, wanted.unwrap_or_default());
         self.acceleration +=
             0.2 * ((twist.linear.x() - self.twist.linear.x()) / CYCLE - self.acceleration);
@@ -178,7 +171,7 @@ impl Gait {
         }
         self.has_just_landed = false;
         if self.is_stepping {
-            self.step(parameters, &stride, wanted.is_none());
+            self.take_step(parameters, &stride, wanted.is_none());
         }
         self.pose(parameters, &stride, targets);
 
@@ -190,7 +183,9 @@ impl Gait {
             }
         }
     }
+}
 
+impl Gait {
     /// Sets the targets of a robot that stands still.
     pub fn stand(model: &'static Model, parameters: &GaitParameters, targets: &mut Joints<f64>) {
         Self::new(model, *targets).pose(parameters, &parameters.still, targets);
@@ -230,7 +225,7 @@ impl Gait {
     }
 
     /// Moves on by one cycle, which may end one step and begin the next.
-    fn step(&mut self, parameters: &GaitParameters, stride: &Stride, may_stop: bool) {
+    fn take_step(&mut self, parameters: &GaitParameters, stride: &Stride, may_stop: bool) {
         let hurry = parameters.pitch.hurry_per_tilt * self.pitch.tilt
             + parameters.roll.hurry_per_tilt * self.roll.tilt * self.swinging.sign();
         let phase = self.phase + CYCLE / stride.seconds * (1.0 + hurry).clamp(0.5, 2.0);

@@ -6,7 +6,7 @@ use rabona_kinematics::{Joints, RobotType};
 use rabona_protocol::CYCLE;
 
 use super::control::JointController;
-use super::observation::moved_joints;
+use super::residual::POLICY_JOINTS;
 
 /// The step of the finite differences, in radians.
 const PROBE: f64 = 0.002;
@@ -30,14 +30,15 @@ pub fn avoid_self_collision(
             return;
         }
         let mut gradient = Joints::<f64>::default();
-        for joint in moved_joints() {
+        for joint in POLICY_JOINTS {
             let mut probed = reached;
             probed[joint] += PROBE;
             gradient[joint] = (deepest_overlap(robot_type, &probed, floor) - depth) / PROBE;
         }
-        let squared_norm: f64 = moved_joints().map(|joint| gradient[joint].powi(2)).sum();
+        let squared_norm: f64 =
+            POLICY_JOINTS.into_iter().map(|joint| gradient[joint].powi(2)).sum();
         // Only joints that matter are changed, so the norm is not zero where it is used.
-        for joint in moved_joints().filter(|&joint| gradient[joint] != 0.0) {
+        for joint in POLICY_JOINTS.into_iter().filter(|&joint| gradient[joint] != 0.0) {
             targets[joint] = reached[joint] - (depth - floor) * gradient[joint] / squared_norm;
         }
     }
@@ -70,7 +71,7 @@ mod tests {
         let (mut rng, mut fouls, mut cycles) = (Pcg64Mcg::seed_from_u64(1), 0, 0);
         for robot_type in RobotType::ALL.into_iter().cycle().take(300) {
             let (mut angles, mut pose) = (Joints::default(), Joints::default());
-            for joint in moved_joints() {
+            for joint in POLICY_JOINTS {
                 pose[joint] = rng.random_range(-0.8..0.8);
             }
             (pose[Joint::LeftHipRoll], pose[Joint::RightHipRoll]) = (-0.3, 0.3);

@@ -4,18 +4,25 @@
 //! win: the shipped files for all, those for the type, then the user's two likewise.
 //! A policy plays in place of the TOML file of its name, unless that is in a later folder.
 
+mod folder;
+mod warning;
+
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+#[cfg(feature = "lab")]
+pub(crate) use folder::{CANDIDATES, is_plain_name};
+use folder::{Listing, rank};
+pub(crate) use folder::{folder_type, is_policy, motion_name};
 use include_dir::{Dir, include_dir};
 use rabona_kinematics::RobotType;
+use warning::{Cause, Warning};
 
-use super::folder::{Listing, folder_type, is_policy, motion_name, rank};
-use super::policy::Policy;
-use super::repertoire::{KICK, Repertoire};
-use super::warning::{Cause, Warning};
 use crate::document::{Entry, FileError, Place};
+use crate::motion::Policy;
+use crate::nao::NaoEmbodiment;
 use crate::skills::parameters::SkillParameters;
+use crate::skills::{KICK, Repertoire};
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motions");
 
@@ -40,7 +47,8 @@ impl Default for Motions {
 
 impl Motions {
     fn shipped() -> Result<Self, FileError> {
-        let repertoires = RobotType::ALL.map(|robot_type| Repertoire::empty(robot_type).into());
+        let repertoires =
+            RobotType::ALL.map(|robot_type| Repertoire::empty(robot_type, &NaoEmbodiment).into());
         let mut motions = Self { repertoires, warnings: Vec::new() };
         for folder in [&SHIPPED].into_iter().chain(SHIPPED.dirs()) {
             let (only, mut files) = (folder_type(folder.path()), Vec::from_iter(folder.files()));
@@ -183,7 +191,7 @@ impl Motions {
         policy: Policy,
     ) -> Result<(), FileError> {
         policy.ensure_type(only, place)?;
-        policy.ensure_name(name, place)?;
+        self.of(policy.robot_type).ensure_playable(name, &policy, place)?;
         let repertoire = Arc::make_mut(&mut self.repertoires[policy.robot_type.index()]);
         repertoire.policy_sources.insert(name.to_owned(), place.clone());
         repertoire.add_policy(name, policy);

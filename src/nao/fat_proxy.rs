@@ -4,14 +4,13 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
-use rabona_protocol::ProxyCommand;
+use rabona_protocol::{Command, ProxyCommand};
 
-use super::go_to::Route;
-use super::locomotion::LocomotionTarget;
-use super::{Activity, NaoExecutor};
-use crate::motion::Gait;
-use crate::soccer::{AnyDistance, Flight, Kick, Order, Skills, World};
+use crate::skills::{LocomotionTarget, Navigator, Repertoire, Route};
+use crate::soccer::{AnyDistance, Capabilities, Flight, Kick, Order, Skills, Status, World};
 
+/// The top speed of the proxy's walk, in m/s.
+const TOP_SPEED: f64 = 0.8;
 /// The proxy repeats its last command, so standing still takes one too.
 const STAND: ProxyCommand = ProxyCommand::Dash { forward: 0.0, left: 0.0, turn: 0.0 };
 /// The proxy's walk turns by a dash's angle in about this many seconds.
@@ -31,7 +30,7 @@ const KICKING_DISTANCE: f64 = 0.36;
 const FRESH_SIGHTING: f64 = 0.3;
 /// The ball must pass at least this far from the robot's centre, in metres.
 const LEG_CLEARANCE: f64 = 0.2;
-/// The proxy takes so many cycles over a kick.
+/// The proxy takes this many cycles over a kick.
 const KICK_CYCLES: u32 = 7;
 const FULL_POWER: f64 = 10.0;
 /// The ball's speed for each unit of power, in m/s, before the losses for its position.
@@ -47,60 +46,92 @@ const KICK_SPREAD: f64 = 4_f64.to_radians();
 /// A dribble is a series of kicks over this distance, in metres.
 const DRIBBLE_DISTANCE: f64 = 1.5;
 
-impl NaoExecutor {
-    /// The top speed of the proxy's walk, in m/s.
-    pub(super) const PROXY_SPEED: f64 = 0.8;
+#[derive(Clone, Debug, Default)]
+pub struct FatProxy {
+    navigator: Navigator,
+    /// The pose, and for how many cycles it has been sent.
+    beam: Option<(Pose<Field>, u32)>,
+    /// For how many cycles the proxy has been told to kick.
+    kick_cycles: u32,
+}
 
-    pub(super) fn proxy_kicks() -> (Vec<Kick>, AnyDistance) {
+impl FatProxy {
+    /// What is left of a robot's own capabilities, with the proxy's walk and kicks.
+    pub fn capabilities(own: Capabilities) -> Capabilities {
         let flight = |distance| Flight {
             request: distance,
             distance,
             spread: KICK_SPREAD,
             ..Flight::default()
         };
-        let kicks = KICK_DISTANCES.map(|distance| Kick::new(None, flight(distance)));
-        (kicks.into(), AnyDistance::Within(0.0..=FULL_POWER * SPEED_PER_POWER * METRES_PER_SPEED))
+        Capabilities {
+            top_speed: TOP_SPEED,
+            kicks: KICK_DISTANCES.map(|distance| Kick::new(None, flight(distance))).into(),
+            any_distance: AnyDistance::Within(
+                0.0..=FULL_POWER * SPEED_PER_POWER * METRES_PER_SPEED,
+            ),
+            can_save: false,
+            ..own
+        }
     }
 
-    /// Adds this cycle's dash or kick to the command, and its beam if there is one.
-    pub(super) fn command_proxy(&mut self, skills: &mut Skills, world: &World) {
-        if let Activity::Beaming { pose, cycles } = &mut self.activity {
-            if world.game().mode().allows_beam() && *cycles < BEAM_CYCLES {
-                self.command.set_beam(*pose);
-                *cycles += 1;
-            } else {
-                self.activity = Activity::Walking(Gait::new(self.model, *world.angles()));
-            }
+    /// This cycle's dash or kick, and its beam if there is one.
+    pub fn command(
+        &mut self,
+        repertoire: &Repertoire,
+        world: &World,
+        skills: &mut Skills,
+    ) -> Command {
+        let mut command = Command::default();
+        let beam = skills.beam.take().map(|pose| (pose, 0)).or(self.beam);
+        self.beam =
+            beam.filter(|&(_, cycles)| world.game().mode().allows_beam() && cycles < BEAM_CYCLES);
+        if let Some((pose, cycles)) = &mut self.beam {
+            command.set_beam(*pose);
+            *cycles += 1;
         }
-        let command = match skills.order {
+        let order = match skills.order {
             Order::Kick { kick, direction } => {
-                self.kick_or_approach(skills, kick.flight.request, direction, world)
+                self.kick_or_approach(kick.flight.request, direction, repertoire, world, skills)
             }
             Order::Dribble { direction } => {
-                self.kick_or_approach(skills, DRIBBLE_DISTANCE, direction, world)
+                self.kick_or_approach(DRIBBLE_DISTANCE, direction, repertoire, world, skills)
             }
             // The proxy has no command for a motion or a pose.
             Order::Play { .. } | Order::Pose(_) => {
                 skills.order = Order::Stand;
                 STAND
             }
-            _ => self.steer(skills, world).map_or(STAND, dash),
+            _ if self.beam.is_some() => {
+                self.navigator.follow(skills, world);
+                STAND
+            }
+            _ => self.navigator.steer(skills, world, repertoire, None).map_or(STAND, dash),
         };
-        if !matches!(command, ProxyCommand::Kick { .. }) {
-            self.proxy_kick_cycles = 0;
+        if !matches!(order, ProxyCommand::Kick { .. }) {
+            self.kick_cycles = 0;
         }
-        self.command.set_proxy(command);
+        command.set_proxy(order);
+        skills.status = Status {
+            is_moving: self.beam.is_some(),
+            is_kicking: self.kick_cycles > 0,
+            is_beaming: self.beam.is_some(),
+            travel: self.navigator.route.map(|route| route.way),
+            ..skills.status
+        };
+        command
     }
 
     fn kick_or_approach(
         &mut self,
-        skills: &mut Skills,
         distance: f64,
         direction: f64,
+        repertoire: &Repertoire,
         world: &World,
+        skills: &mut Skills,
     ) -> ProxyCommand {
         let (here, ball) = (world.pose(), world.ball().position());
-        if self.proxy_kick_cycles >= KICK_CYCLES {
+        if self.kick_cycles >= KICK_CYCLES {
             if let Order::Kick { .. } = skills.order {
                 skills.order = Order::Stand;
             }
@@ -109,17 +140,17 @@ impl NaoExecutor {
         let line = Pose { position: ball, heading: direction };
         let is_in_reach = here.position.distance(ball) < KICKING_DISTANCE
             && world.ball().seconds_unseen() < FRESH_SIGHTING;
-        if self.proxy_kick_cycles > 0 || is_in_reach && !is_in_the_way(line, here.position) {
-            self.proxy_kick_cycles += 1;
+        if self.kick_cycles > 0 || is_in_reach && !is_in_the_way(line, here.position) {
+            self.kick_cycles += 1;
             return kick(distance, wrap_angle(direction - here.heading), here.to_local(ball));
         }
 
-        let ball = world.interception(Self::PROXY_SPEED).position;
+        let ball = world.interception(TOP_SPEED).position;
         let target = kicking_spot(Pose { position: ball, ..line }, here.position);
-        let avoidance = &self.repertoire.parameters.avoidance;
+        let avoidance = &repertoire.parameters.avoidance;
         let route =
             Route::to(here, Pose::facing(target, ball)).past_obstacles_to(ball, world, avoidance);
-        self.route = Some(route);
+        self.navigator.route = Some(route);
         // It need not stop to kick, so it does not brake.
         let way = route.way.with_length(route.way.length().max(BRAKING_DISTANCE));
         dash(LocomotionTarget::Along { route: Route { way, ..route }, pace: skills.speed_limit })
@@ -157,14 +188,14 @@ fn dash(target: LocomotionTarget) -> ProxyCommand {
         {
             // The proxy hardly turns at speed, so the robot slows down while it faces away.
             let alignment = way.angle().cos().max(0.0).powi(2);
-            (way.with_length(alignment * pace.min(NaoExecutor::PROXY_SPEED)), way.angle())
+            (way.with_length(alignment * pace.min(TOP_SPEED)), way.angle())
         }
         LocomotionTarget::Along { route, pace } => {
-            let velocity = route.way * (NaoExecutor::PROXY_SPEED / BRAKING_DISTANCE);
-            (velocity.capped(pace.min(NaoExecutor::PROXY_SPEED)), route.turn)
+            let velocity = route.way * (TOP_SPEED / BRAKING_DISTANCE);
+            (velocity.capped(pace.min(TOP_SPEED)), route.turn)
         }
     };
-    let fraction = velocity / NaoExecutor::PROXY_SPEED;
+    let fraction = velocity / TOP_SPEED;
     ProxyCommand::Dash { forward: fraction.x(), left: fraction.y(), turn }
 }
 

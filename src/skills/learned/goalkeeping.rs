@@ -1,12 +1,14 @@
-//! Where the keeper meets a shot, as the command for its policy.
+//! The keeper's steps and dives into a shot.
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec3, wrap_angle};
 use rabona_protocol::CYCLE;
 
-use super::parameters::WALKING_PACE;
 use crate::motion::{BallForecast, PolicyCommand};
-use crate::soccer::World;
+use crate::skills::names::DIVE;
+use crate::skills::parameters::WALKING_PACE;
+use crate::skills::skill::{Handover, Role, Situation, Skill};
+use crate::soccer::{Order, World};
 
 /// A standing robot's head and shoulders reach this high, in metres.
 const BODY_HEIGHT: f64 = 0.48;
@@ -15,15 +17,41 @@ const HEIGHT_COST: f64 = 3.0;
 /// The keeper meets the ball at least this far in front of the goal line, in metres.
 const LINE_CLEARANCE: f64 = 0.05;
 
+#[derive(Debug)]
+pub struct Goalkeeping;
+
+impl Skill for Goalkeeping {
+    fn role(&self) -> Role {
+        Role::Specialist
+    }
+
+    fn may_start(&self, situation: &Situation<'_>) -> bool {
+        matches!(situation.order, Order::Save)
+    }
+
+    fn command(&self, situation: &Situation<'_>) -> Option<PolicyCommand> {
+        self.may_start(situation).then(|| interception(situation.world))
+    }
+
+    /// A shot leaves no time to finish the step.
+    fn handover(&self) -> Handover {
+        Handover::Urgent
+    }
+
+    fn replaced_motion(&self) -> Option<&'static str> {
+        Some(DIVE)
+    }
+}
+
 /// Leads to the point of the ball's path that is easiest to reach, facing the ball.
-pub fn command(world: &World) -> PolicyCommand {
+fn interception(world: &World) -> PolicyCommand {
     let (here, line) = (world.pose(), world.pitch().our_goal().x() + LINE_CLEARANCE);
     let effort = |point: Vec3<Field>| {
         point.xy().distance(here.position) + HEIGHT_COST * (point.z() - BODY_HEIGHT).max(0.0)
     };
     let states = world.ball().states().take_while(|(point, _)| point.x() > line).enumerate();
     let efforts = states.map(|(cycle, (point, velocity))| (effort(point), cycle, point, velocity));
-    let stop = PolicyCommand { pace: WALKING_PACE, ..PolicyCommand::default() };
+    let stop = PolicyCommand::stop(WALKING_PACE);
     let Some((_, cycle, point, velocity)) = efforts.min_by(|a, b| a.0.total_cmp(&b.0)) else {
         return stop;
     };

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rabona_kinematics::RobotType;
 
-use super::policy::POLICY_EXTENSION;
-use super::repertoire::{APPROACH, LOCOMOTION};
 use crate::document::{FileError, Place};
+use crate::motion::POLICY_EXTENSION;
+use crate::skills::{APPROACH, LOCOMOTION};
 
 /// The subfolder in which `tune` and `train` keep results that are not to play.
 pub const CANDIDATES: &str = "candidates";

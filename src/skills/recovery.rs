@@ -1,10 +1,12 @@
 //! From the start of a fall until the robot stands again.
 
-use rabona_kinematics::{BodySide, Joint, Joints};
+use rabona_kinematics::{BodySide, Joint, Joints, Limb};
 use rabona_protocol::CYCLE;
 
-use super::policy_runner::{Base, PolicyRunner};
-use crate::motion::{Action, BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Playback, Repertoire};
+use super::names::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE};
+use super::repertoire::Repertoire;
+use super::runner::{Base, PolicyRunner};
+use crate::motion::{Playback, PolicyCommand};
 use crate::soccer::{Lying, Posture, World};
 
 /// After this many failed get-ups, every second one assumes a different posture than the sensed one.
@@ -20,7 +22,7 @@ const FLAT: f64 = 0.25;
 /// One that lies on the ball or on another robot never settles, so it gets up after this long.
 const MAX_BRACE_SECONDS: f64 = 1.0;
 /// A policy has no last keyframe. It is done once the robot has been calm in its new posture for
-/// this many seconds, and has failed after that many.
+/// `POLICY_CALM_SECONDS`, and has failed after `MAX_POLICY_SECONDS`.
 const POLICY_CALM_SECONDS: f64 = 0.3;
 const MAX_POLICY_SECONDS: f64 = 4.0;
 /// A robot that a policy has brought to its feet tilts by less than 20°. This is the cosine.
@@ -44,7 +46,7 @@ impl LearnedGetUp {
                 let is_on_feet = BodySide::BOTH.iter().any(|&foot| world.load(foot) > 0.0);
                 is_on_feet && world.up().z() > STANDING_UPRIGHTNESS
             }
-            Posture::Down(Lying::Front | Lying::Back) => self.runner.name == GET_UP_SIDE,
+            Posture::Down(Lying::Front | Lying::Back) => self.runner.learned.name == GET_UP_SIDE,
             _ => false,
         };
         let is_calm = has_arrived && world.spin().length() < SETTLED_SPIN;
@@ -91,8 +93,9 @@ impl Recovery {
         self.learned.as_ref().map(|learned| &learned.runner)
     }
 
-    pub fn runner_mut(&mut self) -> Option<&mut PolicyRunner> {
-        self.learned.as_mut().map(|learned| &mut learned.runner)
+    #[cfg(feature = "lab")]
+    pub fn rebind(&mut self, repertoire: &Repertoire) {
+        self.learned.iter_mut().for_each(|learned| learned.runner.rebind(repertoire));
     }
 
     pub fn advance(
@@ -100,11 +103,11 @@ impl Recovery {
         repertoire: &Repertoire,
         world: &World,
         angles: &Joints<f64>,
-        action: &Action,
+        action: &[f32],
         targets: &mut Joints<f64>,
     ) {
         if let Some(learned) = &mut self.learned {
-            learned.runner.apply(action, repertoire.robot_type(), targets);
+            learned.runner.apply(action, repertoire, angles, targets);
             self.learned.take_if(|learned| learned.watch(world));
             return;
         }
@@ -124,8 +127,12 @@ impl Recovery {
             Posture::Down(sensed) if self.is_settled(world) => {
                 let lying = self.guess(sensed);
                 let name = lying.get_up();
-                if repertoire.policies.get(name).is_some_and(|policy| policy.drives_joints) {
-                    let runner = PolicyRunner::new(name, Base::Joints);
+                let learned = repertoire.policies.find(name);
+                if let Some(learned) = learned.filter(|it| it.policy.drives_joints()) {
+                    // The command that it was trained on: that of `perform` without a goal.
+                    let command = PolicyCommand::stop(repertoire.parameters.gait.walk_pace);
+                    let runner =
+                        PolicyRunner { command, ..PolicyRunner::new(learned, Base::Joints) };
                     self.learned = Some(LearnedGetUp { runner, seconds: 0.0, calm_seconds: 0.0 });
                 } else {
                     self.playback = play(name, lying == Lying::Side(BodySide::Right));
@@ -136,10 +143,12 @@ impl Recovery {
         }
         if let Some(playback) = &mut self.playback {
             playback.advance(targets);
-            let is_there =
-                |joint: &Joint| (targets[*joint] - angles[*joint]).abs() < BRACE_TOLERANCE;
-            self.is_in_pose = playback.is_finished()
-                && Joint::ALL[Joint::LeftShoulderPitch as usize..].iter().all(is_there);
+            let is_there = |joint: Joint| {
+                joint.limb() == Limb::Head
+                    || (targets[joint] - angles[joint]).abs() < BRACE_TOLERANCE
+            };
+            self.is_in_pose =
+                playback.is_finished() && targets.iter().all(|(joint, _)| is_there(joint));
         }
     }
 

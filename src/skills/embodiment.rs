@@ -1,0 +1,84 @@
+//! What the skills need from a robot.
+
+use std::fmt::Debug;
+
+use rabona_kinematics::frames::Ground;
+use rabona_kinematics::{BodySide, Joint, Joints, RobotType, Vec2};
+
+use super::locomotion::LocomotionTarget;
+use crate::motion::GaitParameters;
+use crate::soccer::World;
+
+/// The rhythm that all gaits share, so that one can take over from another.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub swinging: BodySide,
+    /// From 0 to 1 over a step.
+    pub phase: f64,
+    pub has_just_landed: bool,
+}
+
+impl Step {
+    pub fn new(swinging: BodySide, phase: f64) -> Self {
+        Self { swinging, phase, has_just_landed: false }
+    }
+
+    /// The foot that is about to leave the ground, if the other has just landed.
+    pub fn lifting_foot(&self) -> Option<BodySide> {
+        self.has_just_landed.then_some(self.swinging)
+    }
+}
+
+/// How a kind of robot turns a policy's residuals into joint targets. Stored policies depend on
+/// every number behind this.
+pub trait Embodiment: Debug + Sync {
+    /// The joints that residuals move, with the swinging side as the left.
+    fn policy_joints(&self) -> &'static [Joint];
+
+    /// How long a step takes at a tempo of 1.
+    fn step_seconds(&self) -> f64;
+
+    /// The angles that an action adds to a base motion.
+    fn residuals(&self, action: &[f32], swinging: BodySide) -> Joints<f64>;
+
+    /// Moves the targets on by one cycle of steps on the spot, with the action's residuals.
+    fn step(&self, robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>);
+
+    /// Keeps the legs from crossing in a kick.
+    fn uncross_legs(&self, targets: &mut Joints<f64>);
+
+    /// Changes the targets by as little as keeps limbs from overlapping by more than `limit` metres.
+    fn avoid_self_collision(
+        &self,
+        robot_type: RobotType,
+        angles: &Joints<f64>,
+        targets: &mut Joints<f64>,
+        limit: f64,
+    );
+
+    /// Sets the targets of a robot that stands still.
+    fn stand(&self, robot_type: RobotType, gait: &GaitParameters, targets: &mut Joints<f64>);
+}
+
+/// What has the legs while no policy and no motion does. At the least, it stands.
+pub trait ScriptedGait {
+    /// Takes over a standing robot whose joints have these targets.
+    fn restart(&mut self, targets: &Joints<f64>);
+
+    /// Sets the next cycle's targets. Without a target to go to, it comes to a stand.
+    fn advance(
+        &mut self,
+        parameters: &GaitParameters,
+        target: Option<LocomotionTarget>,
+        world: &World,
+        targets: &mut Joints<f64>,
+    );
+
+    /// Whether it steps, or has lost its balance and needs to.
+    fn is_stepping(&self) -> bool;
+
+    fn step(&self) -> Step;
+
+    /// The velocity that its steps are planned for.
+    fn velocity(&self) -> Vec2<Ground>;
+}

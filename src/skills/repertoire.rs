@@ -1,0 +1,391 @@
+//! The motions and policies of one robot type.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rabona_kinematics::{Joints, RobotType};
+
+use super::embodiment::Embodiment;
+use super::learned::bind;
+use super::names::*;
+use super::parameters::SkillParameters;
+use super::skill::{Handling, KickRequest, LearnedSkill, Role, Situation, SkillSet};
+use crate::document::{Entry, FileError, Place};
+use crate::motion::{Approach, GaitParameters, Motion, Policy};
+use crate::soccer::{AnyDistance, Capabilities, Flight, Handle, Kick, Order, World};
+
+/// The motions of one robot type.
+#[derive(Clone, Debug)]
+pub struct Repertoire {
+    robot_type: RobotType,
+    pub(crate) embodiment: &'static dyn Embodiment,
+    pub(crate) gait: GaitParameters,
+    pub(crate) parameters: SkillParameters,
+    pub(crate) keyframed: BTreeMap<String, Arc<Motion>>,
+    pub(crate) policies: SkillSet,
+    /// The file that each TOML motion, and each policy, was last read from.
+    pub(crate) sources: BTreeMap<String, Place>,
+    pub(crate) policy_sources: BTreeMap<String, Place>,
+}
+
+impl PartialEq for Repertoire {
+    /// By what plays, wherever it was read from.
+    fn eq(&self, other: &Self) -> bool {
+        (self.robot_type, &self.gait, &self.parameters, &self.keyframed, &self.policies)
+            == (other.robot_type, &other.gait, &other.parameters, &other.keyframed, &other.policies)
+    }
+}
+
+impl Repertoire {
+    pub(crate) fn empty(robot_type: RobotType, embodiment: &'static dyn Embodiment) -> Self {
+        Self {
+            robot_type,
+            embodiment,
+            gait: GaitParameters::default(),
+            parameters: SkillParameters::default(),
+            keyframed: BTreeMap::new(),
+            policies: SkillSet::default(),
+            sources: BTreeMap::new(),
+            policy_sources: BTreeMap::new(),
+        }
+    }
+
+    /// The robot type that these motions are for.
+    pub fn robot_type(&self) -> RobotType {
+        self.robot_type
+    }
+
+    /// The keyframe motion whose file is `name.toml`.
+    pub fn motion(&self, name: &str) -> Option<&Arc<Motion>> {
+        self.keyframed.get(name)
+    }
+
+    /// The same with the IK gait and the keyframe kick, in place of the learned skills.
+    pub(crate) fn with_ik_gait(&self) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.displace_policies(WALK);
+        repertoire
+    }
+
+    /// The same with the named keyframe motion as the kick that `Skills::kick` plays, if there is one.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_only_kick(&self, name: &str) -> Self {
+        let mut repertoire = self.clone();
+        if let Some(kick) = self.motion(name) {
+            repertoire.displace_policies(KICK);
+            repertoire.keyframed.insert(KICK.to_owned(), kick.clone());
+        }
+        repertoire
+    }
+
+    /// Sets the targets of a robot that stands still.
+    pub(crate) fn stand(&self, targets: &mut Joints<f64>) {
+        self.embodiment.stand(self.robot_type, &self.gait, targets);
+    }
+
+    pub(super) fn handling(&self) -> Handling {
+        let mut handling = Handling::scripted(self.gait.limits.forward, &self.parameters.gait);
+        for LearnedSkill { skill, policy, .. } in self.policies.iter().rev() {
+            skill.adjust(&mut handling, policy, &self.policies, &self.parameters);
+        }
+        handling
+    }
+
+    /// Before a route has been planned.
+    pub(super) fn situation<'a>(
+        &'a self,
+        world: &'a World,
+        order: &'a Order,
+        playing: Option<&'static str>,
+    ) -> Situation<'a> {
+        Situation {
+            world,
+            order,
+            target: None,
+            arrived: None,
+            playing,
+            swing: None,
+            learned: &self.policies,
+            parameters: &self.parameters,
+            handling: self.handling(),
+        }
+    }
+
+    /// The skill that an order names, if its outputs are joint targets. Like a motion, it takes
+    /// over at once, and a fall does not end it.
+    pub(super) fn joint_skill(&self, order: &Order) -> Option<&LearnedSkill> {
+        let Order::Perform { name, .. } = order else { return None };
+        self.policies.find(name).filter(|learned| learned.policy.drives_joints())
+    }
+
+    /// What a robot with these motions can do.
+    pub(crate) fn capabilities(self: &Arc<Self>) -> Capabilities {
+        let names = self.policies.iter().map(|learned| learned.name).chain([WALK, SPRINT]);
+        let learned = names.filter(|name| self.policy_for(name).is_some());
+        let keyframe_kick = || {
+            let index = self.keyframed.keys().position(|name| name == KICK).unwrap_or_default();
+            keyframe_kick(index, self.shipped(KICK).approach.unwrap_or_default())
+        };
+        Capabilities {
+            top_speed: self.handling().cruising_speed,
+            kicks: self.kicks().collect(),
+            any_distance: match self.longest_learned_kick() {
+                Some(longest) => AnyDistance::Within(KickRequest::SHORTEST..=longest),
+                None => AnyDistance::Always(keyframe_kick()),
+            },
+            learned: learned.map(str::to_owned).collect(),
+            can_save: self.policies.has_ours(GOALKEEPING),
+            dive: self.motion(DIVE).map(|dive| dive.clone() as Handle),
+            repertoire: self.clone(),
+        }
+    }
+
+    /// The learned kick over each measured distance, and every motion with an `[approach]`.
+    pub(crate) fn kicks(&self) -> impl Iterator<Item = Kick> + Clone {
+        let flights = self.policies.get(KICK).map_or(&[][..], |policy| &policy.flights);
+        let motions = self.keyframed.iter().enumerate();
+        motions
+            .filter(move |(_, (name, _))| flights.is_empty() || *name != KICK)
+            .filter_map(|(index, (_, motion))| Some(keyframe_kick(index, motion.approach?)))
+            .chain(flights.iter().map(|&flight| Kick::new(None, flight)))
+    }
+
+    /// The longest distance that the learned kick is trained for, in metres.
+    fn longest_learned_kick(&self) -> Option<f64> {
+        Some(self.policies.find(KICK)?.skill.as_kick()?.longest())
+    }
+
+    /// The same, or without a learned kick a request for which a keyframe kick does what it can.
+    #[cfg(feature = "lab")]
+    pub(crate) fn longest_kick(&self) -> f64 {
+        self.longest_learned_kick().unwrap_or(f64::INFINITY)
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn kicks_in_stride(&self) -> bool {
+        self.policies.kicks_in_stride()
+    }
+
+    /// The name of the policy that plays a skill.
+    pub(crate) fn policy_for<'a>(&self, skill: &'a str) -> Option<&'a str> {
+        self.policies.policy_for(skill)
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn has_learned_gait(&self) -> bool {
+        self.policy_for(WALK).or(self.policy_for(SPRINT)).is_some()
+    }
+
+    /// What a new policy for a skill observes and does, unless its task says otherwise.
+    #[cfg(feature = "lab")]
+    pub(crate) fn default_spec(&self, skill: &str) -> crate::motion::PolicySpec {
+        let terms = super::learned::skill_named(skill).observation();
+        let (action, joints) =
+            (crate::motion::ActionKind::Residual, self.embodiment.policy_joints());
+        crate::motion::PolicySpec::new(terms, action, joints)
+    }
+
+    /// A policy for a skill, of which nothing has been measured.
+    #[cfg(feature = "lab")]
+    pub(crate) fn new_policy(
+        &self,
+        skill: &str,
+        spec: crate::motion::PolicySpec,
+        actor: rabona_learning::Actor,
+    ) -> Policy {
+        Policy { motion: self.base_motion(skill), ..Policy::new(self.robot_type, spec, actor) }
+    }
+
+    /// Refuses a policy that cannot play under this name.
+    pub(crate) fn ensure_playable(
+        &self,
+        name: &str,
+        policy: &Policy,
+        place: &Place,
+    ) -> Result<(), FileError> {
+        let (skill, joints) = (super::learned::skill_for(name, policy), policy.spec.joints());
+        let usual = self.embodiment.policy_joints();
+        let model = self.robot_type.model();
+        let lacking = joints.iter().find(|it| !usual.contains(it) && model.link(**it).is_none());
+        let has_kick_motion = policy.motion.as_ref().is_some_and(|it| it.approach.is_some());
+        let problem = if let Some(joint) = lacking {
+            format!("type {} has no joint `{}`", self.robot_type, joint.name())
+        } else if policy.drives_joints() && skill.role() != Role::Own {
+            format!(
+                "`{name}` hands over to other skills between two steps, so its actions must be residuals"
+            )
+        } else if !policy.drives_joints() && joints != usual {
+            "residuals move a fixed set of joints; other `joints` need `action = \"joints\"`"
+                .to_owned()
+        } else if skill.as_kick().is_some() != has_kick_motion {
+            format!("a kick, and no other policy, must be named `{KICK}`")
+        } else {
+            return Ok(());
+        };
+        Err(place.error(problem))
+    }
+
+    /// The keyframes under a kick: those of the learned kick, or else `kick.toml`.
+    #[cfg(feature = "lab")]
+    fn base_motion(&self, skill: &str) -> Option<Arc<Motion>> {
+        let learned = || self.policies.get(KICK)?.motion.clone();
+        (skill == KICK).then(|| learned().unwrap_or_else(|| self.shipped(KICK).clone()))
+    }
+
+    /// The same with a policy in place of those that it replaces.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_policy(&self, name: &str, policy: Policy) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.add_policy(name, policy);
+        repertoire
+    }
+
+    /// The file that plays for a TOML file's name: the last one of that name, or a policy's in its place.
+    #[cfg(feature = "lab")]
+    pub(crate) fn source_of_played(&self, name: &str) -> Option<&Place> {
+        let rival = match name {
+            WALK => self.policy_for(WALK).or(self.policy_for(SPRINT)),
+            DIVE => self.policies.has_ours(GOALKEEPING).then_some(GOALKEEPING),
+            KICK | GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE => self.policy_for(name),
+            _ => None,
+        };
+        rival.map_or(self.sources.get(name), |rival| self.policy_sources.get(rival))
+    }
+
+    /// Whether the IK gait would play in place of the policy of this name.
+    pub(crate) fn is_dropped_by_ik_gait(&self, name: &str) -> bool {
+        self.policies.has_ours(name)
+    }
+
+    /// Why our tactics never play the policy of this name, though they play a motion of that name.
+    pub(crate) fn why_unplayed(&self, name: &str) -> Option<&'static str> {
+        match name {
+            DIVE => Some("the keeper's policy is `goalkeeping`, and `dive` is only keyframes"),
+            BRACE => Some("`brace` is only keyframes"),
+            GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE if !self.policies[name].drives_joints() => {
+                Some("a get-up's actions must be joint targets, and these are residuals on steps")
+            }
+            _ => None,
+        }
+    }
+
+    /// The same without the named policy.
+    #[cfg(feature = "lab")]
+    pub(crate) fn without_policy(&self, name: &str) -> Self {
+        let mut repertoire = self.clone();
+        repertoire.remove_policies(|learned| learned.name == name);
+        repertoire
+    }
+
+    pub(crate) fn add_policy(&mut self, name: &str, policy: Policy) {
+        let new = bind(name, policy.into());
+        let superseded = self.remove_policies(|old| {
+            old.skill.role() != Role::Own && new.skill.supersedes().contains(&old.name)
+        });
+        for old in superseded {
+            if let Some(name) = old.skill.name_when_superseded() {
+                self.policies.insert(bind(name, old.policy));
+            }
+        }
+        self.policies.insert(new);
+    }
+
+    /// The names of the policies that play here, and not with `other`.
+    pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
+        let is_missing = |it: &&LearnedSkill| {
+            it.skill.role() != Role::Auxiliary && !other.policies.contains_key(it.name)
+        };
+        let mut names =
+            Vec::from_iter(self.policies.iter().filter(is_missing).map(|it| it.name.to_owned()));
+        names.sort();
+        names
+    }
+
+    /// Drops the policies that play in place of the TOML file of this name. Our skills all hand
+    /// over to the learned gait, so they go with it.
+    pub(crate) fn displace_policies(&mut self, motion: &str) {
+        self.remove_policies(|LearnedSkill { name, skill, .. }| {
+            motion == skill.replaced_motion().unwrap_or(name)
+                || motion == WALK && skill.role() != Role::Own
+        });
+    }
+
+    fn remove_policies(&mut self, is_removed: impl Fn(&LearnedSkill) -> bool) -> Vec<LearnedSkill> {
+        let removed = self.policies.remove(is_removed);
+        removed.iter().for_each(|learned| _ = self.policy_sources.remove(learned.name));
+        removed
+    }
+
+    /// One of the motions that ship for every type.
+    pub(crate) fn shipped(&self, name: &str) -> &Arc<Motion> {
+        &self.keyframed[name]
+    }
+
+    /// The text of each motion's file, by name.
+    #[cfg(feature = "lab")]
+    pub(crate) fn to_files(&self) -> BTreeMap<String, String> {
+        let keyframed =
+            self.keyframed.iter().map(|(name, motion)| (name.clone(), motion.to_toml()));
+        let tables = [(WALK, self.gait.to_toml()), (SKILLS, self.parameters.to_toml())];
+        tables.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(keyframed).collect()
+    }
+
+    /// A checksum of all that plays.
+    #[cfg(feature = "lab")]
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(format!("{:?} {:?}", self.to_files(), self.parameters.values()).as_bytes());
+        for name in self.policies.names() {
+            let policy = &self.policies[name];
+            let motion = policy.motion.as_ref().map(|motion| motion.to_toml());
+            let Policy { flights, is_adapted, mobility, .. } = &**policy;
+            let is_direct = !is_adapted;
+            hasher.update(
+                format!("{name} {motion:?} {flights:?} {is_direct} {mobility:?}").as_bytes(),
+            );
+            // A file's notes come in no fixed order, unlike these.
+            hasher.update(&serde_json::to_vec(&policy.actor).unwrap_or_default());
+        }
+        hasher.finalize()
+    }
+
+    /// These motions, with those of [`Self::to_files`] in their place.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_files(&self, files: &BTreeMap<String, String>) -> Result<Self, FileError> {
+        let mut repertoire = self.clone();
+        for (name, text) in files {
+            repertoire.add(name, &Entry::parse(&Place::file(format!("{name}.toml")), text)?)?;
+        }
+        Ok(repertoire)
+    }
+
+    pub(crate) fn add(&mut self, name: &str, file: &Entry) -> Result<(), FileError> {
+        self.sources.insert(name.to_owned(), file.place.clone());
+        if is_skills_file(name, file) {
+            return self.parameters.read(file);
+        }
+        self.displace_policies(name);
+        if name == WALK {
+            return self.gait.read(file);
+        }
+        let (approach, mut problems) =
+            (self.motion(name).and_then(|old| old.approach), FileError::default());
+        self.keyframed
+            .insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
+        problems.or(())
+    }
+}
+
+/// The kick of the keyframe motion with this index.
+fn keyframe_kick(index: usize, approach: Approach) -> Kick {
+    let Approach { distance, spread, high_from, high_until, .. } = approach;
+    let flight =
+        Flight { request: distance, is_low: false, distance, spread, high_from, high_until };
+    Kick::new(Some(index), flight)
+}
+
+/// A keyframe motion may have that name too, and has keyframes.
+pub(crate) fn is_skills_file(name: &str, file: &Entry) -> bool {
+    [SKILLS, KICK_SKILLS].contains(&name)
+        && file.table().is_ok_and(|table| table.iter().all(|entry| entry.key != "keyframe"))
+}
