@@ -2,5 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=motions");
+    println!("cargo::rerun-if-changed=training");
     println!("cargo::rerun-if-changed=viewer/page");
 }

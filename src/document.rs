@@ -222,6 +222,14 @@ impl Entry {
         }
     }
 
+    /// Takes these keys out of a table.
+    #[cfg(feature = "lab")]
+    pub fn remove_keys(&mut self, keys: &[&str]) {
+        if let Value::Table(entries) = &mut self.value {
+            entries.retain(|entry| !keys.contains(&entry.key.as_str()));
+        }
+    }
+
     pub fn list(&self) -> Result<&[Self], FileError> {
         match &self.value {
             Value::List(items) => Ok(items),

@@ -9,13 +9,12 @@ use serde::Deserialize;
 use super::batch::{Batch, BatchOptions, Image, Slot, action_of, blank_observation};
 use super::robot::RobotOptions;
 use crate::document::unknown;
-use crate::env::environment::{Env, EnvConfig, EpisodeConfig};
-use crate::env::measures::{FALLS, SELF_COLLISIONS};
+use crate::env::config::TaskConfig;
+use crate::env::environment::{Env, EnvConfig};
 use crate::env::registry::Registry;
 use crate::env::simulation::Simulation;
 use crate::launch;
 use crate::motion::{Action, Observation};
-use crate::training::train::TrainingConfig;
 
 /// A task with an opponent needs the pool of earlier policies that `rabona train` keeps.
 pub fn training_tasks() -> Vec<&'static str> {
@@ -41,28 +40,20 @@ impl TaskOptions {
         let task = registry.get(skill).filter(|task| names.contains(&task.name));
         let task = task.and_then(|task| Some((task.name, task.training.as_ref()?)));
         let (policy, training) = task.with_context(|| unknown("task", skill, names.clone()))?;
-        let policies = Vec::from_iter(names.into_iter().map(String::from));
-        let TrainingConfig { mut weights, push, .. } = TrainingConfig::new(training, &policies)?;
-        let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
+        let setup = self.robot.training_setup()?;
+        let defaults = training.defaults(policy, setup.repertoire.robot_type().robot())?;
+        let TaskConfig { mut weights, push, .. } = defaults.config;
         for (term, &weight) in &self.weights {
-            weights.set(term, weight, &terms)?;
+            weights.set(term, weight, &defaults.reward_terms)?;
         }
         let is_on_server = self.robot.server.is_some();
         let push = self.push.unwrap_or(if is_on_server { 0.0 } else { push });
         ensure!((0.0..=5.0).contains(&push), "push must be 0 to 5 m/s");
         ensure!(!is_on_server || push == 0.0, "a server cannot push a robot, so push must be 0");
-        let episodes = EpisodeConfig {
-            policy,
-            drill: training.drill.clone(),
-            drill_resets: training.drill_resets,
-            setup: self.robot.training_setup()?,
-            level: checked_level(self.level)?,
-            retries: 0,
-            mixed_vision: 0.0,
-            flat_out: 0.0,
-            pool: Vec::new(),
-        };
-        Ok(EnvConfig { episodes, weights, push })
+        let task = TaskConfig { weights, push, ..TaskConfig::default() };
+        let mut config = EnvConfig::new(policy, training, task, setup)?;
+        config.level = checked_level(self.level)?;
+        Ok(config)
     }
 }
 
@@ -131,7 +122,7 @@ impl TaskBatch {
         let options: TaskOptions = serde_json::from_str(options)?;
         let config = Arc::new(options.config()?);
         let batch = Batch::new(&options.batch, || {
-            let open = |command| launch::open(Some(command), &config.episodes.setup, 0);
+            let open = |command| launch::open(Some(command), &config.setup, 0);
             let server = options.robot.server.as_deref().map(open).transpose()?;
             let env = Env::new(config.clone(), server, 0)?;
             Ok(TaskSlot { env, observation: blank_observation(), outcome: Outcome::default() })
@@ -165,11 +156,11 @@ impl TaskBatch {
     }
 
     pub fn weights(&self) -> Vec<(String, f64)> {
-        self.config.weights.iter().map(|(term, weight)| (term.to_owned(), weight)).collect()
+        self.config.task.weights.iter().map(|(term, weight)| (term.to_owned(), weight)).collect()
     }
 
     pub fn set_level(&mut self, level: f64) -> Result<()> {
-        Arc::make_mut(&mut self.config).episodes.level = checked_level(level)?;
+        Arc::make_mut(&mut self.config).level = checked_level(level)?;
         self.batch.slots.iter_mut().for_each(|slot| slot.env.configure(self.config.clone()));
         Ok(())
     }
@@ -179,6 +170,6 @@ impl TaskBatch {
     }
 
     pub fn show(&mut self) -> Result<()> {
-        self.batch.show(self.config.episodes.policy)
+        self.batch.show(self.config.policy)
     }
 }

@@ -11,6 +11,7 @@ use crate::env::simulation::MAX_ROBOTS;
 use crate::env::task::Task;
 use crate::env::tasks::own;
 use crate::library::is_plain_name;
+use crate::skills::is_built_in;
 
 /// Tasks of one's own, for `eval`, `tune` and `train`.
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl Drills {
     pub fn with(mut self, name: &'static str, drill: impl Drill) -> Self {
         let DrillSpec { robots, learners, .. } = drill.spec();
         assert!(is_plain_name(name), "{name:?} cannot name a motion's file");
-        assert!(self.0.is_free(name), "{name:?} is taken");
+        assert!(self.0.get(name).is_none() && !is_built_in(name), "{name:?} is taken");
         assert!(
             (1..=robots).contains(&learners) && robots <= MAX_ROBOTS,
             "{name:?} must have 1 <= LEARNERS <= ROBOTS <= {MAX_ROBOTS}"

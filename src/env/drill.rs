@@ -12,13 +12,16 @@ use super::episode::Episode;
 pub trait Drill: Clone + Send + Sync + 'static {
     /// The names of its reward terms. A task file can give each a weight.
     const MEASURES: &'static [&'static str];
-    /// An episode is truncated after so many seconds.
+    /// An episode is truncated after this many seconds.
     const SECONDS: f64;
     /// How many robots play, up to 7. They are team mates of one type; see [`Episode::robot`].
     const ROBOTS: usize = 1;
     /// How many of the robots, from the first on, are learners. They share the policy in training,
     /// and each has its own rewards.
     const LEARNERS: usize = 1;
+    /// The text of its default task file: PPO's settings, the weights of its rewards, what its policy
+    /// observes, and the `[episode]` that [`Episode::number`] and [`Episode::draw`] read.
+    const CONFIG: &'static str = "";
 
     /// Sets an episode up. The first robot stands at (-5, 0), each further one 1.5 m to the left of
     /// the one before, and the ball lies on the centre spot.
@@ -35,6 +38,7 @@ pub struct DrillSpec {
     pub seconds: f64,
     pub robots: usize,
     pub learners: usize,
+    pub config: &'static str,
 }
 
 /// A [`Drill`] as a trait object.
@@ -56,6 +60,7 @@ impl<D: Drill> AnyDrill for D {
             seconds: D::SECONDS,
             robots: D::ROBOTS,
             learners: D::LEARNERS,
+            config: D::CONFIG,
         }
     }
 

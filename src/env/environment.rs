@@ -14,26 +14,18 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
-use super::simulation::{MAX_ROBOTS, Simulation};
-pub use super::starts::EpisodeConfig;
+use super::privileged::Scope;
+use super::simulation::{MAX_ROBOTS, Simulation, TruthPair};
+pub use super::starts::EnvConfig;
 use super::starts::{Progress, TwinStarts, start_on_server};
-use super::weights::Weights;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
+use crate::body::Executor;
 use crate::motion::Action;
 
 /// The mean time between two pushes.
 const SECONDS_BETWEEN_PUSHES: f64 = 2.5;
-/// A reset gives up after so many episodes that ended before the policy acted.
+/// A reset gives up after this many episodes that ended before the policy acted.
 const RESET_ATTEMPTS: u32 = 1000;
-
-#[derive(Clone, Debug)]
-pub struct EnvConfig {
-    pub episodes: EpisodeConfig,
-    /// Of the drill's reward terms.
-    pub weights: Weights,
-    /// The hardest random push at level 1, in m/s.
-    pub push: f64,
-}
 
 /// What a step has brought one learner.
 #[derive(Clone, Debug, Default)]
@@ -107,16 +99,14 @@ impl Env {
     ) -> Result<Self> {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let (progress, sim, starts) = match server {
-            Some(mut sim) => {
-                (start_on_server(sim.as_mut(), &config.episodes, &mut rng)?, sim, None)
-            }
+            Some(mut sim) => (start_on_server(sim.as_mut(), &config, &mut rng)?, sim, None),
             None => {
                 let mut starts = TwinStarts::default();
-                let (scene, progress) = starts.next(&config.episodes, &mut rng)?;
+                let (scene, progress) = starts.next(&config, &mut rng)?;
                 (progress, scene as _, Some(starts))
             }
         };
-        let transitions = vec![Transition::default(); config.episodes.drill.spec().learners];
+        let transitions = vec![Transition::default(); config.learners()];
         let (step, statistics) = (Step { transitions, ..Step::default() }, Default::default());
         let mut env = Self { config, rng, sim, starts, progress, step, statistics };
         if !env.play_to_first_action()? {
@@ -141,14 +131,14 @@ impl Env {
 
     /// Changes the level, the weights or the motions. The drill must stay the same.
     pub fn configure(&mut self, config: Arc<EnvConfig>) {
-        self.sim.set_repertoire(Side::Left, &config.episodes.setup.repertoire);
+        self.sim.set_repertoire(Side::Left, &config.setup.repertoire);
         self.config = config;
     }
 
     /// Starts the next episode, and plays it until a learner needs an action.
     pub fn reset(&mut self) -> Result<()> {
         for _ in 0..RESET_ATTEMPTS {
-            let (config, rng) = (&self.config.episodes, &mut self.rng);
+            let (config, rng) = (&self.config, &mut self.rng);
             match &mut self.starts {
                 Some(starts) => {
                     let (scene, progress) = starts.next(config, rng)?;
@@ -160,12 +150,31 @@ impl Env {
                 return Ok(());
             }
         }
-        bail!("the drill's episodes end before `{}` has acted", self.config.episodes.policy)
+        bail!("the drill's episodes end before `{}` has acted", self.config.policy)
     }
 
     /// A learner's observation, unless another skill plays for it now or the episode is over.
     pub fn observation(&self, learner: usize) -> Option<&[f32]> {
-        self.sim.observation(learner, self.config.episodes.policy)
+        self.sim.observation(learner, self.config.policy)
+    }
+
+    /// A learner's truth as of the last frame.
+    pub fn truth(&self, learner: usize) -> &TruthPair {
+        &self.progress.runner.state.truths[learner]
+    }
+
+    /// Appends the critic's further inputs that go with a learner's [observation](Self::observation).
+    pub fn privileged(&self, learner: usize, values: &mut Vec<f32>) {
+        let (runner, input) =
+            (&self.progress.runner, self.sim.agent_at(learner).body.policy_input());
+        let scope = Scope {
+            truths: &runner.state.truths,
+            learner,
+            is_mirrored: input.is_some_and(|input| input.is_mirrored),
+            seconds_left: runner.seconds_left(),
+            level: runner.state.level,
+        };
+        self.config.task.privileged.observe(&scope, values);
     }
 
     /// Applies an action for each learner, and plays until one needs the next or the episode ends.
@@ -224,11 +233,12 @@ impl Env {
         runner.end_frame(self.sim.as_mut())?;
         let is_retry_over = retry_end.is_some_and(|end| runner.state.frames >= end);
         self.step.terminated = runner.state.is_terminated;
-        self.step.truncated = !self.step.terminated && (runner.is_out_of_time() || is_retry_over);
+        self.step.truncated =
+            !self.step.terminated && (runner.seconds_left() <= 0.0 || is_retry_over);
         let has_failed = self.collect_rewards() || self.progress.runner.state.has_failed;
         let is_cut = std::mem::take(&mut self.progress.runner.state.is_cut);
         if let Some((starts, scene)) = self.starts.as_mut().zip(self.sim.scene()) {
-            starts.note_frame(scene, &self.progress, has_failed, &self.config.episodes);
+            starts.note_frame(scene, &self.progress, has_failed, &self.config);
         }
         let is_pushed = self.push_at_random();
         self.step.is_cut |= (is_cut || is_pushed) && !self.step.ends_episode();
@@ -243,7 +253,7 @@ impl Env {
         let learners =
             self.progress.runner.state.rewards.iter_mut().zip(&mut self.step.transitions);
         for (terms, transition) in learners {
-            let reward = self.config.weights.score(terms);
+            let reward = self.config.task.weights.score(terms);
             let has_acted = std::mem::take(&mut transition.has_acted);
             transition.total += reward;
             if !self.step.is_cut {
@@ -266,7 +276,7 @@ impl Env {
 
     /// Says whether anybody was pushed.
     fn push_at_random(&mut self) -> bool {
-        let (hardest, mut is_pushed) = (self.config.push * self.config.episodes.level, false);
+        let (hardest, mut is_pushed) = (self.config.task.push * self.config.level, false);
         for learner in 0..self.learners() {
             if hardest > 0.0 && self.rng.random_bool(FRAME_SECONDS / SECONDS_BETWEEN_PUSHES) {
                 let direction = Vec2::from_angle(self.rng.random_range(-PI..PI));

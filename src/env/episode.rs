@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rabona_kinematics::frames::{Field, Torso};
@@ -9,40 +10,14 @@ use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use super::config::Numbers;
 use super::measures::{Measures, frames};
-use super::simulation::{AnyAgent, Simulation, Truth};
+use super::simulation::{AnyAgent, Simulation, Truth, TruthPair};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::soccer::{Skills, World};
 
 /// Reward terms are clamped to this size, so that no return overflows a 32-bit float.
 const LARGEST_REWARD: f64 = 1e6;
-
-/// One robot's truth at the last frame, and at the one before.
-#[derive(Clone, Copy, Debug)]
-pub struct TruthPair {
-    pub now: Truth,
-    pub before: Truth,
-}
-
-/// Velocities are means over the frame, in m/s and rad/s.
-impl TruthPair {
-    pub fn at_rest(truth: Truth) -> Self {
-        Self { now: truth, before: truth }
-    }
-
-    pub fn velocity(&self) -> Vec3<Field> {
-        (self.now.torso.origin() - self.before.torso.origin()) / FRAME_SECONDS
-    }
-
-    pub fn spin(&self) -> Vec3<Field> {
-        let turn = self.now.torso.rotation() / self.before.torso.rotation();
-        Vec3::from_raw(turn.scaled_axis() / FRAME_SECONDS)
-    }
-
-    pub fn ball_velocity(&self) -> Vec3<Field> {
-        (self.now.ball - self.before.ball) / FRAME_SECONDS
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct EpisodeState {
@@ -51,6 +26,8 @@ pub struct EpisodeState {
     pub level: f64,
     /// The share of episodes that only ask for the top speed or distance.
     pub flat_out: f64,
+    /// The task's `[episode]`.
+    pub numbers: Arc<Numbers>,
     pub frames: u32,
     /// By robot.
     pub truths: Vec<TruthPair>,
@@ -170,6 +147,55 @@ impl Episode<'_> {
         range.start + (range.end - range.start) * self.state.rng.random::<f64>()
     }
 
+    /// True with this probability.
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.random(0.0..1.0) < probability
+    }
+
+    /// A number from the task's `[episode]`. A key that it lacks fails the episode with an error.
+    pub fn number(&mut self, key: &str) -> f64 {
+        let number = self.state.numbers.number(key);
+        self.or_fail(number)
+    }
+
+    /// A uniform random number from a range in the task's `[episode]`.
+    pub fn draw(&mut self, key: &str) -> f64 {
+        let range = self.range(key);
+        self.random(range)
+    }
+
+    /// Likewise, but uniform in its square root, so that small values are more likely.
+    pub(crate) fn draw_small(&mut self, key: &str) -> f64 {
+        let Range { start, end } = self.range(key);
+        self.random(start.max(0.0).sqrt()..end.max(0.0).sqrt()).powi(2)
+    }
+
+    /// True with the probability that the task's `[episode]` gives.
+    pub(crate) fn happens(&mut self, share: &str) -> bool {
+        let probability = self.number(share);
+        self.chance(probability)
+    }
+
+    /// Likewise, but as much more rarely as the curriculum's level is below 1.
+    pub(crate) fn happens_at_level(&mut self, share: &str) -> bool {
+        let probability = self.number(share) * self.level();
+        self.chance(probability)
+    }
+
+    pub(crate) fn range(&mut self, key: &str) -> Range<f64> {
+        let range = self.state.numbers.range(key);
+        self.or_fail(range)
+    }
+
+    /// Stops the whole run, as its config cannot be played.
+    pub(crate) fn refuse(&mut self, problem: &'static str) {
+        *self.error = Some(anyhow!(problem));
+    }
+
+    fn or_fail<T: Default>(&mut self, result: Result<T>) -> T {
+        result.map_err(|error| *self.error = Some(error)).unwrap_or_default()
+    }
+
     /// Has the robot stand at a pose, and lays the ball down. It takes 0.84 s.
     pub fn reset(&mut self, pose: Pose<Field>, ball: Vec2<Field>) {
         let robot = self.robot;
@@ -205,7 +231,7 @@ impl Episode<'_> {
         }
     }
 
-    /// [`reward`](Self::reward) for this frame, at so much a second.
+    /// [`reward`](Self::reward) for this frame, at a rate for each second.
     pub fn reward_rate(&mut self, term: &'static str, rate: f64) {
         self.reward(term, rate * FRAME_SECONDS);
     }
@@ -236,8 +262,8 @@ impl Episode<'_> {
         self.state.is_terminated = false;
     }
 
-    /// Plays a task's own lead-up.
-    pub(crate) fn lead_up<T>(
+    /// Plays the simulation directly, without rewards.
+    pub(crate) fn with_simulation<T>(
         &mut self,
         play: impl FnOnce(&mut dyn Simulation, &mut Pcg64Mcg) -> Result<T>,
     ) -> Option<T> {

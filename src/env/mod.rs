@@ -1,8 +1,8 @@
 //! Robots on the twin or on a server, the tasks that they play, and what is measured of them.
 
+pub mod config;
 pub mod debug_state;
 pub mod drill;
-mod drills;
 pub mod environment;
 pub mod episode;
 pub mod figures;
@@ -10,10 +10,10 @@ mod instrumentation;
 pub mod measures;
 pub mod monitor;
 pub mod posture_start;
+mod privileged;
 pub mod registry;
 pub mod runner;
 pub mod scenario;
-mod shot;
 pub mod simulation;
 pub mod starts;
 pub mod stumble;

@@ -4,45 +4,21 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::posture_start::Start;
 use super::task::Task;
-use super::tasks::{
-    approach, dive, dribble, duel, get_up, kick, locomotion, motion, routes, score, sprint, walk,
-};
+use super::tasks::{self, get_up, kick, motion};
 use crate::document::unknown;
 use crate::skills::Repertoire;
-
-const BUILT_IN: [fn() -> Task; 12] = [
-    locomotion::task,
-    approach::task,
-    walk::task,
-    get_up::task,
-    kick::task,
-    sprint::task,
-    dribble::task,
-    duel::task,
-    dive::task,
-    dive::goalkeeping_task,
-    score::task,
-    routes::task,
-];
 
 #[derive(Clone)]
 pub struct Registry(Vec<Task>);
 
 impl Default for Registry {
     fn default() -> Self {
-        Self(BUILT_IN.map(|task| task()).into())
+        Self(tasks::ALL.iter().map(|task| task()).collect())
     }
 }
 
 impl Registry {
-    /// Whether a user's task may have this name. Programs from before one of our newer tasks
-    /// may use its name, and their tasks then replace ours.
-    pub fn is_free(&self, name: &str) -> bool {
-        self.tasks().all(|task| task.name != name || task.yields_name)
-    }
-
     pub fn add(&mut self, task: Task) {
-        self.0.retain(|known| known.name != task.name);
         self.0.push(task);
     }
 
@@ -52,18 +28,16 @@ impl Registry {
 
     /// A registered task. Letter case does not matter, nor does `-` for `_`.
     pub fn get(&self, name: &str) -> Option<&Task> {
-        let exact = self.tasks().find(|task| task.name == name);
-        exact.or_else(|| self.tasks().find(|task| is_same_name(task.name, name)))
+        self.tasks().find(|task| is_same_name(task.name, name))
     }
 
-    /// A registered task, or else the task of the motion with that name.
+    /// A registered task, or else the task of the motion with that name. A posture asks for the motion's.
     pub fn find(&self, name: &str, motions: &Repertoire, posture: Option<Start>) -> Result<Task> {
-        let is_yielded = |task: &&Task| task.yields_name && motions.motion(task.name).is_some();
-        if let Some(task) = self.get(name).filter(|task| !is_yielded(task)) {
+        let found = motions.keyframed.iter().find(|(known, _)| is_same_name(known, name));
+        if let Some(task) = self.get(name).filter(|_| posture.and(found).is_none()) {
             ensure!(posture.is_none(), "--posture is for a single motion, not for `{}`", task.name);
             return Ok(task.clone());
         }
-        let found = motions.keyframed.iter().find(|(known, _)| is_same_name(known, name));
         let (name, motion) = found.ok_or_else(|| {
             let names = motions.keyframed.keys().map(String::as_str);
             anyhow!(unknown(
@@ -85,4 +59,75 @@ impl Registry {
 
 fn is_same_name(known: &str, typed: &str) -> bool {
     known.replace('-', "_") == typed.to_lowercase().replace('-', "_")
+}
+
+#[cfg(test)]
+mod tests {
+    use rabona_kinematics::Robot;
+    use rabona_learning::Actor;
+    use rand::SeedableRng;
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::env::environment::{Env, EnvConfig};
+    use crate::env::measures::Measures;
+    use crate::env::simulation::Setup;
+    use crate::env::task::{Purpose, Training};
+    use crate::library::Motions;
+    use crate::motion::Action;
+
+    fn assert_declared(task: &Task, measures: &Measures, declared: &[&str]) {
+        assert!(measures.iter().next().is_some(), "{} yields nothing", task.name);
+        for (name, value) in measures.iter() {
+            assert!(
+                declared.contains(&name) && value.is_finite(),
+                "{}: {name} is {value}",
+                task.name
+            );
+        }
+    }
+
+    /// The rewards of each step, with the type's own policy or else one that does nothing.
+    fn rewards(task: &Task, training: &Training, setup: &Setup) -> Vec<f64> {
+        let (name, motions) = (task.name, &setup.repertoire);
+        let policy = motions.policies.get(name).map(|it| (**it).clone()).unwrap_or_else(|| {
+            let (spec, rng) = (motions.default_spec(name), &mut Pcg64Mcg::seed_from_u64(0));
+            let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);
+            motions.new_policy(name, spec, actor)
+        });
+        let setup = task.setup(setup.with(&motions.with_policy(name, policy.clone()).into()));
+        let defaults = training.defaults(name, motions.robot_type().robot()).unwrap();
+        let config = EnvConfig::new(name, training, defaults.config, setup).unwrap();
+        let (mut env, mut rewards) = (Env::new(config.into(), None, 1).unwrap(), Vec::new());
+        for _ in 0..300 {
+            let mut action = Action::from_iter(vec![0.0; policy.spec.outputs()]);
+            policy.actor.act(env.observation(0).unwrap(), &mut action);
+            let step = env.step(&[action]).unwrap();
+            rewards.push(step.transitions[0].total);
+            if step.ends_episode() {
+                env.reset().unwrap();
+            }
+        }
+        assert_declared(task, &env.statistics.terms, &defaults.reward_terms);
+        rewards
+    }
+
+    #[test]
+    fn every_task_is_measured_and_trained_as_it_declares_and_repeats_from_its_seed() {
+        for robot in Robot::ALL {
+            let setup = Setup::from(Motions::default().of(robot.types()[0]).clone());
+            for task in Registry::default().tasks() {
+                let measures = task.play_on_twin(&setup, Purpose::Measuring, 1).unwrap();
+                assert_declared(
+                    task,
+                    &measures,
+                    &Vec::from_iter(task.measures.iter().map(|it| it.0)),
+                );
+                let Some(training) = &task.training else { continue };
+                let first = rewards(task, training, &setup);
+                assert!(first.iter().any(|&reward| reward != 0.0), "{} has no reward", task.name);
+                assert_eq!(first, rewards(task, training, &setup), "{}", task.name);
+            }
+        }
+    }
 }

@@ -1,17 +1,20 @@
 //! Plays a drill's episode frame by frame, in a simulation that is kept elsewhere.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use rabona_kinematics::{Pose, Vec2};
+use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+use super::config::Numbers;
 use super::drill::AnyDrill;
-use super::episode::{Episode, EpisodeState, TruthPair};
+use super::episode::{Episode, EpisodeState};
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
-use super::simulation::{Simulation, Truth};
+use super::simulation::{Simulation, Truth, TruthPair};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
+use crate::soccer::DOWN_BELOW;
 
-/// The cosine of the tilt (45°) at which an agent stops walking, and braces for the fall.
-const BALANCE_LOST_BELOW: f64 = 0.707;
 /// Between the robots as an episode begins, in metres.
 const SPACING: f64 = 1.5;
 
@@ -34,12 +37,14 @@ impl EpisodeRunner {
         sim: &mut dyn Simulation,
         rng: Pcg64Mcg,
         level: f64,
+        numbers: Arc<Numbers>,
     ) -> Result<Self> {
         let truths = (0..sim.robots()).map(|robot| sim.truth_of(robot));
         let state = EpisodeState {
             rng,
             level,
             flat_out: 0.0,
+            numbers,
             frames: 0,
             truths: truths.map(TruthPair::at_rest).collect(),
             rewards: vec![Measures::default(); drill.spec().learners],
@@ -51,6 +56,24 @@ impl EpisodeRunner {
         Episode::call(sim, &mut runner.state, |episode| runner.drill.reset(episode))?;
         runner.restart_clock();
         Ok(runner)
+    }
+
+    /// Plays a whole episode with the robots' own policies. Returns its reward terms, summed over the learners.
+    pub fn play(
+        drill: &dyn AnyDrill,
+        sim: &mut dyn Simulation,
+        rng: &mut Pcg64Mcg,
+        numbers: Numbers,
+    ) -> Result<Measures> {
+        let mut runner = Self::begin(drill, sim, Pcg64Mcg::from_rng(rng), 1.0, numbers.into())?;
+        while !runner.state.is_terminated && runner.seconds_left() > 0.0 {
+            sim.play_frame()?;
+            runner.end_frame(sim)?;
+        }
+        let mut sums = Measures::default();
+        drill.spec().measures.iter().for_each(|name| sums.add(name, 0));
+        runner.state.rewards.iter().for_each(|terms| sums.add_scaled(terms, 1.0));
+        Ok(sums)
     }
 
     /// Makes this the episode's first frame.
@@ -70,7 +93,7 @@ impl EpisodeRunner {
     /// Has the drill reward the frame that the simulation has just played, and give its next orders.
     pub fn end_frame(&mut self, sim: &mut dyn Simulation) -> Result<()> {
         self.state.follow(sim);
-        let is_balanced = |truth: &Truth| truth.torso.uprightness() >= BALANCE_LOST_BELOW;
+        let is_balanced = |truth: &Truth| truth.torso.uprightness() >= DOWN_BELOW;
         for (terms, truth) in self.state.rewards.iter_mut().zip(&self.state.truths) {
             let has_fallen = is_balanced(&truth.before) && !is_balanced(&truth.now);
             terms.add(FALLS, has_fallen);
@@ -82,7 +105,7 @@ impl EpisodeRunner {
         Ok(())
     }
 
-    pub fn is_out_of_time(&self) -> bool {
-        f64::from(self.state.frames) * FRAME_SECONDS >= self.drill.spec().seconds
+    pub fn seconds_left(&self) -> f64 {
+        self.drill.spec().seconds - f64::from(self.state.frames) * FRAME_SECONDS
     }
 }

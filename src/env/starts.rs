@@ -10,9 +10,10 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::drill::AnyDrill;
+use super::config::{Numbers, TaskConfig};
 use super::runner::EpisodeRunner;
 use super::simulation::{Scene, Setup, Simulation, new_scene};
+use super::task::Training;
 use crate::skills::Repertoire;
 
 /// The frames before the policy's first action yield no samples, so the state after them is reused
@@ -31,24 +32,37 @@ const RETRY_FRAMES: u32 = 35;
 
 /// What a policy is trained on.
 #[derive(Clone, Debug)]
-pub struct EpisodeConfig {
+pub struct EnvConfig {
     /// The name of the policy whose actions come from outside.
     pub policy: &'static str,
-    pub drill: Box<dyn AnyDrill>,
-    /// Whether the drill begins with a reset of its own, so that the usual one can be saved.
-    pub drill_resets: bool,
+    pub training: Training,
+    pub task: TaskConfig,
+    /// The whole of the task's `[episode]`.
+    numbers: Arc<Numbers>,
     /// Its motions must have that policy, which plays wherever no action is asked for.
     pub setup: Setup,
     /// The curriculum level, from 0 to 1.
     pub level: f64,
-    /// How often the second before a fall, or another failure, is played again.
-    pub retries: u32,
-    /// The share of episodes on the twin that have the other rules, for their vision rate.
-    pub mixed_vision: f64,
-    /// The share of episodes in which one of our drills only asks for the top speed or distance.
-    pub flat_out: f64,
     /// If the setup has an opponent on the twin, each start draws its motions from these.
     pub pool: Vec<Arc<Repertoire>>,
+}
+
+impl EnvConfig {
+    /// At level 1, and without a pool.
+    pub fn new(
+        policy: &'static str,
+        training: &Training,
+        task: TaskConfig,
+        setup: Setup,
+    ) -> Result<Self> {
+        let defaults = training.defaults(policy, setup.repertoire.robot_type().robot())?;
+        let (training, numbers) = (training.clone(), defaults.episode.with(&task.episode).into());
+        Ok(Self { policy, training, task, numbers, setup, level: 1.0, pool: Vec::new() })
+    }
+
+    pub fn learners(&self) -> usize {
+        self.training.drill.spec().learners
+    }
 }
 
 /// An episode under way, apart from its simulation.
@@ -65,7 +79,7 @@ type SavedState = (Box<dyn Scene>, Progress);
 /// Starts the next episode on a server, from wherever the last has ended.
 pub fn start_on_server(
     sim: &mut dyn Simulation,
-    config: &EpisodeConfig,
+    config: &EnvConfig,
     rng: &mut Pcg64Mcg,
 ) -> Result<Progress> {
     for _ in 0..WARM_UPS {
@@ -91,7 +105,7 @@ pub struct TwinStarts {
 }
 
 impl TwinStarts {
-    pub fn next(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
+    pub fn next(&mut self, config: &EnvConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
         let (mut scene, progress) = match self.retries.checked_sub(1) {
             Some(retries) => {
                 self.retries = retries;
@@ -110,18 +124,18 @@ impl TwinStarts {
         scene: &dyn Scene,
         progress: &Progress,
         has_failed: bool,
-        config: &EpisodeConfig,
+        config: &EnvConfig,
     ) {
         let frames = progress.runner.state.frames;
         self.frames += u32::from(progress.retry_end.is_none());
         // An episode may go on after a failure, and its first one is kept.
-        if config.retries == 0 || progress.retry_end.is_some() || self.retries > 0 {
+        if config.task.retries == 0 || progress.retry_end.is_some() || self.retries > 0 {
             return;
         }
         if has_failed {
             self.saves.truncate(self.saves.len().saturating_sub(HOPELESS_SAVES));
             self.saves.retain(|(scene, _)| is_playing(scene.as_ref(), config));
-            self.retries = if self.saves.is_empty() { 0 } else { config.retries };
+            self.retries = if self.saves.is_empty() { 0 } else { config.task.retries };
         } else if frames.is_multiple_of(FRAMES_BETWEEN_SAVES) {
             if self.saves.len() == SAVES {
                 self.saves.pop_front();
@@ -131,7 +145,7 @@ impl TwinStarts {
         }
     }
 
-    fn fresh(&mut self, config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
+    fn fresh(&mut self, config: &EnvConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
         self.saves.clear();
         if self.frames >= FRAMES_PER_START || self.episodes >= EPISODES_PER_START {
             (self.start, self.episodes, self.frames) = (None, 0, 0);
@@ -147,10 +161,10 @@ impl TwinStarts {
     }
 }
 
-fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
+fn new_start(config: &EnvConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
     for _ in 0..WARM_UPS {
         let mut setup = config.setup.clone();
-        if config.mixed_vision > 0.0 && rng.random_bool(config.mixed_vision) {
+        if config.task.mixed_vision > 0.0 && rng.random_bool(config.task.mixed_vision) {
             setup.rules = if setup.rules == Rules::V0_7_3 { Rules::V0_7_8 } else { Rules::V0_7_3 };
         }
         let mut scene = new_scene(&setup, rng.next_u64());
@@ -167,15 +181,15 @@ fn new_start(config: &EpisodeConfig, rng: &mut Pcg64Mcg) -> Result<SavedState> {
 /// Plays an episode until the policy takes over, from whichever skill really comes before it.
 fn warm_up(
     sim: &mut dyn Simulation,
-    config: &EpisodeConfig,
+    config: &EnvConfig,
     rng: &mut Pcg64Mcg,
 ) -> Result<Option<EpisodeRunner>> {
-    if !config.drill_resets {
+    if !config.training.drill_resets() {
         EpisodeRunner::line_up(sim)?;
     }
-    let (drill, rng) = (config.drill.as_ref(), Pcg64Mcg::from_rng(rng));
-    let mut runner = EpisodeRunner::begin(drill, sim, rng, config.level)?;
-    runner.state.flat_out = config.flat_out;
+    let (drill, rng) = (config.training.drill.as_ref(), Pcg64Mcg::from_rng(rng));
+    let mut runner = EpisodeRunner::begin(drill, sim, rng, config.level, config.numbers.clone())?;
+    runner.state.flat_out = config.task.flat_out;
     for _ in 0..WARM_UP_FRAMES {
         sim.advance()?;
         runner.end_frame(sim)?;
@@ -188,13 +202,13 @@ fn warm_up(
 }
 
 /// Whether any learner plays the policy.
-fn is_playing(sim: &dyn Simulation, config: &EpisodeConfig) -> bool {
-    (0..config.drill.spec().learners).any(|learner| {
+fn is_playing(sim: &dyn Simulation, config: &EnvConfig) -> bool {
+    (0..config.learners()).any(|learner| {
         sim.agent_at(learner).playing().is_some_and(|(name, _)| name == config.policy)
     })
 }
 
-fn never_played(config: &EpisodeConfig) -> anyhow::Error {
+fn never_played(config: &EnvConfig) -> anyhow::Error {
     anyhow!(
         "the drill never has the robot play `{0}`; it should call `perform(\"{0}\", ..)`",
         config.policy

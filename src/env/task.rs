@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rabona_kinematics::Robot;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+use super::config::{COMMON, EPISODE, EVAL, Numbers, TaskConfig, TaskDefaults, shipped_files};
 use super::drill::AnyDrill;
-use super::measures::{Measures, Summary};
+use super::measures::{FALLS, Measures, SELF_COLLISIONS, Summary};
 use super::simulation::{Setup, Simulation, new_scene};
 use super::weights::Weights;
+use crate::document::{Entry, FileError, Place};
 use crate::skills::Repertoire;
 
 /// Why episodes are played.
@@ -21,7 +24,7 @@ pub enum Purpose {
     Tuning { push: f64 },
 }
 
-/// An episode whose lead-up has been played. Any number of candidates can play the rest.
+/// An episode whose opening has been played. Any number of candidates can play the rest.
 pub type Prepared<Candidate> = Arc<dyn Fn(&Candidate) -> Result<Measures> + Send + Sync>;
 
 /// Prepares an episode that tests the named motion file, from a seed.
@@ -39,8 +42,6 @@ pub struct Task {
     pub robots: usize,
     /// Whether the last of them is an opponent.
     pub has_opponent: bool,
-    /// Whether a user's drill or motion of the same name takes precedence.
-    pub yields_name: bool,
     play: Arc<Play>,
     pub tuning: Option<Tuning>,
     /// In its place, if a policy among these motions plays the task's skill.
@@ -66,11 +67,11 @@ pub struct Tuning {
     pub is_for_policy: bool,
     /// Whether the file is a kick, which stores its measured flight.
     pub is_kick: bool,
-    /// For an episode with a long lead-up, which the candidates then share.
+    /// For an episode with a long opening, which the candidates then share.
     pub prepare: Option<Prepare>,
     /// For how many generations a search gets fresh episodes before it meets the same again.
     pub fresh_generations: u64,
-    /// The verdict takes so many times the episodes of `eval`, where gains are small beside their noise.
+    /// The verdict takes this multiple of the episodes of `eval`, where gains are small beside their noise.
     pub verdict_factor: u32,
 }
 
@@ -101,32 +102,54 @@ impl Tuning {
 #[derive(Clone, Debug)]
 pub struct Training {
     pub drill: Box<dyn AnyDrill>,
-    /// Whether the drill begins with a reset of its own, as ours all do.
-    pub drill_resets: bool,
+    /// The task whose shipped config has our drill's `[episode]`. A user's drill has none.
+    drill_task: Option<&'static str>,
     /// Whether the drill heeds a task file's `flat_out`.
-    pub has_flat_out: bool,
-    /// The text of its default task file, and the weights that this starts from.
-    pub defaults: &'static str,
-    pub weights: Weights,
+    has_flat_out: bool,
     /// The weights of `eval`'s measures in the verdict. Without them, those are the reward terms.
     pub objective: Option<Weights>,
 }
 
 impl Training {
-    pub fn new(drill: impl AnyDrill, defaults: &'static str, objective: &[(&str, f64)]) -> Self {
-        let objective = Some(Weights::new(objective));
-        Self {
-            drill: drill.boxed(),
-            drill_resets: true,
-            has_flat_out: true,
-            defaults,
-            weights: Weights::default(),
-            objective,
-        }
+    /// With one of our drills, which is that of `drill_task`.
+    pub fn new(drill_task: &'static str, drill: impl AnyDrill, objective: &[(&str, f64)]) -> Self {
+        let (drill_task, objective) = (Some(drill_task), Some(Weights::new(objective)));
+        Self { drill: drill.boxed(), drill_task, has_flat_out: true, objective }
+    }
+
+    pub fn of_own_drill(drill: Box<dyn AnyDrill>) -> Self {
+        Self { drill, drill_task: None, has_flat_out: false, objective: None }
     }
 
     pub fn without_flat_out(self) -> Self {
         Self { has_flat_out: false, ..self }
+    }
+
+    /// Whether the drill begins with a reset of its own, so that the usual one can be saved.
+    pub fn drill_resets(&self) -> bool {
+        self.drill_task.is_some()
+    }
+
+    /// The config of the task of this name, before any task file.
+    pub fn defaults(&self, name: &str, robot: Robot) -> Result<TaskDefaults, FileError> {
+        let (spec, mut config) = (self.drill.spec(), TaskConfig::default());
+        let (files, shared) = match self.drill_task {
+            Some(task) => {
+                let shared = Numbers::defined_in(&shipped_files(task, robot)?, EPISODE)?;
+                (shipped_files(name, robot)?, shared)
+            }
+            None => {
+                config.weights = Weights::ones(spec.measures);
+                let own =
+                    Entry::parse(&Place::file(format!("the CONFIG of `{name}`")), spec.config)?;
+                ([shipped_files(COMMON, robot)?, vec![own]].concat(), Numbers::default())
+            }
+        };
+        let episode = shared.with(&Numbers::defined_in(&files, EPISODE)?);
+        let eval = Numbers::defined_in(&files, EVAL)?;
+        let reward_terms = [spec.measures, &[FALLS, SELF_COLLISIONS]].concat();
+        TaskDefaults { files, reward_terms, has_flat_out: self.has_flat_out, episode, eval, config }
+            .with_own_files()
     }
 }
 
@@ -148,16 +171,11 @@ impl Task {
             default_episodes,
             robots: 1,
             has_opponent: false,
-            yields_name: false,
             play,
             tuning: None,
             learned_tuning: None,
             training: None,
         }
-    }
-
-    pub fn yielding_name(self) -> Self {
-        Self { yields_name: true, ..self }
     }
 
     pub fn tuned(self, tuning: Tuning) -> Self {
@@ -189,7 +207,7 @@ impl Task {
         self.play(new_scene(&self.setup(setup.clone()), seed).as_mut(), purpose, seed)
     }
 
-    /// An episode that tests one file. Its lead-up is played with the motions of `setup`.
+    /// An episode that tests one file. Its opening is played with the motions of `setup`.
     pub fn prepare(
         &self,
         file: &str,

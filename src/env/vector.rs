@@ -34,6 +34,12 @@ impl VectorEnv {
         self.envs.iter().flat_map(|env| (0..env.learners()).map(|each| env.observation(each)))
     }
 
+    /// See [`Env::privileged`].
+    pub fn privileged(&self, slot: usize, values: &mut Vec<f32>) {
+        let learners = self.envs[0].learners();
+        self.envs[slot / learners].privileged(slot % learners, values);
+    }
+
     /// Steps with one action for each slot, and hands each slot's outcome to `record`.
     pub fn step(
         &mut self,

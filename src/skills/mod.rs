@@ -24,7 +24,6 @@ mod skill;
 
 pub(crate) use embodiment::{Embodiment, ScriptedGait, Step};
 #[cfg(feature = "lab")]
-#[allow(unused_imports, reason = "tasks are about to ask")]
 pub(crate) use learned::is_built_in;
 pub(crate) use locomotion::LocomotionTarget;
 pub(crate) use names::*;
@@ -34,4 +33,4 @@ pub(crate) use route::Route;
 pub(crate) use runner::RESPONSE;
 pub(crate) use sequencer::{PolicyInput, Sequencer};
 #[cfg(feature = "lab")]
-pub(crate) use {parameters::WALKING_PACE, repertoire::is_skills_file, skill::KickRequest};
+pub(crate) use {repertoire::is_skills_file, skill::KickRequest};

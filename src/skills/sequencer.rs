@@ -35,7 +35,7 @@ pub struct PolicyInput<'a> {
     pub actor: &'a Actor,
     pub observation: &'a [f32],
     /// Whether left and right are swapped in the observation and in the action.
-    #[allow(dead_code, reason = "only training asks")]
+    #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only training asks"))]
     pub is_mirrored: bool,
 }
 

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::options::positive;
 use super::run::{OpenRun, Run};
 use crate::document::unknown;
+use crate::env::config::TaskDefaults;
 use crate::env::registry::Registry;
-use crate::env::task::{Task, Training};
+use crate::env::task::Task;
 use crate::motion::{POLICY_EXTENSION, Policy};
 use crate::skills::{APPROACH, DUEL, Repertoire};
 use crate::team::Team;
@@ -73,6 +74,7 @@ impl Arguments {
         };
 
         let (run, output) = (&self.run, self.run.output("train", task.name));
+        let task_defaults = training.defaults(task.name, run.robot_type().robot())?;
         let given = run.origin().with_path(FROM, self.from.as_deref());
         let trainer = |team: &TeamFile, state: Checkpoint| {
             let (setup, destination) = (run.setup(team, &state.origin)?, run.destination(team));
@@ -81,8 +83,8 @@ impl Arguments {
         let fresh = |team: &TeamFile| {
             let motions = run.setup(team, &given)?.repertoire;
             let (policies, seed) = (policies(&motions), run.seed.unwrap_or(0));
-            let defaults = TrainingConfig::new(training, &policies)?;
-            let config = self.with_task_file(defaults.clone(), training, &policies)?;
+            let defaults = TrainingConfig::new(&task_defaults, &policies)?;
+            let config = self.with_task_file(defaults.clone(), &task_defaults, &policies)?;
             let start = self.start(&config, &defaults, &motions)?;
             if let Some(start) = &start {
                 ensure_usable(start, task, &config, &defaults)?;
@@ -96,7 +98,7 @@ impl Arguments {
             run.open(program, &output, &given, |_| Origin::default(), fresh)?;
         // The file is laid over the stored settings, as the defaults may have changed since.
         let policies = policies(&run.setup(&team, &state.origin)?.repertoire);
-        let resumed = self.with_task_file(state.config.clone(), training, &policies)?;
+        let resumed = self.with_task_file(state.config.clone(), &task_defaults, &policies)?;
         run.ensure_same_task(&output, resumed == state.config)?;
         let mut trainer = trainer(&team, state)?;
         trainer.ensure_result_plays()?;
@@ -106,11 +108,11 @@ impl Arguments {
     fn with_task_file(
         &self,
         config: TrainingConfig,
-        training: &Training,
+        task: &TaskDefaults,
         policies: &[String],
     ) -> Result<TrainingConfig> {
         Ok(match self.run.task_file()? {
-            Some(file) => config.with_file(&file, training, policies)?,
+            Some(file) => config.with_file(&file, task, policies)?,
             None => config,
         })
     }

@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
-use rabona_protocol::{Foul, FoulKind, Pitch, PlayMode, PlayerId, Side, Snapshot, TrainerCommand};
+use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Pose, RobotType, Vec2, Vec3};
+use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, Snapshot, TrainerCommand};
 
+use super::truth::Truth;
 use crate::agent::Agent;
 use crate::body::Executor;
 use crate::env::debug_state::DebugState;
@@ -17,26 +18,10 @@ use crate::soccer::{Behaviour, BoxedBehaviour, Skills};
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
-/// A reset holds a robot in the air for so many frames, and lets it settle for as many again.
+/// A reset holds a robot in the air for this many frames, and lets it settle for as many again.
 const RESET_FRAMES: usize = 10;
 /// It is held with its torso this much higher than its legs are long, in metres.
 const HOLD_HEIGHT: f64 = 0.11;
-
-/// Ground truth about one robot and the ball. Tasks judge by it; the agent never sees it.
-#[derive(Clone, Copy, Debug)]
-pub struct Truth {
-    pub torso: Transform<Torso, Field>,
-    pub ball: Vec3<Field>,
-    /// Whether the referee would have called a self-collision during the last frame.
-    pub has_self_collision: bool,
-    /// Whether the referee is removing it for running into an opponent.
-    pub has_charged: bool,
-}
-
-/// Whether the player has been called for charging.
-pub(super) fn has_charged(fouls: &[Foul], player: PlayerId) -> bool {
-    fouls.iter().any(|foul| foul.player == player && foul.kind == FoulKind::Charging)
-}
 
 /// An agent of any robot, with any behaviour.
 pub(crate) type AnyAgent = Agent<BoxedBehaviour>;
@@ -127,6 +112,19 @@ pub(crate) trait Simulation {
         }
     }
 
+    fn pitch(&self) -> Pitch {
+        *self.agent_at(0).world().pitch()
+    }
+
+    fn robot_type(&self) -> RobotType {
+        self.agent_at(0).world().robot_type()
+    }
+
+    /// A place by the touch line, for a ball that is not to be met.
+    fn aside(&self, x: f64) -> Vec2<Field> {
+        Vec2::new(x, self.pitch().width / 2.0 - 0.5)
+    }
+
     fn can_push(&mut self) -> bool {
         self.scene().is_some()
     }
@@ -137,7 +135,7 @@ pub(crate) trait Simulation {
     }
 
     fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
-        let position = Some(position.with_z(Pitch::LEAGUE.ball_radius));
+        let position = Some(position.with_z(self.pitch().ball_radius));
         self.command(TrainerCommand::MoveBall { position, velocity: Some(velocity.with_z(0.0)) });
     }
 
@@ -153,7 +151,7 @@ pub(crate) trait Simulation {
         // A ball that the last episode left in a goal or out would make a referee stop play again.
         self.roll_ball(ball, Vec2::zero());
         self.command(TrainerCommand::SetMode(PlayMode::PlayOn));
-        let height = self.agent().world().robot_type().model().leg_length() + HOLD_HEIGHT;
+        let height = self.robot_type().model().leg_length() + HOLD_HEIGHT;
         for &(robot, pose) in poses {
             let skills = &mut self.agent_of(robot).skills;
             skills.limit_speed(f64::INFINITY);

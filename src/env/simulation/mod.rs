@@ -4,10 +4,12 @@
 mod interface;
 mod remote;
 mod setup;
+mod truth;
 mod twin;
 
-pub use interface::{ActionOf, Truth};
+pub use interface::ActionOf;
 pub(crate) use interface::{AnyAgent, Scene, Simulation};
 pub use remote::Remote;
 pub use setup::{MAX_ROBOTS, Setup};
+pub use truth::{Truth, TruthPair};
 pub use twin::{ROLL_METRES_PER_SPEED, TwinScene, new_scene};

@@ -10,8 +10,9 @@ use rabona_simulator::self_collisions;
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
-use super::interface::{ActionOf, AnyAgent, Scene, Simulation, Truth, has_charged};
+use super::interface::{ActionOf, AnyAgent, Scene, Simulation};
 use super::setup::Setup;
+use super::truth::{Truth, has_charged};
 use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
 use crate::env::monitor::MonitorClient;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rabona_kinematics::RobotType;
-use rabona_protocol::{Pitch, PlayerId, Side, Unum};
+use rabona_protocol::{League, PlayerId, Side, Unum};
 use rabona_simulator::Rules;
 
 use crate::agent::Agent;
@@ -68,6 +68,11 @@ impl Setup {
     pub(super) fn agent(&self, side: Side) -> Agent<BoxedBehaviour> {
         let team = ["Rabona", "Opponent"][side].parse().expect("the names are plain");
         let idle = BoxedBehaviour::new(|_: &World, _: &mut Skills| {});
-        Agent::new(team, self.repertoire.clone(), Pitch::LEAGUE, idle)
+        Agent::new(
+            team,
+            self.repertoire.clone(),
+            League::of(self.repertoire.robot_type().robot()).pitch,
+            idle,
+        )
     }
 }

@@ -8,8 +8,9 @@ use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Foul, PlayerId, Side, Snapshot, TrainerCommand, Unum};
 use rabona_simulator::{Refusal, RobotId, Settings, Simulator, Twin};
 
-use super::interface::{ActionOf, AnyAgent, Scene, Simulation, Truth, has_charged};
+use super::interface::{ActionOf, AnyAgent, Scene, Simulation};
 use super::setup::Setup;
+use super::truth::{Truth, has_charged};
 use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
 use crate::body::{Executor, PolicyInput};

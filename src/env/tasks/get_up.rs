@@ -175,7 +175,7 @@ impl Fall {
             rng.random_range(-5.0..5.0),
             rng.random_range(-PI..PI),
         );
-        sim.reset(start, Vec2::new(rng.random_range(-12.0..12.0), 9.5))?;
+        sim.reset(start, sim.aside(rng.random_range(-12.0..12.0)))?;
         sim.skills().walk(Twist::new(
             rng.random_range(-0.6..1.0),
             rng.random_range(-0.3..0.3),

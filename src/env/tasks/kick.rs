@@ -1,17 +1,24 @@
-//! A robot walks up to the ball from somewhere near, and kicks it down the pitch.
+//! A kick on request: the approach, the swing, and the steps after it. The `approach` and the `kick`
+//! policy are both trained in its drill, each while the other plays its part.
 
-use std::ops::Range;
+use std::f64::consts::PI;
 
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2, Vec3};
-use rabona_protocol::Pitch;
+use rabona_protocol::GRAVITY;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::drills::KickDrill;
+use super::common::incidents::Incidents;
+use super::common::rewards::{
+    SmoothedVelocity, along_way, crouch, reward_near_collision, speeding, start_near, stumble,
+};
+use crate::analysis::torso_tracker::FRAME_SECONDS;
+use crate::env::config::Numbers;
+use crate::env::drill::Drill;
+use crate::env::episode::Episode;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Purpose, Task, Training, Tuning};
@@ -45,11 +52,10 @@ const OBJECTIVE: &[(&str, f64)] = &[
 ];
 
 pub fn task() -> Task {
-    let defaults = include_str!("../../../training/kick.toml");
     Task::new(KICK, MEASURES, 40, episode)
         .tuned(tuning(KICK))
         .tuned_when_learned(learned_tuning)
-        .trained(Training::new(KickDrill::default(), defaults, OBJECTIVE))
+        .trained(Training::new(KICK, KickDrill::default(), OBJECTIVE))
 }
 
 /// The task for the keyframe kick of this name.
@@ -57,7 +63,7 @@ pub fn task_of(name: &'static str) -> Task {
     let episode = move |sim: &mut dyn Simulation, purpose, rng: &mut Pcg64Mcg| {
         let repertoire = sim.skills().repertoire().with_only_kick(name);
         sim.agent().set_repertoire(repertoire.into());
-        kick(sim, purpose, LONGEST, rng)
+        kick_as_in(KICK, sim, purpose, LONGEST, rng)
     };
     Task::new(name, &single_kick_measures(), 40, episode).tuned(tuning(name))
 }
@@ -127,7 +133,7 @@ fn measure_request(
     let episode = |index: u32| {
         let seed = derive_seed(seed, index.into());
         let (sim, rng) = (&mut *new_scene(setup, seed), &mut Pcg64Mcg::seed_from_u64(seed));
-        kick(sim, Purpose::Measuring, request, rng)
+        kick_as_in(KICK, sim, Purpose::Measuring, request, rng)
     };
     let kicks: Vec<_> = (0..episodes).into_par_iter().map(episode).collect::<Result<_>>()?;
     let figure = |name| {
@@ -150,7 +156,7 @@ const LEAST_FLIGHT_DIFFERENCE: f64 = 0.5;
 const WALK_UP_LIMIT: f64 = 10.0;
 /// A robot that is still up this long after its kick has kept its balance, in seconds.
 const AFTERMATH_SECONDS: f64 = 0.8;
-/// A successful kick goes at least so many metres, within this angle of its line.
+/// A successful kick goes at least this many metres, within this angle of its line.
 const SHORTEST_KICK: f64 = 1.0;
 const WIDEST_KICK: f64 = 15_f64.to_radians();
 /// `reach_m` is the distance along the line, less this many times the distance beside it.
@@ -164,10 +170,11 @@ fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Re
     let is_learned = sim.skills().has_learned(KICK);
     // The short episodes of tuning end the simulation's use after one kick.
     let purpose = if is_learned { Purpose::Measuring } else { purpose };
-    let mut measures = kick(sim, purpose, LONGEST, rng)?;
+    let mut measures = kick_as_in(KICK, sim, purpose, LONGEST, rng)?;
     if is_learned {
-        let request = rng.random_range(3.0..17.0);
-        let second = kick(sim, purpose, over(request), rng)?;
+        let requests = Numbers::of_eval(KICK, sim.robot_type().robot())?.range("request")?;
+        let request = rng.random_range(requests);
+        let second = kick_as_in(KICK, sim, purpose, over(request), rng)?;
         let of_second = |name| second.get(name).unwrap_or(0.0);
         measures.add("request_error_pct", 100.0 * (of_second("distance_m") / request - 1.0).abs());
         measures.add("request_error_deg", of_second("error_deg"));
@@ -175,39 +182,17 @@ fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Re
     Ok(measures)
 }
 
-/// Where a robot stands before a kick.
-pub struct RunUp {
-    /// From the ball, in metres.
-    pub distances: Range<f64>,
-    /// The largest angle between its way to the ball and the line of the kick, in radians.
-    pub widest: f64,
-    /// `strike_s` starts when the torso is this near to the ball, in metres.
-    pub striking_range: f64,
-}
-
-fn kick(
+/// One kick, from where the `[eval]` of the task of this name has the robot stand.
+pub fn kick_as_in(
+    task: &str,
     sim: &mut dyn Simulation,
     purpose: Purpose,
     request: KickRequest,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
-    // A kick that is tuned only on short walk-ups is mishit when the robot arrives at speed.
-    kick_after(
-        RunUp { distances: 0.6..2.5, widest: 1.4, striking_range: 0.5 },
-        sim,
-        purpose,
-        request,
-        rng,
-    )
-}
-
-pub fn kick_after(
-    RunUp { distances, widest, striking_range }: RunUp,
-    sim: &mut dyn Simulation,
-    purpose: Purpose,
-    request: KickRequest,
-    rng: &mut Pcg64Mcg,
-) -> Result<Measures> {
+    let sizes = Numbers::of_eval(task, sim.robot_type().robot())?;
+    let (distances, widest) = (sizes.range("distance")?, sizes.number("widest_bearing")?);
+    let striking_range = sizes.number("striking_range")?;
     let line =
         Pose::<Field>::new(-11.0, rng.random_range(-3.0..3.0), rng.random_range(-0.15..0.15));
     let bearing = Vec2::from_angle(rng.random_range(-widest..widest));
@@ -216,26 +201,23 @@ pub fn kick_after(
     let mut truth = sim.reset(Pose { position: start, heading }, line.position)?;
     sim.agent().request_kick(line.heading, request);
 
-    let (mut tracker, mut has_fallen, mut has_self_collision) =
-        (TorsoTracker::default(), false, false);
+    let mut incidents = Incidents::default();
     let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
     let (mut path, mut strike) = (Vec::new(), 0.0);
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {
-        truth = sim.advance()?;
+        truth = incidents.advance(sim)?;
         path.push(truth.ball);
         let is_near = truth.torso.origin().xy().distance(line.position) < striking_range;
         if (is_near || strike > 0.0) && truth.ball.xy().distance(line.position) < STRUCK_DISTANCE {
             strike += FRAME_SECONDS;
         }
-        has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
-        has_self_collision |= truth.has_self_collision;
         match (has_kicked, sim.skills().is_kicking()) {
             (_, true) => has_kicked = true,
             (false, false) => walk_up += FRAME_SECONDS,
             (true, false) => aftermath += FRAME_SECONDS,
         }
     }
-    has_fallen |= truth.torso.uprightness() < 0.8;
+    incidents.falls = u32::from(incidents.falls > 0 || truth.torso.uprightness() < 0.8);
     sim.skills().stand();
     if purpose != Purpose::Measuring
         && let Some(scene) = sim.scene()
@@ -247,7 +229,7 @@ pub fn kick_after(
     } else {
         Vec2::zero()
     };
-    let crossbar = Pitch::LEAGUE.goal_height - 2.0 * Pitch::LEAGUE.ball_radius;
+    let crossbar = sim.pitch().goal_height - 2.0 * sim.pitch().ball_radius;
     let high = || {
         path.iter().filter(|ball| ball.z() > crossbar).map(|ball| ball.xy().distance(line.position))
     };
@@ -264,9 +246,8 @@ pub fn kick_after(
     measures.add("high_until_m", high().next_back().unwrap_or(0.0));
     measures.add("walk_up_s", walk_up);
     measures.add("strike_s", if has_kicked { strike } else { WALK_UP_LIMIT });
-    measures.add("success_rate", is_true && !has_self_collision);
-    measures.add("falls", has_fallen);
-    measures.add("self_collisions", has_self_collision);
+    measures.add("success_rate", is_true && !incidents.has_self_collision);
+    incidents.report(&mut measures);
     measures.add("reach_m", (flight.x() - SIDEWAYS_COST * flight.y().abs()).max(0.1 * flight.x()));
     Ok(measures)
 }
@@ -291,4 +272,197 @@ fn follow(
         }
     }
     Ok(ball)
+}
+
+/// A faster ball has been kicked, in m/s.
+const KICKED_SPEED: f64 = 1.5;
+/// An episode ends this long after the swing has begun, in seconds.
+const SWING_SECONDS: f64 = 1.1;
+
+#[derive(Clone, Debug, Default)]
+pub struct KickDrill {
+    direction: f64,
+    request: KickRequest,
+    /// The distance that the approach was made for. Swings that share an approach draw their own.
+    approached_for: f64,
+    /// The ball starts to roll when the robot is within this distance of it.
+    rolls_within: Option<f64>,
+    /// Until the robot is within this distance of the ball, it is given this other direction.
+    first_plan: Option<(f64, f64)>,
+    velocity: SmoothedVelocity,
+    ball_speed: f64,
+    /// Where the ball lay as the swing began.
+    spot: Vec2<Field>,
+    seconds_since_swing: Option<f64>,
+    frames_in_flight: u32,
+    /// Where it goes after the kick, unless it follows the ball.
+    next_place: Option<Pose<Field>>,
+}
+
+/// Mostly `longest` itself, and else a uniform distance below it.
+fn draw_request(episode: &mut Episode<'_>, longest: f64) -> KickRequest {
+    let first = episode.number("first_shortest_request");
+    let shortest = first + (KickRequest::SHORTEST - first) * episode.level();
+    if episode.draw_flat_out() {
+        return KickRequest { distance: longest, is_low: false };
+    }
+    if !episode.happens("longest_share") {
+        return KickRequest {
+            distance: episode.random(shortest.min(longest)..longest),
+            is_low: false,
+        };
+    }
+    let repertoire = episode.skills().repertoire();
+    let can_be_low = repertoire.kicks_in_stride() && longest == repertoire.longest_kick();
+    KickRequest { distance: longest, is_low: can_be_low && episode.happens("low_share") }
+}
+
+fn is_in_stride(episode: &mut Episode<'_>) -> bool {
+    episode.skills().repertoire().kicks_in_stride()
+}
+
+impl KickDrill {
+    /// Draws the request, and what will happen on the way.
+    fn plan_approach(&mut self, episode: &mut Episode<'_>) {
+        let longest = episode.skills().repertoire().longest_kick();
+        self.request = draw_request(episode, longest);
+        self.approached_for = self.request.distance;
+        self.rolls_within =
+            episode.happens_at_level("rolling_share").then(|| episode.draw("rolls_within"));
+        self.first_plan = episode.happens_at_level("replanned_share").then(|| {
+            (episode.draw("replanned_within"), self.direction + episode.random(-1.5..1.5))
+        });
+        let is_limited = episode.happens_at_level("limited_share");
+        let limit = if is_limited { episode.draw("speed_limit") } else { f64::INFINITY };
+        episode.skills().limit_speed(limit);
+    }
+
+    fn approach(&mut self, episode: &mut Episode<'_>) {
+        let (ball, ball_speed) = (episode.ball().xy(), episode.ball_velocity().length());
+        let gap = episode.torso().origin().xy().distance(ball);
+        let velocity = self.velocity.update(episode);
+        let pace = episode.agent().playing().map_or(f64::INFINITY, |(_, command)| command.pace);
+        let progress = along_way(episode, velocity).x();
+        episode.reward_rate("walk_up", 1.0);
+        episode.reward_rate("progress", progress.min(pace));
+        episode.reward_rate("speeding", speeding(velocity.length(), pace));
+        episode.reward("nudge", (ball_speed - self.ball_speed).max(0.0));
+        episode.reward_rate("lean", 1.0 - episode.torso().uprightness());
+        let crouch = crouch(episode);
+        episode.reward_rate("crouch", crouch);
+        self.ball_speed = ball_speed.max(0.9 * self.ball_speed);
+
+        if let Some(distance) = self.rolls_within.take_if(|distance| gap < *distance) {
+            self.ball_speed = episode.random(0.0..0.4 + distance);
+            let velocity = Vec2::from_angle(episode.random(-PI..PI)) * self.ball_speed;
+            episode.roll_ball(ball, velocity);
+            episode.cut_trajectory();
+        }
+        if self.first_plan.take_if(|(distance, _)| gap < *distance).is_some() {
+            episode.cut_trajectory();
+        }
+        let direction = self.first_plan.map_or(self.direction, |(_, direction)| direction);
+        episode.agent().request_kick(direction, self.request);
+    }
+
+    fn swing(&mut self, episode: &mut Episode<'_>, seconds: f64) {
+        match self.next_place {
+            _ if episode.skills().is_kicking() => {
+                episode.agent().request_kick(self.direction, self.request)
+            }
+            Some(place) => episode.skills().go_to(place),
+            None => {}
+        }
+        episode.reward_rate("tilt", 1.0 - episode.torso().uprightness());
+        // The swing itself leans farther than any step.
+        if !episode.skills().is_kicking() {
+            episode.reward_rate("stumble", stumble(episode));
+        }
+        let is_struck = episode.ball_velocity().length() > self.ball_speed.max(KICKED_SPEED);
+        self.frames_in_flight += u32::from(self.frames_in_flight > 0 || is_struck);
+        // By its second frame, the ball has left the foot.
+        if self.frames_in_flight == 2 {
+            self.reward_flight(episode);
+        }
+        if seconds > SWING_SECONDS {
+            episode.terminate();
+        }
+    }
+
+    fn reward_flight(&self, episode: &mut Episode<'_>) {
+        let Some(end) = episode.sim.scene().map(|scene| scene.predict_ball_rest()) else { return };
+        let flight = Pose { position: self.spot, heading: self.direction }.to_local(end);
+        let wanted = self.request.distance;
+        // No kick reaches the longest request, so only its direction can be accurate.
+        let is_longest = wanted == episode.skills().repertoire().longest_kick();
+        let miss = match is_longest && is_in_stride(episode) {
+            true => flight.angle().abs(),
+            false => flight.distance(Vec2::new(wanted, 0.0)) / wanted,
+        };
+        let rise = episode.ball_velocity().z().max(0.0);
+        let apex = episode.ball().z() + rise * rise / (2.0 * GRAVITY);
+        episode.reward("reach", wanted - (flight.x() - wanted).abs());
+        episode.reward("aside", flight.y().abs());
+        episode.reward("accuracy", (-miss / 0.2).exp());
+        episode.reward("too_high", (apex - self.request.height_limit()).max(0.0));
+    }
+}
+
+impl Drill for KickDrill {
+    const MEASURES: &[&str] = &[
+        "reach",
+        "aside",
+        "accuracy",
+        "too_high",
+        "tilt",
+        "walk_up",
+        "momentum",
+        "progress",
+        "speeding",
+        "nudge",
+        "lean",
+        "crouch",
+        "stumble",
+        "near_collision",
+    ];
+    const SECONDS: f64 = 5.0;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        let has_run_up = is_in_stride(episode) && episode.happens_at_level("run_up_share");
+        // From here no kick meets a goal or a wall, and a sprint starts on the pitch.
+        let (x, distances) = match has_run_up {
+            true if episode.happens("sprint_share") => (-7.0, "sprint_distance"),
+            true => (-10.0, "run_up_distance"),
+            false => (-10.0, "distance"),
+        };
+        let line = Pose::new(x, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
+        self.direction = line.heading;
+        start_near(episode, line, distances);
+    }
+
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        let is_first_frame = episode.seconds() == 0.0;
+        if episode.skills().is_kicking() && (is_first_frame || self.seconds_since_swing.is_none()) {
+            (self.spot, self.frames_in_flight) = (episode.ball().xy(), 0);
+            self.seconds_since_swing = Some(0.0);
+            self.next_place = episode.happens("leaving_share").then(|| {
+                let way = Vec2::from_angle(episode.random(-PI..PI)) * episode.random(0.5..4.0);
+                Pose { position: self.spot + way, heading: self.direction }
+            });
+            episode.reward("momentum", episode.velocity().xy().rotated(-self.direction).x());
+            if is_first_frame {
+                self.request = draw_request(episode, self.approached_for);
+            }
+        } else if is_first_frame {
+            self.plan_approach(episode);
+        }
+        reward_near_collision(episode);
+        match self.seconds_since_swing {
+            Some(seconds) => {
+                self.seconds_since_swing = Some(seconds + FRAME_SECONDS);
+                self.swing(episode, seconds);
+            }
+            None => self.approach(episode),
+        }
+    }
 }

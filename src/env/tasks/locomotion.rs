@@ -9,8 +9,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
+use super::common::gait::GaitDrill;
 use super::{sprint, walk};
-use crate::env::drills::LocomotionDrill;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
 use crate::env::simulation::{Setup, Simulation};
 use crate::env::task::{Purpose, Task, Training};
@@ -41,10 +41,8 @@ pub fn task() -> Task {
         &[("sprint_m_s", 1.0), ("sprint_success_rate", 1.0), (VELOCITY_ERROR, -2.0)],
     ]
     .concat();
-    let defaults = include_str!("../../../training/locomotion.toml");
     Task::new(LOCOMOTION, &[SPRINT_MEASURES, walk::MEASURES].concat(), 40, episode)
-        .trained(Training::new(LocomotionDrill::ALL_SPEEDS, defaults, &objective))
-        .yielding_name()
+        .trained(Training::new(LOCOMOTION, GaitDrill::default(), &objective))
 }
 
 fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {

@@ -8,7 +8,8 @@ use rabona_kinematics::{Pose, Vec2, wrap_angle};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use super::common::incidents::Incidents;
+use crate::analysis::torso_tracker::{FRAME_SECONDS, TorsoTracker};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary, frames};
 use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Purpose, Task};
@@ -45,31 +46,25 @@ const KICK_ANGLE: f64 = 20_f64.to_radians();
 const PUSH_SECONDS: f64 = 1.5;
 
 pub fn task() -> Task {
-    Task::new("routes", MEASURES, 40, episode).yielding_name()
+    Task::new("routes", MEASURES, 40, episode)
 }
 
 fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let push = if let Purpose::Tuning { push } = purpose { push } else { 0.0 };
-    let (mut measures, mut falls, mut has_self_collision) = (Measures::default(), 0, false);
+    let (mut measures, mut incidents) = (Measures::default(), Incidents::default());
     for distances in ROUNDS {
         let round = Round::random(distances, push, rng);
         let truth = sim.reset(round.start, round.kick.position)?;
-        let mut runner = Runner {
-            sim: &mut *sim,
-            truth,
-            tracker: TorsoTracker::default(),
-            falls: &mut falls,
-            has_self_collision: &mut has_self_collision,
-        };
+        incidents.tracker = TorsoTracker::default();
+        let mut runner = Runner { sim: &mut *sim, truth, incidents: &mut incidents };
         let share = 1.0 / ROUNDS.len() as f64;
         measures.add(TO_POSE, share * runner.go_to_pose(&round)?);
         let (seconds, is_true) = runner.kick(round.kick.heading)?;
         measures.add(TO_BALL, share * seconds);
         measures.add(MISHIT_RATE, share * f64::from(!is_true));
     }
-    measures.add(SUCCESS_RATE, falls == 0 && !has_self_collision);
-    measures.add(FALLS, falls);
-    measures.add(SELF_COLLISIONS, has_self_collision);
+    measures.add(SUCCESS_RATE, incidents.is_clean());
+    incidents.report(&mut measures);
     Ok(measures)
 }
 
@@ -104,17 +99,13 @@ impl Round {
 struct Runner<'a> {
     sim: &'a mut dyn Simulation,
     truth: Truth,
-    tracker: TorsoTracker,
-    falls: &'a mut u32,
-    has_self_collision: &'a mut bool,
+    incidents: &'a mut Incidents,
 }
 
 impl Runner<'_> {
     /// A robot that falls gets up by itself, and loses that time.
     fn advance(&mut self) -> Result<()> {
-        self.truth = self.sim.advance()?;
-        *self.falls += u32::from(self.tracker.watch(&self.truth.torso) == Some(Event::Fell));
-        *self.has_self_collision |= self.truth.has_self_collision;
+        self.truth = self.incidents.advance(self.sim)?;
         Ok(())
     }
 

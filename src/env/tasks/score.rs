@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use rabona_kinematics::{Pose, Vec2};
-use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use super::common::incidents::Incidents;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::{Measures, Summary};
 use crate::env::simulation::Simulation;
 use crate::env::task::Task;
@@ -24,32 +24,28 @@ pub fn task() -> Task {
     Task::new("score", MEASURES, 40, |sim, _, rng| episode(sim, rng))
 }
 
-/// A miss counts as this many seconds.
-const PATIENCE_SECONDS: f64 = 45.0;
+/// A miss counts as this many seconds for each metre of the pitch's length.
+const PATIENCE: f64 = 1.5;
 
 fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let pitch = Pitch::LEAGUE;
+    let pitch = sim.pitch();
     let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
     sim.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
-    let (mut tactics, mut tracker, mut measures) = (
-        Tactics::default().with_parameters(sim.tactics()),
-        TorsoTracker::default(),
-        Measures::default(),
-    );
-    let (mut seconds, mut top_speed, mut height, mut has_self_collision) = (0.0, 0.0, 0.0, false);
-    while seconds < PATIENCE_SECONDS && pitch.clamp(ball, 0.0) == ball {
+    let mut tactics = Tactics::default().with_parameters(sim.tactics());
+    let (mut incidents, mut measures) = (Incidents::default(), Measures::default());
+    let (mut seconds, mut top_speed, mut height) = (0.0, 0.0, 0.0);
+    while seconds < PATIENCE * pitch.length && pitch.clamp(ball, 0.0) == ball {
         let truth = sim.advance_with(&mut tactics)?;
         (ball, height, seconds) = (truth.ball.xy(), truth.ball.z(), seconds + FRAME_SECONDS);
-        measures.add("falls", tracker.watch(&truth.torso) == Some(Event::Fell));
-        has_self_collision |= truth.has_self_collision;
-        top_speed = tracker.speed().unwrap_or(0.0).max(top_speed);
+        incidents.note(&truth);
+        top_speed = incidents.tracker.speed().unwrap_or(0.0).max(top_speed);
     }
     let is_goal = ball.x() > pitch.length / 2.0
         && ball.y().abs() < pitch.goal_width / 2.0
         && height < pitch.goal_height;
-    measures.add("goal_s", if is_goal { seconds } else { PATIENCE_SECONDS });
+    measures.add("goal_s", if is_goal { seconds } else { PATIENCE * pitch.length });
     measures.add("top_speed_m_s", top_speed);
     measures.add("success_rate", is_goal);
-    measures.add("self_collisions", has_self_collision);
+    incidents.report(&mut measures);
     Ok(measures)
 }

@@ -1,16 +1,17 @@
 //! From standing, flat out down the pitch, a change of direction, and a stop.
 
 use anyhow::Result;
-use rabona_kinematics::{Pose, Vec2, wrap_angle};
+use rabona_kinematics::{Pose, wrap_angle};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
-use crate::env::drills::LocomotionDrill;
+use super::common::gait::GaitDrill;
+use super::common::incidents::Incidents;
+use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
-use crate::skills::SPRINT;
+use crate::skills::{LOCOMOTION, SPRINT};
 
 const MEASURES: &[(&str, Summary)] = &[
     ("forward_m_s", Summary::Median),
@@ -26,10 +27,9 @@ const OBJECTIVE: &[(&str, f64)] =
     &[("forward_m_s", 1.0), ("success_rate", 1.0), ("steering_error_deg", -0.01), ("falls", -1.0)];
 
 pub fn task() -> Task {
-    let defaults = include_str!("../../../training/sprint.toml");
     Task::new(SPRINT, MEASURES, 40, |sim, _, rng| episode(sim, rng)).trained(Training::new(
-        LocomotionDrill::SPRINT,
-        defaults,
+        LOCOMOTION,
+        GaitDrill::default(),
         OBJECTIVE,
     ))
 }
@@ -46,9 +46,8 @@ const TURN: f64 = 30_f64.to_radians();
 pub fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let start = Pose::new(-13.5, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let turned = start.heading + if rng.random() { TURN } else { -TURN };
-    let mut truth = sim.reset(start, Vec2::new(0.0, 9.5))?;
-    let (mut measures, mut tracker) = (Measures::default(), TorsoTracker::default());
-    let (mut has_fallen, mut has_self_collision) = (false, false);
+    let mut truth = sim.reset(start, sim.aside(0.0))?;
+    let (mut measures, mut incidents) = (Measures::default(), Incidents::default());
     let mut ends = Vec::new();
     let stages = [
         (Some(start.heading), RUN_SECONDS),
@@ -62,15 +61,13 @@ pub fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures>
             None => sim.skills().stand(),
         }
         for _ in 0..frames(seconds) {
-            truth = sim.advance()?;
-            has_fallen |= tracker.watch(&truth.torso) == Some(Event::Fell);
-            has_self_collision |= truth.has_self_collision;
+            truth = incidents.advance(sim)?;
             if truth.torso.origin().xy().distance(start.position) < SHORTEST_SPRINT {
                 measures.add("five_metres_s", FRAME_SECONDS);
             }
         }
         if ends.is_empty() {
-            measures.add("forward_m_s", tracker.speed().unwrap_or(0.0));
+            measures.add("forward_m_s", incidents.tracker.speed().unwrap_or(0.0));
         }
         ends.push(truth.torso.origin().xy());
     }
@@ -80,9 +77,7 @@ pub fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures>
     );
     measures.add("stopping_m", ends[3].distance(ends[2]));
     let has_run = ends[3].distance(start.position) >= SHORTEST_SPRINT;
-    let is_clean = !has_fallen && !has_self_collision;
-    measures.add("success_rate", has_run && is_clean && sim.skills().is_done());
-    measures.add("falls", has_fallen);
-    measures.add("self_collisions", has_self_collision);
+    measures.add("success_rate", has_run && incidents.is_clean() && sim.skills().is_done());
+    incidents.report(&mut measures);
     Ok(measures)
 }

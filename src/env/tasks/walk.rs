@@ -5,19 +5,19 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use anyhow::Result;
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
-use rabona_protocol::Pitch;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
+use super::common::gait::GaitDrill;
 use super::routes;
 use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, SPEED_FRAMES, TorsoTracker};
-use crate::env::drills::LocomotionDrill;
+use crate::env::config::Numbers;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::simulation::{Simulation, Truth};
 use crate::env::task::{Purpose, Task, Training, Tuning};
 use crate::env::weights::Weights;
-use crate::skills::{SKILLS, WALK};
+use crate::skills::{LOCOMOTION, SKILLS, WALK};
 use crate::soccer::Twist;
 
 pub const MEASURES: &[(&str, Summary)] = &[
@@ -51,11 +51,10 @@ pub const OBJECTIVE: &[(&str, f64)] = &[
 
 pub fn task() -> Task {
     let tuning = Tuning::new(&[WALK], include_str!("../../../tuning/walk.toml"));
-    let defaults = include_str!("../../../training/walk.toml");
     Task::new(WALK, MEASURES, 20, episode)
         .tuned(Tuning { has_pushes: true, ..tuning })
         .tuned_when_learned(|motions| motions.has_learned_gait().then(steering))
-        .trained(Training::new(LocomotionDrill::WALK, defaults, OBJECTIVE))
+        .trained(Training::new(LOCOMOTION, GaitDrill::default(), OBJECTIVE))
 }
 
 /// The search for the parameters that steer a learned gait.
@@ -135,7 +134,7 @@ pub fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -
         Purpose::Measuring => (6, 0.0),
         Purpose::Tuning { push } => (3, push),
     };
-    let ball = Vec2::new(rng.random_range(-12.0..12.0), 9.5);
+    let ball = sim.aside(rng.random_range(-12.0..12.0));
     let truth =
         sim.reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
     let mut course = Course {
@@ -256,7 +255,7 @@ impl Course<'_> {
     /// A random pose at about this distance, well inside the pitch.
     fn target(&self, distance: f64, rng: &mut Pcg64Mcg) -> Pose<Field> {
         let offset = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI)) * distance;
-        let position = Pitch::LEAGUE.clamp(self.pose().from_local(offset), 2.0);
+        let position = self.sim.pitch().clamp(self.pose().from_local(offset), 2.0);
         Pose { position, heading: wrap_angle(self.pose().heading + rng.random_range(-PI..PI)) }
     }
 
@@ -306,9 +305,11 @@ impl Course<'_> {
 
     /// Approaches a near ball until a kick begins, which tests the precision of the steps.
     fn walk_up(&mut self, rng: &mut Pcg64Mcg) -> Result<()> {
-        self.ball = self
-            .pose()
-            .from_local(Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(0.6..1.2));
+        let distances =
+            Numbers::of_eval(WALK, self.sim.robot_type().robot())?.range("ball_distance")?;
+        self.ball = self.pose().from_local(
+            Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(distances),
+        );
         let direction = self.pose().heading + rng.random_range(-1.8..1.8);
         self.sim.roll_ball(self.ball, Vec2::zero());
         let mut seconds = 0.0;

@@ -3,10 +3,8 @@
 use rabona_learning::{Optimiser, PpoConfig};
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Entry, FileError, Place, unknown};
-use crate::env::measures::{FALLS, SELF_COLLISIONS};
-use crate::env::task::Training;
-use crate::env::weights::Weights;
+use crate::document::{Entry, FileError, unknown};
+use crate::env::config::{TaskConfig, TaskDefaults};
 use crate::training::keys::{Renames, present_key};
 
 const MAX_ENVS: usize = 4096;
@@ -24,19 +22,7 @@ const RENAMES: &Renames = &[
     ("outliers", "advantage_clip"),
     ("ramp", "curriculum_updates"),
 ];
-const OTHER_KEYS: [&str; 11] = [
-    "version",
-    "start",
-    "layers",
-    "epochs",
-    "horizon",
-    "push",
-    "retries",
-    "mixed_vision",
-    "flat_out",
-    "optimiser",
-    "weights",
-];
+const OTHER_KEYS: [&str; 6] = ["version", "start", "layers", "epochs", "horizon", "optimiser"];
 
 /// `training/common.toml` says what each field means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,34 +39,24 @@ pub struct TrainingConfig {
     pub horizon: f64,
     #[serde(alias = "ramp")]
     pub curriculum_updates: u64,
-    pub push: f64,
-    pub retries: u32,
-    #[serde(default)]
-    pub mixed_vision: f64,
-    #[serde(default)]
-    pub flat_out: f64,
-    pub weights: Weights,
+    #[serde(flatten)]
+    pub task: TaskConfig,
 }
 
 impl TrainingConfig {
     /// The common defaults, under the task's own. `policies` are the names that `start` may have.
-    pub fn new(training: &Training, policies: &[String]) -> Result<Self, FileError> {
-        let mut config = Self { weights: training.weights.clone(), ..Self::default() };
-        for text in [include_str!("../../../training/common.toml"), training.defaults] {
-            let file = Entry::parse(&Place::file("the defaults in training/"), text)?;
-            config = config.with_file(&file, training, policies)?;
-        }
-        Ok(config)
+    pub fn new(task: &TaskDefaults, policies: &[String]) -> Result<Self, FileError> {
+        let config = Self { task: task.config.clone(), ..Self::default() };
+        task.files.iter().try_fold(config, |config, file| config.with_file(file, task, policies))
     }
 
     /// The same with what a task file sets.
     pub fn with_file(
         mut self,
         file: &Entry,
-        training: &Training,
+        task: &TaskDefaults,
         policies: &[String],
     ) -> Result<Self, FileError> {
-        let terms = [training.drill.spec().measures, &[FALLS, SELF_COLLISIONS]].concat();
         file.read_each(|entry| {
             let count = |least, most: usize| Ok(entry.count_in(least..=most as u64)? as usize);
             let number = |range| entry.number_in(&range).map(|number| number as f32);
@@ -102,23 +78,17 @@ impl TrainingConfig {
                 "critic_learning_rate" => self.ppo.critic_learning_rate = number(0.0..=1.0)?,
                 "advantage_clip" => self.ppo.advantage_clip = number(1.0..=1e6)?,
                 "curriculum_updates" => self.curriculum_updates = entry.count_in(0..=1_000_000)?,
-                "push" => self.push = entry.number_in(&(0.0..=5.0))?,
-                "retries" => self.retries = count(0, 1000)? as u32,
-                "mixed_vision" => self.mixed_vision = entry.number_in(&(0.0..=1.0))?,
-                "flat_out" => {
-                    self.flat_out = entry.number_in(&(0.0..=1.0))?;
-                    if self.flat_out > 0.0 && !training.has_flat_out {
-                        let problem = "`flat_out` is only for our gaits, kicks and dribbles";
-                        return Err(entry.place.error(problem));
-                    }
-                }
                 "optimiser" => {
                     self.ppo.optimiser =
                         entry.choice(&[("adam", Optimiser::Adam), ("soap", Optimiser::Soap)])?
                 }
-                "weights" => self.weights.read(entry, &terms)?,
+                key if TaskConfig::KEYS.contains(&key) => self.task.read_key(entry, task)?,
                 _ => {
-                    let keys = RENAMES.iter().map(|&(_, key)| key).chain(OTHER_KEYS);
+                    let keys = RENAMES
+                        .iter()
+                        .map(|&(_, key)| key)
+                        .chain(OTHER_KEYS)
+                        .chain(TaskConfig::KEYS);
                     return Err(entry.unknown("key", keys));
                 }
             }

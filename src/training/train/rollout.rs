@@ -64,7 +64,7 @@ impl RolloutWorker {
         exploration_seed: u64,
     ) -> Result<Self> {
         let seeds = Vec::from_iter(indices.iter().map(|&index| derive_seed(env_seed, index)));
-        let learners = config.episodes.drill.spec().learners as u64;
+        let learners = config.learners() as u64;
         let recorder = |slot| Recorder {
             rng: Pcg64Mcg::seed_from_u64(derive_seed(exploration_seed, slot)),
             open: Trajectory::default(),

@@ -15,7 +15,7 @@ use super::checkpoint::{Checkpoint, Record, Stream};
 use super::rollout::{RolloutWorker, collect};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::document::Place;
-use crate::env::environment::{EnvConfig, EpisodeConfig, EpisodeStatistics};
+use crate::env::environment::{EnvConfig, EpisodeStatistics};
 use crate::env::figures::with_figures;
 use crate::env::simulation::Setup;
 use crate::env::task::{Task, Training};
@@ -87,7 +87,7 @@ impl Trainer {
     }
 
     fn new_workers(&self) -> Result<Vec<RolloutWorker>> {
-        let (config, state) = (self.env_config(), &self.state);
+        let (config, state) = (self.env_config()?, &self.state);
         let seeds = [Stream::Environments, Stream::Exploration].map(|stream| state.seed_of(stream));
         let indices = Vec::from_iter(0..state.config.num_envs as u64);
         let size = ENVS_PER_WORKER.min(indices.len().div_ceil(rayon::current_num_threads()));
@@ -109,7 +109,7 @@ impl Trainer {
             None => self.setup.repertoire.clone(),
         };
         let (after, folder) = (self.destination.with(&self.result)?, self.destination.present()?);
-        let weights = self.training.objective.as_ref().unwrap_or(&self.state.config.weights);
+        let weights = self.training.objective.as_ref().unwrap_or(&self.state.config.task.weights);
         let candidates = [&before, &after, &folder];
         Comparison::of_motions(
             &self.task,
@@ -153,20 +153,13 @@ impl Trainer {
         versions.chain([self.setup.repertoire.without_policy(self.task.name).into()]).collect()
     }
 
-    fn env_config(&self) -> Arc<EnvConfig> {
+    fn env_config(&self) -> Result<Arc<EnvConfig>> {
         let Checkpoint { config, updates, .. } = &self.state;
-        let episodes = EpisodeConfig {
-            policy: self.task.name,
-            drill: self.training.drill.clone(),
-            drill_resets: self.training.drill_resets,
-            setup: self.trained_setup(),
-            level: ((updates + 1) as f64 / (config.curriculum_updates + 1) as f64).min(1.0),
-            retries: config.retries,
-            mixed_vision: config.mixed_vision,
-            flat_out: config.flat_out,
-            pool: self.pool(),
-        };
-        Arc::new(EnvConfig { episodes, weights: config.weights.clone(), push: config.push })
+        let (name, task) = (self.task.name, config.task.clone());
+        let mut env = EnvConfig::new(name, &self.training, task, self.trained_setup())?;
+        env.level = ((updates + 1) as f64 / (config.curriculum_updates + 1) as f64).min(1.0);
+        env.pool = self.pool();
+        Ok(env.into())
     }
 
     /// Adds a line to the log for the updates since the last, if there were any.
@@ -228,7 +221,7 @@ impl Optimiser for Trainer {
         }
         let is_warming_up = self.is_warming_up(self.state.updates);
         let (started, cpu_before) = (Instant::now(), cpu_seconds());
-        let (env_config, state) = (self.env_config(), &mut self.state);
+        let (env_config, state) = (self.env_config()?, &mut self.state);
         let slots = state.config.num_envs * self.training.drill.spec().learners;
         let steps = state.config.batch_size.div_ceil(slots).max(2);
         let discount = (-FRAME_SECONDS / state.config.horizon).exp() as f32;

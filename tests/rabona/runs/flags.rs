@@ -251,12 +251,19 @@ fn of_training_a_policy() {
         ("mixed_vision = 1", Effect),
         ("flat_out = 0.01", Effect),
         ("weights.progress = 9", Effect),
+        ("episode.start_x = [0, 1]", Effect),
+        ("episode.start_x = [1, 0]", Refusal("least first")),
+        ("episode.start_x = 1", Refusal("two numbers")),
+        ("episode.far_share = 2", Refusal("between 0 and 1")),
+        ("episode.far_shore = 0", Refusal("did you mean `far_share`")),
+        ("privileged = ['luck']", Refusal("\"velocity\"")),
     ];
     try_run(SPRINT, &[flags], keys, &[include_str!("../../../training/common.toml")]);
 
     let scratch = inputs();
     for (line, task, words) in [
         ("train goalkeeping", "flat_out = 0.5", "`flat_out`"),
+        ("train dribble", "eval.lost_gap = 2", "`[eval]` is fixed"),
         ("train dribble", "start = 'duel'", "no `duel` policy"),
         ("train dribble --from motions/type0/dribble.safetensors", "start = ''", "give one"),
     ] {

@@ -1,4 +1,5 @@
-//! One order after another: poses near and far, velocities, and stops.
+//! The drill of all gaits, which `training/locomotion.toml` sets up. One order follows another:
+//! poses near and far, velocities, and stops.
 
 use std::f64::consts::PI;
 use std::ops::Range;
@@ -6,10 +7,9 @@ use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Joint, Joints, Pose, Vec2};
-use rabona_protocol::Pitch;
 
-use super::common::{
-    SmoothedVelocity, along_way, chance, place_or_roll_ball, reward_near_collision, reward_posture,
+use super::rewards::{
+    SmoothedVelocity, along_way, place_or_roll_ball, reward_near_collision, reward_posture,
     speeding,
 };
 use crate::analysis::torso_tracker::FRAME_SECONDS;
@@ -17,30 +17,17 @@ use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::stumble::stumble;
 use crate::motion::PolicyCommand;
-use crate::skills::{KICK, WALKING_PACE};
+use crate::skills::KICK;
 use crate::soccer::{Posture, Twist};
 
 /// Converts an error in heading into one in position, for `closeness`.
 const METRES_PER_RADIAN: f64 = 0.25;
 
-/// The share of orders that are replaced within a second, as tactics change their mind.
-const SHORT_ORDER_SHARE: f64 = 0.15;
-/// `shortfall` asks for no more than this speed in m/s, nor than one from which this deceleration
-/// in m/s² stops the robot at the end of its way.
-const TOP_SPEED: f64 = 4.0;
-const DECELERATION: f64 = 3.0;
-/// Nor does it ask to cover the way in less than a step.
+/// `shortfall` does not ask to cover the way in less than a step.
 const STEP_SECONDS: f64 = 0.15;
-/// A sprint down the pitch gives way to other orders beyond this x, in metres.
-const FLAT_OUT_END: f64 = 5.0;
-/// Above this speed in m/s, so many of the orders of a gait for all speeds are short swerves, as
-/// other robots force on it, and so many are sudden changes of course, which cause most falls.
-const RUNNING_SPEED: f64 = 2.3;
-const SWERVING_SHARE: f64 = 0.3;
-const REVERSING_SHARE: f64 = 0.55;
 /// How often the direction of a kick changes during the walk-up, a second.
 const AIM_CHANGES_PER_SECOND: f64 = 0.25;
-/// The next order comes so many seconds after a kick has begun.
+/// The next order comes this many seconds after a kick has begun.
 const AFTERMATH_SECONDS: Range<f64> = 0.1..0.9;
 
 /// A kick that has been ordered, and has not begun.
@@ -50,28 +37,8 @@ struct WalkUp {
     distance: f64,
 }
 
-#[derive(Clone, Debug)]
-pub struct LocomotionDrill {
-    is_sprint: bool,
-    /// The probability that an order has a speed limit.
-    limited: f64,
-    /// The probability of an order to run far.
-    far: f64,
-    /// The probability that any other order is to play the ball.
-    kicks: f64,
-    /// The probability that any further order is a long walk backwards or sideways, in which a lean
-    /// has time to build up.
-    long_walks: f64,
-    /// The probability that an episode begins with a get-up.
-    fallen: f64,
-    /// The probability that every order of an episode is a pose in any direction, and soon
-    /// replaced, as happens to a player who avoids others.
-    restless: f64,
-    /// The probability that the episode is a supporting player's instead: it keeps one pace, faces
-    /// one way, and is given a new place every second or two.
-    supporting: f64,
-    /// Whether the policy is the gait for all speeds.
-    is_for_all_speeds: bool,
+#[derive(Clone, Debug, Default)]
+pub struct GaitDrill {
     is_restless: bool,
     /// A supporting player's pace in m/s.
     supporting_pace: Option<f64>,
@@ -83,39 +50,7 @@ pub struct LocomotionDrill {
     walk_up: Option<WalkUp>,
 }
 
-impl LocomotionDrill {
-    pub const WALK: Self = Self {
-        is_sprint: false,
-        limited: 0.2,
-        far: 0.1,
-        kicks: 0.45,
-        long_walks: 0.0,
-        fallen: 0.3,
-        restless: 0.35,
-        supporting: 0.0,
-        is_for_all_speeds: false,
-        is_restless: false,
-        supporting_pace: None,
-        is_flat_out: false,
-        velocity: SmoothedVelocity::NEW,
-        next_order_at: 0.0,
-        last_angles: None,
-        walk_up: None,
-    };
-    pub const SPRINT: Self =
-        Self { is_sprint: true, far: 0.6, kicks: 0.7, fallen: 0.25, restless: 0.0, ..Self::WALK };
-    pub const ALL_SPEEDS: Self = Self {
-        is_for_all_speeds: true,
-        limited: 0.35,
-        far: 0.35,
-        kicks: 0.25,
-        long_walks: 0.15,
-        fallen: 0.15,
-        restless: 0.2,
-        supporting: 0.3,
-        ..Self::WALK
-    };
-
+impl GaitDrill {
     /// The mean of the joints' squared speeds over the last frame, in (rad/s)².
     fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
         let angles = *episode.world().angles();
@@ -131,81 +66,80 @@ impl LocomotionDrill {
         if let Some(pace) = self.supporting_pace.filter(|_| !self.is_flat_out) {
             return support(episode, pace);
         }
-        if self.is_for_all_speeds && episode.velocity().xy().length() > RUNNING_SPEED {
+        if episode.velocity().xy().length() > episode.number("running_speed") {
             self.walk_up = None;
-            let draw = episode.random(0.0..1.0);
-            if draw < SWERVING_SHARE {
+            let (draw, swerves) = (episode.random(0.0..1.0), episode.number("swerve_share"));
+            if draw < swerves {
                 return swerve(episode);
-            } else if draw < SWERVING_SHARE + REVERSING_SHARE {
+            } else if draw < swerves + episode.number("reversal_share") {
                 return change_course(episode);
             }
         }
-        if self.is_flat_out && episode.torso().origin().x() < FLAT_OUT_END {
-            let towards_goal = (Pitch::LEAGUE.their_goal() - episode.torso().origin().xy()).angle();
+        if self.is_flat_out && episode.torso().origin().x() < episode.number("flat_out_end_x") {
+            let towards_goal =
+                (episode.sim.pitch().their_goal() - episode.torso().origin().xy()).angle();
             let heading = towards_goal + episode.random(-0.3..0.3);
             episode.skills().sprint(heading);
             return episode.random(1.2..2.4);
         }
-        let limit = match chance(episode, self.limited) {
-            true => slow_pace(episode),
+        let limit = match episode.happens("limited_share") {
+            true => episode.draw_small("speed"),
             false => f64::INFINITY,
         };
         episode.skills().limit_speed(limit);
         self.walk_up = None;
         if self.is_restless {
-            let distance = episode.random(0.7..3.0).powi(2);
+            let distance = episode.draw_small("restless_distance");
             go(episode, distance, PI);
             return episode.random(0.15..1.1);
         }
-        let level = episode.level();
-        if chance(episode, self.far * if self.is_sprint { 1.0 } else { level }) {
+        if episode.happens_at_level("far_share") {
             return run(episode);
         }
-        if chance(episode, self.kicks * level) && episode.skills().has_learned(KICK) {
+        if episode.happens_at_level("kick_share") && episode.skills().has_learned(KICK) {
             return self.play_ball(episode);
         }
-        if chance(episode, self.long_walks) {
+        if episode.happens("long_walk_share") {
             let bearing = PI + episode.random(-1.9..1.9) * episode.random(0.0..1.0);
-            episode
-                .skills()
-                .walk(Twist { linear: Vec2::from_angle(bearing) * WALKING_PACE, turn: 0.0 });
+            let linear = Vec2::from_angle(bearing) * episode.number("walking_speed");
+            episode.skills().walk(Twist { linear, turn: 0.0 });
             return episode.random(2.0..5.0);
         }
         match episode.random(0.0..1.0) {
             ..0.45 => {
-                let distance = episode.random(0.15..1.35).powi(2);
+                let distance = episode.draw_small("near_distance");
                 go(episode, distance, PI);
             }
             ..0.93 => {
-                let speed = if chance(episode, 0.25) { 0.0 } else { slow_pace(episode) };
-                let turn = match (chance(episode, 0.4), speed == 0.0) {
-                    (_, true) => episode.random(-7.0..7.0),
-                    (true, false) => episode.random(-2.0..2.0),
+                let speed = if episode.chance(0.25) { 0.0 } else { episode.draw_small("speed") };
+                let turn = match (episode.chance(0.4), speed == 0.0) {
+                    (_, true) => episode.draw("turn_on_the_spot"),
+                    (true, false) => episode.draw("turn"),
                     (false, false) => 0.0,
                 };
-                let bearing = if chance(episode, 0.25) { 0.0 } else { episode.random(-PI..PI) };
+                let bearing = if episode.chance(0.25) { 0.0 } else { episode.random(-PI..PI) };
                 episode.skills().walk(Twist { linear: Vec2::from_angle(bearing) * speed, turn });
             }
             _ => episode.skills().stand(),
         }
-        episode.random(1.0..2.4)
+        episode.draw("order_seconds")
     }
 
     /// Orders a kick or a dribble, so that the gait learns the hand-overs to it and back.
     fn play_ball(&mut self, episode: &mut Episode<'_>) -> f64 {
         let (here, speed) = (episode.torso().on_ground(), episode.velocity().xy().length());
-        let is_far = self.is_sprint || chance(episode, 0.2);
-        let way = if is_far { episode.random(2.0..8.0) } else { episode.random(0.4..1.2) };
+        let is_far = episode.happens("far_ball_share");
+        let way = episode.draw(if is_far { "far_ball_distance" } else { "ball_distance" });
         let bearing = episode.random(-0.8..0.8);
         let ball = here.from_local(Vec2::from_angle(bearing) * (way + 0.4 * speed));
-        place_or_roll_ball(episode, Pitch::LEAGUE.clamp(ball, 0.5), 2.0);
-        let widest = if chance(episode, 0.35) { PI } else { 1.2 };
+        place_or_roll_ball(episode, episode.sim.pitch().clamp(ball, 0.5));
+        let widest = if episode.chance(0.35) { PI } else { 1.2 };
         let direction = here.heading + bearing + episode.random(-widest..widest);
-        if chance(episode, 0.2) {
+        if episode.chance(0.2) {
             episode.skills().dribble(direction);
             return way / 2.0 + episode.random(0.8..2.0);
         }
-        let distance = episode.random(3.0..35.0);
+        let distance = episode.draw("kick_distance");
         episode.skills().kick_over(direction, distance);
         self.walk_up = Some(WalkUp { direction, distance });
         way / 2.0 + 4.0
@@ -219,7 +153,7 @@ impl LocomotionDrill {
             return;
         }
         episode.reward_rate("walk_up", 1.0);
-        if chance(episode, AIM_CHANGES_PER_SECOND * FRAME_SECONDS) {
+        if episode.chance(AIM_CHANGES_PER_SECOND * FRAME_SECONDS) {
             *direction += episode.random(-0.8..0.8);
             episode.skills().kick_over(*direction, *distance);
             episode.cut_trajectory();
@@ -227,20 +161,15 @@ impl LocomotionDrill {
     }
 }
 
-fn wanted_speed(command: &PolicyCommand) -> f64 {
+fn wanted_speed(episode: &mut Episode<'_>, command: &PolicyCommand) -> f64 {
     let way = command.way.length();
-    let stoppable = (2.0 * DECELERATION * way).sqrt().min(way / STEP_SECONDS);
-    command.pace.min(stoppable).min(TOP_SPEED)
-}
-
-/// A pace of up to 2.6 m/s. Half are below 0.9, which matters near other robots.
-fn slow_pace(episode: &mut Episode<'_>) -> f64 {
-    episode.random(0.3..1.6).powi(2)
+    let stoppable = (2.0 * episode.number("deceleration") * way).sqrt().min(way / STEP_SECONDS);
+    command.pace.min(stoppable).min(episode.number("top_speed"))
 }
 
 /// Orders a far pose about ahead, often at a lower pace. Returns for how many seconds.
 fn swerve(episode: &mut Episode<'_>) -> f64 {
-    let limit = if chance(episode, 0.3) { episode.random(0.2..3.0) } else { f64::INFINITY };
+    let limit = if episode.chance(0.3) { episode.draw("swerve_speed") } else { f64::INFINITY };
     episode.skills().limit_speed(limit);
     let distance = episode.random(2.0..9.0);
     go(episode, distance, 0.8);
@@ -249,7 +178,7 @@ fn swerve(episode: &mut Episode<'_>) -> f64 {
 
 /// Orders a pose in any direction, near or far. Returns for how many seconds.
 fn change_course(episode: &mut Episode<'_>) -> f64 {
-    let distance = if chance(episode, 0.3) { episode.random(0.2..1.5) } else { 6.0 };
+    let distance = if episode.chance(0.3) { episode.random(0.2..1.5) } else { 6.0 };
     let position = place_at(episode, distance, PI);
     let heading = episode.random(-PI..PI);
     episode.skills().limit_speed(f64::INFINITY);
@@ -259,7 +188,7 @@ fn change_course(episode: &mut Episode<'_>) -> f64 {
 
 /// Orders a place in any direction, at which to face about the same way. Returns for how many seconds.
 fn support(episode: &mut Episode<'_>, pace: f64) -> f64 {
-    let distance = episode.random(0.8..3.0).powi(2);
+    let distance = episode.draw_small("supporting_distance");
     let position = place_at(episode, distance, PI);
     let heading = episode.torso().heading() + episode.random(-1.0..1.0);
     episode.skills().limit_speed(pace);
@@ -269,16 +198,16 @@ fn support(episode: &mut Episode<'_>, pace: f64) -> f64 {
 
 /// Orders a sprint where there is room for one, or a far pose. Returns for how many seconds.
 fn run(episode: &mut Episode<'_>) -> f64 {
-    let (here, widest) = (episode.torso().on_ground(), if chance(episode, 0.7) { 0.5 } else { PI });
-    if chance(episode, 0.4) {
-        let distance = episode.random(3.0..9.0);
+    let (here, widest) = (episode.torso().on_ground(), if episode.chance(0.7) { 0.5 } else { PI });
+    if episode.chance(0.4) {
+        let distance = episode.draw("far_distance");
         go(episode, distance, widest);
         return episode.random(1.5..4.0);
     }
     let (heading, seconds) =
         (here.heading + episode.random(-widest..widest), episode.random(1.5..4.5));
     let end = here.position + Vec2::from_angle(heading) * (3.0 * seconds);
-    let has_room = Pitch::LEAGUE.clamp(end, -1.0) == end;
+    let has_room = episode.sim.pitch().clamp(end, -1.0) == end;
     episode.skills().sprint(if has_room { heading } else { (-here.position).angle() });
     seconds
 }
@@ -293,10 +222,10 @@ fn go(episode: &mut Episode<'_>, distance: f64, widest_bearing: f64) {
 fn place_at(episode: &mut Episode<'_>, distance: f64, widest_bearing: f64) -> Vec2<Field> {
     let bearing = episode.random(-widest_bearing..widest_bearing);
     let offset = Vec2::<Ground>::from_angle(bearing) * distance;
-    Pitch::LEAGUE.clamp(episode.torso().on_ground().from_local(offset), 1.0)
+    episode.sim.pitch().clamp(episode.torso().on_ground().from_local(offset), 1.0)
 }
 
-impl Drill for LocomotionDrill {
+impl Drill for GaitDrill {
     const MEASURES: &[&str] = &[
         "seconds_up",
         "progress",
@@ -319,12 +248,12 @@ impl Drill for LocomotionDrill {
     const SECONDS: f64 = 8.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
-        let position = Vec2::new(episode.random(-14.0..-10.0), episode.random(-7.0..7.0));
+        let position = Vec2::new(episode.draw("start_x"), episode.draw("start_y"));
         let heading = (-position).angle() + episode.random(-0.5..0.5);
-        let ball = Vec2::new(episode.random(-12.0..12.0), 9.9);
+        let ball = Vec2::new(episode.random(-12.0..12.0), episode.sim.pitch().width / 2.0 - 0.1);
         episode.reset(Pose { position, heading }, ball);
-        self.is_restless = self.restless > 0.0 && chance(episode, self.restless * episode.level());
-        if chance(episode, self.fallen * episode.level()) {
+        self.is_restless = episode.happens_at_level("restless_share");
+        if episode.happens_at_level("fallen_share") {
             let towards = Vec2::from_angle(episode.random(-PI..PI));
             let motion = Arc::new(stumble(episode.world().robot_type().model(), towards, 0.2));
             episode.skills().play(motion, false);
@@ -335,17 +264,15 @@ impl Drill for LocomotionDrill {
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
-        let velocity = match self.is_for_all_speeds {
-            true => self.velocity.update(episode),
-            false => episode.velocity().xy(),
-        };
+        let (velocity, walking) = (self.velocity.update(episode), episode.number("walking_speed"));
         let (speed, velocity) = (velocity.length(), along_way(episode, velocity));
         let command = episode.agent().playing().map(|(_, command)| command).unwrap_or_default();
         episode.reward_rate("seconds_up", 1.0);
         episode.reward_rate("progress", velocity.x().min(command.pace));
-        episode.reward_rate("dash", (velocity.x().min(command.pace) - WALKING_PACE).max(0.0));
+        episode.reward_rate("dash", (velocity.x().min(command.pace) - walking).max(0.0));
         episode.reward_rate("speeding", speeding(speed, command.pace));
-        episode.reward_rate("shortfall", (wanted_speed(&command) - velocity.x()).max(0.0));
+        let shortfall = (wanted_speed(episode, &command) - velocity.x()).max(0.0);
+        episode.reward_rate("shortfall", shortfall);
         episode.reward_rate(
             "drift",
             if velocity == Vec2::zero() { speed } else { velocity.y().abs() },
@@ -359,7 +286,7 @@ impl Drill for LocomotionDrill {
         episode
             .reward_rate("nudge", if is_walking_up && ball_speed < 3.0 { ball_speed } else { 0.0 });
         let motion = self.joint_motion(episode);
-        episode.reward_rate("fidget", motion * (1.0 - speed / WALKING_PACE).max(0.0));
+        episode.reward_rate("fidget", motion * (1.0 - speed / walking).max(0.0));
         reward_posture(episode);
         reward_near_collision(episode);
         self.follow_walk_up(episode);
@@ -367,13 +294,13 @@ impl Drill for LocomotionDrill {
         // The clock is set back to zero when the policy first acts.
         if episode.seconds() == 0.0 {
             self.is_flat_out = episode.draw_flat_out();
-            let is_supporting = self.supporting > 0.0 && chance(episode, self.supporting);
-            self.supporting_pace = is_supporting.then(|| episode.random(1.1..3.0));
+            let is_supporting = episode.happens("supporting_share");
+            self.supporting_pace = is_supporting.then(|| episode.draw("supporting_speed"));
         }
         if episode.seconds() >= self.next_order_at || episode.seconds() == 0.0 {
             episode.cut_trajectory();
             let seconds = self.give_order(episode);
-            let is_short = chance(episode, SHORT_ORDER_SHARE * episode.level());
+            let is_short = episode.happens_at_level("short_order_share");
             self.next_order_at =
                 episode.seconds() + if is_short { episode.random(0.2..1.0) } else { seconds };
         }

@@ -1,7 +1,6 @@
 //! Starts and reward terms that our drills share.
 
 use std::f64::consts::PI;
-use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::nao::self_collision::{FOUL_DEPTH, deepest_overlap};
@@ -17,7 +16,6 @@ const STUMBLING_BELOW: f64 = 0.966;
 /// `near_collision` grows from this overlap to a foul's, in metres.
 const HARMLESS_OVERLAP: f64 = 0.65 * FOUL_DEPTH;
 const MOST_SPEEDING: f64 = 1.0;
-const ROLLING_SHARE: f64 = 0.3;
 /// For each frame, which gives a time constant of about one step.
 const SMOOTHING_GAIN: f64 = 0.3;
 
@@ -54,8 +52,6 @@ pub fn crouch(episode: &mut Episode<'_>) -> f64 {
 pub struct SmoothedVelocity(Option<Vec2<Field>>);
 
 impl SmoothedVelocity {
-    pub const NEW: Self = Self(None);
-
     /// Takes in a frame, and returns the velocity in m/s.
     pub fn update(&mut self, episode: &Episode<'_>) -> Vec2<Field> {
         let now = episode.velocity().xy();
@@ -76,23 +72,19 @@ pub fn speeding(speed: f64, pace: f64) -> f64 {
     (speed - pace).clamp(0.0, MOST_SPEEDING)
 }
 
-pub fn chance(episode: &mut Episode<'_>, probability: f64) -> bool {
-    episode.random(0.0..1.0) < probability
-}
-
-/// Lays the ball down, and now and then rolls it at up to this speed, in m/s.
-pub fn place_or_roll_ball(episode: &mut Episode<'_>, position: Vec2<Field>, fastest: f64) {
-    let is_rolling = chance(episode, ROLLING_SHARE * episode.level());
-    let speed = if is_rolling { episode.random(0.0..fastest) } else { 0.0 };
+/// Lays the ball down, and now and then rolls it.
+pub fn place_or_roll_ball(episode: &mut Episode<'_>, position: Vec2<Field>) {
+    let is_rolling = episode.happens_at_level("rolling_share");
+    let speed = if is_rolling { episode.draw("rolling_speed") } else { 0.0 };
     let velocity = Vec2::from_angle(episode.random(-PI..PI)) * speed;
     episode.roll_ball(position, velocity);
 }
 
-/// Stands the robot at some distance from the ball, mostly behind it, and about facing it.
-pub fn start_near(episode: &mut Episode<'_>, ball: Pose<Field>, distances: Range<f64>) {
+/// Stands the robot at a distance from the ball that is drawn from this range, mostly behind it, and about facing it.
+pub fn start_near(episode: &mut Episode<'_>, ball: Pose<Field>, distance: &str) {
     let widest =
-        if chance(episode, 0.2 * episode.level()) { PI } else { 0.6 + 1.1 * episode.level() };
-    let offset = Vec2::from_angle(episode.random(-widest..widest)) * -episode.random(distances);
+        if episode.chance(0.2 * episode.level()) { PI } else { 0.6 + 1.1 * episode.level() };
+    let offset = Vec2::from_angle(episode.random(-widest..widest)) * -episode.draw(distance);
     let facing = Pose::facing(ball.from_local(offset), ball.position);
     let heading = facing.heading + episode.random(-0.6..0.6);
     episode.reset(Pose { heading, ..facing }, ball.position);

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Vec2, Vec3};
-use rabona_protocol::{Pitch, TrainerCommand};
+use rabona_kinematics::{Robot, Vec2, Vec3};
+use rabona_protocol::{League, Pitch, TrainerCommand};
 use rabona_simulator::{Settings, Simulator, Twin};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::simulation::{ROLL_METRES_PER_SPEED, Simulation};
+use crate::env::simulation::{ROLL_METRES_PER_SPEED, Simulation};
 
 /// A shot that takes longer to the goal is not drawn, in seconds.
 pub const LONGEST_SHOT_SECONDS: f64 = 3.0;
@@ -36,17 +36,19 @@ pub struct Shot {
     pub kind: ShotKind,
     pub from: Vec2<Field>,
     velocity: Vec3<Field>,
+    pitch: Pitch,
 }
 
 impl Shot {
     /// A shot that would go into the empty goal.
-    pub fn random(rng: &mut Pcg64Mcg) -> Self {
+    pub fn random(robot: Robot, rng: &mut Pcg64Mcg) -> Self {
         let (kind, distances) = match rng.random_range(0.0..1.0) {
             ..0.3 => (ShotKind::Ground, 5.0..10.0),
             ..0.8 => (ShotKind::Lofted, 5.0..12.0),
             _ => (ShotKind::Close, 2.5..5.0),
         };
-        let (goal, width) = (Pitch::LEAGUE.our_goal(), Pitch::LEAGUE.goal_width);
+        let pitch = League::of(robot).pitch;
+        let (goal, width) = (pitch.our_goal(), pitch.goal_width);
         let outwards = Vec2::from_angle(rng.random_range(-WIDEST_BEARING..WIDEST_BEARING));
         let from = goal + outwards * rng.random_range(distances);
         let is_lofted = kind == ShotKind::Lofted || kind == ShotKind::Close && rng.random();
@@ -58,7 +60,7 @@ impl Shot {
                 false => ((way.length() + rng.random_range(1.0..5.0)) / ROLL_METRES_PER_SPEED, 0.0),
             };
             let velocity = way.with_length(elevation.cos()).with_z(elevation.sin()) * speed;
-            let shot = Self { kind, from, velocity };
+            let shot = Self { kind, from, velocity, pitch };
             if shot.scores() {
                 return shot;
             }
@@ -70,7 +72,7 @@ impl Shot {
     }
 
     fn command(&self) -> TrainerCommand {
-        let position = Some(self.from.with_z(Pitch::LEAGUE.ball_radius));
+        let position = Some(self.from.with_z(self.pitch.ball_radius));
         TrainerCommand::MoveBall { position, velocity: Some(self.velocity) }
     }
 
@@ -79,19 +81,20 @@ impl Shot {
         settings.referee = false;
         let mut twin = Twin::new(settings);
         twin.apply(self.command());
-        while twin.now() < LONGEST_SHOT_SECONDS && !is_over_line(twin.ball()) {
+        while twin.now() < LONGEST_SHOT_SECONDS && !is_over_line(&self.pitch, twin.ball()) {
             twin.step();
         }
-        is_goal(twin.ball())
+        is_goal(&self.pitch, twin.ball())
     }
 }
 
-pub fn is_over_line(ball: Vec3<Field>) -> bool {
-    ball.x() < Pitch::LEAGUE.our_goal().x()
+pub fn is_over_line(pitch: &Pitch, ball: Vec3<Field>) -> bool {
+    ball.x() < pitch.our_goal().x()
 }
 
 /// For a ball that has only just come over the line.
-pub fn is_goal(ball: Vec3<Field>) -> bool {
-    let pitch = Pitch::LEAGUE;
-    is_over_line(ball) && ball.y().abs() < pitch.goal_width / 2.0 && ball.z() < pitch.goal_height
+pub fn is_goal(pitch: &Pitch, ball: Vec3<Field>) -> bool {
+    is_over_line(pitch, ball)
+        && ball.y().abs() < pitch.goal_width / 2.0
+        && ball.z() < pitch.goal_height
 }

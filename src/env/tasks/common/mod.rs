@@ -1,0 +1,6 @@
+//! What several tasks share.
+
+pub mod gait;
+pub mod incidents;
+pub mod rewards;
+pub mod shot;
