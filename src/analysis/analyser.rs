@@ -72,7 +72,7 @@ impl Analyser {
     }
 
     fn follow_ball(&mut self, moment: Moment, seconds: f64, snapshot: &Snapshot) {
-        self.plays.pitch = snapshot.pitch;
+        (self.plays.robot, self.plays.pitch) = (snapshot.robot, snapshot.pitch);
         let (motion, events) = (self.touches.observe(moment, seconds, snapshot), &mut self.events);
         match motion {
             BallMotion::Touched(touch) => {

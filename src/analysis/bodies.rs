@@ -7,16 +7,17 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayerId, PlayerPose, Side, Snapshot, Unum};
 
 use super::event::{Event, EventKind, Moment};
+use super::stature::stature;
 use super::torso_tracker::{self, FRAME_SECONDS, TorsoTracker};
 use super::totals::{Sample, Totals};
 use crate::util::statistics::rounded;
 
-/// A fall may be due to contact if another torso was within this many metres, this recently.
-const CONTACT_DISTANCE: f64 = 0.45;
+/// A fall may be due to contact if another torso was within this many statures, this recently.
+const CONTACT_DISTANCE: f64 = 1.125;
 const CONTACT_SECONDS: f64 = 1.5;
-/// A keeper who goes down untouched has dived if he is within this many metres of his goal, and the
-/// ball has come towards it at this many m/s, this recently.
-const DIVE_DISTANCE: f64 = 3.5;
+/// A keeper that goes down untouched has dived if it is within this many statures of its goal, and
+/// the ball has come towards it at this many m/s, this recently.
+const DIVE_DISTANCE: f64 = 8.75;
 const THREAT_SPEED: f64 = 0.5;
 const THREAT_SECONDS: f64 = 1.5;
 
@@ -61,14 +62,17 @@ impl Bodies {
         let is_within = |clock: Option<f64>, seconds| {
             clock.is_some_and(|clock| (moment.clock - clock).abs() < seconds)
         };
-        let frames = (seconds / FRAME_SECONDS).round() as u32;
+        let (frames, stature) = ((seconds / FRAME_SECONDS).round() as u32, stature(snapshot.robot));
+        let new_body = || Body { tracker: TorsoTracker::new(snapshot.robot), ..Body::default() };
         for player in &snapshot.players {
-            let (body, team) =
-                (self.players.entry(player.id).or_default(), &mut self.teams[player.id.side]);
+            let (body, team) = (
+                self.players.entry(player.id).or_insert_with(new_body),
+                &mut self.teams[player.id.side],
+            );
             let place = player.torso.origin().xy();
             let is_near = |other: &PlayerPose| {
                 other.id != player.id
-                    && other.torso.origin().xy().distance(place) < CONTACT_DISTANCE
+                    && other.torso.origin().xy().distance(place) < CONTACT_DISTANCE * stature
             };
             if snapshot.players.iter().any(is_near) {
                 body.last_contact = Some(moment.clock);
@@ -79,7 +83,7 @@ impl Bodies {
                     body.is_diving = is_untouched
                         && player.id.unum == Unum::KEEPER
                         && player.id.side.view(place).distance(snapshot.pitch.our_goal())
-                            < DIVE_DISTANCE
+                            < DIVE_DISTANCE * stature
                         && is_within(team.last_threat, THREAT_SECONDS);
                     team.falls_without_contact += u32::from(is_untouched && !body.is_diving);
                     let kind = if body.is_diving { EventKind::Dive } else { EventKind::Fall };

@@ -7,13 +7,13 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayMode, PlayerId, Side, Snapshot, Unum};
 
 use super::totals::{Sample, Totals};
+use crate::soccer::DOWN_BELOW;
 
 /// A speed is the ground covered in this many seconds, less the rounding of a frame's time.
 const WINDOW_SECONDS: f64 = 0.4 - 1e-6;
 /// A ball is loose while it is slower than this, and farther from a side's players. In m/s and metres.
 const SLOW_BALL: f64 = 1.0;
 const LOOSE_DISTANCE: f64 = 3.0;
-const LEAST_UPRIGHTNESS: f64 = 0.7;
 /// A faster player has been moved by the referee, in m/s.
 const TELEPORT_SPEED: f64 = 6.0;
 
@@ -50,7 +50,7 @@ impl Chases {
             let runners = snapshot.players.iter().filter(|player| {
                 player.id.side == side
                     && player.id.unum != Unum::KEEPER
-                    && player.torso.uprightness() > LEAST_UPRIGHTNESS
+                    && player.torso.uprightness() > DOWN_BELOW
             });
             let starts = runners.map(|it| Start {
                 time,

@@ -4,6 +4,7 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::{PlayMode, Side, Snapshot};
 
+use super::stature::stature;
 use super::totals::{Sample, Totals};
 
 /// A kick takes the ball past this speed, and adds at least this much. In m/s.
@@ -12,8 +13,8 @@ const KICK_SPEED_GAIN: f64 = 0.5;
 /// A slower ball is at rest, and a faster one has been moved. In m/s.
 const REST_SPEED: f64 = 0.05;
 const TELEPORT_SPEED: f64 = 20.0;
-/// The kicker is within this of the ball, in metres.
-const KICKING_DISTANCE: f64 = 0.6;
+/// The kicker is within this of the ball, in statures.
+const KICKING_DISTANCE: f64 = 1.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct KickLengths {
@@ -35,7 +36,8 @@ impl KickLengths {
         let kicker = if is_struck { self.kicker(snapshot) } else { None };
         if let Some((side, start)) = self.kick {
             let length = start.distance(self.ball);
-            let is_kicked_again = kicker.is_some() && length > KICKING_DISTANCE;
+            let is_kicked_again =
+                kicker.is_some() && length > KICKING_DISTANCE * stature(snapshot.robot);
             if !is_in_play || !(REST_SPEED..=TELEPORT_SPEED).contains(&speed) || is_kicked_again {
                 self.lengths[side].push(length);
                 self.kick = None;
@@ -52,7 +54,7 @@ impl KickLengths {
             .iter()
             .map(|player| (player.torso.origin().xy().distance(self.ball), player.id.side));
         let (distance, side) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (distance < KICKING_DISTANCE).then_some(side)
+        (distance < KICKING_DISTANCE * stature(snapshot.robot)).then_some(side)
     }
 
     pub fn fill_in(&self, totals: &mut [Totals; 2]) {

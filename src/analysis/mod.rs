@@ -14,6 +14,7 @@ mod plays;
 mod possession;
 #[cfg(test)]
 mod scripted_tests;
+pub mod stature;
 #[cfg(test)]
 mod tests;
 pub mod torso_tracker;

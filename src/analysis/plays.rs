@@ -2,11 +2,11 @@
 //! touches it next.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Vec2, Vec3};
-use rabona_protocol::{GRAVITY, Phase, Pitch, PlayMode, PlayerId, Side, Unum};
+use rabona_kinematics::{Robot, Vec2, Vec3};
+use rabona_protocol::{GRAVITY, League, Phase, Pitch, PlayMode, PlayerId, Side, Unum};
 
 use super::event::{Event, EventKind, Moment, Outcome};
-use super::touches::{AIR_DECAY, ROLLING_DECAY, Touch};
+use super::touches::Touch;
 
 /// A ball that is to cross the goal line within this of a post is a shot, in metres.
 const SHOT_MARGIN: f64 = 1.5;
@@ -28,6 +28,7 @@ const DEFLECTION_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plays {
+    pub robot: Robot,
     pub pitch: Pitch,
     flight: Option<Flight>,
     stopped_shot: Option<StoppedShot>,
@@ -118,9 +119,10 @@ impl Plays {
             let height = (ball.z() - self.pitch.ball_radius).max(0.0);
             let airborne =
                 (velocity.z() + (velocity.z().powi(2) + 2.0 * GRAVITY * height).sqrt()) / GRAVITY;
-            let kept = (-AIR_DECAY * airborne).exp();
-            flight.destination =
-                ball.xy() + velocity.xy() * ((1.0 - kept) / AIR_DECAY + kept / ROLLING_DECAY);
+            let League { ball_air_decay: air, ball_rolling_decay: rolling, .. } =
+                League::of(self.robot);
+            let kept = (-air * airborne).exp();
+            flight.destination = ball.xy() + velocity.xy() * ((1.0 - kept) / air + kept / rolling);
             flight.top_speed = flight.top_speed.max(velocity.xy().length());
         }
     }

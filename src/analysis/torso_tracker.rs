@@ -3,25 +3,27 @@
 use std::collections::VecDeque;
 
 use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Transform, Vec3};
+use rabona_kinematics::{Robot, Transform, Vec3};
+
+use super::stature::stature;
+use crate::soccer::DOWN_BELOW;
 
 /// A server sends monitors a frame in every second cycle.
 pub const CYCLES_PER_FRAME: u32 = 2;
 pub const FRAME_SECONDS: f64 = 0.04;
-/// A robot that covers more in one frame has been beamed or moved, in metres.
-const TELEPORT_DISTANCE: f64 = 0.35;
+/// A robot that covers more in one frame has been beamed or moved, in statures.
+const TELEPORT_DISTANCE: f64 = 0.875;
 /// No robot is faster, in m/s.
 const TOP_SPEED: f64 = 4.0;
 /// Speed is measured over this many frames.
 pub const SPEED_FRAMES: usize = 50;
 /// A robot has recovered once it has stayed up for this many frames.
 const STANDING_FRAMES: u64 = 25;
-/// Cosines of the torso's tilt: about 45°, 70° and 25°.
-const WALKING_ABOVE: f64 = 0.7;
-pub const FALLEN_BELOW: f64 = 0.34;
+/// A robot that is down has fallen once it tilts past 70°, and has risen within 25°. As cosines.
+const FALLEN_BELOW: f64 = 0.34;
 const RISEN_ABOVE: f64 = 0.9;
-/// Of the torso's centre, in metres.
-const RISEN_HEIGHT: f64 = 0.28;
+/// Of the torso, in statures.
+const RISEN_HEIGHT: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -33,6 +35,7 @@ pub enum Event {
 
 #[derive(Clone, Debug, Default)]
 pub struct TorsoTracker {
+    robot: Robot,
     frame: u64,
     /// The torso's positions in the last frames, since it last tilted or was moved.
     trail: VecDeque<Vec3<Field>>,
@@ -44,6 +47,10 @@ pub struct TorsoTracker {
 }
 
 impl TorsoTracker {
+    pub fn new(robot: Robot) -> Self {
+        Self { robot, ..Self::default() }
+    }
+
     /// Takes the torso of the next frame.
     pub fn watch(&mut self, torso: &Transform<Torso, Field>) -> Option<Event> {
         self.watch_after(1, torso)
@@ -52,15 +59,16 @@ impl TorsoTracker {
     /// Takes the torso `frames` later, for logs that leave frames out.
     pub fn watch_after(&mut self, frames: u32, torso: &Transform<Torso, Field>) -> Option<Event> {
         let (position, upright) = (torso.origin(), torso.uprightness());
+        let stature = stature(self.robot);
         self.frame += u64::from(frames);
-        let farthest =
-            TELEPORT_DISTANCE + f64::from(frames.saturating_sub(1)) * FRAME_SECONDS * TOP_SPEED;
+        let farthest = TELEPORT_DISTANCE * stature
+            + f64::from(frames.saturating_sub(1)) * FRAME_SECONDS * TOP_SPEED;
         if self.trail.back().is_some_and(|last| last.distance(position) > farthest) {
             // A fall lasts until the robot stands, wherever it is put meanwhile.
             self.trail.clear();
-            self.was_stood_up |= self.risen_at.is_none() && upright > WALKING_ABOVE;
+            self.was_stood_up |= self.risen_at.is_none() && upright > DOWN_BELOW;
         }
-        if upright < WALKING_ABOVE {
+        if upright < DOWN_BELOW {
             self.trail.clear();
             self.risen_at = None;
         }
@@ -71,7 +79,7 @@ impl TorsoTracker {
             self.fallen_at = (upright < FALLEN_BELOW).then_some(self.frame);
             return self.fallen_at.map(|_| Event::Fell);
         };
-        if upright > RISEN_ABOVE && position.z() > RISEN_HEIGHT {
+        if upright > RISEN_ABOVE && position.z() > RISEN_HEIGHT * stature {
             self.risen_at.get_or_insert(self.frame);
         }
         let risen_at =
@@ -94,7 +102,7 @@ impl TorsoTracker {
         self.trail.drain(..self.trail.len().saturating_sub(SPEED_FRAMES + 1));
     }
 
-    /// The mean speed over the last 2 s, in m/s, if the torso stayed within 45° of upright.
+    /// The mean speed over the last 2 s, in m/s, if the robot was never down.
     pub fn speed(&self) -> Option<f64> {
         let covered = self.trail.get(SPEED_FRAMES)?.xy().distance(self.trail[0].xy());
         Some(covered / (SPEED_FRAMES as f64 * FRAME_SECONDS))

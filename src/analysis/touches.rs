@@ -1,14 +1,12 @@
 //! Who touches the ball: the nearest player, whenever the ball moves as a free ball would not.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Vec2, Vec3};
-use rabona_protocol::{Phase, PlayMode, PlayerId, Side, Snapshot};
+use rabona_kinematics::{Robot, Vec2, Vec3};
+use rabona_protocol::{League, Phase, PlayMode, PlayerId, Side, Snapshot};
 
 use super::event::Moment;
+use super::stature::stature;
 
-/// A free ball loses speed at a rate between these, per second: in the air, and rolling.
-pub const AIR_DECAY: f64 = 0.38;
-pub const ROLLING_DECAY: f64 = 1.06;
 /// A bounce leaves the ball at least this share of its speed over the ground.
 const KEPT_IN_A_BOUNCE: f64 = 0.6;
 /// Changes of velocity are noise below this many m/s, plus this share of the speed.
@@ -16,9 +14,9 @@ const VELOCITY_NOISE: f64 = 0.12;
 const RELATIVE_VELOCITY_NOISE: f64 = 0.04;
 /// A faster ball has been moved by the referee or the trainer, in m/s.
 const TELEPORT_SPEED: f64 = 25.0;
-/// How far from its torso a robot can touch the ball, over the ground and up from it, in metres.
-const REACH: f64 = 0.55;
-const REACH_HEIGHT: f64 = 0.75;
+/// How far from its torso a robot can touch the ball, over the ground and up from it, in statures.
+const REACH: f64 = 1.375;
+const REACH_HEIGHT: f64 = 1.875;
 /// The cosine of the angle within which a ball keeps its course: 15°.
 const SAME_COURSE: f64 = 0.966;
 
@@ -45,6 +43,7 @@ pub enum BallMotion {
 
 #[derive(Clone, Debug, Default)]
 pub struct TouchDetector {
+    robot: Robot,
     previous: Option<Positions>,
     /// The mean since the previous frame, or zero for a ball that was placed.
     velocity: Vec3<Field>,
@@ -81,6 +80,7 @@ impl TouchDetector {
 
     /// `seconds` have passed since the previous frame.
     pub fn observe(&mut self, moment: Moment, seconds: f64, snapshot: &Snapshot) -> BallMotion {
+        self.robot = snapshot.robot;
         let players = snapshot.players.iter().map(|player| (player.id, player.torso.origin().xy()));
         let current = Positions {
             moment,
@@ -112,14 +112,13 @@ impl TouchDetector {
         let is_same_kick = self.was_touched
             && velocity.xy().dot(before) > SAME_COURSE * velocity.xy().length() * before.length()
             && velocity.xy().length() > before.length();
-        if is_same_kick || is_free(before, velocity.xy(), seconds) {
+        if is_same_kick || is_free(&League::of(self.robot), before, velocity.xy(), seconds) {
             return BallMotion::Free;
         }
         let path = [previous.ball.xy(), previous.ball.xy() + before * seconds];
         let players = previous.players.iter().chain(&current.players);
-        match nearest(players, path)
-            .filter(|_| previous.ball.z().min(current.ball.z()) < REACH_HEIGHT)
-        {
+        let is_low = previous.ball.z().min(current.ball.z()) < REACH_HEIGHT * stature(self.robot);
+        match nearest(self.robot, players, path).filter(|_| is_low) {
             Some(player) => BallMotion::Touched(Touch {
                 player,
                 moment: previous.moment,
@@ -139,7 +138,7 @@ impl TouchDetector {
             if velocity.length() < VELOCITY_NOISE {
                 let side = set_play_taker(current.mode);
                 let takers = current.players.iter().filter(|(player, _)| Some(player.side) == side);
-                self.taker = nearest(takers, [ball; 2]).map(|player| Touch {
+                self.taker = nearest(self.robot, takers, [ball; 2]).map(|player| Touch {
                     player,
                     moment: current.moment,
                     place: ball,
@@ -159,21 +158,22 @@ impl TouchDetector {
 }
 
 /// Whether drag and bounces explain the change of the ball's velocity over the ground.
-fn is_free(before: Vec2<Field>, after: Vec2<Field>, seconds: f64) -> bool {
-    let slowest = before * (KEPT_IN_A_BOUNCE * (-ROLLING_DECAY * seconds).exp());
-    let fastest = before * (-AIR_DECAY * seconds).exp();
+fn is_free(league: &League, before: Vec2<Field>, after: Vec2<Field>, seconds: f64) -> bool {
+    let slowest = before * (KEPT_IN_A_BOUNCE * (-league.ball_rolling_decay * seconds).exp());
+    let fastest = before * (-league.ball_air_decay * seconds).exp();
     distance_to_segment(after, [slowest, fastest])
         < VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * before.length()
 }
 
 /// The player who is nearest to the ball's path, if that is within reach.
 fn nearest<'a>(
+    robot: Robot,
     players: impl Iterator<Item = &'a (PlayerId, Vec2<Field>)>,
     path: [Vec2<Field>; 2],
 ) -> Option<PlayerId> {
     players
         .map(|&(player, place)| (player, distance_to_segment(place, path)))
-        .filter(|&(_, distance)| distance < REACH)
+        .filter(|&(_, distance)| distance < REACH * stature(robot))
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(player, _)| player)
 }

@@ -78,8 +78,8 @@ impl<S: Slot> Batch<S> {
         let sim = self.slots[index].sim();
         let (truth, world) = (sim.truth_of(0), sim.agent().world());
         let sample = Sample { seconds: world.game().clock(), truth, angles: *world.angles() };
-        let model = world.robot_type().model();
-        let pixels = rgb_pixels(PICTURE, |canvas| draw_still(canvas, model, &sample))?;
+        let robot_type = world.robot_type();
+        let pixels = rgb_pixels(PICTURE, |canvas| draw_still(canvas, robot_type, &sample))?;
         Ok(Image { size: PICTURE, pixels })
     }
 

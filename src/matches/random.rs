@@ -34,8 +34,9 @@ impl Behaviour for RandomWalk {
         let is_lining_up = world.game().mode().allows_beam();
         if !std::mem::replace(&mut self.has_lined_up, is_lining_up) && is_lining_up {
             // Each has a lane of its own, so that no two land on each other.
+            let pitch = world.pitch();
             skills.beam(Pose::new(
-                rng.random_range(-13.0..-3.0),
+                rng.random_range(2.0 - pitch.length / 2.0..-1.0 - pitch.circle_radius),
                 1.5 * (f64::from(unum.get()) - 6.0),
                 0.0,
             ));

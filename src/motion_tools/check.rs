@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rabona_kinematics::{Joints, Limb, Part};
+use rabona_kinematics::{BodySide, Joint, Joints, Limb, Part};
 use rabona_protocol::CYCLE;
 use rabona_simulator::self_collisions;
 use serde::Serialize;
@@ -164,14 +164,20 @@ fn check_collisions(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
 
 fn name(part: Part) -> String {
     let Part::After(joint) = part else { return "the torso".to_owned() };
-    let (side, names): (_, &[_]) = match joint.limb() {
-        Limb::Head | Limb::Waist => return "the head".to_owned(),
-        Limb::Arm(side) => (side, &["shoulder", "upper arm", "elbow", "lower arm"]),
-        Limb::Leg(side) => (side, &["hip", "hip", "thigh", "shank", "ankle", "foot", "toe"]),
+    let side = match joint.limb() {
+        Limb::Head => return "the head".to_owned(),
+        Limb::Waist => return "the waist".to_owned(),
+        Limb::Arm(side) | Limb::Leg(side) => ["left", "right"][side as usize],
     };
-    let limb = rabona_kinematics::nao::limb_joints(joint.limb());
-    let depth = joint as usize - limb[0] as usize;
-    format!("the {} {}", ["left", "right"][side as usize], names[depth])
+    let name = match joint.on(BodySide::Left) {
+        Joint::LeftShoulderYaw => "upper arm",
+        Joint::LeftElbow => "lower arm",
+        Joint::LeftHipPitch => "thigh",
+        Joint::LeftKnee => "shank",
+        Joint::LeftAnkleRoll => "foot",
+        left => &left.name()["left_".len()..],
+    };
+    format!("the {side} {name}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -6,17 +6,18 @@ use std::path::Path;
 use anyhow::Result;
 use nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use plotters::prelude::*;
-use rabona_kinematics::{BodySide, Limb, Model, Part, Shape};
-use rabona_protocol::Pitch;
+use rabona_kinematics::{BodySide, Limb, Part, RobotType, Shape};
+use rabona_protocol::League;
 
 use super::play::{Rollout, Sample};
+use crate::analysis::stature::stature;
 use crate::util::files::create_new;
 use crate::util::picture::{Canvas, FONT, INK, PALETTE, png};
 
 const COLUMNS: usize = 12;
 const CELL: (u32, u32) = (160, 190);
-/// The height of what a cell shows, in metres.
-const CELL_METRES: f64 = 0.76;
+/// The height of what a cell shows, in statures.
+const CELL_HEIGHT: f64 = 2.0;
 const GROUND_PIXELS: i32 = 14;
 const GREY: RGBColor = RGBColor(170, 175, 185);
 
@@ -42,12 +43,12 @@ fn views() -> [View; 2] {
 }
 
 /// One moment in both views, side by side.
-pub fn draw_still(canvas: &Canvas<'_>, model: &Model, sample: &Sample) -> Result<()> {
+pub fn draw_still(canvas: &Canvas<'_>, robot_type: RobotType, sample: &Sample) -> Result<()> {
     let cells = canvas.split_evenly((1, 2));
-    cells.iter().zip(views()).try_for_each(|(cell, view)| draw(cell, model, sample, view))
+    cells.iter().zip(views()).try_for_each(|(cell, view)| draw(cell, robot_type, sample, view))
 }
 
-pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
+pub fn write_film(path: &Path, robot_type: RobotType, rollout: &Rollout) -> Result<()> {
     let Rollout { samples, motion_samples, .. } = rollout;
     let during = (0..COLUMNS - 1).map(|column| column * (motion_samples - 1) / (COLUMNS - 2));
     let mut chosen: Vec<_> = during.chain([samples.len() - 1]).collect();
@@ -60,22 +61,20 @@ pub fn write_film(path: &Path, model: &Model, rollout: &Rollout) -> Result<()> {
         cells
             .iter()
             .zip(shots)
-            .try_for_each(|(cell, (view, sample))| draw(cell, model, sample, *view))
+            .try_for_each(|(cell, (view, sample))| draw(cell, robot_type, sample, *view))
     })?;
     create_new(path, &picture)
 }
 
-fn draw(cell: &Canvas<'_>, model: &Model, sample: &Sample, view: View) -> Result<()> {
+fn draw(cell: &Canvas<'_>, robot_type: RobotType, sample: &Sample, view: View) -> Result<()> {
+    let (robot, model) = (robot_type.robot(), robot_type.model());
     let (torso, skeleton) = (sample.truth.torso, model.skeleton(&sample.angles));
     let ball = Translation3::from(sample.truth.ball.raw()).into();
-    let mut facets = facets_of(Shape::Sphere(Pitch::LEAGUE.ball_radius), &ball, PALETTE[2], view);
+    let mut facets =
+        facets_of(Shape::Sphere(League::of(robot).pitch.ball_radius), &ball, PALETTE[2], view);
     for (part, solid) in model.parts() {
-        facets.extend(facets_of(
-            solid.shape,
-            &(torso * skeleton.pose(part)).raw(),
-            colour(part),
-            view,
-        ));
+        let pose = (torso * skeleton.pose(part)).raw() * solid.placement;
+        facets.extend(facets_of(solid.shape, &pose, colour(part), view));
     }
     let nearness = |facet: &Facet| {
         facet.corners.iter().map(|corner| corner.coords.dot(&view.near)).sum::<f64>()
@@ -84,7 +83,7 @@ fn draw(cell: &Canvas<'_>, model: &Model, sample: &Sample, view: View) -> Result
     facets.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
 
     let [width, height] = <[u32; 2]>::from(cell.dim_in_pixel()).map(|size| size as i32);
-    let pixels_per_metre = f64::from(height) / CELL_METRES;
+    let pixels_per_metre = f64::from(height) / (CELL_HEIGHT * stature(robot));
     let (middle, ground) =
         (torso.point(skeleton.centre_of_mass()).raw().dot(&view.right), height - GROUND_PIXELS);
     let pixel = |point: &Point3<f64>| {
@@ -124,12 +123,18 @@ fn colour(part: Part) -> RGBColor {
 }
 
 fn facets_of(shape: Shape, pose: &Isometry3<f64>, colour: RGBColor, view: View) -> Vec<Facet> {
-    let Shape::Cuboid(half) = shape else {
+    let rounded = |radius: f64, half_length: f64| {
+        let axis = pose * Vector3::z() * half_length;
         let rim = (0..20).map(|step| (f64::from(step) * TAU / 20.0).sin_cos());
-        let corners = rim.map(|(sin, cos)| {
-            pose * Point3::origin() + (view.right * cos + Vector3::z() * sin) * shape.reach()
-        });
-        return vec![Facet { corners: corners.collect(), colour }];
+        let outwards = rim.map(|(sin, cos)| view.right * cos + Vector3::z() * sin);
+        let corners = outwards
+            .map(|out| pose * Point3::origin() + out * radius + axis * out.dot(&axis).signum());
+        vec![Facet { corners: corners.collect(), colour }]
+    };
+    let half = match shape {
+        Shape::Cuboid(half) => half,
+        Shape::Sphere(radius) => return rounded(radius, 0.0),
+        Shape::Capsule { radius, half_length } => return rounded(radius, half_length),
     };
     let faces = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]);
     let visible =

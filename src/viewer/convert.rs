@@ -39,8 +39,7 @@ fn convert_log(log: LogFile, writer: &mut RecordingWriter) -> Result<Vec<String>
     log.damage.is_cut_short |= is_packing_cut;
     for frame in &mut log {
         let (time, snapshot) = frame?;
-        writer.set_pitch(snapshot.pitch);
-        writer.add(&Frame::of_log(time, &snapshot))?;
+        writer.add(&Frame::of_log(time, &snapshot), &snapshot)?;
     }
     Ok(log.damage.flaws())
 }
@@ -75,8 +74,7 @@ fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Res
         has_changed_ends |= agents().any(|agent| agent.world().game().has_changed_ends());
         let mut snapshot = believed(agents().map(|agent| agent.world()));
         snapshot.has_changed_ends = has_changed_ends;
-        writer.set_pitch(snapshot.pitch);
-        writer.add(&Frame::new(time, &snapshot, debug_state_of))?;
+        writer.add(&Frame::new(time, &snapshot, debug_state_of), &snapshot)?;
         time += FRAME_SECONDS;
     }
 }
@@ -91,7 +89,7 @@ fn believed<'a>(worlds: impl Iterator<Item = &'a World>) -> Snapshot {
     for world in worlds {
         let (game, ball, side) = (world.game(), world.ball(), world.game().side());
         (snapshot.clock, snapshot.mode) = (game.clock(), game.mode());
-        snapshot.pitch = *world.pitch();
+        (snapshot.robot, snapshot.pitch) = (world.robot_type().robot(), *world.pitch());
         (snapshot.score[side], snapshot.score[side.opponent()]) =
             (game.our_goals(), game.their_goals());
         // A second without a sighting counts as much as ten metres of distance.

@@ -3,15 +3,16 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use nalgebra::{Quaternion, UnitQuaternion};
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Joint, Joints, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::{
-    Foul, FoulKind, Pitch, PlayMode, PlayerId, PlayerPose, Score, Side, Snapshot, Unum,
+    Foul, FoulKind, PlayMode, PlayerId, PlayerPose, Score, Side, Snapshot, Unum,
 };
 use serde::{Deserialize, Serialize};
 
+use super::description::Description;
 use crate::analysis::event::side_as_index;
 use crate::env::debug_state::DebugState;
 use crate::util::statistics::rounded;
@@ -49,8 +50,8 @@ struct PlayerRecord {
     position: [f64; 3],
     /// A quaternion, with the real part last.
     rotation: [f64; 4],
-    /// Whole degrees, in the order of [`Joint::ALL`].
-    angles: [i16; Joint::COUNT],
+    /// Whole degrees, in the order of the [`Description`]'s joints.
+    angles: Vec<i16>,
     #[serde(rename = "mind", skip_serializing_if = "Option::is_none", skip_deserializing)]
     debug_state: Option<DebugRecord>,
 }
@@ -127,16 +128,17 @@ impl Frame {
     }
 
     /// The snapshot that it was made from, to the precision that frames keep.
-    pub fn snapshot(&self, pitch: Pitch) -> Result<Snapshot> {
+    pub fn snapshot(&self, description: &Description) -> Result<Snapshot> {
         let mut snapshot = Snapshot::default();
-        snapshot.pitch = pitch;
+        (snapshot.robot, snapshot.pitch) = (description.robot, description.pitch);
         snapshot.clock = self.clock;
         snapshot.mode = PlayMode::from_name(&self.mode).context("its play mode is unknown")?;
         snapshot.teams = self.teams.clone();
         snapshot.score = self.score;
         snapshot.ball = Vec3::from_raw(self.ball.into());
         snapshot.fouls = self.fouls.iter().map(FoulRecord::foul).collect::<Result<_>>()?;
-        snapshot.players = self.players.iter().map(PlayerRecord::pose).collect::<Result<_>>()?;
+        let players = self.players.iter().map(|player| player.pose(&description.joints));
+        snapshot.players = players.collect::<Result<_>>()?;
         if self.ends_changed {
             snapshot.swap_sides();
         }
@@ -159,29 +161,34 @@ impl FoulRecord {
 
 impl PlayerRecord {
     fn new(player: &PlayerPose, debug_state: Option<DebugState>) -> Self {
+        let joints = player.robot_type.robot().joints().iter();
         Self {
             side: player.id.side,
             unum: player.id.unum.get(),
             robot_type: player.robot_type.index(),
             position: compact(player.torso.origin().raw()),
             rotation: compact(player.torso.rotation().coords),
-            angles: Joint::ALL.map(|joint| player.angles[joint].to_degrees().round() as i16),
+            angles: joints.map(|&joint| player.angles[joint].to_degrees().round() as i16).collect(),
             debug_state: debug_state.map(DebugRecord::new),
         }
     }
 
-    fn pose(&self) -> Result<PlayerPose> {
+    fn pose(&self, joints: &[Joint]) -> Result<PlayerPose> {
+        ensure!(self.angles.len() == joints.len(), "a robot does not have {} angles", joints.len());
+        let mut angles = Joints::default();
+        for (&joint, &degrees) in joints.iter().zip(&self.angles) {
+            angles[joint] = f64::from(degrees).to_radians();
+        }
+
         let rotation = UnitQuaternion::try_new(Quaternion::from(self.rotation), 0.5);
         Ok(PlayerPose::new(
             player_id(self.side, self.unum)?,
-            *RobotType::ALL.get(self.robot_type).context("a robot's type is unknown")?,
+            RobotType::from_index(self.robot_type).context("a robot's type is unknown")?,
             Transform::new(
                 Vec3::from_raw(self.position.into()),
                 rotation.context("a robot's rotation is no unit quaternion")?,
             ),
-            Joints::from_fn(|joint| {
-                f64::from(*self.angles.get(joint as usize).unwrap_or(&0)).to_radians()
-            }),
+            angles,
         ))
     }
 }

@@ -5,11 +5,12 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rabona_protocol::{Pitch, PlayMode, Snapshot, TrainerCommand};
+use rabona_protocol::{PlayMode, Snapshot, TrainerCommand};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use super::description::Description;
 use super::frame::Frame;
 use super::history::History;
 use super::http::{INTERRUPT_POLL, announce};
@@ -74,7 +75,9 @@ pub struct PlaybackChange {
 
 #[derive(Debug)]
 pub struct State {
-    pub pitch: Pitch,
+    pub description: Description,
+    /// How often that has changed. A page that has drawn an earlier one loads again.
+    pub revision: u32,
     pub caption: Caption,
     pub history: History,
     pub report: Report,
@@ -100,7 +103,8 @@ pub struct Live {
 impl Live {
     pub fn new(controls: Controls) -> Self {
         let state = State {
-            pitch: Pitch::LEAGUE,
+            description: Description::default(),
+            revision: 0,
             caption: Caption::default(),
             history: History::default(),
             report: Report::default(),
@@ -122,7 +126,9 @@ impl Live {
     /// Blocks during a pause, and until the next frame is due.
     pub fn publish(&self, frame: Frame, snapshot: &Snapshot) -> Result<()> {
         let mut state = self.state();
-        state.pitch = snapshot.pitch;
+        if !state.description.describes(snapshot) {
+            (state.description, state.revision) = (Description::of(snapshot), state.revision + 1);
+        }
         state.history.add(&frame)?;
         if !self.controls.close_up {
             state.report.watch(frame.time, snapshot);
@@ -152,6 +158,7 @@ impl Live {
                 "paused": state.is_paused,
                 "speed": state.speed,
                 "overdue": overdue,
+                "revision": state.revision,
                 "events": state.report.event_count(),
                 "caption": state.caption,
             });

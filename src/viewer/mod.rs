@@ -1,8 +1,8 @@
 //! The viewer: live games and trials on a page, recordings, and other monitors' formats.
 
-pub mod body;
 mod chunk;
 mod convert;
+pub mod description;
 pub mod frame;
 pub mod games;
 mod history;

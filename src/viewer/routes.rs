@@ -9,29 +9,17 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use rabona_kinematics::RobotType;
-use rabona_protocol::{Pitch, TrainerCommand};
+use rabona_protocol::TrainerCommand;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::body::{describe_body, describe_pitch};
 use super::games::{Game, Series};
 use super::http::{Page, PageServer, Refusal, blocking, listen};
-use super::live::{Controls, Live, PlaybackChange};
+use super::live::{Live, PlaybackChange};
 use super::recording::{self, Recording};
 use crate::team::Team;
 
 const MAX_BODY_BYTES: usize = 1024;
-
-/// All that a page needs before its first frame.
-fn outline(pitch: &Pitch, controls: Option<Controls>, recording: Option<Value>) -> Json<Value> {
-    Json(json!({
-        "pitch": describe_pitch(pitch),
-        "bodies": RobotType::ALL.map(describe_body),
-        "controls": controls,
-        "recording": recording,
-    }))
-}
 
 fn chunk_response(gzip: Option<Vec<u8>>) -> Response {
     let headers = [(header::CONTENT_TYPE, "application/jsonl"), (header::CONTENT_ENCODING, "gzip")];
@@ -60,8 +48,12 @@ pub fn serve_live(live: Arc<Live>, port: u16) -> Result<PageServer> {
     PageServer::start(listen(port)?, Page::VIEWER, &subject, api)
 }
 
+/// All that a page needs before its first frame.
 async fn live_outline(State(live): LiveState) -> Json<Value> {
-    outline(&live.state().pitch, Some(live.controls), None)
+    let state = live.state();
+    let mut outline = state.description.for_page();
+    (outline["controls"], outline["revision"]) = (json!(live.controls), json!(state.revision));
+    Json(outline)
 }
 
 async fn history(State(live): LiveState) -> Result<Json<Value>, Refusal> {
@@ -144,7 +136,9 @@ async fn recorded_outline(
     query: RawQuery,
 ) -> Result<Json<Value>, Refusal> {
     let game = recorded.game(query).await?;
-    Ok(outline(&game.recording.pitch(), None, Some(game.outline())))
+    let mut outline = game.recording.description.for_page();
+    outline["recording"] = game.outline();
+    Ok(Json(outline))
 }
 
 async fn recorded_chunk(

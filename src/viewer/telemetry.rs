@@ -104,8 +104,7 @@ impl Telemetry {
         let frame = Frame::new(self.frames as f64 * FRAME_SECONDS, snapshot, debug_state_of);
         self.frames += 1;
         if let Some(writer) = &mut self.writer {
-            writer.set_pitch(snapshot.pitch);
-            writer.add(&frame)?;
+            writer.add(&frame, snapshot)?;
         }
         self.live().map_or(Ok(()), |live| live.publish(frame, snapshot))
     }

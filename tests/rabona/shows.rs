@@ -136,8 +136,8 @@ fn a_recording_of_the_first_version_gets_statistics_and_the_leagues_pitch() {
 fn a_newer_recording_is_refused_by_name() {
     let scratch = Scratch::new();
     scratch.write("game/frames.jsonl.gz", "");
-    scratch.write("game/index.jsonl", "{\"version\":3,\"pitch\":\"round\"}\n");
-    fails("replay --watch", &[&scratch.path("game")], &["version 3 is unknown"]);
+    scratch.write("game/index.jsonl", "{\"version\":4,\"pitch\":\"round\"}\n");
+    fails("replay --watch", &[&scratch.path("game")], &["version 4 is unknown"]);
 }
 
 #[test]

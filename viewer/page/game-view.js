@@ -14,8 +14,8 @@ const VIEW_HEIGHT_AT_ONE_METRE = 2 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_
 const FOLLOWING_RATE = 4;
 /** The camera never lags farther behind its subject than this share of its distance. */
 const MAX_LAG = 0.25;
-/** The following camera looks at this height, in metres, or at a ball that is above it. */
-const EYE_LEVEL = 0.25;
+/** The following camera looks at this share of a robot's height, or at a ball that is above it. */
+const EYE_LEVEL = 0.65;
 
 /**
  * @param {GameEvent} event
@@ -27,10 +27,12 @@ export function isAboutBall({ kind }) {
 
 /** The 3-D picture of a game. */
 export class GameView {
-  #overlay = new Overlay();
+  #overlay;
   /** Rings the ball, which is a few pixels wide from afar. */
   #halo = decal(new THREE.RingGeometry(0.8, 1, 24), 0xffffff, 4, 0.55);
-  #eventRing = ring(0.45, 0xff7ac8);
+  #eventRing;
+  /** Of the robots' torsos, in metres. */
+  #height;
   /** @type {Map<string, {robot: Robot, badge: THREE.Sprite, type: number}>} */
   #players = new Map();
   #isFollowing = false;
@@ -49,9 +51,12 @@ export class GameView {
    */
   constructor(canvas, outline) {
     this.#outline = outline;
+    this.#height = Object.values(outline.bodies)[0].height;
+    this.#overlay = new Overlay(this.#height);
+    this.#eventRing = ring(1.15 * this.#height, 0xff7ac8);
     this.#isCloseUp = outline.controls?.closeUp ?? false;
     this.#viewport = new Viewport(canvas);
-    this.#ball = buildBall(outline.pitch.ballRadius);
+    this.#ball = buildBall(outline.pitch.ball_radius);
     this.#viewport.scene.add(buildPitch(outline.pitch), this.#ball, this.#halo, this.#overlay, this.#eventRing);
   }
 
@@ -62,9 +67,9 @@ export class GameView {
     const reach = Math.max(width + 3, (length + 4) / camera.aspect);
     const distance = reach / VIEW_HEIGHT_AT_ONE_METRE;
     this.#isFollowing = name === "follow";
-    orbit.target.set(0, name === "orbit" ? -2 : 0, this.#isFollowing ? EYE_LEVEL : 0);
-    if (this.#isFollowing && this.#isCloseUp) camera.position.set(0.7, -1.3, 0.7);
-    else if (this.#isFollowing) camera.position.set(0, -4.6, 2);
+    orbit.target.set(0, name === "orbit" ? -2 : 0, this.#isFollowing ? EYE_LEVEL * this.#height : 0);
+    if (this.#isFollowing && this.#isCloseUp) camera.position.set(1.8, -3.4, 1.8).multiplyScalar(this.#height);
+    else if (this.#isFollowing) camera.position.set(0, -12, 5.2).multiplyScalar(this.#height);
     else if (name === "top") camera.position.set(0, -0.01, distance);
     else camera.position.set(0, -0.85 * distance, 0.6 * distance);
   }
@@ -90,7 +95,8 @@ export class GameView {
     }
     if (latest) this.#visited = event;
     this.#halo.position.copy(this.#ball.position).setZ(0);
-    this.#halo.scale.setScalar(0.06 + 0.007 * this.#viewport.camera.position.distanceTo(this.#ball.position));
+    const distance = this.#viewport.camera.position.distanceTo(this.#ball.position);
+    this.#halo.scale.setScalar(1.4 * this.#outline.pitch.ball_radius + 0.007 * distance);
     this.#viewport.render([moment.frame, moment.share, picked, event]);
   }
 
@@ -130,7 +136,7 @@ export class GameView {
    */
   #follow(subject, seconds) {
     const { camera, orbit } = this.#viewport;
-    const height = subject === this.#ball.position ? Math.max(subject.z, EYE_LEVEL) : EYE_LEVEL;
+    const height = Math.max(subject === this.#ball.position ? subject.z : 0, EYE_LEVEL * this.#height);
     const lag = subject.clone().setZ(height).distanceTo(orbit.target);
     const allowed = MAX_LAG * Math.min(camera.aspect, 1) * camera.position.distanceTo(orbit.target);
     // After a seek or a teleport it cuts to the subject.
@@ -160,7 +166,7 @@ export class GameView {
       robot.visible = true;
       robot.pose(player, next.players.find((later) => keyOf(later) === key) ?? player, share);
       badge.scale.setScalar(badgeScale);
-      badge.position.copy(robot.torso.position).z += 0.24;
+      badge.position.copy(robot.torso.position).z += 0.62 * robot.height;
     }
   }
 

@@ -43,10 +43,15 @@ export class LiveFeed {
   #changes = { sent: 0, answered: 0 };
   #reported = { events: -1, time: 0 };
   #controls;
+  #revision;
 
-  /** @param {Controls} controls */
-  constructor(controls) {
+  /**
+   * @param {Controls} controls
+   * @param {number} [revision] Of the outline that the page has drawn.
+   */
+  constructor(controls, revision) {
     this.#controls = controls;
+    this.#revision = revision;
     this.#poll();
     this.#awaitEnding();
   }
@@ -158,7 +163,11 @@ export class LiveFeed {
     if (this.ending) return;
     this.#trouble = null;
     if (!frame) return;
-    const { paused, speed, overdue, events, caption } = frame.live;
+    const { paused, speed, overdue, events, caption, revision } = frame.live;
+    if (revision !== this.#revision) {
+      location.reload();
+      return sleep(RETRY_MILLISECONDS);
+    }
     if (frame.time !== this.#latest?.time) this.#latest = frame;
     if (this.#changes.sent === answered) [this.paused, this.speed] = [paused, speed];
     this.caption = caption;

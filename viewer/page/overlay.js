@@ -19,16 +19,21 @@ export function ring(radius, colour) {
 
 /** Draws the picked player's beliefs, plan and options on the ground. The page's legend has the colours. */
 export class Overlay extends THREE.Group {
-  #truth = ring(0.34, 0xffffff);
-  #pose = ring(0.26, BELIEF);
-  #ball = ring(0.13, BELIEF);
-  #target = ring(0.2, PLAN);
+  #truth;
+  #pose;
+  #ball;
+  #target;
   #path = Array.from({ length: PATH_SEGMENTS }, () => decal(new THREE.PlaneGeometry(), PLAN, 4, 0.8));
   #options = Array.from({ length: MAX_OPTIONS }, () => decal(new THREE.PlaneGeometry(), OPTION, 3, 0.7));
 
-  constructor() {
+  /** @param {number} height Of the robots' torsos, which the rings go with. */
+  constructor(height) {
     super();
-    this.#pose.add(decal(new THREE.CircleGeometry(0.1, 3).translate(0.3, 0, 0), BELIEF, 5));
+    this.#truth = ring(0.88 * height, 0xffffff);
+    this.#pose = ring(0.68 * height, BELIEF);
+    this.#ball = ring(0.34 * height, BELIEF);
+    this.#target = ring(0.52 * height, PLAN);
+    this.#pose.add(decal(new THREE.CircleGeometry(0.26 * height, 3).translate(0.78 * height, 0, 0), BELIEF, 5));
     this.add(this.#truth, this.#pose, this.#ball, this.#target, ...this.#path, ...this.#options);
   }
 

@@ -83,7 +83,7 @@ export function buildPitch(pitch) {
  * @param {Pitch} pitch
  * @returns {THREE.Group}
  */
-function buildGoal({ goalWidth, goalDepth, goalHeight }) {
+function buildGoal({ goal_width: goalWidth, goal_depth: goalDepth, goal_height: goalHeight }) {
   const goal = new THREE.Group();
   const paint = new THREE.MeshLambertMaterial({ color: 0xffffff });
   const bar = new THREE.Mesh(new THREE.CylinderGeometry(0.025, 0.025, goalWidth + 0.05), paint);

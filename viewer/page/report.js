@@ -54,7 +54,7 @@ export class ReportTabs {
    * @returns {SVGSVGElement}
    */
   #drawMap(events) {
-    const { length, width, lines, goalWidth } = this.#pitch;
+    const { length, width, lines, goal_width: goalWidth } = this.#pitch;
     /** @type {(from: number[], to: number[]) => SVGLineElement} */
     const line = ([x1, y1], [x2, y2]) => svg("line", { x1, y1: -y1, x2, y2: -y2 });
     const margin = length / 30;

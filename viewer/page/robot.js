@@ -1,4 +1,4 @@
-/** @import { Hinge, Part, Player, RobotPose } from "./types" */
+/** @import { Body, Hinge, Part, Player, RobotPose } from "./types" */
 import * as THREE from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { decal, TEAM_COLOURS } from "./pitch.js";
@@ -6,27 +6,62 @@ import { decal, TEAM_COLOURS } from "./pitch.js";
 const WHITE = new THREE.MeshLambertMaterial({ color: 0xf4f6f8 });
 const GREY = new THREE.MeshLambertMaterial({ color: 0x4a5260 });
 const JERSEYS = TEAM_COLOURS.map((color) => new THREE.MeshLambertMaterial({ color }));
-const JERSEY_PARTS = /torso|shoulder_yaw|hip_pitch/;
-/** A robot that moves farther between two frames has been teleported, in metres. */
-const TELEPORT_DISTANCE = 0.6;
+/** In heights of the robot: how far it can move between two frames, and the radius of a joint. */
+const TELEPORT_DISTANCE = 1.5;
+const JOINT_RADIUS = 0.07;
+const HEAD = "head_pitch";
 const nextRotation = new THREE.Quaternion();
 const nextPosition = new THREE.Vector3();
 
 /**
  * @param {Part} part
- * @param {number} side
+ * @returns {THREE.Matrix4} From its shape's frame to its own.
+ */
+export function placementOf({ position, rotation }) {
+  return new THREE.Matrix4().makeRotationFromQuaternion(new THREE.Quaternion(...rotation)).setPosition(...position);
+}
+
+/**
+ * The mesh has the part's frame.
+ * @param {Part} part
+ * @param {THREE.Material} material
+ * @param {number} jointRadius
  * @returns {THREE.Mesh}
  */
-function buildPart({ name, shape }, side) {
-  if ("box" in shape) {
-    const geometry = new RoundedBoxGeometry(...shape.box, 1, Math.min(...shape.box) * 0.3);
-    return new THREE.Mesh(geometry, JERSEY_PARTS.test(name) ? JERSEYS[side] : WHITE);
-  }
-  if (name !== "head_pitch") return new THREE.Mesh(new THREE.SphereGeometry(0.028, 8, 6), GREY);
-  const head = new THREE.Mesh(new THREE.SphereGeometry(shape.radius, 16, 10), WHITE);
-  const visor = new THREE.Mesh(new RoundedBoxGeometry(0.04, 0.085, 0.028, 1, 0.012), GREY);
-  visor.position.set(0.045, 0, 0.006);
-  return head.add(visor, new THREE.Mesh(new THREE.CylinderGeometry(0.03, 0.03, 0.132, 10), JERSEYS[side]));
+function buildPart(part, material, jointRadius) {
+  const { shape } = part;
+  if (!shape) return new THREE.Mesh(new THREE.SphereGeometry(jointRadius, 8, 6), GREY);
+  const geometry =
+    "box" in shape
+      ? new RoundedBoxGeometry(...shape.box, 1, Math.min(...shape.box) * 0.3)
+      : new THREE.CapsuleGeometry(shape.radius, shape.length, 5, 12).rotateX(Math.PI / 2);
+  return new THREE.Mesh(geometry.applyMatrix4(placementOf(part)), material);
+}
+
+/**
+ * A visor, which shows where the robot looks, and ears in the team's colour.
+ * @param {Part} head
+ * @param {THREE.Material} jersey
+ * @returns {THREE.Mesh[]}
+ */
+function buildFace({ shape, position }, jersey) {
+  const radius = shape && "radius" in shape ? shape.radius : 0;
+  const visor = new RoundedBoxGeometry(0.6, 1.3, 0.43, 1, 0.18).translate(0.7, 0, 0.1);
+  const ears = new THREE.CylinderGeometry(0.46, 0.46, 2.03, 10);
+  for (const geometry of [visor, ears]) geometry.scale(radius, radius, radius).translate(...position);
+  return [new THREE.Mesh(visor, GREY), new THREE.Mesh(ears, jersey)];
+}
+
+/**
+ * A rod from the origin to a point, where a description has no shape between two joints.
+ * @param {THREE.Vector3} end
+ * @param {number} radius
+ * @returns {THREE.Mesh}
+ */
+function buildRod(end, radius) {
+  const turn = new THREE.Quaternion().setFromUnitVectors(new THREE.Vector3(0, 1, 0), end.clone().normalize());
+  const geometry = new THREE.CylinderGeometry(radius, radius, end.length(), 8).translate(0, end.length() / 2, 0);
+  return new THREE.Mesh(geometry.applyQuaternion(turn), GREY);
 }
 
 /**
@@ -55,24 +90,31 @@ export function buildBadge({ side, unum }) {
   return badge;
 }
 
-/** An articulated Nao, with its shadow. */
+/** An articulated robot of any description, with its shadow. */
 export class Robot extends THREE.Group {
   /** @type {Map<string, {part: Part, mesh: THREE.Mesh}>} By name, each after its parent. */
   parts = new Map();
   /** @type {{pivot: THREE.Object3D, axis: THREE.Vector3, hinge: Hinge, name: string}[]} */
   joints = [];
   torso = new THREE.Group();
-  shadow = decal(new THREE.CircleGeometry(0.15, 16), 0x000000, 3, 0.28);
 
   /**
-   * @param {Part[]} body
+   * @param {Body} body
    * @param {number} side
    */
-  constructor(body, side) {
+  constructor({ height, parts }, side) {
     super();
-    for (const part of body) {
-      const { name, hinge } = part;
-      const mesh = Object.assign(buildPart(part, side), { name });
+    this.height = height;
+    this.shadow = decal(new THREE.CircleGeometry(0.4 * height, 16), 0x000000, 3, 0.28);
+    const jointRadius = JOINT_RADIUS * height;
+    // The jersey covers the torso, and the first shape of each arm and leg.
+    const dressed = new Set(["head"]);
+    for (const part of parts) {
+      const { name, hinge, shape } = part;
+      const limb = hinge?.limb ?? "torso";
+      const mesh = Object.assign(buildPart(part, dressed.has(limb) ? WHITE : JERSEYS[side], jointRadius), { name });
+      if (shape) dressed.add(limb);
+      if (name === HEAD) mesh.add(...buildFace(part, JERSEYS[side]));
       this.parts.set(name, { part, mesh });
       if (!hinge) {
         this.torso.add(mesh);
@@ -81,7 +123,10 @@ export class Robot extends THREE.Group {
       const pivot = new THREE.Group().add(mesh);
       pivot.position.fromArray(hinge.mount);
       mesh.position.fromArray(hinge.anchor).negate();
-      this.parts.get(hinge.parent)?.mesh.add(pivot);
+      const parent = this.parts.get(hinge.parent);
+      parent?.mesh.add(pivot);
+      const isGap = !parent?.part.shape && pivot.position.length() > 2 * jointRadius;
+      if (isGap) parent?.mesh.add(buildRod(pivot.position, 0.7 * jointRadius));
       this.joints.push({ pivot, axis: new THREE.Vector3(...hinge.axis), hinge, name });
     }
     this.add(this.torso, this.shadow);
@@ -103,7 +148,7 @@ export class Robot extends THREE.Group {
   pose(from, to, share) {
     const { position, quaternion } = this.torso;
     const distance = position.fromArray(from.position).distanceTo(nextPosition.fromArray(to.position));
-    const blend = distance < TELEPORT_DISTANCE ? share : 0;
+    const blend = distance < TELEPORT_DISTANCE * this.height ? share : 0;
     position.lerp(nextPosition, blend);
     quaternion.fromArray(from.rotation).normalize().slerp(nextRotation.fromArray(to.rotation).normalize(), blend);
     this.setAngles(from.angles.map((angle, index) => THREE.MathUtils.lerp(angle, to.angles[index], blend)));

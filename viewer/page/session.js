@@ -24,10 +24,10 @@ export class Session {
   #steps = Promise.resolve();
 
   /** @param {Outline} outline */
-  constructor({ controls, recording }) {
+  constructor({ revision, controls, recording }) {
     this.#recording = recording;
     if (recording) this.replay = new ReplayFeed(recording);
-    else if (controls) this.live = new LiveFeed(controls);
+    else if (controls) this.live = new LiveFeed(controls, revision);
   }
 
   /** @returns {Feed} */

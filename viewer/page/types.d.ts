@@ -49,6 +49,8 @@ export interface Frame {
 export interface Hinge {
   /** Its place among a pose's angles. */
   index: number;
+  /** Such as `left leg`. */
+  limb: string;
   parent: string;
   mount: Triple;
   anchor: Triple;
@@ -57,23 +59,36 @@ export interface Hinge {
   min: number;
   max: number;
   /** The factor from its angle to that of its mirror image. */
-  mirrorSign: number;
+  mirror_sign: number;
 }
 
 export interface Part {
   name: string;
-  shape: { box: Triple } | { radius: number };
+  /** A round one lies along z, and is a sphere without a length. A part inside a joint has none. */
+  shape: { box: Triple } | { radius: number; length: number } | null;
+  /** The shape's pose in the part's frame. */
+  position: Triple;
+  rotation: [number, number, number, number];
   mass: number;
+  centre_of_mass: Triple;
   hinge: Hinge | null;
+}
+
+export interface Body {
+  name: string;
+  /** Of the torso's origin, when the robot stands straight. */
+  height: number;
+  /** Each after its parent. */
+  parts: Part[];
 }
 
 export interface Pitch {
   length: number;
   width: number;
-  goalWidth: number;
-  goalDepth: number;
-  goalHeight: number;
-  ballRadius: number;
+  goal_width: number;
+  goal_depth: number;
+  goal_height: number;
+  ball_radius: number;
   lines: [Point, Point][];
 }
 
@@ -118,9 +133,12 @@ export interface Controls {
 
 export interface Outline {
   pitch: Pitch;
-  bodies: Part[][];
-  controls: Controls | null;
-  recording: (Chunks & Report & { hasGroundTruth: boolean }) | null;
+  /** By a player's `type`. */
+  bodies: Record<number, Body>;
+  /** A live game has these two, and any other the third. */
+  controls?: Controls;
+  revision?: number;
+  recording?: Chunks & Report & { hasGroundTruth: boolean };
 }
 
 export interface LiveFrame extends Frame {
@@ -129,6 +147,8 @@ export interface LiveFrame extends Frame {
     speed: number;
     /** Seconds since the next frame was due. */
     overdue: number;
+    /** It differs from the outline's if the pitch or the robots have changed since. */
+    revision: number;
     /** How many there have been. */
     events: number;
     /** `since` is the time at which its trial began. */

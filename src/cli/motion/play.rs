@@ -72,7 +72,7 @@ impl Arguments {
         let mut sim = launch::open(self.server.as_deref(), &setup, 0)?;
         let rollout = play(sim.as_mut(), &motion, self.mirror, start)?;
         if let Some(path) = &self.film {
-            write_film(path, robot_type.model(), &rollout)?;
+            write_film(path, robot_type, &rollout)?;
         }
         let mut summary = Summary::new(&motion, &rollout);
         self.print(&summary)?;

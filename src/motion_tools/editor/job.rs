@@ -90,7 +90,9 @@ impl Job {
         let arguments = Vec::from_iter(arguments.into_iter().map(str::to_owned));
         let flag = if kind == JobKind::Eval { "--episodes" } else { "--generations" };
         let process = spawn(scratch.path(), &arguments, &[flag, &count.to_string()])?;
-        let result = scratch.path().join(format!("out/type{robot_type}/{name}.toml"));
+        let result = scratch
+            .path()
+            .join(format!("out/{}/{name}.toml", setup.repertoire.robot_type().folder()));
         let (name, stage) = (name.to_owned(), Stage::Running);
         Ok(Self { kind, count, draft, name, arguments, process, stage, scratch, result })
     }

@@ -14,7 +14,7 @@ use crate::motion::{Motion, Playback};
 use crate::motion_tools::check::{Finding, check};
 use crate::motion_tools::play::{Rollout, Sample, play, start_of};
 use crate::util::statistics::rounded;
-use crate::viewer::body::part_name;
+use crate::viewer::description::part_name;
 use crate::viewer::frame::compact;
 
 const MAX_SECONDS: f64 = 120.0;
@@ -22,8 +22,8 @@ const MAX_SECONDS: f64 = 120.0;
 const REST_SPEED: f64 = 0.05;
 const MAX_FLIGHT_SECONDS: f64 = 12.0;
 
-/// Degrees, in the order of [`Joint::ALL`].
-type Angles = [f64; Joint::COUNT];
+/// Degrees, in the order of the robot's joints.
+type Angles = Vec<f64>;
 
 /// Positions are in metres, from the ground below the torso at the start.
 #[derive(Debug, Serialize)]
@@ -65,6 +65,11 @@ impl Preview {
         let origin = samples[0].truth.torso.origin().xy().with_z(0.0);
         let local = |point: Vec3<Field>| compact((point - origin).raw());
 
+        let degrees = |angles: &Joints<f64>| -> Angles {
+            let joints = robot_type.robot().joints().iter();
+            joints.map(|&joint| rounded(angles[joint].to_degrees(), 1)).collect()
+        };
+
         let mut flight = Vec::new();
         if motion.approach.is_some() {
             flight.extend(samples.iter().map(|sample| sample.truth.ball));
@@ -93,10 +98,6 @@ impl Preview {
             posture: posture.to_string(),
         })
     }
-}
-
-fn degrees(angles: &Joints<f64>) -> Angles {
-    Joint::ALL.map(|joint| rounded(angles[joint].to_degrees(), 1))
 }
 
 fn colliding_parts(robot_type: RobotType, angles: &Joints<f64>) -> Vec<&'static str> {

@@ -10,7 +10,7 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use rabona_protocol::Pitch;
+use rabona_protocol::League;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ use crate::motion::{Approach, Motion};
 use crate::motion_tools::check::check_kick;
 use crate::motion_tools::play::usual_start;
 use crate::util::interrupt;
-use crate::viewer::body::describe_body;
+use crate::viewer::description::describe_body;
 use crate::viewer::http::{Page, PageServer, Refusal, await_interrupt, blocking, listen};
 
 /// Room for the largest file three times, and for its keyframes as JSON.
@@ -97,13 +97,14 @@ async fn outline(State(editor): EditorState) -> Answer {
         let (name, about, range) = (parameter.name, parameter.about, &parameter.range);
         json!({ "name": name, "about": about, "min": range.start(), "max": range.end(), "default": parameter.get() })
     });
+    let pitch = League::of(repertoire.robot_type().robot()).pitch;
     Ok(Json(json!({
         "path": file.path.to_string_lossy(),
         "label": file.place.to_string(),
         "start": usual_start(&file.name).name(),
-        "type": repertoire.robot_type().index(),
         "body": describe_body(repertoire.robot_type()),
-        "ballRadius": Pitch::LEAGUE.ball_radius,
+        "ballRadius": pitch.ball_radius,
+        "goalHeight": pitch.goal_height,
         "approach": approach.collect::<Value>(),
         "replacesKick": file.inherited_approach.is_some(),
         "templates": Vec::from_iter(repertoire.keyframed.keys()),

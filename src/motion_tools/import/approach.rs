@@ -14,7 +14,7 @@ use crate::env::simulation::{Scene, Setup, new_scene};
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::{Approach, Motion, Selection};
 use crate::skills::KICK;
-use crate::soccer::Flight;
+use crate::soccer::{DOWN_BELOW, Flight};
 
 /// The grid of ball positions, in metres ahead of the torso and to its right.
 const GRID_AHEAD: [f64; 7] = [0.15, 0.17, 0.19, 0.21, 0.23, 0.25, 0.27];
@@ -24,8 +24,6 @@ const MAX_SECONDS: f64 = 10.0;
 /// A kick moves the ball at least this far, in metres, and within this angle of the heading.
 const MIN_DISTANCE: f64 = 1.0;
 const MAX_AIM: f64 = 45_f64.to_radians();
-/// The cosine of the torso's tilt, below which a robot that moves the ball has fallen onto it.
-const MIN_UPRIGHTNESS: f64 = 0.7;
 /// The ball counts as struck once it has moved this far, in metres.
 const STRUCK_DISTANCE: f64 = 0.05;
 /// This many of the grid's best positions are tried with walk-ups.
@@ -132,7 +130,7 @@ fn play(
     while sim.skills().is_playing() {
         let truth = sim.advance()?;
         let is_struck = truth.ball.xy().distance(ball) > STRUCK_DISTANCE;
-        if !is_struck && truth.torso.uprightness() < MIN_UPRIGHTNESS {
+        if !is_struck && truth.torso.uprightness() < DOWN_BELOW {
             return Ok(None);
         }
     }

@@ -1,7 +1,4 @@
-//! Recordings that were made before Rabona knew of a change of ends.
-//!
-//! From half time on, their frames have the names, the score, the play mode and the fouls by the
-//! end that a team then defended, but the robots by their jerseys.
+//! Reads earlier recordings as if they had been written today.
 
 use std::io::{Read, Write};
 
@@ -9,13 +6,30 @@ use anyhow::Result;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use rabona_protocol::{PlayMode, Snapshot};
+use rabona_kinematics::Robot;
+use rabona_protocol::{Pitch, PlayMode, Snapshot};
 use serde_json::Value;
 
 use crate::viewer::chunk::MAX_CHUNK_BYTES;
+use crate::viewer::description::Description;
+
+/// Before version 3 all robots were Naos, and a header did not describe them. Version 1 has no pitch.
+pub fn header(stored: Value, version: u64) -> Value {
+    if version >= 3 {
+        return stored;
+    }
+    let mut header = Description::new(Robot::Nao, Pitch::LEAGUE).to_json();
+    if let Some(pitch) = stored.get("pitch") {
+        header["pitch"] = pitch.clone();
+    }
+    header
+}
 
 /// Whether the names swap between these two frames of a recording that does not say so.
-pub fn is_needed(first: &Snapshot, last: &Snapshot) -> bool {
+///
+/// From half time on, such frames have the names, the score, the play mode and the fouls by the end
+/// that a team then defended, but the robots by their jerseys.
+pub fn has_unmarked_change(first: &Snapshot, last: &Snapshot) -> bool {
     !last.has_changed_ends
         && !first.has_changed_ends
         && first.is_change_of_ends(last.teams.each_ref().map(String::as_str))

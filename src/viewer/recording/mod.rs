@@ -13,12 +13,13 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rabona_protocol::{Pitch, Snapshot};
+use rabona_protocol::Snapshot;
 
 pub use self::index::IndexEntry;
-use self::index::{FRAMES, Header, INDEX, IndexLine, VERSION};
+use self::index::{FRAMES, INDEX, IndexLine, VERSION};
 pub use self::writer::RecordingWriter;
 use super::chunk::{MAX_CHUNK_BYTES, unpack};
+use super::description::Description;
 use crate::net::LineReader;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -30,7 +31,7 @@ const CUT_SHORT: &str = "the recording is cut short";
 #[derive(Debug)]
 pub struct Recording {
     frames: File,
-    pitch: Pitch,
+    pub description: Description,
     index: Vec<IndexEntry>,
     flaws: Vec<String>,
     /// A frame from before a change of ends, in a recording that needs [`migration`].
@@ -54,13 +55,14 @@ impl Recording {
         let mut lines =
             LineReader::new(File::open(folder.join(INDEX)).context(INDEX)?, MAX_LINE_BYTES);
         let header = lines.next().context(INDEX)?.context("it holds no frame")?.text;
-        let version = serde_json::from_slice::<serde_json::Value>(header).context(INDEX)?;
-        let version = version["version"].as_u64().context("its index has no version")?;
+        let header = serde_json::from_slice::<serde_json::Value>(header).context(INDEX)?;
+        let version = header["version"].as_u64().context("its index has no version")?;
         ensure!(
-            (1..=VERSION.into()).contains(&version),
+            (1..=VERSION).contains(&version),
             "version {version} is unknown; this release reads versions 1 to {VERSION}"
         );
-        let Header { pitch, .. } = serde_json::from_slice(header).context(INDEX)?;
+        let description =
+            Description::from_json(migration::header(header, version)).context(INDEX)?;
 
         let is_present = |entry: &IndexEntry| {
             entry.bytes <= MAX_CHUNK_BYTES
@@ -92,7 +94,7 @@ impl Recording {
         }
         flaws.extend((!is_finished || end < size).then(|| CUT_SHORT.to_owned()));
         ensure!(!index.is_empty(), "it holds no frame");
-        let mut recording = Self { frames, pitch, index, flaws, first_half: None };
+        let mut recording = Self { frames, description, index, flaws, first_half: None };
         recording.first_half = recording.unmarked_first_half();
         Ok(recording)
     }
@@ -104,11 +106,7 @@ impl Recording {
         let snapshots = self.index.iter().take_while(|_| is_named(&last));
         let mut snapshots = snapshots.flat_map(|entry| self.read(entry).unwrap_or_default());
         let (_, first) = snapshots.find(|(_, snapshot)| is_named(snapshot))?;
-        migration::is_needed(&first, &last).then_some(first)
-    }
-
-    pub fn pitch(&self) -> Pitch {
-        self.pitch
+        migration::has_unmarked_change(&first, &last).then_some(first)
     }
 
     /// Whether it ends before its game did, or lacks a part of it.
@@ -142,7 +140,7 @@ impl Recording {
             let frames = unpack(&self.gzip(entry)?)?;
             frames
                 .iter()
-                .map(|frame| Ok((frame.time, frame.snapshot(self.pitch)?)))
+                .map(|frame| Ok((frame.time, frame.snapshot(&self.description)?)))
                 .collect::<Result<_>>()
         };
         read().with_context(|| {

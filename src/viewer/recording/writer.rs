@@ -5,11 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rabona_protocol::Pitch;
+use rabona_protocol::Snapshot;
 use serde::Serialize;
 
-use super::index::{FRAMES, Header, INDEX, IndexEntry, IndexLine, VERSION};
+use super::index::{FRAMES, INDEX, IndexEntry, IndexLine, VERSION};
 use crate::viewer::chunk::{Chunk, ChunkBuilder};
+use crate::viewer::description::Description;
 use crate::viewer::frame::Frame;
 
 /// Writes a recording. Without [`Self::finish`], the recording counts as cut short.
@@ -18,7 +19,8 @@ pub struct RecordingWriter {
     folder: PathBuf,
     frames: File,
     index: File,
-    pitch: Pitch,
+    /// Of the latest frame. It is stored with the first chunk.
+    description: Description,
     pending: ChunkBuilder,
     bytes_written: u64,
 }
@@ -39,18 +41,17 @@ impl RecordingWriter {
             folder: folder.to_owned(),
             frames,
             index: File::create(folder.join(INDEX)).with_context(context)?,
-            pitch: Pitch::LEAGUE,
+            description: Description::default(),
             pending: ChunkBuilder::default(),
             bytes_written: 0,
         })
     }
 
-    /// The pitch is stored with the first chunk, so later calls have no effect.
-    pub fn set_pitch(&mut self, pitch: Pitch) {
-        self.pitch = pitch;
-    }
-
-    pub fn add(&mut self, frame: &Frame) -> Result<()> {
+    /// `snapshot` is what the frame was made of.
+    pub fn add(&mut self, frame: &Frame, snapshot: &Snapshot) -> Result<()> {
+        if !self.description.describes(snapshot) {
+            self.description = Description::of(snapshot);
+        }
         let chunk = self.pending.add(frame)?;
         self.write(chunk)
     }
@@ -75,7 +76,9 @@ impl RecordingWriter {
         let Some(Chunk { start, end, gzip }) = chunk else { return Ok(()) };
         let offset = self.bytes_written;
         if offset == 0 {
-            self.write_line(&Header { version: VERSION, pitch: self.pitch })?;
+            let mut header = self.description.to_json();
+            header["version"] = VERSION.into();
+            self.write_line(&header)?;
         }
         self.frames.write_all(&gzip).context("cannot write the recording")?;
         self.bytes_written += gzip.len() as u64;

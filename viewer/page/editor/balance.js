@@ -1,6 +1,7 @@
 /** @import { Robot } from "../robot.js" */
 import * as THREE from "three";
 import { decal } from "../pitch.js";
+import { placementOf } from "../robot.js";
 
 /** A corner this near to the ground supports the robot, in metres. */
 const CONTACT_HEIGHT = 0.006;
@@ -8,7 +9,7 @@ const [SUPPORT, BALANCED, UNBALANCED] = [0xffd84a, 0x6fdc8c, 0xff5449];
 const COLLIDING = new THREE.MeshLambertMaterial({ color: 0xff3020 });
 
 /**
- * The corners of a robot's boxes and the lowest points of its spheres, in the scene.
+ * The corners of a robot's boxes and the lowest points of its round shapes, in the scene.
  * @param {Robot} robot
  * @param {string} [only] The name of one part.
  * @returns {THREE.Vector3[]}
@@ -16,12 +17,17 @@ const COLLIDING = new THREE.MeshLambertMaterial({ color: 0xff3020 });
 export function cornersOf(robot, only) {
   robot.updateMatrixWorld();
   const parts = [...robot.parts.values()].filter(({ part }) => !only || part.name === only);
-  return parts.flatMap(({ part: { shape }, mesh }) => {
-    if ("radius" in shape) return [mesh.getWorldPosition(new THREE.Vector3()).sub({ x: 0, y: 0, z: shape.radius })];
+  return parts.flatMap(({ part, mesh }) => {
+    const [{ shape }, toScene] = [part, placementOf(part).premultiply(mesh.matrixWorld)];
+    if (!shape) return [];
+    if ("radius" in shape) {
+      const ends = [-0.5, 0.5].map((end) => new THREE.Vector3(0, 0, end * shape.length).applyMatrix4(toScene));
+      return ends.map((end) => end.setZ(end.z - shape.radius));
+    }
     const size = new THREE.Vector3(...shape.box);
     return Array.from({ length: 8 }, (_, bits) => {
       const corner = new THREE.Vector3(bits & 1, (bits >> 1) & 1, bits >> 2).subScalar(0.5);
-      return mesh.localToWorld(corner.multiply(size));
+      return corner.multiply(size).applyMatrix4(toScene);
     });
   });
 }
@@ -95,7 +101,7 @@ export class BalanceOverlay extends THREE.Group {
     const centre = this.#centre.position.set(0, 0, 0);
     let mass = 0;
     for (const { part, mesh } of robot.parts.values()) {
-      centre.addScaledVector(mesh.getWorldPosition(new THREE.Vector3()), part.mass);
+      centre.addScaledVector(mesh.localToWorld(new THREE.Vector3(...part.centre_of_mass)), part.mass);
       mass += part.mass;
     }
     centre.divideScalar(mass);

@@ -18,16 +18,15 @@ const CYCLE_SECONDS = 0.02;
  */
 
 /**
- * @param {Part[]} body
+ * @param {Part[]} parts
  * @returns {Joint[]}
  */
-export function jointsOf(body) {
-  return body.flatMap(({ name, hinge }) => {
+export function jointsOf(parts) {
+  return parts.flatMap(({ name, hinge }) => {
     if (!hinge) return [];
     const [, side, kind = name] = name.match(/^(left|right)_(.*)/) ?? [];
-    const limb = side ? `${side} ${/shoulder|arm|elbow/.test(kind) ? "arm" : "leg"}` : "head";
     const opposite = side ? `${side === "left" ? "right" : "left"}_${kind}` : null;
-    return [{ name, kind, limb, opposite, bothSign: side === "right" ? hinge.mirrorSign : 1, hinge }];
+    return [{ name, kind, limb: hinge.limb, opposite, bothSign: side === "right" ? hinge.mirror_sign : 1, hinge }];
   });
 }
 
@@ -79,7 +78,7 @@ export function poseAt(draft, index, joints, start) {
 export function setAngle({ angles }, { name, kind, opposite, bothSign, hinge }, degrees, isMirrored) {
   const angle = Math.round(10 * clamp(degrees, hinge)) / 10;
   if (!isMirrored || !opposite) angles[name] = angle;
-  else if (name in angles || opposite in angles) [angles[name], angles[opposite]] = [angle, hinge.mirrorSign * angle];
+  else if (name in angles || opposite in angles) [angles[name], angles[opposite]] = [angle, hinge.mirror_sign * angle];
   else angles[kind] = bothSign * angle;
 }
 
@@ -91,7 +90,7 @@ export function setAngle({ angles }, { name, kind, opposite, bothSign, hinge }, 
  */
 export function clearAngle({ angles }, { name, kind, opposite, bothSign, hinge }, isMirrored) {
   if (opposite && isMirrored) delete angles[opposite];
-  else if (opposite && kind in angles) angles[opposite] ??= hinge.mirrorSign * bothSign * angles[kind];
+  else if (opposite && kind in angles) angles[opposite] ??= hinge.mirror_sign * bothSign * angles[kind];
   delete angles[kind];
   delete angles[name];
 }

@@ -8,7 +8,6 @@ import { plot } from "./plots.js";
 
 /** The claimed distance is tested once the draft has stayed the same for this long. */
 const CLAIM_DELAY_MILLISECONDS = 600;
-const CROSSBAR_HEIGHT = 0.8;
 const CLAIM_TONES = { holds: "good", understated: "note", overstated: "bad" };
 
 /** A kick's approach, its flight, and the test of the distance that it claims. */
@@ -22,12 +21,14 @@ export class KickPanel {
   #shown = { draft: null, preview: null };
   #history;
   #replacesKick;
+  #goalHeight;
 
   /**
    * @param {EditHistory} history
    * @param {EditorOutline} outline
    */
-  constructor(history, { approach: parameters, replacesKick }) {
+  constructor(history, { approach: parameters, replacesKick, goalHeight }) {
+    this.#goalHeight = goalHeight;
     this.#history = history;
     this.#replacesKick = replacesKick;
     this.#claim = new LatestAnswer(history, "check-kick", CLAIM_DELAY_MILLISECONDS);
@@ -81,7 +82,7 @@ export class KickPanel {
       for (const [name, { input }] of this.#fields) input.valueAsNumber = this.#get(name);
       if (this.isKick) this.#claim.refresh();
     }
-    if (preview?.flight.length && preview !== this.#shown.preview) showFlight(preview);
+    if (preview?.flight.length && preview !== this.#shown.preview) showFlight(preview, this.#goalHeight);
     this.#shown = { draft, preview };
     const check = this.isKick && this.#claim.isCurrent && !this.#claim.problem ? this.#claim.value : null;
     if (check) explain("claim", `T${check.text.slice(1)}.`, CLAIM_TONES[check.claim]);
@@ -111,8 +112,11 @@ export class KickPanel {
   }
 }
 
-/** @param {Preview} preview */
-function showFlight({ flight }) {
+/**
+ * @param {Preview} preview
+ * @param {number} goalHeight
+ */
+function showFlight({ flight }, goalHeight) {
   const [[startX, startY], [endX, endY]] = [flight[0], flight[flight.length - 1]];
   /** @type {Point[]} */
   const points = flight.map(([x, y, z]) => [Math.hypot(x - startX, y - startY), z]);
@@ -121,5 +125,5 @@ function showFlight({ flight }) {
   const direction = `${Math.abs(degrees).toFixed(0)}\u00b0 to the ${degrees < 0 ? "right" : "left"}`;
   const outcome = distance < 0.05 ? "is not hit" : `goes ${distance.toFixed(1)} m, ${direction}`;
   write("flight-text", `Without a walk-up, the ball ${outcome}.`);
-  plot("flight", [{ points, colour: "#ff9a2e" }], (metres) => `${metres.toFixed(1)} m`, CROSSBAR_HEIGHT);
+  plot("flight", [{ points, colour: "#ff9a2e" }], (metres) => `${metres.toFixed(1)} m`, goalHeight);
 }

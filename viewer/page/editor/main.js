@@ -32,7 +32,7 @@ const STORAGE_REFUSED = "The browser refuses to store your edits, so save before
 const complain = (reason) => explain("problem", reason);
 /** @type {EditorOutline} */
 const outline = await insist("outline", complain);
-const joints = jointsOf(outline.body);
+const joints = jointsOf(outline.body.parts);
 const store = new EditStore(outline.path);
 const history = await openHistory();
 const disk = new DiskSync(history);
@@ -47,7 +47,7 @@ start.addEventListener("change", () => {
   });
 });
 document.title = `${outline.label} \u00b7 Rabona`;
-write("file", `${outline.label}, type ${outline.type}`);
+write("file", `${outline.label}, type ${outline.body.name}`);
 
 let isMirrored = false;
 const setSides = choice("sides", (sides) => {

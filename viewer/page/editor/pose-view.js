@@ -42,8 +42,8 @@ export class PoseView {
   constructor(canvas, outline, edits) {
     this.#edits = edits;
     this.#studio = new Studio(canvas, outline);
-    this.#studio.orbit.target.set(0.02, 0, 0.27);
-    this.#studio.camera.position.set(0.85, -0.6, 0.5);
+    this.#studio.orbit.target.set(0.05, 0, 0.7).multiplyScalar(outline.body.height);
+    this.#studio.camera.position.set(2.2, -1.55, 1.3).multiplyScalar(outline.body.height);
     // Captured, so that the camera's own handler sees whether a limb has been grabbed.
     canvas.addEventListener("pointerdown", (event) => this.#grab(event), { capture: true });
     canvas.addEventListener("pointermove", (event) => this.#move(event));
@@ -95,7 +95,7 @@ export class PoseView {
     const { robot, ball } = this.#studio;
     const [hit] = this.#studio.rayAt(event).intersectObjects(ball.visible ? [robot.torso, ball] : [robot.torso]);
     if (!hit || hit.object.name === "torso") return null;
-    // The head's visor and ears have no names of their own.
+    // A visor, ears and rods have no names of their own.
     const object = hit.object === ball || hit.object.name ? hit.object : hit.object.parent;
     return object && { object, point: hit.point };
   }

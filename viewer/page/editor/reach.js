@@ -7,7 +7,7 @@ const ITERATIONS = 20;
 const DAMPING = 0.03;
 const MAX_STEP = 0.02;
 /** These joints twist a limb, which a drag seldom means, so they get a small share of the move. */
-const TWISTING = /hip_yaw_pitch|arm_roll/;
+const TWISTING = /hip_yaw|arm_roll|elbow_pitch|waist/;
 const TWISTING_WEIGHT = 0.1;
 
 /**

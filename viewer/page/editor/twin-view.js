@@ -4,8 +4,8 @@ import { Robot } from "../robot.js";
 import { paintCollisions } from "./balance.js";
 import { Studio } from "./studio.js";
 
-/** From the robot to the one with the intended angles, in metres. */
-const BESIDE = new THREE.Vector3(0, 0.5, 0);
+/** From the robot to the one with the intended angles, in its heights. */
+const BESIDE = new THREE.Vector3(0, 1.3, 0);
 
 /**
  * The frames before and after a time, and the share of the way between them.
@@ -37,7 +37,7 @@ export class TwinView {
     const material = new THREE.MeshLambertMaterial({ color: 0x7fe3ff });
     this.#intended.torso.traverse((child) => child instanceof THREE.Mesh && Object.assign(child, { material }));
     this.#intended.shadow.visible = false;
-    this.#intended.position.copy(BESIDE);
+    this.#intended.position.copy(BESIDE).multiplyScalar(outline.body.height);
     this.#studio.scene.add(this.#intended, this.#trail);
   }
 
@@ -61,9 +61,9 @@ export class TwinView {
 
   /** @param {boolean} isKick A kick is seen from behind, so that its flight is in the picture. */
   #aimCamera(isKick) {
-    const { camera, orbit } = this.#studio;
-    orbit.target.set(0, 0, isKick ? 0.42 : 0.25);
-    camera.position.copy(isKick ? { x: -1.75, y: -0.45, z: 0.62 } : { x: 1.3, y: -0.6, z: 0.7 });
+    const { camera, orbit, robot } = this.#studio;
+    orbit.target.set(0, 0, (isKick ? 1.1 : 0.65) * robot.height);
+    camera.position.fromArray(isKick ? [-4.55, -1.15, 1.6] : [3.4, -1.55, 1.8]).multiplyScalar(robot.height);
   }
 
   /**
@@ -78,6 +78,6 @@ export class TwinView {
     paintCollisions(robot, from.collisions);
     balance.show(robot);
     ball.position.fromArray(from.ball).lerp(new THREE.Vector3(...to.ball), share);
-    this.#studio.pan(robot.torso.position.clone().addScaledVector(BESIDE, 0.5), 1);
+    this.#studio.pan(robot.torso.position.clone().addScaledVector(this.#intended.position, 0.5), 1);
   }
 }

@@ -1,5 +1,5 @@
 // What the editor's server sends. Angles are in degrees, and positions in metres from the start.
-import type { Part, RobotPose, Triple } from "../types";
+import type { Body, RobotPose, Triple } from "../types";
 
 export interface DraftKeyframe {
   /** It stays the same through all edits, ours and other programs'. */
@@ -80,9 +80,9 @@ export interface EditorOutline {
   label: string;
   /** The posture of a file that names none. */
   start: string;
-  type: number;
-  body: Part[];
+  body: Body;
   ballRadius: number;
+  goalHeight: number;
   approach: Parameter[];
   /** Such a file is always a kick, and inherits the defaults of its approach. */
   replacesKick: boolean;

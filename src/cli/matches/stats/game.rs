@@ -33,7 +33,7 @@ pub struct Game {
 impl Game {
     pub fn read(path: &Path, team: &Team) -> Result<Self> {
         let recording = open_game(path, team)?;
-        let (pitch, mut analyser) = (recording.pitch(), Analyser::default());
+        let (pitch, mut analyser) = (recording.description.pitch, Analyser::default());
         let (mut names, mut seconds) = (Side::BOTH.map(|side| side.to_string()), 0.0);
         let flaws = recording.for_each_snapshot(|time, snapshot| {
             analyser.observe(time, &snapshot);
