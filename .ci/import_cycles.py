@@ -1,4 +1,5 @@
-"""Fails if Rust source files import each other in a circle, or import through a crate's root.
+"""Fails if Rust files or folders import each other in a circle, import what their layer may not,
+or import through a crate's root.
 
 A name that a module only re-exports counts as an import of the file that defines it.
 """
@@ -7,12 +8,15 @@ import re
 import sys
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 ModulePath = tuple[str, ...]
 
 ROOT = Path(__file__).parent.parent
 USE = re.compile(r"^\s*(pub(?:\([^)]*\))? )?use ([^;]+);", re.MULTILINE)
+# All that these folders of `src/` may import. `document` and `parameter` read files of numbers.
+LAYERS: dict[str, set[str]] = {"soccer": set(), "tactics": {"soccer", "document", "parameter"}}
 INLINE_PATH = re.compile(r"\b(?:crate|super)(?:::\w+)+")
 
 
@@ -31,6 +35,28 @@ def expand(tree: str) -> Iterator[ModulePath]:
         if token == "}":
             prefixes.pop()
         path = ()
+
+
+def circles(edges: dict[tuple[Path, Path], str]) -> Iterator[str]:
+    """Each edge comes with an example of its import."""
+    graph: dict[Path, set[Path]] = {}
+    for user, used in edges:
+        graph.setdefault(user, set()).add(used)
+    while True:
+        try:
+            TopologicalSorter(graph).prepare()
+            return
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            examples = "".join(f"\n    {edges[edge]}" for edge in pairwise(circle))
+            yield "import circle: " + " -> ".join(map(str, circle)) + examples
+            graph[circle[0]].remove(circle[1])
+
+
+def siblings(user: Path, used: Path) -> tuple[Path, Path]:
+    """The two entries of one folder that are or hold these files."""
+    depth = next(n for n, (a, b) in enumerate(zip(user.parts, used.parts)) if a != b) + 1
+    return Path(*user.parts[:depth]), Path(*used.parts[:depth])
 
 
 class Crate:
@@ -84,23 +110,23 @@ class Crate:
                 yield child
 
     def problems(self) -> Iterator[str]:
-        graph: dict[Path, set[Path]] = {}
+        # A circle of files is also one of the entries of the folder that holds them all.
+        edges: dict[tuple[Path, Path], str] = {}
         for module, file in self.files.items():
-            graph[file] = set()
+            if file.name.endswith("tests.rs"):
+                continue
+            allowed = LAYERS.get(file.parts[1]) if file.parts[0] == "src" else None
             for path in self.imports(module):
                 definer = self.definer(module, path)
                 if path[0] == "crate" and path[1:2] not in self.files and definer != ():
                     yield f"{file}: import {path[1]} from the module that defines it"
-                if definer is not None and definer != module:
-                    graph[file].add(self.files[definer])
-        while True:
-            try:
-                TopologicalSorter(graph).prepare()
-                return
-            except CycleError as error:
-                circle = error.args[1][::-1]
-                yield "import circle: " + " -> ".join(map(str, circle))
-                graph[circle[0]].remove(circle[1])
+                if definer is None or definer == module:
+                    continue
+                example = f"{file} imports {'::'.join(path)}"
+                edges.setdefault(siblings(file, self.files[definer]), example)
+                if allowed is not None and not allowed.union(module[:1]) & set(definer[:1]):
+                    yield f"{example}, which is outside its layer"
+        yield from circles(edges)
 
 
 def main() -> int:

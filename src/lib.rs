@@ -49,6 +49,9 @@ pub mod cli;
 mod document;
 #[cfg(feature = "lab")]
 mod env;
+#[cfg(any(feature = "fuzzing", all(test, feature = "lab")))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(feature = "lab")]
 mod launch;
 mod library;

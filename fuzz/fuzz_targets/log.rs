@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| rabona_fuzz::log(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| rabona::fuzzing::log(data));

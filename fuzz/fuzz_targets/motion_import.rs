@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| rabona_fuzz::motion_import(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| rabona::fuzzing::motion_import(data));

@@ -2,8 +2,8 @@
 
 pub mod approach;
 mod converted;
-mod skl;
-mod slot;
+pub mod skl;
+pub mod slot;
 
 use std::path::{Path, PathBuf};
 
