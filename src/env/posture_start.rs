@@ -42,11 +42,11 @@ impl Start {
     ) -> Result<Truth> {
         let Some((lying, towards)) = self.fall() else { return sim.reset(pose, ball) };
         let brace = held(Motion::clone(sim.skills().repertoire().shipped(BRACE)));
-        let model = sim.agent().world().robot_type().model();
         for _ in 0..FALL_ATTEMPTS {
             sim.reset(pose, ball)?;
             let towards = towards.rotated(rng.random_range(-0.4..0.4));
-            sim.skills().play(held(stumble(model, towards, rng.random_range(0.1..0.4))), false);
+            let stumble = stumble(sim.skills().repertoire(), towards, rng.random_range(0.1..0.4));
+            sim.skills().play(held(stumble), false);
             for _ in 0..frames(FALL_SECONDS) {
                 let truth = sim.advance()?;
                 match sim.agent().world().posture() {

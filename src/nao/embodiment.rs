@@ -1,6 +1,14 @@
 //! The Nao's part in the skills.
 
 use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
+#[cfg(feature = "lab")]
+use {
+    nalgebra::{UnitQuaternion, vector},
+    rabona_kinematics::frames::Ground,
+    rabona_kinematics::nao::self_collision::{FOUL_DEPTH, deepest_overlap},
+    rabona_kinematics::nao::solve_leg,
+    rabona_kinematics::{Transform, Vec2, Vec3},
+};
 
 use super::gait::Gait;
 use super::residual::{POLICY_JOINTS, residuals};
@@ -49,5 +57,26 @@ impl Embodiment for NaoEmbodiment {
 
     fn stand(&self, robot_type: RobotType, gait: &GaitParameters, targets: &mut Joints<f64>) {
         Gait::stand(robot_type.model(), gait, targets);
+    }
+
+    #[cfg(feature = "lab")]
+    fn stumble(&self, robot_type: RobotType, towards: Vec2<Ground>) -> Joints<f64> {
+        let (model, mut angles) = (robot_type.model(), Joints::default());
+        let tipping =
+            UnitQuaternion::from_scaled_axis(towards.perpendicular().raw().push(0.0) * -0.35);
+        for side in BodySide::BOTH {
+            let sole = model.hip(side).raw() + vector![0.0, 0.0, 0.06 - model.leg_length()]
+                - towards.raw().push(0.0) * 0.08;
+            solve_leg(model, side, &Transform::new(Vec3::from_raw(sole), tipping))
+                .apply(&mut angles);
+        }
+        angles
+    }
+
+    #[cfg(feature = "lab")]
+    fn nearness_to_self_collision(&self, robot_type: RobotType, angles: &Joints<f64>) -> f64 {
+        const HARMLESS_OVERLAP: f64 = 0.65 * FOUL_DEPTH;
+        let depth = deepest_overlap(robot_type, angles, HARMLESS_OVERLAP);
+        ((depth - HARMLESS_OVERLAP) / (FOUL_DEPTH - HARMLESS_OVERLAP)).min(1.0)
     }
 }

@@ -58,6 +58,14 @@ pub trait Embodiment: Debug + Sync {
 
     /// Sets the targets of a robot that stands still.
     fn stand(&self, robot_type: RobotType, gait: &GaitParameters, targets: &mut Joints<f64>);
+
+    /// The legs' angles that pull the feet away from under it, so that it falls in a direction.
+    #[cfg(feature = "lab")]
+    fn stumble(&self, robot_type: RobotType, towards: Vec2<Ground>) -> Joints<f64>;
+
+    /// From 0 for limbs that are well apart, to 1 for a self-collision that the referee punishes.
+    #[cfg(feature = "lab")]
+    fn nearness_to_self_collision(&self, robot_type: RobotType, angles: &Joints<f64>) -> f64;
 }
 
 /// What has the legs while no policy and no motion does. At the least, it stands.

@@ -3,6 +3,7 @@
 //! A [`Sequencer`] turns orders into joint targets. It leaves to a robot's own folder what differs
 //! between robots: an [`Embodiment`], a [`ScriptedGait`], and the motors.
 
+mod adapter_parameters;
 mod avoidance;
 mod embodiment;
 mod gaze;

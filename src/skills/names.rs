@@ -6,6 +6,8 @@ use std::sync::{Mutex, PoisonError};
 pub const WALK: &str = "walk";
 pub const BRACE: &str = "brace";
 pub const DIVE: &str = "dive";
+/// A policy that gets up from any side.
+pub const GET_UP: &str = "get_up";
 pub const GET_UP_FRONT: &str = "get_up_front";
 pub const GET_UP_BACK: &str = "get_up_back";
 pub const GET_UP_SIDE: &str = "get_up_side";

@@ -1,6 +1,6 @@
 //! The numbers under `[skills]` in a team file.
 
-use super::learned::version_1::parameters::AdapterParameters;
+use super::adapter_parameters::AdapterParameters;
 use crate::document::{Entry, FileError, VERSION};
 use crate::parameter::{self, Parameter, Row, Table, parameters};
 

@@ -127,8 +127,7 @@ impl Recovery {
             Posture::Down(sensed) if self.is_settled(world) => {
                 let lying = self.guess(sensed);
                 let name = lying.get_up();
-                let learned = repertoire.policies.find(name);
-                if let Some(learned) = learned.filter(|it| it.policy.drives_joints()) {
+                if let Some(learned) = repertoire.learned_get_up(name) {
                     // The command that it was trained on: that of `perform` without a goal.
                     let command = PolicyCommand::stop(repertoire.parameters.gait.walk_pace);
                     let runner =

@@ -118,6 +118,12 @@ impl Repertoire {
         self.policies.find(name).filter(|learned| learned.policy.drives_joints())
     }
 
+    /// The policy that plays in place of the get-up of this name.
+    pub(super) fn learned_get_up(&self, name: &str) -> Option<&LearnedSkill> {
+        let find = |name| self.policies.find(name).filter(|it| it.policy.drives_joints());
+        find(name).or_else(|| find(GET_UP))
+    }
+
     /// What a robot with these motions can do.
     pub(crate) fn capabilities(self: &Arc<Self>) -> Capabilities {
         let names = self.policies.iter().map(|learned| learned.name).chain([WALK, SPRINT]);
@@ -246,7 +252,8 @@ impl Repertoire {
         let rival = match name {
             WALK => self.policy_for(WALK).or(self.policy_for(SPRINT)),
             DIVE => self.policies.has_ours(GOALKEEPING).then_some(GOALKEEPING),
-            KICK | GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE => self.policy_for(name),
+            KICK => self.policy_for(name),
+            GET_UP_FRONT | GET_UP_BACK | GET_UP_SIDE => self.learned_get_up(name).map(|it| it.name),
             _ => None,
         };
         rival.map_or(self.sources.get(name), |rival| self.policy_sources.get(rival))

@@ -3,12 +3,12 @@
 
 mod client;
 mod command;
-mod direct_policies;
 mod duels;
 mod examples;
 mod games;
 mod learning;
 mod motion_files;
+mod policies;
 mod real_server;
 mod runs;
 mod shows;

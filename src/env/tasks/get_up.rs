@@ -186,11 +186,8 @@ impl Fall {
         }
         let towards = Vec2::<Ground>::from_angle(rng.random_range(-PI..PI));
         let push = rng.random_range(0.15..0.5);
-        let stumble = Arc::new(stumble(
-            sim.agent().world().robot_type().model(),
-            towards,
-            rng.random_range(0.1..0.4),
-        ));
+        let stumble =
+            Arc::new(stumble(sim.skills().repertoire(), towards, rng.random_range(0.1..0.4)));
         let mut fall = Self::default();
         let shove = Vec2::from_raw(towards.rotated(sim.agent().world().pose().heading).raw());
         for _ in 0..frames(PATIENCE_SECONDS) {

@@ -6,7 +6,7 @@ mod gaits;
 mod goalkeeping;
 mod kick;
 mod own;
-pub mod version_1;
+mod version_1;
 
 use std::sync::Arc;
 

@@ -255,7 +255,7 @@ impl Drill for GaitDrill {
         self.is_restless = episode.happens_at_level("restless_share");
         if episode.happens_at_level("fallen_share") {
             let towards = Vec2::from_angle(episode.random(-PI..PI));
-            let motion = Arc::new(stumble(episode.world().robot_type().model(), towards, 0.2));
+            let motion = Arc::new(stumble(episode.skills().repertoire(), towards, 0.2));
             episode.skills().play(motion, false);
             while episode.world().posture() == Posture::Upright && episode.skills().is_playing() {
                 episode.wait(0.04);

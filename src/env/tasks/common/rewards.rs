@@ -3,7 +3,6 @@
 use std::f64::consts::PI;
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::nao::self_collision::{FOUL_DEPTH, deepest_overlap};
 use rabona_kinematics::{Pose, Vec2};
 
 use crate::env::episode::Episode;
@@ -13,8 +12,6 @@ use crate::env::episode::Episode;
 const LEAST_HEIGHT: f64 = 0.04;
 /// The cosine of a tilt of 15°.
 const STUMBLING_BELOW: f64 = 0.966;
-/// `near_collision` grows from this overlap to a foul's, in metres.
-const HARMLESS_OVERLAP: f64 = 0.65 * FOUL_DEPTH;
 const MOST_SPEEDING: f64 = 1.0;
 /// For each frame, which gives a time constant of about one step.
 const SMOOTHING_GAIN: f64 = 0.3;
@@ -31,9 +28,9 @@ pub fn reward_posture(episode: &mut Episode<'_>) {
 
 /// The term `near_collision`. It foretells self-collisions, which are too rare to learn from.
 pub fn reward_near_collision(episode: &mut Episode<'_>) {
+    let body = episode.skills().repertoire().embodiment;
     let world = episode.world();
-    let depth = deepest_overlap(world.robot_type(), world.angles(), HARMLESS_OVERLAP);
-    let nearness = ((depth - HARMLESS_OVERLAP) / (FOUL_DEPTH - HARMLESS_OVERLAP)).min(1.0);
+    let nearness = body.nearness_to_self_collision(world.robot_type(), world.angles());
     episode.reward_rate("near_collision", nearness.powi(2));
 }
 

@@ -1,4 +1,4 @@
-//! The policies that take direct commands, alone and beside those of format version 1.
+//! The shipped policies, alone and beside those of format version 1.
 
 use rabona::kinematics::{Pose, RobotType, Vec2};
 use rabona::protocol::TrainerCommand;
@@ -110,14 +110,34 @@ fn the_keeper_stops_lofted_shots_unless_a_dive_of_ones_own_displaces_its_policy(
 #[test]
 fn a_team_files_tactics_count_in_the_keepers_and_the_strikers_task() {
     let scratch = Scratch::new();
-    let file = scratch.write(
-        "team.toml",
-        "[tactics.keeper]\nshot_speed = 3\npost_margin = 0\n[tactics]\nshot_bonus = -0.5",
-    );
-    for task in ["dive --episodes 60", "score --type 4 --episodes 6"] {
-        let line = format!("eval {task}");
-        assert_ne!(json(&line, &[]), json(&line, &["--team-file", &file]), "{task}");
-    }
+    let with_and_without = |task: &str, keys: &str, name: &str| {
+        let (line, file) = (format!("eval {task}"), scratch.write("team.toml", keys));
+        [json(&line, &["--team-file", &file]), json(&line, &[])].map(|it| figure(&it, name))
+    };
+    let heedless = "[tactics.keeper]\nshot_speed = 3\npost_margin = 0";
+    let [saves, usual] = with_and_without("dive --episodes 200", heedless, "success_rate");
+    assert!(saves < usual - 0.07, "a keeper who ignores slow shots saves {saves}, not {usual}");
+
+    let shy = "[tactics]\nshot_bonus = -0.5\nmodel = { close_shot_chance = 0.2, shot_decay = 0.3 }\n\
+        attack = { dribble_risk = -0.1, dribble_cost = 0, dribble_speed = 3, shooting_range = 0.3 }";
+    let [seconds, usual] = with_and_without("score --type 4 --episodes 20", shy, "goal_s");
+    assert!(seconds > usual + 2.0, "a striker who shuns shots takes {seconds} s, not {usual}");
+}
+
+#[test]
+fn a_new_walk_or_sprint_plays_its_part_of_a_route_and_leaves_the_rest_to_the_locomotion() {
+    // The approach's policy is a poor gait, so each figure shows which policy has played.
+    let speeds = |name: Option<&str>| {
+        let scratch = Scratch::new();
+        let poor = include_bytes!("../../motions/type0/approach.safetensors");
+        scratch.write(&format!("type0/{}.safetensors", name.unwrap_or("unused")), poor);
+        [("sprint --episodes 3", "forward_m_s"), ("walk --episodes 1", "backward_m_s")].map(
+            |(task, it)| figure(&json(&format!("eval {task} --motions"), &[&scratch.path("")]), it),
+        )
+    };
+    let [usual, with_sprint, with_walk] = [None, Some("sprint"), Some("walk")].map(speeds);
+    assert!(with_sprint[0] < 0.7 * usual[0] && with_sprint[1] == usual[1], "{with_sprint:?}");
+    assert!(with_walk[0] == usual[0] && with_walk[1] < 0.7 * usual[1], "{with_walk:?}");
 }
 
 #[test]

@@ -1,9 +1,12 @@
-//! The one skill behind all of them.
+//! Plays stored policies of format version 1, and those of version 2 that are not `direct`.
+//!
+//! They were trained on rewritten commands, and hand over in a narrow range of states, so they
+//! depend on all that happens here. No new policy comes here.
 
 use rabona_kinematics::{RobotType, wrap_angle};
 
-use super::parameters::{AdapterParameters, GaitAdapter};
 use crate::motion::{Policy, PolicyCommand};
+use crate::skills::adapter_parameters::{AdapterParameters, GaitAdapter};
 use crate::skills::locomotion::LocomotionTarget;
 use crate::skills::names::{APPROACH, DRIBBLE, DUEL, KICK, SPRINT, WALK};
 use crate::skills::parameters::SkillParameters;
