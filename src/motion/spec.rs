@@ -8,9 +8,10 @@ use crate::document::unknown;
 #[cfg(feature = "lab")]
 use crate::document::{Entry, FileError};
 
+const MAX_JOINTS: usize = 31;
 /// No term and no joint can be named twice, so these hold any policy's inputs and outputs.
-const MAX_INPUTS: usize = 36 + 3 * Joint::COUNT;
-const MAX_OUTPUTS: usize = Joint::COUNT + 1;
+const MAX_INPUTS: usize = 36 + 3 * MAX_JOINTS;
+const MAX_OUTPUTS: usize = MAX_JOINTS + 1;
 
 pub type Observation = ArrayVec<f32, MAX_INPUTS>;
 pub type Action = ArrayVec<f32, MAX_OUTPUTS>;
@@ -200,7 +201,7 @@ fn terms<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Term>, Stri
 }
 
 fn joints<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Joint>, String> {
-    distinct("joint", names, &Joint::ALL, Joint::name)
+    distinct("joint", names, &Vec::from_iter(Joint::all()), Joint::name)
 }
 
 /// The items of these names. There must be at least one, and none twice.
@@ -229,7 +230,7 @@ mod tests {
 
     #[test]
     fn the_largest_policy_fills_the_buffers_and_reads_back() {
-        let spec = PolicySpec::new(Term::ALL, ActionKind::Residual, &Joint::ALL);
+        let spec = PolicySpec::new(Term::ALL, ActionKind::Residual, &Vec::from_iter(Joint::all()));
         assert_eq!((spec.inputs(), spec.outputs()), (MAX_INPUTS, MAX_OUTPUTS));
         assert_eq!(PolicySpec::from_notes(&spec.notes()), Ok(spec));
     }

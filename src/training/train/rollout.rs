@@ -77,8 +77,8 @@ impl RolloutWorker {
     /// Steps every environment so many times, with exploration noise on the actor's actions.
     fn play(&mut self, actor: &Actor, steps: usize, discount: f32) -> Result<()> {
         let (mut batch, mut actions) = (Vec::new(), vec![Action::default(); self.envs.slots()]);
-        let (_, width) = actor.shape();
-        let mut means = vec![0.0; actions.len() * width];
+        let (_, outputs) = actor.shape();
+        let mut means = vec![0.0; actions.len() * outputs];
         let (mut sampler, width) = (actor.sampler(), actor.shape().0);
         for _ in 0..steps {
             batch.clear();
@@ -90,7 +90,7 @@ impl RolloutWorker {
                 }
             }
             sampler.act(&batch, &mut means);
-            for (action, mean) in actions.iter_mut().zip(means.chunks(width)) {
+            for (action, mean) in actions.iter_mut().zip(means.chunks(outputs)) {
                 *action = mean.iter().copied().collect();
             }
             let slots = self.envs.observations().zip(&mut actions).zip(&mut self.recorders);
