@@ -279,6 +279,24 @@ impl Entry {
         }
     }
 
+    /// Gives this table's keys their present names. `renames` has each former name with that.
+    #[cfg(feature = "lab")]
+    pub fn rename_keys(mut self, renames: &[(&str, &str)]) -> Result<Self, FileError> {
+        let Value::Table(entries) = &mut self.value else { return Ok(self) };
+        for &(former, key) in renames {
+            let has_both = entries.iter().any(|entry| entry.key == key);
+            if let Some(entry) = entries.iter_mut().find(|entry| entry.key == former) {
+                if has_both {
+                    return Err(entry
+                        .place
+                        .error(format!("`{former}` is the former name of `{key}`; give one")));
+                }
+                entry.key = key.to_owned();
+            }
+        }
+        Ok(self)
+    }
+
     /// Every value in this table and those within it, whatever its spelling and the comments.
     #[cfg(feature = "lab")]
     pub fn settings(&self) -> Settings {

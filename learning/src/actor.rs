@@ -4,17 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::foreign::Foreign;
 use crate::network::Network;
+use crate::normaliser::Normaliser;
 
 /// A Gaussian policy: an observation normaliser, and a network for the mean action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
-    pub(crate) mean: Vec<f32>,
-    /// One over each input's standard deviation, or zero for an input that has never varied.
-    pub(crate) scale: Vec<f32>,
-    #[serde(alias = "actor")]
+    #[serde(flatten)]
+    pub(crate) normaliser: Normaliser,
     pub(crate) network: Network,
     /// The logarithm of each action's standard deviation while it explores.
-    #[serde(alias = "log_noise")]
     pub(crate) log_std: Vec<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) foreign: Option<Foreign>,
@@ -36,8 +34,8 @@ impl Actor {
     /// # Panics
     /// If the lengths are not those of [`Self::shape`].
     pub fn act(&self, observation: &[f32], action: &mut [f32]) {
-        assert_eq!(observation.len(), self.mean.len());
-        let inputs = self.normalised(observation);
+        assert_eq!(observation.len(), self.network.inputs());
+        let inputs = self.normaliser.apply(observation);
         let Some(Foreign { activations, input_limit, action_scale }) = &self.foreign else {
             return self.network.infer(inputs, action, None);
         };
@@ -57,14 +55,9 @@ impl Actor {
         self.is_consistent() && self.shape() == shape
     }
 
-    pub(crate) fn normalised(&self, observation: &[f32]) -> impl Iterator<Item = f32> {
-        let statistics = self.mean.iter().zip(&self.scale);
-        observation.iter().zip(statistics).map(|(value, (mean, scale))| (value - mean) * scale)
-    }
-
     pub(crate) fn is_consistent(&self) -> bool {
         self.network.is_consistent()
-            && [self.mean.len(), self.scale.len()] == [self.network.inputs(); 2]
+            && self.normaliser.inputs() == Some(self.network.inputs())
             && self.log_std.len() == self.network.outputs()
             && (self.foreign.as_ref())
                 .is_none_or(|foreign| foreign.activations.len() + 1 == self.network.widths.len())

@@ -12,6 +12,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use crate::actor::Actor;
 use crate::foreign::Foreign;
 use crate::network::{Network, WIDEST_LAYER};
+use crate::normaliser::Normaliser;
 
 /// The text that a file holds beside its tensors, by key.
 pub type Notes = BTreeMap<String, String>;
@@ -36,8 +37,10 @@ impl Actor {
     pub fn from_safetensors(bytes: &[u8]) -> Result<Self, ActorError> {
         let file = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
         let actor = Self {
-            mean: numbers(&file, "normaliser.mean")?,
-            scale: numbers(&file, "normaliser.scale")?,
+            normaliser: Normaliser {
+                mean: numbers(&file, "normaliser.mean")?,
+                scale: numbers(&file, "normaliser.scale")?,
+            },
             network: network(&file)?,
             log_std: numbers(&file, "log_noise")?,
             foreign: Foreign::from_notes(&Self::notes(bytes)?).map_err(ActorError)?,
@@ -56,8 +59,9 @@ impl Actor {
             let bytes: Vec<_> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
             tensors.push((name, shape, bytes));
         };
-        add("normaliser.mean".into(), vec![self.mean.len()], &self.mean);
-        add("normaliser.scale".into(), vec![self.scale.len()], &self.scale);
+        let Normaliser { mean, scale } = &self.normaliser;
+        add("normaliser.mean".into(), vec![mean.len()], mean);
+        add("normaliser.scale".into(), vec![scale.len()], scale);
         add("log_noise".into(), vec![self.log_std.len()], &self.log_std);
         for (index, (layer, shape)) in
             self.network.layers().zip(self.network.widths.windows(2)).enumerate()

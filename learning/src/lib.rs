@@ -8,20 +8,17 @@ mod file;
 mod foreign;
 mod matrix;
 mod network;
+mod normaliser;
 #[cfg(feature = "optimisers")]
 mod ppo;
 #[cfg(feature = "optimisers")]
 mod surface;
 
 pub use actor::Actor;
-/// The former name of [`Actor`].
-pub use actor::Actor as Brain;
 #[cfg(feature = "optimisers")]
 pub use cma::{Cma, Generation};
-/// The former name of [`ActorError`].
-pub use file::ActorError as BrainError;
 pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
-pub use ppo::{Optimiser, Ppo, PpoConfig, PpoSettings, Sampler, Trajectory};
+pub use ppo::{Optimiser, Ppo, PpoConfig, Sampler, Trajectory};
 #[cfg(feature = "optimisers")]
 pub use surface::{ResponseSurface, Trial};

@@ -137,15 +137,11 @@ impl TaskDefaults {
 pub struct TaskConfig {
     pub push: f64,
     pub retries: u32,
-    #[serde(default)]
     pub mixed_vision: f64,
-    #[serde(default)]
     pub flat_out: f64,
     pub weights: Weights,
     /// Where `[episode]` differs from the task's own.
-    #[serde(default)]
     pub episode: Numbers,
-    #[serde(default)]
     pub privileged: Privileged,
 }
 

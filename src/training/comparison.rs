@@ -110,8 +110,8 @@ impl Comparison {
     pub fn of_motions(
         task: &Task,
         now: &Setup,
-        [before, after, folder]: [&Arc<Repertoire>; 3],
-        weights: Weights,
+        [before, after, folder]: &[Arc<Repertoire>; 3],
+        weights: &Weights,
         seed: u64,
     ) -> Result<Self> {
         // Several of them are often the same motions, which need to play only once.
@@ -126,13 +126,13 @@ impl Comparison {
         };
         let gain_over_folder = match folder.fingerprint() == now.repertoire.fingerprint() {
             true => None,
-            false => Some(Estimate::gain(&evaluate(after)?, &evaluate(folder)?, &weights)),
+            false => Some(Estimate::gain(&evaluate(after)?, &evaluate(folder)?, weights)),
         };
         Ok(Self {
             before: evaluate(before)?,
             after: evaluate(after)?,
             now: evaluate(&now.repertoire)?,
-            weights,
+            weights: weights.clone(),
             displacement: Displacement::measure(now, &now.with(after), seed)?,
             gain_over_folder,
         })

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
+use super::run::Run;
 use crate::document::Place;
+use crate::env::simulation::Setup;
 use crate::library::{Motions, is_policy, motion_name};
 use crate::skills::Repertoire;
 use crate::team::export::Files;
@@ -18,11 +20,24 @@ use crate::team::file::TeamFile;
 pub struct Destination {
     /// The folder plays where this names it, or else on top of its motions.
     pub team: TeamFile,
-    pub folder: PathBuf,
+    folder: PathBuf,
     pub robot_type: RobotType,
+    /// What the type plays now, without the folder.
+    pub now: Setup,
 }
 
 impl Destination {
+    pub fn of(run: &Run) -> Self {
+        let robot_type = run.request.robot_type.unwrap_or_default();
+        let now = Setup::of(&run.team.team(), robot_type, run.rules);
+        Self { team: run.team.clone(), folder: run.request.out.clone(), robot_type, now }
+    }
+
+    /// The path of one of the type's files within the folder.
+    pub fn path(&self, name: &str, extension: &str) -> PathBuf {
+        format!("type{}/{name}.{extension}", self.robot_type).into()
+    }
+
     /// What the type plays with the folder as it is.
     pub fn present(&self) -> Result<Arc<Repertoire>> {
         self.read(Motions::files(&self.folder).is_ok().then_some(&self.folder))

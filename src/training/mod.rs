@@ -1,13 +1,16 @@
 //! `eval`, `tune` and `train`, with their checkpoints, logs and verdicts.
 
-pub mod comparison;
+mod checkpoint;
+mod comparison;
+pub mod conclusion;
 mod curve;
-pub mod destination;
+mod destination;
 pub mod eval;
-mod keys;
+mod migration;
+pub mod optimiser;
 pub mod origin;
-pub mod output;
-pub mod results;
+mod output;
+mod results;
 pub mod run;
 pub mod tactics;
 pub mod train;

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Settings, is_same_file};
@@ -28,8 +30,7 @@ const MAX_DIFFERENCES_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
-    /// What each input sets, by a name such as "team". Checkpoints before version 3 have none.
-    #[serde(default)]
+    /// What each input sets, by a name such as "team".
     inputs: BTreeMap<String, Settings>,
     /// Each flag that was given, with its values.
     #[serde(flatten)]
@@ -48,6 +49,11 @@ impl Origin {
         self.with(flag, path.map(Path::display))
     }
 
+    pub fn with_choice(self, flag: &str, choice: Option<impl ValueEnum>) -> Self {
+        let choice = choice.and_then(|choice| choice.to_possible_value());
+        self.with(flag, choice.as_ref().map(PossibleValue::get_name))
+    }
+
     pub fn without(mut self, flag: &str) -> Self {
         self.flags.remove(flag);
         self
@@ -59,6 +65,11 @@ impl Origin {
 
     pub fn value(&self, flag: &str) -> Option<&str> {
         self.values(flag).first().map(String::as_str)
+    }
+
+    /// The choice that a flag names, if it was given.
+    pub fn choice<T: ValueEnum>(&self, flag: &str) -> Result<Option<T>> {
+        self.value(flag).map(|name| T::from_str(name, true).map_err(Error::msg)).transpose()
     }
 
     pub fn path(&self, flag: &str) -> Option<PathBuf> {

@@ -6,7 +6,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rabona_kinematics::RobotType;
 use serde::{Deserialize, Serialize};
 
 use super::output::Output;
@@ -31,11 +30,6 @@ impl Artifact {
             Self::Team(team) => team.files(folder),
         }
     }
-}
-
-/// The path of a type's motion or policy within a folder of motions.
-pub fn motion_path(robot_type: RobotType, name: &str, extension: &str) -> PathBuf {
-    format!("type{robot_type}/{name}.{extension}").into()
 }
 
 /// The checksums of what a run has written, by path within the output folder.
@@ -84,11 +78,6 @@ impl<'a> Results<'a> {
         self.manifest.files.keys().try_for_each(|path| self.own_checksum(path).map(drop))
     }
 
-    /// Writes the result so far into the candidate folder.
-    pub fn propose(&mut self, artifact: &Artifact) -> Result<()> {
-        self.write(&self.output.candidate(), artifact)
-    }
-
     /// Moves the proposed result to where it plays.
     pub fn install(&mut self, artifact: &Artifact) -> Result<()> {
         self.write(Path::new(""), artifact)?;
@@ -105,7 +94,8 @@ impl<'a> Results<'a> {
         Ok(())
     }
 
-    fn write(&mut self, within: &Path, artifact: &Artifact) -> Result<()> {
+    /// Writes a result into a subfolder of the output folder.
+    pub fn write(&mut self, within: &Path, artifact: &Artifact) -> Result<()> {
         let files = artifact.files(&self.output.folder.join(within))?;
         for (path, content) in &files {
             let path = within.join(path);

@@ -266,6 +266,16 @@ fn checkpoints_of_version_2_go_on_under_their_commands_whatever_the_defaults_hav
 }
 
 #[test]
+fn a_checkpoint_of_version_3_goes_on_with_a_task_file_that_has_former_keys() {
+    let scratch = Scratch::new();
+    unpack_checkpoint(3, "train-sprint-type1", &scratch, "");
+    let (line, out) = ("train sprint --type 1 --updates 2 --resume --task", scratch.path(""));
+    fails(line, &[&scratch.write("other", "twins = 5"), "--out", &out], &["num_envs = 4"]);
+    assert_eq!(json(line, &[SMALL_TRAINING, "--out", &out])["updates"], 2);
+    assert_eq!(scratch.read("train-sprint-type1.csv").lines().count(), 1 + 2);
+}
+
+#[test]
 fn the_first_releases_checkpoints_go_on_under_its_task_files() {
     let scratch = Scratch::new();
     for name in ["train-sprint-type1", "tune-walk-type1"] {

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use super::config::PpoConfig;
 use super::gradient::{BLOCK_ROWS, Pass};
 use super::trajectory::{Step, Trajectory};
-use crate::actor::Actor;
 use crate::network::Network;
+use crate::normaliser::Normaliser;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a> {
-    /// Normalised.
+    /// The critic's inputs, normalised. The actor's are the first of them.
     pub input: &'a [f32],
     pub action: &'a [f32],
     pub log_density: f32,
@@ -20,7 +20,7 @@ pub struct Sample<'a> {
     pub target: f32,
 }
 
-/// One trajectory's normalised observations, and the critic's value for each.
+/// One trajectory's normalised inputs, and the critic's value for each.
 pub struct Valued {
     inputs: Vec<f32>,
     values: Vec<f32>,
@@ -30,15 +30,19 @@ impl Valued {
     /// A value is the critic's output plus `baseline`.
     pub fn all(
         trajectories: &[Trajectory],
-        actor: &Actor,
+        [observed, privileged]: [&Normaliser; 2],
         critic: &Network,
         baseline: f32,
     ) -> Vec<Self> {
-        let width = actor.shape().0;
+        let width = critic.inputs();
         let value = |pass: &mut Pass, trajectory: &Trajectory| {
-            let mut inputs = Vec::with_capacity(trajectory.observations.len());
-            for observation in trajectory.observations.chunks_exact(width) {
-                inputs.extend(actor.normalised(observation));
+            let mut inputs = Vec::with_capacity(trajectory.steps.len() * width);
+            let further = privileged.mean.len();
+            for (row, observation) in
+                trajectory.observations.chunks_exact(width - further).enumerate()
+            {
+                inputs.extend(observed.apply(observation));
+                inputs.extend(privileged.apply(&trajectory.privileged[row * further..][..further]));
             }
             let mut values = Vec::with_capacity(trajectory.steps.len());
             for block in inputs.chunks(BLOCK_ROWS * width) {

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::batch::{Batch, Valued};
-use super::config::{Optimiser, PpoConfig, PpoSettings};
+use super::config::{Optimiser, PpoConfig};
 use super::losses::{actor_gradient, critic_gradient};
 use super::soap::Soap;
 use super::trajectory::Trajectory;
 use crate::actor::Actor;
 use crate::network::Network;
+use crate::normaliser::Normaliser;
 
 /// The actor's learning rate: at first, and its bounds.
 const FIRST_RATE: f32 = 1e-4;
@@ -31,18 +32,18 @@ const LONGEST_AVERAGE: f32 = 60.0;
 /// An actor in training, with its critic and their optimisers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ppo {
-    #[serde(alias = "brain")]
     actor: Actor,
     /// It predicts a state's value less the baseline, which follows the mean return.
     critic: Network,
     baseline: f32,
+    /// For the critic's further inputs, which follow the actor's.
+    privileged: Normaliser,
     /// For the actor's network, the critic, and the actor's log standard deviations.
     optimisers: [Adam; 3],
     /// For the actor's network and the critic, in place of Adam.
     #[serde(skip)]
     preconditioners: [Soap; 2],
     /// A running mean of the actor's parameters.
-    #[serde(default)]
     average: Option<Network>,
     /// The actor's learning rate.
     rate: f32,
@@ -51,14 +52,16 @@ pub struct Ppo {
 
 impl Ppo {
     /// Starts from an actor, which may have learned something else before, with a new critic.
-    pub fn new(actor: Actor, rng: &mut impl Rng) -> Self {
-        let critic =
-            Network::random([&[actor.shape().0], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
+    /// That gets `privileged_inputs` more than the actor (Pinto and others, 2018).
+    pub fn new(actor: Actor, privileged_inputs: usize, rng: &mut impl Rng) -> Self {
+        let inputs = actor.shape().0 + privileged_inputs;
+        let critic = Network::random([&[inputs], &CRITIC_LAYERS[..], &[1]].concat(), 0.5, rng);
         let (optimisers, preconditioners, average) = Default::default();
         Self {
             actor,
             critic,
             baseline: 0.0,
+            privileged: Normaliser::new(privileged_inputs),
             optimisers,
             preconditioners,
             average,
@@ -78,12 +81,18 @@ impl Ppo {
         Actor { network, ..self.actor.clone() }
     }
 
+    /// How many inputs only the critic gets.
+    pub fn privileged_inputs(&self) -> usize {
+        self.privileged.mean.len()
+    }
+
     /// Whether one that was deserialised is sound, and has this [`Actor::shape`].
     pub fn has_shape(&self, shape: (usize, usize)) -> bool {
         self.actor.has_shape(shape)
             && self.averaged_actor().has_shape(shape)
             && self.critic.is_consistent()
-            && (self.critic.inputs(), self.critic.outputs()) == (shape.0, 1)
+            && self.critic.outputs() == 1
+            && self.privileged.inputs().is_some_and(|more| self.critic.inputs() == shape.0 + more)
     }
 
     /// One update, from trajectories that the present actor has collected.
@@ -92,11 +101,9 @@ impl Ppo {
             return;
         }
         self.updates += 1;
-        // The first few batches of a new task must not wipe out the scales of the old one.
-        let memory = (self.updates + 4).min(NORMALISER_MEMORY);
-        let mut others = Vec::from_iter([&mut self.critic].into_iter().chain(&mut self.average));
-        self.actor.renormalise(&mut others, trajectories, 1.0 / memory as f32);
-        let valued = Valued::all(trajectories, &self.actor, &self.critic, self.baseline);
+        self.renormalise(trajectories);
+        let normalisers = [&self.actor.normaliser, &self.privileged];
+        let valued = Valued::all(trajectories, normalisers, &self.critic, self.baseline);
         let Batch { mut samples, largest_error, mean_error } =
             Batch::new(trajectories, &valued, config);
         self.baseline += mean_error;
@@ -153,29 +160,24 @@ impl Ppo {
         self.update_average();
     }
 
+    /// Takes in the statistics of a batch's inputs, without a change to any network's outputs.
+    fn renormalise(&mut self, trajectories: &[Trajectory]) {
+        let Self { actor, critic, privileged, average, updates, .. } = self;
+        // The first few batches of a new task must not wipe out the scales of the old one.
+        let share = 1.0 / (*updates + 4).min(NORMALISER_MEMORY) as f32;
+        let tables = trajectories.iter().map(|each| &each.privileged[..]);
+        privileged.update(tables, share, &mut [critic], actor.shape().0);
+        let mut networks = Vec::from_iter([critic, &mut actor.network].into_iter().chain(average));
+        let tables = trajectories.iter().map(|each| &each.observations[..]);
+        actor.normaliser.update(tables, share, &mut networks, 0);
+    }
+
     fn update_average(&mut self) {
         let memory = (1.0 + AVERAGED_SHARE * self.updates as f32).min(LONGEST_AVERAGE);
         let average = self.average.get_or_insert_with(|| self.actor.network.clone());
         for (mean, parameter) in average.parameters.iter_mut().zip(&self.actor.network.parameters) {
             *mean += (parameter - *mean) / memory;
         }
-    }
-
-    /// [`learn`](Self::learn), with the former names of the hyperparameters.
-    #[deprecated = "use `learn` with a `PpoConfig`"]
-    pub fn update(
-        &mut self,
-        trajectories: &[Trajectory],
-        settings: &PpoSettings,
-        rng: &mut impl Rng,
-    ) {
-        self.learn(trajectories, &(*settings).into(), rng);
-    }
-
-    /// The former name of [`actor`](Self::actor).
-    #[deprecated = "renamed to `actor`"]
-    pub fn brain(&self) -> &Actor {
-        self.actor()
     }
 }
 
@@ -194,8 +196,8 @@ mod tests {
             for _ in 0..10 {
                 let observation = [point, other * rng.random::<f32>()];
                 actor.act(&observation, &mut action);
-                let log_density = actor.explore(&mut action, rng);
-                trajectory.push(&observation, &action, log_density);
+                let log_density = actor.sampler().explore(&mut action, rng);
+                trajectory.push(&observation, &[], &action, log_density);
                 point += action[0].clamp(-2.0, 2.0);
                 trajectory.reward(-(point - 100.0).abs() / 20.0, 0.8);
             }
@@ -205,7 +207,7 @@ mod tests {
     }
 
     fn trained(rng: &mut Pcg64Mcg) -> Actor {
-        let mut ppo = Ppo::new(Actor::random(2, &[16], 1, rng), rng);
+        let mut ppo = Ppo::new(Actor::random(2, &[16], 1, rng), 0, rng);
         for _ in 0..80 {
             let settings = PpoConfig { minibatch_size: 128, ..PpoConfig::default() };
             ppo.learn(&episodes(ppo.actor(), 0.0, rng), &settings, rng);
@@ -231,9 +233,8 @@ mod tests {
     #[test]
     fn an_added_input_changes_no_action() {
         let narrow = trained(&mut Pcg64Mcg::seed_from_u64(3));
-        let (mut wide, mut output) = (narrow.clone(), [0.0]);
-        wide.widen(3);
-        wide.act(&[97.0, 0.0, 5.0], &mut output);
+        let (wide, mut output) = (narrow.with_inputs(&[None, Some(1), Some(0)]), [0.0]);
+        wide.act(&[5.0, 0.0, 97.0], &mut output);
         assert!(wide.has_shape((3, 1)));
         assert_eq!(output[0], action(&narrow, [97.0, 0.0]));
     }
@@ -242,13 +243,53 @@ mod tests {
     fn new_statistics_change_no_action_even_for_an_input_that_was_constant() {
         let rng = &mut Pcg64Mcg::seed_from_u64(2);
         let before = trained(rng);
-        let mut after = before.clone();
-        after.renormalise(&mut [], &episodes(&before, 7.0, rng), 0.5);
-        assert!(after.scale[1] > 0.0 && after.scale[0] != before.scale[0]);
-        assert!((action(&before, [97.0, 5.0]) - action(&after, [97.0, 5.0])).abs() < 1e-4);
+        let mut ppo = Ppo::new(before.clone(), 0, rng);
+        ppo.renormalise(&episodes(&before, 7.0, rng));
+        let scale = ppo.actor.normaliser.scale.clone();
+        assert!(scale[1] > 0.0 && scale[0] != before.normaliser.scale[0]);
+        assert!((action(&before, [97.0, 5.0]) - action(&ppo.actor, [97.0, 5.0])).abs() < 1e-4);
 
-        let scale = after.scale[1];
-        after.renormalise(&mut [], &episodes(&before, 0.0, rng), 0.5);
-        assert_eq!(after.scale[1], scale, "an input that has come to rest keeps its scale");
+        ppo.renormalise(&episodes(&before, 0.0, rng));
+        let rested = ppo.actor.normaliser.scale[1];
+        assert_eq!(rested, scale[1], "an input that has come to rest keeps its scale");
+    }
+
+    /// The reward is small for the right action, and large for luck that only the critic can see.
+    #[test]
+    fn a_critic_that_sees_the_luck_lets_the_actor_learn_through_it() {
+        let error_after_training = |privileged_inputs: usize| {
+            let rng = &mut Pcg64Mcg::seed_from_u64(4);
+            let mut ppo = Ppo::new(Actor::random(2, &[16], 1, rng), privileged_inputs, rng);
+            let config = PpoConfig {
+                minibatch_size: 64,
+                critic_learning_rate: 3e-3,
+                ..PpoConfig::default()
+            };
+            for _ in 0..60 {
+                let episode = |_| {
+                    let (wanted, luck) = (rng.random_range(-1.0..1.0), rng.random_range(0.0..1.0));
+                    let mut action = [action(ppo.actor(), [wanted, 0.0])];
+                    let log_density = ppo.actor().sampler().explore(&mut action, rng);
+                    let (mut trajectory, privileged) = (Trajectory::default(), [50.0 + luck]);
+                    trajectory.push(
+                        &[wanted, 0.0],
+                        &privileged[..privileged_inputs],
+                        &action,
+                        log_density,
+                    );
+                    trajectory.reward(10.0 * luck - 0.03 * (action[0] - wanted).powi(2), 1.0);
+                    trajectory.terminate();
+                    trajectory
+                };
+                ppo.learn(&Vec::from_iter((0..256).map(episode)), &config, rng);
+            }
+            assert!(ppo.has_shape((2, 1)));
+            [-1.0, 1.0]
+                .map(|wanted| (action(ppo.actor(), [wanted, 0.0]) - wanted).abs())
+                .iter()
+                .sum()
+        };
+        let [blind, seeing]: [f32; 2] = [0, 1].map(error_after_training);
+        assert!(seeing < 0.5 * blind, "{seeing} and {blind}");
     }
 }

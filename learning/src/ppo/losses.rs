@@ -74,7 +74,7 @@ fn backpropagate(
         let (gradient, extras) = sums.split_at_mut(size);
         for block in samples.chunks(BLOCK_ROWS) {
             let inputs = pass.new_inputs();
-            block.iter().for_each(|sample| inputs.extend(sample.input));
+            block.iter().for_each(|sample| inputs.extend(&sample.input[..network.inputs()]));
             let outputs = pass.forward(network).chunks_exact_mut(network.outputs());
             outputs.zip(block).for_each(|(outputs, sample)| loss(sample, outputs, extras));
             pass.backward(network, &transposed, gradient);

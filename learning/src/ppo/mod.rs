@@ -13,7 +13,7 @@ mod sampler;
 mod soap;
 mod trajectory;
 
-pub use config::{Optimiser, PpoConfig, PpoSettings};
+pub use config::{Optimiser, PpoConfig};
 pub use learner::Ppo;
 pub use sampler::Sampler;
 pub use trajectory::Trajectory;

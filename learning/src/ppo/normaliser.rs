@@ -1,28 +1,31 @@
 //! The running statistics of the observations.
 
-use super::trajectory::Trajectory;
-use crate::actor::Actor;
 use crate::network::Network;
+use crate::normaliser::Normaliser;
 
 /// An input that varies less is taken to be constant.
 const LEAST_DEVIATION: f32 = 1e-3;
 
-impl Actor {
-    /// Moves the normaliser by a share of the way to these observations' statistics. The first
-    /// layers of the actor and the other networks are rescaled to match, so no output changes.
-    pub(super) fn renormalise(
+impl Normaliser {
+    /// One that has seen nothing yet, and so turns every input into zero.
+    pub fn new(inputs: usize) -> Self {
+        Self { mean: vec![0.0; inputs], scale: vec![0.0; inputs] }
+    }
+
+    /// Moves by a share of the way to the statistics of these tables' rows. The networks read them
+    /// from their input `first` on, and their first layers are rescaled so that no output changes.
+    pub fn update<'a>(
         &mut self,
-        others: &mut [&mut Network],
-        trajectories: &[Trajectory],
+        tables: impl Iterator<Item = &'a [f32]>,
         share: f32,
+        networks: &mut [&mut Network],
+        first: usize,
     ) {
         let width = self.mean.len();
         let (mut sums, mut count) = (vec![[0.0_f64; 2]; width], 0.0);
-        for observation in
-            trajectories.iter().flat_map(|each| each.observations.chunks_exact(width))
-        {
+        for row in tables.flat_map(|table| table.chunks_exact(width.max(1))) {
             count += 1.0;
-            for ([sum, squares], &value) in sums.iter_mut().zip(observation) {
+            for ([sum, squares], &value) in sums.iter_mut().zip(row) {
                 (*sum, *squares) = (*sum + f64::from(value), *squares + f64::from(value * value));
             }
         }
@@ -40,11 +43,10 @@ impl Actor {
                 deviation = (1.0 - share) / old_scale + share * deviation;
             }
             (self.mean[input], self.scale[input]) = (mean, 1.0 / deviation);
-            let others = others.iter_mut().map(|network| &mut **network);
-            for network in others.chain([&mut self.network]).filter(|_| !is_new) {
-                let outputs = network.widths[1];
-                let (weights, biases) = network.parameters.split_at_mut(width * outputs);
-                for (weight, bias) in weights[input * outputs..][..outputs].iter_mut().zip(biases) {
+            for Network { widths, parameters } in networks.iter_mut().filter(|_| !is_new) {
+                let (weights, biases) = parameters.split_at_mut(widths[0] * widths[1]);
+                let weights = &mut weights[(first + input) * widths[1]..][..widths[1]];
+                for (weight, bias) in weights.iter_mut().zip(biases) {
                     *bias += *weight * (mean - old_mean) * old_scale;
                     *weight *= old_scale * deviation;
                 }

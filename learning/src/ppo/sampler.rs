@@ -6,6 +6,7 @@ use rand_distr::StandardNormal;
 use super::gradient::Pass;
 use crate::actor::Actor;
 use crate::network::Network;
+use crate::normaliser::Normaliser;
 
 /// Draws an [`Actor`]'s actions for batches of observations.
 #[derive(Debug)]
@@ -23,7 +24,7 @@ impl Sampler<'_> {
     pub fn act(&mut self, observations: &[f32], actions: &mut [f32]) {
         let inputs = self.pass.new_inputs();
         for observation in observations.chunks(self.actor.shape().0) {
-            inputs.extend(self.actor.normalised(observation));
+            inputs.extend(self.actor.normaliser.apply(observation));
         }
         actions.copy_from_slice(self.pass.forward(&self.actor.network));
     }
@@ -44,22 +45,29 @@ impl Actor {
     /// One whose mean actions are all near zero, with hidden layers of these widths, up to 512.
     pub fn random(inputs: usize, hidden: &[usize], actions: usize, rng: &mut impl Rng) -> Self {
         Self {
-            mean: vec![0.0; inputs],
-            scale: vec![0.0; inputs],
+            normaliser: Normaliser::new(inputs),
             network: Network::random([&[inputs], hidden, &[actions]].concat(), 0.01, rng),
             log_std: vec![0.0; actions],
             foreign: None,
         }
     }
 
-    /// Appends inputs until there are so many. They change no action until it has been trained.
-    pub fn widen(&mut self, inputs: usize) {
-        let Network { widths, parameters } = &mut self.network;
-        let (end, added) = (widths[0] * widths[1], inputs.saturating_sub(widths[0]));
-        parameters.splice(end..end, vec![0.0; added * widths[1]]);
-        widths[0] += added;
-        self.mean.resize(widths[0], 0.0);
-        self.scale.resize(widths[0], 0.0);
+    /// The same with other inputs. `sources` has each one's present index, or none for a new
+    /// input, which changes no action until it has been trained.
+    pub fn with_inputs(&self, sources: &[Option<usize>]) -> Self {
+        let (Self { normaliser, network, .. }, mut actor) = (self, self.clone());
+        let pick = |table: &[f32], width: usize| {
+            let row = |source: &Option<usize>| {
+                source.map_or(vec![0.0; width], |row| table[row * width..][..width].to_vec())
+            };
+            Vec::from_iter(sources.iter().flat_map(row))
+        };
+        actor.normaliser =
+            Normaliser { mean: pick(&normaliser.mean, 1), scale: pick(&normaliser.scale, 1) };
+        let first_layer = ..network.widths[0] * network.widths[1];
+        actor.network.parameters.splice(first_layer, pick(&network.parameters, network.widths[1]));
+        actor.network.widths[0] = sources.len();
+        actor
     }
 
     /// For rollouts.
@@ -80,22 +88,5 @@ impl Actor {
     /// Sets the standard deviation of every action.
     pub fn set_action_std(&mut self, std: f32) {
         self.log_std.fill(std.ln());
-    }
-
-    /// [`Sampler::explore`] for a single action.
-    pub fn explore(&self, action: &mut [f32], rng: &mut impl Rng) -> f32 {
-        self.sampler().explore(action, rng)
-    }
-
-    /// The former name of [`action_std`](Self::action_std).
-    #[deprecated = "renamed to `action_std`"]
-    pub fn noise(&self) -> f32 {
-        self.action_std()
-    }
-
-    /// The former name of [`set_action_std`](Self::set_action_std).
-    #[deprecated = "renamed to `set_action_std`"]
-    pub fn set_noise(&mut self, noise: f32) {
-        self.set_action_std(noise);
     }
 }

@@ -12,6 +12,7 @@ pub struct Step {
 #[derive(Clone, Debug, Default)]
 pub struct Trajectory {
     pub(super) observations: Vec<f32>,
+    pub(super) privileged: Vec<f32>,
     pub(super) actions: Vec<f32>,
     pub(super) steps: Vec<Step>,
     /// How many of the steps have had a reward.
@@ -21,8 +22,16 @@ pub struct Trajectory {
 
 impl Trajectory {
     /// Adds a step, with the log density that [`Sampler::explore`](crate::Sampler::explore) gave.
-    pub fn push(&mut self, observation: &[f32], action: &[f32], log_density: f32) {
+    /// Only the critic sees the `privileged` inputs.
+    pub fn push(
+        &mut self,
+        observation: &[f32],
+        privileged: &[f32],
+        action: &[f32],
+        log_density: f32,
+    ) {
         self.observations.extend(observation);
+        self.privileged.extend(privileged);
         self.actions.extend(action);
         self.steps.push(Step { log_density, reward: 0.0, discount: 1.0 });
     }
@@ -49,17 +58,5 @@ impl Trajectory {
     /// The number of steps.
     pub fn decisions(&self) -> usize {
         self.steps.len()
-    }
-
-    /// The former name of [`push`](Self::push).
-    #[deprecated = "renamed to `push`"]
-    pub fn decide(&mut self, observation: &[f32], action: &[f32], log_density: f32) {
-        self.push(observation, action, log_density);
-    }
-
-    /// The former name of [`terminate`](Self::terminate).
-    #[deprecated = "renamed to `terminate`"]
-    pub fn end(&mut self) {
-        self.terminate();
     }
 }

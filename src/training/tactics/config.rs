@@ -15,13 +15,12 @@ pub struct TacticsConfig {
 }
 
 impl TacticsConfig {
-    /// The defaults, with what a task file changes.
-    pub fn new(file: Option<&Entry>) -> Result<Self, FileError> {
-        let defaults = Entry::parse(&Place::file("training/tactics.toml"), DEFAULTS)?;
-        [&defaults].into_iter().chain(file).try_fold(Self::default(), Self::with_file)
+    /// The defaults.
+    pub fn new() -> Result<Self, FileError> {
+        Self::default().with_file(&Entry::parse(&Place::file("training/tactics.toml"), DEFAULTS)?)
     }
 
-    fn with_file(mut self, file: &Entry) -> Result<Self, FileError> {
+    pub fn with_file(mut self, file: &Entry) -> Result<Self, FileError> {
         file.read_each(|entry| {
             match entry.key.as_str() {
                 "games" => self.games = entry.count_in(1..=1000)?,

@@ -5,7 +5,6 @@ use rabona_kinematics::frames::Field;
 use rabona_learning::Cma;
 use rabona_protocol::Pitch;
 use rand::Rng;
-use serde::{Deserialize, Serialize};
 
 use super::samples::{Pass, Runner, Samples};
 use crate::parameter;
@@ -25,14 +24,6 @@ enum Model {
     Shot,
 }
 
-/// The mean loss of each model over some samples.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Losses {
-    pub race_log_loss: f64,
-    pub value_squared_error: f64,
-    pub shot_log_loss: f64,
-}
-
 /// Samples of a team that covers ground at `speed`, in m/s.
 pub struct Data<'a> {
     pub samples: &'a Samples,
@@ -48,7 +39,7 @@ impl Model {
         }
     }
 
-    /// `start` with this model's parameters moved by so many steps.
+    /// `start` with this model's parameters moved by `steps`.
     fn moved(self, mut start: TacticsParameters, steps: &[f64]) -> TacticsParameters {
         let rows = parameter::rows(start.tables()).into_iter().map(|(_, row)| row);
         let own = rows.filter(|parameter| self.parameters().contains(&parameter.name));
@@ -78,14 +69,15 @@ impl Data<'_> {
         })
     }
 
-    pub fn losses(&self, parameters: &TacticsParameters) -> Losses {
+    /// The mean loss of the race, the value and the shot.
+    pub fn losses(&self, parameters: &TacticsParameters) -> [f64; 3] {
         let Samples { passes, shots } = self.samples;
         let mean = |model, count: usize| self.loss(model, parameters) / count.max(1) as f64;
-        Losses {
-            race_log_loss: mean(Model::Race, passes.len()),
-            value_squared_error: mean(Model::Value, passes.len()),
-            shot_log_loss: mean(Model::Shot, shots.len()),
-        }
+        [
+            mean(Model::Race, passes.len()),
+            mean(Model::Value, passes.len()),
+            mean(Model::Shot, shots.len()),
+        ]
     }
 
     /// The sum over the samples.
@@ -164,7 +156,7 @@ mod tests {
             pairs.iter().all(|(found, wanted)| (found / wanted - 1.0).abs() < 0.2),
             "{fitted:?}"
         );
-        let error = |it| Data { samples: &samples, speed: 2.5 }.losses(it).value_squared_error;
+        let error = |it| Data { samples: &samples, speed: 2.5 }.losses(it)[1];
         assert!(error(&fitted) < 0.2 * error(&TacticsParameters::default()), "{fitted:?}");
     }
 }

@@ -5,5 +5,4 @@ mod fit;
 mod samples;
 mod trainer;
 
-pub use config::TacticsConfig;
-pub use trainer::{Checkpoint, SelfPlay, TacticsTrainer};
+pub use trainer::open;

@@ -9,18 +9,16 @@ use crate::analysis::analyser::Analyser;
 use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::frames;
-use crate::soccer::Ball;
+use crate::soccer::{Ball, DOWN_BELOW};
 use crate::util::statistics::rounded;
 
-/// A goal that comes so many seconds after a kick counts 37 % towards its value.
+/// A goal that comes this many seconds after a kick counts 37 % towards its value.
 const HORIZON_SECONDS: f64 = 30.0;
 /// By this many frames after the touch, the ball has left the foot.
 const LAUNCH_FRAMES: usize = 2;
 /// A shorter one is a touch in a dribble or a tackle, in metres.
 const SHORTEST_KICK: f64 = 3.0;
-/// The cosine of the tilt beyond which a robot is down.
-const DOWN_BELOW: f64 = 0.5;
-/// So many robots of each team are kept, the nearest to the last part of the ball's way.
+/// The robots of each team that are kept: the nearest to the last part of the ball's way.
 const RUNNERS: usize = 4;
 
 /// A position, and whether the robot is down.

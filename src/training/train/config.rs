@@ -1,52 +1,43 @@
-//! A training task's TOML file: PPO's settings, and the weights of the reward terms.
+//! A training task's TOML file: PPO's settings, the policy's inputs and outputs, and the environment's half.
 
-use rabona_learning::{Optimiser, PpoConfig};
+use rabona_learning::{Notes, Optimiser, PpoConfig};
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Entry, FileError, unknown};
 use crate::env::config::{TaskConfig, TaskDefaults};
-use crate::training::keys::{Renames, present_key};
+use crate::motion::PolicySpec;
 
 const MAX_ENVS: usize = 4096;
 const MAX_BATCH: usize = 1 << 20;
 
-const RENAMES: &Renames = &[
-    ("twins", "num_envs"),
-    ("decisions", "batch_size"),
-    ("minibatch", "minibatch_size"),
-    ("divergence", "target_kl"),
-    ("entropy", "entropy_coef"),
-    ("noise", "action_std"),
-    ("trace", "gae_lambda"),
-    ("critic_rate", "critic_learning_rate"),
-    ("outliers", "advantage_clip"),
-    ("ramp", "curriculum_updates"),
-];
-const OTHER_KEYS: [&str; 6] = ["version", "start", "layers", "epochs", "horizon", "optimiser"];
+const KEYS: &str = "version start layers num_envs batch_size epochs minibatch_size target_kl entropy_coef \
+    action_std horizon gae_lambda critic_learning_rate advantage_clip curriculum_updates optimiser";
 
 /// `training/common.toml` says what each field means.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TrainingConfig {
     pub start: String,
     pub layers: [usize; 2],
-    #[serde(alias = "twins")]
     pub num_envs: usize,
-    #[serde(alias = "decisions")]
     pub batch_size: usize,
     pub ppo: PpoConfig,
-    #[serde(alias = "noise")]
     pub action_std: f64,
     pub horizon: f64,
-    #[serde(alias = "ramp")]
     pub curriculum_updates: u64,
+    /// What the policy observes and moves, as its file will say it.
+    spec: Notes,
     #[serde(flatten)]
     pub task: TaskConfig,
 }
 
 impl TrainingConfig {
     /// The common defaults, under the task's own. `policies` are the names that `start` may have.
-    pub fn new(task: &TaskDefaults, policies: &[String]) -> Result<Self, FileError> {
-        let config = Self { task: task.config.clone(), ..Self::default() };
+    pub fn new(
+        task: &TaskDefaults,
+        spec: &PolicySpec,
+        policies: &[String],
+    ) -> Result<Self, FileError> {
+        let config = Self { spec: spec.notes(), task: task.config.clone(), ..Self::default() };
         task.files.iter().try_fold(config, |config, file| config.with_file(file, task, policies))
     }
 
@@ -60,7 +51,7 @@ impl TrainingConfig {
         file.read_each(|entry| {
             let count = |least, most: usize| Ok(entry.count_in(least..=most as u64)? as usize);
             let number = |range| entry.number_in(&range).map(|number| number as f32);
-            match present_key(entry, file, RENAMES)? {
+            match entry.key.as_str() {
                 "start" => self.start = read_start(entry, policies)?,
                 "layers" => {
                     let widths = entry.read_items(2, |width| width.count_in(1..=512))?;
@@ -83,12 +74,13 @@ impl TrainingConfig {
                         entry.choice(&[("adam", Optimiser::Adam), ("soap", Optimiser::Soap)])?
                 }
                 key if TaskConfig::KEYS.contains(&key) => self.task.read_key(entry, task)?,
+                key if PolicySpec::KEYS.contains(&key) => {
+                    let mut spec = self.spec();
+                    spec.read_key(entry)?;
+                    self.spec = spec.notes();
+                }
                 _ => {
-                    let keys = RENAMES
-                        .iter()
-                        .map(|&(_, key)| key)
-                        .chain(OTHER_KEYS)
-                        .chain(TaskConfig::KEYS);
+                    let keys = KEYS.split(' ').chain(TaskConfig::KEYS).chain(PolicySpec::KEYS);
                     return Err(entry.unknown("key", keys));
                 }
             }
@@ -97,11 +89,17 @@ impl TrainingConfig {
         Ok(self)
     }
 
+    pub fn spec(&self) -> PolicySpec {
+        PolicySpec::from_notes(&self.spec)
+            .expect("a spec has written them, or `is_sound` has read them")
+    }
+
     /// Whether one that was read back from a checkpoint can be trained with.
     pub fn is_sound(&self) -> bool {
         (1..=MAX_ENVS).contains(&self.num_envs)
             && self.batch_size <= MAX_BATCH
             && self.ppo.minibatch_size > 0
+            && PolicySpec::from_notes(&self.spec).is_ok()
             && self.horizon > 0.0
     }
 }

@@ -13,7 +13,7 @@ use crate::env::vector::VectorEnv;
 use crate::motion::Action;
 use crate::util::statistics::derive_seed;
 
-/// A worker's turn is half of its remaining steps, and at least so many.
+/// A worker's turn is half of its remaining steps, and at least this many.
 const SHORTEST_TURN: usize = 16;
 
 /// Records the trajectories of one learner in one environment.
@@ -74,30 +74,30 @@ impl RolloutWorker {
         Ok(Self { envs: VectorEnv::new(config, &seeds)?, recorders: slots.map(recorder).collect() })
     }
 
-    /// Steps every environment so many times, with exploration noise on the actor's actions.
+    /// Steps every environment `steps` times, with exploration noise on the actor's actions.
     fn play(&mut self, actor: &Actor, steps: usize, discount: f32) -> Result<()> {
-        let (mut batch, mut actions) = (Vec::new(), vec![Action::default(); self.envs.slots()]);
-        let (_, outputs) = actor.shape();
-        let mut means = vec![0.0; actions.len() * outputs];
-        let (mut sampler, width) = (actor.sampler(), actor.shape().0);
+        let ((inputs, outputs), mut sampler) = (actor.shape(), actor.sampler());
+        let mut actions = vec![Action::default(); self.envs.slots()];
+        let (mut batch, mut privileged, mut means) =
+            (Vec::new(), Vec::new(), vec![0.0; actions.len() * outputs]);
         for _ in 0..steps {
             batch.clear();
             for observation in self.envs.observations() {
                 match observation {
                     Some(observation) => batch.extend_from_slice(observation),
                     // The slot keeps its row, and its action is ignored.
-                    None => batch.resize(batch.len() + width, 0.0),
+                    None => batch.resize(batch.len() + inputs, 0.0),
                 }
             }
             sampler.act(&batch, &mut means);
-            for (action, mean) in actions.iter_mut().zip(means.chunks(outputs)) {
-                *action = mean.iter().copied().collect();
-            }
-            let slots = self.envs.observations().zip(&mut actions).zip(&mut self.recorders);
-            for ((observation, action), recorder) in slots {
+            for (slot, observation) in self.envs.observations().enumerate() {
                 let Some(observation) = observation else { continue };
+                let (action, recorder) = (&mut actions[slot], &mut self.recorders[slot]);
+                *action = means[slot * outputs..][..outputs].iter().copied().collect();
                 let log_density = sampler.explore(action, &mut recorder.rng);
-                recorder.open.push(observation, action, log_density);
+                privileged.clear();
+                self.envs.privileged(slot, &mut privileged);
+                recorder.open.push(observation, &privileged, action, log_density);
             }
             self.envs.step(&actions, |slot, transition, step| {
                 self.recorders[slot].record(transition, step, discount)
@@ -112,7 +112,7 @@ impl RolloutWorker {
     }
 }
 
-/// Has every worker play so many steps. The threads take them in turns, a few steps at a time, so
+/// Has every worker play `steps` steps. The threads take them in turns, a few steps at a time, so
 /// that all finish together.
 pub fn collect(
     workers: &mut [RolloutWorker],

@@ -6,9 +6,7 @@ use crate::document::{Entry, FileError, Place};
 use crate::env::measures::Summary;
 use crate::env::task::Purpose;
 use crate::env::weights::Weights;
-use crate::training::keys::{Renames, present_key};
 
-const RENAMES: &Renames = &[("trials", "episodes")];
 const KEYS: [&str; 9] = [
     "version",
     "method",
@@ -34,15 +32,12 @@ pub enum Method {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TuningConfig {
-    #[serde(default)]
     pub method: Method,
     /// Candidates a generation.
     pub population: usize,
     /// For each candidate.
-    #[serde(alias = "trials")]
     pub episodes: u64,
     /// Further games of each candidate against its mirror image, if the task has games.
-    #[serde(default)]
     mirror_episodes: Option<u64>,
     /// Half of the episodes are the hardest of this many times as many.
     pub screening: u64,
@@ -62,7 +57,6 @@ pub struct Choice {
     /// The first standard deviation, as a share of the range. Zero leaves the parameter alone.
     pub step: Option<f64>,
     /// It only lends its bounds and its step to parameters that another choice selects.
-    #[serde(default)]
     pub is_passive: bool,
     #[serde(skip)]
     pub place: Place,
@@ -80,13 +74,22 @@ impl TuningConfig {
     }
 
     /// The same with what a task file sets.
-    pub fn with_file(self, file: &Entry, measures: &[(&str, Summary)]) -> Result<Self, FileError> {
-        match file.table()?.iter().find(|entry| entry.key == MIRROR_EPISODES) {
-            Some(entry) if self.mirror_episodes.is_none() => Err(entry
+    pub fn with_file(
+        self,
+        file: &Entry,
+        measures: &[(&str, Summary)],
+        has_pushes: bool,
+    ) -> Result<Self, FileError> {
+        file.read_each(|entry| match entry.key.as_str() {
+            MIRROR_EPISODES if self.mirror_episodes.is_none() => Err(entry
                 .place
-                .error(format!("`{MIRROR_EPISODES}` is only for the whole games of `tune team`"))),
-            _ => self.read(file, measures),
-        }
+                .error("`mirror_episodes` is only for the whole games of `tune team`")),
+            "push" if !has_pushes && entry.number()? != 0.0 => {
+                Err(entry.place.error("`push` is only for `tune walk`"))
+            }
+            _ => Ok(()),
+        })?;
+        self.read(file, measures)
     }
 
     /// Searches only the parameters that `choices` select. They keep the bounds and steps that they have now.
@@ -106,7 +109,7 @@ impl TuningConfig {
     fn read(mut self, file: &Entry, measures: &[(&str, Summary)]) -> Result<Self, FileError> {
         let measures: Vec<_> = measures.iter().map(|&(name, _)| name).collect();
         file.read_each(|entry| {
-            match present_key(entry, file, RENAMES)? {
+            match entry.key.as_str() {
                 "method" => {
                     self.method =
                         entry.choice(&[("cma", Method::Cma), ("regression", Method::Regression)])?
@@ -126,11 +129,6 @@ impl TuningConfig {
             Ok(())
         })?;
         Ok(self)
-    }
-
-    /// Whether both would give the same run, wherever their values were read from.
-    pub fn is_same(&self, other: &Self) -> bool {
-        serde_json::to_value(self).ok() == serde_json::to_value(other).ok()
     }
 
     /// TOML reads a dotted name without quotes as tables within tables, which mean the same here.

@@ -3,20 +3,19 @@
 //! All randomness is derived from the seed and the generation's number, and scores are summed in a
 //! fixed order. So neither the number of threads nor an interruption changes the result.
 
-mod checkpoint;
 mod config;
 mod keyframes;
+mod motion_start;
 mod motions;
-mod problem;
-pub mod scoring;
-pub mod skills_file;
+pub mod problem;
+mod scoring;
+mod skills_file;
 mod space;
+mod state;
 mod strategy;
 pub mod team;
+mod team_start;
 mod tuner;
 
-pub use checkpoint::Checkpoint;
-pub use config::{Choice, TuningConfig};
-pub use motions::MotionProblem;
-pub use problem::Problem;
-pub use tuner::Tuner;
+pub use motion_start::{open_motions, score_motions};
+pub use team_start::{open_team, score_team};

@@ -1,13 +1,15 @@
 //! What a search needs to know of the thing that it tunes.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
-use super::checkpoint::Checkpoint;
 use super::space::Searchable;
 use crate::env::measures::Measures;
 use crate::env::task::Prepared;
 use crate::training::comparison::Comparison;
 use crate::training::results::Artifact;
+use crate::training::run::Run;
 
 /// What is tuned, and how a candidate is tried.
 pub trait Problem: Sync {
@@ -26,7 +28,6 @@ pub trait Problem: Sync {
         &self,
         file: &str,
         incumbent: &Self::Candidate,
-        state: &Checkpoint,
         seed: u64,
     ) -> Result<Prepared<Self::Candidate>>;
 
@@ -40,12 +41,11 @@ pub trait Problem: Sync {
         u64::MAX
     }
 
-    fn artifact(&self, result: &Self::Candidate, state: &Checkpoint) -> Result<Artifact>;
+    /// The files of a result, within the output folder.
+    fn result_paths(&self) -> Vec<PathBuf>;
 
-    fn compare(
-        &self,
-        result: &Self::Candidate,
-        state: &Checkpoint,
-        seed: u64,
-    ) -> Result<Comparison>;
+    fn artifact(&self, result: &Self::Candidate, run: &Run) -> Result<Artifact>;
+
+    /// Judges the result of a search that has played `episodes` in all.
+    fn verdict(&self, result: &Self::Candidate, episodes: u64, seed: u64) -> Result<Comparison>;
 }

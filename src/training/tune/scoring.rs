@@ -4,9 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Checkpoint;
 use super::problem::Problem;
+use super::state::State;
 use crate::env::task::Prepared;
+use crate::training::checkpoint::Header;
+use crate::training::run::{Request, Run};
 use crate::util::cluster::{Workers, answer, ensure_same_input};
 use crate::util::interrupt;
 
@@ -15,11 +17,11 @@ use crate::util::interrupt;
 pub struct Points(Vec<Option<Vec<f64>>>);
 
 impl Points {
-    pub fn incumbents(state: &Checkpoint) -> Self {
+    pub fn incumbents(state: &State) -> Self {
         Self(state.searches.iter().map(|search| search.incumbent.clone()).collect())
     }
 
-    pub fn means(state: &Checkpoint) -> Self {
+    pub fn means(state: &State) -> Self {
         Self(state.searches.iter().map(|search| Some(search.strategy.mean().to_vec())).collect())
     }
 
@@ -31,7 +33,7 @@ impl Points {
     }
 }
 
-pub fn candidate<P: Problem>(problem: &P, state: &Checkpoint, points: &Points) -> P::Candidate {
+pub fn candidate<P: Problem>(problem: &P, state: &State, points: &Points) -> P::Candidate {
     let mut candidate = problem.start().clone();
     for (search, point) in state.searches.iter().zip(&points.0) {
         point.iter().for_each(|point| search.space.apply(point, &mut candidate));
@@ -50,7 +52,8 @@ pub struct Episode<C> {
 #[derive(Serialize, Deserialize)]
 struct ScoringJob {
     identity: String,
-    state: Checkpoint,
+    header: Header,
+    state: State,
     search: usize,
     points: Points,
     rival: Option<Points>,
@@ -59,8 +62,9 @@ struct ScoringJob {
 
 pub struct Scorer<'a, P> {
     pub problem: &'a P,
-    pub state: &'a Checkpoint,
-    pub workers: Option<&'a Workers>,
+    pub state: &'a State,
+    /// With the header that tells them the run's flags.
+    pub workers: Option<&'a (Workers, Header)>,
 }
 
 impl<P: Problem> Scorer<'_, P> {
@@ -70,8 +74,7 @@ impl<P: Problem> Scorer<'_, P> {
         let file = &state.searches[search].space.file;
         let incumbent = candidate(problem, state, &Points::incumbents(state));
         let episodes = seeds.into_par_iter().map(|seed| {
-            let prepared =
-                workers.is_none().then(|| problem.prepare(file, &incumbent, state, seed));
+            let prepared = workers.is_none().then(|| problem.prepare(file, &incumbent, seed));
             Ok(Episode { seed, prepared: prepared.transpose()? })
         });
         episodes.collect()
@@ -113,7 +116,7 @@ impl<P: Problem> Scorer<'_, P> {
 
     fn on_cluster(
         &self,
-        workers: &Workers,
+        (workers, header): &(Workers, Header),
         search: usize,
         points: &Points,
         rival: Option<&Points>,
@@ -123,7 +126,8 @@ impl<P: Problem> Scorer<'_, P> {
             seeds.par_chunks(self.state.config.episodes as usize).with_max_len(1).map(|seeds| {
                 let job = ScoringJob {
                     identity: self.problem.identity(),
-                    state: Checkpoint { log: Vec::new(), ..self.state.clone() },
+                    header: header.clone(),
+                    state: State { log: Vec::new(), ..self.state.clone() },
                     search,
                     points: points.clone(),
                     rival: rival.cloned(),
@@ -137,11 +141,12 @@ impl<P: Problem> Scorer<'_, P> {
 
 /// The worker's side of a [`Scorer`]. Scores go as bits, as JSON has no infinities.
 pub fn work<P: Problem>(
+    request: Request,
     job: &str,
-    problem: impl FnOnce(&Checkpoint) -> Result<P>,
+    problem: impl FnOnce(&Run, &State) -> Result<P>,
 ) -> Result<String> {
-    answer(job, |ScoringJob { identity, state, search, points, rival, seeds }| {
-        let problem = problem(&state)?;
+    answer(job, |ScoringJob { identity, header, state, search, points, rival, seeds }| {
+        let problem = problem(&Run::new(request, header)?, &state)?;
         ensure_same_input(&identity, &problem.identity())?;
         let scorer = Scorer { problem: &problem, state: &state, workers: None };
         // A job is given one of the cluster's CPUs.

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::config::TuningConfig;
 use super::space::{Searchable, Space};
 use super::strategy::Strategy;
-use crate::training::origin::Origin;
-use crate::training::output::Stored;
+use crate::training::checkpoint::Stored;
 use crate::util::statistics::rounded;
 
 /// One file's search.
@@ -19,7 +18,6 @@ pub struct Search {
     #[serde(flatten)]
     pub strategy: Strategy,
     /// The best point that has been validated so far, or none for the start.
-    #[serde(alias = "champion")]
     pub incumbent: Option<Vec<f64>>,
 }
 
@@ -50,46 +48,29 @@ impl Record {
 
 /// It holds its start, so a release with other shipped motions goes on from the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkpoint {
-    pub seed: u64,
-    #[serde(default)]
-    pub origin: Origin,
-    #[serde(alias = "recipe")]
+pub struct State {
     pub config: TuningConfig,
     /// The text of each motion file, or the value of each of a team's parameters.
     pub start: BTreeMap<String, String>,
-    /// Whether the episodes are played with the learned gaits. Version 1 always used the IK gait.
-    #[serde(default)]
+    /// Whether the episodes are played with the learned gaits.
     pub has_learned_gait: bool,
     pub searches: Vec<Search>,
-    pub generation: u64,
-    pub seconds: f64,
     pub log: Vec<Record>,
 }
 
-impl Checkpoint {
+impl State {
     /// A search for each file in which `config` chooses something. The caller fills in `start`.
-    pub fn new(
-        files: &[&str],
-        start: &impl Searchable,
-        config: TuningConfig,
-        seed: u64,
-        origin: Origin,
-    ) -> Result<Self> {
+    pub fn new(files: &[&str], start: &impl Searchable, config: TuningConfig) -> Result<Self> {
         let spaces = Space::of(files, start, &config.parameters)?;
         ensure!(!spaces.is_empty(), "the task file chooses no parameter to tune");
         let method = config.method;
         let search =
             |space| Search { strategy: Strategy::new(method, &space), space, incumbent: None };
         Ok(Self {
-            seed,
-            origin,
             config,
             start: BTreeMap::new(),
             has_learned_gait: false,
             searches: spaces.into_iter().map(search).collect(),
-            generation: 0,
-            seconds: 0.0,
             log: Vec::new(),
         })
     }
@@ -105,7 +86,7 @@ impl Checkpoint {
     }
 }
 
-impl Stored for Checkpoint {
+impl Stored for State {
     fn is_consistent(&self) -> bool {
         let fits = |search: &Search| {
             search.space.dimensions() > 0
@@ -116,13 +97,5 @@ impl Stored for Checkpoint {
             && (1..=1000).contains(&self.config.episodes)
             && self.config.mirror_episodes() <= 1000
             && (1..=100).contains(&self.config.screening)
-    }
-
-    fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    fn origin(&mut self) -> &mut Origin {
-        &mut self.origin
     }
 }
