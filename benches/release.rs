@@ -1,24 +1,22 @@
-//! This checkout's speed and memory beside an earlier release's, in one run on Linux.
+//! This checkout's speed and memory beside those of another build, in one run on Linux.
 //!
 //! ```sh
-//! git worktree add ../first 9b58b17
-//! RABONA_RELEASE=../first cargo bench --bench release            # a few minutes
-//! RABONA_RELEASE=../first cargo bench --bench release -- sprint  # also learns sprints; a quarter of an hour
+//! export RABONA_RELEASE=../earlier/target/release/rabona
+//! cargo bench --bench release            # a few minutes
+//! cargo bench --bench release -- sprint  # also learns sprints; a quarter of an hour
 //! ```
-
-mod common;
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::Parade;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use serde_json::Value;
 
 const OURS: &str = env!("CARGO_BIN_EXE_rabona");
-const SETTINGS: &str = include_str!("../tests/fixtures/tasks-1/sprint.toml");
+/// Both builds train with the same settings, whatever their defaults.
+const SETTINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tasks-1/sprint.toml");
 const UPDATES: f64 = 30.0;
 /// Scaling is the median of many short rounds, as a shared machine's speed drifts within seconds.
 const SCALING_ROUNDS: usize = 15;
@@ -74,16 +72,11 @@ fn checkpoint(out: &Path) -> Option<Value> {
     serde_json::from_slice(&bytes).ok()
 }
 
-/// A short training run with the first release's settings. The times are those of the updates
-/// alone, without the final evaluation.
+/// A short training run. The times are those of the updates alone, without the final evaluation.
 fn train(binary: &Path, updates: f64, jobs: u32) -> Usage {
-    let (folder, settings) =
-        (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
-    // The release has only Adam, and no key for it.
-    let optimiser = if binary == Path::new(OURS) { "optimiser = 'adam'\n" } else { "" };
-    std::fs::write(&settings, format!("{optimiser}{SETTINGS}")).unwrap();
-    let (out, settings) = (folder.path().display(), settings.path().display());
-    let line = format!("train sprint --type 4 --updates {updates} --task {settings}");
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().display();
+    let line = format!("train sprint --type 4 --updates {updates} --task {SETTINGS}");
     let usage = run(binary, &format!("{line} --jobs {jobs} --out {out}"));
     let state = checkpoint(folder.path()).unwrap();
     let [cpu_seconds, wall_seconds] =
@@ -105,7 +98,7 @@ fn seconds_to_sprint(binary: &Path, seed: u32, patience: f64) -> f64 {
             continue;
         }
         let seconds = checkpoint(folder.path()).unwrap()["cpu_seconds"].as_f64().unwrap();
-        let eval = format!("eval sprint --type 4 --trials 12 --jobs 1 --json --motions {out}");
+        let eval = format!("eval sprint --type 4 --episodes 12 --jobs 1 --json --motions {out}");
         let report = Command::new(binary).args(eval.split(' ')).output().unwrap().stdout;
         let speed = serde_json::from_slice::<Value>(&report).unwrap()["forward_m_s"].as_f64();
         match (speed >= Some(SPRINT_SPEED), seconds > patience) {
@@ -116,26 +109,6 @@ fn seconds_to_sprint(binary: &Path, seed: u32, patience: f64) -> f64 {
     };
     training.kill().and_then(|()| training.wait()).unwrap();
     seconds
-}
-
-/// The release's own benchmark of a step, in µs. This also builds its binary.
-fn release_step(checkout: &Path) -> f64 {
-    let mut bench = Command::new("cargo");
-    bench.args(["bench", "--locked", "--bench", "beside"]).current_dir(checkout);
-    let report = bench.env_remove("RABONA_SERVER").env_remove("CARGO_TARGET_DIR").output().unwrap();
-    let report = String::from_utf8(report.stdout).unwrap();
-    let row = report.lines().find_map(|line| line.strip_prefix("one walking robot, a step"));
-    row.expect("its benchmark ran").split_whitespace().next().unwrap().parse().unwrap()
-}
-
-/// Ours, measured in the same way.
-fn our_step() -> f64 {
-    const CYCLES: usize = 5000;
-    const REPLAYS: usize = 20;
-    let parade = Parade::rehearse(1, CYCLES);
-    let started = Instant::now();
-    (0..REPLAYS).for_each(|_| parade.replay());
-    1e6 * started.elapsed().as_secs_f64() / (REPLAYS * CYCLES) as f64
 }
 
 /// How much more work two cores do than one: with `--jobs 2`, and with two separate runs, which is
@@ -162,13 +135,11 @@ fn row(what: &str, [ours, theirs]: [f64; 2]) {
 }
 
 fn main() {
-    let Some(checkout) = std::env::var_os("RABONA_RELEASE").map(PathBuf::from) else {
-        return println!("Set RABONA_RELEASE to a checkout of the release to compare with.");
+    let Some(theirs) = std::env::var_os("RABONA_RELEASE").map(PathBuf::from) else {
+        return println!("Set RABONA_RELEASE to the binary to compare with.");
     };
-    let binaries = [OURS.into(), checkout.join("target/release/rabona")];
-    let theirs = release_step(&checkout);
+    let binaries = [OURS.into(), theirs];
     println!("{:<52}{:>10}{:>10}{:>8}", "", "ours", "release", "ratio");
-    row("a step with one walking robot, us", [our_step(), theirs]);
 
     let matches = binaries.each_ref().map(|binary| run(binary, "match --seconds 600 --jobs 1"));
     row("a match of eleven a side, CPU s", matches.each_ref().map(|usage| usage.cpu_seconds));

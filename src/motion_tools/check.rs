@@ -14,12 +14,13 @@ use crate::env::posture_start::Start;
 use crate::env::simulation::Setup;
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::{Interpolation, Motion, Playback};
-use crate::nao::JointController;
 use crate::skills::{BRACE, DIVE, Repertoire};
 use crate::util::statistics::rounded;
 
 /// Files keep four decimals of a degree, so a limit may be missed by that, in radians.
 const ROUNDING: f64 = 1e-4;
+/// Joints are driven no nearer to their stops, in radians.
+const STOP_MARGIN: f64 = 1_f64.to_radians();
 /// How far a joint may be from the stance as a motion begins in a game, in radians.
 const START_UNCERTAINTY: f64 = std::f64::consts::FRAC_PI_2;
 /// Only this many seconds of a motion are searched for self-collisions.
@@ -142,7 +143,9 @@ fn check_collisions(motion: &Motion, repertoire: &Repertoire) -> Vec<Finding> {
         }
         playback.advance(&mut targets);
         for (joint, link) in model.links() {
-            angles[joint] += JointController::speed(link, angles[joint], targets[joint]) * CYCLE;
+            let reach = link.max_speed * CYCLE;
+            angles[joint] +=
+                (link.clamp(targets[joint], STOP_MARGIN) - angles[joint]).clamp(-reach, reach);
         }
         let pairs = self_collisions(repertoire.robot_type(), &angles);
         for &[a, b] in pairs.iter().filter(|pair| !colliding.contains(*pair)) {

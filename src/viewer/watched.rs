@@ -69,6 +69,7 @@ pub fn present(sim: &dyn Simulation, telemetry: &mut Telemetry) -> Result<()> {
         let (id, torso) = (sim.player_id(robot), sim.truth_of(robot).torso);
         let world = sim.agent_at(robot).world();
         (snapshot.clock, snapshot.mode) = (world.game().clock(), world.game().mode());
+        (snapshot.robot, snapshot.pitch) = (world.robot_type().robot(), *world.pitch());
         snapshot.teams[id.side] = world.team().to_string();
         snapshot.players.push(PlayerPose::new(id, world.robot_type(), torso, *world.angles()));
     }

@@ -33,7 +33,7 @@ reveal("all-games", Boolean(location.search));
 
 const canvas = element("view", HTMLCanvasElement);
 const view = new GameView(canvas, outline);
-const panels = new Panels(outline.recording?.hasGroundTruth ?? true);
+const panels = new Panels(outline);
 const fouls = new FoulList();
 const tabs = new ReportTabs(outline.pitch, showEvent);
 const timeline = recording && new Timeline(session, recording, showEvent);

@@ -1,4 +1,4 @@
-/** @import { Frame, GameEvent, Player } from "./types" */
+/** @import { Frame, GameEvent, Outline, Player } from "./types" */
 import { create, element, formatTime, keyOf, reveal, SIDES, write } from "./dom.js";
 
 /** A foul stays on the list for this many seconds, of the game and of wall time. */
@@ -30,15 +30,17 @@ function place([x, y]) {
 /**
  * @param {Player} player
  * @param {Frame} frame
- * @param {boolean} hasGroundTruth
+ * @param {Outline} outline
  * @returns {string[][]}
  */
-function facts({ mind, position, type }, frame, hasGroundTruth) {
+function facts({ mind, position, type }, frame, { bodies, recording }) {
+  // Without it, a player's place is itself only a belief.
+  const hasGroundTruth = recording?.hasGroundTruth ?? true;
   /** @type {(belief: number[], truth: number[]) => string} */
   const error = (belief, truth) =>
     `${place(belief)} (${(100 * Math.hypot(belief[0] - truth[0], belief[1] - truth[1])).toFixed(0)} cm off)`;
   const body = [
-    ["type", String(type)],
+    ["type", bodies[type].name],
     ["is at", place(position)],
   ];
   if (!mind) return [...body, ["beliefs", "not known"]];
@@ -51,18 +53,18 @@ function facts({ mind, position, type }, frame, hasGroundTruth) {
     return [...plan, ...body, ["believes", error(mind.pose, position)], ["its ball", error(mind.ball, frame.ball)]];
   }
   const truth = ["truth", "not recorded; all is drawn as believed"];
-  return [...plan, ["type", String(type)], ["believes", place(mind.pose)], ["its ball", place(mind.ball)], truth];
+  return [...plan, ["type", bodies[type].name], ["believes", place(mind.pose)], ["its ball", place(mind.ball)], truth];
 }
 
 /**
  * @param {Player} player
  * @param {Frame} frame
- * @param {boolean} hasGroundTruth
+ * @param {Outline} outline
  */
-function showPlayer(player, frame, hasGroundTruth) {
+function showPlayer(player, frame, outline) {
   write("mind-title", `${frame.teams[player.side]} ${player.unum}`);
   element("mind-facts", HTMLElement).replaceChildren(
-    ...facts(player, frame, hasGroundTruth).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
+    ...facts(player, frame, outline).flatMap(([term, value]) => [create("dt", term), create("dd", value)]),
   );
   const rows = (player.mind?.options ?? []).map(({ label, target, value, chosen }) => {
     const row = create("tr", "", chosen ? "chosen" : "");
@@ -108,11 +110,11 @@ export class Panels {
   /** @type {{frame: Frame | null, picked: string}} */
   #shown = { frame: null, picked: "" };
   #roster = "";
-  #hasGroundTruth;
+  #outline;
 
-  /** @param {boolean} hasGroundTruth Whether a player's place is known apart from its belief. */
-  constructor(hasGroundTruth) {
-    this.#hasGroundTruth = hasGroundTruth;
+  /** @param {Outline} outline */
+  constructor(outline) {
+    this.#outline = outline;
   }
 
   /**
@@ -131,7 +133,7 @@ export class Panels {
     this.#showRoster(frame, picked);
     const player = frame.players.find((player) => keyOf(player) === picked);
     reveal("mind", Boolean(player));
-    if (player) showPlayer(player, frame, this.#hasGroundTruth);
+    if (player) showPlayer(player, frame, this.#outline);
   }
 
   /**
