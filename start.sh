@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts eleven players in the background:  ./start.sh [host [port]] [options of `rabona agent`]
+# Starts a full team in the background:  ./start.sh [host [port]] [options of `rabona agent`]
 # It returns once all have joined, and ./kill.sh ends them. Opponents need different --team names.
 #   $RABONA               a binary to use in place of this checkout's; a bundle always uses its own
 #   $RABONA_NUMBERS       the players to start
@@ -15,7 +15,7 @@ case $timeout in *[!0-9]* | 0*)
 esac
 
 host=127.0.0.1
-port=3100
+port=
 case ${1:--} in -*) ;; *)
     host=$1
     shift
@@ -54,6 +54,9 @@ for option; do
     esac
 done
 
+# The size of a team follows its robot, which the options or a team file choose.
+numbers=${RABONA_NUMBERS:-$("$RABONA" agent --list-numbers "$@")}
+
 # With its start time, kill.sh can tell a player from a later process that has the same pid.
 start_time() {
     if [ -d /proc/self ]; then
@@ -73,9 +76,9 @@ rm -f "$joined_file"-*
 trap 'rm -f "$joined_file"-*' EXIT
 players=
 started=0
-for unum in ${RABONA_NUMBERS:-1 2 3 4 5 6 7 8 9 10 11}; do
+for unum in $numbers; do
     started=$((started + 1))
-    "$RABONA" agent --host "$host" --port "$port" --unum "$unum" --joined-file "$joined_file-$started" "$@" &
+    "$RABONA" agent --host "$host" ${port:+--port "$port"} --unum "$unum" --joined-file "$joined_file-$started" "$@" &
     players="$players $started:$!"
     start_time "$!" >"$here/.agents/$!" || true
 done
@@ -100,7 +103,7 @@ while :; do
     [ "$joined" -eq "$most_joined" ] || waited=0
     most_joined=$joined
     if [ "$waited" -ge $((10 * timeout)) ]; then
-        echo "the server at $host:$port has let no player join for $timeout s (RABONA_JOIN_TIMEOUT)" >&2
+        echo "the server at $host${port:+:$port} has let no player join for $timeout s (RABONA_JOIN_TIMEOUT)" >&2
         for pid in $joining; do
             kill "$pid" 2>/dev/null || true
             rm -f "$here/.agents/$pid"

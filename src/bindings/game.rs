@@ -45,7 +45,8 @@ impl GameOptions {
     pub fn conditions(&self, seed: u64) -> Result<Conditions> {
         ensure!((1..=11).contains(&self.players), "players must be 1 to 11");
         ensure!(self.seconds > 0.0, "seconds must be above zero");
-        let conditions = Conditions::on_twin(self.seconds, self.rules.parse()?, seed);
+        let conditions =
+            Conditions::on_twin(Default::default(), self.seconds, self.rules.parse()?, seed);
         Ok(Conditions { players: self.players as usize, ..conditions })
     }
 }

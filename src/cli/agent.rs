@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{TeamName, Unum};
+use rabona_protocol::{League, TeamName, Unum};
 
 use crate::agent::Agent;
 use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
 use crate::net::Client;
 use crate::team::Team;
-use crate::util::process::{LOOPBACK, Ports};
+use crate::util::process::LOOPBACK;
 use crate::viewer::RoboViz;
 
 /// A number, or none for the server to choose. The alias keeps clap from taking it for optional.
@@ -27,9 +27,9 @@ pub struct Arguments {
     /// The server, or the proxy
     #[arg(long, value_name = "H", default_value = LOOPBACK)]
     host: String,
-    /// Its agent port
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents, value_parser = clap::value_parser!(u16).range(1..))]
-    port: u16,
+    /// Its agent port [default: the robot's server's: 3100 for the Nao]
+    #[arg(long, value_name = "P", value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
     /// The team's name [default: the team file's, or Rabona]
     #[arg(long, value_name = "NAME")]
     team: Option<TeamName>,
@@ -64,6 +64,9 @@ pub struct Arguments {
     /// Create this empty file as soon as the robot is on its team, for a script to wait on
     #[arg(long, value_name = "FILE")]
     joined_file: Option<PathBuf>,
+    /// Print the numbers of a full team for a script to start, and do not play
+    #[arg(long, hide = true)]
+    list_numbers: bool,
     #[command(flatten)]
     sizes: Sizes,
 }
@@ -72,6 +75,12 @@ impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         let mut team =
             self.sizes.apply(self.files.read(team)?.with_gait(self.gait.gait).playable_team()?)?;
+        if self.list_numbers {
+            for number in 1..=League::of(team.robot()).team_size {
+                say!("{number}");
+            }
+            return Ok(());
+        }
         if let Some(name) = self.team {
             team = team.with_name(name);
         }
@@ -94,11 +103,12 @@ impl Arguments {
         let robot_type =
             self.robot_type.unwrap_or(team.robot_type(self.unum.unwrap_or(Unum::KEEPER)));
         team.motions().warn(team.played_types().into_iter().chain([robot_type]));
-        let client = Client::new(self.host, self.port)
-            .with_unum(self.unum)
-            .with_recording(self.record)
-            .with_beams(!self.no_beam)
-            .with_fat_proxy(self.fat_proxy);
+        let client =
+            Client::new(self.host, self.port.unwrap_or(League::of(team.robot()).agent_port))
+                .with_unum(self.unum)
+                .with_recording(self.record)
+                .with_beams(!self.no_beam)
+                .with_fat_proxy(self.fat_proxy);
         let runtime = runtime()?;
         let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), observe));
         // A name lookup that has timed out may still be running.

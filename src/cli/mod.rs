@@ -29,7 +29,9 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::bail;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
+use rabona_kinematics::{Robot, RobotType};
 
 use self::options::AvailableCluster;
 pub use self::tasks::Drills;
@@ -44,9 +46,16 @@ use crate::util::program;
 struct CommandLine {
     #[command(subcommand)]
     subcommand: Subcommand,
+    /// The robot, and with it the server [default: that of the team file or of --type, or nao]
+    #[arg(long, global = true, ignore_case = true, value_parser = robot_parser())]
+    robot: Option<Robot>,
     /// Trace every message on the standard error
     #[arg(short, long, global = true)]
     verbose: bool,
+}
+
+fn robot_parser() -> impl TypedValueParser<Value = Robot> {
+    PossibleValuesParser::new(Robot::ALL.map(Robot::name)).try_map(|name| name.parse::<Robot>())
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -96,13 +105,32 @@ pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
 }
 
 fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
-    CommandLine::from_arg_matches(&command(drills).try_get_matches_from(arguments)?)
+    let matches = command(drills).try_get_matches_from(arguments)?;
+    let mut line = CommandLine::from_arg_matches(&matches)?;
+    let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let robot_type =
+        levels.last().and_then(|level| level.try_get_one::<RobotType>("robot_type").ok()?);
+    let conflict = match (line.robot, robot_type, &line.subcommand) {
+        (Some(_), _, Subcommand::Stats(_) | Subcommand::Replay(_)) => {
+            "--robot has no effect here: a recording or a log tells its robot".to_owned()
+        }
+        (Some(robot), Some(other), _) if other.robot() != robot => {
+            format!("--type {other} is no type of --robot {robot}")
+        }
+        _ => {
+            line.robot = line.robot.or(robot_type.map(|it| it.robot()));
+            return Ok(line);
+        }
+    };
+    Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict + "\n"))
 }
 
 /// Does one job that a command with these arguments has sent to its cluster.
 pub(crate) fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
     let drills = Drills::default();
-    match parse(&drills, arguments)?.subcommand {
+    let CommandLine { subcommand, robot, .. } = parse(&drills, arguments)?;
+    let team = &starting_team(team.clone(), robot)?;
+    match subcommand {
         Subcommand::Compare(arguments) => arguments.options.work(team, job),
         Subcommand::League(arguments) => arguments.options.work(team, job),
         Subcommand::Tune(arguments) => arguments.work(team, &drills.0, job),
@@ -117,7 +145,7 @@ pub(crate) fn run(
     arguments: &[OsString],
     cluster: &AvailableCluster,
 ) -> u8 {
-    let CommandLine { subcommand, verbose } = match parse(drills, arguments) {
+    let CommandLine { subcommand, robot, verbose } = match parse(drills, arguments) {
         Ok(line) => line,
         Err(error) => {
             error.print().ok();
@@ -126,15 +154,15 @@ pub(crate) fn run(
     };
     let program = arguments.first().cloned().unwrap_or_default();
     start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
-    let outcome = bundled(team).and_then(|team| match subcommand {
+    let outcome = starting_team(team, robot).and_then(|team| match subcommand {
         Subcommand::Match(arguments) => arguments.run(team),
         Subcommand::Compare(arguments) => arguments.run(team, cluster),
         Subcommand::League(arguments) => arguments.run(team, cluster),
         Subcommand::Stats(arguments) => arguments.run(&team),
         Subcommand::Agent(arguments) => arguments.run(team),
         Subcommand::Bundle(arguments) => arguments.run(team),
-        Subcommand::Serve(arguments) => arguments.run(),
-        Subcommand::Watch(arguments) => arguments.run(),
+        Subcommand::Serve(arguments) => arguments.run(team.robot()),
+        Subcommand::Watch(arguments) => arguments.run(team.robot()),
         Subcommand::Completions { shell } => print_completions(shell, &program, command(drills)),
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team, &drills.0),
@@ -160,8 +188,9 @@ pub(crate) fn run(
     1
 }
 
-/// In a bundle, every subcommand starts from the bundle's team.
-fn bundled(team: Team) -> anyhow::Result<Team> {
+/// What every subcommand starts from: the program's team or its bundle's, with the chosen robot.
+fn starting_team(team: Team, robot: Option<Robot>) -> anyhow::Result<Team> {
+    let team = robot.into_iter().fold(team, Team::with_robot);
     Ok(match program::bundle() {
         Some(folder) => team.with_file(folder)?,
         None => team,

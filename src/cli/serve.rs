@@ -3,11 +3,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
-use rabona_simulator::{Pace, Server, Simulator, Twin};
+use rabona_kinematics::Robot;
+use rabona_protocol::League;
+use rabona_simulator::{Pace, Server};
 
 use super::options::{TwinOptions, Watch};
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::util::process::Ports;
 use crate::viewer::{Controls, Telemetry};
 
 /// Run the twin as a server for any team, monitor or trainer
@@ -22,12 +23,12 @@ pub struct Arguments {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
-    /// For agents; 0 takes any that is free
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.agents)]
-    agent_port: u16,
-    /// For monitors and trainers, likewise
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors)]
-    monitor_port: u16,
+    /// For agents; 0 takes any that is free [default: the robot's server's: 3100 for the Nao]
+    #[arg(long, value_name = "P")]
+    agent_port: Option<u16>,
+    /// For monitors and trainers, likewise [default: the robot's server's: 3200 for the Nao]
+    #[arg(long, value_name = "P")]
+    monitor_port: Option<u16>,
     #[command(flatten)]
     watch: Watch,
     #[command(flatten)]
@@ -35,14 +36,16 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, robot: Robot) -> Result<()> {
         let pace = if self.sync { Pace::Sync } else { Pace::RealTime };
+        let league = League::of(robot);
         runtime()?.block_on(async {
-            let server = Server::bind(
-                Twin::new(self.twin.settings()?),
+            let server = Server::for_robot(
+                robot,
+                self.twin.settings(robot)?,
                 pace,
-                (self.host, self.agent_port).into(),
-                (self.host, self.monitor_port).into(),
+                (self.host, self.agent_port.unwrap_or(league.agent_port)).into(),
+                (self.host, self.monitor_port.unwrap_or(league.monitor_port)).into(),
             )?;
             let [agents, monitors] = server.addresses()?;
             tracing::info!("listening for agents at {agents} and for monitors at {monitors}");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{Pitch, TeamName, Unum};
+use rabona_protocol::{League, TeamName, Unum};
 use serde::Serialize;
 use serde_json::json;
 
@@ -113,7 +113,7 @@ impl PlayerRow {
             if repertoire.policy_for(name).is_some() { "learned" } else { other }
         };
         let walk = learned_or(WALK, learned_or(SPRINT, "IK"));
-        let place = team.playbook().map(|it| it.formation.kick_off(unum, &Pitch::LEAGUE));
+        let place = team.playbook().map(|it| it.formation.kick_off(unum, &team.pitch()));
         let mut kicks = repertoire.kicks();
         Self {
             number: unum.get(),
@@ -148,6 +148,10 @@ fn own_motions(team: &Team) -> Vec<MotionRow> {
     team.played_types().into_iter().flat_map(of_type).collect()
 }
 
+fn numbers(team: &Team) -> impl Iterator<Item = Unum> {
+    Unum::all().take(League::of(team.robot()).team_size.into())
+}
+
 fn set_plays(team: &Team) -> Vec<&'static str> {
     team.playbook().into_iter().flat_map(|playbook| playbook.set_plays.keys()).collect()
 }
@@ -155,10 +159,11 @@ fn set_plays(team: &Team) -> Vec<&'static str> {
 fn print_json(team: &Team) -> Result<()> {
     let report = json!({
         "name": team.name().as_str(),
+        "robot": team.robot().name(),
         "summary": team.summary(),
-        "same_as_stock": team.plays_like(&Team::default()),
+        "same_as_stock": team.plays_like(&Team::default().with_robot(team.robot())),
         "fingerprint": format!("{:08x}", team.fingerprint()),
-        "players": Vec::from_iter(Unum::all().map(|unum| PlayerRow::new(team, unum))),
+        "players": Vec::from_iter(numbers(team).map(|unum| PlayerRow::new(team, unum))),
         "motions": own_motions(team),
         "parameters": team.changed_parameters(),
         "set_plays": set_plays(team),
@@ -169,11 +174,11 @@ fn print_json(team: &Team) -> Result<()> {
 
 fn print_text(team: &Team) -> Result<()> {
     say!("{}: {}", team.name(), team.summary());
-    if team.plays_like(&Team::default()) {
+    if team.plays_like(&Team::default().with_robot(team.robot())) {
         say!("It plays the same as the stock team.");
     }
     say!("\nnumber  type  kick-off       walk     sprint    dribble   kick");
-    for unum in Unum::all() {
+    for unum in numbers(team) {
         let PlayerRow { number, robot_type, kick_off, walk, sprint, dribble, kick, longest_kick_m } =
             PlayerRow::new(team, unum);
         let place = kick_off.map_or("-".to_owned(), |[x, y]| format!("{x}, {y}"));

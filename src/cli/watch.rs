@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rabona_kinematics::Robot;
+use rabona_protocol::League;
 
 use crate::env::monitor::{MonitorClient, runtime};
-use crate::util::process::{LOOPBACK, Ports};
+use crate::util::process::LOOPBACK;
 use crate::viewer::{Controls, LivePage, Telemetry};
 
 /// Show any server's game on a page
@@ -17,9 +19,9 @@ pub struct Arguments {
     /// The server
     #[arg(long, value_name = "H", default_value = LOOPBACK)]
     host: String,
-    /// Its monitor port
-    #[arg(long, value_name = "P", default_value_t = Ports::LEAGUE.monitors)]
-    port: u16,
+    /// Its monitor port [default: the robot's server's: 3200 for the Nao]
+    #[arg(long, value_name = "P")]
+    port: Option<u16>,
     /// The page's port [default: any that is free]
     #[arg(long, value_name = "P", default_value_t, hide_default_value = true)]
     watch_port: u16,
@@ -29,9 +31,11 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    /// The robot only chooses the default port. The server's frames say what it plays.
+    pub fn run(self, robot: Robot) -> Result<()> {
+        let port = self.port.unwrap_or(League::of(robot).monitor_port);
         let page = runtime()?.block_on(async {
-            let monitor = MonitorClient::connect(&self.host, self.port).await?;
+            let monitor = MonitorClient::connect(&self.host, port).await?;
             let telemetry = match &self.record {
                 Some(folder) => Telemetry::default().recorded(folder)?,
                 None => Telemetry::default(),

@@ -1,6 +1,7 @@
 //! One game of a series, as a job for a cluster.
 
 use anyhow::Result;
+use rabona_kinematics::Robot;
 use serde::{Deserialize, Serialize};
 
 use super::conditions::Conditions;
@@ -16,23 +17,32 @@ struct GameJob {
     /// Left, then right.
     sources: [String; 2],
     identities: [String; 2],
+    robot: String,
     seed: u64,
 }
 
 pub fn play_on(
     workers: &Workers,
     teams: [&Contestant; 2],
+    robot: Robot,
     seed: u64,
     check: &dyn Fn() -> Result<()>,
 ) -> Result<Outcome> {
     let sources = teams.map(|team| team.source.clone());
-    workers.run(&GameJob { sources, identities: teams.map(Contestant::identity), seed }, check)
+    let identities = teams.map(Contestant::identity);
+    workers.run(&GameJob { sources, identities, robot: robot.to_string(), seed }, check)
 }
 
 /// The worker's side of [`play_on`].
-pub fn work(program: &Team, conditions: Conditions, job: &str) -> Result<String> {
-    answer(job, |GameJob { sources, identities, seed }| {
-        let teams = Roster::without_flags(program).read(&sources)?;
+pub fn work(
+    program: &Team,
+    conditions: impl FnOnce(Robot) -> Result<Conditions>,
+    job: &str,
+) -> Result<String> {
+    answer(job, |GameJob { sources, identities, robot, seed }| {
+        let conditions = conditions(robot.parse()?)?;
+        let program = program.clone().with_robot(conditions.robot);
+        let teams = Roster::without_flags(&program).read(&sources)?;
         for (team, expected) in teams.iter().zip(&identities) {
             ensure_same_input(expected, &team.identity())?;
         }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use rabona_protocol::{Side, Unum};
+use rabona_kinematics::Robot;
+use rabona_protocol::{League, Side, Unum};
 use rabona_simulator::{Rules, Settings};
 
 use crate::env::simulation::{Scene, TwinScene};
@@ -22,6 +23,7 @@ const TURN_SECONDS: f64 = 28.1;
 
 #[derive(Clone, Debug)]
 pub struct Conditions {
+    pub robot: Robot,
     /// On each side. A shoot-out has its own number.
     pub players: usize,
     /// On the game clock. The shoot-out of 2023 goes on until it is decided.
@@ -36,11 +38,12 @@ pub struct Conditions {
 impl Conditions {
     pub const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// Eleven a side on the twin.
-    pub fn on_twin(seconds: f64, rules: Rules, seed: u64) -> Self {
+    /// Full teams on the twin.
+    pub fn on_twin(robot: Robot, seconds: f64, rules: Rules, seed: u64) -> Self {
         let mut settings = Settings::default();
         (settings.seed, settings.rules) = (seed, rules);
-        Self { players: 11, seconds, settings, server: None, join_timeout: Self::JOIN_TIMEOUT }
+        let players = League::of(robot).team_size.into();
+        Self { robot, players, seconds, settings, server: None, join_timeout: Self::JOIN_TIMEOUT }
     }
 
     /// Whether this is the shoot-out of 2023, in which the teams take turns.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rabona_kinematics::Robot;
 use rabona_protocol::Side;
 use serde_json::{Value, json};
 
@@ -38,7 +39,7 @@ pub struct Contestant {
 enum Kind {
     Team(Box<Team>),
     /// The random team, which gets a new seed in every game.
-    Random,
+    Random(Robot),
     Command,
 }
 
@@ -96,16 +97,26 @@ impl<'a> Roster<'a> {
         let name = source.to_lowercase();
         let is_ours =
             name != STOCK && (name == OURS || name == self.ours.name().as_str().to_lowercase());
+        let stock = Team::default().with_robot(self.ours.robot());
         let playing = |team: Team| Kind::Team(team.into());
         let kind = match name.as_str() {
             _ if is_ours => playing(self.ours.clone()),
-            STOCK | "rabona" => playing(Team::default()),
-            "rabona-ik" => playing(Team::default().with_motions(Motions::default().with_ik_gait())),
-            "random" => Kind::Random,
+            STOCK | "rabona" => playing(stock),
+            "rabona-ik" => playing(stock.with_motions(Motions::default().with_ik_gait())),
+            "random" => Kind::Random(stock.robot()),
             _ => return None,
         };
         Some(Contestant { source: source.to_owned(), kind, is_ours })
     }
+}
+
+/// The program's team with the robot that a team file among these names, so that all play it.
+pub fn with_robot_of<'s>(program: Team, sources: impl IntoIterator<Item = &'s String>) -> Team {
+    let files = sources.into_iter().filter(|source| is_team_file(source));
+    // A file that cannot be read is refused when its team is.
+    let mut robots = files.filter_map(|file| Some(program.clone().with_file(file).ok()?.robot()));
+    let other = robots.find(|&robot| robot != program.robot());
+    other.into_iter().fold(program, Team::with_robot)
 }
 
 /// Warns once of each motion file that will not play.
@@ -147,7 +158,7 @@ impl Contestant {
     pub fn entrant(&self, seed: u64) -> Entrant {
         match &self.kind {
             Kind::Team(team) => Entrant::BuiltIn(team.clone()),
-            Kind::Random => Entrant::BuiltIn(random_team(seed).into()),
+            &Kind::Random(robot) => Entrant::BuiltIn(random_team(seed).with_robot(robot).into()),
             Kind::Command => Entrant::Command(self.source.clone()),
         }
     }
@@ -157,7 +168,7 @@ impl Contestant {
     }
 
     pub fn is_random(&self) -> bool {
-        matches!(self.kind, Kind::Random)
+        matches!(self.kind, Kind::Random(_))
     }
 
     /// A command's team has no name until it has joined a server.
@@ -185,7 +196,7 @@ impl Contestant {
     fn summary(&self) -> String {
         match &self.kind {
             Kind::Team(team) => team.summary(),
-            Kind::Random => "walks at random".to_owned(),
+            Kind::Random(_) => "walks at random".to_owned(),
             Kind::Command => format!("started by `{}`", self.source),
         }
     }
@@ -201,7 +212,7 @@ impl Contestant {
     pub fn plays_like(&self, other: &Self) -> bool {
         match (&self.kind, &other.kind) {
             (Kind::Team(team), Kind::Team(other)) => team.plays_like(other),
-            (Kind::Random, Kind::Random) => true,
+            (Kind::Random(_), Kind::Random(_)) => true,
             _ => self.source == other.source,
         }
     }

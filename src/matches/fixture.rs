@@ -1,6 +1,6 @@
 //! One game between two teams.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rabona_protocol::{Side, Snapshot};
 
 use super::conditions::Conditions;
@@ -27,6 +27,12 @@ impl Fixture {
     pub fn new(mut entrants: [Entrant; 2], conditions: Conditions) -> Result<Self> {
         for side in Side::BOTH {
             let Entrant::BuiltIn(team) = &mut entrants[side] else { continue };
+            ensure!(
+                team.robot() == conditions.robot,
+                "the {side} team's robot is {}, and the game's is {}",
+                team.robot(),
+                conditions.robot
+            );
             if conditions.is_shoot_out() {
                 **team = team.clone().in_shoot_out();
             } else if conditions.is_single_penalty() && side == Side::Right {
@@ -180,7 +186,7 @@ mod tests {
                         }
                     }),
                 };
-                let mut conditions = Conditions::on_twin(0.1, rules, 0);
+                let mut conditions = Conditions::on_twin(Default::default(), 0.1, rules, 0);
                 conditions.settings.penalty_shootout = true;
                 conditions.settings.shootout_rounds.max = 1;
                 let entrants = [Team::default(), team].map(|team| Entrant::BuiltIn(team.into()));

@@ -9,6 +9,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use rabona_kinematics::Robot;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -167,12 +168,14 @@ impl Stored {
             }
             let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
             if number == 1 {
-                let Header { version, plan } =
+                let Header { version, mut plan } =
                     serde_json::from_slice(text).context("it is not a file of results")?;
                 ensure!(
                     version == VERSION,
                     "version {version} is unknown; this release reads version {VERSION}"
                 );
+                // Earlier plans do not name the robot, as there was only one.
+                plan.entry("--robot").or_insert(Robot::Nao.name().into());
                 stored.plan = plan;
             } else if !text.is_empty() {
                 let game: Game = serde_json::from_slice(text)

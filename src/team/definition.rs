@@ -4,8 +4,8 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use rabona_kinematics::RobotType;
-use rabona_protocol::{Pitch, TeamName, Unum};
+use rabona_kinematics::{Robot, RobotType};
+use rabona_protocol::{League, Pitch, TeamName, Unum};
 
 use super::line_up::{self, LineUp};
 use crate::agent::Agent;
@@ -160,6 +160,24 @@ impl Team {
     #[cfg(feature = "lab")]
     pub(crate) fn pitch(&self) -> Pitch {
         self.pitch
+    }
+
+    /// The same team with another robot, on the pitch of that robot's league.
+    #[must_use]
+    pub fn with_robot(self, robot: Robot) -> Self {
+        if robot == self.robot() {
+            return self;
+        }
+        Self {
+            line_up: self.line_up.map(|_| robot.types()[0]),
+            pitch: League::of(robot).pitch,
+            ..self
+        }
+    }
+
+    /// The robot of its players.
+    pub fn robot(&self) -> Robot {
+        self.line_up[0].robot()
     }
 
     /// Its name on the wire.

@@ -8,7 +8,7 @@ use super::series::{Series, Status, left_out, print_left_out};
 use super::table::interval_text;
 use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::comparison::{Comparison, DEFAULT_MAX_GAMES, Design};
-use crate::matches::contestant::{Contestant, Roster};
+use crate::matches::contestant::{Contestant, Roster, with_robot_of};
 use crate::matches::results::Results;
 use crate::team::Team;
 use crate::util::estimate::rounded_interval;
@@ -44,8 +44,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: Team, cluster: &AvailableCluster) -> Result<()> {
-        let conditions = self.options.conditions()?;
         let sources = [&self.a, &self.b].into_iter().chain(&self.against);
+        let team = with_robot_of(team, sources.clone());
+        let conditions = self.options.conditions(team.robot())?;
         let teams = Roster::without_flags(&team).read(sources)?;
         let design =
             if self.against.is_some() { Design::CommonOpponent } else { Design::HeadToHead };

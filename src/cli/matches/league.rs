@@ -7,7 +7,7 @@ use super::options::{MOST_GAMES, SeriesOptions};
 use super::series::{Series, left_out, print_left_out};
 use super::table::{interval_text, print_table};
 use crate::cli::options::{AvailableCluster, Ray};
-use crate::matches::contestant::{Contestant, Roster};
+use crate::matches::contestant::{Contestant, Roster, with_robot_of};
 use crate::matches::league::{Standing, Table, schedule};
 use crate::matches::results::{Game, Results};
 use crate::team::Team;
@@ -42,8 +42,11 @@ impl Arguments {
             games <= MOST_GAMES as usize,
             "that is {games} games, past the limit of {MOST_GAMES}"
         );
-        let (conditions, teams) =
-            (self.options.conditions()?, Roster::without_flags(&team).read(&self.teams)?);
+        let team = with_robot_of(team, &self.teams);
+        let (conditions, teams) = (
+            self.options.conditions(team.robot())?,
+            Roster::without_flags(&team).read(&self.teams)?,
+        );
         description(&teams).iter().for_each(|line| tracing::info!("{line}"));
         let schedule = schedule(count, self.games, conditions.settings.seed);
         let series = Series::new("league", &self.options, &conditions, &teams, &schedule);

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use rabona_kinematics::Robot;
+use rabona_protocol::{League, TrainerCommand};
 
 use crate::cli::options::{Jobs, TwinOptions, positive};
 use crate::matches::cluster;
@@ -11,7 +13,6 @@ use crate::matches::conditions::Conditions;
 use crate::team::Team;
 
 pub const MOST_GAMES: u32 = 100_000;
-const HALF_SECONDS: f64 = 300.0;
 /// The league's limit for a kick of the older shoot-out.
 const SINGLE_PENALTY_SECONDS: f64 = 40.0;
 
@@ -20,7 +21,7 @@ pub struct SeriesOptions {
     /// Game time; a half is 300 [default: 600, and 40 for the shoot-out of 0.7.3]
     #[arg(long, value_name = "S", value_parser = positive)]
     seconds: Option<f64>,
-    /// Players a side [default: 11]
+    /// Players a side [default: a full team]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
     players: Option<u8>,
     /// Play on the server that this command starts, with {agent_port} and {monitor_port} filled in
@@ -47,28 +48,42 @@ pub struct SeriesOptions {
 impl SeriesOptions {
     /// Plays one game on a cluster's worker.
     pub fn work(&self, team: &Team, job: &str) -> Result<String> {
-        cluster::work(team, self.conditions()?, job)
+        cluster::work(team, |robot| self.conditions(robot), job)
     }
 
     /// Their seed is that of the first game.
-    pub fn conditions(&self) -> Result<Conditions> {
+    pub fn conditions(&self, robot: Robot) -> Result<Conditions> {
         ensure!(
             self.server.is_none() || !self.twin.changes_rules(),
             "the twin's settings do not reach another --server"
         );
-        let settings = self.twin.settings()?;
+        let settings = self.twin.settings(robot)?;
+        let League { team_size, half_seconds, server, .. } = League::of(robot);
+        // Such a server plays one half, and then has to be started again.
+        let has_one_half =
+            self.server.is_some() && TrainerCommand::SetClock(0.0).message(robot).is_none();
         let (seconds, players) = match settings.penalty_shootout {
             true if !settings.is_alternating_shootout() => (SINGLE_PENALTY_SECONDS, 1),
-            _ => (2.0 * HALF_SECONDS, 11),
+            _ if has_one_half => (half_seconds, team_size),
+            _ => (2.0 * half_seconds, team_size),
         };
         let timeout = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         let conditions = Conditions {
+            robot,
             players: self.players.unwrap_or(players).into(),
             seconds: self.seconds.unwrap_or(seconds),
             settings,
             server: self.server.clone(),
             join_timeout: self.join_timeout.map_or(Conditions::JOIN_TIMEOUT, timeout),
         };
+        ensure!(
+            conditions.players <= team_size.into(),
+            "--players must be at most {team_size} for --robot {robot}"
+        );
+        ensure!(
+            !has_one_half || conditions.seconds <= half_seconds,
+            "{server} plays one half in a run, so --seconds must be at most {half_seconds}"
+        );
         ensure!(
             !conditions.is_shoot_out() || self.seconds.is_none(),
             "--seconds does not go with the shoot-out of 0.7.8; --rounds sets its length"
@@ -82,8 +97,8 @@ impl SeriesOptions {
             "--players must be 1 in the shoot-out of 0.7.3: a kicker against a keeper"
         );
         ensure!(
-            !settings.changes_ends || conditions.seconds > HALF_SECONDS,
-            "--change-ends needs a second half, so --seconds must be above {HALF_SECONDS}"
+            !settings.changes_ends || conditions.seconds > half_seconds,
+            "--change-ends needs a second half, so --seconds must be above {half_seconds}"
         );
         Ok(conditions)
     }

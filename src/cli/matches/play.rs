@@ -10,7 +10,7 @@ use super::options::{MOST_GAMES, SeriesOptions};
 use super::series::{Series, left_out, print_left_out};
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
-use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions};
+use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions, with_robot_of};
 use crate::matches::outcome::Outcome;
 use crate::matches::results::{Ending, Game, Pairing, Results};
 use crate::team::Team;
@@ -24,7 +24,7 @@ use crate::viewer::telemetry::Telemetry;
 
 const SAME_TEAM: &str = "Both sides play the same team.";
 
-/// Play eleven against eleven
+/// Play one team against another
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona match --watch
@@ -61,7 +61,9 @@ impl Arguments {
             !self.watch.watch || self.games == 1,
             "--watch shows one game; --record keeps several"
         );
-        let (conditions, teams) = (self.options.conditions()?, self.teams(&team)?);
+        let own_file = self.files.team_file.team_file.as_ref().map(|it| it.display().to_string());
+        let team = with_robot_of(team, [&self.left, &self.right, &own_file].into_iter().flatten());
+        let (conditions, teams) = (self.options.conditions(team.robot())?, self.teams(&team)?);
         ensure!(
             !conditions.is_shoot_out() || self.files.formation.is_none(),
             "--formation does not go with the shoot-out of 0.7.8, whose players have fixed places"

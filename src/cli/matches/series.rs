@@ -160,11 +160,12 @@ impl<'a> Series<'a> {
     }
 
     fn plan(&self) -> Plan {
-        let Conditions { players, seconds, settings, server, .. } = self.conditions;
+        let Conditions { robot, players, seconds, settings, server, .. } = self.conditions;
         let teams: Vec<_> = self.contestants.iter().map(Contestant::identity).collect();
         let entries = [
             ("command", json!(self.command)),
             ("teams", json!(teams)),
+            ("--robot", json!(robot.name())),
             ("--server", json!(server)),
             ("--seed", json!(settings.seed)),
             ("--rules", json!(settings.rules.to_string())),
@@ -258,7 +259,7 @@ impl Run<'_> {
         let Series { contestants, conditions, workers, telemetry, .. } = self.series;
         let teams = pairing.teams.map(|team| &contestants[team]);
         if let Some(workers) = workers {
-            return play_on(workers, teams, pairing.seed, &|| self.check());
+            return play_on(workers, teams, conditions.robot, pairing.seed, &|| self.check());
         }
         fixture(teams, conditions, pairing.seed)?.play(telemetry(pairing)?, &|snapshot, played| {
             if self.frames.fetch_add(1, Ordering::Relaxed).is_multiple_of(FRAMES_PER_UPDATE) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use rabona_kinematics::RobotType;
+use rabona_kinematics::{Robot, RobotType};
 
 use super::selection::{setup, type_of_file, types};
 use crate::cli::options::{MotionFolder, RulesChoice};
@@ -33,6 +33,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
         let mut checker = Checker {
+            robot: team.robot(),
             robot_type: self.robot_type,
             played: self.robot_type.map_or_else(|| team.played_types(), |only| vec![only]),
             rules: self.rules,
@@ -70,6 +71,7 @@ impl Arguments {
 }
 
 struct Checker {
+    robot: Robot,
     robot_type: Option<RobotType>,
     /// The types that play in a match.
     played: Vec<RobotType>,
@@ -84,7 +86,7 @@ impl Checker {
     /// Checks the motions that each type would play, or just those of one name.
     fn check_known(&mut self, motions: &Motions, wanted: Option<&str>) -> Result<()> {
         let before = self.count;
-        for robot_type in types(self.robot_type) {
+        for robot_type in types(self.robot, self.robot_type) {
             let repertoire = motions.of(robot_type);
             let is_wanted =
                 |name: &str| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
@@ -95,7 +97,7 @@ impl Checker {
                 self.check_claim(motions, name, motion, source, Some(robot_type))?;
             }
         }
-        let known = motions.of(RobotType::default()).sources.keys().map(String::as_str);
+        let known = motions.of(self.robot.types()[0]).sources.keys().map(String::as_str);
         ensure!(self.count > before, unknown("motion", wanted.unwrap_or_default(), known));
         Ok(())
     }
@@ -128,7 +130,7 @@ impl Checker {
             return Ok(());
         }
         let only = only.or(self.robot_type);
-        let repertoire = motions.of(only.unwrap_or_default());
+        let repertoire = motions.of(only.unwrap_or(self.robot.types()[0]));
         let mut gait = repertoire.gait.clone();
         let is_gait_table =
             |entry: &Entry| gait.clone().tables().iter().any(|(name, _)| *name == entry.key);
@@ -154,8 +156,8 @@ impl Checker {
         motion: &Motion,
         only: Option<RobotType>,
     ) {
-        for finding in
-            types(only).flat_map(|robot_type| check(name, motion, motions.of(robot_type)))
+        for finding in types(self.robot, only)
+            .flat_map(|robot_type| check(name, motion, motions.of(robot_type)))
         {
             let is_known =
                 |note: &Finding| (note.severity, &note.place) == (finding.severity, &finding.place);
@@ -178,8 +180,10 @@ impl Checker {
         only: Option<RobotType>,
     ) -> Result<()> {
         let mut checks = Vec::new();
-        for robot_type in types(only).filter(|each| only.is_some() || self.played.contains(each)) {
-            checks.extend(check_kick(name, motion, &setup(motions, robot_type, self.rules))?);
+        for robot_type in
+            types(self.robot, only).filter(|each| only.is_some() || self.played.contains(each))
+        {
+            checks.extend(check_kick(name, motion, &setup(motions, robot_type, self.rules)?)?);
         }
         let is_false = checks.iter().all(|check| check.claim == Claim::Overstated);
         for check in checks.iter().filter(|check| check.claim != Claim::Holds) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rabona_kinematics::RobotType;
 
-use super::selection::{setup, type_of_file};
+use super::selection::{choose_type, setup};
 use crate::cli::options::RulesChoice;
 use crate::motion_tools::editor::{MotionFile, serve};
 use crate::team::Team;
@@ -18,7 +18,7 @@ use crate::team::Team;
 pub struct Arguments {
     /// The motion's file; it is created if need be
     file: PathBuf,
-    /// The robot type, 0 to 4 [default: that of the file's folder, or 0]
+    /// The robot type [default: that of the file's folder, or the robot's first]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
     /// Start a new file as a copy of this shipped motion [default: the one of its name, if any]
@@ -33,8 +33,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
-        let robot_type = self.robot_type.or(type_of_file(&self.file)).unwrap_or_default();
-        let setup = setup(team.motions(), robot_type, self.rules);
+        let robot_type = choose_type(team, self.robot_type, Some(&self.file))?;
+        let setup = setup(team.motions(), robot_type, self.rules)?;
         let file = MotionFile::open(&self.file, &setup.repertoire, self.like.as_deref())?;
         serve(file, setup, self.port)
     }

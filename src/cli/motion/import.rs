@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rabona_kinematics::RobotType;
 
-use crate::library::folder_type;
+use super::selection::choose_type;
 use crate::motion::Motion;
-use crate::motion_tools::import::{approach, import};
+use crate::motion_tools::import::{SOURCE_ROBOT, approach, import};
 use crate::team::Team;
 use crate::util::files::{comment, create_new, ensure_new};
 
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// A file with the values of a .skl file's $parameters; it may be given several times
     #[arg(long, value_name = "FILE")]
     params: Vec<PathBuf>,
-    /// The robot type on which a kick's [approach] is found [default: that of --out's folder, or 0]
+    /// The robot type on which a kick's [approach] is found [default: that of --out's folder, or the robot's first]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
     /// Convert only the keyframes, without trying them as a kick
@@ -40,6 +40,12 @@ impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
         let mut converted = import(&self.file, self.skill.as_deref(), &self.params)?;
         let (source, out) = (self.file.file_name().unwrap_or_default(), self.out_file());
+        let robot_type = choose_type(team, self.robot_type, out.as_deref())?;
+        ensure!(
+            robot_type.robot() == SOURCE_ROBOT,
+            "these formats hold motions of the robot {SOURCE_ROBOT}, and not of {}",
+            robot_type.robot()
+        );
         out.as_deref().map(ensure_new).transpose()?;
         let mut text = comment(&format!("Imported from {}.", source.display()));
         for line in converted.left_out.to_string().lines() {
@@ -47,9 +53,7 @@ impl Arguments {
             text += &comment(&format!("Not converted: {line}"));
         }
         if !self.no_approach {
-            let robot_type = self.robot_type.or_else(|| folder_type(out.as_ref()?.parent()?));
-            let note =
-                self.add_approach(&mut converted.motion, team, robot_type.unwrap_or_default())?;
+            let note = self.add_approach(&mut converted.motion, team, robot_type)?;
             text.extend(note.as_deref().map(comment));
         }
         text += &converted.motion.to_toml();

@@ -25,7 +25,7 @@ impl Arguments {
     pub fn run(self, team: &Team) -> Result<()> {
         let motions = self.motions.read(team)?;
         say!("{:<6}{:<16}{:>10}{:>9}  file", "type", "motion", "keyframes", "seconds");
-        for robot_type in types(self.robot_type) {
+        for robot_type in types(team.robot(), self.robot_type) {
             let repertoire = motions.of(robot_type);
             for (name, source) in &repertoire.sources {
                 let size = repertoire.motion(name).map(|motion| {
@@ -33,12 +33,12 @@ impl Arguments {
                 });
                 say!(
                     "{:<6}{name:<16}{:19}  {source}",
-                    robot_type.index(),
+                    robot_type.to_string(),
                     size.unwrap_or_default()
                 );
             }
             for (name, source) in &repertoire.policy_sources {
-                say!("{:<6}{name:<16}{:>19}  {source}", robot_type.index(), "learned");
+                say!("{:<6}{name:<16}{:>19}  {source}", robot_type.to_string(), "learned");
                 for command in repertoire.policies[name].made_by.lines().filter(|_| self.origins) {
                     say!("{:6}{}", "", printable(command));
                 }

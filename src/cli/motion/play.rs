@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
 use serde::Serialize;
 
-use super::selection::{setup, type_of_file};
+use super::selection::{choose_type, setup};
 use crate::cli::options::{MotionFolder, RulesChoice, Watch};
 use crate::document::{Place, read_text, unknown};
 use crate::env::posture_start::Start;
@@ -33,7 +33,7 @@ pub struct Arguments {
     /// The posture to start from [default: the file's `posture`, that of a get-up's name, or standing]
     #[arg(long, value_name = "POSTURE", ignore_case = true)]
     from: Option<Start>,
-    /// The robot type, 0 to 4 [default: that of a file's folder, or 0]
+    /// The robot type [default: that of a file's folder, or the robot's first]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
     /// Swap left and right
@@ -61,9 +61,8 @@ impl Arguments {
         self.film.as_deref().map_or(Ok(()), ensure_new_png)?;
         let path = Path::new(&self.motion);
         let is_file = path.is_file() || path.extension().is_some();
-        let robot_type =
-            self.robot_type.or(type_of_file(path).filter(|_| is_file)).unwrap_or_default();
-        let setup = setup(&self.motions.read(team)?, robot_type, self.rules);
+        let robot_type = choose_type(team, self.robot_type, is_file.then_some(path))?;
+        let setup = setup(&self.motions.read(team)?, robot_type, self.rules)?;
         let motions = &setup.repertoire;
         let motion = if is_file { read(path, motions)?.into() } else { self.find(motions)? };
         let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -8,28 +8,28 @@ use crate::team::Team;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Sizes, in metres, for a server with another pitch")]
 pub struct Sizes {
-    /// From goal line to goal line [the league's: 30]
+    /// From goal line to goal line [the Nao's: 30]
     #[arg(long, value_name = "M", value_parser = positive)]
     pitch_length: Option<f64>,
-    /// From sideline to sideline [the league's: 20]
+    /// From sideline to sideline [the Nao's: 20]
     #[arg(long, value_name = "M", value_parser = positive)]
     pitch_width: Option<f64>,
-    /// Between the posts [the league's: 2.1]
+    /// Between the posts [the Nao's: 2.1]
     #[arg(long, value_name = "M", value_parser = positive)]
     goal_width: Option<f64>,
-    /// Of the posts [the league's: 0.8]
+    /// Of the posts [the Nao's: 0.8]
     #[arg(long, value_name = "M", value_parser = positive)]
     goal_height: Option<f64>,
-    /// How far a penalty box reaches into the pitch [the league's: 1.8]
+    /// How far a penalty box reaches into the pitch [the Nao's: 1.8]
     #[arg(long, value_name = "M", value_parser = positive)]
     box_length: Option<f64>,
-    /// Of a penalty box [the league's: 6]
+    /// Of a penalty box [the Nao's: 6]
     #[arg(long, value_name = "M", value_parser = positive)]
     box_width: Option<f64>,
-    /// Of the centre circle [the league's: 2]
+    /// Of the centre circle [the Nao's: 2]
     #[arg(long, value_name = "M", value_parser = positive)]
     circle_radius: Option<f64>,
-    /// Of the ball [the league's: 0.042]
+    /// Of the ball [the Nao's: 0.042]
     #[arg(long, value_name = "M", value_parser = positive)]
     ball_radius: Option<f64>,
 }

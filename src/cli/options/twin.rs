@@ -1,6 +1,8 @@
 //! The twin's settings.
 
 use anyhow::{Result, ensure};
+use rabona_kinematics::Robot;
+use rabona_protocol::League;
 use rabona_simulator::{BallHolding, Rules, Settings, ShootoutRounds};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -8,6 +10,18 @@ pub struct RulesChoice {
     /// The rcssserver3d version whose rules the twin follows: 0.7.3 or 0.7.8 [default: 0.7.3]
     #[arg(long, value_name = "VERSION")]
     pub rules: Option<Rules>,
+}
+
+impl RulesChoice {
+    /// Refuses the flag for a robot that has no such rules.
+    pub fn check(self, robot: Robot) -> Result<()> {
+        let server = League::of(robot).server;
+        ensure!(
+            self.rules.is_none() || server == "rcssserver3d",
+            "--rules names a version of rcssserver3d, and --robot {robot} plays on {server}"
+        );
+        Ok(())
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -42,7 +56,8 @@ pub struct TwinOptions {
 }
 
 impl TwinOptions {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self, robot: Robot) -> Result<Settings> {
+        self.rules.check(robot)?;
         let mut settings = Settings::default();
         (settings.seed, settings.referee, settings.noise) =
             (self.seed.unwrap_or_default(), !self.no_referee, !self.no_noise);

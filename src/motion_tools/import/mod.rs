@@ -8,8 +8,12 @@ pub mod slot;
 use std::path::{Path, PathBuf};
 
 use converted::Converted;
+use rabona_kinematics::Robot;
 
 use crate::document::{FileError, Place, read_text};
+
+/// The robot whose joints these formats number.
+pub const SOURCE_ROBOT: Robot = Robot::Nao;
 
 /// Reads slot XML or a `.skl` file. Of the latter it takes one skill, with values from `parameters`.
 pub fn import(

@@ -108,7 +108,12 @@ impl TacticsTrainer {
     /// A game of the team, with the models so far, against itself.
     fn play(&self, run: &Run, game: u64) -> Result<Samples> {
         let seed = derive_seed(run.seed(Stream::Games as u64), game);
-        let conditions = Conditions::on_twin(self.state.config.seconds, run.rules, seed);
+        let conditions = Conditions::on_twin(
+            run.team.team().robot(),
+            self.state.config.seconds,
+            run.rules,
+            seed,
+        );
         let (team, recorder) =
             (Entrant::BuiltIn(self.result(run).team().into()), RefCell::new(Recorder::default()));
         Fixture::new([team.clone(), team], conditions)?.play(

@@ -165,7 +165,8 @@ impl Problem for TeamProblem {
         let (side, seed) = side_and_seed(seed);
         let opponent = self.opponents[(seed % self.opponents.len() as u64) as usize].entrant(seed);
         let Some(kind) = self.situations else {
-            let conditions = Conditions::on_twin(self.seconds, self.rules, seed);
+            let conditions =
+                Conditions::on_twin(self.start.team().robot(), self.seconds, self.rules, seed);
             return Ok(Arc::new(move |team| play_game(team, opponent.clone(), side, &conditions)));
         };
         let [Entrant::BuiltIn(left), Entrant::BuiltIn(right)] =
@@ -173,7 +174,8 @@ impl Problem for TeamProblem {
         else {
             bail!("situations need teams that play in this process");
         };
-        let conditions = Conditions::on_twin(LONGEST_SEARCH, self.rules, seed);
+        let conditions =
+            Conditions::on_twin(self.start.team().robot(), LONGEST_SEARCH, self.rules, seed);
         let situation = Situation::cut(kind, &conditions, [&left, &right], side)?;
         Ok(Arc::new(move |team| {
             let Sequel { totals, ball_in_right_half, final_value } =
@@ -187,7 +189,12 @@ impl Problem for TeamProblem {
     fn play_against(&self, [ours, theirs]: [&TeamFile; 2], seed: u64) -> Result<Measures> {
         ensure!(self.situations.is_none(), "situations have fixed opponents");
         let ((side, seed), rival) = (side_and_seed(seed), Entrant::BuiltIn(theirs.team().into()));
-        play_game(ours, rival, side, &Conditions::on_twin(self.seconds, self.rules, seed))
+        play_game(
+            ours,
+            rival,
+            side,
+            &Conditions::on_twin(self.start.team().robot(), self.seconds, self.rules, seed),
+        )
     }
 
     fn result_paths(&self) -> Vec<PathBuf> {

@@ -37,7 +37,10 @@ pub fn flags_of(subcommand: &str) -> BTreeSet<String> {
         let mut words = line.split_whitespace().take_while(|word| word.starts_with('-'));
         words.find(|word| word.starts_with("--"))
     });
-    flags.filter(|flag| !["--help", "--verbose"].contains(flag)).map(String::from).collect()
+    flags
+        .filter(|flag| !["--help", "--robot", "--verbose"].contains(flag))
+        .map(String::from)
+        .collect()
 }
 
 /// Runs the cases, and fails unless there is one for each flag.
