@@ -51,7 +51,7 @@ fn server_step(command: &str) -> f64 {
         }
     };
     let team = Team::default();
-    let mut agent = rabona::Agent::new(
+    let mut agent = rabona::Agent::<_>::new(
         team.name(),
         team.motions().of(RobotType::default()).clone(),
         Default::default(),

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use rabona_protocol::{Pitch, TeamName};
 
 use crate::body::{Body, Executor};
-use crate::nao::Nao;
+use crate::robots::DefaultBody;
 use crate::skills::Repertoire;
 use crate::soccer::{Behaviour, Skills, World};
 
 /// Beliefs, orders, a behaviour and a robot's body. It has no socket, clock or thread of its own,
 /// so it runs alike over TCP, inside the twin and from a recording.
 #[derive(Clone, Debug)]
-pub struct Agent<B, R: ?Sized = Nao> {
+pub struct Agent<B, R: ?Sized = DefaultBody> {
     pub(crate) world: World,
     pub(crate) skills: Skills,
     pub(crate) behaviour: B,
@@ -41,7 +41,10 @@ impl<B: Behaviour, R: Executor + ?Sized> Agent<B, R> {
 }
 
 impl<B: Behaviour, R: Body> Agent<B, R> {
-    pub(crate) fn with_body(world: World, body: R, behaviour: B) -> Self {
+    /// A player of the robot type that `repertoire` is for.
+    pub fn new(team: TeamName, repertoire: Arc<Repertoire>, pitch: Pitch, behaviour: B) -> Self {
+        let world = World::new(team, repertoire.robot_type(), pitch, R::PROFILE);
+        let body = R::new(repertoire, pitch);
         Self { world, skills: Skills::new(body.capabilities()), behaviour, body }
     }
 
@@ -63,12 +66,6 @@ impl<B: Behaviour, R: Body> Agent<B, R> {
 }
 
 impl<B: Behaviour> Agent<B> {
-    /// A player of the robot type that `repertoire` is for.
-    pub fn new(team: TeamName, repertoire: Arc<Repertoire>, pitch: Pitch, behaviour: B) -> Self {
-        let world = World::new(team, repertoire.robot_type(), pitch);
-        Self::with_body(world, Nao::new(repertoire, pitch), behaviour)
-    }
-
     /// From now on, commands are for the fat proxy and not for motors.
     pub(crate) fn use_fat_proxy(&mut self) {
         self.body.use_fat_proxy();

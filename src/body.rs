@@ -2,10 +2,13 @@
 //! orders in [`Skills`].
 
 use std::fmt::Debug;
+use std::sync::Arc;
+
+use rabona_protocol::{Pitch, SyntaxError};
 
 pub(crate) use crate::skills::PolicyInput;
-use crate::skills::Sequencer;
-use crate::soccer::{Capabilities, Skills, World};
+use crate::skills::{Repertoire, Sequencer};
+use crate::soccer::{Capabilities, Profile, Skills, World};
 
 /// The part of a [`Body`] that names no wire format, so that it can be used through `dyn`.
 pub trait Executor: Debug + Send + Sync {
@@ -28,11 +31,20 @@ pub trait Executor: Debug + Send + Sync {
 }
 
 /// One kind of robot on its server.
-pub trait Body: Executor + Clone {
+pub trait Body: Executor + Clone + 'static {
     /// What the server sends in a cycle.
     type Percept<'a>;
     /// The reply.
     type Command;
+
+    const PROFILE: &'static Profile;
+
+    fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self;
+
+    fn parse(message: &[u8]) -> Result<Self::Percept<'_>, SyntaxError>;
+
+    /// Appends a command's text.
+    fn write(command: &Self::Command, out: &mut Vec<u8>);
 
     /// Updates the beliefs. No percept may be skipped.
     fn perceive(&mut self, percept: &Self::Percept<'_>, world: &mut World);

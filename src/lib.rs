@@ -63,6 +63,7 @@ mod motion_tools;
 mod nao;
 mod net;
 mod parameter;
+mod robots;
 mod skills;
 mod soccer;
 mod tactics;
@@ -91,8 +92,8 @@ pub use rabona_protocol as protocol;
 pub use rabona_simulator as simulator;
 pub use skills::Repertoire;
 pub use soccer::{
-    Ball, Behaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play, Player, Posture,
-    Skills, Twist, World,
+    Ball, Behaviour, BoxedBehaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play,
+    Player, Posture, Skills, Twist, WeighedOptions, World,
 };
 pub use tactics::{Duty, Formation, Tactics};
-pub use team::{AnyBehaviour, Team};
+pub use team::Team;

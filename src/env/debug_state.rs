@@ -87,7 +87,7 @@ mod tests {
     fn a_later_order_overrules_the_chosen_option() {
         let mut options = WeighedOptions::default();
         let target = Vec2::new(15.0, 0.0);
-        options.add(WeighedOption { label: "shot", target, value: 0.5, is_chosen: false });
+        options.add("shot", target, 0.5);
         let orders: [fn(&mut Skills); 4] = [
             Skills::stand,
             |skills| skills.dribble(1.0),

@@ -83,7 +83,7 @@ impl HostedGame {
         match entrant {
             Entrant::BuiltIn(team) => {
                 for &unum in &numbers {
-                    self.remote.join(team.cloneable_agent(team.robot_type(unum)), unum)?;
+                    self.remote.join(team.agent(team.robot_type(unum)), unum)?;
                 }
             }
             Entrant::Command(command) => {

@@ -15,7 +15,7 @@ use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::analysis::totals::Totals;
 use crate::env::measures::frames;
 use crate::env::simulation::Scene;
-use crate::soccer::Ball;
+use crate::robots::profile;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 use crate::util::interrupt;
@@ -170,9 +170,9 @@ impl Situation {
 
 /// By the shipped models of the race and of a ball's value, so that no candidate is its own judge.
 fn value_to_left(game: &dyn Scene) -> f64 {
-    let (Snapshot { pitch, players, ball, mode, .. }, model) =
+    let (Snapshot { robot, pitch, players, ball, mode, .. }, model) =
         (game.snapshot(), TacticsParameters::default());
-    let rest = Ball::rest_point(pitch.ball_radius, *ball, game.ball_velocity());
+    let rest = profile(*robot).ball.rest_point(pitch.ball_radius, *ball, game.ball_velocity());
     let rest = pitch.clamp(rest, 0.0);
     let [left, right] = Side::BOTH.map(|side| {
         let team = players.iter().filter(|player| player.id.side == side);

@@ -5,6 +5,7 @@ mod embodiment;
 mod estimator;
 mod fat_proxy;
 mod gait;
+mod profile;
 mod residual;
 mod self_collision;
 mod speech;
@@ -20,11 +21,11 @@ use estimator::Estimator;
 use fat_proxy::FatProxy;
 use gait::Gait;
 use rabona_kinematics::Joints;
-use rabona_protocol::{Command, Percept, Pitch};
+use rabona_protocol::{Command, Percept, Pitch, SyntaxError};
 
 use crate::body::{Body, Executor};
 use crate::skills::{Repertoire, Sequencer};
-use crate::soccer::{Capabilities, Skills, World};
+use crate::soccer::{Capabilities, Profile, Skills, World};
 
 /// The estimators and the executor of one Nao.
 #[derive(Clone, Debug)]
@@ -38,17 +39,6 @@ pub struct Nao {
 }
 
 impl Nao {
-    pub(crate) fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
-        let model = repertoire.robot_type().model();
-        Self {
-            estimator: Estimator::new(model, pitch),
-            sequencer: Sequencer::new(repertoire),
-            gait: Gait::new(model, Joints::default()),
-            controller: JointController::new(model),
-            proxy: None,
-        }
-    }
-
     pub(crate) fn use_fat_proxy(&mut self) {
         self.proxy = Some(FatProxy::default());
     }
@@ -88,6 +78,27 @@ impl Executor for Nao {
 impl Body for Nao {
     type Percept<'a> = Percept<'a>;
     type Command = Command;
+
+    const PROFILE: &'static Profile = &profile::PROFILE;
+
+    fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
+        let model = repertoire.robot_type().model();
+        Self {
+            estimator: Estimator::new(model, pitch),
+            sequencer: Sequencer::new(repertoire),
+            gait: Gait::new(model, Joints::default()),
+            controller: JointController::new(model),
+            proxy: None,
+        }
+    }
+
+    fn parse(message: &[u8]) -> Result<Percept<'_>, SyntaxError> {
+        Percept::parse(message)
+    }
+
+    fn write(command: &Command, out: &mut Vec<u8>) {
+        command.write(out);
+    }
 
     fn perceive(&mut self, percept: &Percept<'_>, world: &mut World) {
         self.estimator.perceive(percept, world);

@@ -9,21 +9,12 @@ use rabona_protocol::{CYCLE, GRAVITY};
 
 use super::radio::Report;
 
-/// The shares of its velocity and spin that the ball keeps over a cycle in the air.
-const KEPT_VELOCITY: f64 = 0.99231;
-const KEPT_SPIN: f64 = 0.94549;
-/// The share of its slip that the ground's grip takes from the ball's velocity. The rest goes into
-/// spin, as for any solid sphere.
-const GRIP_SHARE: f64 = 2.0 / 7.0;
-const BOUNCE: f64 = 0.8;
-/// A slower impact does not bounce, in m/s.
-const LEAST_BOUNCE_SPEED: f64 = 0.8;
+/// A slower ball is at rest, in m/s.
 const RESTING_SPEED: f64 = 0.02;
+const LONGEST_PATH_SECONDS: f64 = 15.0;
 /// Process noise over a cycle: a constant in m/s, and a share of the speed.
 const VELOCITY_NOISE: f64 = 0.002;
 const RELATIVE_VELOCITY_NOISE: f64 = 0.02;
-/// Faster than any kick, in m/s.
-const TOP_SPEED: f64 = 20.0;
 /// Our own sighting is preferred to a team mate's report for this long.
 const TRUSTED_SECONDS: f64 = 0.3;
 /// A report may be this much older than what we know, in seconds, as camera frames are up to 0.06 apart.
@@ -32,73 +23,118 @@ const OUT_OF_SIGHT_SECONDS: f64 = 0.4;
 /// A slower ball is at rest, within the noise of a far sighting. In m/s.
 const LEAST_REPORTED_SPEED: f64 = 0.15;
 
-/// The ball's state, with its motion model.
+/// How a server's ball flies, bounces and rolls.
+#[derive(Debug)]
+pub struct BallModel {
+    /// The shares of its velocity and spin that it keeps over a cycle in the air.
+    pub kept_velocity: f64,
+    pub kept_spin: f64,
+    /// The share of its slip that the ground's grip takes from its velocity. The rest goes into spin.
+    pub grip_share: f64,
+    /// The share of its vertical speed that a bounce keeps.
+    pub bounce: f64,
+    /// A slower impact does not bounce, in m/s.
+    pub least_bounce_speed: f64,
+    /// Faster than any kick, in m/s.
+    pub top_speed: f64,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
-struct Flight {
+struct BallState {
     position: Vec3<Field>,
     velocity: Vec3<Field>,
     /// The velocity at which its spin would roll it.
     roll: Vec2<Field>,
 }
 
-impl Flight {
-    fn next(self, radius: f64) -> Self {
-        let mut along = self.velocity.xy() * KEPT_VELOCITY;
-        let mut roll = self.roll * KEPT_SPIN;
-        let mut rise = self.velocity.z() * KEPT_VELOCITY - GRAVITY * CYCLE;
-        let gap = self.position.z() - radius;
+impl BallModel {
+    /// The state one cycle later.
+    fn next(&self, state: BallState, radius: f64) -> BallState {
+        let mut along = state.velocity.xy() * self.kept_velocity;
+        let mut roll = state.roll * self.kept_spin;
+        let mut rise = state.velocity.z() * self.kept_velocity - GRAVITY * CYCLE;
+        let gap = state.position.z() - radius;
         if gap <= 0.0 && rise < 0.0 {
-            rise = if self.velocity.z() < -LEAST_BOUNCE_SPEED {
-                -BOUNCE * self.velocity.z()
+            rise = if state.velocity.z() < -self.least_bounce_speed {
+                -self.bounce * state.velocity.z()
             } else {
                 -gap / CYCLE
             };
-            along += (roll - along) * GRIP_SHARE;
+            along += (roll - along) * self.grip_share;
             roll = along;
         }
         let velocity = along.with_z(rise);
-        Self { position: self.position + velocity * CYCLE, velocity, roll }
+        BallState { position: state.position + velocity * CYCLE, velocity, roll }
     }
 
-    fn is_moving(&self, radius: f64) -> bool {
-        self.velocity.length() > RESTING_SPEED || self.position.z() > 1.5 * radius
+    /// Cycle by cycle until it rests.
+    fn states(&self, start: BallState, radius: f64) -> impl Iterator<Item = BallState> {
+        let next = move |state: &BallState| {
+            let is_moving =
+                state.velocity.length() > RESTING_SPEED || state.position.z() > 1.5 * radius;
+            is_moving.then(|| self.next(*state, radius))
+        };
+        std::iter::successors(Some(start), next).take((LONGEST_PATH_SECONDS / CYCLE) as usize)
     }
 
     /// Where it stops, if it only rolls from now on. Its speed then falls geometrically.
-    fn end_of_roll(&self, radius: f64) -> Option<Vec2<Field>> {
-        const KEPT: f64 = KEPT_VELOCITY + (KEPT_SPIN - KEPT_VELOCITY) * GRIP_SHARE;
-        let is_rolling = self.position.z() <= radius && self.velocity.z().abs() < RESTING_SPEED;
-        (is_rolling && self.roll == self.velocity.xy()).then(|| {
-            let speed = (self.roll.length() - RESTING_SPEED).max(0.0);
-            self.position.xy() + self.roll.with_length(speed * CYCLE * KEPT / (1.0 - KEPT))
+    fn end_of_roll(&self, state: BallState, radius: f64) -> Option<Vec2<Field>> {
+        let BallState { position, velocity, roll } = state;
+        let is_rolling = position.z() <= radius && velocity.z().abs() < RESTING_SPEED;
+        (is_rolling && roll == velocity.xy()).then(|| {
+            let kept = self.kept_velocity + (self.kept_spin - self.kept_velocity) * self.grip_share;
+            let speed = (roll.length() - RESTING_SPEED).max(0.0);
+            position.xy() + roll.with_length(speed * CYCLE * kept / (1.0 - kept))
         })
+    }
+
+    fn end_of(&self, start: BallState, radius: f64) -> Vec2<Field> {
+        let mut last = start.position.xy();
+        let end = self.states(start, radius).find_map(|state| {
+            last = state.position.xy();
+            self.end_of_roll(state, radius)
+        });
+        end.unwrap_or(last)
+    }
+
+    /// Where a ball that has just been struck will come to rest.
+    #[cfg(feature = "lab")]
+    pub fn rest_point(
+        &self,
+        radius: f64,
+        position: Vec3<Field>,
+        velocity: Vec3<Field>,
+    ) -> Vec2<Field> {
+        self.end_of(BallState { position, velocity, roll: Vec2::zero() }, radius)
     }
 }
 
 /// A Kalman filter over the ball's position and velocity.
 #[derive(Clone, Debug)]
 pub struct Ball {
+    model: &'static BallModel,
     radius: f64,
-    flight: Flight,
+    state: BallState,
     /// Of position and velocity along any one axis.
     covariance: Matrix2<f64>,
     age: f64,
     seconds_unseen: f64,
     /// As of the last sighting or report. The destination follows from it, whenever that is asked for.
-    observed: Flight,
+    observed: BallState,
     destination: OnceLock<Vec2<Field>>,
 }
 
 impl Ball {
-    pub(super) fn new(radius: f64) -> Self {
-        let flight = Flight { position: Vec3::new(0.0, 0.0, radius), ..Flight::default() };
+    pub(super) fn new(model: &'static BallModel, radius: f64) -> Self {
+        let state = BallState { position: Vec3::new(0.0, 0.0, radius), ..BallState::default() };
         Self {
+            model,
             radius,
-            flight,
+            state,
             covariance: Matrix2::identity(),
             age: f64::INFINITY,
             seconds_unseen: f64::INFINITY,
-            observed: flight,
+            observed: state,
             destination: OnceLock::new(),
         }
     }
@@ -107,11 +143,11 @@ impl Ball {
     pub(super) fn advance(&mut self) {
         self.age += CYCLE;
         self.seconds_unseen += CYCLE;
-        self.flight = self.flight.next(self.radius);
-        let step = matrix![1.0, CYCLE; 0.0, KEPT_VELOCITY];
+        self.state = self.model.next(self.state, self.radius);
+        let step = matrix![1.0, CYCLE; 0.0, self.model.kept_velocity];
         self.covariance = step * self.covariance * step.transpose();
         self.covariance.m22 +=
-            (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.flight.velocity.length()).powi(2);
+            (VELOCITY_NOISE + RELATIVE_VELOCITY_NOISE * self.state.velocity.length()).powi(2);
     }
 
     /// Takes in a sighting, with its standard deviation in metres.
@@ -120,13 +156,13 @@ impl Ball {
         if is_grounded {
             point = point.xy().with_z(self.radius);
         }
-        let innovation = point - self.flight.position;
+        let innovation = point - self.state.position;
         let spread = (self.covariance.m11 + noise * noise).sqrt();
         if self.age > 0.5 && innovation.length() > 4.0 * noise
-            || innovation.length() > TOP_SPEED * self.age
+            || innovation.length() > self.model.top_speed * self.age
         {
             // It was out of sight, or has been moved: only the next sighting can tell its velocity.
-            self.flight = Flight { position: point, ..Flight::default() };
+            self.state = BallState { position: point, ..BallState::default() };
             self.covariance = matrix![noise * noise, 0.0; 0.0, 1.0];
         } else {
             if innovation.length() > 4.0 * spread {
@@ -137,16 +173,16 @@ impl Ball {
             }
             self.correct(innovation, noise);
         }
-        if is_grounded && self.flight.velocity.z().abs() < LEAST_BOUNCE_SPEED {
-            let Flight { position, velocity, .. } = self.flight;
-            self.flight = Flight {
+        if is_grounded && self.state.velocity.z().abs() < self.model.least_bounce_speed {
+            let BallState { position, velocity, .. } = self.state;
+            self.state = BallState {
                 position: position.xy().with_z(self.radius),
                 velocity: velocity.xy().with_z(0.0),
                 roll: velocity.xy(),
             };
         }
         (self.age, self.seconds_unseen) = (0.0, 0.0);
-        (self.observed, self.destination) = (self.flight, OnceLock::new());
+        (self.observed, self.destination) = (self.state, OnceLock::new());
     }
 
     /// Takes a team mate's report, which is `delay` seconds old, unless we see the ball ourselves.
@@ -164,9 +200,9 @@ impl Ball {
             report.ball_velocity
         };
         let position = (report.ball + velocity * delay).with_z(self.radius);
-        self.flight = Flight { position, velocity: velocity.with_z(0.0), roll: velocity };
+        self.state = BallState { position, velocity: velocity.with_z(0.0), roll: velocity };
         self.covariance = matrix![0.01, 0.0; 0.0, 0.25];
-        (self.observed, self.destination) = (self.flight, OnceLock::new());
+        (self.observed, self.destination) = (self.state, OnceLock::new());
         self.age = age;
     }
 
@@ -182,24 +218,24 @@ impl Ball {
 
     fn correct(&mut self, innovation: Vec3<Field>, noise: f64) {
         let gain = self.covariance.column(0) / (self.covariance.m11 + noise * noise);
-        self.flight.position += innovation * gain.x;
-        self.flight.velocity += innovation * gain.y;
+        self.state.position += innovation * gain.x;
+        self.state.velocity += innovation * gain.y;
         self.covariance -= gain * self.covariance.row(0);
     }
 
     /// The point on the ground below it.
     pub fn position(&self) -> Vec2<Field> {
-        self.flight.position.xy()
+        self.state.position.xy()
     }
 
     /// The height of its centre.
     pub fn height(&self) -> f64 {
-        self.flight.position.z()
+        self.state.position.z()
     }
 
     /// In m/s.
     pub fn velocity(&self) -> Vec3<Field> {
-        self.flight.velocity
+        self.state.velocity
     }
 
     /// Seconds since we, or a team mate who told us, saw it; infinite if nobody has.
@@ -209,41 +245,16 @@ impl Ball {
 
     /// Where its centre will be, cycle by cycle from now until it rests, if nothing touches it.
     pub fn path(&self) -> impl Iterator<Item = Vec3<Field>> {
-        self.flights_from(self.flight).map(|flight| flight.position)
+        self.model.states(self.state, self.radius).map(|state| state.position)
     }
 
     /// [`Self::path`], with the velocity at each point.
     pub(crate) fn states(&self) -> impl Iterator<Item = (Vec3<Field>, Vec3<Field>)> {
-        self.flights_from(self.flight).map(|flight| (flight.position, flight.velocity))
-    }
-
-    fn flights_from(&self, start: Flight) -> impl Iterator<Item = Flight> {
-        let next =
-            |flight: &Flight| flight.is_moving(self.radius).then(|| flight.next(self.radius));
-        std::iter::successors(Some(start), next).take((15.0 / CYCLE) as usize)
+        self.model.states(self.state, self.radius).map(|state| (state.position, state.velocity))
     }
 
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
-        *self.destination.get_or_init(|| self.end_of(self.observed))
-    }
-
-    /// Where a ball that has just been struck will come to rest.
-    #[cfg(feature = "lab")]
-    pub(crate) fn rest_point(
-        radius: f64,
-        position: Vec3<Field>,
-        velocity: Vec3<Field>,
-    ) -> Vec2<Field> {
-        Self::new(radius).end_of(Flight { position, velocity, roll: Vec2::zero() })
-    }
-
-    fn end_of(&self, start: Flight) -> Vec2<Field> {
-        let mut last = start.position.xy();
-        let end = self.flights_from(start).find_map(|flight| {
-            last = flight.position.xy();
-            flight.end_of_roll(self.radius)
-        });
-        end.unwrap_or(last)
+        *self.destination.get_or_init(|| self.model.end_of(self.observed, self.radius))
     }
 }

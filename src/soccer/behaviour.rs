@@ -30,7 +30,7 @@ impl<B: Behaviour + Clone + Send + Sync + 'static> CloneBehaviour for B {
 pub struct BoxedBehaviour(Box<dyn CloneBehaviour>);
 
 impl BoxedBehaviour {
-    pub fn new(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
+    pub(crate) fn new(behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
         Self(Box::new(behaviour))
     }
 }

@@ -3,6 +3,7 @@
 //! Nothing here senses or moves. A robot's estimators fill the [`World`], and its executor carries
 //! out what the [`Skills`] have been told.
 
+mod arrival;
 mod ball;
 mod behaviour;
 mod capabilities;
@@ -11,13 +12,15 @@ mod goal;
 mod order;
 mod players;
 mod posture;
+mod profile;
 mod queries;
 pub(crate) mod radio;
 mod skills;
 mod weighed_options;
 mod world;
 
-pub use ball::Ball;
+pub use arrival::{ArrivalModel, Runners};
+pub use ball::{Ball, BallModel};
 pub use behaviour::{Behaviour, BoxedBehaviour};
 pub use capabilities::{AnyDistance, Capabilities, Flight, Kick};
 pub use game::{Game, OwnFoul, Play};
@@ -25,8 +28,9 @@ pub use goal::Goal;
 pub use order::{Focus, Handle, Order, Status, Twist};
 pub use players::{Player, Sighting};
 pub use posture::{DOWN_BELOW, Lying, Posture};
+pub use profile::{PassMode, Profile, Reach, Rules};
 pub use queries::Interception;
-pub use radio::{Intent, REPORT_INTERVAL};
+pub use radio::Intent;
 pub use skills::Skills;
 pub use weighed_options::{MAX_OPTIONS, WeighedOption, WeighedOptions};
 pub use world::World;

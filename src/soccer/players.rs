@@ -23,7 +23,7 @@ pub struct Player {
     pub position: Vec2<Field>,
     /// How it moved, in m/s.
     pub velocity: Vec2<Field>,
-    /// Whether it was on the ground.
+    /// Whether it was falling or on the ground.
     pub is_down: bool,
     /// Seconds since then.
     pub age: f64,
@@ -32,7 +32,7 @@ pub struct Player {
     /// For a team mate, what it has lately reported that it means to do.
     pub intent: Intent,
     /// For a team mate, where it has lately reported that it will kick the ball.
-    pub(crate) kick_target: Option<Vec2<Field>>,
+    pub kick_target: Option<Vec2<Field>>,
     seconds_unheard: f64,
     /// Whether the position is that of a hand or a foot, which is too noisy for a velocity.
     is_rough: bool,

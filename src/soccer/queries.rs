@@ -4,12 +4,10 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 use rabona_protocol::CYCLE;
 
-use super::{Player, World};
+use super::{ArrivalModel, Player, World};
 
 /// An older sighting no longer says where a player is, in seconds.
 const MEMORY_SECONDS: f64 = 4.0;
-/// A higher ball passes over a robot, in metres.
-const HIGHEST_STOPPABLE_BALL: f64 = 0.5;
 
 /// Where and when we can meet the ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,9 +72,10 @@ impl World {
     pub fn interception(&self, speed: f64) -> Interception {
         let mut reached = Interception { position: self.ball().position(), seconds: 0.0 };
         for (cycle, point) in self.ball().path().enumerate() {
-            let seconds = self.pose().position.distance(point.xy()) / speed;
+            let distance = self.pose().position.distance(point.xy());
+            let seconds = ArrivalModel::running(speed).seconds(distance, false);
             reached = Interception { position: point.xy(), seconds };
-            if seconds <= cycle as f64 * CYCLE && point.z() < HIGHEST_STOPPABLE_BALL {
+            if seconds <= cycle as f64 * CYCLE && point.z() < self.reach().height {
                 return Interception { seconds: cycle as f64 * CYCLE, ..reached };
             }
         }

@@ -174,14 +174,17 @@ impl Skills {
     }
 
     /// Tells the team our pose, the ball and this intent, if it is our turn and we say nothing else.
-    /// Called in every cycle, it gets through every 0.44 s.
+    /// Called in every cycle, it gets through every 0.04 s times the team size.
     pub fn report(&mut self, intent: Intent) {
         self.report = Some(intent);
     }
 
-    /// Adds to this cycle's report where our kick is to go.
-    pub(crate) fn announce_kick(&mut self, target: Vec2<Field>) {
-        self.kick_target = Some(target);
+    /// Adds to this cycle's [report](Self::report) where our kick is to go. Team mates find it in
+    /// [`Player::kick_target`](crate::Player::kick_target). Without a report, it sends one as the
+    /// player on the ball.
+    pub fn announce_kick(&mut self, target: Vec2<Field>) {
+        self.kick_target = target.is_finite().then_some(target);
+        self.report.get_or_insert(Intent::OnBall);
     }
 
     /// Names the player's role in the viewer, in up to 40 bytes.
@@ -190,7 +193,9 @@ impl Skills {
             .unwrap_or_default();
     }
 
-    pub(crate) fn show_options(&mut self, options: &WeighedOptions) {
+    /// Draws what the behaviour has weighed in the viewer, in this cycle. Call it after the order:
+    /// a later one overrules the chosen option.
+    pub fn show_options(&mut self, options: &WeighedOptions) {
         (self.options, self.has_new_options) = (options.clone(), true);
     }
 

@@ -8,23 +8,27 @@ pub const MAX_OPTIONS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WeighedOption {
-    /// "shot", "pass", "kick" or "dribble".
+    /// Ours are "shot", "pass", "kick" and "dribble".
     pub label: &'static str,
     /// Where the ball would go.
     pub target: Vec2<Field>,
-    /// In expected goals.
+    /// Ours are in expected goals.
     pub value: f64,
     pub is_chosen: bool,
 }
 
-/// The best few, best first. The first is the chosen one, unless that has been overruled.
+/// The eight best options that a behaviour has weighed, for [`Skills::show_options`](crate::Skills::show_options).
 #[derive(Clone, Debug, Default)]
-pub struct WeighedOptions(pub ArrayVec<WeighedOption, MAX_OPTIONS>);
+pub struct WeighedOptions(pub(crate) ArrayVec<WeighedOption, MAX_OPTIONS>);
 
 impl WeighedOptions {
-    pub fn add(&mut self, option: WeighedOption) {
+    /// Adds a way to play the ball to `target`. The one of the highest value counts as chosen. One
+    /// that is not finite, or whose target is already listed, is left out.
+    pub fn add(&mut self, label: &'static str, target: Vec2<Field>, value: f64) {
+        let option = WeighedOption { label, target, value, is_chosen: false };
         let rank = self.0.partition_point(|better| better.value > option.value);
-        if rank == MAX_OPTIONS || self.0.iter().any(|known| known.target == option.target) {
+        let is_known = self.0.iter().any(|known| known.target == target);
+        if rank == MAX_OPTIONS || is_known || !(target.is_finite() && value.is_finite()) {
             return;
         }
         self.0.truncate(MAX_OPTIONS - 1);
@@ -32,11 +36,32 @@ impl WeighedOptions {
         self.0.iter_mut().enumerate().for_each(|(rank, option)| option.is_chosen = rank == 0);
     }
 
-    pub fn overrule(&mut self) {
+    /// The label and the target of the best.
+    pub fn best(&self) -> Option<(&'static str, Vec2<Field>)> {
+        self.0.first().map(|option| (option.label, option.target))
+    }
+
+    pub(crate) fn overrule(&mut self) {
         self.0.iter_mut().for_each(|option| option.is_chosen = false);
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_eight_are_kept_and_the_first_is_chosen() {
+        let mut options = WeighedOptions::default();
+        for value in [3.0, 9.0, 0.0, f64::NAN, 5.0, 1.0, 8.0, 2.0, 7.0, 4.0, 9.0] {
+            options.add("pass", Vec2::new(value, 0.0), value);
+        }
+        assert!(options.0.iter().map(|it| it.value).eq([9.0, 8.0, 7.0, 5.0, 4.0, 3.0, 2.0, 1.0]));
+        assert!(options.0.iter().all(|it| it.is_chosen == (it.value == 9.0)));
+        assert_eq!(options.best(), Some(("pass", Vec2::new(9.0, 0.0))));
     }
 }

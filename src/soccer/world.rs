@@ -3,11 +3,11 @@
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::{CYCLE, Pitch, Speech, TeamName, Unum};
+use rabona_protocol::{Pitch, Speech, TeamName, Unum};
 
 use super::players::Players;
-use super::radio::{self, Report};
-use super::{Ball, Game, Intent, Player, Posture, Sighting};
+use super::radio::{Radio, Report};
+use super::{Ball, Game, Intent, Player, Posture, Profile, Reach, Rules, Sighting};
 
 /// What a player believes about its own robot. [`World`] documents each value.
 #[derive(Clone, Debug)]
@@ -56,6 +56,8 @@ pub struct World {
     team: TeamName,
     robot_type: RobotType,
     pitch: Pitch,
+    profile: &'static Profile,
+    radio: Radio,
     now: f64,
     players: Players,
     pub(crate) game: Game,
@@ -66,16 +68,23 @@ pub struct World {
 
 impl World {
     /// The beliefs of a robot that has perceived nothing yet.
-    pub(crate) fn new(team: TeamName, robot_type: RobotType, pitch: Pitch) -> Self {
+    pub(crate) fn new(
+        team: TeamName,
+        robot_type: RobotType,
+        pitch: Pitch,
+        profile: &'static Profile,
+    ) -> Self {
         Self {
             team,
             robot_type,
             pitch,
+            profile,
+            radio: Radio::new(profile.radio, team, profile.rules.team_size, &pitch),
             now: 0.0,
             players: Players::default(),
             game: Game::default(),
             body: BodyState::default(),
-            ball: Ball::new(pitch.ball_radius),
+            ball: Ball::new(&profile.ball, pitch.ball_radius),
             heard: None,
         }
     }
@@ -90,7 +99,7 @@ impl World {
     /// Turns the team's frame round. Everybody else is about to be moved, and so is forgotten.
     pub(crate) fn change_ends(&mut self) {
         self.game.change_ends();
-        self.ball = Ball::new(self.pitch.ball_radius);
+        self.ball = Ball::new(&self.profile.ball, self.pitch.ball_radius);
         self.players = Players::default();
     }
 
@@ -104,7 +113,7 @@ impl World {
 
     /// Takes in a radio message, and says whether it is a report of our team.
     pub(crate) fn hear_report(&mut self, message: u128) -> bool {
-        let Some((unum, report, age)) = Report::decode(message, self.team, self.now) else {
+        let Some((unum, report, age)) = self.radio.decode(message, self.now) else {
             return false;
         };
         if Some(unum) != self.unum() {
@@ -116,21 +125,17 @@ impl World {
 
     /// Our radio message, if it is our turn to send one.
     pub(super) fn report(&self, intent: Intent, kick_target: Option<Vec2<Field>>) -> Option<u128> {
-        let turn = radio::turn_at(self.now);
-        let is_new_turn = turn != radio::turn_at(self.now - CYCLE);
-        if !is_new_turn || self.unum() != Some(radio::speaker(turn)) || !self.is_localised() {
-            return None;
-        }
+        let turn = self.radio.turn_of(self.unum()?, self.now).filter(|_| self.is_localised())?;
         let report = Report {
             pose: self.pose(),
-            is_down: self.posture() != Posture::Upright,
+            is_down: self.is_down(),
             intent,
             ball: self.ball.position(),
             ball_velocity: self.ball.velocity().xy(),
             ball_age: self.ball.seconds_unseen(),
             kick: kick_target.map_or(Vec2::zero(), |to| to - self.ball.position()),
         };
-        Some(report.encode(self.team, turn))
+        Some(self.radio.encode(&report, turn))
     }
 
     /// Clears the message that the behaviour has now had the chance to read.
@@ -156,6 +161,24 @@ impl World {
     /// The sizes of pitch, goal and ball.
     pub fn pitch(&self) -> &Pitch {
         &self.pitch
+    }
+
+    /// The players of a full team.
+    pub fn team_size(&self) -> u8 {
+        self.rules().team_size
+    }
+
+    pub(crate) fn rules(&self) -> &'static Rules {
+        &self.profile.rules
+    }
+
+    pub(crate) fn reach(&self) -> &'static Reach {
+        &self.profile.reach
+    }
+
+    /// The seconds between two reports of one player.
+    pub(crate) fn report_interval(&self) -> f64 {
+        self.radio.report_interval()
     }
 
     /// Side, clock, play mode and score.
@@ -227,6 +250,11 @@ impl World {
     /// Whether we stand, fall or lie.
     pub fn posture(&self) -> Posture {
         self.body.posture
+    }
+
+    /// Whether we fall or lie, as [`Player::is_down`] says of the others.
+    pub fn is_down(&self) -> bool {
+        self.posture() != Posture::Upright
     }
 
     /// The ball. Until it has been seen, it is taken to be on the centre spot.

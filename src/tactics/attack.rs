@@ -13,24 +13,19 @@ use super::shoot_out::is_our_penalty;
 use super::support::is_set_play_ready;
 use crate::soccer::{Play, Skills, WeighedOptions, World};
 
-/// A kick's last steps begin this far from the ball, in metres.
-const LINE_UP_DISTANCE: f64 = 0.4;
-/// Beyond this distance the plan hardly affects the run to the ball, in metres. It is then renewed
-/// less often, unless the ball's destination has moved by more than [`SAME_BALL`].
-const FAR_FROM_BALL: f64 = 3.0;
-const SAME_BALL: f64 = 0.5;
-/// A set play's taker has slowed down this far from the ball, in metres. For each metre before that
-/// it may be so many m/s faster. Out of a sprint, one approach in five nudges the ball.
-const SLOW_APPROACH_DISTANCE: f64 = 1.8;
+/// A set play's taker has slowed down this many times as far from the ball as its last steps begin.
+/// For each metre before that it may be `SPEED_PER_METRE` faster, in m/s. Out of a sprint, one
+/// approach in five nudges the ball.
+const SLOW_APPROACH_LINE_UPS: f64 = 4.5;
 const SPEED_PER_METRE: f64 = 1.5;
+/// A slower ball lies still, in m/s.
+const STILL_BALL: f64 = 0.1;
 /// A straight walk over this angle of a circle round the ball stays clear of the ball, in radians.
 const ORBIT_STEP: f64 = 0.8;
 /// A ball this far beyond a line is out, whatever the error of its estimate. In metres.
 const OUT_MARGIN: f64 = 0.2;
-/// The player waits for the restart this far inside the lines, in metres.
-const WAITING_MARGIN: f64 = 1.2;
-/// The server grants pass mode within this distance of the ball, in metres.
-const PASS_REQUEST_DISTANCE: f64 = 0.5;
+/// The player waits for the restart this share of the circle's radius inside the lines.
+const WAITING_SHARE: f64 = 0.6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Attack {
@@ -55,16 +50,18 @@ impl Attack {
         playbook: &Playbook,
     ) {
         let (play, ball) = (world.game().play(), world.ball().position());
+        let (pitch, reach) = (world.pitch(), world.reach());
         let parameters @ TacticsParameters { attack, restart, .. } = &playbook.parameters;
         if let Play::Theirs(_) = play {
-            let goal_side = ball + (world.pitch().our_goal() - ball).capped(0.5);
+            let goal_side = ball + (world.pitch().our_goal() - ball).capped(2.0 * reach.touch);
             let place = legal_place(world, goal_side, restart.referee_margin);
             self.plan = None;
             return skills.go_to(Pose::facing(place, ball));
         }
         if let Some(exit) = unreachable_exit(world, skills) {
             self.plan = None;
-            return skills.go_to(Pose::facing(world.pitch().clamp(exit, WAITING_MARGIN), exit));
+            return skills
+                .go_to(Pose::facing(pitch.clamp(exit, WAITING_SHARE * pitch.circle_radius), exit));
         }
         if let Some(pose) = self.block.pose(world, &parameters.block) {
             self.plan = None;
@@ -73,21 +70,22 @@ impl Attack {
         let to_ball = world.pose().position.distance(ball);
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
         if play != Play::On && is_kick {
-            let room = (to_ball - SLOW_APPROACH_DISTANCE).max(0.0);
+            let room = (to_ball - SLOW_APPROACH_LINE_UPS * reach.line_up).max(0.0);
             let speed =
                 if is_our_penalty(world) { restart.penalty_speed } else { restart.approach_speed };
             skills.limit_speed(speed + SPEED_PER_METRE * room);
         }
-        let has_time = restrictions.seconds_left() >= restart.last_resort_seconds;
+        let has_time = restrictions.seconds_left(world) >= restart.last_resort_seconds;
         let set_play =
             playbook.set_plays.current(world).filter(|_| has_time && !is_our_penalty(world));
         let age = (world.now() - self.planned_at).abs();
         let is_lining_up =
-            is_kick && to_ball < LINE_UP_DISTANCE && world.ball().velocity().length() < 0.1;
+            is_kick && to_ball < reach.line_up && world.ball().velocity().length() < STILL_BALL;
         let destination = world.ball().destination();
-        let is_unchanged = to_ball > FAR_FROM_BALL
+        // From afar the plan hardly affects the run, so it is renewed less often.
+        let is_unchanged = to_ball > pitch.length / 10.0
             && self.planned_for.is_some_and(|(planned_play, planned_ball)| {
-                planned_play == play && planned_ball.distance(destination) < SAME_BALL
+                planned_play == play && planned_ball.distance(destination) < 2.0 * reach.touch
             });
         let interval = if is_lining_up || is_unchanged {
             attack.line_up_seconds
@@ -125,11 +123,11 @@ impl Attack {
             None => skills.stand(),
         }
         skills.show_options(&self.options);
-        let kick =
-            self.plan.filter(|plan| plan.kick.is_some() && to_ball < attack.announcing_distance);
-        if let Some(plan) = kick {
-            let length = parameters.model.meeting_share * plan.distance();
-            let target = ball + Vec2::from_angle(plan.direction) * length;
+        if let Some(Plan { kick: Some(kick), direction }) = self.plan
+            && to_ball < attack.announcing_distance
+        {
+            let length = parameters.model.meeting_share * kick.distance();
+            let target = ball + Vec2::from_angle(direction) * length;
             if world.pitch().clamp(target, 0.0) == target {
                 skills.announce_kick(target);
             }
@@ -138,7 +136,8 @@ impl Attack {
             let nearest = world.nearest_opponent(ball);
             nearest.is_some_and(|it| it.position.distance(ball) < attack.pass_mode_distance)
         };
-        if to_ball < PASS_REQUEST_DISTANCE && suits_pass_mode(world, skills) && is_pressed() {
+        let may_ask = world.rules().pass_mode.is_some_and(|it| to_ball < it.request_distance);
+        if may_ask && suits_pass_mode(world, skills) && is_pressed() {
             skills.ask_for_pass();
         }
     }

@@ -5,12 +5,12 @@ use rabona_kinematics::{BodySide, Pose, Vec2};
 use rabona_protocol::{CYCLE, Phase};
 
 use super::parameters::KeeperParameters;
-use crate::soccer::{Play, Posture, Skills, World};
+use crate::soccer::{Play, Skills, World};
 
-/// Half the width that a standing robot blocks, in metres.
-const STANDING_REACH: f64 = 0.14;
-/// A keeper that has come out stays out until the ball is this much farther away, in metres.
-const TERRITORY_HYSTERESIS: f64 = 1.0;
+/// It stands at most this share of the way to the ball.
+const FARTHEST_SHARE: f64 = 0.6;
+/// For a ball beside the goal, it stays out from the line by about this share of its distance.
+const LEAST_FORWARD_SHARE: f64 = 0.3;
 
 /// Where and when a ball that is on target passes the keeper.
 struct Shot {
@@ -20,7 +20,8 @@ struct Shot {
 
 /// Whether the keeper takes part in the race for the ball.
 pub fn should_come_out(world: &World, is_out: bool, parameters: &KeeperParameters) -> bool {
-    let range = parameters.territory + if is_out { TERRITORY_HYSTERESIS } else { 0.0 };
+    // A keeper that has come out stays out for a ball that is a little farther away.
+    let range = parameters.territory + if is_out { world.pitch().length / 30.0 } else { 0.0 };
     let is_near = world.ball().destination().distance(world.pitch().our_goal()) < range;
     let is_ours_to_play =
         matches!(world.game().play(), Play::On | Play::Ours(Phase::GoalKick | Phase::Pass));
@@ -37,8 +38,11 @@ pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &Kee
         return;
     }
     let Some(Shot { passing, seconds }) = shot(world, parameters) else {
-        let outwards = Vec2::new((ball.x() - goal.x()).max(0.3 * ball.distance(goal)), ball.y());
-        let distance = distance.min(0.6 * ball.distance(goal));
+        let outwards = Vec2::new(
+            (ball.x() - goal.x()).max(LEAST_FORWARD_SHARE * ball.distance(goal)),
+            ball.y(),
+        );
+        let distance = distance.min(FARTHEST_SHARE * ball.distance(goal));
         let position = goal + outwards.with_length(distance);
         return skills.go_to(Pose { position, heading: outwards.angle() });
     };
@@ -47,14 +51,15 @@ pub fn guard(world: &World, skills: &mut Skills, distance: f64, parameters: &Kee
     }
     let KeeperParameters { dive_seconds, dive_reach, stepping_speed, .. } = *parameters;
     let aside = here.to_local(passing).y();
-    let within_steps = STANDING_REACH + stepping_speed * (seconds - dive_seconds / 2.0).max(0.0);
-    let wants_dive = world.posture() == Posture::Upright
+    let within_steps =
+        world.reach().half_width + stepping_speed * (seconds - dive_seconds / 2.0).max(0.0);
+    let wants_dive = !world.is_down()
         && seconds < dive_seconds
         && (within_steps..dive_reach).contains(&aside.abs());
     if wants_dive && skills.dive(if aside < 0.0 { BodySide::Right } else { BodySide::Left }) {
         return;
     }
-    match aside.abs() < STANDING_REACH / 2.0 {
+    match aside.abs() < world.reach().half_width / 2.0 {
         true => skills.stand(),
         false => skills.go_to(Pose { position: passing, ..here }),
     }
@@ -75,7 +80,7 @@ fn shot(world: &World, parameters: &KeeperParameters) -> Option<Shot> {
     let line = pitch.our_goal().x();
     let entry = ball.position() + velocity * ((line - ball.position().x()) / velocity.x());
     let is_on_target = entry.y().abs() < pitch.goal_width / 2.0 + parameters.post_margin
-        && ball.destination().x() < line + 0.5;
+        && ball.destination().x() < line + 2.0 * world.reach().touch;
     if !is_on_target {
         return None;
     }

@@ -15,7 +15,6 @@ mod playbook;
 mod point;
 mod race;
 mod rules;
-mod runners;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod set_plays;
 mod shoot_out;
@@ -34,9 +33,9 @@ pub(crate) use set_plays::SetPlays;
 use shoot_out::ShootOut;
 use support::Support;
 #[cfg(feature = "lab")]
-pub(crate) use {keeper::guard_goal, parameters::TacticsParameters, runners::Runners};
+pub(crate) use {keeper::guard_goal, parameters::TacticsParameters};
 
-use crate::soccer::{Behaviour, Intent, Play, Posture, Skills, Twist, World};
+use crate::soccer::{Behaviour, Intent, Play, Skills, Twist, World};
 
 /// A beam has missed if it leaves us farther off than this, in metres.
 const BEAM_TOLERANCE: f64 = 0.25;
@@ -44,6 +43,9 @@ const BEAM_TOLERANCE: f64 = 0.25;
 const BEAM_SECONDS: f64 = 1.0;
 /// A ball that nobody in the team has seen for this long is lost.
 const LOST_BALL_SECONDS: f64 = 1.5;
+/// A player that searches steps back at this speed, and turns at this rate, in m/s and rad/s.
+const SEARCH_BACKING: f64 = 0.3;
+const SEARCH_TURNING: f64 = 1.5;
 
 /// A player's job at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -174,7 +176,7 @@ impl Tactics {
             _ => formation.kick_off(unum, world.pitch()),
         };
         let is_there = world.is_localised()
-            && world.posture() == Posture::Upright
+            && !world.is_down()
             && world.pose().position.distance(place) < BEAM_TOLERANCE;
         if !is_there && (world.now() - self.beamed_at).abs() > BEAM_SECONDS {
             self.beamed_at = world.now();
@@ -249,6 +251,7 @@ impl Behaviour for Tactics {
 
 /// Turns on the spot. It first steps back, as the head cannot see the ground under the body.
 fn search(world: &World, skills: &mut Skills) {
-    let backwards = if world.ball().age() < 2.0 * LOST_BALL_SECONDS { -0.3 } else { 0.0 };
-    skills.walk(Twist::new(backwards, 0.0, 1.5));
+    let backwards =
+        if world.ball().age() < 2.0 * LOST_BALL_SECONDS { -SEARCH_BACKING } else { 0.0 };
+    skills.walk(Twist::new(backwards, 0.0, SEARCH_TURNING));
 }

@@ -6,8 +6,14 @@ use rabona_kinematics::frames::Field;
 use rabona_protocol::Pitch;
 
 use super::parameters::TacticsParameters;
+use crate::soccer::ArrivalModel;
 
 impl TacticsParameters {
+    /// For robots of this speed, in m/s.
+    pub fn arrival(&self, speed: f64) -> ArrivalModel {
+        ArrivalModel { speed, get_up_seconds: self.race.get_up_seconds }
+    }
+
     /// The probability that we are first at a ball that we have kicked, if we can be there so many
     /// seconds before the opponents.
     pub fn chance_to_be_first(&self, lead: f64) -> f64 {

@@ -13,10 +13,10 @@ const KICK_STEP: f64 = 1.5;
 /// Assumed until kicks have been seen, in metres.
 const FIRST_KICK_RANGE: f64 = 14.0;
 const SAMPLE_SECONDS: f64 = 0.2;
-/// An opponent that is nearer to the ball is slowing down for it, in metres.
-const CHASING_DISTANCE: f64 = 2.0;
-/// A robot within this distance of a slow ball is the one that kicks it, in metres.
-const KICKING_DISTANCE: f64 = 0.6;
+/// In lengths of the last steps to a kick: an opponent that is nearer to the ball is slowing down
+/// for it, and one that is nearer still to a slow ball is the one that kicks it.
+const CHASING_LINE_UPS: f64 = 5.0;
+const KICKING_LINE_UPS: f64 = 1.5;
 /// A slower ball can be kicked, and a faster one has been. In m/s.
 const SLOW_BALL: f64 = 1.5;
 const KICKED_BALL: f64 = 4.0;
@@ -62,7 +62,9 @@ impl OpponentEstimate {
     fn watch_chaser(&mut self, world: &World) {
         let ball = world.ball().destination();
         let chaser = world.nearest_opponent(ball).filter(|it| {
-            it.age < SAMPLE_SECONDS && !it.is_down && it.position.distance(ball) > CHASING_DISTANCE
+            it.age < SAMPLE_SECONDS
+                && !it.is_down
+                && it.position.distance(ball) > CHASING_LINE_UPS * world.reach().line_up
         });
         if let Some(chaser) = chaser {
             follow_quantile(&mut self.speed, chaser.velocity.length(), SPEED_STEP);
@@ -72,7 +74,9 @@ impl OpponentEstimate {
     fn watch_ball(&mut self, world: &World) {
         let (ball, speed) = (world.ball().position(), world.ball().velocity().length());
         if speed < SLOW_BALL {
-            let is_at_ball = |position: Vec2<Field>| position.distance(ball) < KICKING_DISTANCE;
+            let is_at_ball = |position: Vec2<Field>| {
+                position.distance(ball) < KICKING_LINE_UPS * world.reach().line_up
+            };
             let is_ours =
                 is_at_ball(world.pose().position) || world.team_mates_in(is_at_ball).count() > 0;
             self.their_ball =

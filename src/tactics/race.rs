@@ -6,7 +6,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::parameters::RaceParameters;
-use crate::soccer::{Intent, Posture, REPORT_INTERVAL, World};
+use crate::soccer::{ArrivalModel, Intent, World};
 
 #[derive(Clone, Copy)]
 struct Racer {
@@ -20,8 +20,8 @@ struct Racer {
 impl Racer {
     /// Its time without any turning, which needs no trigonometry and settles most comparisons.
     fn least_seconds(self, parameters: &RaceParameters) -> f64 {
-        self.way.length() / parameters.speed
-            + if self.is_down { parameters.get_up_seconds } else { 0.0 }
+        let RaceParameters { speed, get_up_seconds, .. } = *parameters;
+        ArrivalModel { speed, get_up_seconds }.seconds(self.way.length(), self.is_down)
             - if self.is_on_ball { parameters.hysteresis } else { 0.0 }
     }
 
@@ -41,7 +41,7 @@ pub fn is_ours(world: &World, is_on_ball: bool, parameters: &RaceParameters) -> 
     let we = Racer {
         way: ball - world.pose().position,
         heading: Some(world.pose().heading),
-        is_down: world.posture() != Posture::Upright,
+        is_down: world.is_down(),
         is_on_ball,
     };
     let rivals = || {
@@ -49,7 +49,7 @@ pub fn is_ours(world: &World, is_on_ball: bool, parameters: &RaceParameters) -> 
         mates.filter(|mate| mate.is_recent() && mate.intent != Intent::KeepingOff).map(|mate| {
             Racer {
                 // It is assumed to run on until its next report is due.
-                way: ball - mate.position - mate.velocity * mate.age.min(REPORT_INTERVAL),
+                way: ball - mate.position - mate.velocity * mate.age.min(world.report_interval()),
                 heading: mate.heading,
                 is_down: mate.is_down,
                 is_on_ball: mate.intent == Intent::OnBall,

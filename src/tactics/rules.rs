@@ -6,18 +6,12 @@ use rabona_protocol::{CYCLE, Phase, Pitch};
 
 use crate::soccer::{Play, Player, World};
 
-/// In pass mode opponents must keep this far from the ball, and it is granted only if they already
-/// do. In metres.
-pub const PASS_CIRCLE: f64 = 1.0;
-/// For this long after pass mode, the passer alone cannot score.
-const PASS_BAN_SECONDS: f64 = 10.0;
-const DROP_BALL_SECONDS: f64 = 15.0;
 /// A taker that has seen no second touch for this long assumes that it missed one.
 const DOUBLE_TOUCH_TIMEOUT: f64 = 15.0;
-/// A player this near to the ball has probably touched it, in metres.
-const TOUCHING_DISTANCE: f64 = 0.25;
 /// A ball this far beyond the centre circle is outside it, whatever the error of its estimate. In metres.
 const CIRCLE_MARGIN: f64 = 0.1;
+/// An older sighting does not show a touch, in seconds.
+const FRESH_SECONDS: f64 = 0.5;
 /// Points at which a straight path is tested against our box.
 const PATH_SAMPLES: u32 = 24;
 /// The referee judges a robot's limbs too, which reach farther in a run. So a long way passes the
@@ -47,10 +41,11 @@ impl Restrictions {
         self.has_kick_off_ban = self.is_still_banned(world);
         self.seconds_in_play =
             if self.last_play == Some(play) { self.seconds_in_play + CYCLE } else { 0.0 };
-        let is_taker = was_on_ball && world.pose().position.distance(ball) < 1.0;
+        let is_taker =
+            was_on_ball && world.pose().position.distance(ball) < 4.0 * world.reach().touch;
         match (self.last_play.replace(play), play) {
             (Some(Play::Ours(Phase::Pass)), Play::On) if is_taker => {
-                self.no_goal_seconds = PASS_BAN_SECONDS
+                self.no_goal_seconds = world.rules().pass_mode.map_or(0.0, |it| it.ban_seconds)
             }
             // A goal kick ends only when the ball leaves the box, far from its taker.
             (Some(Play::Ours(phase)), Play::On)
@@ -62,7 +57,7 @@ impl Restrictions {
             _ => (self.no_touch_seconds, self.no_goal_seconds) = (0.0, 0.0),
         }
         let mut others = world.team_mates().chain(world.opponents());
-        if !self.may_touch() && others.any(|other| touches(other, ball)) {
+        if !self.may_touch() && others.any(|other| touches(other, world)) {
             self.no_touch_seconds = 0.0;
         }
     }
@@ -75,19 +70,19 @@ impl Restrictions {
             Play::On | Play::Ours(Phase::Pass) | Play::Theirs(Phase::Pass) => {
                 // A kick-off that ends in a drop ball bans nothing.
                 self.has_kick_off_ban
-                    && self.seconds_left() > 0.0
+                    && self.seconds_left(world) > 0.0
                     && is_in_circle(world.pitch(), ball)
-                    && !world.opponents().any(|opponent| touches(opponent, ball))
+                    && !world.opponents().any(|opponent| touches(opponent, world))
             }
             _ => false,
         }
     }
 
     /// Time until the referee ends our set play with a drop ball, or infinity if there is none.
-    pub fn seconds_left(&self) -> f64 {
+    pub fn seconds_left(&self, world: &World) -> f64 {
         match self.last_play {
             Some(Play::Ours(phase)) if phase != Phase::Pass => {
-                DROP_BALL_SECONDS - self.seconds_in_play
+                world.rules().set_play_seconds - self.seconds_in_play
             }
             _ => f64::INFINITY,
         }
@@ -107,8 +102,9 @@ impl Restrictions {
     }
 }
 
-fn touches(player: &Player, ball: Vec2<Field>) -> bool {
-    player.age < 0.5 && player.position.distance(ball) < TOUCHING_DISTANCE
+fn touches(player: &Player, world: &World) -> bool {
+    let distance = player.position.distance(world.ball().position());
+    player.age < FRESH_SECONDS && distance < world.reach().touch
 }
 
 fn is_in_circle(pitch: &Pitch, ball: Vec2<Field>) -> bool {
@@ -123,7 +119,7 @@ pub fn legal_place(world: &World, wanted: Vec2<Field>, margin: f64) -> Vec2<Fiel
         // Leave the circle towards our goal, which also defends it.
         offset => {
             centre
-                + (offset + (pitch.our_goal() - centre).with_length(0.5))
+                + (offset + (pitch.our_goal() - centre).with_length(2.0 * world.reach().touch))
                     .with_length(radius + margin)
         }
     };
@@ -142,7 +138,7 @@ pub fn legal_place(world: &World, wanted: Vec2<Field>, margin: f64) -> Vec2<Fiel
 /// The radius round the ball that we must keep out of, in metres.
 pub fn forbidden_radius(world: &World) -> f64 {
     match world.game().play() {
-        Play::Theirs(Phase::Pass) => PASS_CIRCLE,
+        Play::Theirs(Phase::Pass) => world.rules().pass_mode.map_or(0.0, |it| it.radius),
         Play::Theirs(_) => world.pitch().circle_radius,
         _ => 0.0,
     }

@@ -13,19 +13,22 @@ use super::rules::{
     forbidden_radius, legal_place, outside_our_box, round_forbidden_circle, round_our_box,
 };
 use super::set_plays::SetPlay;
-use crate::soccer::{Intent, REPORT_INTERVAL, Skills, World};
+use crate::soccer::{Intent, Skills, World};
 
-/// The radio is enough to track a ball that is farther and slower than these, in metres and m/s,
-/// while its last sighting is younger than this, in seconds.
-const DISTANT_BALL: f64 = 3.0;
+/// The radio is enough to track a ball that is more than a tenth of the pitch away and slower than
+/// this, in m/s, while its last sighting is younger than this, in seconds.
 const SLOW_BALL: f64 = 2.5;
 const FRESH_SECONDS: f64 = 0.3;
-/// Places keep this far inside the lines, in metres.
-const LINE_CLEARANCE: f64 = 0.3;
-/// A set play's position counts as taken by a team mate within this distance, in metres.
-const IN_POSITION: f64 = 0.6;
-/// A receiver waits this far beside the line of the kick, in metres.
-const RECEIVING_OFFSET: f64 = 0.7;
+
+/// Places keep this far inside the lines, and one that has shifted by less is the same.
+fn place_margin(world: &World) -> f64 {
+    1.2 * world.reach().touch
+}
+
+/// A set play's position counts as taken by a team mate within this distance.
+fn in_position(world: &World) -> f64 {
+    2.0 * place_margin(world)
+}
 
 type Places = ArrayVec<Vec2<Field>, MAX_PLAYERS>;
 
@@ -50,7 +53,8 @@ impl Support {
         playbook: &'a Playbook,
     ) -> &'a str {
         let TacticsParameters { support, restart, .. } = &playbook.parameters;
-        if self.assigned_at.is_none_or(|time| (world.now() - time).abs() > REPORT_INTERVAL) {
+        if self.assigned_at.is_none_or(|time| (world.now() - time).abs() > world.report_interval())
+        {
             self.reassign(world, playbook);
         }
         if can_look_away_from_ball(world) {
@@ -98,7 +102,7 @@ impl Support {
             Some(role) if !self.is_receiver => {
                 is_good_enough(*goal, wanted, role, world, &playbook.parameters)
             }
-            _ => goal.position.distance(wanted.position) < IN_POSITION / 3.0,
+            _ => goal.position.distance(wanted.position) < in_position(world) / 3.0,
         };
         self.goal = self.goal.filter(may_keep).or(Some(wanted));
     }
@@ -113,18 +117,23 @@ fn receiver(world: &World, playbook: &Playbook, places: &Places) -> Option<(usiz
     let nearest = (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     // It waits beside the ball's line, on the side that it comes from.
     let line = Pose::facing(world.ball().position(), target);
-    let aside = RECEIVING_OFFSET.copysign(line.to_local(places[nearest]).y());
+    let aside = (world.reach().clearance + world.reach().touch)
+        .copysign(line.to_local(places[nearest]).y());
     let place = line.from_local(Vec2::new(line.position.distance(target), aside));
     let place = clear_of_opponents(world, place, support);
-    let place =
-        allowed_place(world, world.pitch().clamp(place, LINE_CLEARANCE), restart.referee_margin);
+    let place = allowed_place(
+        world,
+        world.pitch().clamp(place, place_margin(world)),
+        restart.referee_margin,
+    );
     (distance(&nearest) < support.receiving_range).then_some((nearest, place))
 }
 
 /// Whether team mates stand at as many of a set play's positions as they can fill.
 pub fn is_set_play_ready(world: &World, play: &SetPlay, parameters: &TacticsParameters) -> bool {
     let mut places = set_play_places(world, play, parameters).take(other_supporters(world).count());
-    places.all(|place| other_supporters(world).any(|mate| mate.distance(place) < IN_POSITION))
+    places
+        .all(|place| other_supporters(world).any(|mate| mate.distance(place) < in_position(world)))
 }
 
 fn set_play_places(
@@ -145,7 +154,7 @@ fn allowed_place(world: &World, place: Vec2<Field>, margin: f64) -> Vec2<Field> 
 
 fn can_look_away_from_ball(world: &World) -> bool {
     let ball = world.ball();
-    ball.position().distance(world.pose().position) > DISTANT_BALL
+    ball.position().distance(world.pose().position) > world.pitch().length / 10.0
         && ball.velocity().length() < SLOW_BALL
         && ball.age() < FRESH_SECONDS
 }
@@ -173,7 +182,8 @@ fn is_good_enough(
         && !is_marker_off
         && change.heading.abs() < parameters.heading_tolerance
         && shift(out_of_shooting_lane(world, goal.position, ball, lane)) < lane / 3.0
-        && (is_there || shift(clear_of_opponents(world, goal.position, parameters)) < 0.3)
+        && (is_there
+            || shift(clear_of_opponents(world, goal.position, parameters)) < place_margin(world))
 }
 
 fn away_from(centre: Vec2<Field>, distance: f64, place: Vec2<Field>) -> Vec2<Field> {
@@ -242,7 +252,7 @@ fn formation_places(world: &World, playbook: &Playbook, count: usize) -> Places 
         let place = out_of_shooting_lane(world, place, ball, support.shooting_lane);
         let place = away_from(ball, clearance, clear_of_opponents(world, place, support));
         let place = legal_place(world, place, restart.referee_margin);
-        outside_our_box(pitch, pitch.clamp(place, LINE_CLEARANCE), restart.referee_margin)
+        outside_our_box(pitch, pitch.clamp(place, place_margin(world)), restart.referee_margin)
     });
     places.collect()
 }

@@ -9,13 +9,11 @@ use rabona_protocol::{League, Pitch, TeamName, Unum};
 
 use super::line_up::{self, LineUp};
 use crate::agent::Agent;
+use crate::body::Body;
 use crate::library::Motions;
 use crate::skills::parameters::SkillParameters;
-use crate::soccer::{Behaviour, BoxedBehaviour, Skills, World};
+use crate::soccer::{Behaviour, BoxedBehaviour};
 use crate::tactics::{Playbook, Tactics};
-
-/// Any behaviour, boxed.
-pub type AnyBehaviour = Box<dyn FnMut(&World, &mut Skills) + Send>;
 
 type Wrapper = Arc<dyn Fn(Tactics) -> BoxedBehaviour + Send + Sync>;
 
@@ -148,7 +146,7 @@ impl Team {
     }
 
     /// Our tactics change their format, and keep their parameters and any wrapper. A behaviour of
-    /// the team's own plays on, and learns of the shoot-out from its [`World`].
+    /// the team's own plays on, and learns of the shoot-out from its [`World`](crate::World).
     #[cfg(feature = "lab")]
     fn with_tactics_of_format(mut self, format: Tactics) -> Self {
         if let Prototype::Tactics(tactics) | Prototype::Wrapped(tactics, _) = &mut self.prototype {
@@ -201,21 +199,14 @@ impl Team {
     }
 
     /// A new player with this body. The server tells it its number.
-    pub fn agent(&self, robot_type: RobotType) -> Agent<AnyBehaviour> {
-        let mut behaviour = self.prototype.build();
-        let think: AnyBehaviour = Box::new(move |world, skills| behaviour.think(world, skills));
-        self.agent_with(robot_type, think)
+    pub fn agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
+        self.agent_of(robot_type)
     }
 
-    /// Like [`Self::agent`], but it can be cloned.
-    #[cfg(feature = "lab")]
-    pub(crate) fn cloneable_agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
-        self.agent_with(robot_type, self.prototype.build())
-    }
-
-    fn agent_with<B: Behaviour>(&self, robot_type: RobotType, behaviour: B) -> Agent<B> {
+    /// Likewise for any robot, whose body `R` must be.
+    pub(crate) fn agent_of<R: Body>(&self, robot_type: RobotType) -> Agent<BoxedBehaviour, R> {
         let repertoire = self.motions.of(robot_type).clone();
-        let mut agent = Agent::new(self.name, repertoire, self.pitch, behaviour);
+        let mut agent = Agent::new(self.name, repertoire, self.pitch, self.prototype.build());
         if self.is_in_shoot_out {
             agent.world.game.enter_shoot_out();
         }

@@ -10,4 +10,4 @@ mod line_up;
 #[cfg(feature = "lab")]
 pub(crate) mod settings;
 
-pub use definition::{AnyBehaviour, Team};
+pub use definition::Team;

@@ -10,7 +10,8 @@ use rabona_protocol::Percept;
 use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
 use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
-use crate::team::{AnyBehaviour, Team};
+use crate::soccer::BoxedBehaviour;
+use crate::team::Team;
 
 pub struct Replay {
     name: String,
@@ -19,7 +20,7 @@ pub struct Replay {
     robot_type: Option<RobotType>,
     uses_fat_proxy: bool,
     may_beam: bool,
-    agent: Option<Agent<AnyBehaviour>>,
+    agent: Option<Agent<BoxedBehaviour>>,
     parser: PerceptParser,
     pub percepts: u64,
     localised_percepts: u64,
@@ -78,7 +79,7 @@ impl Replay {
     }
 
     /// `None` before the first percept.
-    pub fn agent(&self) -> Option<&Agent<AnyBehaviour>> {
+    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour>> {
         self.agent.as_ref()
     }
 

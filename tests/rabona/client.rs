@@ -15,7 +15,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use rabona::protocol::{MAX_FRAME_BYTES, Percept, Request, Unum, push_frame};
 use rabona::simulator::{Pace, Server, Settings, Simulator, Twin};
-use rabona::{Agent, AnyBehaviour, Team};
+use rabona::{Agent, BoxedBehaviour, Team};
 
 use crate::command::{Scratch, assert_failure, eventually, fails, rabona, succeeds};
 
@@ -328,7 +328,7 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
     let mut settings = Settings::default();
     settings.seed = 5;
     let (team, unum) = (Team::default(), Unum::new(9).unwrap());
-    let answer = |agent: &mut Agent<AnyBehaviour>, percept: &Percept<'_>| {
+    let answer = |agent: &mut Agent<BoxedBehaviour>, percept: &Percept<'_>| {
         agent.perceive(percept);
         agent.act()
     };

@@ -262,7 +262,7 @@ impl Scene for TwinScene {
 
     fn substitute(&mut self, side: Side, team: &Team) {
         for player in self.players.iter_mut().filter(|player| player.id.side == side) {
-            player.agent.take_after(team.cloneable_agent(player.agent.world().robot_type()));
+            player.agent.take_after(team.agent(player.agent.world().robot_type()));
         }
     }
 }
@@ -281,7 +281,7 @@ mod tests {
         });
         let mut batched = TwinScene::new(Settings::default());
         for unum in Unum::all().take(2 * SMALLEST_BATCH - 1) {
-            batched.add(team.cloneable_agent(RobotType::default()), unum).unwrap();
+            batched.add(team.agent(RobotType::default()), unum).unwrap();
         }
         let mut alone = batched.clone();
         for _ in 0..150 {

@@ -17,7 +17,7 @@ use crate::env::runner::EpisodeRunner;
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
 use crate::skills::DUEL;
-use crate::soccer::{Ball, Behaviour};
+use crate::soccer::Behaviour;
 use crate::tactics::Tactics;
 
 const MEASURES: &[(&str, Summary)] = &[
@@ -79,7 +79,11 @@ pub struct DuelDrill {
 /// Where the ball will come to rest.
 fn destination(episode: &mut Episode<'_>) -> Vec2<Field> {
     let radius = episode.world().pitch().ball_radius;
-    Ball::rest_point(radius, episode.ball(), episode.ball_velocity())
+    crate::robots::profile(Default::default()).ball.rest_point(
+        radius,
+        episode.ball(),
+        episode.ball_velocity(),
+    )
 }
 
 /// The speed at which the learner runs into an opponent who is nearer to the ball. It foretells

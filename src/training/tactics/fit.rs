@@ -8,7 +8,8 @@ use rand::Rng;
 
 use super::samples::{Pass, Runner, Samples};
 use crate::parameter;
-use crate::tactics::{Runners, TacticsParameters};
+use crate::soccer::Runners;
+use crate::tactics::TacticsParameters;
 
 const GENERATIONS: usize = 40;
 const POPULATION: usize = 10;
@@ -107,7 +108,7 @@ impl Data<'_> {
         let meeting = from + (to - from) * parameters.model.meeting_share;
         let arrival = |team: &[Runner]| {
             let robots = team.iter().take(11).map(|&(place, is_down)| (point(place), is_down));
-            Runners::new(robots, parameters.race.get_up_seconds).arrival(meeting, self.speed)
+            Runners::new(robots, parameters.arrival(self.speed)).arrival(meeting)
         };
         (meeting, parameters.chance_to_be_first(arrival(&pass.theirs) - arrival(&pass.ours)))
     }

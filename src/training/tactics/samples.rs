@@ -1,7 +1,7 @@
 //! The kicks of a game, each with what came of it. All positions are in the kicking team's frame.
 
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Vec2, Vec3};
+use rabona_kinematics::{Robot, Vec2, Vec3};
 use rabona_protocol::{Pitch, Side, Snapshot};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,8 @@ use crate::analysis::analyser::Analyser;
 use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::frames;
-use crate::soccer::{Ball, DOWN_BELOW};
+use crate::robots::profile;
+use crate::soccer::DOWN_BELOW;
 use crate::util::statistics::rounded;
 
 /// A goal that comes this many seconds after a kick counts 37 % towards its value.
@@ -102,7 +103,11 @@ impl Recorder {
         // Near the end of the game, the next goal is not known.
         self.frames.get(start + frames(HORIZON_SECONDS))?;
         let [before, after] = [0, 1].map(|later| self.frames[start + LAUNCH_FRAMES + later].ball);
-        let rest = Ball::rest_point(pitch.ball_radius, after, (after - before) / FRAME_SECONDS);
+        let rest = profile(Robot::default()).ball.rest_point(
+            pitch.ball_radius,
+            after,
+            (after - before) / FRAME_SECONDS,
+        );
         let [from, to] = [self.frames[start].ball.xy(), rest].map(|point| side.view(point));
         let stored = |point: Vec2<Field>| [point.x(), point.y()].map(|it| rounded(it, 2));
         let runners = |team: Side| {

@@ -12,32 +12,25 @@ use rabona_protocol::{Phase, Pitch};
 use super::model::sigmoid;
 use super::opponents::OpponentEstimate;
 use super::parameters::{AttackParameters, TacticsParameters};
-use super::rules::{PASS_CIRCLE, Restrictions};
-use super::runners::Runners;
+use super::rules::Restrictions;
 use super::shoot_out::is_our_penalty;
-use crate::soccer::{Kick, Play, Player, Skills, WeighedOption, WeighedOptions, World};
+use crate::soccer::{Kick, Play, Player, Reach, Runners, Skills, WeighedOptions, World};
 
 /// Evenly spaced directions, besides those at the goal.
 const DIRECTIONS: u32 = 36;
-/// A kick that loses more ground is not evaluated, in metres.
-const LONGEST_BACK_PASS: f64 = 5.0;
-/// A player within this distance is at the ball, in metres.
-const AT_BALL: f64 = 0.8;
-/// A dribble is evaluated like a kick of this length in metres, and of this spread in radians.
-const DRIBBLE_DISTANCE: f64 = 2.0;
+/// Where those aim, as shares of the goal's width from its middle.
+const AIMS: [f64; 5] = [0.0, -0.17, 0.17, -0.33, 0.33];
+/// A dribble is evaluated like a kick of this spread, in radians.
 const DRIBBLE_SPREAD: f64 = 0.2;
 /// No kick has a smaller spread, as the ball's position is never known exactly. In radians.
 const LEAST_SPREAD: f64 = 0.04;
-/// A ball this near to a post's centre hits it, in metres.
-const POST_WIDTH: f64 = 0.07;
-/// We play the ball from this far behind it, in metres.
-const STANCE_DISTANCE: f64 = 0.22;
-/// An opponent nearer than this to that stance delays us, in metres.
-const CROWDING_DISTANCE: f64 = 0.45;
-/// An opponent that was last seen within this distance of its goal keeps it, in metres.
-const KEEPER_DISTANCE: f64 = 3.0;
-/// A shot that the keeper has stopped comes to rest this far from the goal, in metres.
-const REBOUND_DISTANCE: f64 = 3.0;
+/// A ball that would be out is taken to be played this far inside the lines, in metres.
+const LINE_MARGIN: f64 = 0.05;
+/// A ball hits a post whose centre is this many of its own radii away.
+const POST_RADII: f64 = 5.0 / 3.0;
+/// A post's edge is blurred by this share of a kick's sideways error, and by this many metres.
+const POST_BLUR_SHARE: f64 = 0.3;
+const LEAST_POST_BLUR: f64 = 0.01;
 /// Opponents with short kicks can still dribble, so they are a threat from this share of our range.
 const LEAST_REACH: f64 = 0.7;
 /// After a dribble's touch, we are at the ball again in this time, in seconds.
@@ -46,6 +39,8 @@ const DRIBBLE_FOLLOW_SECONDS: f64 = 0.5;
 const DRIBBLE_SHOT_LEAD: f64 = 1.0;
 /// A race that nobody of ours can run takes this long, in seconds.
 const LONGEST_RACE_SECONDS: f64 = 30.0;
+/// The unit of all values.
+const GOAL_VALUE: f64 = 1.0;
 /// The value of a goal that the referee turns into their goal kick.
 const DISALLOWED_GOAL_VALUE: f64 = -0.1;
 /// In a shoot-out nothing but the goal counts, so it outweighs all other values.
@@ -56,8 +51,12 @@ const PENALTY_VALUE: f64 = 10.0;
 const SAMPLE_ERROR: f64 = 1.3;
 const SAMPLE_LENGTH: f64 = 0.9;
 const SAMPLE_WEIGHT: f64 = 0.3;
-/// Where a kick rises above the crossbar and drops below it varies by this share of the distance.
+/// No sample is taken to be farther off than this, in radians, as its tangent must be finite.
+const WIDEST_SAMPLE: f64 = 1.5;
+/// Where a kick rises above the crossbar and drops below it varies by this share of the distance,
+/// and by at least this many metres.
 const HEIGHT_BLUR: f64 = 0.035;
+const LEAST_HEIGHT_BLUR: f64 = 0.035;
 /// The time constant with which a kicked ball nears the end of its way, so that a harder shot arrives sooner.
 const BALL_SLOWING_SECONDS: f64 = 1.3;
 
@@ -69,10 +68,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn distance(&self) -> f64 {
-        self.kick.map_or(DRIBBLE_DISTANCE, Kick::distance)
-    }
-
     fn spread(&self) -> f64 {
         self.kick.map_or(DRIBBLE_SPREAD, |kick| kick.spread().max(LEAST_SPREAD))
     }
@@ -84,7 +79,7 @@ impl Plan {
 
 /// The probability that a kicked ball is below the crossbar after so many metres.
 fn chance_under_bar(kick: Kick, distance: f64) -> f64 {
-    let (high, blur) = (kick.high_stretch(), HEIGHT_BLUR * distance.max(1.0));
+    let (high, blur) = (kick.high_stretch(), (HEIGHT_BLUR * distance).max(LEAST_HEIGHT_BLUR));
     if high.is_empty() {
         return 1.0;
     }
@@ -97,6 +92,34 @@ pub fn suits_pass_mode(world: &World, skills: &Skills) -> bool {
     world.game().play() == Play::On
         && world.team_mates().any(Player::is_recent)
         && skills.kicks().all(|kick| to_goal > kick.distance())
+}
+
+/// The distances that follow from the pitch and the robot, in metres.
+#[derive(Clone, Copy)]
+struct Distances {
+    /// A dribble is evaluated like a kick of this length.
+    dribble: f64,
+    /// A kick that loses more ground is not evaluated.
+    longest_back_pass: f64,
+    /// An opponent that was last seen this near to its goal keeps it, and a shot that it has
+    /// stopped comes to rest this far out.
+    goal_mouth: f64,
+    /// A ball this near to a post's centre hits it.
+    post: f64,
+    /// A player this near is at the ball.
+    at_ball: f64,
+}
+
+impl Distances {
+    fn new(pitch: &Pitch, reach: &Reach) -> Self {
+        Self {
+            dribble: pitch.length / 15.0,
+            longest_back_pass: pitch.length / 6.0,
+            goal_mouth: pitch.length / 10.0,
+            post: POST_RADII * pitch.ball_radius,
+            at_ball: 2.0 * reach.line_up,
+        }
+    }
 }
 
 /// What all plans in one direction share.
@@ -125,6 +148,8 @@ struct Situation {
 #[derive(Clone)]
 pub struct ActionEvaluator<'a> {
     pitch: &'a Pitch,
+    reach: &'a Reach,
+    distances: Distances,
     skills: &'a Skills,
     tactics: &'a TacticsParameters,
     /// The opponents' speed in m/s, and their kicks' length as a share of ours.
@@ -148,7 +173,8 @@ pub struct ActionEvaluator<'a> {
     /// Time left in a set play for lining up a kick.
     seconds_to_kick: f64,
     may_score: bool,
-    may_get_pass_mode: bool,
+    /// The radius that opponents must be outside of, if we would ask for pass mode.
+    pass_circle: Option<f64>,
     /// Whether we may play the ball again ourselves.
     may_follow: bool,
 }
@@ -161,37 +187,54 @@ impl<'a> ActionEvaluator<'a> {
         opponents: &OpponentEstimate,
         parameters: &'a TacticsParameters,
     ) -> Self {
-        let (play, get_up_seconds) = (world.game().play(), parameters.race.get_up_seconds);
+        let (play, speed) = (world.game().play(), skills.top_speed());
+        let distances = Distances::new(world.pitch(), world.reach());
         let is_alone = !world.team_mates().any(Player::is_recent);
-        let ball = world.pitch().clamp(world.interception(skills.top_speed()).position, 0.05);
+        let ball = world.pitch().clamp(world.interception(speed).position, LINE_MARGIN);
         let widest_spread = skills.kicks().map(Kick::spread).fold(DRIBBLE_SPREAD, f64::max);
         let (is_penalty, restart) = (is_our_penalty(world), &parameters.restart);
         let (attack, goal) = (&parameters.attack, world.pitch().their_goal());
         let longest_kick = skills.kicks().max_by(|a, b| a.distance().total_cmp(&b.distance()));
-        let range = longest_kick.map_or(DRIBBLE_DISTANCE, Kick::distance);
+        let range = longest_kick.map_or(distances.dribble, Kick::distance);
         let runner = |player: &Player| (player.position, player.is_down);
+        let their_speed = attack.opponent_speed.max(attack.observed_speed_share * opponents.speed);
+        let pass_mode = world.rules().pass_mode.filter(|_| suits_pass_mode(world, skills));
         Self {
             pitch: world.pitch(),
+            reach: world.reach(),
+            distances,
             skills,
             tactics: parameters,
-            their_speed: attack.opponent_speed.max(attack.observed_speed_share * opponents.speed),
+            their_speed,
             their_reach: (opponents.kick_range / range).clamp(LEAST_REACH, 1.0),
-            has_keeper: world.opponents().any(|it| it.position.distance(goal) < KEEPER_DISTANCE),
-            goal_value: if is_penalty { PENALTY_VALUE } else { 1.0 + parameters.style.shot_bonus },
+            has_keeper: world
+                .opponents()
+                .any(|it| it.position.distance(goal) < distances.goal_mouth),
+            goal_value: if is_penalty {
+                PENALTY_VALUE
+            } else {
+                GOAL_VALUE + parameters.style.shot_bonus
+            },
             here: world.pose().position,
-            speed: skills.top_speed(),
+            speed,
             longest_kick,
             ball,
             bearing: (ball - world.pose().position).angle(),
-            mates: Runners::new(world.team_mates_in(|_| true).map(runner), get_up_seconds),
-            opponents: Runners::new(world.opponents_in(|_| true).map(runner), get_up_seconds),
-            widest_error: (SAMPLE_ERROR * widest_spread).min(1.5).tan(),
+            mates: Runners::new(
+                world.team_mates_in(|_| true).map(runner),
+                parameters.arrival(speed),
+            ),
+            opponents: Runners::new(
+                world.opponents_in(|_| true).map(runner),
+                parameters.arrival(their_speed),
+            ),
+            widest_error: (SAMPLE_ERROR * widest_spread).min(WIDEST_SAMPLE).tan(),
             is_set_play: play != Play::On,
             seconds_to_kick: match is_penalty {
                 true => f64::INFINITY,
-                false => restrictions.seconds_left() - restart.last_resort_seconds,
+                false => restrictions.seconds_left(world) - restart.last_resort_seconds,
             },
-            may_get_pass_mode: suits_pass_mode(world, skills),
+            pass_circle: pass_mode.map(|it| it.radius),
             may_score: is_penalty
                 || restrictions.may_score(world, ball)
                 || is_alone && play != Play::Ours(Phase::Pass),
@@ -210,13 +253,13 @@ impl<'a> ActionEvaluator<'a> {
         };
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
         let angles = self.shooting_directions().into_iter().chain(all_round);
-        let directions: ArrayVec<_, { DIRECTIONS as usize + 5 }> =
+        let directions: ArrayVec<_, { DIRECTIONS as usize + AIMS.len() }> =
             angles.map(|angle| self.direction(angle)).collect();
         let best_of_each = self.skills.kicks().map(Some).chain([None]).filter_map(|kick| {
             let plans = directions.iter().filter_map(|direction| evaluate(kick, direction));
             plans.max_by(|a, b| a.0.total_cmp(&b.0))
         });
-        let hysteresis = match self.here.distance(self.ball) < AT_BALL {
+        let hysteresis = match self.here.distance(self.ball) < self.distances.at_ball {
             true => self.tactics.attack.hysteresis_at_ball,
             false => self.tactics.attack.hysteresis,
         };
@@ -225,39 +268,38 @@ impl<'a> ActionEvaluator<'a> {
         let mut options = WeighedOptions::default();
         let candidates = current.into_iter().chain(best_of_each);
         let best = candidates
-            .inspect(|(value, plan)| options.add(self.describe(plan, *value)))
+            .inspect(|(value, plan)| self.describe(plan, *value, &mut options))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         (best.map(|(_, plan)| plan), options)
     }
 
-    fn describe(&self, plan: &Plan, value: f64) -> WeighedOption {
+    fn describe(&self, plan: &Plan, value: f64, options: &mut WeighedOptions) {
         let course = Vec2::from_angle(plan.direction);
-        let (target, goal) = (self.ball + course * plan.distance(), self.pitch.their_goal());
+        let (target, goal) = (self.ball + course * self.length(plan), self.pitch.their_goal());
         let crossing = self.ball + course * ((goal.x() - self.ball.x()) / course.x());
         let is_shot = target.x() > goal.x() && crossing.y().abs() < self.pitch.goal_width / 2.0;
         let (label, target) = match plan.kick {
             None => ("dribble", target),
             Some(_) if is_shot => ("shot", crossing),
-            Some(_) if self.mates.arrival(target, self.speed) < plan.distance() / self.speed => {
+            Some(_) if self.mates.arrival(target) < self.own_run(self.length(plan)) => {
                 ("pass", target)
             }
             Some(_) => ("kick", target),
         };
-        WeighedOption { label, target, value, is_chosen: false }
+        options.add(label, target, value);
     }
 
-    fn shooting_directions(&self) -> [f64; 5] {
+    fn shooting_directions(&self) -> [f64; AIMS.len()] {
         let goal = self.pitch.their_goal() - self.ball;
-        [0.0, -0.17, 0.17, -0.33, 0.33]
-            .map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
+        AIMS.map(|share| (goal + Vec2::new(0.0, share * self.pitch.goal_width)).angle())
     }
 
     fn situation(&self) -> Situation {
         let AttackParameters { widest_tackle, widest_dribble, least_lead, late_chance, .. } =
             self.tactics.attack;
         let (approach, theirs) =
-            (self.here.distance(self.ball) / self.speed, self.their_arrival(self.ball));
-        let is_tackle = theirs < AT_BALL / self.their_speed;
+            (self.own_run(self.here.distance(self.ball)), self.opponents.arrival(self.ball));
+        let is_tackle = theirs < self.their_run(self.distances.at_ball);
         Situation {
             attack: (self.pitch.their_goal() - self.ball).angle(),
             widest_dribble: if is_tackle { widest_tackle } else { widest_dribble },
@@ -277,11 +319,12 @@ impl<'a> ActionEvaluator<'a> {
             ..
         } = self.tactics.attack;
         let course = Vec2::from_angle(angle);
-        let stance = self.ball - course * STANCE_DISTANCE;
+        let stance = self.ball - course * self.reach.stance;
         let post = Vec2::<Field>::new(self.pitch.length, self.pitch.goal_width) / 2.0;
         let to_post = post.distance(Vec2::new(stance.x().abs(), stance.y().abs()));
-        let gap = self.opponents.distance(stance).min(to_post + blocking_width - POST_WIDTH);
-        let crowding = (1.0 - gap / CROWDING_DISTANCE).max(0.0).sqrt();
+        let gap =
+            self.opponents.distance(stance).min(to_post + blocking_width - self.distances.post);
+        let crowding = (1.0 - gap / self.reach.clearance).max(0.0).sqrt();
         let orbit = wrap_angle(angle - self.bearing).abs();
 
         // A generous cone round the direction, which holds the paths of all samples.
@@ -301,7 +344,9 @@ impl<'a> ActionEvaluator<'a> {
             return plan.kick.is_none();
         }
         match plan.kick {
-            Some(kick) => direction.course.x() * kick.distance() > -LONGEST_BACK_PASS,
+            Some(kick) => {
+                direction.course.x() * kick.distance() > -self.distances.longest_back_pass
+            }
             None => {
                 let angle = wrap_angle(plan.direction - situation.attack).abs();
                 !self.is_set_play && angle <= situation.widest_dribble
@@ -319,8 +364,8 @@ impl<'a> ActionEvaluator<'a> {
                 (best - self.tactics.attack.dribble_risk, direction.delay)
             }
         };
-        let gets_pass_mode =
-            self.may_get_pass_mode && plan.kick.is_some() && lead > PASS_CIRCLE / self.their_speed;
+        let gets_pass_mode = plan.kick.is_some()
+            && self.pass_circle.is_some_and(|radius| lead > self.their_run(radius));
         let in_time = match self.is_set_play || gets_pass_mode {
             true => sigmoid(self.seconds_to_kick - approach - delay),
             false => sigmoid((lead - delay) / self.tactics.attack.lead_spread),
@@ -328,8 +373,18 @@ impl<'a> ActionEvaluator<'a> {
         in_time * outcome + (1.0 - in_time) * value_if_late - self.tactics.attack.delay_cost * delay
     }
 
-    fn their_arrival(&self, place: Vec2<Field>) -> f64 {
-        self.opponents.arrival(place, self.their_speed)
+    /// How far a plan moves the ball.
+    fn length(&self, plan: &Plan) -> f64 {
+        plan.kick.map_or(self.distances.dribble, Kick::distance)
+    }
+
+    /// The seconds in which we cover a distance.
+    fn own_run(&self, distance: f64) -> f64 {
+        self.tactics.arrival(self.speed).seconds(distance, false)
+    }
+
+    fn their_run(&self, distance: f64) -> f64 {
+        self.tactics.arrival(self.their_speed).seconds(distance, false)
     }
 
     fn expected_outcome(&self, plan: &Plan, direction: &Direction) -> f64 {
@@ -337,7 +392,7 @@ impl<'a> ActionEvaluator<'a> {
             (direction.course, Vec2::<Field>::from_angle(SAMPLE_ERROR * plan.spread()));
         let (along, aside) = (course * error.x(), course.perpendicular() * error.y());
         let outcome = |course, length: f64| {
-            self.outcome(plan, course, plan.distance() * length, &direction.blockers)
+            self.outcome(plan, course, self.length(plan) * length, &direction.blockers)
         };
         let off_course =
             outcome(along - aside, SAMPLE_LENGTH) + outcome(along + aside, SAMPLE_LENGTH);
@@ -355,16 +410,17 @@ impl<'a> ActionEvaluator<'a> {
         if shortfall < 0.0 || gain <= 0.0 {
             return f64::NEG_INFINITY;
         }
-        let distance = (shortfall + DRIBBLE_DISTANCE / 2.0) / gain;
+        let distance = (shortfall + self.distances.dribble / 2.0) / gain;
         let ball = self.pitch.clamp(self.ball + direction.course * distance, 0.0);
-        let later = Self { ball, goal_value: 1.0, ..self.clone() };
+        let later = Self { ball, goal_value: GOAL_VALUE, ..self.clone() };
         let shots = later.shooting_directions().map(|angle| {
             later.expected_outcome(&Plan { kick, direction: angle }, &later.direction(angle))
         });
-        let shot = shots.into_iter().fold(-1.0, f64::max);
+        let shot = shots.into_iter().fold(-GOAL_VALUE, f64::max);
         let seconds = distance / dribble_speed + kick_seconds;
-        let in_time =
-            sigmoid(self.their_arrival(ball) - situation.approach - seconds - DRIBBLE_SHOT_LEAD);
+        let in_time = sigmoid(
+            self.opponents.arrival(ball) - situation.approach - seconds - DRIBBLE_SHOT_LEAD,
+        );
         let value_if_late = self.resting_value(ball, self.tactics.attack.late_chance);
         in_time * shot + (1.0 - in_time) * value_if_late - dribble_cost * seconds
     }
@@ -377,7 +433,7 @@ impl<'a> ActionEvaluator<'a> {
                 self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
             }
             (true, false) => DISALLOWED_GOAL_VALUE,
-            (false, _) => -1.0,
+            (false, _) => -GOAL_VALUE,
         }
     }
 
@@ -421,10 +477,10 @@ impl<'a> ActionEvaluator<'a> {
     fn shot_value(&self, distance: f64, entry: Vec2<Field>) -> f64 {
         let scores =
             if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
-        let rebound = entry + (self.ball - entry).capped(REBOUND_DISTANCE);
+        let rebound = entry + (self.ball - entry).capped(self.distances.goal_mouth);
         let saved = self.resting_value(rebound, self.tactics.attack.rebound_chance);
         // A team that shies from shots must not take them for their rebounds either.
-        scores * self.goal_value + (1.0 - scores) * saved * self.goal_value.min(1.0)
+        scores * self.goal_value + (1.0 - scores) * saved * self.goal_value.min(GOAL_VALUE)
     }
 
     /// The value of a ball that stays in play.
@@ -432,17 +488,17 @@ impl<'a> ActionEvaluator<'a> {
         let (distance, own_run) = match plan.kick {
             Some(_) => {
                 let distance = self.tactics.model.meeting_share * distance;
-                (distance, distance / self.speed)
+                (distance, self.own_run(distance))
             }
             None => (distance, DRIBBLE_FOLLOW_SECONDS),
         };
         let meeting = self.ball + course * distance;
         let is_announced = plan.kick.is_some() && self.tactics.attack.announcing_distance > 0.0;
         let head_start = if is_announced { self.tactics.attack.receiver_head_start } else { 0.0 };
-        let receiver = self.mates.arrival(meeting, self.speed) - head_start;
+        let receiver = self.mates.arrival(meeting) - head_start;
         let ours =
             receiver.clamp(0.0, if self.may_follow { own_run } else { LONGEST_RACE_SECONDS });
-        let theirs = self.their_arrival(meeting);
+        let theirs = self.opponents.arrival(meeting);
         self.resting_value(meeting, self.tactics.chance_to_be_first(theirs - ours))
             - self.tactics.attack.delay_cost * ours.min(theirs)
     }
@@ -451,10 +507,11 @@ impl<'a> ActionEvaluator<'a> {
     /// smooth over the gaps between the samples.
     fn chance_of_goal(&self, plan: &Plan, course: Vec2<Field>, distance: f64) -> f64 {
         let (crossing, blur) =
-            ((self.ball + course * distance).y(), 0.3 * plan.spread() * distance);
+            ((self.ball + course * distance).y(), POST_BLUR_SHARE * plan.spread() * distance);
         let [left, right] = [crossing, -crossing].map(|y| {
-            let clearance = (self.pitch.goal_width / 2.0 - y) * course.x().abs() - POST_WIDTH;
-            sigmoid(clearance / (blur + 0.01))
+            let clearance =
+                (self.pitch.goal_width / 2.0 - y) * course.x().abs() - self.distances.post;
+            sigmoid(clearance / (blur + LEAST_POST_BLUR))
         });
         left * right * plan.kick.map_or(1.0, |kick| chance_under_bar(kick, distance))
     }
