@@ -13,8 +13,10 @@ use std::time::Instant;
 
 use common::{Parade, circling};
 use rabona::kinematics::RobotType;
-use rabona::protocol::{Percept, PlayMode, TrainerCommand, Unum};
-use rabona::simulator::{Settings, Simulator, Twin};
+use rabona::protocol::simspark::Percept;
+use rabona::protocol::{PlayMode, TrainerCommand, Unum};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{Settings, Simulator};
 use rabona::{Client, Skills, Team, World};
 
 const RABONA: &str = env!("CARGO_BIN_EXE_rabona");

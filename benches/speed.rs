@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use common::Parade;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use rabona::kinematics::RobotType;
-use rabona::protocol::Percept;
+use rabona::protocol::simspark::Percept;
 
 fn parser(criterion: &mut Criterion) {
     let text = match std::env::var_os("RABONA_PERCEPTS") {
@@ -30,7 +30,7 @@ fn twin(criterion: &mut Criterion) {
     let without_toes =
         [1, 2, 6, 12, 22].map(|robots| (robots.to_string(), robots, Parade::rehearse(robots, 500)));
     let with_toes =
-        ("1 with toes".to_owned(), 1, Parade::rehearse_types(&[RobotType::ALL[4]], 500));
+        ("1 with toes".to_owned(), 1, Parade::rehearse_types(&[RobotType::NAO[4]], 500));
     for (name, robots, parade) in without_toes.into_iter().chain([with_toes]) {
         group.throughput(Throughput::Elements(robots as u64));
         group.bench_function(BenchmarkId::from_parameter(name), |bencher| {

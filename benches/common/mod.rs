@@ -3,8 +3,10 @@
 use std::hint::black_box;
 
 use rabona::kinematics::{RobotType, Vec3};
-use rabona::protocol::{Command, PlayMode, TrainerCommand};
-use rabona::simulator::{RobotId, Settings, Simulator, Twin};
+use rabona::protocol::simspark::Command;
+use rabona::protocol::{PlayMode, TrainerCommand};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{RobotId, Settings, Simulator};
 use rabona::{Skills, Team, Twist, World};
 
 pub fn circling(_: &World, skills: &mut Skills) {
@@ -21,7 +23,7 @@ pub struct Parade {
 impl Parade {
     /// Records robots of the four types without toes, which cost the same. A team must mix types.
     pub fn rehearse(count: usize, cycles: usize) -> Self {
-        let robot_types: Vec<_> = (0..count).map(|index| RobotType::ALL[index / 2 % 4]).collect();
+        let robot_types: Vec<_> = (0..count).map(|index| RobotType::NAO[index / 2 % 4]).collect();
         Self::rehearse_types(&robot_types, cycles)
     }
 

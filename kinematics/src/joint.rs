@@ -122,10 +122,6 @@ joints! {
 impl Joint {
     /// The Nao's joints, toes included, each after its parent.
     pub const NAO: [Self; 24] = *VOCABULARY.first_chunk().unwrap();
-    #[doc(hidden)]
-    pub const ALL: [Self; 24] = Self::NAO;
-    #[doc(hidden)]
-    pub const COUNT: usize = 24;
 
     /// The joints of all robots.
     pub fn all() -> impl Iterator<Item = Self> + Clone {

@@ -7,6 +7,7 @@ pub mod frames;
 mod geometry;
 mod joint;
 mod model;
+mod models;
 pub mod nao;
 mod robot;
 mod skeleton;

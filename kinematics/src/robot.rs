@@ -2,11 +2,8 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use crate::joint::Joint;
-use crate::model::Model;
-use crate::nao::bodies;
 
 /// A robot that the league plays with. Each has a server of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,8 +73,6 @@ pub struct UnknownRobotType(String);
 impl RobotType {
     /// The Nao's types, by number.
     pub const NAO: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self(4)];
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] = Self::NAO;
     /// How many types all robots have together.
     pub const COUNT: usize = 5;
 
@@ -104,13 +99,6 @@ impl RobotType {
     /// The name of its folder of motions.
     pub fn folder(self) -> &'static str {
         ["type0", "type1", "type2", "type3", "type4"][self.index()]
-    }
-
-    /// The type's body.
-    pub fn model(self) -> &'static Model {
-        static MODELS: LazyLock<[Model; RobotType::COUNT]> =
-            LazyLock::new(|| RobotType::all().map(|each| bodies::model(each.index())));
-        &MODELS[self.index()]
     }
 }
 

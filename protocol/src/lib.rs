@@ -24,9 +24,8 @@ pub use names::{NameError, TeamName, Unum};
 pub use pitch::Pitch;
 pub use reply_timer::ReplyTimer;
 pub use sexp::{MAX_DEPTH, SyntaxError};
+pub use simspark::Polar;
 pub use simspark::monitor::{MonitorReader, MonitorWriter};
-#[doc(hidden)]
-pub use simspark::*;
 pub use snapshot::{PlayerPose, Snapshot};
 pub use trainer::TrainerCommand;
 

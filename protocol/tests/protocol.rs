@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use rabona_kinematics::{Joint, Pose, RobotType, Vec3};
+use rabona_protocol::simspark::*;
 use rabona_protocol::*;
 
 const PERCEPTS: &str = include_str!("fixtures/percepts.txt");

@@ -31,7 +31,7 @@ mod _native {
         module.add("TASKS", bindings::training_tasks())?;
         module.add("OBSERVATION_LAYOUT", bindings::OBSERVATION_LAYOUT)?;
         module.add("POLICY_JOINTS", bindings::policy_joints())?;
-        module.add("JOINTS", Joint::ALL.map(Joint::name))?;
+        module.add("JOINTS", Joint::NAO.map(Joint::name))?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }
 }

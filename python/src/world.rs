@@ -155,7 +155,7 @@ impl World {
 
     #[getter]
     fn angles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        Joint::ALL.map(|joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
+        Joint::NAO.map(|joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
     }
 
     #[getter]

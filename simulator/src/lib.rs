@@ -39,6 +39,5 @@ pub use line_up::Refusal;
 pub use rules::{Rules, UnknownRules};
 pub use server::{MissedReplies, Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds};
-#[doc(hidden)]
-pub use simspark::{Twin, self_collisions};
+pub use simspark::self_collisions;
 pub use simulator::{RobotId, Simulator};

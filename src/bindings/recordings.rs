@@ -46,7 +46,7 @@ fn push_player(columns: &mut Columns, player: Option<&PlayerPose>) {
     columns.push("robot_type", or_nan(player.map(|it| [it.robot_type.index() as f64])));
     columns.push("position", or_nan(player.map(|it| coordinates(it.torso.origin()))));
     columns.push("rotation", or_nan::<4>(player.map(|it| it.torso.rotation().coords.into())));
-    columns.push("angles", or_nan(player.map(|it| Joint::ALL.map(|joint| it.angles[joint]))));
+    columns.push("angles", or_nan(player.map(|it| Joint::NAO.map(|joint| it.angles[joint]))));
 }
 
 /// A row for each percept of an agent's recording, of what the agent then believed.
@@ -63,7 +63,7 @@ pub fn read_percepts(path: &Path) -> Result<Columns> {
         columns.push("heading", [if_localised(world.pose().heading)]);
         columns.push("up", coordinates(world.up()));
         columns.push("spin", coordinates(world.spin()));
-        columns.push("angles", Joint::ALL.map(|joint| world.angles()[joint]));
+        columns.push("angles", Joint::NAO.map(|joint| world.angles()[joint]));
         columns.push("load", BodySide::BOTH.map(|foot| world.load(foot)));
         let centre = coordinates(ball.position().with_z(ball.height()));
         columns.push("ball", centre.map(known(ball.age().is_finite())));

@@ -117,7 +117,7 @@ impl RobotBatch {
             state.push("uprightness", [torso.uprightness()]);
             state.push("velocity", coordinates(truth.velocity()));
             state.push("spin", coordinates(truth.spin()));
-            state.push("angles", Joint::ALL.map(|joint| angles[joint]));
+            state.push("angles", Joint::NAO.map(|joint| angles[joint]));
             state.push("ball", coordinates(truth.now.ball));
             state.push("ball_velocity", coordinates(truth.ball_velocity()));
             state.push("self_collision", [truth.now.has_self_collision.into()]);

@@ -3,7 +3,8 @@
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2};
 use rabona_protocol::{CYCLE, Foul, Pitch, PlayMode, PlayerId, TrainerCommand, Unum};
-use rabona_simulator::{RobotId, Settings, Simulator, Twin};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{RobotId, Settings, Simulator};
 
 use super::simulation::TwinScene;
 use crate::agent::Agent;

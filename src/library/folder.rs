@@ -78,7 +78,7 @@ fn holds_motions(folder: &Path, depth: u32) -> bool {
 /// The robot type of a folder named `type0` to `type4`, in any letter case.
 pub fn folder_type(folder: &Path) -> Option<RobotType> {
     let name = folder.file_name()?;
-    RobotType::ALL.into_iter().find(|each| name.eq_ignore_ascii_case(format!("type{each}")))
+    RobotType::NAO.into_iter().find(|each| name.eq_ignore_ascii_case(format!("type{each}")))
 }
 
 /// The name of the motion or policy that a file holds, in lower case.

@@ -48,7 +48,7 @@ impl Default for Motions {
 impl Motions {
     fn shipped() -> Result<Self, FileError> {
         let repertoires =
-            RobotType::ALL.map(|robot_type| Repertoire::empty(robot_type, &NaoEmbodiment).into());
+            RobotType::NAO.map(|robot_type| Repertoire::empty(robot_type, &NaoEmbodiment).into());
         let mut motions = Self { repertoires, warnings: Vec::new() };
         for folder in [&SHIPPED].into_iter().chain(SHIPPED.dirs()) {
             let (only, mut files) = (folder_type(folder.path()), Vec::from_iter(folder.files()));

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{SYN, Side, TrainerCommand};
-use rabona_simulator::{MissedReplies, Pace, Server, Simulator, Twin};
+use rabona_protocol::simspark::SYN;
+use rabona_protocol::{Side, TrainerCommand};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{MissedReplies, Pace, Server, Simulator};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 

@@ -5,7 +5,8 @@ use std::net::Ipv4Addr;
 
 use anyhow::{Result, bail};
 use bytes::BytesMut;
-use rabona_protocol::{ActiveClock, Percept, ReplyTimer, Request, SYN};
+use rabona_protocol::simspark::{Percept, Request, SYN};
+use rabona_protocol::{ActiveClock, ReplyTimer};
 use rabona_simulator::MissedReplies;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;

@@ -119,7 +119,7 @@ impl Selection {
     fn all() -> impl Iterator<Item = Self> {
         let is_left =
             |joint: &Joint| joint.limb() != Limb::Head && joint.on(BodySide::Left) == *joint;
-        Joint::ALL.into_iter().filter(is_left).map(Self::Both).chain(Joint::ALL.map(Self::One))
+        Joint::NAO.into_iter().filter(is_left).map(Self::Both).chain(Joint::NAO.map(Self::One))
     }
 
     fn read(entry: &Entry, other_keys: &[&'static str]) -> Result<Self, FileError> {

@@ -1,7 +1,8 @@
 //! From target angles to motor speeds.
 
 use rabona_kinematics::{Joint, Joints, Link, Model};
-use rabona_protocol::{CYCLE, Command};
+use rabona_protocol::CYCLE;
+use rabona_protocol::simspark::Command;
 
 use crate::motion::JointState;
 

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Pose, Vec2, wrap_angle};
-use rabona_protocol::{Command, ProxyCommand};
+use rabona_protocol::simspark::{Command, ProxyCommand};
 
 use crate::skills::{LocomotionTarget, Navigator, Repertoire, Route};
 use crate::soccer::{AnyDistance, Capabilities, Flight, Kick, Order, Skills, Status, World};

@@ -178,7 +178,7 @@ impl ScriptedGait for Gait {
         let (start, share) = &mut self.entry;
         if *share > 0.0 {
             *share = (*share - CYCLE / ENTRY_SECONDS).max(0.0);
-            for &joint in &Joint::ALL[Joint::LeftShoulderPitch as usize..] {
+            for &joint in &Joint::NAO[Joint::LeftShoulderPitch as usize..] {
                 targets[joint] += (start[joint] - targets[joint]) * *share;
             }
         }

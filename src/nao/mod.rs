@@ -21,7 +21,8 @@ use estimator::Estimator;
 use fat_proxy::FatProxy;
 use gait::Gait;
 use rabona_kinematics::Joints;
-use rabona_protocol::{Command, Percept, Pitch, SyntaxError};
+use rabona_protocol::simspark::{Command, Percept};
+use rabona_protocol::{Pitch, SyntaxError};
 
 use crate::body::{Body, Executor};
 use crate::skills::{Repertoire, Sequencer};

@@ -69,7 +69,7 @@ mod tests {
     /// The share of cycles with a foul while the legs go to one random pose after another.
     fn share_of_fouls(limit: f64) -> f64 {
         let (mut rng, mut fouls, mut cycles) = (Pcg64Mcg::seed_from_u64(1), 0, 0);
-        for robot_type in RobotType::ALL.into_iter().cycle().take(300) {
+        for robot_type in RobotType::NAO.into_iter().cycle().take(300) {
             let (mut angles, mut pose) = (Joints::default(), Joints::default());
             for joint in POLICY_JOINTS {
                 pose[joint] = rng.random_range(-0.8..0.8);
@@ -97,7 +97,7 @@ mod tests {
         let mut targets = Joints::default();
         (targets[Joint::LeftHipRoll], targets[Joint::LeftKnee]) = (0.5, -1.0);
         let wanted = targets;
-        avoid_self_collision(RobotType::ALL[4], &Joints::default(), &mut targets, 0.9 * FOUL_DEPTH);
+        avoid_self_collision(RobotType::NAO[4], &Joints::default(), &mut targets, 0.9 * FOUL_DEPTH);
         assert_eq!(targets, wanted);
     }
 }

@@ -1,6 +1,6 @@
 //! The radio on rcssserver3d: a message of 128 bits is said as 20 digits in base 88.
 
-use rabona_protocol::{Command, Heard, Speech};
+use rabona_protocol::simspark::{Command, Heard, Speech};
 
 use crate::soccer::{Skills, World};
 

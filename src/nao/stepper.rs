@@ -46,7 +46,7 @@ pub fn advance(robot_type: RobotType, step: Step, action: &[f32], targets: &mut 
 
 fn pose(robot_type: RobotType, step: Step) -> Joints<f64> {
     static TABLES: LazyLock<[[Vec<Joints<f64>>; 2]; 5]> = LazyLock::new(|| {
-        RobotType::ALL.map(|each| BodySide::BOTH.map(|side| lifting_poses(each.model(), side)))
+        RobotType::NAO.map(|each| BodySide::BOTH.map(|side| lifting_poses(each.model(), side)))
     });
     let position = (PI * step.phase).sin().max(0.0) * TABLE_STEPS as f64;
     let index = (position as usize).min(TABLE_STEPS - 1);
@@ -102,13 +102,13 @@ mod tests {
 
     #[test]
     fn an_interpolated_pose_is_the_exact_one_to_a_hundredth_of_a_degree() {
-        for robot_type in RobotType::ALL {
+        for robot_type in RobotType::NAO {
             for (step, side) in (0..=200).zip(BodySide::BOTH.into_iter().cycle()) {
                 let phase = f64::from(step) / 190.0;
                 let rise = LIFT * (PI * phase).sin().max(0.0);
                 let exact = lifting_pose(robot_type.model(), side, rise);
                 let pose = pose(robot_type, Step::new(side, phase));
-                for joint in Joint::ALL {
+                for joint in Joint::NAO {
                     assert!((pose[joint] - exact[joint]).abs() < 0.01_f64.to_radians());
                 }
             }

@@ -14,7 +14,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rabona_protocol::{Command, Unum};
+use rabona_protocol::Unum;
+use rabona_protocol::simspark::Command;
 
 use super::client::Client;
 use super::error::ClientError;

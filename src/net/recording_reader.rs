@@ -4,7 +4,8 @@ use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{MAX_FRAME_BYTES, Percept, TeamName};
+use rabona_protocol::simspark::Percept;
+use rabona_protocol::{MAX_FRAME_BYTES, TeamName};
 
 use super::lines::LineReader;
 use super::recording::VERSION;

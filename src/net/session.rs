@@ -5,7 +5,8 @@ use std::pin::pin;
 use std::time::Duration;
 
 use rabona_kinematics::RobotType;
-use rabona_protocol::{Command, Percept, SYN, SyntaxError, init_message, scene_message};
+use rabona_protocol::SyntaxError;
+use rabona_protocol::simspark::{Command, Percept, SYN, init_message, scene_message};
 use tokio::time::sleep;
 
 use super::client::Client;

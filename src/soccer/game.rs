@@ -1,6 +1,7 @@
 //! The state of the game, from our team's side.
 
-use rabona_protocol::{CYCLE, FoulKind, GameState, Phase, PlayMode, Score, Side, Unum};
+use rabona_protocol::simspark::GameState;
+use rabona_protocol::{CYCLE, FoulKind, Phase, PlayMode, Score, Side, Unum};
 
 /// A play mode as our team sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{BodySide, Pose, Vec2, wrap_angle};
-use rabona_protocol::Speech;
+use rabona_protocol::simspark::Speech;
 
 use super::{Capabilities, Focus, Goal, Intent, Kick, Order, Status, Twist, WeighedOptions, World};
 

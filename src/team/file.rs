@@ -118,7 +118,7 @@ impl TeamFile {
 
     /// A warning for each robot type whose own `skills.toml` overrides values of `[skills]`.
     fn overridden_skills(&self) -> Vec<String> {
-        let played = RobotType::ALL.into_iter().filter(|each| self.base.line_up.contains(each));
+        let played = RobotType::NAO.into_iter().filter(|each| self.base.line_up.contains(each));
         let warnings = played.filter_map(|robot_type| {
             let names =
                 self.base.motions.of(robot_type).parameters.overrides(self.skills).join(", ");

@@ -14,17 +14,17 @@ const MAX_OF_ONE_TYPE: usize = 7;
 const MAX_OF_TWO_TYPES: usize = 9;
 
 pub fn shipped() -> LineUp {
-    SHIPPED.map(|index| RobotType::ALL[index])
+    SHIPPED.map(|index| RobotType::NAO[index])
 }
 
 /// Reads a list of eleven types that a server would accept.
 pub fn read(entry: &Entry) -> Result<LineUp, FileError> {
-    let last_type = RobotType::ALL.len() as u64 - 1;
+    let last_type = RobotType::NAO.len() as u64 - 1;
     let indices = entry.read_items(SHIPPED.len(), |item| item.count_in(0..=last_type))?;
-    let line_up: LineUp = std::array::from_fn(|number| RobotType::ALL[indices[number] as usize]);
+    let line_up: LineUp = std::array::from_fn(|number| RobotType::NAO[indices[number] as usize]);
 
     let count = |robot_type| line_up.iter().filter(|&&each| each == robot_type).count();
-    let mut by_count = RobotType::ALL;
+    let mut by_count = RobotType::NAO;
     by_count.sort_by_key(|&robot_type| Reverse(count(robot_type)));
     let [first, second, ..] = by_count;
     let (of_one, of_two) = (count(first), count(first) + count(second));

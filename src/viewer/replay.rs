@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::{Joint, RobotType};
-use rabona_protocol::Percept;
+use rabona_protocol::simspark::Percept;
 
 use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
@@ -129,7 +129,7 @@ impl Replay {
                     let Some(percept) = percept.filter(|it| *it != Percept::default()) else {
                         continue;
                     };
-                    let likely_type = RobotType::ALL
+                    let likely_type = RobotType::NAO
                         [if percept.angles[Joint::LeftToe].is_some() { 4 } else { 0 }];
                     let new_agent = || self.team.agent(self.robot_type.unwrap_or(likely_type));
                     let agent = self.agent.get_or_insert_with(new_agent);

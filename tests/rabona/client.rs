@@ -13,8 +13,10 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use rabona::protocol::{MAX_FRAME_BYTES, Percept, Request, Unum, push_frame};
-use rabona::simulator::{Pace, Server, Settings, Simulator, Twin};
+use rabona::protocol::simspark::{Percept, Request};
+use rabona::protocol::{MAX_FRAME_BYTES, Unum, push_frame};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{Pace, Server, Settings, Simulator};
 use rabona::{Agent, BoxedBehaviour, Team};
 
 use crate::command::{Scratch, assert_failure, eventually, fails, rabona, succeeds};
@@ -345,7 +347,7 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
     let mut wire = Wire(TcpStream::connect(server.addresses().unwrap()[0]).unwrap());
     wire.0.set_nodelay(true).unwrap();
     // The scene is there before the server starts, so the robot is built in its first cycle.
-    wire.send(&[&rabona::protocol::scene_message(team.robot_type(unum))]);
+    wire.send(&[&rabona::protocol::simspark::scene_message(team.robot_type(unum))]);
     std::thread::spawn(move || runtime.block_on(server.run()));
 
     let (mut remote, mut embedded) =
@@ -371,7 +373,8 @@ fn in_one_process_and_over_tcp_one_seed_gives_the_same_percepts_and_commands() {
 
         twin.act(robot, &command);
         if cycle == 0 {
-            message.extend(rabona::protocol::init_message(Some(unum), &team.name()).bytes());
+            message
+                .extend(rabona::protocol::simspark::init_message(Some(unum), &team.name()).bytes());
             twin.enrol(robot, Some(unum), team.name()).unwrap();
         }
         twin.step();

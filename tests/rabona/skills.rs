@@ -4,7 +4,8 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
 use rabona::protocol::{PlayMode, TrainerCommand, Unum};
-use rabona::simulator::{Settings, Simulator, Twin};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{Settings, Simulator};
 use rabona::{Motions, Posture, Scenario, Skills, Team};
 
 use crate::solo::{fell, idle, once, pose, solo};
@@ -16,7 +17,7 @@ fn is_done(scenario: &Scenario) -> bool {
 #[test]
 fn every_type_goes_to_a_pose_and_stops_there() {
     let goal = Pose::new(-1.0, 4.0, -2.0);
-    for robot_type in RobotType::ALL {
+    for robot_type in RobotType::NAO {
         let mut scenario =
             solo(robot_type, Pose::new(-5.0, 0.0, PI), once(move |skills| skills.go_to(goal)));
         scenario.run(1.0);
@@ -66,7 +67,7 @@ fn a_turn_by_an_angle_may_take_the_long_way_and_one_to_a_heading_does_not() {
 
 #[test]
 fn every_type_gets_up_from_every_direction() {
-    for (robot_type, direction) in RobotType::ALL.into_iter().flat_map(|robot_type| {
+    for (robot_type, direction) in RobotType::NAO.into_iter().flat_map(|robot_type| {
         [0.0, FRAC_PI_2, PI, -FRAC_PI_2].map(|direction| (robot_type, direction))
     }) {
         let mut scenario = solo(robot_type, Pose::new(-5.0, 0.0, 0.0), idle);
@@ -105,7 +106,7 @@ fn a_get_up_that_is_spoilt_is_tried_again() {
 fn every_type_kicks_where_it_is_told_with_either_foot() {
     let mut feet = Vec::new();
     for (robot_type, direction) in
-        RobotType::ALL.into_iter().flat_map(|robot_type| [(robot_type, 0.5), (robot_type, -0.5)])
+        RobotType::NAO.into_iter().flat_map(|robot_type| [(robot_type, 0.5), (robot_type, -0.5)])
     {
         let mut scenario = solo(
             robot_type,
@@ -146,7 +147,7 @@ fn kicks_with_the_nearer_foot(robot_type: RobotType, motions: &Motions) -> bool 
 fn a_keyframe_kick_is_taken_with_the_foot_that_comes_to_the_ball_first() {
     let motions = Motions::default().with_ik_gait();
     assert!(
-        [1, 3].into_iter().all(|index| kicks_with_the_nearer_foot(RobotType::ALL[index], &motions))
+        [1, 3].into_iter().all(|index| kicks_with_the_nearer_foot(RobotType::NAO[index], &motions))
     );
 }
 
@@ -154,7 +155,7 @@ fn a_keyframe_kick_is_taken_with_the_foot_that_comes_to_the_ball_first() {
 fn a_learned_kick_has_the_ball_before_the_foot_that_comes_to_it_first() {
     // Either foot may then swing: waiting for that one costs a step, and gives no truer kick.
     assert!(
-        RobotType::ALL
+        RobotType::NAO
             .into_iter()
             .all(|each| kicks_with_the_nearer_foot(each, &Motions::default()))
     );
@@ -207,7 +208,7 @@ fn a_cycle_of_an_agent_allocates_nothing() {
 fn a_clone_of_a_scenario_goes_on_as_the_original_does_with_its_behaviours_state() {
     let goal = Pose::new(-2.0, 1.0, 0.0);
     let order = once(move |skills| skills.go_to(goal));
-    let mut original = solo(RobotType::ALL[4], Pose::new(-5.0, 0.0, 0.0), order);
+    let mut original = solo(RobotType::NAO[4], Pose::new(-5.0, 0.0, 0.0), order);
     // The behaviour has counted half of the cycles until it gives its order.
     original.run(0.4);
     let mut clone = original.clone();
@@ -221,7 +222,7 @@ fn a_clone_of_a_scenario_goes_on_as_the_original_does_with_its_behaviours_state(
 fn a_sprint_ends_short_of_the_ball_that_it_is_to_kick() {
     for direction in [0.0, 1.5, PI] {
         let mut scenario = solo(
-            RobotType::ALL[4],
+            RobotType::NAO[4],
             Pose::new(-8.0, 0.0, 0.0),
             once(move |skills| skills.kick(direction)),
         );
@@ -241,7 +242,7 @@ fn a_dribble_at_full_speed_gives_way_to_another_order_without_a_fall() {
             cycles += 1;
             if (40..last_cycle).contains(&cycles) { skills.dribble(0.0) } else { skills.stand() }
         };
-        let mut scenario = solo(RobotType::ALL[4], Pose::new(-0.6, 0.0, 0.0), behaviour);
+        let mut scenario = solo(RobotType::NAO[4], Pose::new(-0.6, 0.0, 0.0), behaviour);
         scenario.run_until(5.0, |scenario| scenario.world(0).posture() != Posture::Upright)
     };
     let falls = (160..180).filter(has_fallen).count();

@@ -3,7 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, Vec3, wrap_angle};
-use rabona::protocol::{CYCLE, FoulKind, Percept, Phase, PlayMode, Side, TrainerCommand};
+use rabona::protocol::simspark::Percept;
+use rabona::protocol::{CYCLE, FoulKind, Phase, PlayMode, Side, TrainerCommand};
 use rabona::simulator::{Rules, Simulator};
 use rabona::{Behaviour, Intent, Lying, Play, Posture, Scenario, Skills, Twist, World};
 
@@ -243,7 +244,7 @@ fn absurd_readings_never_reach_a_joint_as_nan() {
         agent.perceive(&Percept::parse(message.as_bytes()).unwrap());
         let command = agent.act();
         assert!(
-            rabona::kinematics::Joint::ALL
+            rabona::kinematics::Joint::NAO
                 .into_iter()
                 .filter_map(|joint| command.speed(joint))
                 .all(|speed| speed.abs() < 10.0)

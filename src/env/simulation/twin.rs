@@ -6,7 +6,8 @@ use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec2, Vec3};
 use rabona_protocol::{Foul, PlayerId, Side, Snapshot, TrainerCommand, Unum};
-use rabona_simulator::{Refusal, RobotId, Settings, Simulator, Twin};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{Refusal, RobotId, Settings, Simulator};
 
 use super::interface::{ActionOf, AnyAgent, Scene, Simulation};
 use super::setup::Setup;

@@ -3,7 +3,8 @@
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Head, Torso};
 use rabona_kinematics::{Transform, Vec3};
-use rabona_protocol::{Unum, VisiblePart, Vision};
+use rabona_protocol::Unum;
+use rabona_protocol::simspark::{VisiblePart, Vision};
 
 use super::sensors::Sensors;
 

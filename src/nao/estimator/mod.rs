@@ -12,7 +12,8 @@ use falls::FallDetector;
 use localiser::Localiser;
 use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Model, Pose, Transform};
-use rabona_protocol::{CYCLE, Percept, Pitch, SeenPlayer, VisiblePart, Vision};
+use rabona_protocol::simspark::{Percept, SeenPlayer, VisiblePart, Vision};
+use rabona_protocol::{CYCLE, Pitch};
 use sensors::Sensors;
 
 use super::speech;

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use rabona_kinematics::frames::{Sole, Torso};
 use rabona_kinematics::{BodySide, Joint, Joints, Model, Vec3};
-use rabona_protocol::{FootPad, Percept};
+use rabona_protocol::simspark::{FootPad, Percept};
 
 /// A foot that carries less than this does not hold the robot, in newtons.
 const LEAST_LOAD: f64 = 5.0;
@@ -49,7 +49,7 @@ impl Sensors {
 
     pub fn perceive(&mut self, percept: &Percept<'_>) {
         self.previous_angles = self.angles;
-        for joint in Joint::ALL {
+        for joint in Joint::NAO {
             let angle = percept.angles[joint].filter(|angle| angle.abs() < std::f64::consts::TAU);
             self.angles[joint] = angle.unwrap_or(self.angles[joint]);
         }

@@ -8,7 +8,7 @@
 
 use std::net::TcpListener;
 
-use rabona::protocol::{ProxyCommand, Request};
+use rabona::protocol::simspark::{ProxyCommand, Request};
 
 use super::{RECORDING, WELCOME, agent, outcome};
 use crate::command::{RABONA, Scratch, json, succeeds};

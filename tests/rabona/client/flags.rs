@@ -4,8 +4,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::net::{TcpListener, TcpStream, UdpSocket};
 use std::process::Child;
 
-use rabona::protocol::{PlayMode, Request, TrainerCommand};
-use rabona::simulator::{Settings, Simulator, Twin};
+use rabona::protocol::simspark::Request;
+use rabona::protocol::{PlayMode, TrainerCommand};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{Settings, Simulator};
 
 use super::Wire;
 use crate::command::flags::Effect::{ChangesPlay, Hides, Refused, Shows};

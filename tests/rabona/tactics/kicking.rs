@@ -33,7 +33,7 @@ fn assert_kicks(robot_type: RobotType, motions: &Motions) -> [bool; 2] {
 
 #[test]
 fn every_kick_in_stride_goes_5_m_where_it_is_told() {
-    for robot_type in RobotType::ALL {
+    for robot_type in RobotType::NAO {
         assert_kicks(robot_type, &Motions::default());
     }
 }
@@ -41,12 +41,12 @@ fn every_kick_in_stride_goes_5_m_where_it_is_told() {
 #[test]
 fn a_learned_kick_from_a_stance_does_so_with_the_nearer_foot() {
     let motions = Motions::read("tests/fixtures/policies-1").unwrap();
-    assert_eq!(assert_kicks(RobotType::ALL[4], &motions), [true; 2]);
+    assert_eq!(assert_kicks(RobotType::NAO[4], &motions), [true; 2]);
 }
 
 #[test]
 fn every_keyframe_kick_does_too() {
-    for robot_type in RobotType::ALL {
+    for robot_type in RobotType::NAO {
         assert_eq!(assert_kicks(robot_type, &Motions::default().with_ik_gait()), [true; 2]);
     }
 }

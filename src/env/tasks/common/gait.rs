@@ -55,7 +55,7 @@ impl GaitDrill {
     fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
         let angles = *episode.world().angles();
         let before = self.last_angles.replace(angles).unwrap_or(angles);
-        let limbs = &Joint::ALL[Joint::LeftShoulderPitch as usize..];
+        let limbs = &Joint::NAO[Joint::LeftShoulderPitch as usize..];
         let squares =
             limbs.iter().map(|&joint| ((angles[joint] - before[joint]) / FRAME_SECONDS).powi(2));
         squares.sum::<f64>() / limbs.len() as f64

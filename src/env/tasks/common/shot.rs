@@ -5,7 +5,8 @@ use std::ops::Range;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Robot, Vec2, Vec3};
 use rabona_protocol::{League, Pitch, TrainerCommand};
-use rabona_simulator::{Settings, Simulator, Twin};
+use rabona_simulator::simspark::Twin;
+use rabona_simulator::{Settings, Simulator};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 

@@ -201,7 +201,7 @@ impl<'a, I: Iterator<Item = Token<'a>>> Converter<'a, I> {
             _ => value,
         };
         // UT Austin Villa clamps targets to the joints' limits, which affects the next `inctar`.
-        let link = RobotType::ALL[4].model().link(joint);
+        let link = RobotType::NAO[4].model().link(joint);
         let degrees =
             link.map_or(degrees, |link| link.clamp(degrees.to_radians(), 0.0).to_degrees());
         self.targets[joint] = Some(degrees);

@@ -9,7 +9,8 @@ use filter::Filter;
 use nalgebra::{UnitQuaternion, Vector3};
 use rabona_kinematics::frames::{Field, Head, Torso};
 use rabona_kinematics::{Pose, Transform, Vec3};
-use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side, Vision};
+use rabona_protocol::simspark::Vision;
+use rabona_protocol::{CYCLE, GRAVITY, Pitch, Side};
 use view::{Map, View};
 
 use super::sensors::Sensors;

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Vector2, Vector3};
 use rabona_kinematics::Transform;
 use rabona_kinematics::frames::{Head, Torso};
-use rabona_protocol::{Landmark, Pitch, Polar, Side, Vision};
+use rabona_protocol::simspark::{Landmark, Vision};
+use rabona_protocol::{Pitch, Polar, Side};
 
 use super::filter::{Filter, Measurements};
 

@@ -115,7 +115,7 @@ impl Settings {
         let id = id.parse().context("the player type has no number")?;
         let description: Map<_, _> = serde_json::from_str(json).context("it is no JSON")?;
         let index = description.get("model_type").map_or(Some(0.0), number);
-        let robot_type = RobotType::ALL.into_iter().find(|it| Some(it.index() as f64) == index);
+        let robot_type = RobotType::NAO.into_iter().find(|it| Some(it.index() as f64) == index);
         self.player_types.insert(id, robot_type.context("its robot type is unknown")?);
         Ok(())
     }

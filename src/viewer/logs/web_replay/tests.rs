@@ -57,7 +57,7 @@ fn an_rpl3d_gives_poses_joints_types_and_fouls() {
     assert_eq!((last.clock, last.mode, last.score), (10.08, PlayMode::PlayOn, [2, 1]));
     assert_eq!((last.teams[0].as_str(), last.pitch.length, last.ball.y()), ("Red", 21.0, -1.0));
     let [red, blue] = last.players[..] else { panic!("{last:?}") };
-    assert_eq!([red.robot_type, blue.robot_type], [RobotType::ALL[4], RobotType::ALL[2]]);
+    assert_eq!([red.robot_type, blue.robot_type], [RobotType::NAO[4], RobotType::NAO[2]]);
     assert_eq!(
         (red.torso.origin().x(), red.torso.on_ground().heading.to_degrees().round()),
         (2.0, 90.0)
