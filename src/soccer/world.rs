@@ -273,3 +273,35 @@ impl World {
         self.players.opponents()
     }
 }
+
+#[cfg(test)]
+impl World {
+    /// A localised player of the team "Us", in a game of round numbers.
+    pub(crate) fn staged(pose: Pose<Field>) -> Self {
+        const PROFILE: Profile = Profile {
+            rules: Rules { team_size: 11, set_play_seconds: 15.0, pass_mode: None },
+            reach: Reach {
+                stance: 0.2,
+                touch: 0.25,
+                line_up: 0.4,
+                clearance: 0.5,
+                half_width: 0.15,
+                height: 0.5,
+            },
+            ball: super::BallModel {
+                kept_velocity: 0.99,
+                kept_spin: 0.95,
+                grip_share: 0.3,
+                bounce: 0.8,
+                least_bounce_speed: 0.8,
+                top_speed: 20.0,
+            },
+            radio: super::radio::RadioBudget::Bits80,
+        };
+        let mut world =
+            Self::new("Us".parse().unwrap(), RobotType::default(), Pitch::default(), &PROFILE);
+        world.body.place(world.torso(), pose, world.up());
+        world.body.is_localised = true;
+        world
+    }
+}

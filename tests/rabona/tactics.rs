@@ -1,6 +1,7 @@
 //! Our team, in short scenarios.
 
 mod kicking;
+mod own_behaviours;
 mod set_plays;
 mod shoot_out;
 pub mod staging;

@@ -541,3 +541,6 @@ impl<'a> ActionEvaluator<'a> {
         self.tactics.ball_value(self.pitch, ball, ours, self.their_reach)
     }
 }
+
+#[cfg(test)]
+mod tests;
