@@ -16,7 +16,6 @@ macro_rules! with_body {
         }
     };
 }
-#[allow(unused_imports, reason = "only the lab chooses a robot at run time")]
 pub(crate) use with_body;
 
 /// The body of the default [`Robot`].

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{League, TeamName, Unum};
 
-use crate::agent::Agent;
 use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
 use crate::net::Client;
+use crate::soccer::{Skills, World};
 use crate::team::Team;
 use crate::util::process::LOOPBACK;
 use crate::viewer::RoboViz;
@@ -92,13 +92,13 @@ impl Arguments {
         let mut roboviz = self.roboviz.as_deref().map(RoboViz::at).transpose()?;
         let mut joined_file = self.joined_file;
         joined_file.as_deref().map(check_creatable).transpose()?;
-        let observe = |agent: &Agent<_>| {
+        let observe = |world: &World, skills: &Skills| {
             if let Some(path) = joined_file.take()
                 && let Err(error) = File::create(&path)
             {
                 tracing::warn!("cannot create {}: {error}", path.display());
             }
-            roboviz.iter_mut().for_each(|roboviz| roboviz.draw(agent.world(), agent.skills()))
+            roboviz.iter_mut().for_each(|roboviz| roboviz.draw(world, skills))
         };
         let robot_type =
             self.robot_type.unwrap_or(team.robot_type(self.unum.unwrap_or(Unum::KEEPER)));
@@ -110,7 +110,7 @@ impl Arguments {
                 .with_beams(!self.no_beam)
                 .with_fat_proxy(self.fat_proxy);
         let runtime = runtime()?;
-        let outcome = runtime.block_on(client.play_observed(&mut team.agent(robot_type), observe));
+        let outcome = runtime.block_on(client.play_observed(&team, robot_type, observe));
         // A name lookup that has timed out may still be running.
         runtime.shutdown_background();
         outcome?;

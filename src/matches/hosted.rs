@@ -175,7 +175,7 @@ fn serve_twin(conditions: &Conditions, ports: &mut Ports) -> Result<(Remote, Mis
 /// rcssserver3d in sync mode stalls for good on a client that has sent no `syn` five cycles after
 /// it connected, and most teams' handshakes count on cycles being slow.
 async fn throttle(client: &Client) -> Result<impl Future<Output = ()> + use<>> {
-    let (mut link, ..) = Session::build_robot(client, RobotType::default()).await?;
+    let (mut link, ..) = <Session>::build_robot(client, RobotType::default()).await?;
     Ok(async move {
         loop {
             sleep(THROTTLED_CYCLE).await;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use rabona_kinematics::Robot;
 use rabona_protocol::{FramingError, SyntaxError, TeamName};
 
 /// Why a client has given up.
@@ -31,6 +32,9 @@ pub enum ClientError {
     /// The fat proxy takes the number from `init`, and cannot kick for a player that asks for none.
     #[error("a player needs its number to kick through the fat proxy; give it one with --unum")]
     NoNumberForFatProxy,
+    /// The fat proxy moves no such robot.
+    #[error("the fat proxy cannot play the {0}")]
+    NoFatProxy(Robot),
     /// The stream cannot be read any further.
     #[error(transparent)]
     Framing(#[from] FramingError),

@@ -15,18 +15,18 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rabona_protocol::Unum;
-use rabona_protocol::simspark::Command;
 
 use super::client::Client;
 use super::error::ClientError;
+use crate::body::Body;
 use crate::soccer::World;
 
 pub const VERSION: u32 = 1;
 
 /// The CRC-32 of a command's text, which is written at the end of `scratch` and removed again.
-pub fn checksum(command: &Command, scratch: &mut Vec<u8>) -> u32 {
+pub fn checksum<R: Body>(command: &R::Command, scratch: &mut Vec<u8>) -> u32 {
     let start = scratch.len();
-    command.write(scratch);
+    R::write(command, scratch);
     let sum = crc32fast::hash(&scratch[start..]);
     scratch.truncate(start);
     sum
@@ -88,8 +88,8 @@ impl Recorder {
         self.pending.push(b'\n');
     }
 
-    pub fn reply(&mut self, command: &Command) -> io::Result<()> {
-        let sum = checksum(command, &mut self.pending);
+    pub fn reply<R: Body>(&mut self, command: &R::Command) -> io::Result<()> {
+        let sum = checksum::<R>(command, &mut self.pending);
         writeln!(self.pending, "#reply {sum:08x}")?;
         self.flush()
     }

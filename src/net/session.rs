@@ -1,12 +1,12 @@
 //! The handshake, and the exchange of percepts and commands after it.
 
 use std::io::ErrorKind;
+use std::marker::PhantomData;
 use std::pin::pin;
 use std::time::Duration;
 
 use rabona_kinematics::RobotType;
 use rabona_protocol::SyntaxError;
-use rabona_protocol::simspark::{Command, Percept, SYN, init_message, scene_message};
 use tokio::time::sleep;
 
 use super::client::Client;
@@ -16,6 +16,8 @@ use super::link::Link;
 use super::recording::Recorder;
 use super::timeout::Timeout;
 use crate::agent::Agent;
+use crate::body::Body;
+use crate::robots::DefaultBody;
 use crate::soccer::Behaviour;
 
 /// A server that is started together with its agents needs a moment.
@@ -42,8 +44,11 @@ pub struct PerceptParser {
 
 impl PerceptParser {
     /// The percept in a message, unless it is garbled. Nesting past the limit is an error.
-    pub fn parse<'a>(&mut self, message: &'a [u8]) -> Result<Option<Percept<'a>>, SyntaxError> {
-        match Percept::parse(message) {
+    pub fn parse<'a, R: Body>(
+        &mut self,
+        message: &'a [u8],
+    ) -> Result<Option<R::Percept<'a>>, SyntaxError> {
+        match R::parse(message) {
             Err(error @ SyntaxError::Garbled(_)) => {
                 self.garbled += 1;
                 if self.garbled < 8 || self.garbled.is_power_of_two() {
@@ -58,28 +63,37 @@ impl PerceptParser {
 
 /// A connection with a robot.
 #[derive(Debug)]
-pub struct Session {
+pub struct Session<R = DefaultBody> {
     link: Link,
     recorder: Option<Recorder>,
     parser: PerceptParser,
     messages: u32,
+    body: PhantomData<R>,
 }
 
-impl Session {
+impl<R: Body> Session<R> {
     /// Puts the agent on its team. The last percepts then await a [`Self::reply`].
     pub async fn join<B: Behaviour>(
         client: &Client,
-        agent: &mut Agent<B>,
+        agent: &mut Agent<B, R>,
     ) -> Result<Self, ClientError> {
         if client.uses_fat_proxy {
             client.unum.ok_or(ClientError::NoNumberForFatProxy)?;
-            agent.use_fat_proxy();
+            let robot = agent.world().robot_type().robot();
+            agent.use_fat_proxy().then_some(()).ok_or(ClientError::NoFatProxy(robot))?;
         }
+        client.unum.into_iter().for_each(|unum| agent.body.take_number(unum));
         agent.skills.may_beam = client.may_beam;
         let open = |path| Recorder::new(path, client, agent.world());
         let recorder = client.recording.as_deref().map(open).transpose()?;
         let (link, first, _lock) = Self::build_robot(client, agent.world().robot_type()).await?;
-        let mut session = Self { link, recorder, parser: PerceptParser::default(), messages: 0 };
+        let mut session = Self {
+            link,
+            recorder,
+            parser: PerceptParser::default(),
+            messages: 0,
+            body: PhantomData,
+        };
         session.perceive(&first, agent)?;
         session.enrol(client, agent).await?;
         let (world, Client { host, port, .. }) = (agent.world(), client);
@@ -102,14 +116,15 @@ impl Session {
     ) -> Result<(Link, Vec<u8>, JoinLock), ClientError> {
         for seconds in SCENE_TIMEOUTS {
             let (mut link, lock) = connect(client).await?;
-            link.send(|out| out.extend(scene_message(robot_type).bytes())).await;
+            link.send(|out| out.extend(R::scene_message(robot_type).unwrap_or_default().bytes()))
+                .await;
             let mut timeout = Timeout::new(Duration::from_secs(seconds));
             while !timeout.is_over() || link.is_mid_frame() {
                 match tokio::time::timeout(SYN_INTERVAL, link.next()).await {
                     Ok(first) => {
                         return Ok((link, first?.ok_or(ClientError::Closed)?.into(), lock));
                     }
-                    Err(_) => link.send(|out| out.extend(SYN.bytes())).await,
+                    Err(_) => link.send(|out| out.extend(R::END_OF_TURN.bytes())).await,
                 }
             }
             tracing::warn!("no percept within {seconds} s; connecting again");
@@ -120,10 +135,12 @@ impl Session {
     async fn enrol<B: Behaviour>(
         &mut self,
         client: &Client,
-        agent: &mut Agent<B>,
+        agent: &mut Agent<B, R>,
     ) -> Result<(), ClientError> {
         let team = agent.world().team();
-        self.link.send(|out| out.extend((init_message(client.unum, &team) + SYN).bytes())).await;
+        self.link
+            .send(|out| out.extend(R::init_message(client.unum, &team).unwrap_or_default().bytes()))
+            .await;
         let mut timeout = Timeout::new(INIT_TIMEOUT);
         self.messages = 0;
         loop {
@@ -143,7 +160,7 @@ impl Session {
             } else if self.messages >= REFUSAL_MESSAGES {
                 return Err(ClientError::Refused(team));
             }
-            self.link.send(|out| out.extend(SYN.bytes())).await;
+            self.link.send(|out| out.extend(R::END_OF_TURN.bytes())).await;
         }
     }
 
@@ -151,14 +168,17 @@ impl Session {
     /// whether the server is still connected. Cancel safe.
     pub async fn receive<B: Behaviour>(
         &mut self,
-        agent: &mut Agent<B>,
+        agent: &mut Agent<B, R>,
     ) -> Result<bool, ClientError> {
         let Some(message) = self.link.next().await? else { return Ok(false) };
         self.perceive(&message, agent)?;
         self.perceive_backlog(agent).map(|()| true)
     }
 
-    fn perceive_backlog<B: Behaviour>(&mut self, agent: &mut Agent<B>) -> Result<(), ClientError> {
+    fn perceive_backlog<B: Behaviour>(
+        &mut self,
+        agent: &mut Agent<B, R>,
+    ) -> Result<(), ClientError> {
         while let Some(message) = self.link.queued()? {
             self.perceive(&message, agent)?;
         }
@@ -168,27 +188,29 @@ impl Session {
     fn perceive<B: Behaviour>(
         &mut self,
         message: &[u8],
-        agent: &mut Agent<B>,
+        agent: &mut Agent<B, R>,
     ) -> Result<(), ClientError> {
         tracing::trace!("< {}", message.escape_ascii());
         self.messages = self.messages.saturating_add(1);
         if let Some(recorder) = &mut self.recorder {
             recorder.percept(message);
         }
-        if let Some(percept) = self.parser.parse(message)? {
+        if let Some(percept) = self.parser.parse::<R>(message)? {
             agent.perceive(&percept);
         }
         Ok(())
     }
 
-    pub async fn reply(&mut self, command: &Command) {
+    pub async fn reply(&mut self, command: &R::Command) {
         let write = |out: &mut Vec<u8>| {
-            command.write(out);
-            out.extend(SYN.as_bytes());
+            R::write(command, out);
+            out.extend(R::END_OF_TURN.as_bytes());
         };
         self.link.send(write).await;
         // A full disk is no reason to leave the pitch.
-        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.reply(command)) {
+        if let Some(Err(error)) =
+            self.recorder.as_mut().map(|recorder| recorder.reply::<R>(command))
+        {
             tracing::warn!("the recording ends here: {error}");
             self.recorder = None;
         }

@@ -1,8 +1,11 @@
 //! What a robot has been measured to do, for behaviours to plan with.
 
+use std::any::Any;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use super::Handle;
+/// A robot's motions, or one of them. Only its executor looks inside.
+pub type Handle = Arc<dyn Any + Send + Sync>;
 
 /// A kick's median result. Lengths are in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,15 +1,9 @@
 //! What a behaviour asks of a robot's executor, and what that answers.
 
-use std::any::Any;
-use std::sync::Arc;
-
 use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Joints, Pose, Vec2};
 
-use super::{Goal, Kick};
-
-/// A robot's motions, or one of them. Only its executor looks inside.
-pub type Handle = Arc<dyn Any + Send + Sync>;
+use super::{Goal, Handle, Kick};
 
 /// A velocity over the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

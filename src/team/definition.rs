@@ -1,4 +1,4 @@
-//! Eleven players under one name.
+//! Players under one name.
 
 use std::any::Any;
 use std::fmt;
@@ -64,6 +64,8 @@ pub struct Team {
     /// What the team file has set for all robot types. `motions` holds each type's own values.
     pub(super) skills: SkillParameters,
     pitch: Pitch,
+    /// Whether a team file may no longer name another robot.
+    pub(super) is_robot_chosen: bool,
     is_in_shoot_out: bool,
     pub(super) prototype: Prototype,
 }
@@ -81,10 +83,11 @@ impl Team {
     pub fn new(name: TeamName, behaviour: impl Behaviour + Clone + Send + Sync + 'static) -> Self {
         Self {
             name,
-            line_up: line_up::shipped(),
+            line_up: line_up::shipped(Robot::default()),
             motions: Motions::default(),
             skills: SkillParameters::default(),
             pitch: Pitch::LEAGUE,
+            is_robot_chosen: false,
             is_in_shoot_out: false,
             prototype: Prototype::new(behaviour),
         }
@@ -112,6 +115,15 @@ impl Team {
     #[must_use]
     pub fn with_name(self, name: TeamName) -> Self {
         Self { name, ..self }
+    }
+
+    /// The same team of this robot. If that is another, it gets that one's line-up and pitch.
+    #[must_use]
+    pub fn with_robot(mut self, robot: Robot) -> Self {
+        if robot != self.robot() {
+            (self.line_up, self.pitch) = (line_up::shipped(robot), League::of(robot).pitch);
+        }
+        Self { is_robot_chosen: true, ..self }
     }
 
     /// The same team with these robot types for numbers 1 to 11.
@@ -160,27 +172,14 @@ impl Team {
         self.pitch
     }
 
-    /// The same team with another robot, on the pitch of that robot's league.
-    #[must_use]
-    pub fn with_robot(self, robot: Robot) -> Self {
-        if robot == self.robot() {
-            return self;
-        }
-        Self {
-            line_up: self.line_up.map(|_| robot.types()[0]),
-            pitch: League::of(robot).pitch,
-            ..self
-        }
-    }
-
-    /// The robot of its players.
-    pub fn robot(&self) -> Robot {
-        self.line_up[0].robot()
-    }
-
     /// Its name on the wire.
     pub fn name(&self) -> TeamName {
         self.name
+    }
+
+    /// The robot that it plays with.
+    pub fn robot(&self) -> Robot {
+        self.line_up[0].robot()
     }
 
     /// Its motions.

@@ -37,7 +37,7 @@ impl Change {
 impl Team {
     /// The robot types in the line-up, each once.
     pub(crate) fn played_types(&self) -> Vec<RobotType> {
-        RobotType::NAO.into_iter().filter(|each| self.line_up.contains(each)).collect()
+        RobotType::all().into_iter().filter(|each| self.line_up.contains(each)).collect()
     }
 
     /// One line for the header of a match.

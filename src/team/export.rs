@@ -102,7 +102,7 @@ impl TeamFile {
             several => format!("motions = [{}]", several.join(", ")),
         };
         let is_shipped =
-            [&self.base, &self.program].iter().all(|it| it.line_up == line_up::shipped());
+            [&self.base, &self.program].iter().all(|it| it.line_up == line_up::shipped(it.robot()));
         let types = format!("{}types = {types:?}", if is_shipped { "# " } else { "" });
         let gait = if self.plays_ik_gait() { "gait = \"ik\"" } else { "# gait = \"learned\"" };
         let mut text = format!(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rabona_kinematics::RobotType;
+use rabona_kinematics::{Robot, RobotType};
 
 use super::definition::{Prototype, Team};
 use super::line_up;
@@ -14,8 +14,9 @@ use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
 
 /// The team file of a folder.
 pub const FILE_NAME: &str = "team.toml";
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "version",
+    "robot",
     "name",
     "types",
     "motions",
@@ -87,7 +88,8 @@ impl TeamFile {
 
     pub fn read(path: &Path, base: Team) -> Result<Self, FileError> {
         let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
-        let (document, mut file) = (Entry::read(path)?, Self::new(base));
+        let document = Entry::read(path)?;
+        let mut file = Self::new(with_robot_of(&document, base)?);
         let folder = path.parent().unwrap_or(path);
         let (mut problems, mut first_tactics_key) = (FileError::default(), None);
         problems.note(document.read_each(|entry| {
@@ -118,7 +120,7 @@ impl TeamFile {
 
     /// A warning for each robot type whose own `skills.toml` overrides values of `[skills]`.
     fn overridden_skills(&self) -> Vec<String> {
-        let played = RobotType::NAO.into_iter().filter(|each| self.base.line_up.contains(each));
+        let played = RobotType::all().into_iter().filter(|each| self.base.line_up.contains(each));
         let warnings = played.filter_map(|robot_type| {
             let names =
                 self.base.motions.of(robot_type).parameters.overrides(self.skills).join(", ");
@@ -144,11 +146,12 @@ impl TeamFile {
 
     fn read_entry(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {
         match entry.key.as_str() {
+            "robot" => {}
             "name" => {
                 let name = entry.text()?.parse().map_err(|error| entry.place.error(error))?;
                 self.base = self.base.clone().with_name(name);
             }
-            "types" => self.base.line_up = line_up::read(entry)?,
+            "types" => self.base.line_up = line_up::read(entry, self.base.robot())?,
             "motions" => {
                 let path = |entry: &Entry| existing_path(entry, folder);
                 let paths = match entry.list() {
@@ -331,6 +334,22 @@ impl TeamFile {
         }
         rows.into_iter().chain(places).collect()
     }
+}
+
+/// The team with the robot that a file names. That comes first, as the other keys depend on it.
+fn with_robot_of(document: &Entry, team: Team) -> Result<Team, FileError> {
+    let Some(entry) = document.table()?.iter().find(|entry| entry.key == "robot") else {
+        return Ok(team);
+    };
+    let robot: Robot =
+        entry.text()?.trim().to_lowercase().parse().map_err(|error| entry.place.error(error))?;
+    if team.is_robot_chosen && robot != team.robot() {
+        let chosen = team.robot();
+        return Err(entry
+            .place
+            .error(format!("this team is of the {robot}, but the {chosen} is to play")));
+    }
+    Ok(team.with_robot(robot))
 }
 
 /// The path that an entry gives, relative to the team file's folder.

@@ -28,7 +28,8 @@ impl TeamFile {
             ("name", Some(self.base.name().to_string())),
             (
                 "types",
-                (types != line_up::shipped()).then(|| format!("{:?}", types.map(|it| it.index()))),
+                (types != line_up::shipped(self.base.robot()))
+                    .then(|| format!("{:?}", types.map(|it| it.index()))),
             ),
             ("gait", (self.gait == Some(Gait::Ik)).then(|| "ik".to_owned())),
             ("behaviour", self.replaces_behaviour.then(|| "rabona".to_owned())),

@@ -4,14 +4,54 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rabona_kinematics::{Joint, RobotType};
-use rabona_protocol::simspark::Percept;
+use rabona_kinematics::RobotType;
+use rabona_protocol::SyntaxError;
 
 use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
+use crate::body::{Body, Executor};
 use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
+use crate::robots::with_body;
 use crate::soccer::BoxedBehaviour;
 use crate::team::Team;
+
+/// An agent of any robot, fed with text.
+trait Replayed {
+    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor>;
+
+    /// Says whether the message was a percept, or none if it is garbled.
+    fn read(
+        &mut self,
+        parser: &mut PerceptParser,
+        message: &[u8],
+    ) -> Result<Option<bool>, SyntaxError>;
+
+    /// The checksum of its reply.
+    fn reply(&mut self) -> u32;
+}
+
+impl<R: Body> Replayed for Agent<BoxedBehaviour, R> {
+    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor> {
+        self
+    }
+
+    fn read(
+        &mut self,
+        parser: &mut PerceptParser,
+        message: &[u8],
+    ) -> Result<Option<bool>, SyntaxError> {
+        let Some(percept) = parser.parse::<R>(message)? else { return Ok(None) };
+        let is_percept = !R::is_blank(&percept);
+        if is_percept {
+            self.perceive(&percept);
+        }
+        Ok(Some(is_percept))
+    }
+
+    fn reply(&mut self) -> u32 {
+        checksum::<R>(&self.act(), &mut Vec::new())
+    }
+}
 
 pub struct Replay {
     name: String,
@@ -20,7 +60,7 @@ pub struct Replay {
     robot_type: Option<RobotType>,
     uses_fat_proxy: bool,
     may_beam: bool,
-    agent: Option<Agent<BoxedBehaviour>>,
+    agent: Option<Box<dyn Replayed>>,
     parser: PerceptParser,
     pub percepts: u64,
     localised_percepts: u64,
@@ -79,8 +119,8 @@ impl Replay {
     }
 
     /// `None` before the first percept.
-    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour>> {
-        self.agent.as_ref()
+    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour, dyn Executor>> {
+        self.agent.as_ref().map(|agent| agent.view())
     }
 
     /// What is missing from the part that has been read, in words.
@@ -97,7 +137,9 @@ impl Replay {
         let outcome = self.read_percept();
         let has_percept =
             outcome.with_context(|| format!("{}:{}", self.name, self.lines.line_number()))?;
-        let Some(world) = self.agent.as_ref().map(Agent::world) else { return Ok(has_percept) };
+        let Some(world) = self.agent.as_ref().map(|it| it.view().world()) else {
+            return Ok(has_percept);
+        };
         if has_percept {
             self.localised_percepts += u64::from(world.is_localised());
         } else if 2 * self.localised_percepts < self.percepts {
@@ -124,28 +166,34 @@ impl Replay {
                 Entry::FatProxy => self.uses_fat_proxy = true,
                 Entry::NoBeams => self.may_beam = false,
                 Entry::Percept(message) => {
-                    let percept = self.parser.parse(message)?;
-                    self.garbled_percepts += u64::from(percept.is_none());
-                    let Some(percept) = percept.filter(|it| *it != Percept::default()) else {
-                        continue;
-                    };
-                    let likely_type = RobotType::NAO
-                        [if percept.angles[Joint::LeftToe].is_some() { 4 } else { 0 }];
-                    let new_agent = || self.team.agent(self.robot_type.unwrap_or(likely_type));
-                    let agent = self.agent.get_or_insert_with(new_agent);
-                    if self.uses_fat_proxy {
-                        agent.use_fat_proxy();
+                    // Until a first percept, the agent may be of the wrong type.
+                    let mut agent = self.agent.take().unwrap_or_else(|| {
+                        let robot_type = self.robot_type.unwrap_or_else(
+                            || with_body!(self.team.robot(), R => R::likely_type(message)),
+                        );
+                        with_body!(robot_type.robot(), R => {
+                            let mut agent = self.team.agent_of::<R>(robot_type);
+                            agent.skills.may_beam = self.may_beam;
+                            if self.uses_fat_proxy {
+                                agent.use_fat_proxy();
+                            }
+                            Box::new(agent)
+                        })
+                    });
+                    let outcome = agent.read(&mut self.parser, message);
+                    let is_percept = matches!(outcome, Ok(Some(true)));
+                    self.percepts += u64::from(is_percept);
+                    self.agent = (self.percepts > 0).then_some(agent);
+                    self.garbled_percepts += u64::from(outcome?.is_none());
+                    if is_percept {
+                        return Ok(true);
                     }
-                    agent.skills.may_beam = self.may_beam;
-                    agent.perceive(&percept);
-                    self.percepts += 1;
-                    return Ok(true);
                 }
                 Entry::Reply(recorded) => {
                     let Some(agent) = &mut self.agent else { continue };
                     self.replies += 1;
-                    if checksum(&agent.act(), &mut Vec::new()) != recorded {
-                        self.first_difference.get_or_insert(agent.world().now());
+                    if agent.reply() != recorded {
+                        self.first_difference.get_or_insert(agent.view().world().now());
                     }
                 }
                 Entry::Blank => {}
