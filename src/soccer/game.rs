@@ -1,6 +1,5 @@
 //! The state of the game, from our team's side.
 
-use rabona_protocol::simspark::GameState;
 use rabona_protocol::{CYCLE, FoulKind, Phase, PlayMode, Score, Side, Unum};
 
 /// A play mode as our team sees it.
@@ -30,6 +29,18 @@ pub struct OwnFoul {
     pub age: f64,
 }
 
+/// What the referee says in one cycle. A value that it leaves out stays as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Announcement {
+    pub clock: Option<f64>,
+    pub mode: Option<PlayMode>,
+    pub score: Option<Score>,
+    pub unum: Option<Unum>,
+    pub side: Option<Side>,
+    /// The one that it calls on this player.
+    pub foul: Option<FoulKind>,
+}
+
 /// What the referee has told us.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
@@ -48,15 +59,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// Takes in a cycle's word from the referee, and the foul that it calls on this player.
-    pub(crate) fn update(&mut self, state: Option<&GameState>, reported: Option<FoulKind>) {
+    pub(crate) fn update(&mut self, state: Announcement) {
         self.seconds_in_mode += CYCLE;
-        let previous = std::mem::replace(&mut self.reported_foul, reported);
-        self.last_foul = match reported.filter(|_| reported != previous) {
+        let previous = std::mem::replace(&mut self.reported_foul, state.foul);
+        self.last_foul = match state.foul.filter(|_| state.foul != previous) {
             Some(kind) => Some(OwnFoul { kind, age: 0.0 }),
             None => self.last_foul.map(|foul| OwnFoul { age: foul.age + CYCLE, ..foul }),
         };
-        let Some(state) = state else { return };
         self.side = state.side.or(self.side);
         self.unum = state.unum.or(self.unum);
         self.clock = state.clock.unwrap_or(self.clock);

@@ -23,7 +23,7 @@ pub use arrival::{ArrivalModel, Runners};
 pub use ball::{Ball, BallModel};
 pub use behaviour::{Behaviour, BoxedBehaviour};
 pub use capabilities::{AnyDistance, Capabilities, Flight, Handle, Kick};
-pub use game::{Game, OwnFoul, Play};
+pub use game::{Announcement, Game, OwnFoul, Play};
 pub use goal::Goal;
 pub use order::{Focus, Order, Status, Twist};
 pub use players::{Player, Sighting};

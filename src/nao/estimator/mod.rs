@@ -12,12 +12,12 @@ use falls::FallDetector;
 use localiser::Localiser;
 use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Model, Pose, Transform};
-use rabona_protocol::simspark::{Percept, SeenPlayer, VisiblePart, Vision};
+use rabona_protocol::simspark::{GameState, Percept, SeenPlayer, VisiblePart, Vision};
 use rabona_protocol::{CYCLE, Pitch};
 use sensors::Sensors;
 
 use super::speech;
-use crate::soccer::{Sighting, World};
+use crate::soccer::{Announcement, Sighting, World};
 
 /// A head lower than this belongs to a fallen robot, in metres.
 const LOWEST_STANDING_HEAD: f64 = 0.3;
@@ -76,10 +76,11 @@ impl Estimator {
     }
 
     fn perceive_game(&mut self, percept: &Percept<'_>, world: &mut World) {
-        world.game.update(percept.game.as_ref(), percept.fouls.last().copied());
+        let GameState { clock, mode, score, unum, side, .. } = percept.game.unwrap_or_default();
+        let foul = percept.fouls.last().copied();
+        world.game.update(Announcement { clock, mode, score, unum, side, foul });
         let has_score_swapped = self.ends.perceive(&world.game);
-        let is_side_told = percept.game.is_some_and(|state| state.side.is_some());
-        if is_side_told || world.game.is_shoot_out() {
+        if side.is_some() || world.game.is_shoot_out() {
             self.ends.dismiss();
         } else if has_score_swapped {
             self.change_ends(world);

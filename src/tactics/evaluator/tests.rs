@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rabona_kinematics::Pose;
-use rabona_protocol::{GameState, PlayMode, Side, Unum};
+use rabona_protocol::{PlayMode, Side, Unum};
 
 use super::*;
-use crate::soccer::{AnyDistance, Capabilities, Flight, Sighting, WeighedOption};
+use crate::soccer::{Announcement, AnyDistance, Capabilities, Flight, Sighting, WeighedOption};
 
 /// A player just behind the ball, with one kick of 10 m.
 struct Stage {
@@ -26,9 +26,7 @@ impl Stage {
     }
 
     fn in_mode(mut self, mode: PlayMode) -> Self {
-        let mut state = GameState::default();
-        state.mode = Some(mode);
-        self.world.game.update(Some(&state), None);
+        self.world.game.update(Announcement { mode: Some(mode), ..Announcement::default() });
         self.restrictions.update(&self.world, true);
         self
     }
