@@ -5,9 +5,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tokio::time::sleep;
 
+use crate::body::Body;
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::env::simulation::{Remote, Setup, Simulation, new_scene};
 use crate::net::Timeout;
+use crate::robots::with_body;
 use crate::util::interrupt;
 use crate::util::process::{LOOPBACK, Ports, Process};
 
@@ -18,12 +20,12 @@ const CONNECT_INTERVAL: Duration = Duration::from_millis(50);
 /// A task's robots on the server that a command starts, or else on the twin.
 pub fn open(server: Option<&str>, setup: &Setup, seed: u64) -> Result<Box<dyn Simulation + Send>> {
     let Some(command) = server else { return Ok(new_scene(setup, seed)) };
-    let ports = Ports::for_commands(server, &[])?;
-    Ok(Box::new(start_server(command, ports)?.for_task(setup)?))
+    let ports = Ports::for_commands(setup.robot(), server, &[])?;
+    with_body!(setup.robot(), R => Ok(Box::new(start_server::<R>(command, ports)?.for_task(setup)?)))
 }
 
 /// Returns once the server runs. It ends when the result is dropped.
-pub fn start_server(command: &str, ports: Ports) -> Result<Remote> {
+pub fn start_server<R: Body>(command: &str, ports: Ports) -> Result<Remote<R>> {
     let (runtime, mut server) = (runtime()?, Process::start(command, ports)?);
     let monitor = runtime.block_on(await_server(&mut server, ports.monitors))?;
     Ok(Remote::new(runtime, ports, monitor, Some(server)))

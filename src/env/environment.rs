@@ -19,7 +19,6 @@ use super::simulation::{MAX_ROBOTS, Simulation, TruthPair};
 pub use super::starts::EnvConfig;
 use super::starts::{Progress, TwinStarts, start_on_server};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::body::Executor;
 use crate::motion::Action;
 
 /// The mean time between two pushes.

@@ -2,12 +2,12 @@
 
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2};
-use rabona_protocol::{CYCLE, Foul, Pitch, PlayMode, PlayerId, TrainerCommand, Unum};
-use rabona_simulator::simspark::Twin;
+use rabona_protocol::{CYCLE, Foul, League, PlayMode, PlayerId, TrainerCommand, Unum};
 use rabona_simulator::{RobotId, Settings, Simulator};
 
-use super::simulation::TwinScene;
+use super::simulation::{Scene, TwinScene};
 use crate::agent::Agent;
+use crate::robots::{DefaultBody, Platform};
 use crate::soccer::{Behaviour, Skills, World};
 use crate::team::Team;
 
@@ -38,8 +38,8 @@ const DROP_HEIGHT: f64 = 0.12;
 /// # Panics
 /// Methods that take a player's index panic if there is no such player.
 #[derive(Clone, Debug)]
-pub struct Scenario {
-    scene: TwinScene,
+pub struct Scenario<R: Platform = DefaultBody> {
+    scene: TwinScene<R>,
     fouls: Vec<Foul>,
 }
 
@@ -53,6 +53,13 @@ impl Scenario {
 
     /// An empty pitch in open play, on a twin with these settings.
     pub fn with_settings(settings: Settings) -> Self {
+        Self::for_robot(settings)
+    }
+}
+
+impl<R: Platform> Scenario<R> {
+    /// [`with_settings`](Scenario::with_settings) for any robot, which the scenario's type names.
+    pub fn for_robot(settings: Settings) -> Self {
         let mut scenario = Self { scene: TwinScene::new(settings), fouls: Vec::new() };
         scenario.set_mode(PlayMode::PlayOn);
         scenario
@@ -66,7 +73,7 @@ impl Scenario {
     #[track_caller]
     pub fn add(&mut self, team: &Team, number: u8, pose: Pose<Field>) -> usize {
         let unum = Unum::new(number).expect("a player's number is 1 to 11");
-        let player = match self.scene.add(team.agent(team.robot_type(unum)), unum) {
+        let player = match self.scene.add(team, unum) {
             Ok(player) => player,
             Err(refusal) => panic!("{} {number} cannot join: {refusal}", team.name()),
         };
@@ -92,7 +99,7 @@ impl Scenario {
     /// Lays the ball down with a velocity, in m/s.
     pub fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
         self.scene.twin.apply(TrainerCommand::MoveBall {
-            position: Some(position.with_z(Pitch::LEAGUE.ball_radius)),
+            position: Some(position.with_z(League::of(R::Twin::ROBOT).pitch.ball_radius)),
             velocity: Some(velocity.with_z(0.0)),
         });
     }
@@ -102,7 +109,7 @@ impl Scenario {
         self.scene.twin.apply(TrainerCommand::SetMode(mode));
     }
 
-    /// Plays for so many seconds.
+    /// Plays for this many seconds.
     pub fn run(&mut self, seconds: f64) {
         self.run_until(seconds, |_| false);
     }
@@ -118,12 +125,12 @@ impl Scenario {
     }
 
     /// The truth about the ball, the play mode and the score.
-    pub fn twin(&self) -> &Twin {
+    pub fn twin(&self) -> &R::Twin {
         &self.scene.twin
     }
 
     /// For pushes and other trainer commands.
-    pub fn twin_mut(&mut self) -> &mut Twin {
+    pub fn twin_mut(&mut self) -> &mut R::Twin {
         &mut self.scene.twin
     }
 
@@ -158,7 +165,7 @@ impl Scenario {
     }
 
     /// A copy of a player's agent, to feed percepts to.
-    pub fn agent(&self, player: usize) -> Agent<impl Behaviour + use<>> {
+    pub fn agent(&self, player: usize) -> Agent<impl Behaviour + use<R>, R> {
         self.scene.players[player].agent.clone()
     }
 }

@@ -7,7 +7,7 @@ use rabona_kinematics::Robot;
 use rabona_protocol::{League, Side, Unum};
 use rabona_simulator::{Rules, Settings};
 
-use crate::env::simulation::{Scene, TwinScene};
+use crate::env::simulation::{Scene, empty_scene};
 use crate::team::Team;
 
 /// The order in which a small team gets its numbers: the striker first, and then the keeper.
@@ -72,13 +72,13 @@ impl Conditions {
 
     /// Both teams on the twin in this thread, before the kick-off.
     pub fn scene(&self, teams: [&Team; 2]) -> Result<Box<dyn Scene>> {
-        let mut scene = TwinScene::new(self.settings);
+        let mut scene = empty_scene(self.robot, self.settings);
         for (side, team) in Side::BOTH.into_iter().zip(teams) {
             for unum in self.numbers(side) {
-                scene.add(team.agent(team.robot_type(unum)), unum)?;
+                scene.add(team, unum)?;
             }
         }
-        Ok(Box::new(scene))
+        Ok(scene)
     }
 
     /// The game clock at which the game ends at the latest.

@@ -10,7 +10,9 @@ use super::kick_offs::KickOffs;
 use super::outcome::{Fault, Outcome};
 use crate::analysis::analyser::Analyser;
 use crate::analysis::torso_tracker::{CYCLES_PER_FRAME, FRAME_SECONDS};
+use crate::body::Body;
 use crate::env::simulation::Simulation;
+use crate::robots::with_body;
 use crate::util::interrupt;
 use crate::viewer::telemetry::Telemetry;
 
@@ -50,7 +52,12 @@ impl Fixture {
             let (outcome, attendance) = self.play_in(scene.as_mut(), telemetry, on_frame)?;
             return Ok(Outcome { faults: attendance.faults(|_| String::new()), ..outcome });
         }
-        let mut game = HostedGame::start(&self.entrants, &self.conditions, telemetry.is_wanted())?;
+        with_body!(self.conditions.robot, R => self.host::<R>(telemetry, on_frame))
+    }
+
+    fn host<R: Body>(&self, telemetry: Telemetry, on_frame: OnFrame<'_>) -> Result<Outcome> {
+        let mut game =
+            HostedGame::<R>::start(&self.entrants, &self.conditions, telemetry.is_wanted())?;
         let (outcome, attendance) = self.play_in(&mut game.remote, telemetry, on_frame)?;
         let faults = attendance.faults(|side| game.output_tail(side));
         Ok(Outcome { faults, missed_replies: game.missed_replies.counts(), ..outcome })

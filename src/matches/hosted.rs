@@ -5,16 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::simspark::SYN;
 use rabona_protocol::{Side, TrainerCommand};
-use rabona_simulator::simspark::Twin;
-use rabona_simulator::{MissedReplies, Pace, Server, Simulator};
+use rabona_simulator::{MissedReplies, Pace, Server};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use super::conditions::Conditions;
 use super::entrant::Entrant;
 use super::relay;
+use crate::body::Body;
 use crate::env::monitor::{MonitorClient, runtime};
 use crate::env::simulation::{Remote, Simulation};
 use crate::launch::start_server;
@@ -28,33 +27,35 @@ const THROTTLED_CYCLE: Duration = Duration::from_millis(250);
 /// shows a new player only to a monitor that connects in that cycle, if one does.
 const FULL_FRAME_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct HostedGame {
+pub struct HostedGame<R> {
     // Fields are dropped in this order, so that no team outlives its server.
     external_teams: [Option<Process>; 2],
     /// Where external teams connect in place of an external server.
     relay_port: Option<u16>,
     /// By the side on which each team began.
     pub missed_replies: MissedReplies,
-    pub remote: Remote,
+    pub remote: Remote<R>,
 }
 
-impl HostedGame {
+impl<R: Body> HostedGame<R> {
     /// Starts the server and the teams, and returns once both teams have joined.
     pub fn start(entrants: &[Entrant; 2], conditions: &Conditions, is_shown: bool) -> Result<Self> {
         let commands: Vec<_> = entrants.iter().filter_map(Entrant::command).collect();
         let server = conditions.server.as_deref();
-        let mut ports = Ports::for_commands(server, &commands)?;
+        let mut ports = Ports::for_commands(conditions.robot, server, &commands)?;
         // Teams that cannot be told a port find the relay on the league's, if the server can move.
         let are_teams_fixed = !commands.iter().all(|command| Ports::can_be_set_in(command));
-        if are_teams_fixed && server.is_some() {
-            ports.agents = Ports::for_commands(server, &[])?.agents;
+        // Only a server that waits for the end of a turn needs the relay, or a throttle.
+        let has_relay = server.is_some() && !R::END_OF_TURN.is_empty();
+        if are_teams_fixed && has_relay {
+            ports.agents = Ports::for_commands(conditions.robot, server, &[])?.agents;
         }
         let (mut remote, missed_replies) = match server {
             Some(command) => (start_server(command, ports)?, MissedReplies::default()),
             None => serve_twin(conditions, &mut ports)?,
         };
-        let wanted_port = if are_teams_fixed { Ports::LEAGUE.agents } else { 0 };
-        let relay_port = (server.is_some() && !commands.is_empty() && wanted_port != ports.agents)
+        let wanted_port = if are_teams_fixed { Ports::usual(conditions.robot).agents } else { 0 };
+        let relay_port = (has_relay && !commands.is_empty() && wanted_port != ports.agents)
             .then(|| relay::start(wanted_port, ports.agents, missed_replies.clone()))
             .map(|relay| remote.runtime.block_on(relay))
             .transpose()?;
@@ -85,13 +86,15 @@ impl HostedGame {
         match entrant {
             Entrant::BuiltIn(team) => {
                 for &unum in &numbers {
-                    self.remote.join(team.agent(team.robot_type(unum)), unum)?;
+                    self.remote.join(team.agent_of(team.robot_type(unum)), unum)?;
                 }
             }
             Entrant::Command(command) => {
-                if conditions.server.is_some() {
+                if conditions.server.is_some() && !R::END_OF_TURN.is_empty() {
                     let client = Client::new(LOOPBACK, ports.agents);
-                    let throttle = self.remote.play_during(throttle(&client))?;
+                    let throttle = self
+                        .remote
+                        .play_during(throttle::<R>(&client, conditions.robot.types()[0]))?;
                     throttles.spawn_on(throttle, self.remote.runtime.handle());
                 }
                 let ports = Ports { agents: self.relay_port.unwrap_or(ports.agents), ..ports };
@@ -150,17 +153,21 @@ impl HostedGame {
 }
 
 /// Serves the twin from the result's runtime, and sets the ports to those that it has bound.
-fn serve_twin(conditions: &Conditions, ports: &mut Ports) -> Result<(Remote, MissedReplies)> {
+fn serve_twin<R: Body>(
+    conditions: &Conditions,
+    ports: &mut Ports,
+) -> Result<(Remote<R>, MissedReplies)> {
     let runtime = runtime()?;
     let (monitor, missed_replies) = runtime.block_on(async {
         // A port that may be any is chosen as it is bound, so that no parallel game can take it.
         let address =
             |port, usual| (Ipv4Addr::LOCALHOST, if port == usual { port } else { 0 }).into();
-        let twin = Server::bind(
-            Twin::new(conditions.settings),
+        let twin = Server::for_robot(
+            conditions.robot,
+            conditions.settings,
             Pace::Sync,
-            address(ports.agents, Ports::LEAGUE.agents),
-            address(ports.monitors, Ports::LEAGUE.monitors),
+            address(ports.agents, Ports::usual(conditions.robot).agents),
+            address(ports.monitors, Ports::usual(conditions.robot).monitors),
         )?;
         [ports.agents, ports.monitors] = twin.addresses()?.map(|address| address.port());
         let missed_replies = twin.missed_replies();
@@ -174,13 +181,16 @@ fn serve_twin(conditions: &Conditions, ports: &mut Ports) -> Result<(Remote, Mis
 ///
 /// rcssserver3d in sync mode stalls for good on a client that has sent no `syn` five cycles after
 /// it connected, and most teams' handshakes count on cycles being slow.
-async fn throttle(client: &Client) -> Result<impl Future<Output = ()> + use<>> {
-    let (mut link, ..) = <Session>::build_robot(client, RobotType::default()).await?;
+async fn throttle<R: Body>(
+    client: &Client,
+    robot_type: RobotType,
+) -> Result<impl Future<Output = ()> + use<R>> {
+    let (mut link, ..) = Session::<R>::build_robot(client, robot_type).await?;
     Ok(async move {
         loop {
             sleep(THROTTLED_CYCLE).await;
             while let Ok(Some(_)) = link.queued() {}
-            link.send(|out| out.extend(SYN.bytes())).await;
+            link.send(|out| out.extend(R::END_OF_TURN.bytes())).await;
         }
     })
 }

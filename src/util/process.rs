@@ -9,6 +9,8 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use anyhow::{Context, Result, bail};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use rabona_kinematics::Robot;
+use rabona_protocol::League;
 use signal_hook::consts::SIGTSTP;
 use signal_hook::iterator::Signals;
 
@@ -34,7 +36,11 @@ pub struct Ports {
 }
 
 impl Ports {
-    pub const LEAGUE: Self = Self { agents: 3100, monitors: 3200 };
+    /// Those of a robot's league.
+    pub fn usual(robot: Robot) -> Self {
+        let League { agent_port, monitor_port, .. } = League::of(robot);
+        Self { agents: agent_port, monitors: monitor_port }
+    }
 
     /// Whether a command has a placeholder for its port. One without uses the league's.
     pub fn can_be_set_in(command: &str) -> bool {
@@ -42,12 +48,14 @@ impl Ports {
     }
 
     /// Ports that are free, and that all of these commands will use.
-    pub fn for_commands(server: Option<&str>, teams: &[&str]) -> Result<Self> {
+    pub fn for_commands(robot: Robot, server: Option<&str>, teams: &[&str]) -> Result<Self> {
         let has_choice = server.iter().chain(teams).all(|command| Self::can_be_set_in(command));
         let has_monitor_choice =
             has_choice && server.is_none_or(|command| command.contains("{monitor_port}"));
-        let ports =
-            [(has_choice, Self::LEAGUE.agents), (has_monitor_choice, Self::LEAGUE.monitors)];
+        let ports = [
+            (has_choice, Self::usual(robot).agents),
+            (has_monitor_choice, Self::usual(robot).monitors),
+        ];
         let [agents, monitors] = ports.map(|(is_free, usual)| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, if is_free { 0 } else { usual }))
                 .with_context(|| format!("port {usual} is taken; put {{agent_port}} and {{monitor_port}} in the commands"))

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, RobotType, Vec2, Vec3};
-use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, Snapshot, TrainerCommand};
+use rabona_kinematics::{Pose, Robot, RobotType, Vec2, Vec3};
+use rabona_protocol::{Pitch, PlayMode, PlayerId, Side, Snapshot, TrainerCommand, Unum};
+use rabona_simulator::Refusal;
 
 use super::truth::Truth;
 use crate::agent::Agent;
@@ -24,7 +25,7 @@ const RESET_FRAMES: usize = 10;
 const HOLD_HEIGHT: f64 = 0.11;
 
 /// An agent of any robot, with any behaviour.
-pub(crate) type AnyAgent = Agent<BoxedBehaviour>;
+pub(crate) type AnyAgent = Agent<BoxedBehaviour, dyn Executor>;
 
 /// A robot's action by its index, or none to have it run its own policy.
 pub type ActionOf<'a> = &'a mut dyn FnMut(usize) -> Option<Action>;
@@ -120,6 +121,10 @@ pub(crate) trait Simulation {
         self.agent_at(0).world().robot_type()
     }
 
+    fn robot(&self) -> Robot {
+        self.robot_type().robot()
+    }
+
     /// A place by the touch line, for a ball that is not to be met.
     fn aside(&self, x: f64) -> Vec2<Field> {
         Vec2::new(x, self.pitch().width / 2.0 - 0.5)
@@ -180,6 +185,9 @@ pub(crate) trait Simulation {
 pub(crate) trait Scene: Simulation + fmt::Debug + Send + Sync {
     fn boxed(&self) -> Box<dyn Scene>;
 
+    /// Adds one of a team's players, and returns its index. The first team plays on the left.
+    fn add(&mut self, team: &Team, unum: Unum) -> Result<usize, Refusal>;
+
     /// Draws all further noise from another seed.
     fn reseed(&mut self, seed: u64);
 
@@ -187,6 +195,9 @@ pub(crate) trait Scene: Simulation + fmt::Debug + Send + Sync {
     fn add_velocity(&mut self, robot: usize, change: Vec2<Field>);
 
     fn ball_velocity(&self) -> Vec3<Field>;
+
+    /// A ball on the ground rolls this many metres for each m/s.
+    fn roll_metres_per_speed(&self) -> f64;
 
     /// Where the ball will come to rest if no robot touches it.
     fn predict_ball_rest(&self) -> Vec2<Field>;

@@ -12,4 +12,4 @@ pub(crate) use interface::{AnyAgent, Scene, Simulation};
 pub use remote::Remote;
 pub use setup::{MAX_ROBOTS, Setup};
 pub use truth::{Truth, TruthPair};
-pub use twin::{ROLL_METRES_PER_SPEED, TwinScene, new_scene};
+pub use twin::{TwinScene, empty_scene, new_scene};

@@ -15,6 +15,7 @@ use super::setup::Setup;
 use super::truth::{Truth, has_charged};
 use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
+use crate::body::Body;
 use crate::env::monitor::MonitorClient;
 use crate::motion::Action;
 use crate::net::{Client, Session, Timeout};
@@ -31,10 +32,10 @@ const LONGEST_STALL: Duration = Duration::from_secs(60);
 const CLOSED: &str = "the server closed the connection";
 
 #[derive(Debug)]
-struct RemotePlayer {
+struct RemotePlayer<R> {
     unum: Unum,
-    agent: Agent<BoxedBehaviour>,
-    session: Session,
+    agent: Agent<BoxedBehaviour, R>,
+    session: Session<R>,
     is_connected: bool,
     /// Whether a percept awaits its reply, and whether the agent has observed it.
     has_percept: bool,
@@ -43,7 +44,7 @@ struct RemotePlayer {
     has_self_collision: bool,
 }
 
-impl RemotePlayer {
+impl<R: Body> RemotePlayer<R> {
     fn id(&self) -> PlayerId {
         PlayerId { side: self.agent.world().game().side(), unum: self.unum }
     }
@@ -78,7 +79,7 @@ impl RemotePlayer {
 }
 
 /// [`RemotePlayer::receive`] for whichever player comes first.
-async fn receive_any(players: &mut [RemotePlayer]) -> Result<()> {
+async fn receive_any<R: Body>(players: &mut [RemotePlayer<R>]) -> Result<()> {
     let connected = players.iter_mut().filter(|player| player.is_connected);
     let receives = Vec::from_iter(connected.map(|player| Box::pin(player.receive())));
     match receives.is_empty() {
@@ -88,8 +89,8 @@ async fn receive_any(players: &mut [RemotePlayer]) -> Result<()> {
 }
 
 /// Answers each percept as it comes, until `end` is ready. A server in sync mode only steps meanwhile.
-async fn reply_until<T>(
-    players: &mut [RemotePlayer],
+async fn reply_until<R: Body, T>(
+    players: &mut [RemotePlayer<R>],
     end: impl Future<Output = Result<T>>,
 ) -> Result<T> {
     let mut end = pin!(end);
@@ -108,8 +109,8 @@ async fn reply_until<T>(
 /// In a game each player replies as soon as it can. A task's players go in lockstep: all get their
 /// percepts, and then all reply, so that its orders and actions meet the same cycles as on a twin.
 #[derive(Debug)]
-pub struct Remote {
-    players: Vec<RemotePlayer>,
+pub struct Remote<R> {
+    players: Vec<RemotePlayer<R>>,
     tactics: TacticsParameters,
     /// By robot. It is empty in a game.
     truths: Vec<Truth>,
@@ -122,7 +123,7 @@ pub struct Remote {
     server: Option<Process>,
 }
 
-impl Remote {
+impl<R: Body> Remote<R> {
     /// No players yet, on the server at these ports of loopback.
     pub fn new(
         runtime: Runtime,
@@ -152,7 +153,7 @@ impl Remote {
     }
 
     /// Adds a robot to its agent's team. Its first percept then awaits a reply.
-    pub fn join(&mut self, mut agent: Agent<BoxedBehaviour>, unum: Unum) -> Result<()> {
+    pub fn join(&mut self, mut agent: Agent<BoxedBehaviour, R>, unum: Unum) -> Result<()> {
         let client = Client::new(LOOPBACK, self.ports.agents).with_unum(unum);
         let session = self.play_during(async { Ok(Session::join(&client, &mut agent).await?) })?;
         self.players.push(RemotePlayer {
@@ -234,7 +235,7 @@ impl Remote {
 
     fn read_truths(&mut self) -> Result<()> {
         let snapshot = self.monitor.snapshot();
-        let truth = |player: &RemotePlayer| {
+        let truth = |player: &RemotePlayer<R>| {
             let (id, has_self_collision) = (player.id(), player.has_self_collision);
             let pose = snapshot.players.iter().find(|pose| pose.id == id);
             let torso = pose.context("a robot has left the pitch")?.torso;
@@ -255,7 +256,7 @@ impl Remote {
     }
 }
 
-impl Simulation for Remote {
+impl<R: Body> Simulation for Remote<R> {
     fn robots(&self) -> usize {
         self.players.len()
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use rabona_kinematics::RobotType;
+use rabona_kinematics::{Robot, RobotType};
 use rabona_protocol::{League, PlayerId, Side, Unum};
 use rabona_simulator::Rules;
 
 use crate::agent::Agent;
+use crate::body::Body;
 use crate::skills::Repertoire;
 use crate::soccer::{BoxedBehaviour, Skills, World};
 use crate::tactics::TacticsParameters;
@@ -49,6 +50,10 @@ impl Setup {
         Self { rules, tactics, ..team.motions().of(robot_type).clone().into() }
     }
 
+    pub fn robot(&self) -> Robot {
+        self.repertoire.robot_type().robot()
+    }
+
     /// The same with other motions.
     pub fn with(&self, repertoire: &Arc<Repertoire>) -> Self {
         Self { repertoire: repertoire.clone(), ..*self }
@@ -65,14 +70,9 @@ impl Setup {
     }
 
     /// An agent that leaves all orders to the task.
-    pub(super) fn agent(&self, side: Side) -> Agent<BoxedBehaviour> {
+    pub(super) fn agent<R: Body>(&self, side: Side) -> Agent<BoxedBehaviour, R> {
         let team = ["Rabona", "Opponent"][side].parse().expect("the names are plain");
         let idle = BoxedBehaviour::new(|_: &World, _: &mut Skills| {});
-        Agent::new(
-            team,
-            self.repertoire.clone(),
-            League::of(self.repertoire.robot_type().robot()).pitch,
-            idle,
-        )
+        Agent::new(team, self.repertoire.clone(), League::of(self.robot()).pitch, idle)
     }
 }

@@ -1,10 +1,14 @@
 //! What really happens to a robot and the ball.
 
 use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Transform, Vec3};
+use rabona_kinematics::{Robot, Transform, Vec3};
 use rabona_protocol::{Foul, FoulKind, PlayerId};
 
+use crate::analysis::stature::stature;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
+
+/// A robot that stands with bent knees has at least this share of its stature.
+const RISEN_SHARE: f64 = 0.75;
 
 /// Ground truth about one robot and the ball. Tasks judge by it; the agent never sees it.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +19,14 @@ pub struct Truth {
     pub has_self_collision: bool,
     /// Whether the referee is removing it for running into an opponent.
     pub has_charged: bool,
+}
+
+impl Truth {
+    /// How near the robot is to standing, from 0 to 1.
+    pub fn rise(&self, robot: Robot) -> f64 {
+        let height = self.torso.origin().z() / (RISEN_SHARE * stature(robot));
+        height.min(1.0) * (1.0 + self.torso.uprightness()) / 2.0
+    }
 }
 
 /// Whether the player has been called for charging.

@@ -4,9 +4,8 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Vec2, Vec3};
+use rabona_kinematics::{Robot, Vec2, Vec3};
 use rabona_protocol::{Foul, PlayerId, Side, Snapshot, TrainerCommand, Unum};
-use rabona_simulator::simspark::Twin;
 use rabona_simulator::{Refusal, RobotId, Settings, Simulator};
 
 use super::interface::{ActionOf, AnyAgent, Scene, Simulation};
@@ -14,40 +13,44 @@ use super::setup::Setup;
 use super::truth::{Truth, has_charged};
 use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
-use crate::body::{Executor, PolicyInput};
+use crate::body::PolicyInput;
 use crate::motion::Action;
+use crate::robots::{Platform, with_body};
 use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
 /// A matrix product with fewer rows takes them one by one anyway.
 const SMALLEST_BATCH: usize = 4;
-/// A ball on the ground rolls this many metres for each m/s.
-pub const ROLL_METRES_PER_SPEED: f64 = 0.7;
-/// Below this speed in m/s and this height in metres, the ball just rolls out.
+/// Below this speed in m/s and this height of its underside in metres, the ball just rolls out.
 const ROLLING_SPEED: f64 = 0.5;
-const ROLLING_HEIGHT: f64 = 0.06;
+const ROLLING_HEIGHT: f64 = 0.018;
 const LONGEST_FLIGHT_SECONDS: f64 = 10.0;
 
 /// The robots of a task on their twin.
 pub fn new_scene(setup: &Setup, seed: u64) -> Box<dyn Scene> {
-    Box::new(TwinScene::for_task(setup, seed))
+    with_body!(setup.robot(), R => Box::new(TwinScene::<R>::for_task(setup, seed)))
+}
+
+/// The twin of a robot's server, with nobody on its pitch.
+pub fn empty_scene(robot: Robot, settings: Settings) -> Box<dyn Scene> {
+    with_body!(robot, R => Box::new(TwinScene::<R>::new(settings)))
 }
 
 #[derive(Clone, Debug)]
-pub struct TwinPlayer {
+pub struct TwinPlayer<R> {
     pub robot: RobotId,
     pub id: PlayerId,
-    pub agent: Agent<BoxedBehaviour>,
+    pub agent: Agent<BoxedBehaviour, R>,
     /// Set between the halves of a cycle, while the robot is on the pitch.
     is_pending: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct TwinScene {
-    pub twin: Twin,
+pub struct TwinScene<R: Platform> {
+    pub twin: R::Twin,
     /// A robot that the trainer removes keeps its entry.
-    pub players: Vec<TwinPlayer>,
+    pub players: Vec<TwinPlayer<R>>,
     tactics: TacticsParameters,
     /// By robot. It is empty in a game, which would spend its time on self-collisions.
     truths: Vec<Truth>,
@@ -59,11 +62,11 @@ pub struct TwinScene {
     snapshot: OnceLock<Snapshot>,
 }
 
-impl TwinScene {
+impl<R: Platform> TwinScene<R> {
     /// An empty pitch.
     pub fn new(settings: Settings) -> Self {
         Self {
-            twin: Twin::new(settings),
+            twin: R::Twin::new(settings),
             players: Vec::new(),
             tactics: TacticsParameters::default(),
             truths: Vec::new(),
@@ -78,18 +81,18 @@ impl TwinScene {
         (settings.seed, settings.referee, settings.rules) = (seed, setup.has_opponent, setup.rules);
         let mut scene = Self { tactics: setup.tactics, ..Self::new(settings) };
         for id in setup.players() {
-            let index = scene.add(setup.agent(id.side), id.unum).expect("the numbers are free");
+            let index = scene.enrol(setup.agent(id.side), id.unum).expect("the numbers are free");
             let (torso, ball) = (scene.twin.torso(scene.players[index].robot), scene.twin.ball());
             scene.truths.push(Truth { torso, ball, has_self_collision: false, has_charged: false });
         }
         scene
     }
 
-    /// Adds a robot to its agent's team, and returns its index. The first team plays on the left.
-    pub fn add(&mut self, agent: Agent<BoxedBehaviour>, unum: Unum) -> Result<usize, Refusal> {
+    fn enrol(&mut self, mut agent: Agent<BoxedBehaviour, R>, unum: Unum) -> Result<usize, Refusal> {
         let robot = self.twin.spawn(agent.world().robot_type());
         let enrolled = self.twin.enrol(robot, Some(unum), agent.world().team());
         let id = enrolled.inspect_err(|_| self.twin.remove(robot))?;
+        agent.body.take_number(unum);
         self.players.push(TwinPlayer { robot, id, agent, is_pending: false });
         Ok(self.players.len() - 1)
     }
@@ -130,7 +133,7 @@ impl TwinScene {
     fn perceive(&mut self) {
         for player in &mut self.players {
             if !player.is_pending && self.twin.contains(player.robot) {
-                player.agent.perceive(&self.twin.sense(player.robot));
+                player.agent.perceive(&R::sense(&mut self.twin, player.robot));
                 player.agent.observe();
                 player.is_pending = true;
             }
@@ -172,7 +175,7 @@ impl TwinScene {
     }
 }
 
-impl Simulation for TwinScene {
+impl<R: Platform> Simulation for TwinScene<R> {
     fn robots(&self) -> usize {
         self.players.len()
     }
@@ -228,9 +231,13 @@ impl Simulation for TwinScene {
     }
 }
 
-impl Scene for TwinScene {
+impl<R: Platform> Scene for TwinScene<R> {
     fn boxed(&self) -> Box<dyn Scene> {
         Box::new(self.clone())
+    }
+
+    fn add(&mut self, team: &Team, unum: Unum) -> Result<usize, Refusal> {
+        self.enrol(team.agent_of(team.robot_type(unum)), unum)
     }
 
     fn reseed(&mut self, seed: u64) {
@@ -245,16 +252,21 @@ impl Scene for TwinScene {
         self.twin.ball_velocity()
     }
 
+    fn roll_metres_per_speed(&self) -> f64 {
+        R::ROLL_METRES_PER_SPEED
+    }
+
     fn predict_ball_rest(&self) -> Vec2<Field> {
-        let mut twin = self.twin.clone();
+        let (mut twin, radius) = (self.twin.clone(), self.pitch().ball_radius);
         self.players.iter().for_each(|player| twin.remove(player.robot));
-        let is_rolling = |twin: &Twin| {
-            twin.ball_velocity().length() <= ROLLING_SPEED && twin.ball().z() <= ROLLING_HEIGHT
+        let is_rolling = |twin: &R::Twin| {
+            twin.ball_velocity().length() <= ROLLING_SPEED
+                && twin.ball().z() <= radius + ROLLING_HEIGHT
         };
         while !is_rolling(&twin) && twin.now() < self.twin.now() + LONGEST_FLIGHT_SECONDS {
             twin.step();
         }
-        (twin.ball() + twin.ball_velocity() * ROLL_METRES_PER_SPEED).xy()
+        (twin.ball() + twin.ball_velocity() * R::ROLL_METRES_PER_SPEED).xy()
     }
 
     fn follow_only_the_ball(&mut self) {
@@ -263,26 +275,25 @@ impl Scene for TwinScene {
 
     fn substitute(&mut self, side: Side, team: &Team) {
         for player in self.players.iter_mut().filter(|player| player.id.side == side) {
-            player.agent.take_after(team.agent(player.agent.world().robot_type()));
+            player.agent.take_after(team.agent_of(player.agent.world().robot_type()));
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rabona_kinematics::RobotType;
-
     use super::*;
+    use crate::robots::DefaultBody;
     use crate::soccer::{Skills, Twist, World};
 
     #[test]
     fn a_batch_gives_each_player_the_action_that_it_infers_alone() {
-        let team = Team::default().with_behaviour(|_: &World, skills: &mut Skills| {
-            skills.walk(Twist::new(0.5, 0.0, 0.3))
-        });
-        let mut batched = TwinScene::new(Settings::default());
+        let team = Team::default().with_line_up(Default::default()).with_behaviour(
+            |_: &World, skills: &mut Skills| skills.walk(Twist::new(0.5, 0.0, 0.3)),
+        );
+        let mut batched = TwinScene::<DefaultBody>::new(Settings::default());
         for unum in Unum::all().take(2 * SMALLEST_BATCH - 1) {
-            batched.add(team.agent(RobotType::default()), unum).unwrap();
+            batched.add(&team, unum).unwrap();
         }
         let mut alone = batched.clone();
         for _ in 0..150 {

@@ -50,7 +50,6 @@ const RUN_SECONDS: f64 = 6.0;
 /// A corner is taken once the ball has gone this far the new way, in metres.
 const CORNER_DISTANCE: f64 = 2.0;
 const CORNER_LIMIT: f64 = 8.0;
-#[derive(Default)]
 struct DribbleMonitor {
     incidents: Incidents,
     widest_gap: f64,
@@ -72,12 +71,14 @@ impl DribbleMonitor {
 }
 
 fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
-    let sizes = Numbers::of_eval(DRIBBLE, sim.robot_type().robot())?;
+    let sizes = Numbers::of_eval(DRIBBLE, sim.robot())?;
     let line = Pose::new(-11.0, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let start =
         line.from_local(Vec2::from_angle(rng.random_range(-0.8..0.8)) * -sizes.number("distance")?);
     sim.reset(Pose::facing(start, line.position), line.position)?;
-    let (mut monitor, mut measures) = (DribbleMonitor::default(), Measures::default());
+    let (incidents, mut measures) = (Incidents::new(sim.robot()), Measures::default());
+    let mut monitor =
+        DribbleMonitor { incidents, widest_gap: 0.0, holding: 0.0, longest_holding: 0.0 };
 
     sim.skills().dribble(line.heading);
     let path: Vec<_> =

@@ -41,7 +41,7 @@ pub fn task() -> Task {
 fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let opponent = sim.agent_of(1);
     opponent.set_repertoire(opponent.skills.repertoire().without_policy(DUEL).into());
-    let numbers = Numbers::defined_in(&shipped_files(DUEL, sim.robot_type().robot())?, EPISODE)?;
+    let numbers = Numbers::defined_in(&shipped_files(DUEL, sim.robot())?, EPISODE)?;
     let terms = EpisodeRunner::play(&DuelDrill::default(), sim, rng, numbers)?;
     let (term, mut measures) = (|name| terms.get(name).unwrap_or(0.0), Measures::default());
     measures.add("ground_m", term("ground"));

@@ -11,7 +11,6 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::analysis::torso_tracker::{Event, TorsoTracker};
-use crate::body::Executor;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Scene, Setup, Simulation, new_scene};
 use crate::env::stumble::stumble;
@@ -77,7 +76,6 @@ fn tuning(files: &[&'static str]) -> Tuning {
 const PATIENCE_SECONDS: f64 = 12.0;
 /// `seconds_saved` and `rise` look this far past the start of the get-up.
 const HORIZON_SECONDS: f64 = 2.5;
-const STANDING_HEIGHT: f64 = 0.3;
 /// A robot that has not landed a certain way in so many falls has no use for that get-up.
 const LANDING_ATTEMPTS: u64 = 40;
 
@@ -188,7 +186,7 @@ impl Fall {
         let push = rng.random_range(0.15..0.5);
         let stumble =
             Arc::new(stumble(sim.skills().repertoire(), towards, rng.random_range(0.1..0.4)));
-        let mut fall = Self::default();
+        let mut fall = Self { tracker: TorsoTracker::new(sim.robot()), ..Self::default() };
         let shove = Vec2::from_raw(towards.rotated(sim.agent().world().pose().heading).raw());
         for _ in 0..frames(PATIENCE_SECONDS) {
             if sim.agent().world().posture() != Posture::Upright {
@@ -229,8 +227,7 @@ impl Fall {
             self.motions.push(lying);
         }
         if !self.motions.is_empty() {
-            let height = (truth.torso.origin().z() / STANDING_HEIGHT).min(1.0);
-            self.rise.push(height * (1.0 + truth.torso.uprightness()) / 2.0);
+            self.rise.push(truth.rise(sim.robot()));
         }
         Ok(())
     }

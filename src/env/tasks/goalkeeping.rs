@@ -60,7 +60,7 @@ struct ReadyKeeper {
 
 impl ReadyKeeper {
     fn new(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Self> {
-        let (shot, goal) = (Shot::random(sim.robot_type().robot(), rng), sim.pitch().our_goal());
+        let (shot, goal) = (Shot::random(sim.robot(), rng), sim.pitch().our_goal());
         let place = goal + (shot.from - goal).with_length(0.7);
         sim.reset(Pose::facing(place, shot.from), shot.from)?;
         let mut tactics = Tactics::penalty_keeper().with_parameters(sim.tactics());
@@ -122,7 +122,7 @@ pub struct GoalkeepingDrill {
 impl GoalkeepingDrill {
     /// The keeper may still be stepping to its place when the shot is taken.
     fn take_shot(&mut self, sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<()> {
-        let (shot, goal) = (Shot::random(sim.robot_type().robot(), rng), sim.pitch().our_goal());
+        let (shot, goal) = (Shot::random(sim.robot(), rng), sim.pitch().our_goal());
         let error = Vec2::new(rng.random_range(-0.15..0.15), rng.random_range(-0.2..0.2));
         let place = goal + (shot.from - goal).with_length(self.guard_distance) + error;
         sim.reset(Pose::facing(place, shot.from), shot.from)?;

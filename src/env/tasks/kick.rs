@@ -172,7 +172,7 @@ fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Re
     let purpose = if is_learned { Purpose::Measuring } else { purpose };
     let mut measures = kick_as_in(KICK, sim, purpose, LONGEST, rng)?;
     if is_learned {
-        let requests = Numbers::of_eval(KICK, sim.robot_type().robot())?.range("request")?;
+        let requests = Numbers::of_eval(KICK, sim.robot())?.range("request")?;
         let request = rng.random_range(requests);
         let second = kick_as_in(KICK, sim, purpose, over(request), rng)?;
         let of_second = |name| second.get(name).unwrap_or(0.0);
@@ -190,7 +190,7 @@ pub fn kick_as_in(
     request: KickRequest,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
-    let sizes = Numbers::of_eval(task, sim.robot_type().robot())?;
+    let sizes = Numbers::of_eval(task, sim.robot())?;
     let (distances, widest) = (sizes.range("distance")?, sizes.number("widest_bearing")?);
     let striking_range = sizes.number("striking_range")?;
     let line =
@@ -201,7 +201,7 @@ pub fn kick_as_in(
     let mut truth = sim.reset(Pose { position: start, heading }, line.position)?;
     sim.agent().request_kick(line.heading, request);
 
-    let mut incidents = Incidents::default();
+    let mut incidents = Incidents::new(sim.robot());
     let (mut walk_up, mut aftermath, mut has_kicked) = (0.0, 0.0, false);
     let (mut path, mut strike) = (Vec::new(), 0.0);
     while walk_up < WALK_UP_LIMIT && aftermath < AFTERMATH_SECONDS {

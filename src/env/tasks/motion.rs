@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use anyhow::Result;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::Pose;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
@@ -24,10 +24,8 @@ const MEASURES: &[(&str, Summary)] = &[
     ("rise", Summary::Hidden),
 ];
 
-/// The outcome is judged so many seconds after the motion's end.
+/// The outcome is judged this many seconds after the motion's end.
 const AFTERMATH_SECONDS: f64 = 1.0;
-/// The torso of a robot that stands is at least this high, in metres.
-const STANDING_HEIGHT: f64 = 0.3;
 
 pub fn task(name: &'static str, start: Start) -> Task {
     Task::new(name, MEASURES, 40, move |sim, _, rng| episode(name, start, sim, rng))
@@ -41,7 +39,8 @@ fn episode(
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
     let pose = Pose::new(-8.0, rng.random_range(-3.0..3.0), rng.random_range(-PI..PI));
-    let first = start.prepare(sim, pose, Vec2::new(0.0, 9.0), rng)?;
+    let ball = sim.aside(0.0);
+    let first = start.prepare(sim, pose, ball, rng)?;
     let motion = sim.skills().repertoire().keyframed[name].clone();
     sim.skills().play(motion, false);
 
@@ -58,9 +57,7 @@ fn episode(
         }
         last = sim.advance()?;
         has_self_collision |= last.has_self_collision;
-        let height = (last.torso.origin().z() / STANDING_HEIGHT).min(1.0);
-        let rise = height * (1.0 + last.torso.uprightness()) / 2.0;
-        measures.add("rise", rise * FRAME_SECONDS / AFTERMATH_SECONDS);
+        measures.add("rise", last.rise(sim.robot()) * FRAME_SECONDS / AFTERMATH_SECONDS);
     }
     let is_up = sim.agent().world().posture() == Posture::Upright;
     measures.add(SUCCESS_RATE, is_up && !has_self_collision);

@@ -32,7 +32,7 @@ fn episode(
     sim: &mut dyn Simulation,
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
-    let numbers = training.defaults(name, sim.robot_type().robot())?.episode;
+    let numbers = training.defaults(name, sim.robot())?.episode;
     EpisodeRunner::line_up(sim)?;
     let mut measures = EpisodeRunner::play(training.drill.as_ref(), sim, rng, numbers)?;
     let is_clean =

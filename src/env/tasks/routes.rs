@@ -51,11 +51,11 @@ pub fn task() -> Task {
 
 fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let push = if let Purpose::Tuning { push } = purpose { push } else { 0.0 };
-    let (mut measures, mut incidents) = (Measures::default(), Incidents::default());
+    let (mut measures, mut incidents) = (Measures::default(), Incidents::new(sim.robot()));
     for distances in ROUNDS {
         let round = Round::random(distances, push, rng);
         let truth = sim.reset(round.start, round.kick.position)?;
-        incidents.tracker = TorsoTracker::default();
+        incidents.tracker = TorsoTracker::new(sim.robot());
         let mut runner = Runner { sim: &mut *sim, truth, incidents: &mut incidents };
         let share = 1.0 / ROUNDS.len() as f64;
         measures.add(TO_POSE, share * runner.go_to_pose(&round)?);

@@ -32,7 +32,7 @@ fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let mut ball = Vec2::new(rng.random_range(-4.0..4.0), rng.random_range(-7.0..7.0));
     sim.reset(Pose::new(-2.3, 0.0, 0.0), ball)?;
     let mut tactics = Tactics::default().with_parameters(sim.tactics());
-    let (mut incidents, mut measures) = (Incidents::default(), Measures::default());
+    let (mut incidents, mut measures) = (Incidents::new(sim.robot()), Measures::default());
     let (mut seconds, mut top_speed, mut height) = (0.0, 0.0, 0.0);
     while seconds < PATIENCE * pitch.length && pitch.clamp(ball, 0.0) == ball {
         let truth = sim.advance_with(&mut tactics)?;

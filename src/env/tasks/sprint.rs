@@ -47,7 +47,7 @@ pub fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures>
     let start = Pose::new(-13.5, rng.random_range(-2.0..2.0), rng.random_range(-0.1..0.1));
     let turned = start.heading + if rng.random() { TURN } else { -TURN };
     let mut truth = sim.reset(start, sim.aside(0.0))?;
-    let (mut measures, mut incidents) = (Measures::default(), Incidents::default());
+    let (mut measures, mut incidents) = (Measures::default(), Incidents::new(sim.robot()));
     let mut ends = Vec::new();
     let stages = [
         (Some(start.heading), RUN_SECONDS),

@@ -137,10 +137,11 @@ pub fn episode(sim: &mut dyn Simulation, purpose: Purpose, rng: &mut Pcg64Mcg) -
     let ball = sim.aside(rng.random_range(-12.0..12.0));
     let truth =
         sim.reset(Pose::new(rng.random_range(-3.0..3.0), -1.0, rng.random_range(-PI..PI)), ball)?;
+    let tracker = TorsoTracker::new(sim.robot());
     let mut course = Course {
         sim,
         truth,
-        tracker: TorsoTracker::default(),
+        tracker,
         measures: Measures::default(),
         ball,
         has_self_collision: false,
@@ -198,7 +199,7 @@ impl Course<'_> {
         if self.tracker.watch(&self.truth.torso) == Some(Event::Fell) {
             self.measures.add("falls", 1);
             self.truth = self.sim.reset(self.pose(), self.ball)?;
-            self.tracker = TorsoTracker::default();
+            self.tracker = TorsoTracker::new(self.sim.robot());
             return Ok(false);
         }
         self.has_self_collision |= self.truth.has_self_collision;
@@ -305,8 +306,7 @@ impl Course<'_> {
 
     /// Approaches a near ball until a kick begins, which tests the precision of the steps.
     fn walk_up(&mut self, rng: &mut Pcg64Mcg) -> Result<()> {
-        let distances =
-            Numbers::of_eval(WALK, self.sim.robot_type().robot())?.range("ball_distance")?;
+        let distances = Numbers::of_eval(WALK, self.sim.robot())?.range("ball_distance")?;
         self.ball = self.pose().from_local(
             Vec2::from_angle(rng.random_range(-0.6..0.6)) * rng.random_range(distances),
         );

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
-use rabona_kinematics::{Joint, Joints, Pose, Vec2};
+use rabona_kinematics::{Joints, Limb, Pose, Vec2};
 
 use super::rewards::{
     SmoothedVelocity, along_way, place_or_roll_ball, reward_near_collision, reward_posture,
@@ -55,10 +55,10 @@ impl GaitDrill {
     fn joint_motion(&mut self, episode: &mut Episode<'_>) -> f64 {
         let angles = *episode.world().angles();
         let before = self.last_angles.replace(angles).unwrap_or(angles);
-        let limbs = &Joint::NAO[Joint::LeftShoulderPitch as usize..];
+        let limbs = episode.sim.robot().joints().iter().filter(|it| it.limb() != Limb::Head);
         let squares =
-            limbs.iter().map(|&joint| ((angles[joint] - before[joint]) / FRAME_SECONDS).powi(2));
-        squares.sum::<f64>() / limbs.len() as f64
+            limbs.clone().map(|&joint| ((angles[joint] - before[joint]) / FRAME_SECONDS).powi(2));
+        squares.sum::<f64>() / limbs.count() as f64
     }
 
     /// Gives a random order, and returns the seconds until the next.

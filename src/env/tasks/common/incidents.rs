@@ -1,12 +1,13 @@
 //! The falls and self-collisions in an episode of `eval`.
 
 use anyhow::Result;
+use rabona_kinematics::Robot;
 
 use crate::analysis::torso_tracker::{Event, TorsoTracker};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS};
 use crate::env::simulation::{Simulation, Truth};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Incidents {
     pub tracker: TorsoTracker,
     pub falls: u32,
@@ -14,6 +15,10 @@ pub struct Incidents {
 }
 
 impl Incidents {
+    pub fn new(robot: Robot) -> Self {
+        Self { tracker: TorsoTracker::new(robot), falls: 0, has_self_collision: false }
+    }
+
     /// Plays a frame, and notes what happens to the first robot.
     pub fn advance(&mut self, sim: &mut dyn Simulation) -> Result<Truth> {
         sim.advance().inspect(|truth| self.note(truth))

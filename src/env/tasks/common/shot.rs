@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Robot, Vec2, Vec3};
-use rabona_protocol::{League, Pitch, TrainerCommand};
-use rabona_simulator::simspark::Twin;
-use rabona_simulator::{Settings, Simulator};
+use rabona_protocol::{CYCLE, League, Pitch, TrainerCommand};
+use rabona_simulator::Settings;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::env::simulation::{ROLL_METRES_PER_SPEED, Simulation};
+use crate::env::simulation::{Scene, Simulation, empty_scene};
 
 /// A shot that takes longer to the goal is not drawn, in seconds.
 pub const LONGEST_SHOT_SECONDS: f64 = 3.0;
@@ -48,6 +47,9 @@ impl Shot {
             ..0.8 => (ShotKind::Lofted, 5.0..12.0),
             _ => (ShotKind::Close, 2.5..5.0),
         };
+        let mut settings = Settings::default();
+        settings.referee = false;
+        let empty = empty_scene(robot, settings);
         let pitch = League::of(robot).pitch;
         let (goal, width) = (pitch.our_goal(), pitch.goal_width);
         let outwards = Vec2::from_angle(rng.random_range(-WIDEST_BEARING..WIDEST_BEARING));
@@ -58,11 +60,14 @@ impl Shot {
             let way = goal + Vec2::new(0.0, aside) - from;
             let (speed, elevation) = match is_lofted {
                 true => (rng.random_range(SPEEDS), rng.random_range(ELEVATIONS)),
-                false => ((way.length() + rng.random_range(1.0..5.0)) / ROLL_METRES_PER_SPEED, 0.0),
+                false => (
+                    (way.length() + rng.random_range(1.0..5.0)) / empty.roll_metres_per_speed(),
+                    0.0,
+                ),
             };
             let velocity = way.with_length(elevation.cos()).with_z(elevation.sin()) * speed;
             let shot = Self { kind, from, velocity, pitch };
-            if shot.scores() {
+            if shot.scores(empty.clone()) {
                 return shot;
             }
         }
@@ -77,15 +82,16 @@ impl Shot {
         TrainerCommand::MoveBall { position, velocity: Some(self.velocity) }
     }
 
-    fn scores(&self) -> bool {
-        let mut settings = Settings::default();
-        settings.referee = false;
-        let mut twin = Twin::new(settings);
-        twin.apply(self.command());
-        while twin.now() < LONGEST_SHOT_SECONDS && !is_over_line(&self.pitch, twin.ball()) {
-            twin.step();
+    fn scores(&self, mut empty: Box<dyn Scene>) -> bool {
+        empty.command(self.command());
+        for _ in 0..(LONGEST_SHOT_SECONDS / CYCLE).round() as u32 {
+            if empty.apply(&mut |_| None).is_err()
+                || is_over_line(&self.pitch, empty.snapshot().ball)
+            {
+                break;
+            }
         }
-        is_goal(&self.pitch, twin.ball())
+        is_goal(&self.pitch, empty.snapshot().ball)
     }
 }
 
