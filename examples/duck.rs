@@ -18,11 +18,13 @@ struct Ducking;
 impl Drill for Ducking {
     const MEASURES: &[&str] = &["lowness", "stillness"];
     const SECONDS: f64 = 3.0;
+    const CONFIG: &str = include_str!("duck.toml");
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
         episode.skills().perform(DUCK, Goal::default());
         let (height, speed) = (episode.torso().origin().z(), episode.velocity().xy().length());
-        episode.reward_rate("lowness", 50.0 * (0.4 - height.max(0.22)));
+        let height = height.max(episode.number("lowest"));
+        episode.reward_rate("lowness", 50.0 * (0.4 - height));
         episode.reward_rate("stillness", 1.0 - speed);
     }
 }

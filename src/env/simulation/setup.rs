@@ -13,9 +13,10 @@ use crate::soccer::{BoxedBehaviour, Skills, World};
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
-/// The robots' numbers. A team may have no more of one type.
-const NUMBERS: [u8; 7] = [9, 10, 11, 8, 7, 6, 5];
-pub const MAX_ROBOTS: usize = NUMBERS.len();
+/// The robots take the first of these numbers that their league has.
+const NUMBERS: [u8; 11] = [9, 10, 11, 8, 7, 6, 5, 4, 3, 2, 1];
+/// A team may have no more of one type.
+pub const MAX_ROBOTS: usize = 7;
 
 /// Robots of one type. They are on the left team, and so share the server's frame, except for an opponent.
 #[derive(Clone, Debug)]
@@ -61,12 +62,13 @@ impl Setup {
 
     /// Each robot's side and number.
     pub(super) fn players(&self) -> Vec<PlayerId> {
-        let id = |robot| {
+        let numbers = NUMBERS.into_iter().filter(|&it| it <= League::of(self.robot()).team_size);
+        let id = |(robot, number)| {
             let is_opponent = self.has_opponent && robot + 1 == self.robots;
-            let unum = Unum::new(NUMBERS[robot]).expect("the numbers are valid");
+            let unum = Unum::new(number).expect("the numbers are valid");
             PlayerId { side: if is_opponent { Side::Right } else { Side::Left }, unum }
         };
-        (0..self.robots).map(id).collect()
+        (0..self.robots).zip(numbers).map(id).collect()
     }
 
     /// An agent that leaves all orders to the task.
