@@ -71,8 +71,7 @@ impl Arguments {
         team.motions().warn([self.robot_type]);
         let repertoire = team.motions().of(self.robot_type).clone();
         let task = registry.find(&self.skill, &repertoire, self.posture)?;
-        let has_learned =
-            repertoire.has_learned_gait() || repertoire.policies.contains_key(task.name);
+        let has_learned = repertoire.has_learned_gait() || repertoire.policies.contains(task.name);
         ensure!(
             has_learned || self.gait.gait != Some(Gait::Learned),
             "type {} has no learned gait; `train` makes one",

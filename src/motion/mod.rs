@@ -6,7 +6,6 @@ mod migration;
 mod observation;
 mod playback;
 mod policy;
-#[allow(dead_code, reason = "the trainer is about to use the rest")]
 mod spec;
 
 pub(crate) use gait_parameters::{Balance, GaitParameters, Limits, Stride};

@@ -85,7 +85,7 @@ impl Playback {
         self.advance_at(1.0, targets);
     }
 
-    /// The same with the keyframes played so many times as fast.
+    /// The same with the keyframes played `tempo` times as fast.
     pub fn advance_at(&mut self, tempo: f64, targets: &mut Joints<f64>) {
         let overruns = self.motion.interpolation == Interpolation::Overrun;
         let length = |seconds: f64| if overruns { whole_cycles(seconds) } else { seconds };

@@ -7,7 +7,7 @@ use rabona_kinematics::RobotType;
 use rabona_learning::{Actor, Notes};
 
 use super::Motion;
-use super::migration::{self, ADAPTED};
+use super::migration::{self, Migrated};
 use super::spec::{ActionKind, PolicySpec};
 use crate::document::{FileError, Place, read_bytes};
 use crate::soccer::Flight;
@@ -68,7 +68,8 @@ impl Policy {
 
     pub fn parse(place: &Place, bytes: &[u8]) -> Result<Self, FileError> {
         let notes = Actor::notes(bytes).map_err(|error| place.error(error))?;
-        let (notes, spare_outputs) = migration::migrate(notes).map_err(|it| place.error(it))?;
+        let Migrated { notes, is_adapted, spare_outputs } =
+            migration::migrate(notes).map_err(|it| place.error(it))?;
         let spec = PolicySpec::from_notes(&notes).map_err(|problem| place.error(problem))?;
         let robot_type = notes.get("robot_type");
         let robot_type =
@@ -87,7 +88,6 @@ impl Policy {
         let bad_mobility = || place.error("its `mobility` must be three positive numbers");
         let mobility = notes.get("mobility").map(|text| parse_mobility(text));
         let mobility = mobility.map(|parsed| parsed.ok_or_else(bad_mobility)).transpose()?;
-        let is_adapted = notes.contains_key(ADAPTED);
         let made_by = notes.get("made_by").cloned().unwrap_or_default();
         let motion = notes.get("motion").map(|text| Self::parse_motion(place, text)).transpose()?;
         Ok(Self { robot_type, actor, spec, is_adapted, mobility, motion, flights, made_by })
@@ -107,6 +107,7 @@ impl Policy {
 
     #[cfg(feature = "lab")]
     pub fn to_bytes(&self) -> Vec<u8> {
+        debug_assert!(!self.is_adapted, "no file of today's version is adapted");
         let flights = self.flights.iter().map(|flight| {
             let Flight { request, is_low, distance, spread, high_from, high_until } = *flight;
             let (spread, low) = (spread.to_degrees(), if is_low { LOW } else { "" });
@@ -120,11 +121,10 @@ impl Policy {
             ("made_by", self.made_by.clone()),
         ];
         let motion = self.motion.as_ref().map(|motion| ("motion", motion.to_toml()));
-        let adapted = self.is_adapted.then(|| (ADAPTED, String::new()));
         let mobility = self.mobility.map(|Mobility { speed, braking, turning }| {
             ("mobility", format!("{speed:.2} {braking:.2} {turning:.2}"))
         });
-        let notes = notes.into_iter().chain([motion, adapted, mobility].into_iter().flatten());
+        let notes = notes.into_iter().chain([motion, mobility].into_iter().flatten());
         let notes = notes.map(|(key, text)| (key.to_owned(), text));
         self.actor.to_safetensors(&notes.chain(self.spec.notes()).collect())
     }

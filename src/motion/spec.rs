@@ -151,11 +151,6 @@ impl PolicySpec {
         Self { action, ..self }
     }
 
-    /// The same with the terms of these names.
-    pub fn with_terms<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
-        Ok(Self { terms: terms(names)?, ..self })
-    }
-
     /// Takes in one of a task file's [`Self::KEYS`].
     pub fn read_key(&mut self, entry: &Entry) -> Result<(), FileError> {
         if entry.key == "action" {
@@ -245,8 +240,7 @@ mod tests {
 
     #[test]
     fn terms_that_are_unknown_repeated_or_missing_are_refused() {
-        let spec = PolicySpec::new(&[Term::Up], ActionKind::Joints, &KNEES);
-        let refusal = |names: &str| spec.clone().with_terms(names.split_whitespace()).unwrap_err();
+        let refusal = |names: &str| terms(names.split_whitespace()).unwrap_err();
         assert!(refusal("up spim").contains("did you mean `spin`?"));
         assert!(refusal("up up").contains("twice") && refusal("").contains("at least one"));
     }

@@ -116,7 +116,7 @@ impl FatProxy {
             is_moving: self.beam.is_some(),
             is_kicking: self.kick_cycles > 0,
             is_beaming: self.beam.is_some(),
-            travel: self.navigator.route.map(|route| route.way),
+            travel: self.navigator.route.map(|route| route.travel),
             ..skills.status
         };
         command
@@ -152,8 +152,11 @@ impl FatProxy {
             Route::to(here, Pose::facing(target, ball)).past_obstacles_to(ball, world, avoidance);
         self.navigator.route = Some(route);
         // It need not stop to kick, so it does not brake.
-        let way = route.way.with_length(route.way.length().max(BRAKING_DISTANCE));
-        dash(LocomotionTarget::Along { route: Route { way, ..route }, pace: skills.speed_limit })
+        let travel = route.travel.with_length(route.travel.length().max(BRAKING_DISTANCE));
+        dash(LocomotionTarget::Along {
+            route: Route { travel, ..route },
+            max_speed: skills.speed_limit,
+        })
     }
 }
 
@@ -183,16 +186,16 @@ fn kick(distance: f64, direction: f64, ball: Vec2<Ground>) -> ProxyCommand {
 fn dash(target: LocomotionTarget) -> ProxyCommand {
     let (velocity, turn) = match target {
         LocomotionTarget::Velocity { twist, .. } => (twist.linear, twist.turn * TURN_SECONDS),
-        LocomotionTarget::Along { route: Route { way, .. }, pace }
-            if way.length() > FACING_DISTANCE =>
+        LocomotionTarget::Along { route: Route { travel, .. }, max_speed }
+            if travel.length() > FACING_DISTANCE =>
         {
             // The proxy hardly turns at speed, so the robot slows down while it faces away.
-            let alignment = way.angle().cos().max(0.0).powi(2);
-            (way.with_length(alignment * pace.min(TOP_SPEED)), way.angle())
+            let alignment = travel.angle().cos().max(0.0).powi(2);
+            (travel.with_length(alignment * max_speed.min(TOP_SPEED)), travel.angle())
         }
-        LocomotionTarget::Along { route, pace } => {
-            let velocity = route.way * (TOP_SPEED / BRAKING_DISTANCE);
-            (velocity.capped(pace.min(TOP_SPEED)), route.turn)
+        LocomotionTarget::Along { route, max_speed } => {
+            let velocity = route.travel * (TOP_SPEED / BRAKING_DISTANCE);
+            (velocity.capped(max_speed.min(TOP_SPEED)), route.turn)
         }
     };
     let fraction = velocity / TOP_SPEED;

@@ -6,7 +6,7 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::parameters::AvoidanceParameters;
-use super::route::{Route, SHORTEST_WAY};
+use super::route::{Route, SHORTEST_ROUTE};
 use crate::soccer::{Player, World};
 
 /// The arms of two robots that are nearer than this may touch, in metres.
@@ -20,7 +20,7 @@ const SLOWEST_RUNNER: f64 = 0.5;
 const POST_CLEARANCE: f64 = 0.3;
 /// The referee excuses a robot that heads for the ball within this angle, and is the nearer to it.
 const TOWARDS_BALL: f64 = 0.45;
-/// Within this distance a robot to the side may step into our way, in metres.
+/// Within this distance a robot to the side may step into our route, in metres.
 const NEAR: f64 = 1.0;
 const LEAST_CLEARANCE: f64 = 0.4;
 /// Two positions for each other robot, and the posts.
@@ -63,7 +63,7 @@ impl Destination {
     }
 }
 
-/// The directions that an obstacle blocks, as angles from the way.
+/// The directions that an obstacle blocks, as angles from the route.
 struct Sector {
     centre: f64,
     half_width: f64,
@@ -91,15 +91,15 @@ impl Route {
         self.round_net(world).past_robots_and_posts(world, destination, parameters)
     }
 
-    /// Bends the way by the smallest angle that clears them all.
+    /// Bends the route by the smallest angle that clears them all.
     fn past_robots_and_posts(
         self,
         world: &World,
         destination: Destination,
         parameters: &AvoidanceParameters,
     ) -> Self {
-        let (here, velocity, length) = (world.pose(), world.velocity(), self.way.length());
-        if length < SHORTEST_WAY {
+        let (here, velocity, length) = (world.pose(), world.velocity(), self.travel.length());
+        if length < SHORTEST_ROUTE {
             return self;
         }
         let range =
@@ -107,11 +107,11 @@ impl Route {
         let least = destination.margins(parameters).clearance;
         let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
         for_near_players(world, range, parameters, |_, place| {
-            let from_end = place.distance(self.way);
+            let from_end = place.distance(self.travel);
             // A wide pass needs no braking, which pays where the ball is not contested.
             let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
             let widest = grown.min(parameters.clearance).max(least);
-            // With more clearance than the end of the way has, we would never arrive.
+            // With more clearance than the end of the route has, we would never arrive.
             obstacles.push((place, from_end.max(LEAST_CLEARANCE).min(widest)));
         });
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
@@ -121,13 +121,13 @@ impl Route {
             }
         }
         let is_in_the_way = |&(place, clearance): &(Vec2<Ground>, f64)| {
-            place.dot(self.way) > 0.0
-                && place.dot(self.way.perpendicular()).abs() < clearance * length
+            place.dot(self.travel) > 0.0
+                && place.dot(self.travel.perpendicular()).abs() < clearance * length
         };
         if !obstacles.iter().any(is_in_the_way) {
             return self;
         }
-        let bearing = self.way.angle();
+        let bearing = self.travel.angle();
         let sector = |&(place, clearance): &(Vec2<Ground>, f64)| Sector {
             centre: place.angle() - bearing,
             half_width: (clearance / place.length()).min(1.0).asin(),
@@ -143,8 +143,8 @@ impl Route {
         let edges =
             blocked.iter().flat_map(|it| [it.centre - it.half_width, it.centre + it.half_width]);
         let bend = edges.filter(is_clear).min_by(|a, b| cost(a).total_cmp(&cost(b)));
-        // A surrounded robot keeps its way, and `safe_pace` slows it down.
-        bend.map_or(self, |bend| Self { way: self.way.rotated(bend), ..self })
+        // A surrounded robot keeps its route, and `safe_speed` slows it down.
+        bend.map_or(self, |bend| Self { travel: self.travel.rotated(bend), ..self })
     }
 }
 
@@ -177,8 +177,8 @@ fn for_near_players(
 }
 
 /// The highest speed up to `limit` from which we can brake before any robot, along both our
-/// velocity and our way.
-pub fn safe_pace(
+/// velocity and our route.
+pub fn safe_speed(
     route: &Route,
     limit: f64,
     world: &World,
@@ -193,13 +193,13 @@ pub fn safe_pace(
             && course.dot(world.to_local(to_ball)) > to_ball.length() * TOWARDS_BALL.cos()
     };
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
-    let ahead = if route.way == Vec2::zero() { Vec2::new(1.0, 0.0) } else { route.way };
+    let ahead = if route.travel == Vec2::zero() { Vec2::new(1.0, 0.0) } else { route.travel };
     let courses = [moving, Some(ahead)].map(|course| course.map(|it| it.with_length(1.0)));
     let no_gap = TOUCHING_DISTANCE + REACTION_DISTANCE;
     // A robot that is farther away allows more than the limit, even straight ahead.
     let per_gap_at_ball = margins.speed_per_gap.min(parameters.speed_per_gap_at_ball);
     let range = no_gap + (limit - margins.touching_speed).max(0.0) / per_gap_at_ball;
-    let mut pace = limit;
+    let mut max_speed = limit;
     for_near_players(world, range, parameters, |player, place| {
         let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
         let receding = world.to_local(player.velocity).dot(place.with_length(1.0));
@@ -215,9 +215,9 @@ pub fn safe_pace(
             let closing = if is_within_margin { 1.0 } else { offset.dot(margin) / distance };
             let is_ahead = offset.x() > 0.0 && offset.y() < margins.braking_width;
             if is_ahead || distance < NEAR && closing > 0.0 {
-                pace = pace.min(head_on / closing);
+                max_speed = max_speed.min(head_on / closing);
             }
         }
     });
-    pace
+    max_speed
 }

@@ -14,11 +14,11 @@ const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
 const GLANCE: f64 = 35_f64.to_radians();
 const FAR_BALL: f64 = 1.0;
-/// A robot also looks along a way that is longer than this, in metres.
-const SHORT_WAY: f64 = 0.4;
+/// A robot also looks along a route that is longer than this, in metres.
+const SHORT_ROUTE: f64 = 0.4;
 /// Whatever is within this angle of where the head points is well in view.
 const IN_VIEW: f64 = 35_f64.to_radians();
-/// How far a walking robot looks around to either side of its way.
+/// How far a walking robot looks around to either side of its route.
 const WAYSIDE: f64 = 60_f64.to_radians();
 /// In rad/s.
 const GLANCING_SPEED: f64 = 3.0;
@@ -35,10 +35,10 @@ impl Gaze {
         &mut self,
         world: &World,
         focus: Option<Focus>,
-        way: Option<Vec2<Ground>>,
+        travel: Option<Vec2<Ground>>,
         targets: &mut Joints<f64>,
     ) {
-        let ahead = way.filter(|way| way.length() > SHORT_WAY).map(Vec2::angle);
+        let ahead = travel.filter(|travel| travel.length() > SHORT_ROUTE).map(Vec2::angle);
         let ball = world.to_local(world.ball().position() - world.pose().position);
         let (centre, reach, speed) = match focus {
             _ if world.posture() != Posture::Upright => (0.0, 0.0, SEARCHING_SPEED),

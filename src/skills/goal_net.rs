@@ -8,23 +8,23 @@ use super::parameters::AvoidanceParameters;
 use super::route::Route;
 use crate::soccer::World;
 
-/// The distance at which the net's corners are passed, in metres. A straight way needs half of it.
+/// The distance at which the net's corners are passed, in metres. A straight route needs half of it.
 const CLEARANCE: f64 = 0.45;
 
 impl Route {
-    /// Leads round the goal, or out of its mouth, if the way ends on the pitch.
+    /// Leads round the goal, or out of its mouth, if the route ends on the pitch.
     pub fn round_net(self, world: &World) -> Self {
         let here = world.pose();
-        let end = here.from_local(self.way);
+        let end = here.from_local(self.travel);
         corner(world.pitch(), here.position, end).map_or(self, |corner| {
-            let way = here.to_local(corner);
-            Self { way: way.with_length(way.length() + corner.distance(end)), ..self }
+            let travel = here.to_local(corner);
+            Self { travel: travel.with_length(travel.length() + corner.distance(end)), ..self }
         })
     }
 }
 
-/// The highest pace at a point, in m/s.
-pub fn pace_near_goal(pitch: &Pitch, point: Vec2<Field>, parameters: &AvoidanceParameters) -> f64 {
+/// The highest speed at a point, in m/s.
+pub fn speed_near_goal(pitch: &Pitch, point: Vec2<Field>, parameters: &AvoidanceParameters) -> f64 {
     let gap = (distance_from_net(pitch, point) - CLEARANCE).max(0.0);
     parameters.net_speed + parameters.speed_per_gap_to_ball * gap
 }
@@ -39,7 +39,7 @@ fn distance_from_net(pitch: &Pitch, point: Vec2<Field>) -> f64 {
     point.distance(on_side).min(point.distance(on_back))
 }
 
-/// The first waypoint, if the straight way to `end` is blocked.
+/// The first waypoint, if the straight route to `end` is blocked.
 fn corner(pitch: &Pitch, here: Vec2<Field>, end: Vec2<Field>) -> Option<Vec2<Field>> {
     let (line, post) = (pitch.length / 2.0, pitch.goal_width / 2.0);
     // Mirrored so that we are at positive x and y. It is its own inverse.
@@ -71,10 +71,10 @@ mod tests {
     #[test]
     fn a_robot_slows_down_beside_posts_and_nets_and_not_before_the_goal() {
         let parameters = AvoidanceParameters::default();
-        let pace = |x, y| pace_near_goal(&Pitch::LEAGUE, Vec2::new(x, y), &parameters);
+        let max_speed = |x, y| speed_near_goal(&Pitch::LEAGUE, Vec2::new(x, y), &parameters);
         for (x, y) in [(14.7, 1.0), (-15.3, -1.4), (15.3, 0.0), (-15.9, 0.5)] {
-            assert_eq!(pace(x, y), parameters.net_speed, "{x}, {y}");
+            assert_eq!(max_speed(x, y), parameters.net_speed, "{x}, {y}");
         }
-        assert!(pace(13.5, 0.0) > 4.0 && pace(15.0, 3.0) > 4.0);
+        assert!(max_speed(13.5, 0.0) > 4.0 && max_speed(15.0, 3.0) > 4.0);
     }
 }

@@ -10,7 +10,7 @@ use crate::motion::{FARTHEST_WAY, GaitParameters, Limits, PolicyCommand};
 use crate::soccer::Twist;
 
 /// A slower velocity is an order to step on the spot, in m/s.
-const LEAST_PACE: f64 = 0.02;
+const LEAST_SPEED: f64 = 0.02;
 /// A few steps back are made without a look, in metres.
 const LONGEST_BLIND_WAY: f64 = 1.0;
 /// Anti-windup limits of the integrator, in radians and in m/s.
@@ -40,8 +40,8 @@ impl Integrator {
 pub enum LocomotionTarget {
     /// At a velocity.
     Velocity { twist: Twist, integrator: Integrator },
-    /// No faster than `pace`, in m/s.
-    Along { route: Route, pace: f64 },
+    /// No faster than `max_speed`, in m/s.
+    Along { route: Route, max_speed: f64 },
 }
 
 impl LocomotionTarget {
@@ -49,41 +49,43 @@ impl LocomotionTarget {
     pub fn twist(self, gait: &GaitParameters, present: Twist) -> Twist {
         match self {
             Self::Velocity { twist, .. } => twist,
-            Self::Along { route, pace } => {
+            Self::Along { route, max_speed } => {
                 let twist = route.twist(gait, present);
-                Twist { linear: twist.linear.capped(pace), ..twist }
+                Twist { linear: twist.linear.capped(max_speed), ..twist }
             }
         }
     }
 
-    /// The command for a policy that may go at `top_pace`, and turns at `turning` rad/s.
-    pub fn command(self, top_pace: f64, turning: f64, steering: &GaitSteering) -> PolicyCommand {
+    /// The command for a policy that may go at `top_speed`, and turns at `turning` rad/s.
+    pub fn command(self, top_speed: f64, turning: f64, steering: &GaitSteering) -> PolicyCommand {
         let (way, turn, pace) = match self {
-            Self::Velocity { twist, integrator } if twist.linear.length() < LEAST_PACE => {
-                (Vec2::<Ground>::zero(), integrator.turn, top_pace)
+            Self::Velocity { twist, integrator } if twist.linear.length() < LEAST_SPEED => {
+                (Vec2::<Ground>::zero(), integrator.turn, top_speed)
             }
             Self::Velocity { twist, integrator } => {
                 let velocity = twist.linear + integrator.velocity;
                 (velocity.with_length(FARTHEST_WAY), integrator.turn, velocity.length())
             }
-            Self::Along { route, pace } if route.way.length() < steering.planner_distance => {
-                (route.way, route.turn, pace)
+            Self::Along { route, max_speed }
+                if route.travel.length() < steering.planner_distance =>
+            {
+                (route.travel, route.turn, max_speed)
             }
-            Self::Along { route, pace } => {
-                (route.way, route.travelling_turn(&steering.planner_limits(turning)), pace)
+            Self::Along { route, max_speed } => {
+                (route.travel, route.travelling_turn(&steering.planner_limits(turning)), max_speed)
             }
         };
-        PolicyCommand { way, turn, pace: pace.min(top_pace), ..PolicyCommand::default() }
+        PolicyCommand { way, turn, pace: pace.min(top_speed), ..PolicyCommand::default() }
     }
 
-    /// Whether it is a route that allows more than this pace.
-    pub fn allows(self, least_pace: f64) -> bool {
-        matches!(self, Self::Along { pace, .. } if pace > least_pace)
+    /// Whether it is a route that allows more than this speed.
+    pub fn allows(self, speed: f64) -> bool {
+        matches!(self, Self::Along { max_speed, .. } if max_speed > speed)
     }
 
     /// The remaining length of a route.
     pub fn distance(self) -> Option<f64> {
-        if let Self::Along { route, .. } = self { Some(route.way.length()) } else { None }
+        if let Self::Along { route, .. } = self { Some(route.travel.length()) } else { None }
     }
 }
 

@@ -4,8 +4,8 @@ use std::mem::{replace, take};
 
 use rabona_kinematics::{Vec2, wrap_angle};
 
-use super::avoidance::{Destination, safe_pace};
-use super::goal_net::pace_near_goal;
+use super::avoidance::{Destination, safe_speed};
+use super::goal_net::speed_near_goal;
 use super::kicker::{Kicker, Strike};
 use super::locomotion::{Integrator, LocomotionTarget};
 use super::repertoire::Repertoire;
@@ -54,8 +54,8 @@ impl Navigator {
             }
             Order::Sprint { heading } => {
                 let turn = wrap_angle(*heading - here.heading);
-                let route = Route { way: Vec2::from_angle(turn) * world.pitch().length, turn };
-                return Some(LocomotionTarget::Along { route, pace: f64::INFINITY });
+                let route = Route { travel: Vec2::from_angle(turn) * world.pitch().length, turn };
+                return Some(LocomotionTarget::Along { route, max_speed: f64::INFINITY });
             }
             Order::Perform { goal, .. } => go_to(goal.pose?),
             Order::Kick { kick, direction } => {
@@ -85,7 +85,7 @@ impl Navigator {
         }
 
         let situation = repertoire.situation(world, &skills.order, playing);
-        let length = route.way.length();
+        let length = route.travel.length();
         let room = if has_end { length } else { length.min(situation.ball_distance()) };
         let mut learned = repertoire.policies.iter();
         let limit = learned
@@ -93,9 +93,9 @@ impl Navigator {
             .unwrap_or_else(|| situation.handling.stopping_within(room, &parameters.gait))
             .min(skills.speed_limit)
             .min(parameters.gait.route_pace)
-            .min(pace_near_goal(world.pitch(), here.position, &parameters.avoidance));
+            .min(speed_near_goal(world.pitch(), here.position, &parameters.avoidance));
         let destination = if has_end { Destination::Place } else { Destination::Ball };
-        let pace = safe_pace(&route, limit, world, destination, &parameters.avoidance);
-        Some(LocomotionTarget::Along { route, pace })
+        let max_speed = safe_speed(&route, limit, world, destination, &parameters.avoidance);
+        Some(LocomotionTarget::Along { route, max_speed })
     }
 }

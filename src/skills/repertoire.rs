@@ -63,7 +63,7 @@ impl Repertoire {
     /// The same with the IK gait and the keyframe kick, in place of the learned skills.
     pub(crate) fn with_ik_gait(&self) -> Self {
         let mut repertoire = self.clone();
-        repertoire.displace_policies(WALK);
+        repertoire.drop_policies_replacing(WALK);
         repertoire
     }
 
@@ -72,7 +72,7 @@ impl Repertoire {
     pub(crate) fn with_only_kick(&self, name: &str) -> Self {
         let mut repertoire = self.clone();
         if let Some(kick) = self.motion(name) {
-            repertoire.displace_policies(KICK);
+            repertoire.drop_policies_replacing(KICK);
             repertoire.keyframed.insert(KICK.to_owned(), kick.clone());
         }
         repertoire
@@ -300,7 +300,7 @@ impl Repertoire {
     /// The names of the policies that play here, and not with `other`.
     pub(crate) fn policies_missing_from(&self, other: &Self) -> Vec<String> {
         let is_missing = |it: &&LearnedSkill| {
-            it.skill.role() != Role::Auxiliary && !other.policies.contains_key(it.name)
+            it.skill.role() != Role::Auxiliary && !other.policies.contains(it.name)
         };
         let mut names =
             Vec::from_iter(self.policies.iter().filter(is_missing).map(|it| it.name.to_owned()));
@@ -310,7 +310,7 @@ impl Repertoire {
 
     /// Drops the policies that play in place of the TOML file of this name. Our skills all hand
     /// over to the learned gait, so they go with it.
-    pub(crate) fn displace_policies(&mut self, motion: &str) {
+    pub(crate) fn drop_policies_replacing(&mut self, motion: &str) {
         self.remove_policies(|LearnedSkill { name, skill, .. }| {
             motion == skill.replaced_motion().unwrap_or(name)
                 || motion == WALK && skill.role() != Role::Own
@@ -371,7 +371,7 @@ impl Repertoire {
         if is_skills_file(name, file) {
             return self.parameters.read(file);
         }
-        self.displace_policies(name);
+        self.drop_policies_replacing(name);
         if name == WALK {
             return self.gait.read(file);
         }

@@ -9,18 +9,18 @@ use super::parameters::{DribbleParameters, GaitSteering, SkillParameters};
 use crate::motion::{GaitParameters, Limits};
 use crate::soccer::{Twist, World};
 
-/// A shorter way has no useful direction, in metres.
-pub const SHORTEST_WAY: f64 = 0.08;
+/// A shorter route has no useful direction, in metres.
+pub const SHORTEST_ROUTE: f64 = 0.08;
 /// A robot that walks round the ball aims this far ahead on its circle, in radians.
 const ORBIT_LEAD: f64 = 0.7;
 /// A dribble's route ends this far past the ball, so that the gait does not brake for it. In metres.
 const FOLLOW_THROUGH: f64 = 1.5;
 
-/// The way to a pose, in the robot's frame.
+/// The route to a pose, in the robot's frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Route {
-    /// Its direction is the one to walk in now, and its length that of the whole way.
-    pub way: Vec2<Ground>,
+    /// Its direction is the one to walk in now, and its length that of the whole route.
+    pub travel: Vec2<Ground>,
     /// The angle to the final heading.
     pub turn: f64,
 }
@@ -28,11 +28,11 @@ pub struct Route {
 impl Route {
     pub fn to(here: Pose<Field>, goal: Pose<Field>) -> Self {
         let goal = here.relative(goal);
-        Self { way: goal.position, turn: goal.heading }
+        Self { travel: goal.position, turn: goal.heading }
     }
 
     pub fn turn(turn: f64) -> Self {
-        Self { way: Vec2::zero(), turn }
+        Self { travel: Vec2::zero(), turn }
     }
 
     /// To a stance at the ball, without touching it.
@@ -52,7 +52,7 @@ impl Route {
             let waypoint = here
                 .to_local(ball + from_ball.rotated(tangent.copysign(round)).with_length(radius));
             let length = waypoint.length() + radius * (round.abs() - tangent + 0.5);
-            Self { way: waypoint.with_length(length), ..direct }
+            Self { travel: waypoint.with_length(length), ..direct }
         };
         route.past_obstacles_to(ball, world, &parameters.avoidance)
     }
@@ -74,8 +74,8 @@ impl Route {
         if is_behind && (turn.abs() < heading_tolerance || offset.x() < -0.8) {
             // Aiming short of the ball brings the robot onto its line before they meet.
             let aim = line.from_local(Vec2::new((offset.x() + 0.35).max(-run_up), 0.0));
-            let way = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
-            return Self { way, turn }.past_obstacles_to(ball, world, &parameters.avoidance);
+            let travel = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
+            return Self { travel, turn }.past_obstacles_to(ball, world, &parameters.avoidance);
         }
         let stance =
             Pose { position: line.from_local(Vec2::new(-run_up, 0.0)), heading: direction };
@@ -84,38 +84,40 @@ impl Route {
 
     /// Whether it is within `slack` times the tolerances of its end.
     pub fn is_at_end(&self, slack: f64, steering: &GaitSteering) -> bool {
-        self.way.length() < slack * steering.position_tolerance
+        self.travel.length() < slack * steering.position_tolerance
             && self.turn.abs() < slack * steering.heading_tolerance
     }
 
     /// The velocity to ask of the IK gait, which now walks at `present`.
     pub fn twist(&self, gait: &GaitParameters, present: Twist) -> Twist {
         let steering = &gait.steering;
-        let way = self.way - present.linear * steering.anticipation;
-        let speed =
-            f64::min(steering.gain * way.length(), (2.0 * steering.braking * way.length()).sqrt());
+        let travel = self.travel - present.linear * steering.anticipation;
+        let speed = f64::min(
+            steering.gain * travel.length(),
+            (2.0 * steering.braking * travel.length()).sqrt(),
+        );
         let turn = self.travelling_turn(&gait.limits) - present.turn * steering.turn_anticipation;
         let stoppable = (2.0 * gait.limits.turn_change * turn.abs()).sqrt();
         let turn = (steering.turn_gain * turn).clamp(-stoppable, stoppable);
-        Twist { linear: way.with_length(speed), turn }
+        Twist { linear: travel.with_length(speed), turn }
     }
 
     /// The turn to the heading in which the end is reached soonest: forwards, backwards or sideways.
     pub fn travelling_turn(&self, limits: &Limits) -> f64 {
-        if self.way.length() < SHORTEST_WAY {
+        if self.travel.length() < SHORTEST_ROUTE {
             return self.turn;
         }
         let seconds = |turn: f64| {
             let turning = turn.abs() + wrap_angle(self.turn - turn).abs();
-            turning / limits.turn + limits.effort(self.way.rotated(-turn))
+            turning / limits.turn + limits.effort(self.travel.rotated(-turn))
         };
-        let bearing = self.way.angle();
-        let along_the_way =
+        let bearing = self.travel.angle();
+        let along_the_route =
             [0.0, PI, FRAC_PI_2, -FRAC_PI_2].map(|offset| wrap_angle(bearing + offset));
-        let plans = along_the_way.into_iter().map(|turn| (seconds(turn), turn));
+        let plans = along_the_route.into_iter().map(|turn| (seconds(turn), turn));
         let (quickest, turn) = plans.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         // The last turn can be made while braking, so it begins before the end is reached.
-        let walking = limits.effort(self.way.rotated(-turn));
+        let walking = limits.effort(self.travel.rotated(-turn));
         let last_turn = wrap_angle(self.turn - turn).abs() / limits.turn;
         if seconds(self.turn) < quickest || walking < 0.6 * last_turn + 0.15 {
             self.turn

@@ -96,7 +96,7 @@ impl Sequencer {
             self.activity = Activity::Beaming { pose, cycles: 0 };
         }
         self.targets = joints.targets;
-        let travel = self.navigator.route.map(|route| route.way);
+        let travel = self.navigator.route.map(|route| route.travel);
         self.gaze.advance(world, skills.focus.take(), travel, &mut self.targets);
         if self.is_over(skills, world) {
             self.activity = Activity::Scripted;
@@ -191,7 +191,7 @@ impl Sequencer {
                 Activity::Recovering => Some("get up"),
                 _ => None,
             },
-            travel: self.navigator.route.map(|route| route.way),
+            travel: self.navigator.route.map(|route| route.travel),
         }
     }
 

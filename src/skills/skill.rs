@@ -266,7 +266,7 @@ impl SkillSet {
         self.find(name).map(|learned| &learned.policy)
     }
 
-    pub fn contains_key(&self, name: &str) -> bool {
+    pub fn contains(&self, name: &str) -> bool {
         self.find(name).is_some()
     }
 
@@ -278,12 +278,12 @@ impl SkillSet {
     /// The name of the policy that plays a skill. `locomotion` stands in for `walk` and `sprint`.
     pub fn policy_for<'a>(&self, skill: &'a str) -> Option<&'a str> {
         let stands_in = || [WALK, SPRINT].contains(&skill) && self.has_ours(LOCOMOTION);
-        self.contains_key(skill).then_some(skill).or_else(|| stands_in().then_some(LOCOMOTION))
+        self.contains(skill).then_some(skill).or_else(|| stands_in().then_some(LOCOMOTION))
     }
 
     /// Whether an approach leads to the learned kick, out of a run.
     pub fn kicks_in_stride(&self) -> bool {
-        self.has_ours(APPROACH) && self.contains_key(KICK)
+        self.has_ours(APPROACH) && self.contains(KICK)
     }
 
     pub fn insert(&mut self, learned: LearnedSkill) {
@@ -382,7 +382,7 @@ impl<'a> Situation<'a> {
     /// The command that leads to the target at up to `speed`, or holds the pose that has been
     /// reached, for a gait that turns at `turning` rad/s.
     pub fn route_command(&self, speed: f64, turning: f64) -> PolicyCommand {
-        let arrived = self.arrived.map(|route| LocomotionTarget::Along { route, pace: speed });
+        let arrived = self.arrived.map(|route| LocomotionTarget::Along { route, max_speed: speed });
         match self.target.or(arrived) {
             Some(target) => target.command(speed, turning, &self.parameters.gait),
             None => PolicyCommand::stop(speed),

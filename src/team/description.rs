@@ -76,7 +76,7 @@ impl Team {
         let (ours, shipped) = (self.motions.of(robot_type), Motions::default());
         let shipped = shipped.of(robot_type);
         let keyframed = ours.sources.iter().filter(|(name, place)| {
-            !ours.policies.contains_key(name) && shipped.sources.get(*name) != Some(place)
+            !ours.policies.contains(name) && shipped.sources.get(*name) != Some(place)
         });
         let policies = ours.policy_sources.iter();
         let policies = policies.filter(|(name, _)| {

@@ -27,7 +27,7 @@ impl Skill for Approach {
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let least = situation.parameters.kick.least_approach_pace;
         is_within_reach(situation)
-            && !matches!(situation.target, Some(LocomotionTarget::Along { pace, .. }) if pace < least)
+            && !matches!(situation.target, Some(LocomotionTarget::Along { max_speed, .. }) if max_speed < least)
     }
 
     fn command(&self, situation: &Situation<'_>) -> Option<PolicyCommand> {

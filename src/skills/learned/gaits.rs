@@ -97,10 +97,10 @@ impl Skill for Walk {
 fn should_run(situation: &Situation<'_>, is_running: bool) -> bool {
     let walking = situation.parameters.gait.walk_pace;
     let runway = if is_running { TO_GO_ON } else { TO_START };
-    let has_runway = matches!(situation.target, Some(LocomotionTarget::Along { route, pace })
-        if route.way.length() >= runway.least_length
-            && route.way.angle().abs() <= runway.widest_bearing
-            && pace > runway.least_speed * walking);
+    let has_runway = matches!(situation.target, Some(LocomotionTarget::Along { route, max_speed })
+        if route.travel.length() >= runway.least_length
+            && route.travel.angle().abs() <= runway.widest_bearing
+            && max_speed > runway.least_speed * walking);
     has_runway || is_running && situation.world.velocity().length() > walking
 }
 

@@ -12,7 +12,7 @@ use crate::soccer::{Order, World};
 
 /// A standing robot's head and shoulders reach this high, in metres.
 const BODY_HEIGHT: f64 = 0.48;
-/// A ball that is a metre above that is as hard to reach as one that is so many metres away.
+/// A ball that is a metre above that is as hard to reach as one that is this many metres away.
 const HEIGHT_COST: f64 = 3.0;
 /// The keeper meets the ball at least this far in front of the goal line, in metres.
 const LINE_CLEARANCE: f64 = 0.05;

@@ -14,7 +14,7 @@ use super::names::{APPROACH, DRIBBLE, DUEL, GOALKEEPING, KICK, LOCOMOTION, SPRIN
 use super::skill::{LearnedSkill, Skill};
 use crate::motion::Policy;
 
-/// Of two that may start, the earlier does.
+/// Of two that may start, the earlier does. Any other name is a user's own skill.
 const BUILT_IN: &[(&str, &dyn Skill)] = &[
     (GOALKEEPING, &goalkeeping::Goalkeeping),
     (DUEL, &approach::Duel),
@@ -32,7 +32,6 @@ fn rank(name: &str) -> usize {
 
 /// Whether one of our skills has this name.
 #[cfg(feature = "lab")]
-#[allow(dead_code, reason = "tasks are about to ask")]
 pub fn is_built_in(name: &str) -> bool {
     rank(name) < BUILT_IN.len()
 }

@@ -225,13 +225,15 @@ fn wants_sprint(situation: &Situation<'_>) -> bool {
 
 /// Whether the route is long, free and straight enough to start a sprint, or to go on with one.
 fn suits_sprint(situation: &Situation<'_>, is_sprinting: bool) -> bool {
-    let Some(LocomotionTarget::Along { route, pace }) = situation.target else { return false };
+    let Some(LocomotionTarget::Along { route, max_speed }) = situation.target else { return false };
     let gait = &situation.parameters.adapter.gait;
     let (distance, least_pace, angle) = match is_sprinting {
         true => (gait.sprint_stop_distance, gait.sprint_stop_pace, gait.sprint_stop_angle),
         false => (gait.sprint_start_distance, gait.sprint_start_pace, gait.sprint_start_angle),
     };
-    route.way.length() >= distance && pace > least_pace && route.way.angle().abs() <= angle
+    route.travel.length() >= distance
+        && max_speed > least_pace
+        && route.travel.angle().abs() <= angle
 }
 
 /// Limits a command to the turns that a sprint at full speed survives.

@@ -37,7 +37,7 @@ impl MotionProblem {
         let mut start = destination.now.repertoire.with_ik_gait().with_files(&state.start)?;
         if state.has_learned_gait {
             start.policies = destination.present()?.policies.clone();
-            tuning.files.iter().for_each(|file| start.displace_policies(file));
+            tuning.files.iter().for_each(|file| start.drop_policies_replacing(file));
         }
         if let Some(name) = tuning.skills_file() {
             let file = (destination.path(name, "toml"), state.start[name].clone().into());
