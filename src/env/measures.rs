@@ -47,7 +47,7 @@ pub enum Summary {
     Hidden,
 }
 
-/// The number of monitor frames in so many seconds.
+/// The number of monitor frames in this many seconds.
 pub fn frames(seconds: f64) -> usize {
     (seconds / FRAME_SECONDS).round() as usize
 }

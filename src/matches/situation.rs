@@ -20,11 +20,11 @@ use crate::tactics::TacticsParameters;
 use crate::team::Team;
 use crate::util::interrupt;
 
-/// A situation is played for so many seconds, unless a goal ends it.
+/// A situation is played for this many seconds, unless a goal ends it.
 const SECONDS: f64 = 12.0;
 /// Only a kick-off is cut sooner than this, as the players have yet to spread out. In seconds.
 const EARLIEST_CUT: f64 = 10.0;
-/// A game is looked at once in so many frames.
+/// A game is looked at once in this many frames.
 const FRAMES_BETWEEN_LOOKS: usize = 10;
 /// In a contest, each side has a player within this distance of the ball, in metres.
 const CONTEST_DISTANCE: f64 = 3.0;

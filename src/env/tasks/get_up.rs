@@ -76,7 +76,7 @@ fn tuning(files: &[&'static str]) -> Tuning {
 const PATIENCE_SECONDS: f64 = 12.0;
 /// `seconds_saved` and `rise` look this far past the start of the get-up.
 const HORIZON_SECONDS: f64 = 2.5;
-/// A robot that has not landed a certain way in so many falls has no use for that get-up.
+/// A robot that has not landed a certain way in this many falls has no use for that get-up.
 const LANDING_ATTEMPTS: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

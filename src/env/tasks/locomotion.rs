@@ -26,7 +26,7 @@ const SPRINT_MEASURES: &[(&str, Summary)] = &[
     ("sprint_success_rate", Summary::Mean),
     (VELOCITY_ERROR, Summary::Median),
 ];
-/// The largest error among so many ordered velocities of up to this speed, in m/s.
+/// The largest error among this many ordered velocities of up to this speed, in m/s.
 const VELOCITY_ERROR: &str = "velocity_error_m_s";
 const VELOCITIES: u32 = 3;
 const SLOW_SPEED: f64 = 0.9;
@@ -78,7 +78,7 @@ fn velocity_error(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<f64> {
     Ok(worst)
 }
 
-/// The medians of so many episodes on the twin.
+/// The medians of this many episodes on the twin.
 pub fn measure_mobility(setup: &Setup, episodes: u32, seed: u64) -> Result<Mobility> {
     let task = task();
     let play =

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use anyhow::Result;
-use rabona_kinematics::Pose;
+use rabona_kinematics::{Pose, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
@@ -39,8 +39,7 @@ fn episode(
     rng: &mut Pcg64Mcg,
 ) -> Result<Measures> {
     let pose = Pose::new(-8.0, rng.random_range(-3.0..3.0), rng.random_range(-PI..PI));
-    let ball = sim.aside(0.0);
-    let first = start.prepare(sim, pose, ball, rng)?;
+    let first = start.prepare(sim, pose, Vec2::new(0.0, 9.0), rng)?;
     let motion = sim.skills().repertoire().keyframed[name].clone();
     sim.skills().play(motion, false);
 
