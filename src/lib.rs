@@ -39,14 +39,13 @@
 mod agent;
 #[cfg(feature = "lab")]
 mod analysis;
-#[cfg(feature = "lab")]
-#[doc(hidden)]
-#[allow(missing_docs, reason = "only the Python package uses it")]
-pub mod bindings;
 mod body;
 #[cfg(feature = "lab")]
 pub mod cli;
 mod document;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod embedding;
 #[cfg(feature = "lab")]
 mod env;
 #[cfg(any(feature = "fuzzing", all(test, feature = "lab")))]

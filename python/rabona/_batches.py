@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,6 @@ from rabona import _native
 from rabona._arrays import Floats, Floats32, Mask, StrPath, broadcast, check_rules, finite, to_json
 from rabona._task import State, Task
 
-OBSERVATIONS = 66
-RESIDUAL_ACTIONS = 19
 #: Libraries expect actions within ±1, and the agent's policies need three times that.
 ACTION_SCALE = 3.0
 STEP_SECONDS = 0.02
@@ -22,24 +19,6 @@ Seeds = Sequence[int | None] | None
 Step = tuple[Floats32, Floats, Mask, Mask]
 
 
-@dataclass(frozen=True)
-class Robot:
-    """The robot that learns a skill, and what it plays besides."""
-
-    skill: str
-    is_built_in: bool
-    drives_joints: bool
-    robot_type: int
-    rules: str
-    motions: StrPath | None
-    team_file: StrPath | None
-    server: str | None
-
-    @property
-    def actions(self) -> int:
-        return len(_native.POLICY_JOINTS) if self.drives_joints else RESIDUAL_ACTIONS
-
-
 def native_actions(actions: Floats) -> Floats32:
     return (ACTION_SCALE * actions.clip(-1, 1).astype(np.float32)).ravel()
 
@@ -47,11 +26,12 @@ def native_actions(actions: Floats) -> Floats32:
 class BuiltInBatch:
     """One of our tasks, which runs wholly in Rust."""
 
-    def __init__(self, robot: Robot, options: Mapping[str, Any]) -> None:
-        self.native = _native.TaskBatch(to_json(asdict(robot) | dict(options)))
+    def __init__(self, learner: _native.Learner, options: Mapping[str, Any]) -> None:
+        self.learner = learner
+        self.native = _native.Batch(learner, to_json(options))
 
     def _observations(self) -> Floats32:
-        return self.native.observations().reshape(-1, OBSERVATIONS)
+        return self.native.observations().reshape(-1, self.learner.shape[0])
 
     def reset(self, mask: Mask, seeds: Seeds = None) -> Floats32:
         self.native.reset(mask, seeds)
@@ -65,15 +45,16 @@ class BuiltInBatch:
 class OwnBatch:
     """A user's task, which is called for the whole batch in every step."""
 
-    def __init__(self, robot: Robot, task: Task, num_envs: int, threads: int | None) -> None:
-        options = asdict(robot) | {"num_envs": num_envs, "threads": threads}
-        self.native = _native.RobotBatch(to_json(options))
+    def __init__(self, learner: _native.Learner, options: Mapping[str, Any], task: Task) -> None:
+        num_envs = options["num_envs"]
+        self.learner = learner
+        self.native = _native.Batch(learner, to_json(options))
         self.task = copy.deepcopy(task)
         self.task.setup(num_envs)
         self._size = num_envs
         self._rng = np.random.default_rng()
         self._steps = np.zeros(num_envs, dtype=np.int64)
-        self._actions = np.zeros((num_envs, robot.actions))
+        self._actions = np.zeros((num_envs, learner.shape[1]))
 
     def reset(self, mask: Mask, seeds: Seeds = None) -> Floats32:
         given = [seed for seed in seeds or () if seed is not None]
@@ -91,7 +72,7 @@ class OwnBatch:
         if np.abs(starts).max() > 100:
             raise ValueError("a Start's numbers must lie within ±100")
         noise_seeds = self._rng.integers(2**63, size=self._size, dtype=np.uint64)
-        self.native.reset(mask, starts.ravel(), noise_seeds)
+        self.native.place(mask, starts.ravel(), noise_seeds)
         self._steps[rows], self._actions[rows] = 0, 0
         return self._observe(mask, self._state())
 
@@ -122,7 +103,8 @@ class OwnBatch:
         if command.ball_direction is not None:
             rows[:, 3] = broadcast("Command.ball_direction", command.ball_direction, (size,))
         rows[:, 4] = broadcast("Command.amount", command.amount, (size,))
-        return self.native.observe(mask, rows.ravel()).reshape(size, OBSERVATIONS)
+        self.native.command(mask, rows.ravel())
+        return self.native.observations().reshape(size, -1)
 
 
 def open_batch(
@@ -138,21 +120,23 @@ def open_batch(
     weights: Mapping[str, float] | None = None,
     level: float | None = None,
     push: float | None = None,
-) -> tuple[Robot, BuiltInBatch | OwnBatch]:
+) -> BuiltInBatch | OwnBatch:
     check_rules(rules, server)
+    robot = {"robot_type": robot_type, "rules": rules, "motions": motions, "team_file": team_file}
+    options = {"num_envs": num_envs, "threads": threads, "server": server, "push": push}
+    episodes = {"weights": weights or {}, "level": 1.0 if level is None else level}
     if isinstance(task, str):
-        robot = Robot(task.lower(), True, False, robot_type, rules, motions, team_file, server)
-        options = {"num_envs": num_envs, "threads": threads, "weights": weights or {}, "push": push}
-        return robot, BuiltInBatch(robot, options | {"level": 1.0 if level is None else level})
+        learner = _native.Learner(to_json({"skill": task.lower(), **robot}))
+        return BuiltInBatch(learner, {**options, **episodes})
     if not isinstance(task, Task):
         raise TypeError(f"a task is a name or an instance of rabona.Task, not {task!r}")
     if (weights, level, push) != (None, None, None):
         raise ValueError("weights, level and push are for Rabona's tasks, not for one's own")
     if task.action not in ("residual", "joints"):
         raise ValueError(f"a task's action is 'residual' or 'joints', not {task.action!r}")
-    if task.name == "kick":
-        raise ValueError("`kick` has a base motion of its own; use rabona/Kick-v0, or another name")
+    if isinstance(task.observation, str):
+        raise TypeError("a task's observation is a list of names, and not one text")
     finite("the task's seconds", task.seconds, ())
-    drives_joints = task.action == "joints"
-    robot = Robot(task.name, False, drives_joints, robot_type, rules, motions, team_file, server)
-    return robot, OwnBatch(robot, task, num_envs, threads)
+    own = {"drives_joints": task.action == "joints", "observation": task.observation}
+    learner = _native.Learner(to_json({"skill": task.name, "own": own, **robot}))
+    return OwnBatch(learner, {**options, **episodes}, task)

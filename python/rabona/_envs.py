@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from rabona import _native
 from rabona._arrays import Floats, Floats32, Mask, Pixels, finite
-from rabona._batches import OBSERVATIONS, BuiltInBatch, Step, open_batch
+from rabona._batches import BuiltInBatch, Step, open_batch
 from rabona._task import Task
 
 Info = dict[str, Any]
@@ -31,9 +31,10 @@ class _Skill:
     ) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise ValueError(f"render_mode is 'human' or 'rgb_array', not {render_mode!r}")
-        self.robot, self.batch = open_batch(task, size, **options)
-        self.observation_space = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (OBSERVATIONS,))
-        self.action_space = Box(-1.0, 1.0, (self.robot.actions,))
+        self.batch = open_batch(task, size, **options)
+        inputs, self.actions = self.batch.learner.shape
+        self.observation_space = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (inputs,))
+        self.action_space = Box(-1.0, 1.0, (self.actions,))
         self.everyone = np.ones(size, dtype=bool)
         self._is_watched = render_mode == "human"
         self._steps = 0
@@ -46,7 +47,7 @@ class _Skill:
             self.batch.native.show()
         return step
 
-    def built_in(self) -> _native.TaskBatch:
+    def built_in(self) -> _native.Batch:
         if not isinstance(self.batch, BuiltInBatch):
             raise TypeError("only Rabona's tasks have weights and a level")
         return self.batch.native
@@ -98,7 +99,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
 
     def step(self, action: ArrayLike) -> tuple[Floats32, float, bool, bool, Info]:
         """Plays a cycle. At the end of one of our tasks, `info["reward_terms"]` has their sums."""
-        actions = finite("the action", action, (self._skill.robot.actions,))[np.newaxis]
+        actions = finite("the action", action, (self._skill.actions,))[np.newaxis]
         if self._needs_reset:
             raise ResetNeeded("there is no episode under way; call reset()")
         observations, rewards, terminated, truncated = self._skill.step(
@@ -189,7 +190,7 @@ class SkillVectorEnv(VectorEnv[Floats32, Floats32, Any]):
 
     def step(self, actions: ArrayLike) -> tuple[Floats32, Floats, Mask, Mask, Info]:
         """Plays a cycle in every row."""
-        checked = finite("the actions", actions, (self.num_envs, self._skill.robot.actions))
+        checked = finite("the actions", actions, (self.num_envs, self._skill.actions))
         if self._ended is None:
             raise ResetNeeded("there are no episodes under way; call reset()")
         observations, rewards, terminated, truncated = self._skill.step(~self._ended, checked)

@@ -1,7 +1,6 @@
 """From a trained model to a policy file that the Rust agent plays."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ import safetensors.numpy
 from numpy.typing import ArrayLike
 
 from rabona import _native
-from rabona._arrays import Floats32, StrPath, finite, to_json
-from rabona._batches import ACTION_SCALE, OBSERVATIONS, RESIDUAL_ACTIONS, Robot
+from rabona._arrays import Floats32, StrPath, finite
+from rabona._batches import ACTION_SCALE
 from rabona._networks import Layer, Normaliser, read_env, read_model
 
 WIDEST_LAYER = 512
@@ -44,24 +43,25 @@ def export(
     Raises:
         ValueError: With the name of the layer or wrapper that the agent cannot play.
     """
-    robot, wrapped = read_env(env)
+    learner, wrapped = read_env(env)
+    width = learner.shape[0]
     if normaliser is not None:
         if wrapped is not None:
             raise ValueError("the environment has a normaliser already")
-        mean, std = (finite("the normaliser", part, (OBSERVATIONS,)) for part in normaliser)
+        mean, std = (finite("the normaliser", part, (width,)) for part in normaliser)
         if (std <= 0).any():
             raise ValueError("the normaliser's standard deviations must be above zero")
         wrapped = Normaliser(mean.astype(np.float32), std.astype(np.float32))
     training_normaliser = getattr(model, "get_vec_normalize_env", lambda: None)()
     if wrapped is None and getattr(training_normaliser, "norm_obs", False):
         raise ValueError("the model was trained under VecNormalize; pass that as `env`")
-    inputs = wrapped or Normaliser.identity()
+    inputs = wrapped or Normaliser.identity(width)
     layers, act = read_model(model)
-    _check_shapes(layers, robot)
-    policy = _native.Policy.parse(_to_bytes(layers, inputs, robot, type(model).__name__))
+    _check_shapes(layers, learner.shape)
+    policy = _native.Policy.parse(_to_bytes(layers, inputs, learner, type(model).__name__))
 
     # Some of these lie beyond a normaliser's limit, so that it is checked too.
-    noise = np.random.default_rng(0).standard_t(3, (CHECKED_OBSERVATIONS, OBSERVATIONS))
+    noise = np.random.default_rng(0).standard_t(3, (CHECKED_OBSERVATIONS, width))
     observations = (inputs.mean + inputs.std * noise).astype(np.float32)
     expected = np.clip(act(inputs(observations)), -1, 1)
     difference = np.abs(_actions(policy, observations) - expected).max()
@@ -70,10 +70,11 @@ def export(
             f"cannot export {type(model).__name__}: its layers in a row give actions that differ "
             f"from its own by {difference:.2g}, so its `forward` does more than to call them"
         )
-    path = Path(folder, f"type{robot.robot_type}", f"{robot.skill}.safetensors")
+    path = learner.path(folder)
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists already; pass overwrite=True to replace it")
-    return policy.write(to_json(asdict(robot)), folder)
+    learner.export(policy, folder)
+    return path
 
 
 def load_policy(path: StrPath) -> Callable[[ArrayLike], Floats32]:
@@ -84,7 +85,7 @@ def load_policy(path: StrPath) -> Callable[[ArrayLike], Floats32]:
     policy = _native.Policy.read(path)
 
     def act(observations: ArrayLike) -> Floats32:
-        shape = (*np.shape(observations)[:-1], OBSERVATIONS)
+        shape = (*np.shape(observations)[:-1], policy.inputs)
         return _actions(policy, finite("the observations", observations, shape).astype(np.float32))
 
     return act
@@ -92,38 +93,34 @@ def load_policy(path: StrPath) -> Callable[[ArrayLike], Floats32]:
 
 def _actions(policy: _native.Policy, observations: Floats32) -> Floats32:
     actions = policy.act(observations.ravel()).reshape(*observations.shape[:-1], -1)
-    width = len(_native.POLICY_JOINTS) if policy.drives_joints else RESIDUAL_ACTIONS
-    return actions[..., :width] / np.float32(ACTION_SCALE)
+    return actions / np.float32(ACTION_SCALE)
 
 
-def _check_shapes(layers: list[Layer], robot: Robot) -> None:
+def _check_shapes(layers: list[Layer], needed: tuple[int, int]) -> None:
     shape = (layers[0].weight.shape[0], layers[-1].weight.shape[1])
-    if shape != (OBSERVATIONS, robot.actions):
+    if shape != needed:
         raise ValueError(
             f"the model maps {shape[0]} numbers to {shape[1]}, "
-            f"and the environment needs {OBSERVATIONS} to {robot.actions}"
+            f"and the environment needs {needed[0]} to {needed[1]}"
         )
     widest = max(len(layer.bias) for layer in layers)
     if widest > WIDEST_LAYER:
         raise ValueError(f"cannot export a layer of {widest}: the limit is {WIDEST_LAYER}")
 
 
-def _to_bytes(layers: list[Layer], inputs: Normaliser, robot: Robot, kind: str) -> bytes:
-    """Version 3 of the policy format, which docs/formats.md describes."""
+def _to_bytes(
+    layers: list[Layer], inputs: Normaliser, learner: _native.Learner, kind: str
+) -> bytes:
+    """A policy's file, which docs/formats.md describes."""
     tensors = {
         "normaliser.mean": inputs.mean,
         "normaliser.scale": 1 / inputs.std,
-        "log_noise": np.zeros(robot.actions),
+        "log_noise": np.zeros(learner.shape[1]),
     }
     for index, layer in enumerate(layers):
         tensors[f"actor.{index}.weight"] = layer.weight
         tensors[f"actor.{index}.bias"] = layer.bias
-    metadata = {
-        "version": "3",
-        "joints": " ".join(_native.POLICY_JOINTS),
-        "robot_type": str(robot.robot_type),
-        "observation": _native.OBSERVATION_LAYOUT,
-        "action": "joints" if robot.drives_joints else "residual",
+    metadata = learner.notes() | {
         "activations": " ".join(layer.activation for layer in layers),
         "input_limit": str(inputs.limit),
         "action_scale": str(ACTION_SCALE),

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from rabona import _native
 from rabona._arrays import Floats32
-from rabona._batches import OBSERVATIONS, Robot
 from rabona._envs import SkillEnv, SkillVectorEnv
 
 ACTIVATIONS = {
@@ -58,15 +58,15 @@ class Normaliser:
     limit: float = np.inf
 
     @classmethod
-    def identity(cls) -> "Normaliser":
-        return cls(np.zeros(OBSERVATIONS, np.float32), np.ones(OBSERVATIONS, np.float32))
+    def identity(cls, inputs: int) -> "Normaliser":
+        return cls(np.zeros(inputs, np.float32), np.ones(inputs, np.float32))
 
     def __call__(self, observations: Floats32) -> Floats32:
         normalised = (observations - self.mean) / self.std
         return normalised.clip(-self.limit, self.limit).astype(np.float32)
 
 
-def read_env(env: Any) -> tuple[Robot, Normaliser | None]:
+def read_env(env: Any) -> tuple[_native.Learner, Normaliser | None]:
     """The robot under an environment's wrappers, and the normaliser among them."""
     normalisers = []
     while not isinstance(env, SkillEnv | SkillVectorEnv):
@@ -80,7 +80,7 @@ def read_env(env: Any) -> tuple[Robot, Normaliser | None]:
         env = inner["envs"][0] if name == "DummyVecEnv" else inner.get("venv", inner.get("env"))
     if len(normalisers) > 1:
         raise ValueError("cannot export through two normalisers")
-    return env._skill.robot, next(iter(normalisers), None)
+    return env._skill.batch.learner, next(iter(normalisers), None)
 
 
 def read_model(model: Any) -> tuple[list[Layer], Callable[[Floats32], Floats32]]:

@@ -1,6 +1,7 @@
 """A task of one's own, over batched arrays of the truth."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -85,6 +86,9 @@ class Task(ABC):
     #: "residual": 19 numbers that change steps on the spot, mirrored for every other step.
     #: "joints": targets for the 18 `rabona.POLICY_JOINTS`, with 1 for 3 radians.
     action: Literal["residual", "joints"] = "residual"
+    #: The names of the terms that the policy observes, such as ("up", "spin", "angles").
+    #: docs/formats.md lists them. By default, those that our gaits observe.
+    observation: Sequence[str] | None = None
 
     def setup(self, num_envs: int) -> None:  # noqa: B027
         """Is called once, with the number of rows that every `State` will have."""

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use rabona::bindings::with_files;
+use rabona::embedding::with_files;
 use rabona::{Behaviour, Team};
 
 use crate::convert::value_error;
@@ -32,7 +32,7 @@ impl Failure {
     pub fn record(&self, exception: PyErr) {
         self.slot().get_or_insert(exception);
         if self.interrupts {
-            rabona::bindings::interrupt();
+            rabona::embedding::interrupt();
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use pyo3::prelude::*;
-use rabona::bindings::{self, Cluster, Contender};
+use rabona::embedding::{self, Cluster, Contender};
 
 use crate::behaviour::{Failure, PythonTeam};
 use crate::convert::{runtime_error, value_error};
@@ -58,7 +58,7 @@ pub fn run_command(
 ) -> PyResult<u8> {
     let failure = Failure::interrupting();
     let (team, cluster) = (team.build(&failure)?, Arc::new(PythonCluster(cluster)));
-    failure.run(py, || bindings::run_command(team, &arguments, python, cluster))
+    failure.run(py, || rabona::cli::main_in_python(team, &arguments, python, cluster))
 }
 
 #[pyfunction]
@@ -70,7 +70,7 @@ pub fn work(
 ) -> PyResult<String> {
     let failure = Failure::default();
     let team = team.build(&failure)?;
-    failure.run(py, || bindings::work(&team, &arguments, job))?.map_err(runtime_error)
+    failure.run(py, || rabona::cli::work(&team, &arguments, job))?.map_err(runtime_error)
 }
 
 #[derive(FromPyObject)]
@@ -89,7 +89,7 @@ pub fn play(py: Python<'_>, left: AnyTeam, right: AnyTeam, options: &str) -> PyR
     let teams = [contender(left)?, contender(right)?];
     let outcome = failure.run(py, || {
         let checked = Cell::new(Instant::now());
-        bindings::play(teams, options, &|| {
+        embedding::play(teams, options, &|| {
             if checked.get().elapsed() < SIGNAL_INTERVAL {
                 return Ok(());
             }

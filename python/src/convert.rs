@@ -5,8 +5,9 @@ use std::sync::{Mutex, TryLockError};
 use numpy::{IntoPyArray, PyArray3, PyArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rabona::bindings::{Columns, Image};
+use pyo3::types::{IntoPyDict, PyDict};
+use rabona::embedding::Image;
+use rabona::kinematics::Vector;
 
 pub fn value_error(error: anyhow::Error) -> PyErr {
     PyValueError::new_err(format!("{error:#}"))
@@ -16,18 +17,49 @@ pub fn runtime_error(error: anyhow::Error) -> PyErr {
     PyRuntimeError::new_err(format!("{error:#}"))
 }
 
-/// Flat arrays by name.
-pub fn arrays(py: Python<'_>, columns: Columns) -> PyResult<Bound<'_, PyDict>> {
-    let arrays = PyDict::new(py);
-    for (name, values) in columns.arrays {
-        arrays.set_item(name, values.into_pyarray(py))?;
+/// Arrays by name, each row after row. Python gets them flat, in a dictionary.
+#[derive(Default)]
+pub struct Columns(Vec<(&'static str, Vec<f64>)>);
+
+impl Columns {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
-    Ok(arrays)
+
+    pub fn push(&mut self, name: &'static str, values: impl IntoIterator<Item = f64>) {
+        match self.0.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, array)) => array.extend(values),
+            None => self.0.push((name, values.into_iter().collect())),
+        }
+    }
 }
 
-pub fn pixels(py: Python<'_>, image: Image) -> PyResult<Bound<'_, PyArray3<u8>>> {
-    let (width, height) = image.size;
-    image.pixels.into_pyarray(py).reshape([height as usize, width as usize, 3])
+impl<'py> IntoPyObject<'py> for Columns {
+    type Target = PyDict;
+    type Output = Bound<'py, PyDict>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        self.0.into_iter().map(|(name, values)| (name, values.into_pyarray(py))).into_py_dict(py)
+    }
+}
+
+pub fn coordinates<F, const D: usize>(vector: Vector<F, D>) -> [f64; D] {
+    vector.raw().into()
+}
+
+/// Python gets it as an array of rows, columns and colours.
+pub struct Picture(pub Image);
+
+impl<'py> IntoPyObject<'py> for Picture {
+    type Target = PyArray3<u8>;
+    type Output = Bound<'py, PyArray3<u8>>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let ((width, height), pixels) = self.0;
+        pixels.into_pyarray(py).reshape([height as usize, width as usize, 3])
+    }
 }
 
 /// An environment that runs without the GIL, for one thread at a time, until it is closed.

@@ -1,25 +1,81 @@
-//! The three kinds of native environment. Arrays go in and out flat.
+//! The robot that learns a skill, its environments and its policies. Arrays go in and out flat.
 
-use numpy::{IntoPyArray, PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray1};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rabona::bindings;
+use rabona::kinematics::{Pose, Vec2};
+use rabona::{Goal, embedding};
 
-use crate::convert::{Closable, arrays, pixels, value_error};
+use crate::convert::{Closable, Columns, Picture, coordinates, value_error};
 
 type In<'py, T> = PyReadonlyArray1<'py, T>;
 type Out<'py, T> = Bound<'py, PyArray1<T>>;
-type Picture<'py> = Bound<'py, PyArray3<u8>>;
 type Outcomes<'py> = (Out<'py, f64>, Out<'py, bool>, Out<'py, bool>);
 
 #[pyclass(frozen, module = "rabona._native")]
-pub struct TaskBatch(Closable<bindings::TaskBatch>);
+pub struct Learner(embedding::Learner);
 
 #[pymethods]
-impl TaskBatch {
+impl Learner {
     #[new]
-    fn new(py: Python<'_>, options: &str) -> PyResult<Self> {
-        Closable::new(py, || bindings::TaskBatch::new(options)).map(Self)
+    fn new(options: &str) -> PyResult<Self> {
+        embedding::Learner::new(options).map(Self).map_err(value_error)
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.0.shape()
+    }
+
+    fn notes(&self) -> PyResult<BTreeMap<String, String>> {
+        self.0.notes().map_err(value_error)
+    }
+
+    fn path(&self, folder: PathBuf) -> PathBuf {
+        self.0.path(&folder)
+    }
+
+    fn export(&self, py: Python<'_>, policy: &Policy, folder: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.export(&policy.0, &folder)).map_err(value_error)
+    }
+}
+
+#[pyclass(frozen, module = "rabona._native")]
+pub struct Policy(embedding::Network);
+
+#[pymethods]
+impl Policy {
+    #[staticmethod]
+    fn read(path: PathBuf) -> PyResult<Self> {
+        embedding::Network::read(&path).map(Self).map_err(value_error)
+    }
+
+    #[staticmethod]
+    fn parse(bytes: &[u8]) -> PyResult<Self> {
+        embedding::Network::parse(bytes).map(Self).map_err(value_error)
+    }
+
+    #[getter]
+    fn inputs(&self) -> usize {
+        self.0.inputs()
+    }
+
+    fn act<'py>(&self, py: Python<'py>, observations: In<'_, f32>) -> PyResult<Out<'py, f32>> {
+        let rows = observations.as_slice()?.chunks_exact(self.0.inputs());
+        Ok(PyArray1::from_iter(py, rows.flat_map(|row| self.0.act(row))))
+    }
+}
+
+#[pyclass(frozen, module = "rabona._native")]
+pub struct Batch(Closable<embedding::Batch>);
+
+#[pymethods]
+impl Batch {
+    #[new]
+    fn new(py: Python<'_>, learner: &Learner, options: &str) -> PyResult<Self> {
+        Closable::new(py, || embedding::Batch::new(&learner.0, options)).map(Self)
     }
 
     fn reset(
@@ -40,8 +96,8 @@ impl TaskBatch {
         actions: In<'_, f32>,
     ) -> PyResult<Outcomes<'py>> {
         let (mask, actions) = (mask.to_vec()?, actions.to_vec()?);
-        let (rewards, terminated, truncated) =
-            self.0.with(py, |batch| batch.step(&mask, &actions))?;
+        let (rewards, terminated, truncated): (Vec<_>, Vec<_>, Vec<_>) =
+            self.0.with(py, |batch| batch.step(&mask, &actions))?.into_iter().collect();
         Ok((rewards.into_pyarray(py), terminated.into_pyarray(py), truncated.into_pyarray(py)))
     }
 
@@ -57,23 +113,73 @@ impl TaskBatch {
         let (actions, all, seeds) =
             (actions.as_slice()?, vec![true; num_envs], vec![None; num_envs]);
         self.0.with(py, |batch| {
-            for actions in actions.chunks_exact(actions.len() / steps) {
-                let (_, terminated, truncated) = batch.step(&all, actions)?;
+            actions.chunks_exact(actions.len() / steps).try_for_each(|actions| {
                 let ended =
-                    terminated.iter().zip(truncated).map(|(&first, second)| first || second);
-                batch.reset(&Vec::from_iter(ended), &seeds)?;
-                std::hint::black_box(batch.observations());
-            }
-            Ok(())
+                    batch.step(&all, actions)?.into_iter().map(|(_, one, other)| one || other);
+                batch.reset(&Vec::from_iter(ended), &seeds)
+            })
         })
     }
 
-    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Out<'py, f32>> {
-        Ok(self.0.with(py, |batch| Ok(batch.observations()))?.into_pyarray(py))
+    /// A row of `starts` has the robot's x, y and heading, and the ball's position and velocity.
+    fn place(
+        &self,
+        py: Python<'_>,
+        mask: In<'_, bool>,
+        starts: In<'_, f64>,
+        seeds: In<'_, u64>,
+    ) -> PyResult<()> {
+        let start = |&[x, y, heading, ball_x, ball_y, speed_x, speed_y]: &[f64; 7]| {
+            (Pose::new(x, y, heading), Vec2::new(ball_x, ball_y), Vec2::new(speed_x, speed_y))
+        };
+        let starts = Vec::from_iter(starts.as_slice()?.as_chunks().0.iter().map(start));
+        let (mask, seeds) = (mask.to_vec()?, seeds.to_vec()?);
+        self.0.with(py, |batch| batch.place(&mask, &starts, &seeds))
     }
 
-    fn terms(&self, py: Python<'_>, index: usize) -> PyResult<Vec<(&'static str, f64)>> {
-        self.0.with(py, |batch| Ok(batch.terms(index)))
+    /// A row has a pose's x, y and heading, the ball's direction, and the amount. NaN stands for none.
+    fn command(&self, py: Python<'_>, mask: In<'_, bool>, commands: In<'_, f64>) -> PyResult<()> {
+        let goal = |&[x, y, heading, ball_direction, amount]: &[f64; 5]| {
+            let goal = Goal::default().with_amount(amount);
+            let goal = if x.is_nan() { goal } else { goal.with_pose(Pose::new(x, y, heading)) };
+            if ball_direction.is_nan() { goal } else { goal.with_ball(ball_direction) }
+        };
+        let goals = Vec::from_iter(commands.as_slice()?.as_chunks().0.iter().map(goal));
+        let mask = mask.to_vec()?;
+        self.0.with(py, |batch| batch.command(&mask, &goals))
+    }
+
+    fn apply(&self, py: Python<'_>, mask: In<'_, bool>, actions: In<'_, f32>) -> PyResult<()> {
+        let (mask, actions) = (mask.to_vec()?, actions.to_vec()?);
+        self.0.with(py, |batch| batch.apply(&mask, &actions))
+    }
+
+    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Out<'py, f32>> {
+        Ok(self.0.with(py, |batch| Ok(batch.observations().to_vec()))?.into_pyarray(py))
+    }
+
+    fn state(&self, py: Python<'_>) -> PyResult<Columns> {
+        self.0.with(py, |batch| {
+            let mut state = Columns::default();
+            batch.visit_robots(|truth, world| {
+                let (torso, joints) = (truth.torso, world.robot_type().robot().joints());
+                state.push("position", coordinates(torso.origin()));
+                state.push("rotation", torso.rotation().coords.iter().copied());
+                state.push("heading", [torso.heading()]);
+                state.push("uprightness", [torso.uprightness()]);
+                state.push("velocity", coordinates(truth.velocity));
+                state.push("spin", coordinates(truth.spin));
+                state.push("angles", joints.iter().map(|&joint| world.angles()[joint]));
+                state.push("ball", coordinates(truth.ball));
+                state.push("ball_velocity", coordinates(truth.ball_velocity));
+                state.push("self_collision", [truth.has_self_collision.into()]);
+            });
+            Ok(state)
+        })
+    }
+
+    fn terms(&self, py: Python<'_>, row: usize) -> PyResult<Vec<(&'static str, f64)>> {
+        self.0.with(py, |batch| Ok(batch.terms(row)))
     }
 
     fn weights(&self, py: Python<'_>) -> PyResult<Vec<(String, f64)>> {
@@ -84,109 +190,12 @@ impl TaskBatch {
         self.0.with(py, |batch| Ok(batch.set_level(level)))?.map_err(value_error)
     }
 
-    fn render<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Picture<'py>> {
-        pixels(py, self.0.with(py, |batch| batch.render(index))?)
+    fn render(&self, py: Python<'_>, row: usize) -> PyResult<Picture> {
+        self.0.with(py, |batch| batch.render(row).map(Picture))
     }
 
     fn show(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.with(py, bindings::TaskBatch::show)
-    }
-
-    fn close(&self, py: Python<'_>) {
-        self.0.close(py);
-    }
-}
-
-#[pyclass(frozen, module = "rabona._native")]
-pub struct RobotBatch(Closable<bindings::RobotBatch>);
-
-#[pymethods]
-impl RobotBatch {
-    #[new]
-    fn new(py: Python<'_>, options: &str) -> PyResult<Self> {
-        Closable::new(py, || bindings::RobotBatch::new(options)).map(Self)
-    }
-
-    fn reset(
-        &self,
-        py: Python<'_>,
-        mask: In<'_, bool>,
-        starts: In<'_, f64>,
-        seeds: In<'_, u64>,
-    ) -> PyResult<()> {
-        let (mask, starts, seeds) = (mask.to_vec()?, starts.to_vec()?, seeds.to_vec()?);
-        self.0.with(py, |batch| batch.reset(&mask, starts.as_chunks().0, &seeds))
-    }
-
-    fn observe<'py>(
-        &self,
-        py: Python<'py>,
-        mask: In<'_, bool>,
-        commands: In<'_, f64>,
-    ) -> PyResult<Out<'py, f32>> {
-        let (mask, commands) = (mask.to_vec()?, commands.to_vec()?);
-        Ok(self.0.with(py, |batch| batch.observe(&mask, commands.as_chunks().0))?.into_pyarray(py))
-    }
-
-    fn apply(&self, py: Python<'_>, mask: In<'_, bool>, actions: In<'_, f32>) -> PyResult<()> {
-        let (mask, actions) = (mask.to_vec()?, actions.to_vec()?);
-        self.0.with(py, |batch| batch.apply(&mask, &actions))
-    }
-
-    fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        arrays(py, self.0.with(py, |batch| Ok(batch.state()))?)
-    }
-
-    fn render<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Picture<'py>> {
-        pixels(py, self.0.with(py, |batch| batch.render(index))?)
-    }
-
-    fn show(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.with(py, bindings::RobotBatch::show)
-    }
-
-    fn close(&self, py: Python<'_>) {
-        self.0.close(py);
-    }
-}
-
-#[pyclass(frozen, module = "rabona._native")]
-pub struct OrdersGame(Closable<bindings::OrdersGame>);
-
-#[pymethods]
-impl OrdersGame {
-    #[new]
-    fn new(py: Python<'_>, options: &str) -> PyResult<Self> {
-        Closable::new(py, || bindings::OrdersGame::new(options)).map(Self)
-    }
-
-    fn numbers(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
-        self.0.with(py, |game| Ok(game.numbers().into_iter().map(u32::from).collect()))
-    }
-
-    fn watch(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.with(py, bindings::OrdersGame::watch)
-    }
-
-    fn reset(&self, py: Python<'_>, seed: u64) -> PyResult<()> {
-        self.0.with(py, |game| game.reset(seed))
-    }
-
-    fn step(&self, py: Python<'_>, orders: In<'_, f64>) -> PyResult<bool> {
-        let orders = orders.to_vec()?;
-        self.0.with(py, |game| game.step(orders.as_chunks().0))
-    }
-
-    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Out<'py, f32>> {
-        Ok(self.0.with(py, |game| Ok(game.observations()))?.into_pyarray(py))
-    }
-
-    fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        arrays(py, self.0.with(py, |game| Ok(game.state()))?)
-    }
-
-    fn render<'py>(&self, py: Python<'py>) -> PyResult<Picture<'py>> {
-        pixels(py, self.0.with(py, |game| game.render())?)
+        self.0.with(py, embedding::Batch::show)
     }
 
     fn close(&self, py: Python<'_>) {

@@ -5,32 +5,33 @@ mod behaviour;
 mod command_line;
 mod convert;
 mod environments;
-mod files;
+mod recordings;
 mod skills;
+mod soccer;
 mod world;
 
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
-    use rabona::bindings;
+    use rabona::embedding;
     use rabona::kinematics::Joint;
     use rabona::protocol::PlayMode;
 
     #[pymodule_export]
     use crate::{
         command_line::{play, run_command, work},
-        environments::{OrdersGame, RobotBatch, TaskBatch},
-        files::{Policy, read_game, read_percepts},
+        environments::{Batch, Learner, Policy},
+        recordings::{read_game, read_percepts},
         skills::{Skills, Tactics},
+        soccer::OrdersGame,
         world::{Ball, Player, World},
     };
 
     #[pymodule_init]
     fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-        module.add("TASKS", bindings::training_tasks())?;
-        module.add("OBSERVATION_LAYOUT", bindings::OBSERVATION_LAYOUT)?;
-        module.add("POLICY_JOINTS", bindings::policy_joints())?;
+        module.add("TASKS", embedding::Learner::tasks())?;
+        module.add("POLICY_JOINTS", embedding::Learner::policy_joints())?;
         module.add("JOINTS", Joint::NAO.map(Joint::name))?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }

@@ -1,14 +1,15 @@
 //! A player's orders, and our tactics for a team to build on.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyTuple};
-use rabona::bindings::skill_name;
+use rabona::embedding::skill_name;
 use rabona::kinematics::frames::Field;
-use rabona::kinematics::{Joint, Joints, Pose, Vec2};
-use rabona::{Behaviour, Duty, Goal, Twist};
+use rabona::kinematics::{BodySide, Joint, Joints, Pose, Vec2};
+use rabona::{Behaviour, Duty, Goal, Twist, WeighedOptions};
 
 use crate::convert::value_error;
 use crate::world::World;
@@ -44,6 +45,19 @@ impl<'py> FromPyObject<'_, 'py> for Point {
         };
         Ok(Self(Vec2::new(x, y)))
     }
+}
+
+/// A label is stored for good, so labels that hold changing numbers would fill the memory.
+fn option_label(label: &str) -> PyResult<&'static str> {
+    const MAX_LABELS: usize = 1000;
+    static LABELS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut labels = LABELS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !labels.contains(label) && labels.len() < MAX_LABELS {
+        labels.insert(label.to_owned().leak());
+    }
+    let refusal =
+        || PyValueError::new_err(format!("options can have {MAX_LABELS} different labels"));
+    labels.get(label).copied().ok_or_else(refusal)
 }
 
 /// Carries out a player's orders. An order stands until it is done or replaced.
@@ -140,6 +154,35 @@ impl Skills {
             Some(name) => Err(PyValueError::new_err(format!("`{name}` is not in rabona.JOINTS"))),
             None => self.order(|skills| skills.set_joints(targets)),
         }
+    }
+
+    fn save(&mut self) -> PyResult<bool> {
+        Ok(self.open()?.save())
+    }
+
+    fn dive(&mut self, side: &str) -> PyResult<bool> {
+        let side = match side {
+            "left" => BodySide::Left,
+            "right" => BodySide::Right,
+            _ => {
+                return Err(PyValueError::new_err(format!(
+                    "a side is 'left' or 'right', not {side:?}"
+                )));
+            }
+        };
+        Ok(self.open()?.dive(side))
+    }
+
+    fn announce_kick(&mut self, target: Point) -> PyResult<()> {
+        self.order(|skills| skills.announce_kick(target.0))
+    }
+
+    fn show_options(&mut self, options: Vec<(String, Point, Finite)>) -> PyResult<()> {
+        let mut weighed = WeighedOptions::default();
+        for (label, target, value) in options {
+            weighed.add(option_label(&label)?, target.0, value.0);
+        }
+        self.order(|skills| skills.show_options(&weighed))
     }
 
     fn limit_speed(&mut self, speed: Option<Finite>) -> PyResult<()> {

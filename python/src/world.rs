@@ -71,6 +71,11 @@ impl Player {
     }
 
     #[getter]
+    fn kick_target<'py>(&self, py: Python<'py>) -> Option<Point<'py>> {
+        self.0.kick_target.map(|target| point(py, target))
+    }
+
+    #[getter]
     fn age(&self) -> f64 {
         self.0.age
     }

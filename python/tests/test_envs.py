@@ -141,6 +141,8 @@ def test_a_picture_shows_the_robot_move():
         ({"render_mode": "ansi"}, "render_mode"),
         ({"server": "exit 3"}, "exit 3"),
         ({"task": GoTo(), "level": 0.5}, "own"),
+        ({"task": type("Named", (GoTo,), {"name": "walk"})()}, "another name"),
+        ({"task": type("Blind", (GoTo,), {"observation": ["spim"]})()}, "did you mean `spin`"),
     ],
 )
 def test_a_wrong_option_is_named(options, cause):

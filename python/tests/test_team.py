@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import signal
@@ -58,6 +59,25 @@ def test_each_player_gets_its_own_copy_of_an_object():
 
     rabona.play(Counter(), "random", players=3, seconds=1)
     assert sorted(max(each) for each in numbers.values()) == [1, 9, 10]
+
+
+def test_a_team_announces_kicks_shows_options_and_orders_the_learned_save(tmp_path):
+    heard, can_save = [], {}
+
+    def think(world, skills):
+        if world.allows_beam:
+            skills.beam(complex(-3, world.number - 6))
+        elif world.number == 1:
+            can_save[world.robot_type] = skills.save()
+        skills.report()
+        if world.number == 9:
+            skills.announce_kick(5 + 2j)
+            skills.show_options([("lob", 5 + 2j, 0.4), ("tap", 1j, 0.1)])
+        heard.extend(mate.kick_target for mate in world.team_mates if mate.kick_target)
+
+    rabona.play(think, "random", players=2, seconds=2, record=tmp_path / "game")
+    assert can_save == {0: True} and heard and abs(heard[-1] - (5 + 2j)) < 0.6
+    assert b"lob" in gzip.decompress((tmp_path / "game/frames.jsonl.gz").read_bytes())
 
 
 kept = []

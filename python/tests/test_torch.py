@@ -109,6 +109,17 @@ def test_exported_joint_targets_play_in_a_match(tmp_path):
     assert angles[-1][1] != pytest.approx(-0.9, abs=0.1)
 
 
+def test_a_task_chooses_its_observation_and_its_export_says_so(tmp_path):
+    task = type("Brief", (Pose,), {"observation": ("height", "up")})()
+    env, network = rabona.SkillEnv(task), nn.Linear(3, 18)
+    observation, full = env.reset(seed=1)[0], rabona.SkillEnv(Pose()).reset(seed=1)[0]
+    np.testing.assert_array_equal(observation, full[[10, 2, 3]])
+    env.close()
+    policy = rabona.load_policy(rabona.export(network, env, tmp_path))
+    expected = network(torch.tensor(observation)).detach().clip(-1, 1)
+    np.testing.assert_allclose(policy(observation), expected, atol=1e-5)
+
+
 def test_an_exported_kick_has_flights_and_cannot_start_our_own_training(tmp_path):
     path = rabona.export(constant([0.0] * 19), rabona.SkillEnv("kick", robot_type=4), tmp_path)
     line = ["-m", "rabona", "eval", "kick", "--type", 4, "--motions", tmp_path, "--json"]

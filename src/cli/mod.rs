@@ -27,6 +27,7 @@ mod watch;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -36,6 +37,7 @@ use rabona_kinematics::{Robot, RobotType};
 use self::options::AvailableCluster;
 pub use self::tasks::Drills;
 use crate::team::Team;
+use crate::util::cluster::Cluster;
 use crate::util::interrupt::{self, Interrupted};
 use crate::util::log::start_log;
 use crate::util::program;
@@ -125,8 +127,21 @@ fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::E
     Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict + "\n"))
 }
 
+/// [`main`] inside Python's interpreter, with the arguments that it has. Returns the exit code.
+#[doc(hidden)]
+pub fn main_in_python(
+    team: Team,
+    arguments: &[OsString],
+    python: OsString,
+    cluster: Arc<dyn Cluster>,
+) -> u8 {
+    program::set_interpreter(python, vec!["-m".into(), "rabona".into()]);
+    run(team, &Drills::default(), arguments, &Some(cluster))
+}
+
 /// Does one job that a command with these arguments has sent to its cluster.
-pub(crate) fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
+#[doc(hidden)]
+pub fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
     let drills = Drills::default();
     let CommandLine { subcommand, robot, .. } = parse(&drills, arguments)?;
     let team = &starting_team(team.clone(), robot)?;
@@ -139,12 +154,7 @@ pub(crate) fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Re
 }
 
 /// Runs a command, whose first argument is the program's name, and returns its exit code.
-pub(crate) fn run(
-    team: Team,
-    drills: &Drills,
-    arguments: &[OsString],
-    cluster: &AvailableCluster,
-) -> u8 {
+fn run(team: Team, drills: &Drills, arguments: &[OsString], cluster: &AvailableCluster) -> u8 {
     let CommandLine { subcommand, robot, verbose } = match parse(drills, arguments) {
         Ok(line) => line,
         Err(error) => {

@@ -13,8 +13,11 @@ use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::drill::AnyDrill;
 use super::measures::{FALLS, Measures, SELF_COLLISIONS};
 use super::privileged::Scope;
+use super::runner::EpisodeRunner;
+use super::simulation::new_scene;
 use super::simulation::{MAX_ROBOTS, Simulation, TruthPair};
 pub use super::starts::EnvConfig;
 use super::starts::{Progress, TwinStarts, start_on_server};
@@ -150,6 +153,17 @@ impl Env {
             }
         }
         bail!("the drill's episodes end before `{}` has acted", self.config.policy)
+    }
+
+    /// Starts an episode of another drill at once, for a caller that gives the orders itself and
+    /// steps with [`Self::apply`]. `seed` is that of the twin's noise.
+    pub fn reset_with(&mut self, drill: &dyn AnyDrill, seed: u64) -> Result<()> {
+        if self.starts.is_some() {
+            self.sim = new_scene(&self.config.setup, seed);
+        }
+        let (sim, rng) = (self.sim.as_mut(), Pcg64Mcg::seed_from_u64(seed));
+        self.progress.runner = EpisodeRunner::begin(drill, sim, rng, 1.0, Arc::default())?;
+        Ok(())
     }
 
     /// A learner's observation, unless another skill plays for it now or the episode is over.

@@ -159,6 +159,19 @@ fn training_writes_a_policy_that_plays_and_does_not_depend_on_the_jobs() {
 }
 
 #[test]
+fn a_short_training_is_judged_worse_than_the_shipped_gait_and_better_than_an_untrained_one() {
+    let scratch = Scratch::new();
+    let task = "num_envs = 16\nbatch_size = 2048\nminibatch_size = 256\nlayers = [32, 16]";
+    let (task, untrained) = (scratch.write("task.toml", task), scratch.path("untrained"));
+    let line = "train sprint --type 4 --updates 1 --keep-worse";
+    assert_eq!(json(line, &["--task", &task, "--out", &untrained])["verdict"], "worse");
+    let more = ["--task", &task, "--motions", &untrained, "--out", &scratch.path("out")];
+    let report = json("train sprint --type 4 --updates 50", &more);
+    assert_eq!((&report["verdict"], &report["installed"]), (&"better".into(), &true.into()));
+    assert!(figure(&report["after"], "forward_m_s") > figure(&report["before"], "forward_m_s"));
+}
+
+#[test]
 fn a_killed_run_goes_on_from_its_checkpoint() {
     let scratch = Scratch::new();
     let (task, out) = (scratch.write("task.toml", SMALL), scratch.path("out"));
@@ -203,7 +216,12 @@ fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resu
     };
     train(1, "resumed");
     let reports = [train(2, "resumed"), train(2, "whole")];
-    assert!(reports.iter().all(|report| report["updates"] == 2 && report["verdict"].is_string()));
+    // The ball does not move in a game's first second, so neither team can gain anything.
+    for report in reports {
+        assert_eq!((&report["updates"], &report["episodes"]), (&2.into(), &24.into()));
+        assert_eq!((&report["verdict"], &report["installed"]), (&"unclear".into(), &true.into()));
+        assert_eq!(report["gain_over_now"]["ci95"], serde_json::json!([0.0, 0.0]));
+    }
     assert_eq!(scratch.read("resumed/team.toml"), scratch.read("whole/team.toml"));
     let shown = succeeds("team show", &[&scratch.path("whole/team.toml")]);
     assert!(shown.contains("tactics.caution") && shown.contains("model.race_bias"), "{shown}");

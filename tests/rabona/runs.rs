@@ -354,7 +354,8 @@ fn a_set_play_is_searched_for_in_situations_and_the_result_has_it() {
     let (task, out) = (scratch.write("task.toml", SMALL_TUNING), scratch.path("out"));
     let more = ["--task", &task, "--out", &out];
     let report = json("tune team --situations kick_off --generations 1 --keep-worse", &more);
-    assert!(report["verdict"].is_string(), "{report}");
+    assert_eq!(report["episodes"], 120);
+    assert_ne!(report["after"]["final_value"], report["now"]["final_value"], "{report}");
     assert!(scratch.read("out/team.toml").contains("[set_plays.kick_off]"));
     let line = "tune team --situations kick_in --generations 1 --resume";
     fails(line, &more, &["made with --situations kick_off"]);

@@ -1,0 +1,42 @@
+//! Teams, games and percepts from their files.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rabona_protocol::Snapshot;
+
+use crate::soccer::World;
+use crate::team::Team;
+use crate::team::file::TeamFile;
+use crate::util::log::start_log;
+use crate::viewer::games::open_game;
+use crate::viewer::replay::Replay;
+
+/// A team with a team file, and a folder of motions on top of that.
+pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) -> Result<Team> {
+    let file = match team_file {
+        Some(path) => TeamFile::read(path, team)?,
+        None => TeamFile::new(team),
+    };
+    Ok(motions.into_iter().try_fold(file, TeamFile::with_motions)?.playable_team()?)
+}
+
+/// Visits each frame of a recording or a log, with its time. Returns what is damaged or missing.
+pub fn read_game(path: &Path, mut visit: impl FnMut(f64, Snapshot)) -> Result<Vec<String>> {
+    start_log(false, false);
+    open_game(path, &Team::default())?.for_each_snapshot(|time, snapshot| {
+        visit(time, snapshot);
+        Ok(())
+    })
+}
+
+/// Visits what an agent believed after each percept of its recording.
+pub fn read_percepts(path: &Path, mut visit: impl FnMut(&World)) -> Result<()> {
+    start_log(false, false);
+    let mut replay = Replay::open(path, Team::default(), None)?;
+    while replay.advance()? {
+        replay.agent().into_iter().for_each(|agent| visit(agent.world()));
+    }
+    replay.flaws().iter().for_each(|flaw| tracing::warn!("{flaw}"));
+    Ok(())
+}

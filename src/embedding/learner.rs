@@ -1,0 +1,177 @@
+//! The robot that learns a skill under another library, and the policy files that come of it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rabona_kinematics::RobotType;
+use rabona_learning::{Actor, Notes};
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+use serde::Deserialize;
+
+use super::files::with_files;
+use crate::document::{Place, unknown};
+use crate::env::figures::with_figures;
+use crate::env::registry::Registry;
+use crate::env::simulation::Setup;
+use crate::env::task::Training;
+use crate::library::is_plain_name;
+use crate::motion::{ActionKind, POLICY_EXTENSION, Policy};
+use crate::skills::{intern, is_built_in};
+use crate::team::Team;
+use crate::util::files::write_atomically;
+use crate::util::log::start_log;
+
+/// The episodes over which the figures in a policy's file are measured.
+const EPISODES: u32 = 40;
+
+#[derive(Debug, Deserialize)]
+struct Options {
+    skill: String,
+    /// None for one of our tasks.
+    own: Option<OwnPolicy>,
+    robot_type: i64,
+    rules: String,
+    motions: Option<PathBuf>,
+    team_file: Option<PathBuf>,
+}
+
+#[derive(Debug, Deserialize)]
+struct OwnPolicy {
+    drives_joints: bool,
+    observation: Option<Vec<String>>,
+}
+
+/// A robot type, and the skill that it learns.
+#[derive(Debug)]
+pub struct Learner {
+    pub(super) skill: &'static str,
+    /// None for a user's task.
+    pub(super) training: Option<Training>,
+    /// What the robot plays now.
+    setup: Setup,
+    /// An agent only plays a skill that it has. This policy's actions are near zero, and play only
+    /// in the cycle or two before an episode's first.
+    stand_in: Policy,
+}
+
+impl Learner {
+    /// The names of our tasks. One with an opponent needs the pool that `rabona train` keeps.
+    pub fn tasks() -> Vec<&'static str> {
+        let registry = Registry::default();
+        let tasks = registry.tasks().filter(|task| task.training.is_some() && !task.has_opponent);
+        tasks.map(|task| task.name).collect()
+    }
+
+    /// The names of the joints that a policy observes and moves, in its order.
+    pub fn policy_joints() -> Vec<&'static str> {
+        let motions = Team::default().motions().of(RobotType::default()).clone();
+        motions.embodiment.policy_joints().iter().map(|joint| joint.name()).collect()
+    }
+
+    /// From [`Options`].
+    pub fn new(options: &str) -> Result<Self> {
+        start_log(false, false);
+        let Options { skill, own, robot_type, rules, motions, team_file } =
+            serde_json::from_str(options)?;
+        let robot_type: RobotType = robot_type.to_string().parse()?;
+        let team = with_files(Team::default(), team_file.as_deref(), motions.as_deref())?;
+        team.motions().warn([robot_type]);
+        let setup = Setup::of(&team, robot_type, rules.parse()?);
+        let (mut spec, mut training) = (setup.repertoire.default_spec(&skill), None);
+        if let Some(OwnPolicy { drives_joints, observation }) = own {
+            ensure!(
+                !is_built_in(&skill),
+                "`{skill}` is a skill of Rabona's; give your task another name"
+            );
+            spec = spec.with_action(if drives_joints {
+                ActionKind::Joints
+            } else {
+                ActionKind::Residual
+            });
+            if let Some(terms) = observation {
+                spec = spec
+                    .with_terms(terms.iter().map(String::as_str))
+                    .map_err(anyhow::Error::msg)?;
+            }
+        } else {
+            ensure!(
+                Self::tasks().contains(&skill.as_str()),
+                unknown("task", &skill, Self::tasks())
+            );
+            training = Registry::default().get(&skill).and_then(|task| task.training.clone());
+        }
+        let (skill, rng) = (skill_name(&skill)?, &mut Pcg64Mcg::seed_from_u64(0));
+        let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);
+        let stand_in = setup.repertoire.new_policy(skill, spec, actor);
+        setup.repertoire.ensure_playable(skill, &stand_in, &Place::file("the task"))?;
+        Ok(Self { skill, training, setup, stand_in })
+    }
+
+    pub(super) fn setup(&self) -> Setup {
+        self.setup
+            .with(&self.setup.repertoire.with_policy(self.skill, self.stand_in.clone()).into())
+    }
+
+    /// The sizes of an observation and of an action.
+    pub fn shape(&self) -> (usize, usize) {
+        self.stand_in.actor.shape()
+    }
+
+    /// The metadata that a policy's file must have.
+    pub fn notes(&self) -> Result<Notes> {
+        Ok(Actor::notes(&self.stand_in.to_bytes())?)
+    }
+
+    /// Of the policy's file in a folder of motions.
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        folder
+            .join(self.stand_in.robot_type.folder())
+            .join(self.skill)
+            .with_extension(POLICY_EXTENSION)
+    }
+
+    /// Writes a policy there, with the measured figures that tactics and path planning read.
+    pub fn export(&self, network: &Network, folder: &Path) -> Result<()> {
+        let policy = with_figures(self.skill, network.0.clone(), &self.setup, EPISODES, 0)?;
+        write_atomically(&self.path(folder), &policy.to_bytes())
+    }
+}
+
+/// A policy's network, as the agent plays it.
+#[derive(Debug)]
+pub struct Network(Policy);
+
+impl Network {
+    /// From a policy's file.
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self(Policy::read(path)?))
+    }
+
+    /// From the bytes of such a file.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(Policy::parse(&Place::file("the model"), bytes)?))
+    }
+
+    /// The size of an observation.
+    pub fn inputs(&self) -> usize {
+        self.0.spec.inputs()
+    }
+
+    /// The mean action.
+    pub fn act(&self, observation: &[f32]) -> Vec<f32> {
+        let mut action = vec![0.0; self.0.actor.shape().1];
+        self.0.actor.act(observation, &mut action);
+        action.truncate(self.0.spec.outputs());
+        action
+    }
+}
+
+/// A skill's name for [`Skills::perform`](crate::Skills::perform).
+pub fn skill_name(name: &str) -> Result<&'static str> {
+    ensure!(
+        is_plain_name(name),
+        "{name:?} cannot name a skill: use lower-case letters, digits and `_`"
+    );
+    Ok(intern(name))
+}
