@@ -1,10 +1,11 @@
 //! `rabona eval`
 
 use anyhow::{Result, ensure};
-use rabona_kinematics::RobotType;
 use serde_json::{Value, json};
 
-use super::options::{Gait, GaitChoice, Jobs, MotionFolder, RulesChoice, TeamFileOption, Watch};
+use super::options::{
+    Gait, GaitChoice, Jobs, MotionFolder, RulesChoice, TeamFileOption, TypeChoice, Watch,
+};
 use crate::env::posture_start::Start;
 use crate::env::registry::Registry;
 use crate::env::simulation::Setup;
@@ -27,9 +28,8 @@ pub struct Arguments {
     /// What to measure: one of these, or any motion by its name
     #[arg(value_name = "TASK")]
     skill: String,
-    /// The robot type, 0 to 4
-    #[arg(long = "type", value_name = "T", default_value_t)]
-    robot_type: RobotType,
+    #[command(flatten)]
+    robot_type: TypeChoice,
     /// [default: 20 for walk, 100 for get-up and dive, 40 for the others]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     episodes: Option<u32>,
@@ -68,17 +68,18 @@ impl Arguments {
         let mut folder = self.motions.motions.iter();
         let team =
             folder.try_fold(file, |file, folder| file.with_motions(folder))?.playable_team()?;
-        team.motions().warn([self.robot_type]);
-        let repertoire = team.motions().of(self.robot_type).clone();
+        let robot_type = self.robot_type.of(team.robot());
+        self.rules.check(team.robot())?;
+        team.motions().warn([robot_type]);
+        let repertoire = team.motions().of(robot_type).clone();
         let task = registry.find(&self.skill, &repertoire, self.posture)?;
         let has_learned = repertoire.has_learned_gait() || repertoire.policies.contains(task.name);
         ensure!(
             has_learned || self.gait.gait != Some(Gait::Learned),
-            "type {} has no learned gait; `train` makes one",
-            self.robot_type
+            "type {robot_type} has no learned gait; `train` makes one"
         );
         let rules = self.rules.rules.unwrap_or_default();
-        let setup = task.setup(Setup::of(&team, self.robot_type, rules));
+        let setup = task.setup(Setup::of(&team, robot_type, rules));
         let episodes = self.episodes.unwrap_or(task.default_episodes);
         let evaluation = match self.server.is_some() || self.watch.watch {
             true => self.play_in_turn(&task, setup, episodes)?,
@@ -89,7 +90,8 @@ impl Arguments {
         if self.json {
             let mut report = json!({
                 "task": task.name,
-                "type": self.robot_type.index(),
+                "robot": team.robot().to_string(),
+            "type": robot_type.index(),
                 "gait": if has_learned { "learned" } else { "ik" },
                 "on": place,
                 "episodes": episodes,
@@ -101,7 +103,7 @@ impl Arguments {
             }
             say!("{report}");
         } else {
-            say!("{}, type {}, {episodes} episodes on the {place}\n", task.name, self.robot_type);
+            say!("{}, type {}, {episodes} episodes on the {place}\n", task.name, robot_type);
             for (name, figure) in evaluation.figures() {
                 let spread = evaluation
                     .spread(name)
@@ -115,12 +117,12 @@ impl Arguments {
 
     /// Plays the episodes one after the other in one simulation, which a page may show.
     fn play_in_turn(&self, task: &Task, setup: Setup, episodes: u32) -> Result<Evaluation> {
+        let title = format!("{}, type {}", task.name, setup.repertoire.robot_type());
         let sim = launch::open(self.server.as_deref(), &setup, self.seed)?;
         let controls = Controls { pause: self.server.is_none(), ..Controls::TRIAL };
         let mut telemetry = self.watch.add_to(Telemetry::default(), controls)?;
         let mut watched = Watched { sim, telemetry: &mut telemetry };
         let mut evaluation = Evaluation { measures: task.measures.clone(), episodes: Vec::new() };
-        let title = format!("{}, type {}", task.name, self.robot_type);
         let caption = |progress: String, evaluation: &Evaluation| {
             [vec![progress], evaluation.tallies()].concat().join("; ")
         };

@@ -3,20 +3,19 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rabona_kinematics::RobotType;
+use rabona_kinematics::Robot;
 
-use super::options::{Jobs, MotionFolder, RulesChoice, TeamFileOption};
+use super::options::{Jobs, MotionFolder, RulesChoice, TeamFileOption, TypeChoice};
 use super::progress::progress_bar;
 use crate::team::Team;
 use crate::training::optimiser::{Length, Optimiser, conclude, optimise};
-use crate::training::origin::{MOTIONS, Origin, RULES, TASK, TEAM_FILE};
+use crate::training::origin::{MOTIONS, Origin, ROBOT, RULES, TASK, TEAM_FILE};
 use crate::training::run::{Request, Run, Verb};
 
 #[derive(Debug, clap::Args)]
 pub struct RunOptions {
-    /// The robot type, 0 to 4, of a skill or a motion [default: 0]
-    #[arg(long = "type", value_name = "T")]
-    robot_type: Option<RobotType>,
+    #[command(flatten)]
+    robot_type: TypeChoice,
     #[command(flatten)]
     team_file: TeamFileOption,
     #[command(flatten)]
@@ -47,32 +46,42 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// The request for a robot type's skill or motion. `flags` are the subcommand's own.
-    pub fn request(&self, verb: Verb, task: &str, flags: Origin, program: &Team) -> Request {
+    pub fn request(
+        &self,
+        verb: Verb,
+        task: &str,
+        flags: Origin,
+        program: &Team,
+    ) -> Result<Request> {
+        let robot = self.team_file.read(program.clone())?.team().robot();
+        self.rules.check(robot)?;
         let flags = (flags.with_path(TASK, self.task.as_deref()))
             .with_path(MOTIONS, self.motions.motions.as_deref())
             .with_path(TEAM_FILE, self.team_file.team_file.as_deref())
             .with(RULES, self.rules.rules);
-        Request {
+        Ok(Request {
             verb,
             task: task.to_lowercase(),
-            robot_type: Some(self.robot_type.unwrap_or_default()),
+            robot_type: Some(self.robot_type.of(robot)),
             out: self.out.clone(),
             seed: self.seed,
             resume: self.resume,
             flags,
             program: program.clone(),
-        }
+        })
     }
 
     /// The same request for a run that makes a team file.
     pub fn for_team(&self, request: Request) -> Result<Request> {
         ensure!(
-            self.robot_type.is_none(),
+            self.robot_type.robot_type.is_none(),
             "--type is for a skill or a motion; `{} {}` plays the `types` of --team-file",
             request.verb.name,
             request.task
         );
-        Ok(Request { robot_type: None, ..request })
+        // No type tells the robot, so the flags keep it.
+        let robot = Some(request.program.robot()).filter(|&robot| robot != Robot::default());
+        Ok(Request { robot_type: None, flags: request.flags.with(ROBOT, robot), ..request })
     }
 
     /// Runs the optimiser to its length, and reports the verdict.

@@ -46,7 +46,7 @@ impl Arguments {
         let (task, flags) =
             (registry.get(&self.skill), Origin::default().with_path(FROM, self.from.as_deref()));
         let request =
-            self.run.request(TRAIN, task.map_or(&self.skill, |task| task.name), flags, program);
+            self.run.request(TRAIN, task.map_or(&self.skill, |task| task.name), flags, program)?;
         // A user's task of that name keeps it.
         if request.task != "tactics" || task.is_some() {
             return self.run.complete(train::open(request, registry)?, length);

@@ -115,12 +115,12 @@ impl Arguments {
                 for_team == none,
                 "--parameter, --against, --seconds and --situations are for `tune team`"
             );
-            return Ok(run.request(TUNE, task.unwrap_or(&self.skill), for_motions, program));
+            return run.request(TUNE, task.unwrap_or(&self.skill), for_motions, program);
         }
         ensure!(
             for_motions == none,
             "--from, --gait and --posture are for motions; `tune team` starts from --team-file"
         );
-        run.for_team(run.request(TUNE, &self.skill, for_team, program))
+        run.for_team(run.request(TUNE, &self.skill, for_team, program)?)
     }
 }

@@ -35,7 +35,7 @@ impl Destination {
 
     /// The path of one of the type's files within the folder.
     pub fn path(&self, name: &str, extension: &str) -> PathBuf {
-        format!("type{}/{name}.{extension}", self.robot_type).into()
+        Path::new(self.robot_type.folder()).join(format!("{name}.{extension}"))
     }
 
     /// What the type plays with the folder as it is.

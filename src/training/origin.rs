@@ -16,6 +16,7 @@ pub const FROM: &str = "--from";
 pub const TASK: &str = "--task";
 pub const MOTIONS: &str = "--motions";
 pub const TEAM_FILE: &str = "--team-file";
+pub const ROBOT: &str = "--robot";
 pub const RULES: &str = "--rules";
 pub const GAIT: &str = "--gait";
 pub const POSTURE: &str = "--posture";

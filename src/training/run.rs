@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::checkpoint::{self, Header, Stored};
 use super::migration;
-use super::origin::{AGAINST, FROM, MOTIONS, Origin, RULES, TASK, TEAM_FILE};
+use super::origin::{AGAINST, FROM, MOTIONS, Origin, ROBOT, RULES, TASK, TEAM_FILE};
 use super::output::Output;
 use super::results::{Artifact, Results};
 use crate::document::{Entry, is_same_file};
@@ -50,7 +50,7 @@ pub struct Request {
 
 impl Request {
     fn output(&self) -> Output {
-        let suffix = self.robot_type.map(|it| format!("-type{it}")).unwrap_or_default();
+        let suffix = self.robot_type.map(|it| format!("-{}", it.folder())).unwrap_or_default();
         Output {
             folder: self.out.clone(),
             name: format!("{}-{}{suffix}", self.verb.name, self.task),
@@ -73,14 +73,16 @@ pub struct Run {
 
 impl Run {
     /// Reads the files that the header's flags name, and writes nothing.
-    pub fn new(request: Request, header: Header) -> Result<Self> {
+    pub fn new(mut request: Request, header: Header) -> Result<Self> {
         let (origin, program) = (&header.origin, request.program.clone());
+        let robot = origin.value(ROBOT).map(str::parse).transpose()?;
+        let program = robot.into_iter().fold(program, Team::with_robot);
         let team = match origin.path(TEAM_FILE) {
             Some(path) => TeamFile::read(&path, program)?,
             None => TeamFile::new(program),
         };
         let team = origin.path(MOTIONS).iter().try_fold(team, |team, it| team.with_motions(it))?;
-        team.playable_team()?;
+        request.program = request.program.with_robot(team.playable_team()?.robot());
         let rules = origin.value(RULES).map(str::parse).transpose()?.unwrap_or_default();
         let read = |path: PathBuf| migration::task_file(Entry::read(&path)?);
         let task_file = request.flags.path(TASK).map(read).transpose()?;

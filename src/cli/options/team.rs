@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rabona_kinematics::{Robot, RobotType};
 
 use crate::library::Motions;
 use crate::team::Team;
@@ -82,5 +83,18 @@ impl TeamFiles {
 
     pub fn apply(&self, team: Team) -> Result<Team> {
         Ok(self.read(team)?.playable_team()?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct TypeChoice {
+    /// The robot type of a skill or a motion, 0 to 4 for the Nao [default: the robot's first]
+    #[arg(long = "type", value_name = "T")]
+    pub robot_type: Option<RobotType>,
+}
+
+impl TypeChoice {
+    pub fn of(self, robot: Robot) -> RobotType {
+        self.robot_type.unwrap_or(robot.types()[0])
     }
 }

@@ -29,6 +29,7 @@ enum Model {
 pub struct Data<'a> {
     pub samples: &'a Samples,
     pub speed: f64,
+    pub pitch: Pitch,
 }
 
 impl Model {
@@ -91,7 +92,7 @@ impl Data<'_> {
                 let mut neutral = *parameters;
                 neutral.style.caution = 1.0;
                 let error = |(pass, (meeting, ours)): (&Pass, _)| {
-                    neutral.ball_value(&Pitch::LEAGUE, meeting, ours, 1.0) - pass.value
+                    neutral.ball_value(&self.pitch, meeting, ours, 1.0) - pass.value
                 };
                 races.map(|race| error(race).powi(2)).sum()
             }
@@ -139,7 +140,8 @@ mod tests {
             let (from, to) = (place(), place());
             let [ours, theirs] = [(); 2].map(|()| vec![(place(), false), (place(), false)]);
             let mut pass = Pass { from, to, ours, theirs, is_completed: false, value: 0.0 };
-            let (meeting, chance) = Data { samples: &none, speed: 2.5 }.race(&pass, &truth);
+            let (meeting, chance) =
+                Data { samples: &none, speed: 2.5, pitch: Pitch::LEAGUE }.race(&pass, &truth);
             pass.is_completed = rng.random_bool(chance);
             pass.value = truth.ball_value(&Pitch::LEAGUE, meeting, chance, 1.0);
             samples.passes.push(pass);
@@ -147,7 +149,8 @@ mod tests {
             let is_goal = rng.random_bool(truth.chance_to_beat_keeper(distance));
             samples.shots.push(Shot { distance, is_goal });
         }
-        let fitted = Data { samples: &samples, speed: 2.5 }.fit(TacticsParameters::default(), rng);
+        let fitted = Data { samples: &samples, speed: 2.5, pitch: Pitch::LEAGUE }
+            .fit(TacticsParameters::default(), rng);
         let pairs = [
             (fitted.model.race_sharpness, 3.0),
             (fitted.model.meeting_share, 0.7),
@@ -157,7 +160,7 @@ mod tests {
             pairs.iter().all(|(found, wanted)| (found / wanted - 1.0).abs() < 0.2),
             "{fitted:?}"
         );
-        let error = |it| Data { samples: &samples, speed: 2.5 }.losses(it)[1];
+        let error = |it| Data { samples: &samples, speed: 2.5, pitch: Pitch::LEAGUE }.losses(it)[1];
         assert!(error(&fitted) < 0.2 * error(&TacticsParameters::default()), "{fitted:?}");
     }
 }

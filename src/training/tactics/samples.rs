@@ -68,10 +68,13 @@ struct Frame {
 pub struct Recorder {
     analyser: Analyser,
     frames: Vec<Frame>,
+    /// Known from the first frame on.
+    game: Option<(Robot, Pitch)>,
 }
 
 impl Recorder {
     pub fn observe(&mut self, snapshot: &Snapshot) {
+        self.game = Some((snapshot.robot, snapshot.pitch));
         self.analyser.observe(self.frames.len() as f64 * FRAME_SECONDS, snapshot);
         let robots = snapshot.players.iter().map(|player| {
             (player.id.side, player.torso.origin().xy(), player.torso.uprightness() < DOWN_BELOW)
@@ -84,7 +87,7 @@ impl Recorder {
         let shot = |event: &Event| {
             let is_on_target = event.kind == EventKind::Shot && event.outcome?.is_on_target();
             let from = event.side.view(Vec2::new(event.from[0], event.from[1]));
-            let distance = rounded(from.distance(Pitch::LEAGUE.their_goal()), 2);
+            let distance = rounded(from.distance(self.game?.1.their_goal()), 2);
             is_on_target.then_some(Shot { distance, is_goal: event.outcome == Some(Outcome::Goal) })
         };
         Samples {
@@ -99,11 +102,11 @@ impl Recorder {
             Outcome::Intercepted => false,
             _ => return None,
         };
-        let (start, side, pitch) = (frames(event.time), event.side, Pitch::LEAGUE);
+        let (start, side, (robot, pitch)) = (frames(event.time), event.side, self.game?);
         // Near the end of the game, the next goal is not known.
         self.frames.get(start + frames(HORIZON_SECONDS))?;
         let [before, after] = [0, 1].map(|later| self.frames[start + LAUNCH_FRAMES + later].ball);
-        let rest = profile(Robot::default()).ball.rest_point(
+        let rest = profile(robot).ball.rest_point(
             pitch.ball_radius,
             after,
             (after - before) / FRAME_SECONDS,

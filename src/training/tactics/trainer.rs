@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use rabona_protocol::Unum;
+use rabona_protocol::{League, Unum};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
@@ -85,7 +85,9 @@ pub fn open(request: Request) -> Result<(Run, impl Optimiser)> {
     state.config = run.configure(&state.config, TacticsConfig::with_file)?;
     let team = run.team.team();
     let speed = |unum| team.agent(team.robot_type(unum)).skills().top_speed();
-    let speed = mean(&Vec::from_iter(Unum::all().map(speed)));
+    let speed = mean(&Vec::from_iter(
+        Unum::all().take(League::of(team.robot()).team_size.into()).map(speed),
+    ));
     let mut trainer = TacticsTrainer { state, speed, fitted: run.team.tactics() };
     trainer.fit(&run);
     Ok((run, trainer))
@@ -100,7 +102,11 @@ impl TacticsTrainer {
         if let Some(Record { updates, .. }) = self.state.log.last() {
             let rng =
                 &mut Pcg64Mcg::seed_from_u64(derive_seed(run.seed(Stream::Fit as u64), *updates));
-            let data = Data { samples: &self.state.samples, speed: self.speed };
+            let data = Data {
+                samples: &self.state.samples,
+                speed: self.speed,
+                pitch: run.team.team().pitch(),
+            };
             self.fitted = data.fit(run.team.tactics(), rng);
         }
     }
@@ -144,7 +150,8 @@ impl Optimiser for TacticsTrainer {
         let games = (first..first + count).into_par_iter().map(|game| self.play(run, game));
         let mut new = Samples::default();
         games.collect::<Result<Vec<_>>>()?.into_iter().for_each(|game| new.add(game));
-        let losses = Data { samples: &new, speed: self.speed }.losses(&self.fitted);
+        let losses = Data { samples: &new, speed: self.speed, pitch: run.team.team().pitch() }
+            .losses(&self.fitted);
         let [race_log_loss, value_squared_error, shot_log_loss] = losses.map(|it| rounded(it, 4));
         self.state.samples.add(new);
         self.state.log.push(Record {
