@@ -151,6 +151,11 @@ impl PolicySpec {
         Self { action, ..self }
     }
 
+    /// The same with the terms of these names.
+    pub fn with_terms<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
+        Ok(Self { terms: terms(names)?, ..self })
+    }
+
     /// Takes in one of a task file's [`Self::KEYS`].
     pub fn read_key(&mut self, entry: &Entry) -> Result<(), FileError> {
         if entry.key == "action" {
