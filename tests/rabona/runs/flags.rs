@@ -25,6 +25,7 @@ type Cases = [(&'static str, Expect)];
 
 const ANY_RUN: &Cases = &[
     ("--seed 3", Effect),
+    ("--robot pepper", Refusal("nao")),
     ("--rules 0.7.8", Effect),
     ("--team-file @ik.toml", Effect),
     ("--motions @slow", Effect),
@@ -221,6 +222,7 @@ fn of_training_a_policy() {
     let flags: &Cases = &[
         ("--seed 3", Effect),
         ("--rules 0.7.8", Effect),
+        ("--robot pepper", Refusal("nao")),
         ("--type 4", Effect),
         ("--team-file @slow.toml", Effect),
         ("--team-file @ik.toml", Refusal("never play")),
@@ -363,10 +365,10 @@ fn of_eval() {
 
 #[test]
 fn of_team() {
-    assert_covers_flags("team new", ["--name"]);
-    assert_covers_flags("team show", ["--json"]);
+    assert_covers_flags("team new", ["--name", "--robot"]);
+    assert_covers_flags("team show", ["--json", "--robot"]);
     let scratch = Scratch::new();
-    succeeds("team new --name Other", &[&scratch.path("mine")]);
-    let shown = succeeds("team show --json", &[&scratch.path("mine")]);
+    succeeds("team new --robot nao --name Other", &[&scratch.path("mine")]);
+    let shown = succeeds("team show --robot nao --json", &[&scratch.path("mine")]);
     assert_eq!(serde_json::from_str::<Value>(&shown).unwrap()["name"], "Other");
 }

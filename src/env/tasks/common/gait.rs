@@ -93,7 +93,8 @@ impl GaitDrill {
             go(episode, distance, PI);
             return episode.random(0.15..1.1);
         }
-        if episode.happens_at_level("far_share") {
+        let [first, last] = ["first_far_share", "far_share"].map(|key| episode.number(key));
+        if episode.chance(first + (last - first) * episode.level()) {
             return run(episode);
         }
         if episode.happens_at_level("kick_share") && episode.skills().has_learned(KICK) {
