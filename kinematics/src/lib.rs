@@ -11,6 +11,7 @@ mod models;
 pub mod nao;
 mod robot;
 mod skeleton;
+pub mod t1;
 pub mod trig;
 
 pub use geometry::{Pose, Transform, Vec2, Vec3, Vector, wrap_angle};
