@@ -65,6 +65,7 @@ pub trait Scalar:
     fn constant(self, value: f64) -> Self;
     /// `self * factor + term`
     fn fma(self, factor: Self, term: Self) -> Self;
+    fn magnitude(self) -> Self;
     fn square_root(self) -> Self;
     fn larger(self, other: Self) -> Self;
     /// `below` where `self < limit`, and `otherwise` elsewhere.
@@ -79,6 +80,10 @@ impl Scalar for f64 {
     #[inline(always)]
     fn fma(self, factor: Self, term: Self) -> Self {
         self * factor + term
+    }
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
     }
     #[inline(always)]
     fn square_root(self) -> Self {
@@ -102,6 +107,10 @@ impl<S: Simd> Scalar for f64x4<S> {
     #[inline(always)]
     fn fma(self, factor: Self, term: Self) -> Self {
         self.mul_add(factor, term)
+    }
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
     }
     #[inline(always)]
     fn square_root(self) -> Self {
@@ -292,12 +301,38 @@ impl<T: Scalar> V3<T> {
     }
 
     #[inline(always)]
+    pub fn entrywise_onto(self, other: Self, sum: Self) -> Self {
+        Self {
+            x: self.x.fma(other.x, sum.x),
+            y: self.y.fma(other.y, sum.y),
+            z: self.z.fma(other.z, sum.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { x: self.x.magnitude(), y: self.y.magnitude(), z: self.z.magnitude() }
+    }
+
+    #[inline(always)]
     pub fn scaled(self, factor: f64) -> Self {
         self * self.x.constant(factor)
     }
 }
 
 impl<T: Scalar> Quat<T> {
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        let im = self.im.cross_onto(other.im, (other.im * self.w).plus(self.im, other.w));
+        Self { w: (-self.im).dot_onto(other.im, self.w * other.w), im }
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, v: V3<T>) -> V3<T> {
+        let twice = self.im.cross(v + v);
+        self.im.cross_onto(twice, v.plus(twice, self.w))
+    }
+
     /// The rotation from `parent`'s axes to this one's.
     #[inline(always)]
     pub fn relative_to(self, parent: Self) -> Self {
@@ -372,7 +407,7 @@ impl<T: Scalar> Mat3<T> {
 
     /// `self + a bᵀ`
     #[inline(always)]
-    fn plus_outer(&self, a: V3<T>, b: V3<T>) -> Self {
+    pub fn plus_outer(&self, a: V3<T>, b: V3<T>) -> Self {
         Self { x: self.x.plus(a, b.x), y: self.y.plus(a, b.y), z: self.z.plus(a, b.z) }
     }
 

@@ -25,9 +25,11 @@
 //! ```
 
 mod algebra;
-mod command_queue;
-mod game;
+mod field;
 mod line_up;
+pub mod mujoco;
+mod physics;
+mod referee;
 mod rules;
 mod server;
 mod settings;

@@ -1,0 +1,3 @@
+//! The twin of the league's MuJoCo server.
+
+pub mod physics;

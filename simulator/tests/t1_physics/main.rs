@@ -1,0 +1,4 @@
+//! The T1's physics, against recordings of MuJoCo and by itself.
+
+mod behaviour;
+mod recordings;
