@@ -44,7 +44,7 @@ pub fn agent_message(data: &[u8]) {
 /// Each command can be written and read again, which it cannot with a number that is not finite.
 pub fn trainer_message(data: &[u8]) {
     let mut commands = Vec::new();
-    TrainerCommand::parse_into(data, &mut commands).ok();
+    TrainerCommand::read(data, Default::default(), &[], &mut commands).ok();
     for command in commands {
         let again = TrainerCommand::parse(command.to_string().as_bytes()).unwrap();
         assert_eq!(again.len(), 1, "{command:?}");

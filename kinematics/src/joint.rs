@@ -123,6 +123,20 @@ impl Joint {
     /// The Nao's joints, toes included, each after its parent.
     pub const NAO: [Self; 24] = *VOCABULARY.first_chunk().unwrap();
 
+    /// The T1's joints, in the order in which its server reports them.
+    #[rustfmt::skip]
+    pub const T1: [Self; 23] = {
+        use Joint::*;
+        [
+            HeadYaw, HeadPitch,
+            LeftShoulderPitch, LeftShoulderRoll, LeftElbowPitch, LeftElbow,
+            RightShoulderPitch, RightShoulderRoll, RightElbowPitch, RightElbow,
+            Waist,
+            LeftHipPitch, LeftHipRoll, LeftHipYaw, LeftKnee, LeftAnklePitch, LeftAnkleRoll,
+            RightHipPitch, RightHipRoll, RightHipYaw, RightKnee, RightAnklePitch, RightAnkleRoll,
+        ]
+    };
+
     /// The joints of all robots.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         VOCABULARY.into_iter()

@@ -108,7 +108,7 @@ pub struct Link {
     pub axis: UnitVector3<f64>,
     /// The angles of the two stops.
     pub limits: RangeInclusive<f64>,
-    /// The motor's top speed, in rad/s.
+    /// The motor's top speed, in rad/s. It is infinite if only the torque is limited.
     pub max_speed: f64,
 }
 

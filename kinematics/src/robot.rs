@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::joint::Joint;
+use crate::model::Model;
+use crate::{nao, t1};
 
 /// A robot that the league plays with. Each has a server of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,6 +13,8 @@ pub enum Robot {
     /// The Nao, on rcssserver3d.
     #[default]
     Nao,
+    /// The Booster T1, on the MuJoCo server.
+    T1,
 }
 
 /// A robot that the league does not have.
@@ -20,12 +24,13 @@ pub struct UnknownRobot(String);
 
 impl Robot {
     /// Every robot.
-    pub const ALL: [Self; 1] = [Self::Nao];
+    pub const ALL: [Self; 2] = [Self::Nao, Self::T1];
 
     /// The name in files and on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Nao => "nao",
+            Self::T1 => "t1",
         }
     }
 
@@ -33,6 +38,7 @@ impl Robot {
     pub fn types(self) -> &'static [RobotType] {
         match self {
             Self::Nao => &RobotType::NAO,
+            Self::T1 => &[RobotType::T1],
         }
     }
 
@@ -40,6 +46,7 @@ impl Robot {
     pub fn joints(self) -> &'static [Joint] {
         match self {
             Self::Nao => &Joint::NAO,
+            Self::T1 => &Joint::T1,
         }
     }
 }
@@ -61,7 +68,7 @@ impl fmt::Display for Robot {
 /// One body of a [`Robot`].
 ///
 /// 0 is the standard Nao, 1 has longer limbs, 2 faster ankle pitch and slower ankle roll,
-/// 3 still longer limbs and wider hips, and 4 toes.
+/// 3 still longer limbs and wider hips, and 4 toes. The T1 has one type, `t1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RobotType(u8);
 
@@ -73,8 +80,12 @@ pub struct UnknownRobotType(String);
 impl RobotType {
     /// The Nao's types, by number.
     pub const NAO: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self(4)];
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = Self::NAO;
+    /// The T1's only type.
+    pub const T1: Self = Self(5);
     /// How many types all robots have together.
-    pub const COUNT: usize = 5;
+    pub const COUNT: usize = 6;
 
     /// The types of all robots, by [`index`](Self::index).
     pub fn all() -> [Self; Self::COUNT] {
@@ -93,12 +104,23 @@ impl RobotType {
 
     /// The robot that it is a type of.
     pub fn robot(self) -> Robot {
-        Robot::Nao
+        if self == Self::T1 { Robot::T1 } else { Robot::Nao }
     }
 
     /// The name of its folder of motions.
     pub fn folder(self) -> &'static str {
-        ["type0", "type1", "type2", "type3", "type4"][self.index()]
+        ["type0", "type1", "type2", "type3", "type4", "t1"][self.index()]
+    }
+
+    /// The type's body.
+    pub fn model(self) -> &'static Model {
+        static MODELS: LazyLock<[Model; RobotType::COUNT]> = LazyLock::new(|| {
+            RobotType::all().map(|each| match each.robot() {
+                Robot::Nao => nao::bodies::model(each.index()),
+                Robot::T1 => t1::body::model(),
+            })
+        });
+        &MODELS[self.index()]
     }
 }
 
@@ -106,12 +128,16 @@ impl FromStr for RobotType {
     type Err = UnknownRobotType;
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let known = text.parse().ok().and_then(|index: usize| Self::NAO.get(index));
-        known.copied().ok_or_else(|| UnknownRobotType(text.to_owned()))
+        let t1 = text.eq_ignore_ascii_case(Robot::T1.name()).then_some(Self::T1);
+        known.copied().or(t1).ok_or_else(|| UnknownRobotType(text.to_owned()))
     }
 }
 
 impl fmt::Display for RobotType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        match self.robot() {
+            Robot::Nao => self.0.fmt(f),
+            robot => robot.fmt(f),
+        }
     }
 }

@@ -112,6 +112,22 @@ fn straight_legs_reach_the_servers_standing_heights() {
 }
 
 #[test]
+fn the_t1_has_the_servers_mass_and_height_and_is_symmetric() {
+    let model = RobotType::T1.model();
+    assert!((model.mass() - 31.614357).abs() < 1e-5);
+    let sole = model.sole(BodySide::Left, &Joints::default()).origin();
+    assert!((sole.z() + model.standing_height()).abs() < 1e-12);
+    assert!((model.standing_height() - 0.6735).abs() < 2e-4);
+    let angles = Joints::from_fn(|joint| 0.1 + 0.02 * joint as usize as f64);
+    let (skeleton, mirror) = (model.skeleton(&angles), model.skeleton(&angles.mirrored()));
+    for &joint in model.joints() {
+        let here = skeleton.pose(Part::After(joint)).point(Vec3::new(0.1, 0.0, 0.1));
+        let there = mirror.pose(Part::After(joint.mirrored())).point(Vec3::new(0.1, 0.0, 0.1));
+        assert!(there.distance(Vec3::new(here.x(), -here.y(), here.z())) < 1e-12, "{joint:?}");
+    }
+}
+
+#[test]
 fn a_target_out_of_reach_stretches_the_leg_towards_it() {
     let model = RobotType::NAO[0].model();
     let target = Transform::new(Vec3::new(0.1, 0.055, -0.8), UnitQuaternion::identity());

@@ -189,7 +189,7 @@ pub enum FoulKind {
     Crowding = 0,
     /// One of three or more in contact.
     Touching = 1,
-    /// A fourth player in his own box.
+    /// One defender too many in front of the goal.
     IllegalDefence = 2,
     /// Down for too long.
     NotStanding = 4,
@@ -199,9 +199,13 @@ pub enum FoulKind {
     SelfCollision = 7,
     /// Shielding the ball for too long.
     BallHolding = 8,
+    /// The taker of a set play touches the ball again before anyone else.
+    DoubleTouch = 9,
+    /// Touching the ball with an outstretched arm.
+    Handball = 10,
 }
 
-const FOULS: [(&str, FoulKind); 7] = [
+const FOULS: [(&str, FoulKind); 9] = [
     ("crowding", FoulKind::Crowding),
     ("touching", FoulKind::Touching),
     ("illegal_defence", FoulKind::IllegalDefence),
@@ -209,6 +213,8 @@ const FOULS: [(&str, FoulKind); 7] = [
     ("charging", FoulKind::Charging),
     ("self_collision", FoulKind::SelfCollision),
     ("ball_holding", FoulKind::BallHolding),
+    ("double_touch", FoulKind::DoubleTouch),
+    ("handball", FoulKind::Handball),
 ];
 
 impl FoulKind {

@@ -18,6 +18,8 @@ pub struct League {
     pub team_size: u8,
     /// The pitch and the ball.
     pub pitch: Pitch,
+    /// The length and width of the area in which the keeper may use its hands, if others may not.
+    pub penalty_area: Option<[f64; 2]>,
     /// The length of a half.
     pub half_seconds: f64,
     /// The share of its speed that a ball loses in a second of flight, as an exponential rate.
@@ -36,9 +38,21 @@ impl League {
                 monitor_port: 3200,
                 team_size: 11,
                 pitch: Pitch::LEAGUE,
+                penalty_area: None,
                 half_seconds: 300.0,
                 ball_air_decay: 0.38,
                 ball_rolling_decay: 1.06,
+            },
+            Robot::T1 => Self {
+                server: "rcsssmj",
+                agent_port: 60000,
+                monitor_port: 60001,
+                team_size: 7,
+                pitch: Pitch::SEVEN_A_SIDE,
+                penalty_area: Some([9.0, 16.5]),
+                half_seconds: 300.0,
+                ball_air_decay: 0.3,
+                ball_rolling_decay: 0.45,
             },
         }
     }

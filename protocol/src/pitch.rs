@@ -47,6 +47,19 @@ impl Pitch {
         ball_radius: 0.042,
     };
 
+    /// The MuJoCo server's pitch for seven a side. Its box is the goal area.
+    pub const SEVEN_A_SIDE: Self = Self {
+        length: 55.0,
+        width: 36.0,
+        goal_width: 3.66,
+        goal_depth: 1.0,
+        goal_height: 1.83,
+        box_length: 4.0,
+        box_width: 7.3,
+        circle_radius: 5.5,
+        ball_radius: 0.11,
+    };
+
     /// The middle of the goal line that a team attacks, in its own frame.
     pub fn their_goal(&self) -> Vec2<Field> {
         Vec2::new(self.length / 2.0, 0.0)

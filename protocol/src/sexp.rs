@@ -25,6 +25,18 @@ pub(crate) fn is_atom(byte: u8) -> bool {
     !is_blank(byte) && byte != b'(' && byte != b')'
 }
 
+/// Appends formatted text. Writing to memory cannot fail.
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {{ let _ = write!($out, $($format)*); }};
+}
+
+pub(crate) use put;
+
+/// A text with each character replaced that would end an atom.
+pub(crate) fn as_atom(text: &str) -> String {
+    text.replace(|character| matches!(character, '\0'..=' ' | '(' | ')'), "_")
+}
+
 /// Checks that a message is a sequence of balanced lists.
 pub(crate) fn check(message: &[u8]) -> Result<(), SyntaxError> {
     let mut depth = 0;

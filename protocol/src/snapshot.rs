@@ -19,6 +19,8 @@ use crate::pitch::Pitch;
 pub struct Snapshot {
     /// The robot that the game is played with.
     pub robot: Robot,
+    /// Seconds since the server started, if it tells.
+    pub now: Option<f64>,
     /// The game clock, in seconds.
     pub clock: f64,
     /// The play mode.

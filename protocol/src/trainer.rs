@@ -3,9 +3,11 @@
 use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
-use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Robot, Vec3};
+use nalgebra::{Quaternion, UnitQuaternion};
+use rabona_kinematics::frames::{Field, Torso};
+use rabona_kinematics::{Robot, Transform, Vec3};
 
+use self::TrainerCommand::*;
 use crate::game::{PlayMode, PlayerId, Score, Side};
 use crate::sexp::{Items, SyntaxError};
 
@@ -13,7 +15,7 @@ use crate::sexp::{Items, SyntaxError};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TrainerCommand {
-    /// Moves a robot's torso and stops the robot.
+    /// Moves a robot's torso and stops the robot. A T1's joints are also set to zero.
     MovePlayer {
         /// Who.
         player: PlayerId,
@@ -21,6 +23,13 @@ pub enum TrainerCommand {
         position: Vec3<Field>,
         /// If given, it is also set upright, facing this way.
         heading: Option<f64>,
+    },
+    /// Puts a robot's torso into any pose, and stops the robot.
+    PlacePlayer {
+        /// Who.
+        player: PlayerId,
+        /// Where to.
+        torso: Transform<Torso, Field>,
     },
     /// Moves the ball, sets its velocity and stops its spin, or both.
     MoveBall {
@@ -55,29 +64,82 @@ const SIDE_NAMES: [&str; 2] = ["Left", "Right"];
 const LARGEST_COORDINATE: f64 = 1e4;
 
 impl TrainerCommand {
-    /// The command's text for a robot's server, unless that server has no such command.
+    /// The command's text for a robot's real server, unless that server has no such command.
     pub fn message(&self, robot: Robot) -> Option<String> {
-        match robot {
-            Robot::Nao => Some(self.to_string()),
-        }
+        let is_known = match robot {
+            Robot::Nao => !matches!(self, Self::PlacePlayer { .. }),
+            Robot::T1 => matches!(
+                self,
+                Self::MovePlayer { .. }
+                    | Self::PlacePlayer { .. }
+                    | Self::MoveBall { position: Some(_), .. }
+                    | Self::KickOff(_)
+                    | Self::DropBall
+            ),
+        };
+        is_known.then(|| self.text(robot))
     }
 
-    /// Reads a message. Like the server, it ignores commands that are unknown or incomplete.
-    pub fn parse(message: &[u8]) -> Result<Vec<Self>, SyntaxError> {
-        let mut commands = Vec::new();
-        Self::parse_into(message, &mut commands).map(|()| commands)
+    /// The command's text for a robot's twin, which has every command.
+    pub fn text(&self, robot: Robot) -> String {
+        Dialect { robot, teams: &[] }.text(self)
     }
 
-    /// Like [`Self::parse`], but appends to `commands`. A garbled message is an error, but its
-    /// commands before the first unmatched parenthesis are still appended, as on rcssserver3d.
-    pub fn parse_into(message: &[u8], commands: &mut Vec<Self>) -> Result<(), SyntaxError> {
-        let (items, syntax) = Items::lenient(message)?;
-        commands.extend(items.fields().filter_map(|(name, arguments)| Self::read(name, arguments)));
+    /// Reads a message to a robot's server into `commands`, and like that server ignores those
+    /// that are unknown or incomplete. `teams` are the names of the left and the right team.
+    ///
+    /// A garbled message is an error, but its commands before the first unmatched parenthesis are
+    /// still appended, as on rcssserver3d.
+    pub fn read(
+        message: &[u8],
+        robot: Robot,
+        teams: &[String],
+        commands: &mut Vec<Self>,
+    ) -> Result<(), SyntaxError> {
+        let ((items, syntax), dialect) = (Items::lenient(message)?, Dialect { robot, teams });
+        commands.extend(items.fields().filter_map(|(name, rest)| dialect.read(name, rest)));
         syntax
     }
 
-    fn read(name: &str, mut arguments: Items<'_>) -> Option<Self> {
-        let side = |name: &str| Side::BOTH.into_iter().find(|&side| SIDE_NAMES[side] == name);
+    /// [`read`](Self::read)s a message to rcssserver3d.
+    pub fn parse(message: &[u8]) -> Result<Vec<Self>, SyntaxError> {
+        let mut commands = Vec::new();
+        Self::read(message, Robot::Nao, &[], &mut commands).map(|()| commands)
+    }
+}
+
+/// The command's text for rcssserver3d.
+impl fmt::Display for TrainerCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(Robot::Nao))
+    }
+}
+
+/// What the meaning of a command's text depends on.
+struct Dialect<'a> {
+    robot: Robot,
+    teams: &'a [String],
+}
+
+impl Dialect<'_> {
+    /// Where a robot faces when it is moved with an angle of zero.
+    fn zero_heading(&self) -> f64 {
+        match self.robot {
+            Robot::Nao => FRAC_PI_2,
+            Robot::T1 => 0.0,
+        }
+    }
+
+    /// The MuJoCo server also knows a team by its name.
+    fn side(&self, name: &str) -> Option<Side> {
+        let by_name =
+            || self.teams.iter().position(|team| team == name).filter(|_| self.robot == Robot::T1);
+        let index = SIDE_NAMES.iter().position(|&side| side == name).or_else(by_name)?;
+        Side::BOTH.get(index).copied()
+    }
+
+    fn read(&self, name: &str, mut arguments: Items<'_>) -> Option<TrainerCommand> {
+        let side = |name: &str| self.side(name);
         let player = move || {
             let unum = arguments.field("unum")?.value()?;
             Some(PlayerId { side: side(arguments.field("team")?.atom()?)?, unum })
@@ -87,66 +149,77 @@ impl TrainerCommand {
             (vector.length() < LARGEST_COORDINATE).then_some(vector)
         };
         Some(match name {
+            "agent" if let Some(mut pose) = arguments.field("move3d") => {
+                let [_, _, _, w, x, y, z] = pose.numbers()?;
+                let rotation = UnitQuaternion::try_new(Quaternion::new(w, x, y, z), 1e-6)
+                    .filter(|rotation| (rotation.coords.norm() - 1.0).abs() < 1e-6)?;
+                PlacePlayer {
+                    player: player()?,
+                    torso: Transform::new(vector("move3d")?, rotation),
+                }
+            }
             "agent" => match arguments.field("move").and_then(|mut pose| pose.numbers()) {
-                // The server's zero faces +y.
-                Some([_, _, _, degrees]) => Self::MovePlayer {
+                Some([_, _, _, degrees]) => MovePlayer {
                     player: player()?,
                     position: vector("move")?,
-                    heading: Some(degrees.to_radians() + FRAC_PI_2),
+                    heading: Some(degrees.to_radians() + self.zero_heading()),
                 },
-                None => {
-                    Self::MovePlayer { player: player()?, position: vector("pos")?, heading: None }
-                }
+                None => MovePlayer { player: player()?, position: vector("pos")?, heading: None },
             },
-            "ball" => Self::MoveBall { position: vector("pos"), velocity: vector("vel") },
-            "playMode" => Self::SetMode(PlayMode::from_name(arguments.atom()?)?),
-            "kickOff" => Self::KickOff(arguments.atom().and_then(side)),
-            "dropBall" => Self::DropBall,
-            "time" => Self::SetClock(arguments.value().filter(|clock| (0.0..1e9).contains(clock))?),
-            "score" => Self::SetScore([
-                arguments.field("left")?.value()?,
-                arguments.field("right")?.value()?,
-            ]),
-            "repos" => Self::Reposition(player()?),
-            "kill" => Self::Kill(player()?),
-            "reqfullstate" => Self::RequestFullState,
-            "killsim" => Self::Quit,
+            "ball" => MoveBall { position: vector("pos"), velocity: vector("vel") },
+            "playMode" => SetMode(PlayMode::from_name(arguments.atom()?)?),
+            "kickOff" => KickOff(arguments.atom().and_then(|name| match name {
+                "left" | "L" | "l" => Some(Side::Left),
+                "right" | "R" | "r" => Some(Side::Right),
+                _ => side(name),
+            })),
+            "dropBall" => DropBall,
+            "time" => SetClock(arguments.value().filter(|clock| (0.0..1e9).contains(clock))?),
+            "score" => {
+                SetScore([arguments.field("left")?.value()?, arguments.field("right")?.value()?])
+            }
+            "repos" => Reposition(player()?),
+            "kill" => Kill(player()?),
+            "reqfullstate" => RequestFullState,
+            "killsim" => Quit,
             _ => return None,
         })
     }
-}
 
-/// The command's text on the wire.
-impl fmt::Display for TrainerCommand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn text(&self, command: &TrainerCommand) -> String {
         let who =
             |player: PlayerId| format!("(unum {}) (team {})", player.unum, SIDE_NAMES[player.side]);
         let xyz = |vector: Vec3<Field>| format!("{} {} {}", vector.x(), vector.y(), vector.z());
-        match *self {
-            Self::MovePlayer { player, position, heading: None } => {
-                write!(f, "(agent {} (pos {}))", who(player), xyz(position))
+        match *command {
+            MovePlayer { player, position, heading: None } => {
+                format!("(agent {} (pos {}))", who(player), xyz(position))
             }
-            Self::MovePlayer { player, position, heading: Some(heading) } => {
-                let degrees = (heading - FRAC_PI_2).to_degrees();
-                write!(f, "(agent {} (move {} {degrees}))", who(player), xyz(position))
+            MovePlayer { player, position, heading: Some(heading) } => {
+                let degrees = (heading - self.zero_heading()).to_degrees();
+                format!("(agent {} (move {} {degrees}))", who(player), xyz(position))
             }
-            Self::MoveBall { position, velocity } => {
+            PlacePlayer { player, torso } => {
+                let [x, y, z, w]: [f64; 4] = torso.rotation().coords.into();
+                let origin = xyz(torso.origin());
+                format!("(agent {} (move3d {origin} {w} {x} {y} {z}))", who(player))
+            }
+            MoveBall { position, velocity } => {
                 let part = |name, vector: Option<_>| {
                     vector.map_or(String::new(), |v| format!(" ({name} {})", xyz(v)))
                 };
-                write!(f, "(ball{}{})", part("pos", position), part("vel", velocity))
+                format!("(ball{}{})", part("pos", position), part("vel", velocity))
             }
-            Self::SetMode(mode) => write!(f, "(playMode {})", mode.name()),
-            Self::KickOff(side) => {
-                write!(f, "(kickOff {})", side.map_or("None", |side| SIDE_NAMES[side]))
+            SetMode(mode) => format!("(playMode {})", mode.name()),
+            KickOff(side) => {
+                format!("(kickOff {})", side.map_or("None", |side| SIDE_NAMES[side]))
             }
-            Self::DropBall => f.write_str("(dropBall)"),
-            Self::SetClock(clock) => write!(f, "(time {clock})"),
-            Self::SetScore([left, right]) => write!(f, "(score (left {left}) (right {right}))"),
-            Self::Reposition(player) => write!(f, "(repos {})", who(player)),
-            Self::Kill(player) => write!(f, "(kill {})", who(player)),
-            Self::RequestFullState => f.write_str("(reqfullstate)"),
-            Self::Quit => f.write_str("(killsim)"),
+            DropBall => "(dropBall)".to_owned(),
+            SetClock(clock) => format!("(time {clock})"),
+            SetScore([left, right]) => format!("(score (left {left}) (right {right}))"),
+            Reposition(player) => format!("(repos {})", who(player)),
+            Kill(player) => format!("(kill {})", who(player)),
+            RequestFullState => "(reqfullstate)".to_owned(),
+            Quit => "(killsim)".to_owned(),
         }
     }
 }

@@ -226,7 +226,10 @@ fn the_complete_lists_of_a_garbled_message_are_obeyed() {
         );
     }
     let mut commands = Vec::new();
-    assert!(TrainerCommand::parse_into(b"(dropBall))(killsim)", &mut commands).is_err());
+    assert!(
+        TrainerCommand::read(b"(dropBall))(killsim)", Default::default(), &[], &mut commands)
+            .is_err()
+    );
     assert_eq!(commands, [TrainerCommand::DropBall]);
 }
 

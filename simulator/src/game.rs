@@ -1,6 +1,6 @@
 //! What every referee keeps.
 
-use rabona_protocol::{CYCLE, Phase, PlayMode, Score, Side};
+use rabona_protocol::{CYCLE, Phase, PlayMode, Score, Side, Snapshot, TeamName};
 
 /// Clock, play mode and score.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,8 +17,23 @@ pub struct Game {
 impl Game {
     pub fn set_mode(&mut self, mode: PlayMode) {
         if mode != self.mode {
-            (self.mode, self.mode_since) = (mode, self.clock);
+            self.begin(mode);
         }
+    }
+
+    /// Unlike [`Self::set_mode`], it also begins the present mode anew.
+    pub fn begin(&mut self, mode: PlayMode) {
+        (self.mode, self.mode_since) = (mode, self.clock);
+    }
+
+    /// What a monitor shows of the game and its teams.
+    pub fn snapshot(&self, teams: &[Option<TeamName>; 2]) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        (snapshot.clock, snapshot.mode, snapshot.score) = (self.clock, self.mode, self.score);
+        (snapshot.is_second_half, snapshot.has_changed_ends) =
+            (self.is_second_half, self.has_changed_ends);
+        snapshot.teams = teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
+        snapshot
     }
 
     pub fn add_goal(&mut self, scorer: Side) {

@@ -40,6 +40,8 @@ mod twins;
 pub use line_up::Refusal;
 pub use rules::{Rules, UnknownRules};
 pub use server::{MissedReplies, Pace, Server};
-pub use settings::{BallHolding, Settings, ShootoutRounds};
-pub use simspark::self_collisions;
+pub use settings::{BallHolding, Settings, ShootoutRounds, UnsupportedSetting};
+#[doc(hidden)]
+pub use simspark::Twin;
 pub use simulator::{RobotId, Simulator};
+pub use twins::self_collisions;

@@ -1,5 +1,7 @@
 //! The twin's configuration.
 
+use rabona_kinematics::Robot;
+
 use crate::rules::Rules;
 
 /// How a [`Simulator`](crate::Simulator) is set up. The default is rcssserver3d 0.7.3's.
@@ -44,7 +46,30 @@ impl Default for Settings {
     }
 }
 
+/// A setting that means nothing for a robot's twin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{setting} is for the Nao's twin only, and not for the robot {robot}")]
+pub struct UnsupportedSetting {
+    setting: &'static str,
+    robot: Robot,
+}
+
 impl Settings {
+    /// Refuses what a robot's twin would ignore. The T1's has no noise to turn off.
+    pub fn check(&self, robot: Robot) -> Result<(), UnsupportedSetting> {
+        let nao_only = [
+            ("--rules", self.rules != Rules::default()),
+            ("--exact-positions", self.exact_positions),
+            ("--penalty-shootout", self.penalty_shootout),
+            ("--ball-holding", self.ball_holding.is_some()),
+            ("--change-ends", self.changes_ends),
+        ];
+        match nao_only.into_iter().find(|&(_, is_set)| is_set && robot != Robot::Nao) {
+            Some((setting, _)) => Err(UnsupportedSetting { setting, robot }),
+            None => Ok(()),
+        }
+    }
+
     /// Whether this is the shoot-out of 2023: one kick-off starts it, and it runs until `GameOver`.
     pub fn is_alternating_shootout(&self) -> bool {
         self.penalty_shootout && self.rules.has_alternating_shootout()

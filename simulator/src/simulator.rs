@@ -39,7 +39,7 @@ pub trait Simulator: Clone + Debug + Send + Sync + 'static {
     /// Reseeds the noise of sensors and beams, so that clones of one state can differ.
     fn reseed(&mut self, seed: u64);
 
-    /// Builds a robot without a team.
+    /// Builds a robot without a team. The type must be one of [`Self::ROBOT`].
     fn spawn(&mut self, robot_type: RobotType) -> RobotId;
 
     /// Puts a robot on a team. The first team plays on the left.
@@ -114,6 +114,9 @@ pub fn is_in_range(command: &TrainerCommand) -> bool {
     let is_in_range = match *command {
         TrainerCommand::MovePlayer { position, heading, .. } => {
             is_short(position) && heading.is_none_or(f64::is_finite)
+        }
+        TrainerCommand::PlacePlayer { torso, .. } => {
+            is_short(torso.origin()) && torso.rotation().coords.iter().all(|part| part.is_finite())
         }
         TrainerCommand::MoveBall { position, velocity } => {
             position.is_none_or(is_short) && velocity.is_none_or(is_short)

@@ -11,7 +11,7 @@
 
 use nalgebra::{Vector3, vector};
 
-use crate::Shape;
+use crate::model::Shape;
 
 /// The number of hinges.
 pub const JOINTS: usize = 23;

@@ -13,8 +13,7 @@ pub mod wire;
 pub use command::{Command, ProxyCommand, SYN, init_message, scene_message};
 pub use landmarks::Landmark;
 pub use percept::{
-    ExactView, FootForce, FootPad, GameState, Heard, Percept, Polar, SeenPlayer, VisiblePart,
-    Vision,
+    ExactView, FootForce, FootPad, GameState, Heard, Percept, SeenPlayer, VisiblePart, Vision,
 };
 pub use request::{Request, RequestError};
 pub use speech::Speech;

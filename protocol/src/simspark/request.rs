@@ -38,6 +38,9 @@ pub enum RequestError {
     /// Its `scene` is not a Nao.
     #[error("scene {0:?} is not a Nao")]
     Scene(String),
+    /// Its `init` has the form of the MuJoCo server.
+    #[error("it is an agent for the MuJoCo server, and this server is for the Nao")]
+    OtherServer,
 }
 
 impl Request {
@@ -55,6 +58,9 @@ impl Request {
                 "say" => self.command.speech = arguments.atom().and_then(Speech::overheard),
                 "proxy" => self.command.proxy = ProxyCommand::read(arguments),
                 "scene" => self.scene = Some(read_scene(arguments)?),
+                "init" if arguments.fields().next().is_none() && arguments.count() == 3 => {
+                    return Err(RequestError::OtherServer);
+                }
                 "init" => {
                     let argument = |name| arguments.field(name).and_then(|mut value| value.atom());
                     let unum = Unum::parse_wish(argument("unum").unwrap_or("0"))?;
@@ -77,7 +83,10 @@ impl Request {
 fn read_scene(mut arguments: Items<'_>) -> Result<RobotType, RequestError> {
     match arguments.atom().unwrap_or_default() {
         "rsg/agent/nao/nao.rsg" => Ok(RobotType::default()),
-        "rsg/agent/nao/nao_hetero.rsg" => Ok(arguments.atom().unwrap_or_default().parse()?),
+        "rsg/agent/nao/nao_hetero.rsg" => match arguments.atom().unwrap_or_default().parse()? {
+            nao if RobotType::NAO.contains(&nao) => Ok(nao),
+            other => Err(RequestError::Scene(other.to_string())),
+        },
         other => Err(RequestError::Scene(other.chars().take(80).collect())),
     }
 }

@@ -4,8 +4,10 @@ use std::io;
 use std::net::SocketAddr;
 use std::task::{Context, Poll};
 
-use rabona_protocol::{Frames, FramingError, MAX_FRAME_BYTES, SyntaxError, push_frame};
+use rabona_protocol::{Frames, FramingError, MAX_FRAME_BYTES, SyntaxError, TeamName, push_frame};
 use tokio::net::TcpStream;
+
+use crate::line_up::Refusal;
 
 /// The most that a client may send within one cycle, and that may wait to be sent to it.
 const MAX_BACKLOG_BYTES: usize = 2 * MAX_FRAME_BYTES;
@@ -23,12 +25,19 @@ pub enum Disconnect {
     Syntax(#[from] SyntaxError),
     #[error(transparent)]
     Request(Box<dyn std::error::Error + Send + Sync>),
+    #[error("it cannot join {0}: {1}")]
+    Refused(TeamName, Refusal),
     #[error("it sent more than the limit of 2 MiB in one cycle")]
     Flood,
     #[error("it stalled: {0}")]
     Stalled(&'static str),
     #[error("the trainer took its robot off")]
     Killed,
+}
+
+/// Warnings come ever more rarely, as a client may repeat its mistake in every cycle.
+pub fn is_worth_a_warning(mistakes: u64) -> bool {
+    mistakes < 8 || mistakes.is_power_of_two()
 }
 
 #[derive(Debug)]
@@ -86,10 +95,9 @@ impl Connection {
         Ok(())
     }
 
-    /// Warns ever more rarely, as a client may repeat its mistake in every cycle.
     fn warn_of_garbled(&mut self, error: SyntaxError) {
         self.garbled_messages += 1;
-        if self.garbled_messages < 8 || self.garbled_messages.is_power_of_two() {
+        if is_worth_a_warning(self.garbled_messages) {
             tracing::warn!(
                 "{}: {error}; only its complete lists up to an unmatched parenthesis are obeyed \
                  ({} so far)",

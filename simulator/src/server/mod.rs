@@ -15,7 +15,7 @@ use std::time::Duration;
 use agent::Agent;
 pub use agent::{Seat, Session};
 use connection::Connection;
-pub use connection::Disconnect;
+pub use connection::{Disconnect, is_worth_a_warning};
 pub use missed_replies::MissedReplies;
 use monitor::Monitor;
 use rabona_protocol::{ActiveClock, CYCLE, Foul, PlayMode, TrainerCommand};
@@ -73,6 +73,7 @@ impl Server {
             agents: Vec::new(),
             monitors: Vec::new(),
             trainer_commands: Vec::new(),
+            teams: Default::default(),
             fouls: Vec::new(),
             missed_replies: MissedReplies::default(),
         };
@@ -111,6 +112,8 @@ struct Host<S: Session> {
     monitors: Vec<Monitor>,
     /// To be carried out before the next step.
     trainer_commands: Vec<TrainerCommand>,
+    /// As of the last monitor frame.
+    teams: [String; 2],
     /// Since the last monitor frame.
     fouls: Vec<Foul>,
     missed_replies: MissedReplies,
@@ -191,7 +194,7 @@ impl<S: Session> Host<S> {
         let now = self.clock.elapsed();
         self.retain_agents(|agent, _| agent.poll(context, now));
         retain_monitors(&mut self.monitors, |monitor| {
-            monitor.poll(context, &mut self.trainer_commands)
+            monitor.poll(context, S::Twin::ROBOT, &self.teams, &mut self.trainer_commands)
         });
     }
 
@@ -219,6 +222,7 @@ impl<S: Session> Host<S> {
         let mut snapshot = self.twin.snapshot();
         snapshot.fouls = std::mem::take(&mut self.fouls);
         retain_monitors(&mut self.monitors, |monitor| monitor.send_frame(&snapshot, now));
+        self.teams = snapshot.teams;
     }
 
     /// Drops the agents for which `serve` fails, and takes their robots off the pitch.

@@ -3,6 +3,7 @@
 use std::task::Context;
 use std::time::Duration;
 
+use rabona_kinematics::Robot;
 use rabona_protocol::{MonitorWriter, Snapshot, SyntaxError, TrainerCommand};
 
 use super::connection::{Connection, Disconnect};
@@ -25,14 +26,16 @@ impl Monitor {
         Self { connection, writer: MonitorWriter::default(), last_frame_at: now }
     }
 
-    /// Appends the commands that have arrived.
+    /// Appends the commands that have arrived, as a robot's server reads them.
     pub fn poll(
         &mut self,
         context: &mut Context<'_>,
+        robot: Robot,
+        teams: &[String],
         commands: &mut Vec<TrainerCommand>,
     ) -> Result<(), Disconnect> {
         self.connection.poll(context, |message| {
-            match TrainerCommand::parse_into(message, commands) {
+            match TrainerCommand::read(message, robot, teams, commands) {
                 Err(error @ SyntaxError::Garbled(_)) => Ok(Some(error)),
                 outcome => Ok(outcome.map(|()| None)?),
             }

@@ -171,6 +171,11 @@ impl Simulator for Twin {
                     state.teleport(index, position, heading.map(|heading| heading % TAU));
                 }
             }
+            TrainerCommand::PlacePlayer { player, torso } => {
+                if let Some(index) = state.find(player) {
+                    state.multibodies[index].teleport(&torso.raw());
+                }
+            }
             TrainerCommand::MoveBall { position, velocity } => {
                 let ball = state.ball_mut();
                 let (velocity, spin) = velocity
@@ -231,15 +236,10 @@ impl Simulator for Twin {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let mut snapshot = Snapshot::default();
         let game = &self.state.game;
-        (snapshot.clock, snapshot.mode, snapshot.score) = (game.clock, game.mode, game.score);
+        let mut snapshot = game.snapshot(&self.state.teams);
         snapshot.ball = self.ball();
-        (snapshot.is_second_half, snapshot.has_changed_ends) =
-            (game.is_second_half, game.has_changed_ends);
         snapshot.scoring_ban = Side::BOTH.map(|side| self.referee.seconds_banned(side, game.clock));
-        snapshot.teams =
-            self.state.teams.map(|team| team.map(|name| name.to_string()).unwrap_or_default());
         let pose = |(index, id): (usize, PlayerId)| {
             let (robot, multibody) = (&self.state.robots[index], &self.state.multibodies[index]);
             let torso = Transform::from_raw(multibody.pose(Part::Torso));

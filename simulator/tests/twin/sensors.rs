@@ -1,9 +1,10 @@
 //! Timing, noise and limits of what robots perceive.
 
 use rabona_kinematics::{Joint, Part, Vec3};
+use rabona_protocol::Polar;
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::TrainerCommand;
-use rabona_protocol::simspark::{Command, Landmark, Polar};
+use rabona_protocol::simspark::{Command, Landmark};
 use rabona_simulator::Simulator;
 
 use crate::scene::Scene;

@@ -7,5 +7,5 @@ mod jerseys;
 mod reader;
 mod writer;
 
-pub use reader::MonitorReader;
-pub use writer::MonitorWriter;
+pub use reader::Reader;
+pub use writer::Writer;

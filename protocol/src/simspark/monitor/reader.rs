@@ -1,17 +1,15 @@
 //! Monitor frames into snapshots.
 
-use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion};
+use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Joints, Part, Transform, Vec3};
 
 use super::jerseys::Jerseys;
 use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Side};
+use crate::scene_graph::{angle_about, children, length, loaded_file, node_pose};
 use crate::sexp::{Item, Items, SyntaxError};
 use crate::simspark::wire::{FROM_SERVER_AXES, joints_in_scene_order};
 use crate::snapshot::{PlayerPose, Snapshot};
-
-/// Lengths and coordinates beyond this, in metres, are ignored as corrupt.
-const LARGEST_LENGTH: f64 = 1e4;
 
 /// What a top-level node of the scene graph stands for.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +24,7 @@ enum Subject {
 ///
 /// Delta frames identify nodes only by position, so it remembers the last full frame's layout.
 #[derive(Clone, Debug, Default)]
-pub struct MonitorReader {
+pub struct Reader {
     snapshot: Snapshot,
     subjects: Vec<Subject>,
     jerseys: Jerseys,
@@ -39,7 +37,7 @@ pub struct MonitorReader {
     rotations: Vec<Joints<UnitQuaternion<f64>>>,
 }
 
-impl MonitorReader {
+impl Reader {
     /// The state after the last frame.
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
@@ -180,10 +178,6 @@ impl MonitorReader {
     }
 }
 
-fn length(mut value: Items<'_>) -> Option<f64> {
-    value.value().filter(|&length| length > 0.0 && length < LARGEST_LENGTH)
-}
-
 /// The index of the ball among the top-level nodes. Older servers draw it as a plain sphere,
 /// which its radius tells from any other.
 fn find_ball(tree: Items<'_>, ball_radius: f64) -> Option<usize> {
@@ -215,18 +209,8 @@ fn read_joints<'a>(
             Part::Torso => player.torso.rotation(),
             Part::After(parent) => rotations[parent],
         };
-        let turn = parent.inverse() * rotations[joint];
-        let angle = 2.0 * (turn.imag().dot(&link.axis) / turn.w).atan();
-        player.angles[joint] = if angle.is_nan() { 0.0 } else { angle };
+        player.angles[joint] = angle_about(&link.axis, &(parent.inverse() * rotations[joint]));
     }
-}
-
-fn children(node: Items<'_>) -> impl Iterator<Item = Items<'_>> {
-    node.fields().filter_map(|(name, child)| (name == "nd").then_some(child))
-}
-
-fn loaded_file(node: Items<'_>) -> Option<&str> {
-    node.field("load")?.atom()
 }
 
 /// The node at or below `node` that loads a mesh with this prefix.
@@ -251,22 +235,6 @@ fn player_id(mesh: Items<'_>) -> Option<PlayerId> {
     Some(PlayerId { side: side?, unum: unum? })
 }
 
-/// A node has no transform if it has not moved. One that is corrupt sets `is_damaged`.
 fn transform(node: Items<'_>, is_damaged: &mut bool) -> Option<Transform<Torso, Field>> {
-    let pose = pose(node.field("SLT")?);
-    *is_damaged |= pose.is_none();
-    pose
-}
-
-fn pose(mut entries: Items<'_>) -> Option<Transform<Torso, Field>> {
-    let matrix = Matrix4::from_column_slice(&entries.numbers::<16>()?);
-    if matrix.amax() > LARGEST_LENGTH || entries.next().is_some() {
-        return None;
-    }
-    let rotation: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0) * FROM_SERVER_AXES.transpose();
-    let rotation =
-        UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(rotation));
-    // A corrupt matrix is no rotation, and gives no unit quaternion.
-    let rotation = UnitQuaternion::try_new(rotation.into_inner(), 0.1)?;
-    Some(Transform::new(Vec3::from_raw(matrix.column(3).xyz()), rotation))
+    node_pose(node, &FROM_SERVER_AXES, is_damaged).map(Transform::from_raw)
 }

@@ -8,8 +8,9 @@ use nalgebra::{Isometry3, Matrix4};
 use rabona_kinematics::{BodySide, Joint, Part, RobotType};
 
 use crate::game::{PlayMode, PlayerId, Side};
-use crate::numbers::push_fixed;
 use crate::pitch::Pitch;
+use crate::scene_graph::{RESEND_THRESHOLD, push_transform};
+use crate::sexp::{as_atom, put};
 use crate::simspark::wire::{FROM_SERVER_AXES, joints_in_scene_order};
 use crate::snapshot::{PlayerPose, Snapshot};
 
@@ -23,23 +24,12 @@ const BALL_INDEX: usize = 35;
 const IDENTITY: &str = "(SLT 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1)";
 /// The meshes of torso and head are modelled with y up.
 const Y_UP_TO_Z_UP: &str = "(SLT -1 0 0 0 0 0 1 0 0 1 0 0 0 0 0 1)";
-/// A transform is sent again once one of its entries has changed by more than this.
-const RESEND_THRESHOLD: f64 = 0.005;
 /// A goal's mesh is this much larger than its opening, in metres, to take in the bars.
 const GOAL_BARS: f64 = 0.08;
 const GOAL_NET: &str = "grey_naogoalnet.png";
 
-/// Appends formatted text. Writing to memory cannot fail.
-macro_rules! put {
-    ($out:expr, $($format:tt)*) => {{ let _ = write!($out, $($format)*); }};
-}
-
-/// Encodes a monitor stream or a server's log, as RoboViz and [`crate::MonitorReader`] read them.
-///
-/// The first frame is full, and so is each in which the robots or their ends are not those of the
-/// one before.
 #[derive(Clone, Debug, Default)]
-pub struct MonitorWriter {
+pub struct Writer {
     /// The robots of the last full frame, or `None` if the next frame must be full.
     robots: Option<Vec<(PlayerId, RobotType)>>,
     has_changed_ends: bool,
@@ -54,9 +44,7 @@ pub struct MonitorWriter {
     is_exact: bool,
 }
 
-impl MonitorWriter {
-    /// A writer that sends every movement. The default one, like the server, waits until a part
-    /// has moved by 5 mm.
+impl Writer {
     pub fn exact() -> Self {
         Self { is_exact: true, ..Self::default() }
     }
@@ -109,7 +97,7 @@ impl MonitorWriter {
         put!(out, "(time {})", snapshot.clock);
         let team = |side: Side| match snapshot.teams[side].as_str() {
             "" => String::new(),
-            name => format!("(team_{side} {})", name.replace(breaks_atom, "_")),
+            name => format!("(team_{side} {})", as_atom(name)),
         };
         let score = |side: Side| format!("(score_{side} {})", snapshot.score[side]);
         let entries = [
@@ -135,10 +123,6 @@ impl MonitorWriter {
             put!(out, "(foul {} {kind} {team} {})", self.fouls_sent, foul.player.unum);
         }
     }
-}
-
-fn breaks_atom(character: char) -> bool {
-    matches!(character, '\0'..=' ' | '(' | ')')
 }
 
 fn write_settings(pitch: &Pitch, out: &mut Vec<u8>) {
@@ -176,15 +160,8 @@ impl SceneGraph<'_> {
         }
         if self.is_full || (self.sent[self.next] - matrix).amax() > self.threshold {
             self.sent[self.next] = matrix;
-            self.out.extend(b" (SLT");
-            for (column, last_entry) in matrix.column_iter().zip([b" 0", b" 0", b" 0", b" 1"]) {
-                for &entry in column.iter().take(3) {
-                    self.out.push(b' ');
-                    push_fixed::<5>(self.out, entry);
-                }
-                self.out.extend(last_entry);
-            }
-            self.out.push(b')');
+            self.out.push(b' ');
+            push_transform::<5>(self.out, &matrix);
         }
         self.next += 1;
         children(self);

@@ -4,12 +4,13 @@ mod parse;
 mod write;
 
 use arrayvec::ArrayVec;
-use rabona_kinematics::frames::{Body, Field, Head, Torso};
+use rabona_kinematics::frames::{Body, Field, Torso};
 use rabona_kinematics::{BodySide, Joint, Joints, Part, Vec3};
 
 use crate::game::{FoulKind, PlayMode, Score, Side};
 use crate::names::Unum;
 use crate::pitch::Pitch;
+use crate::polar::Polar;
 use crate::simspark::landmarks::Landmark;
 
 /// One message from the server. Its texts borrow from the frame.
@@ -96,17 +97,7 @@ pub struct FootForce {
     pub force: Vec3<Body>,
 }
 
-/// A point as the camera reports it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Polar {
-    /// From the head's centre.
-    pub distance: f64,
-    /// Left positive.
-    pub azimuth: f64,
-    /// Up positive.
-    pub elevation: f64,
-}
-
+/// The noise of rcssserver3d's camera.
 impl Polar {
     /// The standard deviation of `distance`, as a share of it.
     pub const DISTANCE_NOISE: f64 = 0.000965;
@@ -114,18 +105,6 @@ impl Polar {
     pub const AZIMUTH_NOISE: f64 = 0.1480_f64.to_radians();
     /// The standard deviation of `elevation`.
     pub const ELEVATION_NOISE: f64 = 0.1225_f64.to_radians();
-
-    /// The polar coordinates of a point.
-    pub fn of(point: Vec3<Head>) -> Self {
-        let elevation = (point.z() / point.xy().length()).atan();
-        Self { distance: point.length(), azimuth: point.xy().angle(), elevation }
-    }
-
-    /// The Cartesian point.
-    pub fn point(self) -> Vec3<Head> {
-        let (sin, cos) = rabona_kinematics::trig::sin_cos(self.elevation);
-        rabona_kinematics::Vec2::from_angle(self.azimuth).with_z(sin / cos) * (self.distance * cos)
-    }
 }
 
 /// One camera frame.

@@ -1,39 +1,21 @@
-//! The percept parser. It runs every cycle, so it reads in one pass and allocates nothing.
+//! The percept parser.
 
 use arrayvec::ArrayVec;
-use nom::bytes::complete::{take_while, take_while1};
-use nom::character::complete::char;
-use nom::combinator::{map_opt, opt};
-use nom::error::{Error, ErrorKind};
-use nom::sequence::preceded;
-use nom::{IResult, Parser};
+use nom::Parser;
+use nom::combinator::opt;
 use rabona_kinematics::Vec3;
 
 use super::*;
-use crate::sexp::{self, MAX_DEPTH, SyntaxError, is_atom, is_blank};
+use crate::scan::*;
+use crate::sexp::SyntaxError;
 use crate::simspark::wire::{from_server_axes, joint_named};
-
-type Bytes<'a> = &'a [u8];
-type Parsed<'a, T = ()> = IResult<Bytes<'a>, T>;
-
-/// Larger readings are dropped, so that sums of their squares stay finite.
-const LARGEST_READING: f64 = 1e9;
 
 impl<'a> Percept<'a> {
     /// Reads a frame's payload. Perceptors and fields that it does not know are skipped.
     pub fn parse(message: &'a [u8]) -> Result<Self, SyntaxError> {
         let mut percept = Self::default();
-        let parsed = fields(message, 1, |name, body| percept.read(name, body));
-        let unread = match parsed {
-            Ok(([], ())) if !message.trim_ascii().is_empty() => return Ok(percept),
-            Ok((rest, ())) => rest.len(),
-            Err(nom::Err::Error(error) | nom::Err::Failure(error)) => error.input.len(),
-            Err(nom::Err::Incomplete(_)) => 0,
-        };
-        match sexp::check(message) {
-            Err(SyntaxError::TooDeep) => Err(SyntaxError::TooDeep),
-            _ => Err(SyntaxError::Garbled(message.len() - unread)),
-        }
+        perceptors(message, |name, body| percept.read(name, body))?;
+        Ok(percept)
     }
 
     fn read(&mut self, perceptor: Bytes<'a>, body: Bytes<'a>) -> Parsed<'a> {
@@ -134,8 +116,8 @@ fn read_vision<'a>(body: Bytes<'a>, vision: &mut Vision<'a>) -> Parsed<'a> {
         b"L" => read_line(entry, vision),
         b"P" => read_player(entry, vision),
         b"B" => only_field(entry, 3, b"pol", polar, &mut vision.ball),
-        b"mypos" => store(field_point(entry), &mut vision.exact.head),
-        b"ballpos" => store(field_point(entry), &mut vision.exact.ball),
+        b"mypos" => store(vector(entry), &mut vision.exact.head),
+        b"ballpos" => store(vector(entry), &mut vision.exact.ball),
         b"myorien" => store(angle(entry), &mut vision.exact.heading),
         _ => match Landmark::ALL.iter().position(|landmark| landmark.name().as_bytes() == name) {
             Some(landmark) => only_field(entry, 3, b"pol", polar, &mut vision.landmarks[landmark]),
@@ -158,152 +140,11 @@ fn read_line<'a>(entry: Bytes<'a>, vision: &mut Vision<'a>) -> Parsed<'a> {
 }
 
 fn read_player<'a>(entry: Bytes<'a>, vision: &mut Vision<'a>) -> Parsed<'a> {
-    let (mut team, mut number, mut parts) = (None, None, [None; VisiblePart::ALL.len()]);
-    let (rest, ()) = fields(entry, 3, |field, value| match field {
-        b"team" => store(opt(atom).parse(value), &mut team),
-        b"id" => store(unum(value), &mut number),
-        _ => match VisiblePart::ALL.iter().position(|part| part.name().as_bytes() == field) {
-            Some(part) => only_field(value, 4, b"pol", polar, &mut parts[part]),
-            None => Ok((value, ())),
-        },
-    })?;
-    if let Some((team, unum)) = team.zip(number) {
-        vision.players.try_push(SeenPlayer { team: text(team), unum, parts }).ok();
+    let (rest, player) = seen_player(entry, VisiblePart::ALL.map(VisiblePart::name))?;
+    if let Some((team, unum, parts)) = player {
+        vision.players.try_push(SeenPlayer { team, unum, parts }).ok();
     }
     Ok((rest, ()))
-}
-
-/// Calls `read` for each `(name …)` list at nesting level `depth`, and skips what it leaves unread.
-#[inline(always)]
-fn fields<'a>(
-    mut input: Bytes<'a>,
-    depth: usize,
-    mut read: impl FnMut(Bytes<'a>, Bytes<'a>) -> Parsed<'a>,
-) -> Parsed<'a> {
-    loop {
-        let (start, _) = blanks(input)?;
-        let Some(inside) = start.strip_prefix(b"(") else { return Ok((start, ())) };
-        let (body, name) = preceded(blanks, take_while(is_atom)).parse(inside)?;
-        let (unread, ()) = read(name, body)?;
-        input = match char::<_, ()>(')')(unread) {
-            Ok((rest, _)) => rest,
-            Err(_) => skip_list(unread, depth)?.0,
-        };
-    }
-}
-
-/// Parses the `(name …)` list into `slot`, and skips its siblings.
-#[inline(always)]
-fn only_field<'a, T>(
-    input: Bytes<'a>,
-    depth: usize,
-    name: &[u8],
-    value: impl Fn(Bytes<'a>) -> Parsed<'a, T>,
-    slot: &mut T,
-) -> Parsed<'a> {
-    fields(
-        input,
-        depth,
-        |field, body| if field == name { store(value(body), slot) } else { Ok((body, ())) },
-    )
-}
-
-/// Skips past the end of the list that is open at `depth`.
-fn skip_list(input: Bytes<'_>, depth: usize) -> Parsed<'_> {
-    let mut level = depth;
-    for (offset, byte) in input.iter().enumerate() {
-        match byte {
-            b'(' if level == MAX_DEPTH => break,
-            b'(' => level += 1,
-            b')' if level == depth => return Ok((&input[offset + 1..], ())),
-            b')' => level -= 1,
-            _ => {}
-        }
-    }
-    Err(nom::Err::Error(Error::new(input, ErrorKind::Char)))
-}
-
-#[inline(always)]
-fn store<'a, T>(parsed: Parsed<'a, T>, slot: &mut T) -> Parsed<'a> {
-    parsed.map(|(rest, value)| {
-        *slot = value;
-        (rest, ())
-    })
-}
-
-#[inline(always)]
-fn blanks(input: Bytes<'_>) -> Parsed<'_, Bytes<'_>> {
-    take_while(is_blank)(input)
-}
-
-#[inline(always)]
-fn atom(input: Bytes<'_>) -> Parsed<'_, Bytes<'_>> {
-    preceded(blanks, take_while1(is_atom)).parse(input)
-}
-
-/// Replaces invalid UTF-8, so that an opponent's name cannot make the whole percept unreadable.
-fn text(atom: Bytes<'_>) -> &str {
-    str::from_utf8(atom).unwrap_or("\u{fffd}")
-}
-
-/// A number, or `None` for `nan` and the like.
-#[inline(always)]
-fn number(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
-    match two_decimals(blanks(input)?.0) {
-        Some((rest, value)) => Ok((rest, Some(value))),
-        None => any_number(input),
-    }
-}
-
-/// Fast path for numbers such as `-12.34`. Its one division rounds exactly as `str::parse` does.
-#[inline(always)]
-fn two_decimals(input: Bytes<'_>) -> Option<(Bytes<'_>, f64)> {
-    let negative = input.first() == Some(&b'-');
-    let unsigned = &input[usize::from(negative)..];
-    let (mut whole, mut digits) = (0, 0);
-    while let Some(digit @ b'0'..=b'9') = unsigned.get(digits).filter(|_| digits < 7) {
-        whole = whole * 10 + u32::from(digit - b'0');
-        digits += 1;
-    }
-    let [b'.', tenths @ b'0'..=b'9', hundredths @ b'0'..=b'9', b' ' | b')', ..] =
-        unsigned[digits..]
-    else {
-        return None;
-    };
-    let value =
-        f64::from(whole * 100 + u32::from((tenths - b'0') * 10 + (hundredths - b'0'))) / 100.0;
-    Some((&unsigned[digits + 3..], f64::from_bits(value.to_bits() | u64::from(negative) << 63)))
-}
-
-fn any_number(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
-    map_opt(atom, |atom| text(atom).parse().ok())
-        .map(|value: f64| (value.abs() <= LARGEST_READING).then_some(value))
-        .parse(input)
-}
-
-fn angle(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
-    number.map(|degrees| degrees.map(f64::to_radians)).parse(input)
-}
-
-fn unum(input: Bytes<'_>) -> Parsed<'_, Option<Unum>> {
-    number.map(|number| Unum::new(number? as u8)).parse(input)
-}
-
-#[inline(always)]
-fn triple(input: Bytes<'_>) -> Parsed<'_, Option<[f64; 3]>> {
-    let (rest, x) = number(input)?;
-    let (rest, y) = number(rest)?;
-    let (rest, z) = number(rest)?;
-    Ok((rest, x.zip(y).zip(z).map(|((x, y), z)| [x, y, z])))
-}
-
-fn polar(input: Bytes<'_>) -> Parsed<'_, Option<Polar>> {
-    let convert = |[distance, azimuth, elevation]: [f64; 3]| Polar {
-        distance,
-        azimuth: azimuth.to_radians(),
-        elevation: elevation.to_radians(),
-    };
-    triple(input).map(|(rest, numbers)| (rest, numbers.map(convert)))
 }
 
 fn body_vector<Frame>(input: Bytes<'_>) -> Parsed<'_, Option<Vec3<Frame>>> {
@@ -312,8 +153,4 @@ fn body_vector<Frame>(input: Bytes<'_>) -> Parsed<'_, Option<Vec3<Frame>>> {
 
 fn angular_rate(input: Bytes<'_>) -> Parsed<'_, Option<Vec3<Torso>>> {
     triple.map(|degrees| Some(from_server_axes(degrees?.map(f64::to_radians)))).parse(input)
-}
-
-fn field_point(input: Bytes<'_>) -> Parsed<'_, Option<Vec3<Field>>> {
-    triple.map(|numbers| Some(Vec3::from_raw(numbers?.into()))).parse(input)
 }

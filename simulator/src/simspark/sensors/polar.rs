@@ -7,7 +7,7 @@ use std::f32::consts::{LN_2, PI};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x4, u32x8, u64x4};
-use rabona_protocol::simspark::Polar;
+use rabona_protocol::Polar;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
