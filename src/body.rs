@@ -4,8 +4,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use rabona_kinematics::RobotType;
-use rabona_protocol::{Pitch, SyntaxError, TeamName, Unum};
+use rabona_protocol::{Pitch, SyntaxError};
 
 pub(crate) use crate::skills::PolicyInput;
 use crate::skills::{Repertoire, Sequencer};
@@ -39,30 +38,8 @@ pub trait Body: Executor + Clone + 'static {
     type Command;
 
     const PROFILE: &'static Profile;
-    /// What follows each command on the wire.
-    const END_OF_TURN: &'static str;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self;
-
-    /// The message that has the server build the robot, if that comes before joining a team.
-    fn scene_message(robot_type: RobotType) -> Option<String>;
-
-    /// The message that joins a team. None if the server cannot choose the number.
-    fn init_message(unum: Option<Unum>, team: &TeamName) -> Option<String>;
-
-    /// Learns its number, which not every server tells.
-    fn take_number(&mut self, _unum: Unum) {}
-
-    /// Has orders become commands for the fat proxy from now on, and says whether that can be done.
-    fn use_fat_proxy(&mut self) -> bool {
-        false
-    }
-
-    /// The type that a message is most likely for.
-    fn likely_type(message: &[u8]) -> RobotType;
-
-    /// Whether a percept holds nothing that a server sends.
-    fn is_blank(percept: &Self::Percept<'_>) -> bool;
 
     fn parse(message: &[u8]) -> Result<Self::Percept<'_>, SyntaxError>;
 

@@ -1,8 +1,6 @@
 //! The list of robots: the only place above their own folders that names them.
 
 use rabona_kinematics::Robot;
-#[cfg(feature = "lab")]
-use rabona_simulator::{RobotId, Simulator};
 
 use crate::body::Body;
 use crate::soccer::Profile;
@@ -18,6 +16,7 @@ macro_rules! with_body {
         }
     };
 }
+#[allow(unused_imports, reason = "only the lab chooses a robot at run time")]
 pub(crate) use with_body;
 
 /// The body of the default [`Robot`].
@@ -25,26 +24,4 @@ pub type DefaultBody = crate::nao::Nao;
 
 pub fn profile(robot: Robot) -> &'static Profile {
     with_body!(robot, R => R::PROFILE)
-}
-
-/// A body, and the twin of the server that it plays on.
-#[cfg(feature = "lab")]
-pub trait Platform: Body {
-    type Twin: Simulator<Command = Self::Command>;
-
-    /// A ball on the ground rolls this many metres for each m/s.
-    const ROLL_METRES_PER_SPEED: f64;
-
-    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_>;
-}
-
-#[cfg(feature = "lab")]
-impl Platform for crate::nao::Nao {
-    type Twin = rabona_simulator::simspark::Twin;
-
-    const ROLL_METRES_PER_SPEED: f64 = 0.7;
-
-    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_> {
-        twin.sense(robot)
-    }
 }

@@ -20,9 +20,8 @@ pub(crate) use embodiment::NaoEmbodiment;
 use estimator::Estimator;
 use fat_proxy::FatProxy;
 use gait::Gait;
-use rabona_kinematics::{Joint, Joints, RobotType};
-use rabona_protocol::simspark::{Command, Percept, SYN, init_message, scene_message};
-use rabona_protocol::{Pitch, SyntaxError, TeamName, Unum};
+use rabona_kinematics::Joints;
+use rabona_protocol::{Command, Percept, Pitch, SyntaxError};
 
 use crate::body::{Body, Executor};
 use crate::skills::{Repertoire, Sequencer};
@@ -40,6 +39,10 @@ pub struct Nao {
 }
 
 impl Nao {
+    pub(crate) fn use_fat_proxy(&mut self) {
+        self.proxy = Some(FatProxy::default());
+    }
+
     fn drive(&mut self, action: Option<&[f32]>, world: &World, skills: &mut Skills) -> Command {
         let Self { sequencer, gait, controller, .. } = self;
         let (targets, beam) = sequencer.apply(action, gait, controller.angles(), world, skills);
@@ -77,7 +80,6 @@ impl Body for Nao {
     type Command = Command;
 
     const PROFILE: &'static Profile = &profile::PROFILE;
-    const END_OF_TURN: &'static str = SYN;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
         let model = repertoire.robot_type().model();
@@ -88,28 +90,6 @@ impl Body for Nao {
             controller: JointController::new(model),
             proxy: None,
         }
-    }
-
-    fn scene_message(robot_type: RobotType) -> Option<String> {
-        Some(scene_message(robot_type))
-    }
-
-    fn init_message(unum: Option<Unum>, team: &TeamName) -> Option<String> {
-        Some(init_message(unum, team) + SYN)
-    }
-
-    fn use_fat_proxy(&mut self) -> bool {
-        self.proxy.get_or_insert_default();
-        true
-    }
-
-    fn likely_type(message: &[u8]) -> RobotType {
-        let has_toes = Percept::parse(message).is_ok_and(|it| it.angles[Joint::LeftToe].is_some());
-        RobotType::NAO[if has_toes { 4 } else { 0 }]
-    }
-
-    fn is_blank(percept: &Percept<'_>) -> bool {
-        *percept == Percept::default()
     }
 
     fn parse(message: &[u8]) -> Result<Percept<'_>, SyntaxError> {

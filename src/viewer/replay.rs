@@ -11,47 +11,8 @@ use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
 use crate::body::{Body, Executor};
 use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
-use crate::robots::with_body;
 use crate::soccer::BoxedBehaviour;
 use crate::team::Team;
-
-/// An agent of any robot, fed with text.
-trait Replayed {
-    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor>;
-
-    /// Says whether the message was a percept, or none if it is garbled.
-    fn read(
-        &mut self,
-        parser: &mut PerceptParser,
-        message: &[u8],
-    ) -> Result<Option<bool>, SyntaxError>;
-
-    /// The checksum of its reply.
-    fn reply(&mut self) -> u32;
-}
-
-impl<R: Body> Replayed for Agent<BoxedBehaviour, R> {
-    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor> {
-        self
-    }
-
-    fn read(
-        &mut self,
-        parser: &mut PerceptParser,
-        message: &[u8],
-    ) -> Result<Option<bool>, SyntaxError> {
-        let Some(percept) = parser.parse::<R>(message)? else { return Ok(None) };
-        let is_percept = !R::is_blank(&percept);
-        if is_percept {
-            self.perceive(&percept);
-        }
-        Ok(Some(is_percept))
-    }
-
-    fn reply(&mut self) -> u32 {
-        checksum::<R>(&self.act(), &mut Vec::new())
-    }
-}
 
 pub struct Replay {
     name: String,
@@ -60,7 +21,7 @@ pub struct Replay {
     robot_type: Option<RobotType>,
     uses_fat_proxy: bool,
     may_beam: bool,
-    agent: Option<Box<dyn Replayed>>,
+    agent: Option<Agent<BoxedBehaviour>>,
     parser: PerceptParser,
     pub percepts: u64,
     localised_percepts: u64,
@@ -119,8 +80,8 @@ impl Replay {
     }
 
     /// `None` before the first percept.
-    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour, dyn Executor>> {
-        self.agent.as_ref().map(|agent| agent.view())
+    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour>> {
+        self.agent.as_ref()
     }
 
     /// What is missing from the part that has been read, in words.
