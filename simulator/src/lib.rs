@@ -25,11 +25,12 @@
 //! ```
 
 mod algebra;
-mod field;
+mod command_queue;
+mod game;
+mod islands;
 mod line_up;
 pub mod mujoco;
-mod physics;
-mod referee;
+mod polygon;
 mod rules;
 mod server;
 mod settings;

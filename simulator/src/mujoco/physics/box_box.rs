@@ -1,15 +1,13 @@
 //! Where two boxes touch. The separating axis test gives the normal. Seen along it, the two faces
 //! that meet overlap in a polygon, and the points are those of its corners that have sunk in.
 
-use arrayvec::ArrayVec;
 use nalgebra::Vector3;
 
 use super::narrow_phase::{Collider, ContactPoint, Manifold, TINY};
+use crate::polygon::{Polygon, clip};
 
 /// A later axis must overlap less than an earlier one by more than rounding.
 const PREFERENCE: f64 = 1.0 - 1e-12;
-
-type Polygon = ArrayVec<Vector3<f64>, 8>;
 
 pub fn collide(pair: [&Collider; 2], halves: [Vector3<f64>; 2], points: &mut Manifold) {
     let Some(normal) = axis_of_least_overlap(pair, halves) else { return };
@@ -70,17 +68,4 @@ fn axis_of_least_overlap(pair: [&Collider; 2], halves: [Vector3<f64>; 2]) -> Opt
         }
     }
     normal
-}
-
-/// The part of a convex polygon with `direction · point ≤ limit`.
-fn clip(polygon: &Polygon, direction: Vector3<f64>, limit: f64) -> Polygon {
-    let mut clipped = Polygon::new();
-    for (point, next) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (room, next_room) = (limit - direction.dot(point), limit - direction.dot(next));
-        let kept = (room >= 0.0).then_some(*point);
-        let crossing = ((room >= 0.0) != (next_room >= 0.0))
-            .then(|| point.lerp(next, room / (room - next_room)));
-        clipped.extend(kept.into_iter().chain(crossing).take(clipped.remaining_capacity()));
-    }
-    clipped
 }

@@ -6,6 +6,7 @@ use nalgebra::{Matrix3, Vector3};
 use rabona_kinematics::Shape;
 
 use super::{box_box, capsule_box};
+use crate::polygon::MAX_CORNERS;
 
 /// MuJoCo's bound for what counts as zero.
 pub const TINY: f64 = 1e-15;
@@ -32,7 +33,7 @@ pub struct ContactPoint {
 }
 
 /// The points of two shapes.
-pub type Manifold = ArrayVec<ContactPoint, 8>;
+pub type Manifold = ArrayVec<ContactPoint, MAX_CORNERS>;
 
 impl ContactPoint {
     #[inline]

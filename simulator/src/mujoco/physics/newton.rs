@@ -4,6 +4,8 @@
 //! that is the minimum. At first the next model is simply guessed from that solution, which is
 //! quick but can cycle. After that it is Newton's method with a line search, which converges.
 
+use std::cmp::Ordering;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
 
@@ -12,6 +14,7 @@ use super::rows::Rows;
 use super::system::System;
 use crate::algebra::Quad;
 
+/// How many models are guessed before Newton's method takes over.
 const GUESSES: usize = 4;
 /// MuJoCo's limit too. It ends the search even if rounding errors keep it from converging.
 const MAX_ITERATIONS: usize = 100;
@@ -35,14 +38,13 @@ impl Island<'_> {
             if self.solve_model() {
                 return iteration;
             }
-            match iteration.checked_sub(GUESSES) {
-                None | Some(0) => self.update(None),
-                Some(1) => self.update(Some(1.0)),
-                _ => {
-                    let fraction = self.search_line();
-                    self.update(Some(fraction));
-                }
-            }
+            let fraction = match iteration.cmp(&(GUESSES + 1)) {
+                Ordering::Less => None,
+                // The first line starts from the last guess's solution.
+                Ordering::Equal => Some(1.0),
+                Ordering::Greater => Some(self.search_line()),
+            };
+            self.update(fraction);
         }
         self.solve_model();
         MAX_ITERATIONS

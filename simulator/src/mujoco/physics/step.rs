@@ -13,6 +13,7 @@ use super::newton::Island;
 use super::system::System;
 use super::warm_start::ActiveRows;
 use super::{Physics, Touch, Touched};
+use crate::islands::label_islands;
 
 /// The ball's system. Robot `n` has system `n + 1`.
 const BALL: usize = 0;
@@ -139,17 +140,11 @@ impl Workspace {
 
     /// Also sorts the contacts by island, and within one by importance: the ball's, then the deepest.
     fn find_islands(&mut self, count: usize) {
-        self.island_of.clear();
-        self.island_of.extend(0..count);
-        for contact in &self.contacts {
-            let [a, b] = contact.systems.map(|system| self.island_of[system]);
-            if a != b {
-                self.island_of
-                    .iter_mut()
-                    .filter(|island| **island == a.max(b))
-                    .for_each(|island| *island = a.min(b));
-            }
-        }
+        label_islands(
+            &mut self.island_of,
+            count,
+            self.contacts.iter().map(|contact| contact.systems),
+        );
         let rank = |contact: &DynamicContact| {
             (self.island_of[contact.systems[0]], contact.systems[1] != BALL)
         };

@@ -2,7 +2,6 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use arrayvec::ArrayVec;
 use nalgebra::Vector3;
 use rabona_kinematics::nao::self_collision::{
     FOUL_DEPTH, OrientedBox, overlap_along, overlap_depth,
@@ -10,13 +9,13 @@ use rabona_kinematics::nao::self_collision::{
 use rabona_kinematics::{Shape, wrap_angle};
 
 use super::collider::{Collider, ContactPoint, Manifold};
+use crate::polygon::{Polygon, clip};
 
 /// An edge-edge axis is only chosen if its overlap is smaller than every face's by this factor.
 const FACE_PREFERENCE: f64 = 1.05;
 
 type Pair<'a> = [&'a Collider; 2];
 type Halves = [Vector3<f64>; 2];
-type Polygon = ArrayVec<Vector3<f64>, 12>;
 
 #[derive(Clone, Copy)]
 enum Feature {
@@ -131,19 +130,6 @@ fn face_contacts(
         .iter()
         .map(|point| ContactPoint { point: reference.centre + point, normal, depth: depth(point) })
         .collect()
-}
-
-/// The part of a convex polygon with `direction · point ≤ limit`.
-fn clip(polygon: &Polygon, direction: Vector3<f64>, limit: f64) -> Polygon {
-    let mut clipped = Polygon::new();
-    for (point, next) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (room, next_room) = (limit - direction.dot(point), limit - direction.dot(next));
-        let kept = (room >= 0.0).then_some(*point);
-        let crossing = ((room >= 0.0) != (next_room >= 0.0))
-            .then(|| point.lerp(next, room / (room - next_room)));
-        clipped.extend(kept.into_iter().chain(crossing).take(clipped.remaining_capacity()));
-    }
-    clipped
 }
 
 /// Reduces a polygon to four points as ODE does: the first, and the three nearest to quarter turns

@@ -14,6 +14,7 @@ use super::model::MAX_GEOMS;
 use super::multibody::Multibody;
 use super::system::System;
 use super::{narrow_phase, static_geometry};
+use crate::islands::label_islands;
 
 /// A point where two multibodies touched during a step.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +87,8 @@ impl Solver {
     pub fn step(&mut self, multibodies: &mut [Multibody]) {
         self.blown_up.clear();
         self.find_contact_events(multibodies);
-        self.find_islands(multibodies.len());
+        let touching = self.contact_events.iter().map(|event| event.multibodies);
+        label_islands(&mut self.island_of, multibodies.len(), touching);
         for island in 0..multibodies.len() {
             if self.island_of[island] != island {
                 continue;
@@ -126,17 +128,6 @@ impl Solver {
                         }));
                     }
                 }
-            }
-        }
-    }
-
-    fn find_islands(&mut self, count: usize) {
-        self.island_of.clear();
-        self.island_of.extend(0..count);
-        for event in &self.contact_events {
-            let [a, b] = event.multibodies.map(|index| self.island_of[index]);
-            for island in self.island_of.iter_mut().filter(|island| **island == a.max(b)) {
-                *island = a.min(b);
             }
         }
     }
