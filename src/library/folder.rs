@@ -35,7 +35,7 @@ impl Listing {
                 false => String::new(),
             };
             return Err(Place::file(root.display()).error(format!(
-                "no motions (*.toml or *.safetensors) here, or in type0 to type4 below{hint}"
+                "no motions (*.toml or *.safetensors) here, or in type0 to type4 or t1 below{hint}"
             )));
         }
         listing.files.sort_by_key(|(only, path)| (rank(path), only.map(RobotType::index)));
@@ -75,10 +75,10 @@ fn holds_motions(folder: &Path, depth: u32) -> bool {
     depth > 0 && entries(folder).is_ok_and(|paths| paths.iter().any(holds))
 }
 
-/// The robot type of a folder named `type0` to `type4`, in any letter case.
+/// The robot type of a folder named as its folder of motions is, in any letter case.
 pub fn folder_type(folder: &Path) -> Option<RobotType> {
     let name = folder.file_name()?;
-    RobotType::NAO.into_iter().find(|each| name.eq_ignore_ascii_case(format!("type{each}")))
+    RobotType::all().into_iter().find(|each| name.eq_ignore_ascii_case(each.folder()))
 }
 
 /// The name of the motion or policy that a file holds, in lower case.

@@ -1,6 +1,6 @@
 //! The motions that ship in the binary, and a user's folder on top of them.
 //!
-//! A folder holds files for all robot types, and in `type0` to `type4` files for one. Later layers
+//! A folder holds files for all types of a robot, and in `type0` to `type4` and `t1` files for one. Later layers
 //! win: the shipped files for all, those for the type, then the user's two likewise.
 //! A policy plays in place of the TOML file of its name, unless that is in a later folder.
 
@@ -15,12 +15,12 @@ pub(crate) use folder::{CANDIDATES, is_plain_name};
 use folder::{Listing, rank};
 pub(crate) use folder::{folder_type, is_policy, motion_name};
 use include_dir::{Dir, include_dir};
-use rabona_kinematics::RobotType;
+use rabona_kinematics::{Robot, RobotType};
 use warning::{Cause, Warning};
 
 use crate::document::{Entry, FileError, Place};
-use crate::motion::Policy;
-use crate::nao::NaoEmbodiment;
+use crate::motion::{Motion, Policy};
+use crate::robots::embodiment;
 use crate::skills::parameters::SkillParameters;
 use crate::skills::{KICK, Repertoire};
 
@@ -29,10 +29,10 @@ static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motions");
 /// A new motion whose name is within this many edits of a known one is taken for a typing mistake.
 const TYPO_EDITS: usize = 1;
 
-/// The motions of all five robot types.
+/// The motions of all robot types.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Motions {
-    repertoires: [Arc<Repertoire>; 5],
+    repertoires: [Arc<Repertoire>; RobotType::COUNT],
     warnings: Vec<Warning>,
 }
 
@@ -48,7 +48,7 @@ impl Default for Motions {
 impl Motions {
     fn shipped() -> Result<Self, FileError> {
         let repertoires =
-            RobotType::NAO.map(|robot_type| Repertoire::empty(robot_type, &NaoEmbodiment).into());
+            RobotType::all().map(|each| Repertoire::empty(each, embodiment(each.robot())).into());
         let mut motions = Self { repertoires, warnings: Vec::new() };
         for folder in [&SHIPPED].into_iter().chain(SHIPPED.dirs()) {
             let (only, mut files) = (folder_type(folder.path()), Vec::from_iter(folder.files()));
@@ -65,6 +65,7 @@ impl Motions {
                 }
             }
         }
+        motions.repertoires.iter_mut().for_each(|it| Arc::make_mut(it).parameters.make_defaults());
         Ok(motions)
     }
 
@@ -97,6 +98,33 @@ impl Motions {
         Ok(Listing::read(root)?.files)
     }
 
+    /// Refuses a folder with another robot's file at its top, or with no file for this robot.
+    pub(crate) fn ensure_for(robot: Robot, root: &Path) -> Result<(), FileError> {
+        let (mut problems, mut other, mut has_own) = (FileError::default(), None, false);
+        for (only, path) in Self::files(root)? {
+            let owner = match only {
+                Some(robot_type) => robot_type,
+                None if is_policy(&path) => Policy::read(&path)?.robot_type,
+                None => types_of(None, &Entry::read(&path)?)?[0],
+            };
+            let refusal = || {
+                let (owner, home) = (owner.robot(), owner.folder());
+                let problem = format!("it is for robot `{owner}`, and the team's is `{robot}`");
+                Place::file(path.display()).error(match only {
+                    Some(_) => problem,
+                    None => format!("{problem}; beside files for both, it belongs in {home}/"),
+                })
+            };
+            match (owner.robot() == robot, only) {
+                (true, _) => has_own = true,
+                (false, None) => _ = problems.note::<()>(Err(refusal())),
+                (false, Some(_)) => _ = other.get_or_insert_with(refusal),
+            }
+        }
+        problems.or(())?;
+        other.filter(|_| !has_own).map_or(Ok(()), Err)
+    }
+
     /// The repertoire that has the policy in this file, and the policy's name.
     pub(crate) fn policy_from(&self, path: &Path) -> Option<(&Repertoire, String)> {
         let (name, place) = (motion_name(path)?, Place::file(path.display()));
@@ -127,7 +155,8 @@ impl Motions {
             return self.add_users_policy(only, &name, &place, Policy::read(path)?);
         }
         let before = self.repertoires.clone();
-        self.add(only, &name, &Entry::read(path)?)?;
+        let file = Entry::read(path)?;
+        self.add(only, &name, &file)?;
         for old in &before {
             let robot_type = old.robot_type();
             let policies = old.policies_missing_from(self.of(robot_type));
@@ -139,7 +168,7 @@ impl Motions {
             self.warn_of(&place, Cause::OnlyFor(robot_type));
         }
         // A motion with an `[approach]` is one more kick, whatever its name.
-        let robot_type = only.unwrap_or_default();
+        let robot_type = types_of(only, &file)?[0];
         let is_plain = self.of(robot_type).motion(&name).is_some_and(|new| new.approach.is_none());
         let shipped = Self::default().of(robot_type).clone();
         let is_near = |known: &&String| strsim::damerau_levenshtein(known, &name) <= TYPO_EDITS;
@@ -176,10 +205,8 @@ impl Motions {
     }
 
     fn add(&mut self, only: Option<RobotType>, name: &str, file: &Entry) -> Result<(), FileError> {
-        let mut concerned = self
-            .repertoires
-            .iter_mut()
-            .filter(|repertoire| only.is_none_or(|only| only == repertoire.robot_type()));
+        let types = types_of(only, file)?;
+        let mut concerned = self.repertoires.iter_mut().filter(|it| types.contains(&it.robot_type()));
         concerned.try_for_each(|repertoire| Arc::make_mut(repertoire).add(name, file))
     }
 
@@ -217,4 +244,12 @@ impl Motions {
     pub fn of(&self, robot_type: RobotType) -> &Arc<Repertoire> {
         &self.repertoires[robot_type.index()]
     }
+}
+
+/// The types that a TOML file is for: that of its folder, or else all of the robot that it names.
+fn types_of(only: Option<RobotType>, file: &Entry) -> Result<Vec<RobotType>, FileError> {
+    Ok(match only {
+        Some(robot_type) => vec![robot_type],
+        None => Motion::robot_of(file)?.unwrap_or_default().types().to_vec(),
+    })
 }

@@ -58,7 +58,7 @@ impl fmt::Display for Warning {
             }
             Cause::UnreadFolder => write!(
                 f,
-                "{file} is not read: motions go into the top folder, or into type0 to type4 in it"
+                "{file} is not read: motions go into the top folder, or into type0 to type4 or t1 in it"
             ),
             Cause::Misnamed { nearest } => {
                 write!(f, "no skill of ours plays {file}; did you mean to name it `{nearest}`?")

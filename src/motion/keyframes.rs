@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use rabona_kinematics::{BodySide, Joint, Joints, Limb};
+use rabona_kinematics::{Joint, Joints, Limb, Robot};
 
+use super::size::size;
 use crate::document::{Entry, FileError, Place, VERSION, unknown};
 use crate::parameter::{self, parameters, written};
 
@@ -42,6 +43,15 @@ parameters! {
 }
 
 impl Approach {
+    /// With the bounds on the ball's place grown with the robot.
+    pub(crate) fn parameters_for(&mut self, robot: Option<Robot>) -> Vec<parameter::Parameter<'_>> {
+        let (mut parameters, size) = (self.parameters(), size(robot.unwrap_or_default()));
+        for parameter in parameters.iter_mut().filter(|it| it.name.starts_with("ball_")) {
+            parameter.range = *parameter.range.start()..=written(parameter.range.end() * size);
+        }
+        parameters
+    }
+
     /// What a new kick's file need not say.
     pub(crate) const PLAIN: Self = Self {
         ball_ahead: 0.19,
@@ -117,9 +127,8 @@ pub enum Selection {
 
 impl Selection {
     fn all() -> impl Iterator<Item = Self> {
-        let is_left =
-            |joint: &Joint| joint.limb() != Limb::Head && joint.on(BodySide::Left) == *joint;
-        Joint::NAO.into_iter().filter(is_left).map(Self::Both).chain(Joint::NAO.map(Self::One))
+        let is_left = |joint: &Joint| joint.name().starts_with("left_");
+        Joint::all().filter(is_left).map(Self::Both).chain(Joint::all().map(Self::One))
     }
 
     fn read(entry: &Entry, other_keys: &[&'static str]) -> Result<Self, FileError> {
@@ -206,6 +215,8 @@ impl Keyframe {
 /// A sequence of poses with their durations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motion {
+    /// The robot that it is for, if its file or its folder says so.
+    pub(crate) robot: Option<Robot>,
     pub(crate) interpolation: Interpolation,
     /// What the tools start it from, if its file says so.
     pub(crate) posture: Option<Start>,
@@ -228,8 +239,23 @@ impl Motion {
         approach: Option<Approach>,
         problems: &mut FileError,
     ) -> Self {
+        Self::from_entries_for(None, file, approach, problems)
+    }
+
+    /// The same for a file that a robot is to play.
+    pub(crate) fn from_entries_for(
+        player: Option<Robot>,
+        file: &Entry,
+        approach: Option<Approach>,
+        problems: &mut FileError,
+    ) -> Self {
+        let named = problems.note(Self::robot_of(file)).flatten();
+        if let Some((named, player)) = named.zip(player).filter(|(named, player)| named != player) {
+            problems.add(&file.place, format!("it is for robot `{named}`, not for `{player}`"));
+        }
+        let robot = named.or(player.filter(|&player| player != Robot::default()));
         let (mut motion, mut keyframe_problems) =
-            (Self { approach, ..Self::default() }, FileError::default());
+            (Self { robot, approach, ..Self::default() }, FileError::default());
         let outline = file.read_each(|entry| {
             match entry.key.as_str() {
                 "keyframe" => {
@@ -241,8 +267,9 @@ impl Motion {
                 }
                 "approach" => parameter::read(
                     entry,
-                    &mut motion.approach.get_or_insert(Approach::PLAIN).parameters(),
+                    &mut motion.approach.get_or_insert(Approach::PLAIN).parameters_for(robot),
                 )?,
+                "robot" => {}
                 "interpolation" => motion.interpolation = Interpolation::read(entry)?,
                 "posture" => {
                     let start = entry.choice(&Start::ALL.map(|start| (start.name(), start)))?;
@@ -254,7 +281,7 @@ impl Motion {
                     motion.posture = Some(start);
                 }
                 _ => {
-                    let keys = ["version", "keyframe", "approach", "interpolation", "posture"];
+                    let keys = ["version", "robot", "keyframe", "approach", "interpolation", "posture"];
                     return Err(entry.unknown("key", keys));
                 }
             }
@@ -264,7 +291,21 @@ impl Motion {
             problems.add(&file.place.at_line(1), "a motion needs at least one [[keyframe]]");
         }
         problems.note(keyframe_problems.or(()));
+        if let Some(robot) = named.or(player) {
+            let targets = motion.keyframes.iter().flat_map(|keyframe| &keyframe.targets);
+            for Target { selection, place, .. } in targets {
+                if !robot.joints().contains(&selection.joint()) {
+                    problems.add(place, format!("robot `{robot}` has no joint `{}`", selection.name()));
+                }
+            }
+        }
         motion
+    }
+
+    /// The robot that a file names.
+    pub(crate) fn robot_of(file: &Entry) -> Result<Option<Robot>, FileError> {
+        let named = file.table()?.iter().find(|entry| entry.key == "robot");
+        named.map(|entry| entry.choice(&Robot::ALL.map(|robot| (robot.name(), robot)))).transpose()
     }
 
     /// How long it takes.
@@ -302,6 +343,9 @@ impl Motion {
     /// The text of its file.
     pub fn to_toml(&self) -> String {
         let mut text = format!("version = {VERSION}\n");
+        if let Some(robot) = self.robot {
+            let _ = writeln!(text, "robot = \"{robot}\"");
+        }
         if self.interpolation != Interpolation::Linear {
             let _ = writeln!(text, "interpolation = \"{}\"", self.interpolation.name());
         }
@@ -309,7 +353,7 @@ impl Motion {
             let _ = writeln!(text, "posture = \"{}\"", posture.name());
         }
         if let Some(mut approach) = self.approach {
-            parameter::write(&mut text, "approach", &approach.parameters());
+            parameter::write(&mut text, "approach", &approach.parameters_for(self.robot));
         }
         for keyframe in &self.keyframes {
             let _ = writeln!(text, "\n[[keyframe]]\nseconds = {}", written(keyframe.seconds));

@@ -6,6 +6,8 @@ mod migration;
 mod observation;
 mod playback;
 mod policy;
+mod size;
+#[allow(dead_code, reason = "the trainer is about to use the rest")]
 mod spec;
 
 pub(crate) use gait_parameters::{Balance, GaitParameters, Limits, Stride};
@@ -14,6 +16,7 @@ pub use keyframes::Motion;
 pub(crate) use observation::{BallForecast, FARTHEST_WAY, JointState, PolicyCommand, observe};
 pub(crate) use playback::Playback;
 pub(crate) use policy::{Mobility, POLICY_EXTENSION, Policy};
+pub(crate) use size::size;
 pub(crate) use spec::{Action, Observation, Term};
 #[cfg(feature = "lab")]
 pub(crate) use {

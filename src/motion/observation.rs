@@ -9,6 +9,7 @@ use std::f64::consts::PI;
 use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{BodySide, Joints, Vec2, Vec3};
 
+use super::size::size;
 use super::spec::{Observation, PolicySpec, Term};
 use crate::soccer::World;
 
@@ -114,6 +115,8 @@ pub fn observe(
                 let height = world.torso().origin().z() - world.robot_type().model().leg_length();
                 add(&[height.clamp(-0.05, 0.2)]);
             }
+            Term::Altitude => add(&[world.torso().origin().z().clamp(0.0, 1.0)]),
+            Term::Uprightness => add(&[world.up().z()]),
             Term::Load => {
                 // Impacts last a cycle and are huge, so a load saturates at about the robot's weight.
                 let load = |side| world.load(side) / (world.load(side) + 25.0);
@@ -157,9 +160,10 @@ struct BallInputs {
 }
 
 fn observe_ball(left: f64, command: &PolicyCommand, world: &World) -> BallInputs {
+    let close_up = CLOSE_UP * size(world.robot_type().robot());
     let inputs = |position: Vec2<Ground>, height, velocity, aim| BallInputs {
         position: planar(left, position.capped(FARTHEST_BALL)),
-        close_up: planar(left, position).map(|along| along.clamp(-CLOSE_UP, CLOSE_UP)),
+        close_up: planar(left, position).map(|along| along.clamp(-close_up, close_up)),
         height,
         velocity: planar(left, velocity),
         aim,

@@ -10,7 +10,7 @@ use crate::document::{Entry, FileError};
 
 const MAX_JOINTS: usize = 31;
 /// No term and no joint can be named twice, so these hold any policy's inputs and outputs.
-const MAX_INPUTS: usize = 36 + 3 * MAX_JOINTS;
+const MAX_INPUTS: usize = 38 + 3 * MAX_JOINTS;
 const MAX_OUTPUTS: usize = MAX_JOINTS + 1;
 
 pub type Observation = ArrayVec<f32, MAX_INPUTS>;
@@ -62,6 +62,8 @@ terms! {
     OpponentLead "opponent_lead" Some(1),
     OpponentDistance "opponent_distance" Some(1),
     Targets "targets" PER_JOINT,
+    Altitude "altitude" Some(1),
+    Uprightness "uprightness" Some(1),
 }
 
 impl Term {

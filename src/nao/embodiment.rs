@@ -15,7 +15,7 @@ use super::residual::{POLICY_JOINTS, residuals};
 use super::self_collision::avoid_self_collision;
 use super::stepper;
 use crate::motion::GaitParameters;
-use crate::skills::{Embodiment, Step};
+use crate::skills::{Embodiment, Step, limit_crossing};
 
 /// The limit on the hips' inward roll in a kick, in radians. A robot that is bumped in mid-swing
 /// would otherwise cross its legs into a self-collision.
@@ -42,7 +42,7 @@ impl Embodiment for NaoEmbodiment {
     }
 
     fn uncross_legs(&self, targets: &mut Joints<f64>) {
-        stepper::limit_crossing(targets, KICK_CROSSING);
+        limit_crossing(targets, KICK_CROSSING);
     }
 
     fn avoid_self_collision(

@@ -10,7 +10,7 @@ use nalgebra::{UnitQuaternion, Vector3, vector};
 use rabona_kinematics::{BodySide, Joint, Joints, Model, RobotType, Transform, Vec3};
 
 use super::residual::{POLICY_JOINTS, residuals};
-use crate::skills::{RESPONSE, Step};
+use crate::skills::{RESPONSE, Step, limit_crossing};
 
 pub const STEP_SECONDS: f64 = 0.14;
 /// How much lower the hips are than on straight legs, in metres.
@@ -65,15 +65,6 @@ fn lifting_pose(model: &Model, side: BodySide, rise: f64) -> Joints<f64> {
     let mut angles = standing_pose(model);
     place_foot(model, side, rise, &mut angles);
     angles
-}
-
-/// Spreads the legs if the hips roll inwards by more than `limit` radians together. The soles keep their tilt.
-pub fn limit_crossing(targets: &mut Joints<f64>, limit: f64) {
-    let excess = (targets[Joint::RightHipRoll] - targets[Joint::LeftHipRoll] - limit).max(0.0);
-    for side in BodySide::BOTH {
-        targets[Joint::LeftHipRoll.on(side)] += side.sign() * excess / 2.0;
-        targets[Joint::LeftAnkleRoll.on(side)] -= side.sign() * excess / 2.0;
-    }
 }
 
 fn standing_pose(model: &Model) -> Joints<f64> {

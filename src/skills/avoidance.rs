@@ -6,7 +6,8 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::parameters::AvoidanceParameters;
-use super::route::{Route, SHORTEST_ROUTE};
+use super::route::{Route, SHORTEST_WAY};
+use crate::motion::size;
 use crate::soccer::{Player, World};
 
 /// The arms of two robots that are nearer than this may touch, in metres.
@@ -104,20 +105,20 @@ impl Route {
         }
         let range =
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
-        let least = destination.margins(parameters).clearance;
+        let (least, size) = (destination.margins(parameters).clearance, size(world.robot_type().robot()));
         let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
         for_near_players(world, range, parameters, |_, place| {
             let from_end = place.distance(self.travel);
             // A wide pass needs no braking, which pays where the ball is not contested.
             let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
             let widest = grown.min(parameters.clearance).max(least);
-            // With more clearance than the end of the route has, we would never arrive.
-            obstacles.push((place, from_end.max(LEAST_CLEARANCE).min(widest)));
+            // With more clearance than the end of the way has, we would never arrive.
+            obstacles.push((place, from_end.max(LEAST_CLEARANCE * size).min(widest)));
         });
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
         for post in [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)) {
             if post.distance(here.position) < range {
-                obstacles.push((here.to_local(post), POST_CLEARANCE));
+                obstacles.push((here.to_local(post), POST_CLEARANCE * size));
             }
         }
         let is_in_the_way = |&(place, clearance): &(Vec2<Ground>, f64)| {
@@ -148,6 +149,10 @@ impl Route {
     }
 }
 
+fn touching_distance(world: &World) -> f64 {
+    TOUCHING_DISTANCE * size(world.robot_type().robot())
+}
+
 /// Visits the robots that we could run into, each at its predicted position when we would, if that
 /// is within `range`. A near one is also visited where it was last seen, as it may have stopped.
 fn for_near_players(
@@ -168,7 +173,7 @@ fn for_near_players(
             return;
         }
         let distance = offset.length();
-        let seconds = (player.age + (distance - TOUCHING_DISTANCE) / CLOSING_SPEED).clamp(0.0, 1.0);
+        let seconds = (player.age + (distance - touching_distance(world)) / CLOSING_SPEED).clamp(0.0, 1.0);
         visit(player, offset + player.velocity * seconds);
         if distance < 1.5 * NEAR {
             visit(player, offset);
@@ -195,7 +200,7 @@ pub fn safe_speed(
     let moving = Some(world.velocity()).filter(|velocity| velocity.length() > 0.5);
     let ahead = if route.travel == Vec2::zero() { Vec2::new(1.0, 0.0) } else { route.travel };
     let courses = [moving, Some(ahead)].map(|course| course.map(|it| it.with_length(1.0)));
-    let no_gap = TOUCHING_DISTANCE + REACTION_DISTANCE;
+    let no_gap = touching_distance(world) + REACTION_DISTANCE;
     // A robot that is farther away allows more than the limit, even straight ahead.
     let per_gap_at_ball = margins.speed_per_gap.min(parameters.speed_per_gap_at_ball);
     let range = no_gap + (limit - margins.touching_speed).max(0.0) / per_gap_at_ball;

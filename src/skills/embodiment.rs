@@ -6,7 +6,7 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{BodySide, Joint, Joints, RobotType, Vec2};
 
 use super::locomotion::LocomotionTarget;
-use crate::motion::GaitParameters;
+use crate::motion::{GaitParameters, Term};
 use crate::soccer::World;
 
 /// The rhythm that all gaits share, so that one can take over from another.
@@ -35,6 +35,16 @@ pub trait Embodiment: Debug + Sync {
     /// The joints that residuals move, with the swinging side as the left.
     fn policy_joints(&self) -> &'static [Joint];
 
+    /// What new policies observe in place of a term that the robot cannot sense.
+    fn substitute(&self, _term: Term) -> Option<&'static [Term]> {
+        None
+    }
+
+    /// Whether its [`ScriptedGait`] walks. If not, keyframe kicks start from the learned gait.
+    fn has_scripted_walk(&self) -> bool {
+        true
+    }
+
     /// How long a step takes at a tempo of 1.
     fn step_seconds(&self) -> f64;
 
@@ -44,17 +54,24 @@ pub trait Embodiment: Debug + Sync {
     /// Moves the targets on by one cycle of steps on the spot, with the action's residuals.
     fn step(&self, robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>);
 
+    /// A joint's target for an output of a policy without a base motion, after the `last` one.
+    fn joint_target(&self, _joint: Joint, output: f64, _last: f64) -> f64 {
+        output
+    }
+
     /// Keeps the legs from crossing in a kick.
     fn uncross_legs(&self, targets: &mut Joints<f64>);
 
     /// Changes the targets by as little as keeps limbs from overlapping by more than `limit` metres.
+    /// That is needed only where the referee punishes it.
     fn avoid_self_collision(
         &self,
-        robot_type: RobotType,
-        angles: &Joints<f64>,
-        targets: &mut Joints<f64>,
-        limit: f64,
-    );
+        _robot_type: RobotType,
+        _angles: &Joints<f64>,
+        _targets: &mut Joints<f64>,
+        _limit: f64,
+    ) {
+    }
 
     /// Sets the targets of a robot that stands still.
     fn stand(&self, robot_type: RobotType, gait: &GaitParameters, targets: &mut Joints<f64>);
@@ -65,7 +82,9 @@ pub trait Embodiment: Debug + Sync {
 
     /// From 0 for limbs that are well apart, to 1 for a self-collision that the referee punishes.
     #[cfg(feature = "lab")]
-    fn nearness_to_self_collision(&self, robot_type: RobotType, angles: &Joints<f64>) -> f64;
+    fn nearness_to_self_collision(&self, _: RobotType, _angles: &Joints<f64>) -> f64 {
+0.0
+}
 }
 
 /// What has the legs while no policy and no motion does. At the least, it stands.
@@ -89,4 +108,13 @@ pub trait ScriptedGait {
 
     /// The velocity that its steps are planned for.
     fn velocity(&self) -> Vec2<Ground>;
+}
+
+/// Spreads the legs if the hips roll inwards by more than `limit` radians together. The soles keep their tilt.
+pub fn limit_crossing(targets: &mut Joints<f64>, limit: f64) {
+    let excess = (targets[Joint::RightHipRoll] - targets[Joint::LeftHipRoll] - limit).max(0.0);
+    for side in BodySide::BOTH {
+        targets[Joint::LeftHipRoll.on(side)] += side.sign() * excess / 2.0;
+        targets[Joint::LeftAnkleRoll.on(side)] -= side.sign() * excess / 2.0;
+    }
 }

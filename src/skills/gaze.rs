@@ -10,6 +10,7 @@ use crate::soccer::{Focus, Posture, World};
 const PITCH: f64 = -35_f64.to_radians();
 /// A torso that leans farther, as in a sprint, would lose the horizon, so the head pitches up.
 const TOLERATED_LEAN: f64 = 0.15;
+/// The head turns no farther, even if the neck could.
 const WIDEST_YAW: f64 = 115_f64.to_radians();
 /// How far the head sweeps to either side of a far ball, to see players and landmarks.
 const GLANCE: f64 = 35_f64.to_radians();
@@ -61,8 +62,9 @@ impl Gaze {
                 (ball.angle(), if ball.length() > FAR_BALL { GLANCE } else { 0.0 }, GLANCING_SPEED)
             }
         };
-        let [right, left] =
-            [centre - reach, centre + reach].map(|yaw| yaw.clamp(-WIDEST_YAW, WIDEST_YAW));
+        let neck = |joint| world.robot_type().model().link(joint).expect("every robot has a neck");
+        let widest = neck(Joint::HeadYaw).clamp(WIDEST_YAW, 0.0);
+        let [right, left] = [centre - reach, centre + reach].map(|yaw| yaw.clamp(-widest, widest));
         self.is_sweeping_right = self.yaw >= left || self.is_sweeping_right && self.yaw > right;
         let end = if self.is_sweeping_right { right } else { left };
         let step = CYCLE * if (right..=left).contains(&self.yaw) { speed } else { SEARCHING_SPEED };
@@ -70,6 +72,7 @@ impl Gaze {
         let lean = -world.up().xy().dot(Vec2::from_angle(self.yaw));
         let is_upright = world.posture() == Posture::Upright;
         let raise = if is_upright { (lean - TOLERATED_LEAN).max(0.0) } else { 0.0 };
-        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, PITCH + raise);
+        let upwards = -neck(Joint::HeadPitch).axis.y.signum();
+        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, upwards * (PITCH + raise));
     }
 }

@@ -10,7 +10,7 @@ use super::names::KICK;
 use super::repertoire::Repertoire;
 use super::route::Route;
 use super::skill::{KickRequest, LearnedSkill, Window};
-use crate::motion::{Approach, Motion};
+use crate::motion::{Approach, Motion, size};
 use crate::soccer::{Kick, World};
 
 /// Within this distance of the ball the choice of foot is final, in metres.
@@ -133,7 +133,7 @@ impl Kicker {
         let (ball, met) = (strike.kickable_ball(world), world.interception(speed).position);
         let ball = if met.distance(ball) > INTERCEPTION_GAIN { met } else { ball };
         let from_ball = world.pose().position - ball;
-        if from_ball.length() > COMMITTING_DISTANCE {
+        if from_ball.length() > COMMITTING_DISTANCE * size(world.robot_type().robot()) {
             // Coming from the right of the line of the kick, the left foot is there first.
             let is_on_right = from_ball.rotated(-strike.direction).y() < 0.0;
             self.foot = if is_on_right { BodySide::Left } else { BodySide::Right };

@@ -23,7 +23,7 @@ mod runner;
 mod sequencer;
 mod skill;
 
-pub(crate) use embodiment::{Embodiment, ScriptedGait, Step};
+pub(crate) use embodiment::{Embodiment, ScriptedGait, Step, limit_crossing};
 #[cfg(feature = "lab")]
 pub(crate) use learned::is_built_in;
 pub(crate) use locomotion::LocomotionTarget;

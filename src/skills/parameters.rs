@@ -190,12 +190,17 @@ impl SkillParameters {
         Ok(())
     }
 
-    /// Takes the team's values, except where the type's own file has set one.
-    pub fn inherit(&mut self, team: Self) {
-        let own = self.own;
-        for (index, ((_, row), value)) in self.rows().into_iter().zip(team.values()).enumerate() {
-            if own & 1 << index == 0 {
-                *row.value = value;
+    /// Makes the present values the type's defaults, which a team file overrules.
+    pub fn make_defaults(&mut self) {
+        self.own = 0;
+    }
+
+    /// Takes the values that the team sets, except where the type's own file has set one.
+    pub fn inherit(&mut self, mut team: Self) {
+        let (own, given) = (self.own, team.own);
+        for (index, ((_, row), (_, theirs))) in self.rows().into_iter().zip(team.rows()).enumerate() {
+            if own & 1 << index == 0 && (theirs.is_changed() || given & 1 << index != 0) {
+                *row.value = *theirs.value;
             }
         }
     }

@@ -3,7 +3,7 @@
 use rabona_kinematics::{BodySide, Joint, Joints, Limb};
 use rabona_protocol::CYCLE;
 
-use super::names::{BRACE, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE};
+use super::names::{BRACE, GET_UP, GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE};
 use super::repertoire::Repertoire;
 use super::runner::{Base, PolicyRunner};
 use crate::motion::{Playback, PolicyCommand};
@@ -27,6 +27,8 @@ const POLICY_CALM_SECONDS: f64 = 0.3;
 const MAX_POLICY_SECONDS: f64 = 4.0;
 /// A robot that a policy has brought to its feet tilts by less than 20°. This is the cosine.
 const STANDING_UPRIGHTNESS: f64 = 0.94;
+/// A torso above this share of its standing height is over the feet, whether they are sensed or not.
+const STANDING_SHARE: f64 = 0.85;
 const POSTURES: [Lying; 4] =
     [Lying::Front, Lying::Back, Lying::Side(BodySide::Left), Lying::Side(BodySide::Right)];
 
@@ -43,7 +45,9 @@ impl LearnedGetUp {
     fn watch(&mut self, world: &World) -> bool {
         let has_arrived = match world.posture() {
             Posture::Upright => {
-                let is_on_feet = BodySide::BOTH.iter().any(|&foot| world.load(foot) > 0.0);
+                let standing = STANDING_SHARE * world.robot_type().model().standing_height();
+                let is_on_feet = BodySide::BOTH.iter().any(|&foot| world.load(foot) > 0.0)
+                    || world.torso().origin().z() > standing;
                 is_on_feet && world.up().z() > STANDING_UPRIGHTNESS
             }
             Posture::Down(Lying::Front | Lying::Back) => self.runner.learned.name == GET_UP_SIDE,
@@ -111,20 +115,21 @@ impl Recovery {
             self.learned.take_if(|learned| learned.watch(world));
             return;
         }
+        let model = repertoire.robot_type().model();
         let play = |name, is_mirrored| {
-            Some(Playback::new(
-                repertoire.robot_type().model(),
-                repertoire.shipped(name).clone(),
-                is_mirrored,
-                angles,
-            ))
+            Some(Playback::new(model, repertoire.motion(name)?.clone(), is_mirrored, targets))
+        };
+        // A policy for all sides has learned to start from any state.
+        let is_ready = |lying: Lying| {
+            repertoire.learned_get_up(lying.get_up()).is_some_and(|it| it.name == GET_UP)
+                || self.is_settled(world)
         };
         match world.posture() {
             _ if self.is_getting_up() => {}
             _ if self.from.is_some() || self.playback.is_none() => {
                 (self.playback, self.from, self.seconds_braced) = (play(BRACE, false), None, 0.0);
             }
-            Posture::Down(sensed) if self.is_settled(world) => {
+            Posture::Down(sensed) if is_ready(sensed) => {
                 let lying = self.guess(sensed);
                 let name = lying.get_up();
                 if let Some(learned) = repertoire.learned_get_up(name) {

@@ -60,10 +60,13 @@ impl Repertoire {
         self.keyframed.get(name)
     }
 
-    /// The same with the IK gait and the keyframe kick, in place of the learned skills.
+    /// The same with the IK gait and the keyframe kick, in place of the learned skills. A robot
+    /// without an IK gait keeps them.
     pub(crate) fn with_ik_gait(&self) -> Self {
         let mut repertoire = self.clone();
-        repertoire.drop_policies_replacing(WALK);
+        if self.embodiment.has_scripted_walk() {
+            repertoire.displace_policies(WALK);
+        }
         repertoire
     }
 
@@ -108,6 +111,7 @@ impl Repertoire {
             learned: &self.policies,
             parameters: &self.parameters,
             handling: self.handling(),
+            has_scripted_walk: self.embodiment.has_scripted_walk(),
         }
     }
 
@@ -185,10 +189,12 @@ impl Repertoire {
     /// What a new policy for a skill observes and does, unless its task says otherwise.
     #[cfg(feature = "lab")]
     pub(crate) fn default_spec(&self, skill: &str) -> crate::motion::PolicySpec {
-        let terms = super::learned::skill_named(skill).observation();
+        let usual = super::learned::skill_named(skill).observation().iter();
+        let sensed = |term: &'static _| self.embodiment.substitute(*term).unwrap_or(std::slice::from_ref(term));
+        let terms = Vec::from_iter(usual.flat_map(sensed).copied());
         let (action, joints) =
             (crate::motion::ActionKind::Residual, self.embodiment.policy_joints());
-        crate::motion::PolicySpec::new(terms, action, joints)
+        crate::motion::PolicySpec::new(&terms, action, joints)
     }
 
     /// A policy for a skill, of which nothing has been measured.
@@ -211,11 +217,13 @@ impl Repertoire {
     ) -> Result<(), FileError> {
         let (skill, joints) = (super::learned::skill_for(name, policy), policy.spec.joints());
         let usual = self.embodiment.policy_joints();
-        let model = self.robot_type.model();
+        let (model, terms) = (self.robot_type.model(), policy.spec.terms());
         let lacking = joints.iter().find(|it| !usual.contains(it) && model.link(**it).is_none());
         let has_kick_motion = policy.motion.as_ref().is_some_and(|it| it.approach.is_some());
         let problem = if let Some(joint) = lacking {
             format!("type {} has no joint `{}`", self.robot_type, joint.name())
+        } else if let Some(term) = terms.iter().find(|it| self.embodiment.substitute(**it).is_some()) {
+            format!("robot `{}` cannot sense the term `{}`", self.robot_type.robot(), term.name())
         } else if policy.drives_joints() && skill.role() != Role::Own {
             format!(
                 "`{name}` hands over to other skills between two steps, so its actions must be residuals"
@@ -333,8 +341,9 @@ impl Repertoire {
     pub(crate) fn to_files(&self) -> BTreeMap<String, String> {
         let keyframed =
             self.keyframed.iter().map(|(name, motion)| (name.clone(), motion.to_toml()));
-        let tables = [(WALK, self.gait.to_toml()), (SKILLS, self.parameters.to_toml())];
-        tables.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(keyframed).collect()
+        let gait = self.embodiment.has_scripted_walk().then(|| (WALK, self.gait.to_toml()));
+        let tables = gait.into_iter().chain([(SKILLS, self.parameters.to_toml())]);
+        tables.map(|(name, text)| (name.to_owned(), text)).chain(keyframed).collect()
     }
 
     /// A checksum of all that plays.
@@ -371,14 +380,18 @@ impl Repertoire {
         if is_skills_file(name, file) {
             return self.parameters.read(file);
         }
-        self.drop_policies_replacing(name);
+        let robot = self.robot_type.robot();
+        if name == WALK && !self.embodiment.has_scripted_walk() {
+            return Err(file.place.error(format!("robot `{robot}` has no IK gait, only a learned one")));
+        }
+        self.displace_policies(name);
         if name == WALK {
             return self.gait.read(file);
         }
         let (approach, mut problems) =
             (self.motion(name).and_then(|old| old.approach), FileError::default());
         self.keyframed
-            .insert(name.to_owned(), Motion::from_entries(file, approach, &mut problems).into());
+            .insert(name.to_owned(), Motion::from_entries_for(Some(robot), file, approach, &mut problems).into());
         problems.or(())
     }
 }

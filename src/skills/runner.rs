@@ -149,7 +149,7 @@ impl PolicyRunner {
             Base::Joints => {
                 let wanted = policy.spec.joints().iter().zip(action);
                 for (&joint, &angle) in wanted.filter(|(_, angle)| angle.is_finite()) {
-                    targets[joint] = angle.into();
+                    targets[joint] = body.joint_target(joint, angle.into(), targets[joint]);
                 }
                 return;
             }

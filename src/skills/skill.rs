@@ -321,6 +321,7 @@ pub struct Situation<'a> {
     pub learned: &'a SkillSet,
     pub parameters: &'a SkillParameters,
     pub handling: Handling,
+    pub has_scripted_walk: bool,
 }
 
 impl<'a> Situation<'a> {
@@ -357,7 +358,7 @@ impl<'a> Situation<'a> {
 
     /// Whether a learned gait has to stop, for a keyframe kick.
     pub fn needs_scripted_gait(&self) -> bool {
-        matches!(self.order, Order::Kick { kick, .. } if !kick.is_learned())
+        self.has_scripted_walk && matches!(self.order, Order::Kick { kick, .. } if !kick.is_learned())
             && self.ball_distance() < KEYFRAME_KICK_RANGE
     }
 

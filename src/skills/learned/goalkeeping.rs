@@ -4,7 +4,7 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Vec3, wrap_angle};
 use rabona_protocol::CYCLE;
 
-use crate::motion::{BallForecast, PolicyCommand};
+use crate::motion::{BallForecast, PolicyCommand, size};
 use crate::skills::names::DIVE;
 use crate::skills::parameters::WALKING_PACE;
 use crate::skills::skill::{Handover, Role, Situation, Skill};
@@ -46,8 +46,9 @@ impl Skill for Goalkeeping {
 /// Leads to the point of the ball's path that is easiest to reach, facing the ball.
 fn interception(world: &World) -> PolicyCommand {
     let (here, line) = (world.pose(), world.pitch().our_goal().x() + LINE_CLEARANCE);
+    let reach = BODY_HEIGHT * size(world.robot_type().robot());
     let effort = |point: Vec3<Field>| {
-        point.xy().distance(here.position) + HEIGHT_COST * (point.z() - BODY_HEIGHT).max(0.0)
+        point.xy().distance(here.position) + HEIGHT_COST * (point.z() - reach).max(0.0)
     };
     let states = world.ball().states().take_while(|(point, _)| point.x() > line).enumerate();
     let efforts = states.map(|(cycle, (point, velocity))| (effort(point), cycle, point, velocity));

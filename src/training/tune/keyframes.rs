@@ -35,7 +35,7 @@ impl Searchable for Arc<Repertoire> {
         for parameter in motion
             .approach
             .iter_mut()
-            .flat_map(|approach| approach.parameters())
+            .flat_map(|approach| approach.parameters_for(robot))
             .filter(|parameter| !MEASURED.contains(&parameter.name))
         {
             visit("approach", parameter);

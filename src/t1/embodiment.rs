@@ -1,0 +1,143 @@
+//! The T1's base motion, and what a policy's outputs do to it. Stored policies depend on every
+//! number here.
+//!
+//! Pitch joints turn about y: a hip swings its leg backwards, and a knee bends, at positive angles.
+
+use std::f64::consts::PI;
+
+#[cfg(feature = "lab")]
+use rabona_kinematics::{Vec2, frames::Ground};
+use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
+
+use crate::motion::{GaitParameters, Term};
+use crate::skills::{Embodiment, RESPONSE, Step, limit_crossing};
+
+const STEP_SECONDS: f64 = 0.28;
+/// The fold of the swinging leg in mid-step, in radians. It lifts the foot by 6 cm.
+const LIFT: f64 = 0.28;
+/// The hips may roll inwards by this much together, in radians. Beyond it the shins collide.
+const CROSSING: f64 = 0.2;
+const PER_SIDE: usize = 7;
+/// Radians for an output of 1.
+const SCALES: [f64; PER_SIDE] = [0.45, 0.25, 0.4, 0.18, 0.2, 0.25, 0.5];
+
+/// With the swinging side as the left.
+const POLICY_JOINTS: [Joint; 2 * PER_SIDE] = {
+    use Joint::*;
+    [
+        LeftHipPitch, LeftHipRoll, LeftHipYaw, LeftKnee, LeftAnklePitch, LeftAnkleRoll, LeftShoulderPitch,
+        RightHipPitch, RightHipRoll, RightHipYaw, RightKnee, RightAnklePitch, RightAnkleRoll, RightShoulderPitch,
+    ]
+};
+
+/// The left side of a standing robot. The centre of mass is over the middle of the soles, and the
+/// arms stay within what the referee allows for a handball.
+const STANCE: [(Joint, f64); 11] = [
+    (Joint::Waist, 0.0),
+    (Joint::LeftShoulderPitch, 0.15),
+    (Joint::LeftShoulderRoll, -1.38),
+    (Joint::LeftElbowPitch, 0.0),
+    (Joint::LeftElbow, -0.6),
+    (Joint::LeftHipPitch, -0.32),
+    (Joint::LeftHipRoll, 0.0),
+    (Joint::LeftHipYaw, 0.0),
+    (Joint::LeftKnee, 0.56),
+    (Joint::LeftAnklePitch, -0.24),
+    (Joint::LeftAnkleRoll, 0.0),
+];
+
+/// Every joint below the head, with its angle in the stance.
+pub fn stance() -> impl Iterator<Item = (Joint, f64)> {
+    let right = STANCE.map(|(joint, angle)| (joint.mirrored(), joint.mirror_sign() * angle));
+    STANCE.into_iter().chain(right.into_iter().filter(|&(joint, _)| joint != Joint::Waist))
+}
+
+#[derive(Debug)]
+pub struct T1Embodiment;
+
+impl Embodiment for T1Embodiment {
+    fn policy_joints(&self) -> &'static [Joint] {
+        &POLICY_JOINTS
+    }
+
+    /// The T1 senses no force on its feet, and its motors lag behind their targets.
+    fn substitute(&self, term: Term) -> Option<&'static [Term]> {
+        (term == Term::Load).then_some(&[Term::Targets, Term::Altitude, Term::Uprightness])
+    }
+
+    fn has_scripted_walk(&self) -> bool {
+        false
+    }
+
+    fn step_seconds(&self) -> f64 {
+        STEP_SECONDS
+    }
+
+    /// Each output moves a foot along roughly one axis, and keeps its sole level.
+    fn residuals(&self, action: &[f32], swinging: BodySide) -> Joints<f64> {
+        let mut angles = Joints::default();
+        let sides = [swinging, swinging.opposite()];
+        for (side, outputs) in sides.into_iter().zip(action.as_chunks::<PER_SIDE>().0) {
+            let scaled = |at: usize| match outputs[at].is_finite() {
+                true => SCALES[at] * f64::from(outputs[at]),
+                false => 0.0,
+            };
+            let [swing, fold, pitch, spread, roll, yaw, arm_swing] = std::array::from_fn(scaled);
+            let on_the_left = [
+                (Joint::LeftHipPitch, -swing - fold),
+                (Joint::LeftHipRoll, spread),
+                (Joint::LeftHipYaw, yaw),
+                (Joint::LeftKnee, 2.0 * fold),
+                (Joint::LeftAnklePitch, swing - fold + pitch),
+                (Joint::LeftAnkleRoll, roll - spread),
+                (Joint::LeftShoulderPitch, -arm_swing),
+            ];
+            for (joint, angle) in on_the_left {
+                angles[joint.on(side)] =
+                    if side == BodySide::Left { angle } else { joint.mirror_sign() * angle };
+            }
+        }
+        angles
+    }
+
+    fn step(&self, _: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>) {
+        let mut offsets = self.residuals(action, step.swinging);
+        let fold = LIFT * (PI * step.phase).sin().max(0.0);
+        offsets[Joint::LeftHipPitch.on(step.swinging)] -= fold;
+        offsets[Joint::LeftKnee.on(step.swinging)] += 2.0 * fold;
+        offsets[Joint::LeftAnklePitch.on(step.swinging)] -= fold;
+        for (joint, angle) in stance() {
+            targets[joint] += RESPONSE * (angle + offsets[joint] - targets[joint]);
+        }
+        self.uncross_legs(targets);
+    }
+
+    /// Zero is the stance, and the filter smooths the exploration noise.
+    fn joint_target(&self, joint: Joint, output: f64, last: f64) -> f64 {
+        let standing = stance().find(|&(known, _)| known == joint).map_or(0.0, |(_, angle)| angle);
+        last + RESPONSE * (standing + output - last)
+    }
+
+    fn uncross_legs(&self, targets: &mut Joints<f64>) {
+        limit_crossing(targets, CROSSING);
+    }
+
+    fn stand(&self, _: RobotType, _: &GaitParameters, targets: &mut Joints<f64>) {
+        stance().for_each(|(joint, angle)| targets[joint] = angle);
+    }
+
+    #[cfg(feature = "lab")]
+    fn stumble(&self, _: RobotType, towards: Vec2<Ground>) -> Joints<f64> {
+        let mut angles = Joints::default();
+        stance().for_each(|(joint, angle)| angles[joint] = angle);
+        for side in BodySide::BOTH {
+            // The leg on the side of the fall gives way.
+            let fold = 0.6 * (side.sign() * towards.y()).max(0.0);
+            angles[Joint::LeftHipPitch.on(side)] += 0.3 * towards.x() - fold;
+            angles[Joint::LeftKnee.on(side)] += 2.0 * fold;
+            angles[Joint::LeftAnklePitch.on(side)] -= 0.55 * towards.x() + fold;
+            angles[Joint::LeftAnkleRoll.on(side)] += 0.3 * towards.y();
+        }
+        angles
+    }
+}
