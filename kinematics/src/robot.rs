@@ -4,8 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::joint::Joint;
-use crate::model::Model;
-use crate::{nao, t1};
 
 /// A robot that the league plays with. Each has a server of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,17 +108,6 @@ impl RobotType {
     /// The name of its folder of motions.
     pub fn folder(self) -> &'static str {
         ["type0", "type1", "type2", "type3", "type4", "t1"][self.index()]
-    }
-
-    /// The type's body.
-    pub fn model(self) -> &'static Model {
-        static MODELS: LazyLock<[Model; RobotType::COUNT]> = LazyLock::new(|| {
-            RobotType::all().map(|each| match each.robot() {
-                Robot::Nao => nao::bodies::model(each.index()),
-                Robot::T1 => t1::body::model(),
-            })
-        });
-        &MODELS[self.index()]
     }
 }
 

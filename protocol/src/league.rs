@@ -51,6 +51,7 @@ impl League {
                 pitch: Pitch::SEVEN_A_SIDE,
                 penalty_area: Some([9.0, 16.5]),
                 half_seconds: 300.0,
+                // Its drag is not linear. These fit kicks of 5 to 10 m/s.
                 ball_air_decay: 0.3,
                 ball_rolling_decay: 0.45,
             },

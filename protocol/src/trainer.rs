@@ -7,7 +7,6 @@ use nalgebra::{Quaternion, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Robot, Transform, Vec3};
 
-use self::TrainerCommand::*;
 use crate::game::{PlayMode, PlayerId, Score, Side};
 use crate::sexp::{Items, SyntaxError};
 
@@ -139,6 +138,7 @@ impl Dialect<'_> {
     }
 
     fn read(&self, name: &str, mut arguments: Items<'_>) -> Option<TrainerCommand> {
+        use TrainerCommand::*;
         let side = |name: &str| self.side(name);
         let player = move || {
             let unum = arguments.field("unum")?.value()?;
@@ -187,6 +187,7 @@ impl Dialect<'_> {
     }
 
     fn text(&self, command: &TrainerCommand) -> String {
+        use TrainerCommand::*;
         let who =
             |player: PlayerId| format!("(unum {}) (team {})", player.unum, SIDE_NAMES[player.side]);
         let xyz = |vector: Vec3<Field>| format!("{} {} {}", vector.x(), vector.y(), vector.z());
