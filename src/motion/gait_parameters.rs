@@ -170,7 +170,7 @@ impl GaitParameters {
     }
 
     /// Sets what a file names, and keeps the rest.
-    pub fn read(&mut self, file: &Entry) -> Result<(), FileError> {
+    pub(crate) fn read(&mut self, file: &Entry) -> Result<(), FileError> {
         let mut tables = self.tables();
         file.read_each(|entry| match tables.iter_mut().find(|(name, _)| *name == entry.key) {
             Some((_, parameters)) => parameter::read(entry, parameters),
