@@ -19,14 +19,19 @@ def read_walk(path: str) -> list[list[np.ndarray]]:
     """For each stride, its state and then the targets of each cycle."""
     with gzip.open(path, "rt") as file:
         strides = file.read().split("state")[1:]
-    return [[np.array(part.split(), float) for part in stride.split("targets")] for stride in strides]
+    return [
+        [np.array(part.split(), float) for part in stride.split("targets")] for stride in strides
+    ]
 
 
 def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
     server = SoccerSimulation(create_soccer_field("fifa7vs7"))
     server.init()
     server.step([])  # The server fails if a robot joins before its first step.
-    requests = [SimpleNamespace(model_name="T1", team_name="AB"[n // 7], player_no=n % 7 + 1) for n in range(robots)]
+    requests = [
+        SimpleNamespace(model_name="T1", team_name="AB"[n // 7], player_no=n % 7 + 1)
+        for n in range(robots)
+    ]
     prefixes = [player.agent_id.prefix for player in server.add_players(requests)]
     model, data = server.mj_model, server.mj_data
     data.ctrl[:] = 0
@@ -44,7 +49,12 @@ def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
         for index, (prefix, (state, *_)) in enumerate(zip(prefixes, strides)):
             root = model.joint(prefix + "root")
             position, velocity = root.qposadr[0], root.dofadr[0]
-            data.qpos[position : position + 7 + JOINTS] = [3.0 * index - 20, 5, *state[2:7], *state[13:-JOINTS]]
+            data.qpos[position : position + 7 + JOINTS] = [
+                3.0 * index - 20,
+                5,
+                *state[2:7],
+                *state[13:-JOINTS],
+            ]
             data.qvel[velocity : velocity + 6 + JOINTS] = [*state[7:13], *state[-JOINTS:]]
         for cycle in range(1, len(strides[0])):
             for servo, stride in zip(servos, strides):
@@ -53,7 +63,9 @@ def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
             mujoco.mj_step(model, data, STEPS_PER_CYCLE)
             spent += time.thread_time() - started
             steps += STEPS_PER_CYCLE
-        assert all(data.joint(prefix + "root").qpos[2] > 0.55 for prefix in prefixes), "a robot fell"
+        assert all(data.joint(prefix + "root").qpos[2] > 0.55 for prefix in prefixes), (
+            "a robot fell"
+        )
     return spent / steps
 
 
