@@ -1,7 +1,7 @@
 //! The CPU time of a step with walking T1s, beside MuJoCo's, on Linux.
 //!
 //! ```sh
-//! RABONA_MUJOCO_PYTHON=venv/bin/python cargo bench -p rabona-simulator --bench t1
+//! RABONA_MUJOCO_PYTHON=$PWD/venv/bin/python cargo bench -p rabona-simulator --bench t1
 //! ```
 //!
 //! That Python must have `rcsssmj` 0.2.1. Without it, only the twin is measured.
@@ -88,8 +88,7 @@ fn twin(walk: &[Stride], robots: usize) -> [f64; 2] {
 fn mujoco(robots: usize) -> Option<f64> {
     let python = std::env::var_os("RABONA_MUJOCO_PYTHON")?;
     // MuJoCo writes its log into the current folder.
-    let mut command = Command::new(std::path::absolute(python).unwrap());
-    let output = command
+    let output = Command::new(python)
         .args([PEER, WALK, &robots.to_string()])
         .current_dir(env!("CARGO_TARGET_TMPDIR"))
         .output()
