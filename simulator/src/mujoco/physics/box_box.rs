@@ -3,7 +3,7 @@
 
 use nalgebra::Vector3;
 
-use super::narrow_phase::{Collider, ContactPoint, Manifold, TINY};
+use super::shapes::{Collider, ContactPoint, Manifold, TINY};
 use crate::polygon::{Polygon, clip};
 
 /// A later axis must overlap less than an earlier one by more than rounding.

@@ -3,7 +3,7 @@
 
 use nalgebra::Vector3;
 
-use super::narrow_phase::{Collider, ContactPoint, Manifold, Segment, Sphere, TINY};
+use super::shapes::{Collider, ContactPoint, Manifold, Segment, Sphere, TINY};
 
 /// The part of the box that is nearest to the capsule's core.
 #[derive(Clone, Copy)]

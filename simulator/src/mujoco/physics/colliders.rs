@@ -13,7 +13,7 @@ use super::contact::Surface;
 use super::kinematics::LinkPoses;
 use super::layout::Slot;
 use super::model::{BALL_MASS, BALL_RADIUS, rotation};
-use super::narrow_phase::Collider;
+use super::shapes::Collider;
 use super::weights::WEIGHTS;
 use crate::algebra::{LANES, Mat3, Quad, Quat, Scalar, V3, aggregate};
 

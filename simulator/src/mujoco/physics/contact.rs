@@ -3,8 +3,8 @@
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
-use super::narrow_phase::ContactPoint;
 use super::rows::{Rows, Softness};
+use super::shapes::ContactPoint;
 use crate::algebra::{Quad, Scalar, Spatial, V3};
 
 /// The ball's resistance to spinning and rolling, in metres.

@@ -5,9 +5,8 @@ use fearless_simd::{f64x4, mask64x4};
 
 use super::free_body::FreeBody;
 use super::kinematics::LinkPoses;
-use super::layout::{NECK_ROW, ROWS, Slot, arm_lanes};
+use super::layout::{NECK_ROW, PerJoint, ROWS, Slot, arm_lanes};
 use super::model::{GRAVITY, MODEL, RigidBody};
-use super::robot::State;
 use super::tree::{Load, Tree};
 use crate::algebra::{Inertia, Mat3, Quad, Quat, Scalar, Spatial, V3, aggregate};
 
@@ -80,17 +79,18 @@ impl<T: Scalar> RigidBody<T> {
 #[inline(always)]
 pub fn load_robot<S: Simd>(
     simd: S,
-    state: &State,
+    torso: &FreeBody,
+    speeds: &PerJoint,
     poses: &LinkPoses,
     tree: &mut Tree,
     velocities: &mut [Spatial<Quad>; ROWS],
 ) {
     let model = &*MODEL;
-    let torso = Motion::of_root(&state.torso).splat(simd);
+    let torso = Motion::of_root(torso).splat(simd);
     let Slot { row, lane } = Slot::WAIST;
     let waist = poses[row].lane(lane).splat(simd);
     let axis = waist.rotation.rotate(model.hinges[row].axis.lane(lane).splat(simd));
-    let speed = axis.x.constant(state.speeds[row][lane]);
+    let speed = axis.x.constant(speeds[row][lane]);
     let mut motion = torso.child(hinge_motion(waist.position, axis) * speed);
     for row in 0..ROWS {
         if row == 0 || row == NECK_ROW {
@@ -100,7 +100,7 @@ pub fn load_robot<S: Simd>(
         let axes = pose.rotation.times(body.principal_axes).axes();
         let axis =
             hinge_motion(pose.position, axes.apply(model.hinges[row].principal_axis.load(simd)));
-        motion = motion.child(axis * state.speeds[row].load(simd));
+        motion = motion.child(axis * speeds[row].load(simd));
         tree.axes[row] = axis.store();
         velocities[row] = motion.velocity.store();
         tree.loads[row] = body.load_at(pose.position, &axes, &motion).store();

@@ -3,7 +3,8 @@
 use nalgebra::{Matrix3, Vector3};
 use rabona_kinematics::Shape;
 
-use super::narrow_phase::{Collider, Manifold, collide, collide_with_cylinder};
+use super::narrow_phase::{collide, collide_with_cylinder};
+use super::shapes::{Collider, Manifold};
 
 /// The place and size of both goals, in metres, between the centres of their bars.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! One step of a whole scene: assemble, collide, solve each island, and advance.
 
+use std::cell::RefCell;
+
 use arrayvec::ArrayVec;
 use fearless_simd::Level;
 use nalgebra::{Matrix3, Vector3};
@@ -8,11 +10,12 @@ use super::colliders::{Bounds, COLLIDER_COUNT, ColliderSet, Part, Properties, RE
 use super::coupling::{Couplings, DynamicContact, MAX_GROUPS};
 use super::goals::{GOAL_PARTS, Goals};
 use super::model::BALL_RADIUS;
-use super::narrow_phase::{Collider, Manifold, collide, collide_with_ground};
+use super::narrow_phase::{collide, collide_with_ground};
 use super::newton::Island;
+use super::scene::{Physics, Touch, Touched};
+use super::shapes::{Collider, Manifold};
 use super::system::System;
 use super::warm_start::ActiveRows;
-use super::{Physics, Touch, Touched};
 use crate::islands::label_islands;
 
 /// The ball's system. Robot `n` has system `n + 1`.
@@ -22,8 +25,20 @@ const GROUND: usize = 0;
 /// Far more than robots have in play. Only robots that were placed into each other exceed it.
 const RESERVED_CONTACTS: usize = 512;
 
+thread_local! {
+    /// Scenes on one thread share it, so that it stays in the cache and a clone need not copy it.
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+impl Physics {
+    /// Advances by [`STEP`](super::STEP). It allocates only when its thread first steps this many robots.
+    pub fn step(&mut self) {
+        WORKSPACE.with_borrow_mut(|workspace| workspace.step(self));
+    }
+}
+
 /// The memory that a step works in. Nothing in it carries over to the next step.
-pub struct Workspace {
+struct Workspace {
     systems: Vec<System>,
     contacts: Vec<DynamicContact>,
     /// For each system, the first system of its island.
@@ -45,7 +60,7 @@ impl Default for Workspace {
 }
 
 impl Workspace {
-    pub fn step(&mut self, physics: &mut Physics) {
+    fn step(&mut self, physics: &mut Physics) {
         let (level, count) = (physics.level, physics.robots.len() + 1);
         if self.systems.len() < count {
             self.systems.resize_with(count, System::default);
@@ -233,5 +248,33 @@ fn add_static_robot_contacts(
             part.collide(&collider, &mut points);
             system.add_static_contacts(level, properties, number, &points, active_rows);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::UnitQuaternion;
+
+    use super::super::{FreeBody, Robot};
+    use super::*;
+
+    #[test]
+    fn the_baseline_instructions_give_the_same_steps() {
+        let mut physics = Physics::new(Goals::SEVEN_A_SIDE);
+        for (height, heading) in [(0.35, 0.0), (0.7, 1.0)] {
+            let lying = UnitQuaternion::from_euler_angles(0.1, 1.5, heading);
+            physics.robots.push(Robot::new(FreeBody::at_rest(Vector3::z() * height, lying)));
+        }
+        let mut touches = 0;
+        for _ in 0..300 {
+            let mut plain = Physics { level: Level::baseline(), ..physics.clone() };
+            plain.step();
+            physics.step();
+            touches += physics.touches().len();
+            for (a, b) in plain.robots.iter().zip(&physics.robots) {
+                assert!(a.speeds().iter().zip(b.speeds()).all(|(a, b)| (a - b).abs() < 1e-8));
+            }
+        }
+        assert!(touches > 100);
     }
 }

@@ -16,9 +16,9 @@ use super::contact::{Material, Pyramid, Surface};
 use super::dynamics::{load_ball, load_robot};
 use super::layout::{PerJoint, ROWS, Slot};
 use super::model::{MODEL, STEP};
-use super::narrow_phase::ContactPoint;
 use super::robot::Robot;
 use super::rows::{Rows, Softness};
+use super::shapes::ContactPoint;
 use super::tree::{JointLoads, Load, Tree};
 use super::warm_start::{ActiveRows, ContactKey};
 use super::weights::WEIGHTS;
@@ -96,7 +96,8 @@ impl System {
             let links = &robot.last_step.links;
             self.colliders.place(simd, self.origin, links);
             self.add_hinge_rows(simd, robot);
-            load_robot(simd, &robot.state, links, &mut self.tree, &mut self.velocities);
+            let (torso, speeds) = (&robot.state.torso, &robot.state.speeds);
+            load_robot(simd, torso, speeds, links, &mut self.tree, &mut self.velocities);
         });
     }
 

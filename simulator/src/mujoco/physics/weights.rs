@@ -9,10 +9,10 @@ use rabona_kinematics::t1::{ARMATURE, JOINTS, MASSES};
 
 use super::dynamics::load_robot;
 use super::free_body::FreeBody;
+use super::kinematics::{LinkPoses, place_links};
 use super::layout::{PerJoint, ROWS, Slot};
-use super::robot::Robot;
 use super::tree::{JointLoads, Tree};
-use crate::algebra::{LANES, Quad, Spatial, V3};
+use crate::algebra::{LANES, Quad, Spatial};
 
 pub struct Weights {
     /// The diagonal of the inverse mass matrix. The torso's slot is infinite.
@@ -23,9 +23,12 @@ pub struct Weights {
 
 pub static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
     let level = Level::baseline();
-    let robot = Robot::new(FreeBody::at_rest(Vector3::zeros(), UnitQuaternion::identity()));
-    let (mut tree, links) = (Tree::default(), &robot.last_step.links);
-    dispatch!(level, simd => load_robot(simd, &robot.state, links, &mut tree, &mut Default::default()));
+    let torso = FreeBody::at_rest(Vector3::zeros(), UnitQuaternion::identity());
+    let (mut tree, mut links, zeros) = (Tree::default(), LinkPoses::default(), PerJoint::default());
+    dispatch!(level, simd => {
+        place_links(simd, torso.orientation.into(), &zeros, &mut links);
+        load_robot(simd, &torso, &zeros, &links, &mut tree, &mut Default::default());
+    });
     tree.loads.iter_mut().for_each(|load| load.force = Spatial::default());
     let solve = |mut tree: Tree, torque: PerJoint| {
         tree.eliminate(level, &JointLoads { inertia: [Quad([ARMATURE; LANES]); ROWS], torque });
@@ -42,8 +45,8 @@ pub static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
     }
     for (link, properties) in MASSES.iter().enumerate() {
         let slot @ Slot { row, lane } = Slot::of_link(link);
-        let centre =
-            V3::from(robot.link_pose(link).transform_point(&properties.centre.into()).coords);
+        let pose = links[row].lane(lane);
+        let centre = pose.position + pose.rotation.rotate(properties.centre.into());
         for direction in [Vector3::x(), Vector3::y(), Vector3::z()] {
             let (mut pushed, wrench) =
                 (tree.clone(), Spatial::impulse_at(centre, direction.into()));
