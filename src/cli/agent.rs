@@ -27,7 +27,7 @@ pub struct Arguments {
     /// The server, or the proxy
     #[arg(long, value_name = "H", default_value = LOOPBACK)]
     host: String,
-    /// Its agent port [default: the robot's server's: 3100 for the Nao]
+    /// Its agent port [default: 3100, or 60000 for the T1]
     #[arg(long, value_name = "P", value_parser = clap::value_parser!(u16).range(1..))]
     port: Option<u16>,
     /// The team's name [default: the team file's, or Rabona]
@@ -36,7 +36,7 @@ pub struct Arguments {
     /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
     #[arg(long, value_name = "N", default_value = "0", value_parser = Unum::parse_wish, allow_negative_numbers = true)]
     unum: RequestedUnum,
-    /// The robot type, 0 to 4 [default: the number's in the line-up, and number 1's for --unum 0]
+    /// The robot type: 0 to 4, or t1 [default: the number's in the line-up, and number 1's for --unum 0]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
     #[command(flatten)]

@@ -23,10 +23,10 @@ pub struct Arguments {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
-    /// For agents; 0 takes any that is free [default: the robot's server's: 3100 for the Nao]
+    /// For agents; 0 takes any that is free [default: 3100, or 60000 for the T1]
     #[arg(long, value_name = "P")]
     agent_port: Option<u16>,
-    /// For monitors and trainers, likewise [default: the robot's server's: 3200 for the Nao]
+    /// For monitors and trainers, likewise [default: 3200, or 60001 for the T1]
     #[arg(long, value_name = "P")]
     monitor_port: Option<u16>,
     #[command(flatten)]

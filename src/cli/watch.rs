@@ -19,7 +19,7 @@ pub struct Arguments {
     /// The server
     #[arg(long, value_name = "H", default_value = LOOPBACK)]
     host: String,
-    /// Its monitor port [default: the robot's server's: 3200 for the Nao]
+    /// Its monitor port [default: 3200, or 60001 for the T1]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
     /// The page's port [default: any that is free]

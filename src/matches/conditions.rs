@@ -11,6 +11,7 @@ use crate::env::simulation::{Scene, empty_scene};
 use crate::team::Team;
 
 /// The order in which a small team gets its numbers: the striker first, and then the keeper.
+/// Where a full team has no such number, its highest stands in.
 const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
 /// The keeper and the kicker.
 const SHOOT_OUT_NUMBERS: [u8; 2] = [1, 11];
@@ -58,12 +59,18 @@ impl Conditions {
 
     /// The numbers that a team fields. Both have equally many.
     pub fn numbers(&self, side: Side) -> Vec<Unum> {
+        let mut order = Vec::new();
+        for number in NUMBERS.map(|number| number.min(League::of(self.robot).team_size)) {
+            if !order.contains(&number) {
+                order.push(number);
+            }
+        }
         let numbers = if self.is_shoot_out() {
             &SHOOT_OUT_NUMBERS[..]
         } else if self.is_single_penalty() {
             &SINGLE_PENALTY_NUMBERS[side][..]
         } else {
-            &NUMBERS[..self.players.min(NUMBERS.len())]
+            &order[..self.players.min(order.len())]
         };
         let mut numbers: Vec<_> = numbers.iter().copied().filter_map(Unum::new).collect();
         numbers.sort();

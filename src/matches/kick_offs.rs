@@ -77,6 +77,8 @@ impl KickOffs {
                 game.command(TrainerCommand::SetClock(0.0));
                 game.command(TrainerCommand::SetMode(PlayMode::BeforeKickOff));
             }
+            // A server that cannot be set back stays so.
+            (PlayMode::GameOver, _) if self.frames_in_mode > LINE_UP_FRAMES => return false,
             _ => {}
         }
         true

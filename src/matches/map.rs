@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Robot, Vec2};
 use rabona_protocol::{Pitch, Side, Snapshot};
 
 use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::util::files::create_new;
 use crate::util::picture::{Canvas, FONT, INK, PALETTE, png};
+use crate::viewer::description::lines;
 
 /// In pixels. Each team has a panel, with a caption above it and the legend below both.
 const PANEL_WIDTH: u32 = 800;
@@ -69,6 +70,7 @@ const MARKS: [Mark; 5] = [
 /// Both teams are shown attacking to the right.
 pub fn write_map(
     path: &Path,
+    robot: Robot,
     pitch: &Pitch,
     captions: &[String; 2],
     events: &[Event],
@@ -82,7 +84,7 @@ pub fn write_map(
             let text = format!("{}, attacking to the right", captions[side]);
             caption.draw_text(&text, &(FONT, 24).into_font().color(&INK), (28, 16))?;
             let chart = ChartBuilder::on(&area).build_cartesian_2d(-x..x, -y..y)?;
-            draw_pitch(chart.plotting_area(), pitch)?;
+            draw_pitch(chart.plotting_area(), robot, pitch)?;
             draw_events(chart.plotting_area(), side, events)?;
         }
         draw_legend(&legend)
@@ -96,7 +98,7 @@ pub fn draw_snapshot(canvas: &Canvas<'_>, snapshot: &Snapshot) -> Result<()> {
     let [x, y] = [pitch.length, pitch.width].map(|size| size / 2.0 + SURROUND * pitch.length);
     let chart = ChartBuilder::on(canvas).build_cartesian_2d(-x..x, -y..y)?;
     let (panel, place) = (chart.plotting_area(), |point: Vec2<Field>| (point.x(), point.y()));
-    draw_pitch(panel, pitch)?;
+    draw_pitch(panel, snapshot.robot, pitch)?;
     for player in &snapshot.players {
         let (pose, colour) = (player.torso.on_ground(), PALETTE[player.id.side as usize]);
         let ahead = pose.position + Vec2::from_angle(pose.heading) * 0.6;
@@ -109,11 +111,11 @@ pub fn draw_snapshot(canvas: &Canvas<'_>, snapshot: &Snapshot) -> Result<()> {
     Ok(canvas.draw_text(&caption, &(FONT, 18).into_font().color(&INK), (26, 3))?)
 }
 
-fn draw_pitch(panel: &Panel<'_>, pitch: &Pitch) -> Result<()> {
+fn draw_pitch(panel: &Panel<'_>, robot: Robot, pitch: &Pitch) -> Result<()> {
     let (x, y, post) = (pitch.length / 2.0, pitch.width / 2.0, pitch.goal_width / 2.0);
     panel.draw(&Rectangle::new([(-x, y), (x, -y)], GRASS.filled()))?;
-    for line in pitch.lines() {
-        panel.draw(&PathElement::new(line.map(|end| (end.x(), end.y())), LINES))?;
+    for line in lines(robot, pitch) {
+        panel.draw(&PathElement::new(line.map(<(f64, f64)>::from), LINES))?;
     }
     for end in [-1.0, 1.0] {
         panel.draw(&Rectangle::new(

@@ -73,10 +73,26 @@ impl Description {
     /// With the pitch's lines, which follow from its sizes.
     pub fn for_page(&self) -> Value {
         let mut json = self.to_json();
-        let lines = self.pitch.lines().map(|ends| ends.map(|end| [end.x(), end.y()]));
-        json["pitch"]["lines"] = json!(lines[..]);
+        json["pitch"]["lines"] = json!(lines(self.robot, &self.pitch));
         json
     }
+}
+
+/// The ends of a pitch's lines, with the penalty areas of a league that has them round the boxes.
+pub fn lines(robot: Robot, pitch: &Pitch) -> Vec<[[f64; 2]; 2]> {
+    let mut lines = Vec::from(pitch.lines().map(|ends| ends.map(|end| [end.x(), end.y()])));
+    let league = League::of(robot);
+    // Frames do not state their size, so it is known only for the league's own pitch.
+    if let Some([length, width]) =
+        league.penalty_area.filter(|_| pitch.length == league.pitch.length)
+    {
+        let (line, y) = (pitch.length / 2.0, width / 2.0);
+        for [back, front] in [[line, line - length], [-line, length - line]] {
+            let corners = [[back, y], [front, y], [front, -y], [back, -y]];
+            lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
+        }
+    }
+    lines
 }
 
 fn sizes(pitch: &mut Pitch) -> [(&'static str, &mut f64); 9] {
@@ -131,7 +147,7 @@ pub fn describe_body(robot_type: RobotType) -> Value {
     };
     let parts = model.parts().map(|(part, solid)| {
         let shape = match solid.shape {
-            _ if !solid.collides => Value::Null,
+            Shape::Sphere(_) if !solid.collides => Value::Null,
             Shape::Cuboid(half) => json!({ "box": (half * 2.0).as_slice() }),
             Shape::Sphere(radius) => json!({ "radius": radius, "length": 0.0 }),
             Shape::Capsule { radius, half_length } => {

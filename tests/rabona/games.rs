@@ -7,6 +7,7 @@ mod processes;
 mod scripts;
 mod series;
 mod statistics;
+mod t1;
 
 use std::process::Command;
 

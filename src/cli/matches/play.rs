@@ -28,6 +28,7 @@ const SAME_TEAM: &str = "Both sides play the same team.";
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona match --watch
+  rabona match --robot t1 --watch
   rabona match --left mine.toml --right stock
   rabona match --right random --seconds 120 --games 20 --json
   rabona match --right '../other/start.sh 127.0.0.1 {agent_port}'

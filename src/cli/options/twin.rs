@@ -77,6 +77,7 @@ impl TwinOptions {
             !(self.ball_holding && settings.is_alternating_shootout()),
             "--ball-holding does not go with the shoot-out of 0.7.8, in which it is no foul"
         );
+        settings.check(robot)?;
         Ok(settings)
     }
 

@@ -8,7 +8,7 @@ use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
 use rabona_protocol::{MonitorWriter, PlayMode};
 
-use super::server_log::{CUT_ENTRY, TIME_ENTRY};
+use super::server_log::write_line;
 use crate::util::files::{ensure_new, write_new};
 use crate::viewer::recording::Recording;
 
@@ -60,16 +60,11 @@ fn write_frames(recording: &Recording, out: &mut impl Write) -> Result<u64> {
     let (mut has_kicked_off, mut is_second_half) = (false, false);
     // Each frame is written once the next is known, as the last one says whether the game is whole.
     let mut pending_time = None;
-    let mut flush = |time: Option<f64>, mark: &str, line: &[u8]| match time {
-        Some(time) => {
-            write!(out, "{TIME_ENTRY}{time}){mark}")?;
-            // The frame's own opening parenthesis has been written with our entries.
-            out.write_all(&line[1..])
-        }
-        None => Ok(()),
-    };
     let flaws = recording.for_each_snapshot(|time, mut snapshot| {
-        flush(pending_time.replace(time), "", &line)?;
+        if let Some(earlier) = pending_time.replace(time) {
+            write_line(out, &line, earlier, false)?;
+        }
+        snapshot.now = Some(time);
         // Recordings do not store the half, but play returns to BeforeKickOff only at half time.
         is_second_half |= has_kicked_off && snapshot.mode == PlayMode::BeforeKickOff;
         has_kicked_off |= snapshot.mode != PlayMode::BeforeKickOff;
@@ -80,11 +75,12 @@ fn write_frames(recording: &Recording, out: &mut impl Write) -> Result<u64> {
         }
         line.clear();
         writer.write(&snapshot, &mut line);
-        line.push(b'\n');
         frames += 1;
         Ok(())
     })?;
-    flush(pending_time, if flaws.is_empty() { "" } else { CUT_ENTRY }, &line)?;
+    if let Some(time) = pending_time {
+        write_line(out, &line, time, !flaws.is_empty())?;
+    }
     flaws.iter().for_each(|flaw| tracing::warn!("{flaw}, so the exported log is not whole"));
     Ok(frames)
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rabona_kinematics::Robot;
 use rabona_protocol::{Pitch, Side};
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ use crate::analysis::totals::Totals;
 use crate::matches::outcome::Outcome;
 use crate::team::Team;
 use crate::util::statistics::rounded;
+use crate::viewer::description::Description;
 use crate::viewer::games::open_game;
 
 /// Left and right are the sides on which the teams started.
@@ -22,6 +24,7 @@ pub struct Game {
     pub totals: [Totals; 2],
     /// In the order of their times.
     pub events: Vec<Event>,
+    pub robot: Robot,
     pub pitch: Pitch,
     /// What its record lacks, in words.
     pub flaws: Vec<String>,
@@ -33,7 +36,8 @@ pub struct Game {
 impl Game {
     pub fn read(path: &Path, team: &Team) -> Result<Self> {
         let recording = open_game(path, team)?;
-        let (pitch, mut analyser) = (recording.description.pitch, Analyser::default());
+        let Description { robot, pitch, .. } = recording.description;
+        let mut analyser = Analyser::default();
         let (mut names, mut seconds) = (Side::BOTH.map(|side| side.to_string()), 0.0);
         let flaws = recording.for_each_snapshot(|time, snapshot| {
             analyser.observe(time, &snapshot);
@@ -48,17 +52,18 @@ impl Game {
         let (totals, mut events) = (analyser.totals(), analyser.events().to_vec());
         events.sort_by(|a, b| a.time.total_cmp(&b.time));
         let ball_in_right_half = analyser.ball_in_right_half();
-        Ok(Self { names, totals, events, pitch, flaws, seconds, ball_in_right_half })
+        Ok(Self { names, totals, events, robot, pitch, flaws, seconds, ball_in_right_half })
     }
 
-    /// A stored result has no events.
+    /// A stored result has no events, and so needs no pitch.
     pub fn of_outcome(outcome: &Outcome) -> Self {
         let frames = outcome.cycles / u64::from(CYCLES_PER_FRAME);
         Self {
             names: outcome.names.clone(),
             totals: Side::BOTH.map(|side| outcome.totals(side).clone()),
             events: Vec::new(),
-            pitch: Pitch::LEAGUE,
+            robot: Robot::default(),
+            pitch: Pitch::default(),
             flaws: Vec::from_iter(outcome.abandoned.then(|| "the game was abandoned".to_owned())),
             seconds: rounded(frames.saturating_sub(1) as f64 * FRAME_SECONDS, 2),
             ball_in_right_half: outcome.ball_in_right_half,

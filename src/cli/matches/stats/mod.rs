@@ -59,7 +59,7 @@ impl Arguments {
         }
         if let Some(path) = &self.map {
             let caption = |side: Side| format!("{:.40} ({side})", printable(&game.names[side]));
-            write_map(path, &game.pitch, &Side::BOTH.map(caption), &game.events)?;
+            write_map(path, game.robot, &game.pitch, &Side::BOTH.map(caption), &game.events)?;
             tracing::info!("wrote {}", path.display());
         }
         if self.csv {

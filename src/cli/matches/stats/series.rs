@@ -188,7 +188,8 @@ impl Series {
         let [first, second] = &records[..] else {
             bail!("--map shows two teams, and this series has {}; name one game", records.len());
         };
-        let pitch = self.counted().next().map(|(.., game)| game.pitch).unwrap_or_default();
+        let (robot, pitch) =
+            self.counted().next().map(|(.., game)| (game.robot, game.pitch)).unwrap_or_default();
         let mut events = Vec::new();
         for (name, teams, game) in self.counted() {
             ensure!(game.pitch == pitch, "--map shows one pitch, and {name} was played on another");
@@ -201,7 +202,7 @@ impl Series {
         }
         let caption =
             |it: &Record<'_>| format!("{:.40} in {} games", printable(it.name), it.games.len());
-        write_map(path, &pitch, &[first, second].map(caption), &events)
+        write_map(path, robot, &pitch, &[first, second].map(caption), &events)
     }
 }
 
