@@ -1,7 +1,6 @@
 //! Commands on the monitor port. Their coordinates are in the server's frame.
 
 use std::f64::consts::FRAC_PI_2;
-use std::fmt;
 
 use nalgebra::{Quaternion, UnitQuaternion};
 use rabona_kinematics::frames::{Field, Torso};
@@ -100,17 +99,10 @@ impl TrainerCommand {
         syntax
     }
 
-    /// [`read`](Self::read)s a message to rcssserver3d.
-    pub fn parse(message: &[u8]) -> Result<Vec<Self>, SyntaxError> {
+    /// [`read`](Self::read)s a well-formed message that names teams by their sides.
+    pub fn parse(message: &[u8], robot: Robot) -> Result<Vec<Self>, SyntaxError> {
         let mut commands = Vec::new();
-        Self::read(message, Robot::Nao, &[], &mut commands).map(|()| commands)
-    }
-}
-
-/// The command's text for rcssserver3d.
-impl fmt::Display for TrainerCommand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(Robot::Nao))
+        Self::read(message, robot, &[], &mut commands).map(|()| commands)
     }
 }
 

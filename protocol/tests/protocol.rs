@@ -1,7 +1,7 @@
 //! The wire, from both ends. The fixtures are output of rcssserver3d 0.7.3.
 
 use proptest::prelude::*;
-use rabona_kinematics::{Joint, Pose, RobotType, Vec3};
+use rabona_kinematics::{Joint, Pose, Robot, RobotType, Vec3};
 use rabona_protocol::simspark::*;
 use rabona_protocol::*;
 
@@ -226,10 +226,7 @@ fn the_complete_lists_of_a_garbled_message_are_obeyed() {
         );
     }
     let mut commands = Vec::new();
-    assert!(
-        TrainerCommand::read(b"(dropBall))(killsim)", Default::default(), &[], &mut commands)
-            .is_err()
-    );
+    assert!(TrainerCommand::read(b"(dropBall))(killsim)", Robot::Nao, &[], &mut commands).is_err());
     assert_eq!(commands, [TrainerCommand::DropBall]);
 }
 
@@ -337,7 +334,10 @@ fn trainer_commands_read_back_from_their_text() {
         RequestFullState,
         Quit,
     ] {
-        assert_eq!(TrainerCommand::parse(command.to_string().as_bytes()), Ok(vec![command]));
+        assert_eq!(
+            TrainerCommand::parse(command.text(Robot::Nao).as_bytes(), Robot::Nao),
+            Ok(vec![command])
+        );
     }
 }
 

@@ -65,6 +65,7 @@ impl MonitorClient {
     }
 
     pub async fn command(&mut self, command: TrainerCommand) {
-        self.link.send(|out| out.extend(command.to_string().bytes())).await;
+        let text = command.text(self.snapshot().robot);
+        self.link.send(|out| out.extend(text.bytes())).await;
     }
 }

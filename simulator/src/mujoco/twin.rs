@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use nalgebra::{UnitQuaternion, Vector3};
 use rabona_kinematics::frames::{Body, Field};
 use rabona_kinematics::t1::link_index;
-use rabona_kinematics::{Joint, Joints, Part, Pose, Robot, RobotType, Transform, Vec2, Vec3};
+use rabona_kinematics::{Joint, Joints, Part, Pose, Robot, RobotType, Transform, Vec3};
 use rabona_protocol::mujoco::{Command, Motor, Percept};
 use rabona_protocol::{
     CYCLE, Foul, PlayMode, PlayerId, PlayerPose, Side, Snapshot, TeamName, TrainerCommand, Unum,
@@ -146,7 +146,6 @@ impl Simulator for Twin {
         for _ in 0..STEPS_PER_CYCLE {
             self.state.physics.step();
         }
-        self.mend_what_has_diverged();
         hearing::locate(&mut self.utterances, &self.state);
         self.state.cycles += 1;
         self.state.game.tick();
@@ -272,23 +271,6 @@ impl Twin {
             // Not wrapped, since the sign of the orientation's quaternion shows on the wire.
             let heading = pose.heading + side.view_heading(0.0).abs();
             self.state.stand(index, Pose { position, heading });
-        }
-    }
-
-    /// MuJoCo would start the whole game anew.
-    fn mend_what_has_diverged(&mut self) {
-        let is_sane = |body: FreeBody| {
-            (body.position.norm() + body.velocity.norm() + body.angular_velocity.norm()) < 1e9
-        };
-        if !is_sane(self.state.physics.ball.state()) {
-            self.state.put_ball(Vec2::zero());
-        }
-        for index in 0..self.state.members.len() {
-            if !is_sane(self.state.physics.robots[index].torso()) {
-                tracing::debug!("a robot's motion diverged, and it was put beside the pitch");
-                let side = self.state.members[index].player.map_or(Side::Left, |it| it.side);
-                send_off(&mut self.state, index, side);
-            }
         }
     }
 

@@ -43,7 +43,7 @@ fn follow(name: &str) -> Following {
     let robot = twin.spawn(robot_type.parse().unwrap());
     twin.enrol(robot, None, "Probe".parse().unwrap()).unwrap();
     (0..12).for_each(|_| twin.step());
-    TrainerCommand::parse(set_up.as_bytes())
+    TrainerCommand::parse(set_up.as_bytes(), Twin::ROBOT)
         .unwrap()
         .into_iter()
         .for_each(|order| twin.apply(order));

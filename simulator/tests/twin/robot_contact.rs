@@ -34,7 +34,7 @@ fn assert_follows(name: &str) {
         (0..100).for_each(|_| twin.step());
         robot
     });
-    for command in TrainerCommand::parse(set_up.as_bytes()).unwrap() {
+    for command in TrainerCommand::parse(set_up.as_bytes(), Twin::ROBOT).unwrap() {
         twin.apply(command);
     }
     (0..14).for_each(|_| twin.step());
