@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::command::{RABONA, Running, Scratch, eventually, fails, json, rabona, succeeds};
+use crate::command::{RABONA, Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds};
 use crate::shows::outline_of;
 
 /// Seven frames of rcsssmj 0.2.1, which are 0.04 s apart while its game clock stands still.
@@ -59,8 +59,7 @@ fn a_team_file_brings_its_robot_to_a_series() {
 
 #[test]
 fn a_match_plays_on_a_server_and_against_a_command() {
-    let ports = "--agent-port {agent_port} --monitor-port {monitor_port}";
-    let server = format!("{RABONA} serve --robot t1 --sync {ports}");
+    let server = format!("{} --robot t1", serve_command());
     let team = format!("{RABONA} agent --robot t1 --unum 1 --port {{agent_port}}");
     let line = "match --robot t1 --players 1 --seconds 0.5";
     for arguments in [&["--server", &server, "--right", &team][..], &["--right", &team]] {
