@@ -3,14 +3,18 @@
 use std::sync::LazyLock;
 
 use crate::model::Model;
-use crate::nao::bodies;
-use crate::robot::RobotType;
+use crate::robot::{Robot, RobotType};
+use crate::{nao, t1};
 
 impl RobotType {
     /// The type's body.
     pub fn model(self) -> &'static Model {
-        static MODELS: LazyLock<[Model; RobotType::COUNT]> =
-            LazyLock::new(|| RobotType::all().map(|each| bodies::model(each.index())));
+        static MODELS: LazyLock<[Model; RobotType::COUNT]> = LazyLock::new(|| {
+            RobotType::all().map(|each| match each.robot() {
+                Robot::Nao => nao::bodies::model(each.index()),
+                Robot::T1 => t1::body::model(),
+            })
+        });
         &MODELS[self.index()]
     }
 }
