@@ -10,9 +10,9 @@ use rabona_simulator::{Rules, Settings};
 use crate::env::simulation::{Scene, empty_scene};
 use crate::team::Team;
 
-/// The order in which a small team gets its numbers: the striker first, and then the keeper.
-/// Where a full team has no such number, its highest stands in.
-const NUMBERS: [u8; 11] = [9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11];
+/// The order in which a small team gets the numbers of a full team of eleven or of seven: the
+/// striker first, and then the keeper.
+const NUMBERS: [&[u8]; 2] = [&[9, 1, 10, 4, 7, 8, 2, 3, 5, 6, 11], &[7, 1, 4, 2, 6, 5, 3]];
 /// The keeper and the kicker.
 const SHOOT_OUT_NUMBERS: [u8; 2] = [1, 11];
 /// In the older shoot-out, the left team's kicker and the right team's keeper.
@@ -59,12 +59,8 @@ impl Conditions {
 
     /// The numbers that a team fields. Both have equally many.
     pub fn numbers(&self, side: Side) -> Vec<Unum> {
-        let mut order = Vec::new();
-        for number in NUMBERS.map(|number| number.min(League::of(self.robot).team_size)) {
-            if !order.contains(&number) {
-                order.push(number);
-            }
-        }
+        let is_full = |order: &&[u8]| order.len() == usize::from(League::of(self.robot).team_size);
+        let order = NUMBERS.into_iter().find(is_full).expect("each size of team has an order");
         let numbers = if self.is_shoot_out() {
             &SHOOT_OUT_NUMBERS[..]
         } else if self.is_single_penalty() {

@@ -21,6 +21,8 @@ use crate::util::statistics::derive_seed;
 pub const OURS: &str = "ours";
 /// The shipped team, whatever the flags say.
 pub const STOCK: &str = "stock";
+/// The shipped tactics without the learned skills.
+const IK_TEAM: &str = "rabona-ik";
 /// Before a name, this means the built-in team even if a team folder has that name too.
 const BUILT_IN_PREFIX: &str = "built-in:";
 /// A longer start command is cut in tables.
@@ -71,6 +73,12 @@ impl<'a> Roster<'a> {
             !source.trim().is_empty(),
             "a team is a team file, a built-in team or a command, and cannot be empty"
         );
+        let name = source.strip_prefix(BUILT_IN_PREFIX).unwrap_or(source);
+        ensure!(
+            !name.eq_ignore_ascii_case(IK_TEAM) || self.ours.has_ik_gait(),
+            "there is no team `{IK_TEAM}` for the robot {}, which has no IK gait",
+            self.ours.robot()
+        );
         if let Some(name) = source.strip_prefix(BUILT_IN_PREFIX) {
             let team = self.built_in(name).with_context(|| format!("no team `{name}` is built in"));
             return Ok(Contestant { source: source.to_owned(), ..team? });
@@ -102,7 +110,7 @@ impl<'a> Roster<'a> {
         let kind = match name.as_str() {
             _ if is_ours => playing(self.ours.clone()),
             STOCK | "rabona" => playing(stock),
-            "rabona-ik" => playing(stock.with_motions(Motions::default().with_ik_gait())),
+            IK_TEAM => playing(stock.with_motions(Motions::default().with_ik_gait())),
             "random" => Kind::Random(stock.robot()),
             _ => return None,
         };

@@ -11,6 +11,7 @@ use super::line_up::{self, LineUp};
 use crate::agent::Agent;
 use crate::body::Body;
 use crate::library::Motions;
+use crate::skills::WALK;
 use crate::skills::parameters::SkillParameters;
 use crate::soccer::{Behaviour, BoxedBehaviour};
 use crate::tactics::{Playbook, Tactics};
@@ -170,6 +171,29 @@ impl Team {
     #[cfg(feature = "lab")]
     pub(crate) fn pitch(&self) -> Pitch {
         self.pitch
+    }
+
+    /// The same team with another robot, on the pitch of that robot's league.
+    #[must_use]
+    pub fn with_robot(self, robot: Robot) -> Self {
+        if robot == self.robot() {
+            return self;
+        }
+        Self {
+            line_up: self.line_up.map(|_| robot.types()[0]),
+            pitch: League::of(robot).pitch,
+            ..self
+        }
+    }
+
+    /// The robot of its players.
+    pub fn robot(&self) -> Robot {
+        self.line_up[0].robot()
+    }
+
+    /// Whether its robot can walk without a learned gait.
+    pub(crate) fn has_ik_gait(&self) -> bool {
+        self.motions.of(self.line_up[0]).sources.contains_key(WALK)
     }
 
     /// Its name on the wire.

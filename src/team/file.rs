@@ -233,6 +233,11 @@ impl TeamFile {
                 problems.add(place, format!("it would never play under `{cause}`; {remedy}"));
             }
         }
+        if self.gait == Some(Gait::Ik) && !self.base.has_ik_gait() {
+            let place =
+                Place::file(if self.is_gait_overruled { "--gait ik" } else { "gait = \"ik\"" });
+            problems.add(&place, format!("the robot {} has no IK gait", self.base.robot()));
+        }
         problems.or(self.team())
     }
 

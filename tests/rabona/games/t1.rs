@@ -2,7 +2,9 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::command::{RABONA, Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds};
+use crate::command::{
+    RABONA, Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds,
+};
 use crate::shows::outline_of;
 
 /// Seven frames of rcsssmj 0.2.1, which are 0.04 s apart while its game clock stands still.
