@@ -7,7 +7,6 @@
 //! The checks of logs and of imported motions are in the main crate's `src/fuzzing.rs`.
 
 use rabona_kinematics::{Joint, Robot};
-use rabona_protocol::TrainerCommand;
 use rabona_protocol::simspark::{Percept, Request};
 use rabona_protocol::{MonitorReader, MonitorWriter, Side, TrainerCommand, mujoco};
 
@@ -44,12 +43,85 @@ pub fn agent_message(data: &[u8]) {
 
 /// Each command can be written and read again, which it cannot with a number that is not finite.
 pub fn trainer_message(data: &[u8]) {
-    let mut commands = Vec::new();
-    TrainerCommand::read(data, Robot::Nao, &[], &mut commands).ok();
-    for command in commands {
-        let again = TrainerCommand::parse(command.text(Robot::Nao).as_bytes(), Robot::Nao).unwrap();
-        assert_eq!(again.len(), 1, "{command:?}");
-        assert!(!format!("{command:?}").contains("inf"), "{command:?}");
+    let teams = ["Blue", "Red"].map(String::from);
+    for robot in Robot::ALL {
+        let mut commands = Vec::new();
+        TrainerCommand::read(data, robot, &teams, &mut commands).ok();
+        for command in commands {
+            let mut again = Vec::new();
+            TrainerCommand::read(command.text(robot).as_bytes(), robot, &teams, &mut again)
+                .unwrap();
+            assert_eq!(again.len(), 1, "{command:?}");
+            assert!(!format!("{command:?}").contains("inf"), "{command:?}");
+        }
+    }
+}
+
+/// [`percept`] for the MuJoCo server.
+pub fn mujoco_percept(data: &[u8]) {
+    let Ok(percept) = mujoco::Percept::parse(data) else { return };
+    let vectors = [percept.gyro, percept.accelerometer].into_iter().flatten();
+    assert!(vectors.map(|vector| vector.length()).all(f64::is_finite));
+    let joints = percept.angles.iter().chain(percept.speeds.iter());
+    assert!(joints.filter_map(|(_, value)| *value).all(f64::is_finite));
+    if let Some(torso) = percept.torso() {
+        assert!(torso.origin().length().is_finite() && torso.uprightness().abs() < 1.001);
+    }
+    if let Some(vision) = &percept.vision {
+        let players = vision.players.iter().flat_map(|player| player.parts);
+        let mut points = vision.landmarks.into_iter().chain([vision.ball]).chain(players).flatten();
+        assert!(points.all(|polar| polar.point().length().is_finite()));
+    }
+    let mut text = Vec::new();
+    percept.write(&mut text);
+    assert!(text.is_empty() || mujoco::Percept::parse(&text).is_ok());
+}
+
+/// [`agent_message`] for the MuJoCo server, as a first message and as a reply.
+pub fn mujoco_agent_message(data: &[u8]) {
+    if let Ok(init) = mujoco::Init::parse(data) {
+        let again = mujoco::init_message(init.unum, &init.team);
+        assert_eq!(mujoco::Init::parse(again.as_bytes()), Ok(init));
+    }
+    let mut command = mujoco::Command::default();
+    command.read(data, |_| {}).ok();
+    for mujoco::Motor { angle, speed, kp, kd, torque } in
+        Joint::T1.into_iter().filter_map(|joint| command.motor(joint))
+    {
+        assert!((angle * kp + speed * kd + torque).is_finite());
+    }
+    assert!(
+        command
+            .beam(Side::Left)
+            .is_none_or(|pose| (pose.position.length() + pose.heading).is_finite())
+    );
+    let (mut text, mut again) = (Vec::new(), mujoco::Command::default());
+    command.write(&mut text);
+    again.read(&text, |mistake| panic!("{mistake}")).unwrap();
+    assert_eq!(again.speech(), command.speech());
+}
+
+/// The input is either server's frames, one a line. Poses are finite, and can be sent on.
+pub fn monitor(data: &[u8]) {
+    let (mut reader, mut writer, mut again) =
+        (MonitorReader::default(), MonitorWriter::default(), MonitorReader::default());
+    reader.follow_joints();
+    for line in data.split(|&byte| byte == b'\n') {
+        if reader.read(line).is_err() {
+            continue;
+        }
+        let (snapshot, mut frame) = (reader.snapshot(), Vec::new());
+        assert!(snapshot.ball.length().is_finite());
+        for player in &snapshot.players {
+            assert!(
+                player.torso.origin().length().is_finite()
+                    && player.torso.uprightness().abs() < 1.001
+            );
+            assert!(player.angles.iter().all(|(_, angle)| angle.is_finite()));
+        }
+        writer.write(snapshot, &mut frame);
+        again.read(&frame).unwrap();
+        assert_eq!(again.snapshot().players.len(), snapshot.players.len());
     }
 }
 
