@@ -24,7 +24,7 @@ const NUMBERS: RangeInclusive<f64> = -1000.0..=1000.0;
 
 /// A task's shipped files. Later ones overrule earlier ones.
 pub fn shipped_files(task: &str, robot: Robot) -> Result<Vec<Entry>, FileError> {
-    let folders = [String::new(), format!("{robot}/")];
+    let (folders, task) = ([String::new(), format!("{robot}/")], &task.replace('-', "_"));
     let paths = folders.iter().flat_map(|it| [COMMON, task].map(|name| format!("{it}{name}.toml")));
     let parse = |path: String| {
         let text = SHIPPED.get_file(&path)?.contents_utf8()?;

@@ -136,7 +136,7 @@ pub(crate) trait Simulation {
 
     /// Changes a robot's velocity, in m/s, unless this is a server.
     fn push(&mut self, robot: usize, change: Vec2<Field>) {
-        self.scene().into_iter().for_each(|scene| scene.add_velocity(robot, change));
+        self.scene().into_iter().for_each(|scene| scene.add_velocity(robot, change.with_z(0.0)));
     }
 
     fn roll_ball(&mut self, position: Vec2<Field>, velocity: Vec2<Field>) {
@@ -192,7 +192,7 @@ pub(crate) trait Scene: Simulation + fmt::Debug + Send + Sync {
     fn reseed(&mut self, seed: u64);
 
     /// In m/s.
-    fn add_velocity(&mut self, robot: usize, change: Vec2<Field>);
+    fn add_velocity(&mut self, robot: usize, change: Vec3<Field>);
 
     fn ball_velocity(&self) -> Vec3<Field>;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures_util::future::select_all;
-use rabona_protocol::{ActiveClock, PlayerId, Snapshot, TrainerCommand, Unum};
+use rabona_protocol::{ActiveClock, PlayMode, PlayerId, Snapshot, TrainerCommand, Unum};
 use rabona_simulator::self_collisions;
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
@@ -286,6 +286,12 @@ impl<R: Body> Simulation for Remote<R> {
     }
 
     fn command(&mut self, command: TrainerCommand) {
+        // A server that cannot be told a mode goes into open play with a dropped ball.
+        let is_ignored = command.message(self.snapshot().robot).is_none();
+        let command = match command {
+            TrainerCommand::SetMode(PlayMode::PlayOn) if is_ignored => TrainerCommand::DropBall,
+            command => command,
+        };
         self.runtime.block_on(self.monitor.command(command));
     }
 

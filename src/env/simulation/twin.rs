@@ -244,8 +244,8 @@ impl<R: Platform> Scene for TwinScene<R> {
         self.twin.reseed(seed);
     }
 
-    fn add_velocity(&mut self, robot: usize, change: Vec2<Field>) {
-        self.twin.push(self.players[robot].robot, change.with_z(0.0));
+    fn add_velocity(&mut self, robot: usize, change: Vec3<Field>) {
+        self.twin.push(self.players[robot].robot, change);
     }
 
     fn ball_velocity(&self) -> Vec3<Field> {

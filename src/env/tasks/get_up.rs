@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::{Pose, Vec2, Vec3};
 use rabona_protocol::Side;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::analysis::torso_tracker::{Event, TorsoTracker};
+use crate::analysis::torso_tracker::{Event, FRAME_SECONDS, TorsoTracker};
+use crate::env::drill::Drill;
+use crate::env::episode::Episode;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Scene, Setup, Simulation, new_scene};
 use crate::env::stumble::stumble;
-use crate::env::task::{Prepared, Purpose, Task, Tuning};
+use crate::env::task::{Prepared, Purpose, Task, Training, Tuning};
 use crate::skills::{GET_UP_BACK, GET_UP_FRONT, GET_UP_SIDE, Repertoire};
 use crate::soccer::{Lying, Posture, Twist};
 use crate::util::statistics::{derive_seed, mean};
@@ -34,10 +36,14 @@ const MEASURES: &[(&str, Summary)] = &[
     ("rise", Summary::Hidden),
 ];
 
+const NAME: &str = "get-up";
+const OBJECTIVE: &[(&str, f64)] = &[("success_rate", 1.0), ("seconds_saved", 0.3), ("rise", 1.0)];
+
 const FILES: [&str; 3] = [GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE];
 
 pub fn task() -> Task {
-    Task::new("get-up", MEASURES, 100, episode).tuned(tuning(&FILES))
+    let training = Training::new(NAME, GetUpDrill, OBJECTIVE).without_flat_out();
+    Task::new(NAME, MEASURES, 100, episode).tuned(tuning(&FILES)).trained(training)
 }
 
 /// The task for one of the three get-ups alone: only the falls that begin with it count.
@@ -271,5 +277,34 @@ impl Fall {
         self.rise.resize(frames(HORIZON_SECONDS), f64::from(first_try.is_some()));
         measures.add("rise", mean(&self.rise));
         Ok(measures)
+    }
+}
+
+/// Trains one policy for all sides, from falls as in `eval`.
+#[derive(Clone, Debug)]
+struct GetUpDrill;
+
+impl Drill for GetUpDrill {
+    const MEASURES: &[&str] = &["height", "rise", "standing", "wobble"];
+    const SECONDS: f64 = 4.0;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        episode.with_simulation(|sim, rng| Fall::provoke(sim, Cause::Stumble, rng));
+        episode.skills().stand();
+    }
+
+    fn coach(&mut self, episode: &mut Episode<'_>) {
+        episode.allow_fall();
+        let (robot, truth) = (episode.sim.robot(), episode.sim.truth_of(0));
+        let is_over = !episode.agent().body.sequencer().recovery().is_getting_up();
+        let is_standing = is_over && episode.world().posture() == Posture::Upright;
+        episode.reward_rate("height", truth.torso.origin().z());
+        episode.reward_rate("rise", truth.rise(robot).powi(2));
+        episode.reward_rate("standing", is_standing.into());
+        episode.reward_rate("wobble", truth.rise(robot) * episode.spin().length());
+        let lift = episode.number("lift") * (1.0 - episode.level()) * FRAME_SECONDS;
+        if let Some(scene) = episode.sim.scene().filter(|_| !is_over) {
+            scene.add_velocity(0, Vec3::new(0.0, 0.0, lift));
+        }
     }
 }
