@@ -94,5 +94,6 @@ pub use soccer::{
     Ball, Behaviour, BoxedBehaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play,
     Player, Posture, Skills, Twist, WeighedOptions, World,
 };
+pub use t1::T1;
 pub use tactics::{Duty, Formation, Tactics};
 pub use team::Team;

@@ -19,6 +19,8 @@ pub struct Parameter<'a> {
     pub unit: &'static str,
     /// In the file's unit.
     pub range: RangeInclusive<f64>,
+    /// A file shows the value times this, for a game of another size than the code's.
+    pub stretch: f64,
     pub default: f64,
     pub value: &'a mut f64,
 }
@@ -26,12 +28,24 @@ pub struct Parameter<'a> {
 impl<'a> Parameter<'a> {
     /// One without help or unit, whose default is its present value.
     pub fn new(name: &'static str, range: RangeInclusive<f64>, value: &'a mut f64) -> Self {
-        Self { name, about: "", unit: "", range, default: *value, value }
+        Self { name, about: "", unit: "", range, stretch: 1.0, default: *value, value }
     }
 
     /// The file's unit, in the code's.
     pub fn scale(&self) -> f64 {
-        if self.unit.starts_with("deg") { DEGREES } else { 1.0 }
+        (if self.unit.starts_with("deg") { DEGREES } else { 1.0 }) / self.stretch
+    }
+
+    /// Has files show it for a game whose lengths are `size` times as long.
+    pub fn resize(&mut self, size: f64) {
+        self.stretch = match self.unit {
+            "m" => size,
+            "1/m" => 1.0 / size,
+            _ => return,
+        };
+        let [low, high] =
+            [self.range.start(), self.range.end()].map(|it| written(it * self.stretch));
+        self.range = low..=high;
     }
 
     /// In the file's unit, and with no more digits than a file keeps.
@@ -90,6 +104,7 @@ macro_rules! parameters {
                     about: $help.trim(),
                     unit: concat!($($unit)?),
                     range: $range,
+                    stretch: 1.0,
                     default: default.$name,
                     value: &mut self.$name,
                 },)*]

@@ -1,7 +1,7 @@
 //! The Nao's game on rcssserver3d.
 
 use rabona_kinematics::Robot;
-use rabona_protocol::League;
+use rabona_protocol::{League, Phase};
 
 use crate::soccer::radio::RadioBudget;
 use crate::soccer::{BallModel, PassMode, Profile, Reach, Rules};
@@ -10,6 +10,9 @@ pub const PROFILE: Profile = Profile {
     rules: Rules {
         team_size: League::of(Robot::Nao).team_size,
         set_play_seconds: 15.0,
+        indirect: &[Phase::KickOff, Phase::KickIn, Phase::FreeKick, Phase::Pass],
+        circle_bans: &[Phase::KickOff],
+        is_goal_kick_one_touch: true,
         pass_mode: Some(PassMode { request_distance: 0.5, radius: 1.0, ban_seconds: 10.0 }),
     },
     reach: Reach {
@@ -23,6 +26,8 @@ pub const PROFILE: Profile = Profile {
     ball: BallModel {
         kept_velocity: 0.99231,
         kept_spin: 0.94549,
+        drag: 0.0,
+        rolling_deceleration: 0.0,
         grip_share: 2.0 / 7.0,
         bounce: 0.8,
         least_bounce_speed: 0.8,

@@ -33,7 +33,7 @@ pub fn hear(heard: &Heard<'_>, world: &mut World) {
     if !is_team_mate || heard.bearing.is_none() {
         return;
     }
-    let is_report = decode(heard.text).is_some_and(|message| world.hear_report(message));
+    let is_report = decode(heard.text).is_some_and(|message| world.hear_report(message, |_| true));
     if !is_report && heard.team.is_some() {
         world.heard = heard.text.parse().ok();
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rabona_kinematics::Robot;
-use rabona_protocol::{FramingError, SyntaxError, TeamName};
+use rabona_protocol::{FramingError, League, SyntaxError, TeamName, Unum};
 
 /// Why a client has given up.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,33 @@ pub enum ClientError {
     /// The server never finished the handshake.
     #[error("the server does not answer the handshake; is that its agent port?")]
     Silent,
+    /// The server does not speak this robot's protocol.
+    #[error("{symptom}: this is not the agent port of {}, on which robot `{robot}` plays{}", League::of(*robot).server, other_servers(*robot))]
+    WrongServer {
+        /// The one that has tried to join.
+        robot: Robot,
+        /// What the server did.
+        symptom: &'static str,
+    },
+    /// The server has closed the connection in answer to `init`.
+    #[error(
+        "the server closed the connection on `init` for team {team}: the number is taken, two other \
+         teams are playing, the team is full, or it is not {}{}", League::of(*robot).server, other_servers(*robot)
+    )]
+    TurnedAway {
+        /// The one that has tried to join.
+        robot: Robot,
+        /// Its team.
+        team: TeamName,
+    },
+    /// The number is beyond a full team's.
+    #[error("a team of robot `{robot}` has numbers 1 to {}, and no {unum}", League::of(*robot).team_size)]
+    NoSuchNumber {
+        /// The team's robot.
+        robot: Robot,
+        /// The number that was asked for.
+        unum: Unum,
+    },
     /// The fat proxy takes the number from `init`, and cannot kick for a player that asks for none.
     #[error("a player needs its number to kick through the fat proxy; give it one with --unum")]
     NoNumberForFatProxy,
@@ -49,4 +76,10 @@ pub enum ClientError {
         /// The operating system's error.
         source: std::io::Error,
     },
+}
+
+/// How to play on the other robots' servers.
+fn other_servers(robot: Robot) -> String {
+    let others = Robot::ALL.into_iter().filter(|&other| other != robot);
+    others.map(|other| format!("; for {}, use --robot {other}", League::of(other).server)).collect()
 }

@@ -79,6 +79,11 @@ impl Recorder {
         Ok(())
     }
 
+    /// Notes a number that no percept will tell.
+    pub fn number(&mut self, unum: Unum) {
+        self.pending.extend(format!("#unum {unum}\n").bytes());
+    }
+
     /// Escapes a garbled message that holds line breaks, or starts like one of our own lines.
     pub fn percept(&mut self, message: &[u8]) {
         self.has_percepts = true;

@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
 use rabona_protocol::simspark::Percept;
-use rabona_protocol::{MAX_FRAME_BYTES, TeamName};
+use rabona_protocol::{MAX_FRAME_BYTES, TeamName, Unum};
 
 use super::lines::LineReader;
 use super::recording::VERSION;
@@ -15,6 +15,8 @@ use super::recording::VERSION;
 pub enum Entry<'a> {
     Team(TeamName),
     Type(RobotType),
+    /// The player's number, if no percept tells it.
+    Number(Unum),
     /// The agent played through the fat proxy.
     FatProxy,
     /// The agent was not allowed to beam.
@@ -84,6 +86,7 @@ impl<R: Read> RecordingReader<R> {
             }
             Some(("team", name)) if self.has_header => Entry::Team(name.parse()?),
             Some(("type", number)) if self.has_header => Entry::Type(number.parse()?),
+            Some(("unum", number)) if self.has_header => Entry::Number(number.parse()?),
             Some(("proxy", "fat")) if self.has_header => Entry::FatProxy,
             Some(("beam", "off")) if self.has_header => Entry::NoBeams,
             Some(("reply", sum)) if self.has_header => {

@@ -6,7 +6,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use rabona_kinematics::RobotType;
-use rabona_protocol::SyntaxError;
+use rabona_protocol::{SyntaxError, Unum};
 use tokio::time::sleep;
 
 use super::client::Client;
@@ -18,7 +18,7 @@ use super::timeout::Timeout;
 use crate::agent::Agent;
 use crate::body::Body;
 use crate::robots::DefaultBody;
-use crate::soccer::Behaviour;
+use crate::soccer::{Behaviour, World};
 
 /// A server that is started together with its agents needs a moment.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -32,6 +32,9 @@ const SCENE_TIMEOUTS: [u64; 4] = [3, 5, 10, 20];
 const REFUSAL_MESSAGES: u32 = 12;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(3);
 const INIT_TIMEOUT: Duration = Duration::from_secs(60);
+/// A server that builds the robot on `init` answers within this time, even if it first waits 5 s
+/// for a silent agent.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 /// Surplus `syn`s can put a sync server ahead of us. This pause lets its extra percepts arrive, so
 /// that a single reply to all of them restores the usual latency.
 const SETTLE_TIME: Duration = Duration::from_millis(3);
@@ -61,6 +64,9 @@ impl PerceptParser {
     }
 }
 
+/// A connection, the first message on it, and the turn to join.
+type Contact = (Link, Vec<u8>, JoinLock);
+
 /// A connection with a robot.
 #[derive(Debug)]
 pub struct Session<R = DefaultBody> {
@@ -77,25 +83,36 @@ impl<R: Body> Session<R> {
         client: &Client,
         agent: &mut Agent<B, R>,
     ) -> Result<Self, ClientError> {
-        if client.uses_fat_proxy {
-            client.unum.ok_or(ClientError::NoNumberForFatProxy)?;
-            let robot = agent.world().robot_type().robot();
-            agent.use_fat_proxy().then_some(()).ok_or(ClientError::NoFatProxy(robot))?;
+        let robot_type = agent.world().robot_type();
+        let robot = robot_type.robot();
+        if let Some(unum) = client.unum.filter(|unum| unum.get() > agent.world().team_size()) {
+            return Err(ClientError::NoSuchNumber { robot, unum });
         }
-        client.unum.into_iter().for_each(|unum| agent.body.take_number(unum));
+        if client.uses_fat_proxy {
+            agent.use_fat_proxy().then_some(()).ok_or(ClientError::NoFatProxy(robot))?;
+            client.unum.ok_or(ClientError::NoNumberForFatProxy)?;
+        }
         agent.skills.may_beam = client.may_beam;
         let open = |path| Recorder::new(path, client, agent.world());
-        let recorder = client.recording.as_deref().map(open).transpose()?;
-        let (link, first, _lock) = Self::build_robot(client, agent.world().robot_type()).await?;
-        let mut session = Self {
-            link,
-            recorder,
-            parser: PerceptParser::default(),
-            messages: 0,
-            body: PhantomData,
+        let mut recorder = client.recording.as_deref().map(open).transpose()?;
+        let has_scene_step = R::scene_message(robot_type).is_some();
+        let (link, first, _lock) = if has_scene_step {
+            Self::build_robot(client, robot_type).await?
+        } else {
+            let (unum, joined) = Self::init_at_once(client, agent.world()).await?;
+            agent.body.take_number(unum);
+            recorder.iter_mut().for_each(|recorder| recorder.number(unum));
+            joined
         };
+        let parser = PerceptParser::default();
+        let mut session = Self { link, recorder, parser, messages: 0, body: PhantomData };
         session.perceive(&first, agent)?;
-        session.enrol(client, agent).await?;
+        if has_scene_step {
+            session.enrol(client, agent).await?;
+        } else if agent.world().unum().is_none() {
+            let symptom = "the server's answer to `init` does not name our team";
+            return Err(ClientError::WrongServer { robot, symptom });
+        }
         let (world, Client { host, port, .. }) = (agent.world(), client);
         if let Some(recorder) = &mut session.recorder {
             recorder.open(world.unum())?;
@@ -109,11 +126,11 @@ impl<R: Body> Session<R> {
         Ok(session)
     }
 
-    /// Has the server build a robot without a team. Returns its first message too.
+    /// Has the server build a robot without a team.
     pub async fn build_robot(
         client: &Client,
         robot_type: RobotType,
-    ) -> Result<(Link, Vec<u8>, JoinLock), ClientError> {
+    ) -> Result<Contact, ClientError> {
         for seconds in SCENE_TIMEOUTS {
             let (mut link, lock) = connect(client).await?;
             link.send(|out| out.extend(R::scene_message(robot_type).unwrap_or_default().bytes()))
@@ -122,7 +139,10 @@ impl<R: Body> Session<R> {
             while !timeout.is_over() || link.is_mid_frame() {
                 match tokio::time::timeout(SYN_INTERVAL, link.next()).await {
                     Ok(first) => {
-                        return Ok((link, first?.ok_or(ClientError::Closed)?.into(), lock));
+                        let symptom = "the server closed the connection during the handshake";
+                        let closed =
+                            ClientError::WrongServer { robot: robot_type.robot(), symptom };
+                        return Ok((link, first?.ok_or(closed)?.into(), lock));
                     }
                     Err(_) => link.send(|out| out.extend(R::END_OF_TURN.bytes())).await,
                 }
@@ -130,6 +150,26 @@ impl<R: Body> Session<R> {
             tracing::warn!("no percept within {seconds} s; connecting again");
         }
         Err(ClientError::Silent)
+    }
+
+    /// Joins a server that takes one `init`, and closes the connection to refuse it. Without a
+    /// number of the client's, it tries each in turn.
+    async fn init_at_once(client: &Client, world: &World) -> Result<(Unum, Contact), ClientError> {
+        let (robot, team) = (world.robot_type().robot(), world.team());
+        let numbers = Unum::all().take(world.team_size().into());
+        for unum in numbers.filter(|&unum| client.unum.is_none_or(|wanted| wanted == unum)) {
+            let (mut link, lock) = connect(client).await?;
+            link.send(|out| {
+                out.extend(R::init_message(Some(unum), &team).unwrap_or_default().bytes())
+            })
+            .await;
+            let symptom = "the server does not answer `init`";
+            let answer = Timeout::new(ANSWER_TIMEOUT).wait(link.next()).await;
+            if let Some(first) = answer.ok_or(ClientError::WrongServer { robot, symptom })?? {
+                return Ok((unum, (link, first.into(), lock)));
+            }
+        }
+        Err(ClientError::TurnedAway { robot, team })
     }
 
     async fn enrol<B: Behaviour>(

@@ -205,6 +205,12 @@ impl SkillParameters {
         }
     }
 
+    /// A team's values, with a robot's defaults for those that it has not set.
+    pub fn or(self, mut defaults: Self) -> Self {
+        defaults.inherit(self);
+        Self { own: self.own, ..defaults }
+    }
+
     /// The parameters that `team` changes, but this type's own file sets to something else.
     pub fn overrides(mut self, mut team: Self) -> Vec<String> {
         self.inherit(team);

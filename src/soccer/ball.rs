@@ -29,6 +29,10 @@ pub struct BallModel {
     /// The shares of its velocity and spin that it keeps over a cycle in the air.
     pub kept_velocity: f64,
     pub kept_spin: f64,
+    /// The air also slows it by this times its speed squared, in 1/m.
+    pub drag: f64,
+    /// By rolling friction, in m/s². A model has either this and drag, or shares below one.
+    pub rolling_deceleration: f64,
     /// The share of its slip that the ground's grip takes from its velocity. The rest goes into spin.
     pub grip_share: f64,
     /// The share of its vertical speed that a bounce keeps.
@@ -50,9 +54,13 @@ struct BallState {
 impl BallModel {
     /// The state one cycle later.
     fn next(&self, state: BallState, radius: f64) -> BallState {
-        let mut along = state.velocity.xy() * self.kept_velocity;
+        let kept = match self.drag > 0.0 {
+            true => self.kept_velocity / (1.0 + self.drag * CYCLE * state.velocity.length()),
+            false => self.kept_velocity,
+        };
+        let mut along = state.velocity.xy() * kept;
         let mut roll = state.roll * self.kept_spin;
-        let mut rise = state.velocity.z() * self.kept_velocity - GRAVITY * CYCLE;
+        let mut rise = state.velocity.z() * kept - GRAVITY * CYCLE;
         let gap = state.position.z() - radius;
         if gap <= 0.0 && rise < 0.0 {
             rise = if state.velocity.z() < -self.least_bounce_speed {
@@ -61,6 +69,9 @@ impl BallModel {
                 -gap / CYCLE
             };
             along += (roll - along) * self.grip_share;
+            if self.rolling_deceleration > 0.0 {
+                along -= along.capped(self.rolling_deceleration * CYCLE);
+            }
             roll = along;
         }
         let velocity = along.with_z(rise);
@@ -77,15 +88,23 @@ impl BallModel {
         std::iter::successors(Some(start), next).take((LONGEST_PATH_SECONDS / CYCLE) as usize)
     }
 
-    /// Where it stops, if it only rolls from now on. Its speed then falls geometrically.
+    /// Where it stops, if it only rolls from now on.
     fn end_of_roll(&self, state: BallState, radius: f64) -> Option<Vec2<Field>> {
         let BallState { position, velocity, roll } = state;
         let is_rolling = position.z() <= radius && velocity.z().abs() < RESTING_SPEED;
-        (is_rolling && roll == velocity.xy()).then(|| {
-            let kept = self.kept_velocity + (self.kept_spin - self.kept_velocity) * self.grip_share;
-            let speed = (roll.length() - RESTING_SPEED).max(0.0);
-            position.xy() + roll.with_length(speed * CYCLE * kept / (1.0 - kept))
-        })
+        (is_rolling && roll == velocity.xy())
+            .then(|| position.xy() + roll.with_length(self.roll_length(roll.length())))
+    }
+
+    fn roll_length(&self, speed: f64) -> f64 {
+        if self.rolling_deceleration > 0.0 {
+            // The integral of v dv / (a + k v²). The spin's inertia takes a share of the drag.
+            let drag = self.drag * (1.0 - self.grip_share);
+            return (drag * speed * speed / self.rolling_deceleration).ln_1p() / (2.0 * drag);
+        }
+        // Its speed falls geometrically.
+        let kept = self.kept_velocity + (self.kept_spin - self.kept_velocity) * self.grip_share;
+        (speed - RESTING_SPEED).max(0.0) * CYCLE * kept / (1.0 - kept)
     }
 
     fn end_of(&self, start: BallState, radius: f64) -> Vec2<Field> {

@@ -1,5 +1,7 @@
 //! What differs between the games of two robots, as data.
 
+use rabona_protocol::Phase;
+
 use super::BallModel;
 use super::radio::RadioBudget;
 
@@ -18,6 +20,13 @@ pub struct Rules {
     pub team_size: u8,
     /// A set play that has not been taken by then ends in a drop ball.
     pub set_play_seconds: f64,
+    /// No goal counts straight from these.
+    pub indirect: &'static [Phase],
+    /// After these, a team mate's goal counts only from beyond the centre circle's radius round the
+    /// spot, unless an opponent has touched the ball.
+    pub circle_bans: &'static [Phase],
+    /// Whether the taker of a goal kick, too, may touch the ball only once.
+    pub is_goal_kick_one_touch: bool,
     pub pass_mode: Option<PassMode>,
 }
 

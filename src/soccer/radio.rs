@@ -20,6 +20,8 @@ const FASTEST_BALL: f64 = 20.48;
 const LONGEST_KICK: f64 = 21.7;
 /// A message arrives one turn after it was said, or a little later on a real-time server.
 const LATENESS: RangeInclusive<u64> = 0..=3;
+/// Marks the turn in the checksum of a message that is no report.
+const OTHER_DATA: u64 = 1 << 63;
 
 /// What a player means to do about the ball.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -146,9 +148,7 @@ impl Radio {
 
     /// A report that was heard at `now`, with its sender and its age in seconds.
     pub fn decode(&self, message: u128, now: f64) -> Option<(Unum, Report, f64)> {
-        let mut data = message >> self.checksum_bits;
-        let mut turns = LATENESS.filter_map(|late| turn_at(now).checked_sub(late));
-        let turn = turns.find(|&turn| self.sealed(data, turn) == message)?;
+        let (mut data, turn) = self.opened(message, now, 0)?;
 
         let mut values = [0.0; NUMBERS];
         for ((range, bits), value) in self.fields.iter().zip(&mut values).rev() {
@@ -175,6 +175,22 @@ impl Radio {
             kick,
         };
         Some((self.speaker(turn), report, (now - turn as f64 * TURN_SECONDS).max(0.0)))
+    }
+
+    /// A message with data that is no report, for a server that does not tell who has spoken.
+    pub fn seal_other(&self, data: u128, now: f64) -> u128 {
+        self.sealed(data, turn_at(now) | OTHER_DATA)
+    }
+
+    pub fn open_other(&self, message: u128, now: f64) -> Option<u128> {
+        self.opened(message, now, OTHER_DATA).map(|(data, _)| data)
+    }
+
+    /// A message's data, and the turn in which it was sealed with this mark.
+    fn opened(&self, message: u128, now: f64, mark: u64) -> Option<(u128, u64)> {
+        let data = message >> self.checksum_bits;
+        let mut turns = LATENESS.filter_map(|late| turn_at(now).checked_sub(late));
+        turns.find(|&turn| self.sealed(data, turn | mark) == message).map(|turn| (data, turn))
     }
 
     fn speaker(&self, turn: u64) -> Unum {

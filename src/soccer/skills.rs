@@ -168,7 +168,8 @@ impl Skills {
         self.focus = Some(Focus::AllRound);
     }
 
-    /// Says something in this cycle.
+    /// Says something in this cycle. A radio that needs several cycles for it drops what is said
+    /// meanwhile.
     pub fn say(&mut self, speech: Speech) {
         self.speech = Some(speech);
     }

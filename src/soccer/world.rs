@@ -57,7 +57,7 @@ pub struct World {
     robot_type: RobotType,
     pitch: Pitch,
     profile: &'static Profile,
-    radio: Radio,
+    pub(crate) radio: Radio,
     now: f64,
     players: Players,
     pub(crate) game: Game,
@@ -111,9 +111,16 @@ impl World {
         }
     }
 
-    /// Takes in a radio message, and says whether it is a report of our team.
-    pub(crate) fn hear_report(&mut self, message: u128) -> bool {
-        let Some((unum, report, age)) = self.radio.decode(message, self.now) else {
+    /// Takes in a radio message, and says whether it is a report of our team. `is_plausible` is
+    /// asked about the position that its sender claims.
+    pub(crate) fn hear_report(
+        &mut self,
+        message: u128,
+        is_plausible: impl Fn(Vec2<Field>) -> bool,
+    ) -> bool {
+        let decoded = self.radio.decode(message, self.now);
+        let Some((unum, report, age)) = decoded.filter(|it| is_plausible(it.1.pose.position))
+        else {
             return false;
         };
         if Some(unum) != self.unum() {
@@ -278,7 +285,14 @@ impl World {
     /// A localised player of the team "Us", in a game of round numbers.
     pub(crate) fn staged(pose: Pose<Field>) -> Self {
         const PROFILE: Profile = Profile {
-            rules: Rules { team_size: 11, set_play_seconds: 15.0, pass_mode: None },
+            rules: Rules {
+                team_size: 11,
+                set_play_seconds: 15.0,
+                indirect: &[rabona_protocol::Phase::KickIn],
+                circle_bans: &[],
+                is_goal_kick_one_touch: true,
+                pass_mode: None,
+            },
             reach: Reach {
                 stance: 0.2,
                 touch: 0.25,
@@ -290,6 +304,8 @@ impl World {
             ball: super::BallModel {
                 kept_velocity: 0.99,
                 kept_spin: 0.95,
+                drag: 0.0,
+                rolling_deceleration: 0.0,
                 grip_share: 0.3,
                 bounce: 0.8,
                 least_bounce_speed: 0.8,

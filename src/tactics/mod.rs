@@ -26,7 +26,7 @@ use attack::Attack;
 pub use formation::Formation;
 use opponents::OpponentEstimate;
 pub(crate) use playbook::Playbook;
-use rabona_kinematics::{Pose, Vec2};
+use rabona_kinematics::{Pose, Robot, Vec2};
 use rabona_protocol::{Phase, Unum};
 use rules::Restrictions;
 pub(crate) use set_plays::SetPlays;
@@ -77,6 +77,8 @@ enum Format {
 #[derive(Clone, Debug)]
 pub struct Tactics {
     playbook: Arc<Playbook>,
+    /// The one that the playbook's lengths and formation have been fitted to.
+    robot: Robot,
     format: Format,
     duty: Duty,
     restrictions: Restrictions,
@@ -97,6 +99,7 @@ impl Tactics {
     pub fn new(formation: Formation) -> Self {
         Self {
             playbook: Arc::new(Playbook { formation, ..Playbook::default() }),
+            robot: Robot::default(),
             format: Format::Match,
             duty: Duty::default(),
             restrictions: Restrictions::default(),
@@ -128,13 +131,20 @@ impl Tactics {
     }
 
     pub(crate) fn with_playbook(self, playbook: Playbook) -> Self {
-        Self { playbook: playbook.into(), ..self }
+        Self { playbook: playbook.into(), robot: Robot::default(), ..self }
     }
 
     #[cfg(feature = "lab")]
     pub(crate) fn with_parameters(self, parameters: TacticsParameters) -> Self {
         let playbook = Playbook { parameters, ..self.playbook().clone() };
         self.with_playbook(playbook)
+    }
+
+    /// A behaviour is built before its robot is known, so this waits for the first cycle.
+    fn fit_to(&mut self, robot: Robot) {
+        let playbook = self.playbook().clone().for_robot(robot);
+        let parameters = playbook.parameters.in_metres_of(robot);
+        (self.playbook, self.robot) = (Playbook { parameters, ..playbook }.into(), robot);
     }
 
     fn intent(&self, world: &World, skills: &Skills) -> Intent {
@@ -169,7 +179,7 @@ impl Tactics {
         let Some(unum) = world.unum().filter(|_| world.game().mode().allows_beam()) else { return };
         let Playbook { parameters, formation, .. } = &*self.playbook;
         let takes_kick_off = world.game().play() == Play::Theirs(Phase::Goal)
-            && Some(unum) == formation.kick_off_taker();
+            && Some(unum) == formation.kick_off_taker(world.team_size());
         let place = match self.format {
             Format::ShootOut(_) => shoot_out::start(world, unum, &parameters.keeper),
             _ if takes_kick_off => Vec2::new(-parameters.restart.run_up, 0.0),
@@ -191,6 +201,10 @@ impl Tactics {
 
 impl Behaviour for Tactics {
     fn think(&mut self, world: &World, skills: &mut Skills) {
+        let (robot, size) = (world.robot_type().robot(), world.team_size().into());
+        if robot != self.robot || self.playbook.formation.team_size() < size {
+            self.fit_to(robot);
+        }
         if world.game().is_shoot_out() && matches!(self.format, Format::Match) {
             self.format = Format::ShootOut(ShootOut::default());
         }

@@ -10,10 +10,15 @@ use rabona_protocol::Pitch;
 use crate::document::{Entry, FileError};
 use crate::parameter::written;
 
-pub const X_RANGE: RangeInclusive<f64> = -15.0..=15.0;
-pub const Y_RANGE: RangeInclusive<f64> = -10.0..=10.0;
+pub fn x_range(pitch: &Pitch) -> RangeInclusive<f64> {
+    -pitch.length / 2.0..=pitch.length / 2.0
+}
 
-/// In metres on the league's pitch, with our goal at x = -15 and y to the left.
+pub fn y_range(pitch: &Pitch) -> RangeInclusive<f64> {
+    -pitch.width / 2.0..=pitch.width / 2.0
+}
+
+/// In metres on a league's pitch, with our goal at negative x and y to the left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
@@ -26,12 +31,9 @@ impl Point {
         entry.pair_in(range).map(|[x, y]| Self { x, y })
     }
 
-    /// The point, scaled to a pitch of any size.
-    pub fn on(self, pitch: &Pitch) -> Vec2<Field> {
-        Vec2::new(
-            self.x * pitch.length / Pitch::LEAGUE.length,
-            self.y * pitch.width / Pitch::LEAGUE.width,
-        )
+    /// The point of the pitch `from`, scaled to one of any size.
+    pub fn on(self, from: &Pitch, pitch: &Pitch) -> Vec2<Field> {
+        Vec2::new(self.x * pitch.length / from.length, self.y * pitch.width / from.width)
     }
 
     pub fn distance_from_centre(self) -> f64 {

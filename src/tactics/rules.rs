@@ -28,9 +28,9 @@ pub struct Restrictions {
     no_touch_seconds: f64,
     /// Time left in which our goal would not count.
     no_goal_seconds: f64,
-    /// After our kick-off, no goal counts until an opponent touches the ball, or one of us does so
-    /// outside the centre circle.
-    has_kick_off_ban: bool,
+    /// The spot of our set play, while no goal counts until an opponent touches the ball, or one of
+    /// us does so outside the circle round it.
+    banned_circle: Option<Vec2<Field>>,
 }
 
 impl Restrictions {
@@ -38,7 +38,7 @@ impl Restrictions {
         let (play, ball) = (world.game().play(), world.ball().position());
         self.no_touch_seconds -= CYCLE;
         self.no_goal_seconds -= CYCLE;
-        self.has_kick_off_ban = self.is_still_banned(world);
+        self.banned_circle = self.next_banned_circle(world);
         self.seconds_in_play =
             if self.last_play == Some(play) { self.seconds_in_play + CYCLE } else { 0.0 };
         let is_taker =
@@ -47,6 +47,8 @@ impl Restrictions {
             (Some(Play::Ours(Phase::Pass)), Play::On) if is_taker => {
                 self.no_goal_seconds = world.rules().pass_mode.map_or(0.0, |it| it.ban_seconds)
             }
+            (Some(Play::Ours(Phase::GoalKick)), Play::On)
+                if !world.rules().is_goal_kick_one_touch => {}
             // A goal kick ends only when the ball leaves the box, far from its taker.
             (Some(Play::Ours(phase)), Play::On)
                 if is_taker || was_on_ball && phase == Phase::GoalKick =>
@@ -63,18 +65,21 @@ impl Restrictions {
     }
 
     /// A ball that has left the circle can only come back by a touch that lifts the ban.
-    fn is_still_banned(&self, world: &World) -> bool {
+    fn next_banned_circle(&self, world: &World) -> Option<Vec2<Field>> {
         let ball = world.ball().position();
         match world.game().play() {
-            Play::Ours(Phase::KickOff) => true,
-            Play::On | Play::Ours(Phase::Pass) | Play::Theirs(Phase::Pass) => {
-                // A kick-off that ends in a drop ball bans nothing.
-                self.has_kick_off_ban
-                    && self.seconds_left(world) > 0.0
-                    && is_in_circle(world.pitch(), ball)
-                    && !world.opponents().any(|opponent| touches(opponent, world))
+            Play::Ours(phase) if world.rules().circle_bans.contains(&phase) => {
+                Some(if phase == Phase::KickOff { Vec2::zero() } else { ball })
             }
-            _ => false,
+            // A set play that ends in a drop ball bans nothing.
+            Play::On | Play::Ours(Phase::Pass) | Play::Theirs(Phase::Pass) => {
+                self.banned_circle.filter(|&spot| {
+                    self.seconds_left(world) > 0.0
+                        && is_in_circle(world.pitch(), ball - spot)
+                        && !world.opponents().any(|opponent| touches(opponent, world))
+                })
+            }
+            _ => None,
         }
     }
 
@@ -95,10 +100,9 @@ impl Restrictions {
 
     /// Whether a goal would count, if we played the ball next at `ball`.
     pub fn may_score(&self, world: &World, ball: Vec2<Field>) -> bool {
-        use Phase::{FreeKick, KickIn, KickOff, Pass};
         self.no_goal_seconds <= 0.0
-            && !(self.has_kick_off_ban && is_in_circle(world.pitch(), ball))
-            && !matches!(world.game().play(), Play::Ours(KickOff | KickIn | FreeKick | Pass))
+            && !self.banned_circle.is_some_and(|spot| is_in_circle(world.pitch(), ball - spot))
+            && !matches!(world.game().play(), Play::Ours(phase) if world.rules().indirect.contains(&phase))
     }
 }
 
@@ -107,8 +111,8 @@ fn touches(player: &Player, world: &World) -> bool {
     player.age < FRESH_SECONDS && distance < world.reach().touch
 }
 
-fn is_in_circle(pitch: &Pitch, ball: Vec2<Field>) -> bool {
-    ball.length() < pitch.circle_radius + CIRCLE_MARGIN
+fn is_in_circle(pitch: &Pitch, from_spot: Vec2<Field>) -> bool {
+    from_spot.length() < pitch.circle_radius + CIRCLE_MARGIN
 }
 
 /// The nearest place to `wanted` from which the referee would not move us, with a margin in metres.
@@ -185,7 +189,7 @@ pub fn round_our_box(world: &World, place: Vec2<Field>, margin: f64) -> Vec2<Fie
     Vec2::new(corner.x() + 2.0 * margin, (corner.y() + 2.0 * margin).copysign(flank))
 }
 
-/// The nearest place outside our box, in which a fourth player commits a foul.
+/// The nearest place outside our box, in which too many defenders commit a foul.
 pub fn outside_our_box(pitch: &Pitch, place: Vec2<Field>, margin: f64) -> Vec2<Field> {
     let (front, side) =
         (pitch.our_goal().x() + pitch.box_length + margin, pitch.box_width / 2.0 + margin);

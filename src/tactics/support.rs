@@ -6,7 +6,7 @@ use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::Unum;
 
 use super::assignment::{MAX_PLAYERS, assign};
-use super::formation::{ROLES, Role};
+use super::formation::Role;
 use super::parameters::{SupportParameters, TacticsParameters};
 use super::playbook::Playbook;
 use super::rules::{
@@ -82,8 +82,11 @@ impl Support {
 
     fn reassign(&mut self, world: &World, playbook: &Playbook) {
         let here = world.pose().position;
-        let players: Places =
-            [here].into_iter().chain(other_supporters(world)).take(ROLES).collect();
+        let players: Places = [here]
+            .into_iter()
+            .chain(other_supporters(world))
+            .take(playbook.formation.roles.len())
+            .collect();
         let mut places = Places::new();
         if let Some(play) = playbook.set_plays.current(world) {
             places.extend(set_play_places(world, play, &playbook.parameters).take(players.len()));
@@ -239,8 +242,9 @@ fn formation_places(world: &World, playbook: &Playbook, count: usize) -> Places 
     let clearance = forbidden_radius(world) + support.ball_clearance / style.pressing;
     let mut unmarked: ArrayVec<_, 11> =
         world.opponents_in(is_dangerous).map(|opponent| opponent.position).collect();
+    let from = playbook.formation.pitch();
     let places = playbook.formation.roles[..count].iter().map(|role| {
-        let mut place = role.place(ball, pitch, style);
+        let mut place = role.place(ball, &from, pitch, style);
         let distance = |&index: &usize| unmarked[index].distance(place);
         let nearest = (0..unmarked.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let range = support.marking_range * style.pressing;

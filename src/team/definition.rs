@@ -118,11 +118,15 @@ impl Team {
         Self { name, ..self }
     }
 
-    /// The same team of this robot. If that is another, it gets that one's line-up and pitch.
+    /// The same team of this robot. If that is another, it gets that one's line-up and pitch, and
+    /// the shipped formation becomes that for its team size.
     #[must_use]
     pub fn with_robot(mut self, robot: Robot) -> Self {
         if robot != self.robot() {
             (self.line_up, self.pitch) = (line_up::shipped(robot), League::of(robot).pitch);
+            if let Some(playbook) = self.playbook().cloned() {
+                self.prototype.set_playbook(playbook.for_robot(robot));
+            }
         }
         Self { is_robot_chosen: true, ..self }
     }
@@ -173,22 +177,23 @@ impl Team {
         self.pitch
     }
 
-    /// The same team with another robot, on the pitch of that robot's league.
-    #[must_use]
-    pub fn with_robot(self, robot: Robot) -> Self {
-        if robot == self.robot() {
-            return self;
-        }
-        Self {
-            line_up: self.line_up.map(|_| robot.types()[0]),
-            pitch: League::of(robot).pitch,
-            ..self
-        }
+    /// The `[skills]` that its robot ships with.
+    pub(super) fn default_skills(&self) -> SkillParameters {
+        Motions::default().of(self.line_up[0]).parameters
     }
 
-    /// The robot of its players.
-    pub fn robot(&self) -> Robot {
-        self.line_up[0].robot()
+    /// The tables of `skills`, with its robot's defaults.
+    #[cfg(feature = "lab")]
+    pub(super) fn skill_tables<'a>(
+        &self,
+        skills: &'a mut SkillParameters,
+    ) -> Vec<crate::parameter::Table<'a>> {
+        let mut tables = skills.tables();
+        let parameters = tables.iter_mut().flat_map(|table| &mut table.parameters);
+        parameters
+            .zip(self.default_skills().values())
+            .for_each(|(it, default)| it.default = default);
+        tables
     }
 
     /// Whether its robot can walk without a learned gait.
@@ -221,8 +226,13 @@ impl Team {
         self.prototype.tactics().map(Tactics::playbook)
     }
 
-    /// A new player with this body. The server tells it its number.
+    /// A new player of a type of the default robot. The server tells it its number. [`Client::play_for`](crate::Client::play_for)
+    /// plays any robot.
+    ///
+    /// # Panics
+    /// If the type is of another robot.
     pub fn agent(&self, robot_type: RobotType) -> Agent<BoxedBehaviour> {
+        assert_eq!(robot_type.robot(), Robot::default(), "use `Client::play_for` or a `Scenario`");
         self.agent_of(robot_type)
     }
 

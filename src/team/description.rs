@@ -9,7 +9,6 @@ use super::definition::{Prototype, Team};
 use crate::document::Place;
 use crate::library::Motions;
 use crate::parameter::{self, Row};
-use crate::tactics::Formation;
 
 /// A parameter that differs from its default.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -27,7 +26,7 @@ impl Change {
         rows.into_iter().filter(|(_, row)| row.is_changed()).map(|(name, row)| Self {
             name,
             value: row.get(),
-            default: crate::parameter::written(row.default),
+            default: crate::parameter::written(row.default / row.scale()),
             unit: row.unit,
             types: Vec::new(),
         })
@@ -58,13 +57,14 @@ impl Team {
         };
         let playbook = self.playbook();
         let parts = [
-            Some(format!("types {}", spaced(&self.line_up))),
+            Some(match self.robot().types() {
+                [_] => format!("robot {}", self.robot()),
+                _ => format!("types {}", spaced(&self.line_up)),
+            }),
             Some(gait),
             (!matches!(self.prototype, Prototype::Tactics(_))).then(|| "own behaviour".to_owned()),
             counted(files.len(), "own motion file"),
-            playbook
-                .filter(|it| it.formation != Formation::default())
-                .map(|_| "own formation".into()),
+            playbook.filter(|it| !it.formation.is_shipped()).map(|_| "own formation".into()),
             counted(playbook.map_or(0, |it| it.set_plays.keys().count()), "set play"),
             counted(self.changed_parameters().len(), "changed parameter"),
         ];
@@ -87,11 +87,12 @@ impl Team {
 
     pub(crate) fn changed_parameters(&self) -> Vec<Change> {
         let mut tactics = self.playbook().map(|playbook| playbook.parameters).unwrap_or_default();
-        let mut changes = Vec::from_iter(Change::all(parameter::rows(tactics.tables())));
+        let mut changes =
+            Vec::from_iter(Change::all(parameter::rows(tactics.tables_for(self.robot()))));
         let played = self.played_types();
         for robot_type in &played {
             let mut skills = self.motions.of(*robot_type).parameters;
-            for change in Change::all(skills.rows()) {
+            for change in Change::all(parameter::rows(self.skill_tables(&mut skills))) {
                 let is_same = |it: &&mut Change| it.name == change.name && it.value == change.value;
                 match changes.iter_mut().find(is_same) {
                     Some(known) => known.types.push(robot_type.index()),

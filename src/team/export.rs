@@ -10,7 +10,6 @@ use super::line_up;
 use crate::document::{VERSION, quoted};
 use crate::library::Motions;
 use crate::parameter::Table;
-use crate::tactics::Formation;
 
 pub const FORMATION_NAME: &str = "formation.toml";
 
@@ -19,7 +18,7 @@ pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 const FORMATION_ADVICE: &str = "\
 # This is the shipped formation, behind #s, so it follows that of later releases. To change it,
-# remove the # from the lines of `kick_off`, or from those of all nine roles.
+# remove the # from the lines of `kick_off`, or from those of all roles.
 ";
 
 const SET_PLAY_EXAMPLE: &str = "
@@ -60,7 +59,7 @@ impl TeamFile {
     /// The shipped formation is written as comments, so that the file follows later releases.
     fn formation_text(&self) -> String {
         let text = self.playbook.formation.to_toml();
-        if self.playbook.formation != Formation::default() {
+        if !self.playbook.formation.is_shipped() {
             return text;
         }
         let lines = text.lines().map(|line| {
@@ -89,7 +88,7 @@ impl TeamFile {
 
     pub(super) fn has_own_formation(&self) -> bool {
         let of_program = self.base.playbook().map(|playbook| &playbook.formation);
-        self.playbook.formation != Formation::default()
+        !self.playbook.formation.is_shipped()
             || of_program.is_some_and(|formation| *formation != self.playbook.formation)
     }
 
@@ -105,6 +104,17 @@ impl TeamFile {
             [&self.base, &self.program].iter().all(|it| it.line_up == line_up::shipped(it.robot()));
         let types = format!("{}types = {types:?}", if is_shipped { "# " } else { "" });
         let gait = if self.plays_ik_gait() { "gait = \"ik\"" } else { "# gait = \"learned\"" };
+        let robot = self.base.robot();
+        let body = match robot.types() {
+            [_] => format!("# The robot, which decides the server, the pitch and the size of the team\nrobot = \"{robot}\""),
+            _ => format!(
+                "# The robot types of numbers 1 to 11. The league allows 7 of one type, and 9 of any two.
+{types}
+
+# \"learned\", or \"ik\" for the IK gait and the keyframe kick
+{gait}"
+            ),
+        };
         let mut text = format!(
             "# A team. Every key is optional, and paths are relative to this file.
 # A key behind a # shows its default, and follows that of later releases. Remove the # to change it.
@@ -116,11 +126,7 @@ name = {name}
 # a list in which later ones win. The line must stay here, above the first [table].
 {motions}
 
-# The robot types of numbers 1 to 11. The league allows 7 of one type, and 9 of any two.
-{types}
-
-# \"learned\", or \"ik\" for the IK gait and the keyframe kick
-{gait}
+{body}
 "
         );
         if self.replaces_behaviour {
@@ -131,18 +137,19 @@ name = {name}
             let _ =
                 writeln!(text, "\n# Where the players stand\nformation = {}", quoted(formation));
         }
-        let (mut tactics, mut skills) = (self.playbook.parameters, self.skills);
+        let (mut tactics, mut skills) =
+            (self.playbook.parameters, self.skills.or(self.base.default_skills()));
         let mut own_skills = self.program.skills;
         if self.has_tactics() {
             let mut own = self.program.playbook().map(|it| it.parameters).unwrap_or_default();
-            write_tables(&mut text, &tactics.tables(), &own.tables());
+            write_tables(&mut text, &tactics.tables_for(robot), &own.tables());
             match self.playbook.set_plays.keys().next() {
                 Some(_) => self.playbook.set_plays.write(&mut text),
                 None => text += SET_PLAY_EXAMPLE,
             }
         }
         text += "\n# How orders are carried out, by every robot type.\n[skills]\n";
-        write_tables(&mut text, &skills.tables(), &own_skills.tables());
+        write_tables(&mut text, &self.base.skill_tables(&mut skills), &own_skills.tables());
         text
     }
 }

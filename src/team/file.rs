@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rabona_kinematics::{Robot, RobotType};
+use rabona_protocol::{League, Pitch};
 
 use super::definition::{Prototype, Team};
 use super::line_up;
@@ -80,7 +81,7 @@ impl TeamFile {
             is_gait_overruled: false,
             program: base.clone(),
             replaces_behaviour: false,
-            playbook: base.playbook().cloned().unwrap_or_default(),
+            playbook: base.playbook().cloned().unwrap_or_default().for_robot(base.robot()),
             skills: base.skills,
             base,
         }
@@ -169,7 +170,8 @@ impl TeamFile {
                 }
             }
             "formation" => {
-                self.playbook.formation = Formation::read(existing_path(entry, folder)?)?
+                self.playbook.formation =
+                    Formation::read_for(self.base.robot(), existing_path(entry, folder)?)?
             }
             "gait" => {
                 self.gait = Some(entry.choice(&[("learned", Gait::Learned), ("ik", Gait::Ik)])?)
@@ -180,14 +182,20 @@ impl TeamFile {
                 }
             }
             "tactics" => {
-                let mut rows = parameter::rows(self.playbook.parameters.tables());
+                let mut rows =
+                    parameter::rows(self.playbook.parameters.tables_for(self.base.robot()));
                 parameter::read_rows(entry, "tactics", &mut rows)?;
             }
-            "skills" => _ = self.skills.read_keys(entry)?,
-            "set_plays" => self.playbook.set_plays = SetPlays::read(entry)?,
+            "skills" => self.skills.read(entry)?,
+            "set_plays" => self.playbook.set_plays = SetPlays::read(entry, &self.league_pitch())?,
             _ => return Err(entry.unknown("key", KEYS)),
         }
         Ok(())
+    }
+
+    /// The one that the file's positions are for.
+    fn league_pitch(&self) -> Pitch {
+        League::of(self.base.robot()).pitch
     }
 
     fn add_motions(&mut self, folder: &Path) -> Result<(), FileError> {
@@ -211,6 +219,7 @@ impl TeamFile {
     pub fn playable_team(&self) -> Result<Team, FileError> {
         let mut problems = FileError::default();
         for (index, folder) in self.motion_folders.iter().enumerate() {
+            problems.note(Motions::ensure_for(self.base.robot(), folder));
             let files = Motions::files(folder)?;
             let policies =
                 files.iter().map(|(_, path)| (path, self.base.motions.policy_from(path)));
@@ -291,7 +300,7 @@ impl TeamFile {
 
     /// With Rabona's tactics in this formation, even in place of a behaviour of the program's own.
     pub fn with_formation(mut self, path: &Path) -> Result<Self, FileError> {
-        self.playbook.formation = Formation::read(path)?;
+        self.playbook.formation = Formation::read_for(self.base.robot(), path)?;
         if !self.has_tactics() {
             let file = Place::file(path.display());
             tracing::warn!(
@@ -315,7 +324,7 @@ impl TeamFile {
 
     /// See [`SetPlays::provide`].
     pub fn provide_set_play(&mut self, phase: rabona_protocol::Phase) {
-        self.playbook.set_plays.provide(phase);
+        self.playbook.set_plays.provide(phase, &self.league_pitch());
     }
 
     /// See [`Formation::make_kick_off_legal`].
@@ -329,13 +338,14 @@ impl TeamFile {
 
     /// Every number that has an effect on this team, by its full name.
     pub fn parameters(&mut self) -> Vec<Row<'_>> {
-        let has_tactics = self.has_tactics();
+        let (has_tactics, pitch) = (self.has_tactics(), self.league_pitch());
+        self.skills = self.skills.or(self.base.default_skills());
         let mut rows = self.skills.rows();
         let Playbook { parameters, formation, set_plays } = &mut self.playbook;
         let mut places = Vec::new();
         if has_tactics {
-            rows.splice(..0, parameter::rows(parameters.tables()));
-            places.extend(formation.parameters().into_iter().chain(set_plays.parameters()));
+            rows.splice(..0, parameter::rows(parameters.tables_for(self.base.robot())));
+            places.extend(formation.parameters().into_iter().chain(set_plays.parameters(&pitch)));
         }
         rows.into_iter().chain(places).collect()
     }

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rabona_kinematics::RobotType;
+use rabona_kinematics::{Robot, RobotType};
 
 use super::file::{Gait, TeamFile};
 use super::line_up;
@@ -15,8 +15,11 @@ use crate::parameter;
 impl TeamFile {
     /// Leaves out the motions in the folder `except`, and with `only` those of other robot types.
     pub fn settings(&self, except: &Path, only: Option<RobotType>) -> Result<Settings> {
-        let (mut tactics, mut skills) = (self.playbook.parameters, self.skills);
-        let rows = parameter::rows(tactics.tables()).into_iter().chain(skills.rows());
+        let (mut tactics, mut skills) =
+            (self.playbook.parameters, self.skills.or(self.base.default_skills()));
+        let rows = parameter::rows(tactics.tables_for(self.base.robot()))
+            .into_iter()
+            .chain(parameter::rows(self.base.skill_tables(&mut skills)));
         let rows = rows.filter(|(_, row)| row.is_changed());
         let mut settings =
             Settings::from_iter(rows.map(|(name, row)| (name, row.get().to_string())));
@@ -25,6 +28,12 @@ impl TeamFile {
         self.playbook.set_plays.write(&mut set_plays);
         let formation = self.has_own_formation().then(|| self.playbook.formation.to_toml());
         let others = [
+            (
+                "robot",
+                Some(self.base.robot())
+                    .filter(|&it| it != Robot::default())
+                    .map(|it| it.to_string()),
+            ),
             ("name", Some(self.base.name().to_string())),
             (
                 "types",

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::SyntaxError;
+use rabona_protocol::{SyntaxError, Unum};
 
 use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
@@ -19,6 +19,7 @@ pub struct Replay {
     lines: RecordingReader<Box<dyn Read>>,
     team: Team,
     robot_type: Option<RobotType>,
+    unum: Option<Unum>,
     uses_fat_proxy: bool,
     may_beam: bool,
     agent: Option<Agent<BoxedBehaviour>>,
@@ -65,6 +66,7 @@ impl Replay {
             lines: RecordingReader::new(text),
             team,
             robot_type,
+            unum: None,
             uses_fat_proxy: false,
             may_beam: true,
             agent: None,
@@ -123,7 +125,16 @@ impl Replay {
                 Entry::Team(name) => {
                     (self.team, self.is_recording) = (self.team.clone().with_name(name), true);
                 }
-                Entry::Type(robot_type) => self.robot_type = self.robot_type.or(Some(robot_type)),
+                Entry::Type(recorded) => {
+                    let (robot, asked) =
+                        (recorded.robot(), self.robot_type.get_or_insert(recorded).robot());
+                    ensure!(
+                        robot == asked,
+                        "it is a recording of robot `{robot}`, and not of `{asked}`"
+                    );
+                    self.team = self.team.clone().with_robot(robot);
+                }
+                Entry::Number(unum) => self.unum = Some(unum),
                 Entry::FatProxy => self.uses_fat_proxy = true,
                 Entry::NoBeams => self.may_beam = false,
                 Entry::Percept(message) => {
@@ -135,6 +146,7 @@ impl Replay {
                         with_body!(robot_type.robot(), R => {
                             let mut agent = self.team.agent_of::<R>(robot_type);
                             agent.skills.may_beam = self.may_beam;
+                            self.unum.into_iter().for_each(|unum| agent.body.take_number(unum));
                             if self.uses_fat_proxy {
                                 agent.use_fat_proxy();
                             }

@@ -4,6 +4,7 @@ mod fat_proxy;
 mod flags;
 mod import;
 mod logs;
+mod t1;
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream, UdpSocket};
