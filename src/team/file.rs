@@ -219,7 +219,7 @@ impl TeamFile {
     pub fn playable_team(&self) -> Result<Team, FileError> {
         let mut problems = FileError::default();
         for (index, folder) in self.motion_folders.iter().enumerate() {
-            problems.note(Motions::ensure_for(self.base.robot(), folder));
+            Motions::ensure_for(self.base.robot(), folder)?;
             let files = Motions::files(folder)?;
             let policies =
                 files.iter().map(|(_, path)| (path, self.base.motions.policy_from(path)));

@@ -1,0 +1,69 @@
+//! The T1's motions, and their files.
+
+use rabona::Motions;
+
+use crate::command::{Scratch, fails, figure, json, succeeds};
+
+const BOW: &str = "[[keyframe]]\nseconds = 0.6\nwaist = 20\nshoulder_roll = -40\n";
+const NOD: &str = "[[keyframe]]\nseconds = 0.6\nhead_pitch = 10\n";
+
+#[test]
+fn it_stands_through_a_motion_of_ones_own_and_falls_in_a_reckless_one() {
+    let scratch = Scratch::new();
+    scratch.write("t1/bow.toml", BOW);
+    scratch.write("t1/lunge.toml", "[[keyframe]]\nseconds = 1.5\nankle_pitch = -48\n");
+    let success = |name| {
+        let line = format!("eval {name} --robot t1 --episodes 3 --motions");
+        figure(&json(&line, &[&scratch.path("")]), "success_rate")
+    };
+    assert_eq!([success("bow"), success("lunge")], [1.0, 0.0]);
+}
+
+#[test]
+fn its_keyframes_get_up_from_the_front_and_from_the_back() {
+    for side in ["front", "back"] {
+        let scratch = Scratch::new();
+        scratch.write(
+            "t1/rise.toml",
+            std::fs::read(format!("motions/t1/get_up_{side}.toml")).unwrap(),
+        );
+        let rise = json("eval rise --robot t1 --episodes 10 --motions", &[&scratch.path("")]);
+        assert!(figure(&rise, "success_rate") >= 0.9, "{side}: {rise}");
+    }
+}
+
+#[test]
+fn a_file_in_the_other_robots_folder_is_refused() {
+    let nao_policy = include_bytes!("../../motions/type0/locomotion.safetensors");
+    let named = format!("robot = 't1'\n{NOD}");
+    let cases: [(&str, &[u8], &str); 6] = [
+        ("type0/bow.toml", BOW.as_bytes(), "bow.toml:3: robot `nao` has no joint `waist`"),
+        ("bow.toml", BOW.as_bytes(), "robot `nao` has no joint `waist`"),
+        ("type0/nod.toml", named.as_bytes(), "it is for robot `t1`, not for `nao`"),
+        ("t1/brace.toml", include_bytes!("../../motions/brace.toml"), "robot `t1` has no joint"),
+        ("t1/walk.toml", b"", "has no IK gait"),
+        ("t1/locomotion.safetensors", nao_policy, "trained for type 0, not for type t1"),
+    ];
+    for (file, bytes, reason) in cases {
+        let scratch = Scratch::new();
+        scratch.write(file, bytes);
+        let error = Motions::read(scratch.path("")).unwrap_err().to_string();
+        assert!(error.contains(reason), "{file}: {error}");
+    }
+}
+
+#[test]
+fn a_team_refuses_the_other_robots_motions_unless_they_lie_beside_its_own() {
+    let scratch = Scratch::new();
+    let play = |robot| format!("match --robot {robot} --seconds 0.1 --motions");
+    let (folder, top) = (scratch.path("both"), scratch.path("top"));
+    scratch.write("both/t1/bow.toml", BOW);
+    fails(&play("nao"), &[&folder], &["bow.toml", "it is for robot `t1`"]);
+    scratch.write("both/type0/nod.toml", NOD);
+    for robot in ["nao", "t1"] {
+        succeeds(&play(robot), &[&folder]);
+    }
+    scratch.write("top/t1/bow.toml", BOW);
+    scratch.write("top/nod.toml", NOD);
+    fails(&play("t1"), &[&top], &["nod.toml", "it is for robot `nao`"]);
+}
