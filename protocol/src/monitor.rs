@@ -11,7 +11,7 @@ use crate::{mujoco, simspark};
 pub struct MonitorReader {
     robot: Option<Robot>,
     simspark: simspark::monitor::Reader,
-    mujoco: mujoco::monitor::Reader,
+    mujoco: Box<mujoco::monitor::Reader>,
 }
 
 impl MonitorReader {
