@@ -70,7 +70,7 @@ impl BallModel {
             };
             along += (roll - along) * self.grip_share;
             if self.rolling_deceleration > 0.0 {
-                along -= along.capped(self.rolling_deceleration * CYCLE);
+                along = along - along.capped(self.rolling_deceleration * CYCLE);
             }
             roll = along;
         }

@@ -156,7 +156,8 @@ impl Formation {
                 file.and_then(|file| empty.with(&file)).expect("the shipped formation is valid")
             })
         });
-        let found = PARSED.iter().find(|it| it.team_size() == League::of(robot).team_size.into());
+        let found =
+            PARSED.iter().find(|it| it.team_size() == usize::from(League::of(robot).team_size));
         found.expect("each size of team has a formation").clone()
     }
 
@@ -176,7 +177,8 @@ impl Formation {
 
     /// The robot whose league has teams of its size.
     fn robot(&self) -> Robot {
-        let has_size = |&robot: &Robot| self.team_size() == League::of(robot).team_size.into();
+        let has_size =
+            |&robot: &Robot| self.team_size() == usize::from(League::of(robot).team_size);
         Robot::ALL.into_iter().find(has_size).unwrap_or_default()
     }
 
