@@ -229,20 +229,13 @@ impl Motion {
     /// Reads a keyframe file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let mut problems = FileError::default();
-        let motion = Self::from_entries(&Entry::read(path.as_ref())?, None, &mut problems);
+        let motion =
+            Self::from_entries_for(None, &Entry::read(path.as_ref())?, None, &mut problems);
         problems.or(motion)
     }
 
     /// As much of a file as makes sense. What its `[approach]` lacks is taken from `approach`.
-    pub(crate) fn from_entries(
-        file: &Entry,
-        approach: Option<Approach>,
-        problems: &mut FileError,
-    ) -> Self {
-        Self::from_entries_for(None, file, approach, problems)
-    }
-
-    /// The same for a file that a robot is to play.
+    /// It is refused unless it suits the `player`.
     pub(crate) fn from_entries_for(
         player: Option<Robot>,
         file: &Entry,
@@ -315,17 +308,19 @@ impl Motion {
 
     /// From the text of a file, for any robot type.
     pub(crate) fn parse(place: &Place, text: &str) -> Result<Self, FileError> {
-        Self::parse_in_place_of(place, text, None)
+        Self::parse_in_place_of(None, place, text, None)
     }
 
     /// The same for a file that replaces a motion with this approach, and inherits it.
     pub(crate) fn parse_in_place_of(
+        player: Option<Robot>,
         place: &Place,
         text: &str,
         approach: Option<Approach>,
     ) -> Result<Self, FileError> {
         let mut problems = FileError::default();
-        let motion = Self::from_entries(&Entry::parse(place, text)?, approach, &mut problems);
+        let motion =
+            Self::from_entries_for(player, &Entry::parse(place, text)?, approach, &mut problems);
         problems.or(motion)
     }
 

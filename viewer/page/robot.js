@@ -115,6 +115,8 @@ export class Robot extends THREE.Group {
       const mesh = Object.assign(buildPart(part, dressed.has(limb) ? WHITE : JERSEYS[side], jointRadius), { name });
       if (shape) dressed.add(limb);
       if (name === HEAD) mesh.add(...buildFace(part, JERSEYS[side]));
+      const centre = new THREE.Vector3(...part.position);
+      if (name === HEAD && centre.length() > jointRadius) mesh.add(buildRod(centre, 0.7 * jointRadius));
       this.parts.set(name, { part, mesh });
       if (!hinge) {
         this.torso.add(mesh);

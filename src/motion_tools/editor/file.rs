@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rabona_kinematics::Robot;
 
 use super::draft::{BYTE_ORDER_MARK, Draft};
 use super::encoding::{decode, encode};
@@ -24,6 +25,7 @@ pub struct MotionFile {
     pub path: PathBuf,
     /// The path as the user gave it, for messages.
     pub place: Place,
+    robot: Robot,
     /// The motion's name.
     pub name: String,
     /// That of the kick which the file replaces. It supplies what the file leaves out.
@@ -56,7 +58,8 @@ impl MotionFile {
             write_atomically(path, text.as_deref().unwrap_or(EMPTY_MOTION).as_bytes())?;
         }
         let inherited_approach = repertoire.motion(&name).and_then(|replaced| replaced.approach);
-        let file = Self { path: path.canonicalize()?, place, name, inherited_approach };
+        let robot = repertoire.robot_type().robot();
+        let file = Self { path: path.canonicalize()?, place, robot, name, inherited_approach };
         file.draft(&file.read()?.unwrap_or_default())?;
         Ok(file)
     }
@@ -77,7 +80,7 @@ impl MotionFile {
     /// The motion that would play if the file held this text.
     pub fn motion(&self, text: &str) -> Result<Motion> {
         let text = text.trim_start_matches(BYTE_ORDER_MARK);
-        Ok(Motion::parse_in_place_of(&self.place, text, self.inherited_approach)?)
+        Ok(Motion::parse_in_place_of(Some(self.robot), &self.place, text, self.inherited_approach)?)
     }
 
     /// Fails, naming the line, if the text is no valid motion. An empty one counts as a new motion.

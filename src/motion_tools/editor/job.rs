@@ -86,7 +86,10 @@ impl Job {
         if name == OWN_NAME && motion.approach.is_none() {
             arguments.extend(["--posture", start.name()]);
         }
-        arguments.extend(["--type", &robot_type, "--rules", &rules, "--json"]);
+        if setup.rules != Default::default() {
+            arguments.extend(["--rules", &rules]);
+        }
+        arguments.extend(["--type", &robot_type, "--json"]);
         let arguments = Vec::from_iter(arguments.into_iter().map(str::to_owned));
         let flag = if kind == JobKind::Eval { "--episodes" } else { "--generations" };
         let process = spawn(scratch.path(), &arguments, &[flag, &count.to_string()])?;

@@ -1,6 +1,7 @@
 //! The commands round a game, with the T1.
 
 use std::io::{BufRead, BufReader};
+use std::process::Command;
 
 use crate::command::{
     RABONA, Running, Scratch, eventually, fails, json, rabona, serve_command, succeeds,
@@ -68,6 +69,7 @@ fn a_match_plays_on_a_server_and_against_a_command() {
         let outcome = json(line, arguments);
         assert_eq!(outcome["faults"], serde_json::json!([]), "{arguments:?}");
     }
+    fails("match --server", &[&server], &["--robot t1"]);
     fails("match --robot t1 --seconds 301 --server", &[&server], &["one half", "300"]);
 }
 
@@ -93,7 +95,7 @@ fn what_has_no_meaning_for_the_t1_is_refused_by_name() {
         ("match --gait ik", &["ik"]),
         ("match --right rabona-ik", &["rabona-ik", "t1"]),
         ("agent --type 4", &["--type 4", "t1"]),
-        ("agent --fat-proxy --unum 1", &["--fat-proxy"]),
+        ("agent --fat-proxy --unum 1", &["fat proxy", "t1"]),
         ("motion play kick --rules 0.7.8", &["--rules"]),
     ] {
         fails(line, &["--robot", "t1"], words);
@@ -111,5 +113,17 @@ fn its_keyframes_are_listed_checked_and_played() {
     assert!(succeeds("motion list --robot t1 --motions", &[&scratch.path("")]).contains("turn"));
     fails("motion play --type 0", &[&file], &["t1", "nao"]);
     let toes = scratch.write("t1/tiptoe.toml", "[[keyframe]]\nseconds = 1\ntoe = 20\n");
-    fails("motion check", &[&toes], &["tiptoe.toml:3", "toe"]);
+    for command in ["motion check", "motion play", "motion edit"] {
+        fails(command, &[&toes], &["tiptoe.toml:3", "toe"]);
+    }
+}
+
+#[test]
+fn a_bundle_keeps_its_robot() {
+    let scratch = Scratch::new();
+    succeeds("bundle --robot t1 --out", &[&scratch.path("t1.tgz")]);
+    let tar =
+        Command::new("tar").args(["-xzOf", &scratch.path("t1.tgz"), "Rabona/team.toml"]).output();
+    let file = scratch.write("team.toml", tar.unwrap().stdout);
+    assert_eq!(succeeds("agent --list-numbers --team-file", &[&file]).lines().count(), 7);
 }

@@ -42,8 +42,8 @@ export class PoseView {
   constructor(canvas, outline, edits) {
     this.#edits = edits;
     this.#studio = new Studio(canvas, outline);
-    this.#studio.orbit.target.set(0.05, 0, 0.7).multiplyScalar(outline.body.height);
-    this.#studio.camera.position.set(2.2, -1.55, 1.3).multiplyScalar(outline.body.height);
+    this.#studio.orbit.target.set(0.05, 0, 0.8).multiplyScalar(outline.body.height);
+    this.#studio.camera.position.set(2.4, -1.7, 1.45).multiplyScalar(outline.body.height);
     // Captured, so that the camera's own handler sees whether a limb has been grabbed.
     canvas.addEventListener("pointerdown", (event) => this.#grab(event), { capture: true });
     canvas.addEventListener("pointermove", (event) => this.#move(event));
