@@ -25,3 +25,40 @@ pub type DefaultBody = crate::nao::Nao;
 pub fn profile(robot: Robot) -> &'static Profile {
     with_body!(robot, R => R::PROFILE)
 }
+
+pub fn embodiment(robot: Robot) -> &'static dyn Embodiment {
+    with_body!(robot, R => R::EMBODIMENT)
+}
+
+/// A body, and the twin of the server that it plays on.
+#[cfg(feature = "lab")]
+pub trait Platform: Body {
+    type Twin: Simulator<Command = Self::Command>;
+
+    /// A slow ball on the ground rolls about this many metres for each m/s.
+    const ROLL_METRES_PER_SPEED: f64;
+
+    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_>;
+}
+
+#[cfg(feature = "lab")]
+impl Platform for crate::nao::Nao {
+    type Twin = rabona_simulator::simspark::Twin;
+
+    const ROLL_METRES_PER_SPEED: f64 = 0.7;
+
+    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_> {
+        twin.sense(robot)
+    }
+}
+
+#[cfg(feature = "lab")]
+impl Platform for crate::t1::T1 {
+    type Twin = rabona_simulator::mujoco::Twin;
+
+    const ROLL_METRES_PER_SPEED: f64 = 1.0;
+
+    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_> {
+        twin.sense(robot)
+    }
+}
