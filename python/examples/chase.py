@@ -1,4 +1,4 @@
-"""A team that chases the ball:  python chase.py match --right random"""
+"""A team that chases the ball:  python chase.py match --right random [--robot t1]"""
 
 from cmath import phase
 

@@ -1,7 +1,7 @@
 """RoboCup 3D soccer on a fast twin of the server.
 
 Importing it registers `rabona/Locomotion-v0`, `Approach-v0`, `Kick-v0`, `Dribble-v0`, `Sprint-v0`,
-`Walk-v0` and `Goalkeeping-v0` with Gymnasium.
+`Walk-v0`, `Goalkeeping-v0` and `GetUp-v0` with Gymnasium.
 `rabona.sb3` has the adapter for Stable-Baselines3, and `rabona.soccer` the PettingZoo game.
 Lengths are in metres, angles in radians and times in seconds.
 """
@@ -9,16 +9,16 @@ Lengths are in metres, angles in radians and times in seconds.
 from rabona import _native
 from rabona._envs import SkillEnv, SkillVectorEnv, register_tasks
 from rabona._export import export, load_policy
-from rabona._native import Ball, Player, Skills, Tactics, World
+from rabona._native import Ball, Player, Skills, Tactics, World, joints
 from rabona._recordings import Game, Percepts, read_game, read_percepts
 from rabona._task import Command, Start, State, Task
 from rabona._team import Team, main, play
 
 __version__ = _native.VERSION
-#: The 24 joints, in the order of every array of angles.
-JOINTS: tuple[str, ...] = tuple(_native.JOINTS)
-#: The 18 joints that a policy observes and moves, in its order.
-POLICY_JOINTS: tuple[str, ...] = tuple(_native.POLICY_JOINTS)
+#: The Nao's 24 joints, in the order of every array of angles.
+JOINTS: tuple[str, ...] = tuple(joints("nao"))
+#: The 18 joints that a Nao's policy observes and moves, in its order.
+POLICY_JOINTS: tuple[str, ...] = tuple(_native.Learner('{"skill": "walk", "rules": "0.7.3"}').joints)
 
 __all__ = [
     "JOINTS",
@@ -38,6 +38,7 @@ __all__ = [
     "Team",
     "World",
     "export",
+    "joints",
     "load_policy",
     "main",
     "play",

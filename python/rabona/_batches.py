@@ -112,7 +112,8 @@ def open_batch(
     num_envs: int,
     threads: int | None = None,
     *,
-    robot_type: int = 0,
+    robot: str | None = None,
+    robot_type: int | None = None,
     rules: str = "0.7.3",
     motions: StrPath | None = None,
     team_file: StrPath | None = None,
@@ -122,11 +123,12 @@ def open_batch(
     push: float | None = None,
 ) -> BuiltInBatch | OwnBatch:
     check_rules(rules, server)
-    robot = {"robot_type": robot_type, "rules": rules, "motions": motions, "team_file": team_file}
+    body = {"robot": robot, "robot_type": robot_type, "rules": rules}
+    files = {"motions": motions, "team_file": team_file}
     options = {"num_envs": num_envs, "threads": threads, "server": server, "push": push}
     episodes = {"weights": weights or {}, "level": 1.0 if level is None else level}
     if isinstance(task, str):
-        learner = _native.Learner(to_json({"skill": task.lower(), **robot}))
+        learner = _native.Learner(to_json({"skill": task.lower(), **body, **files}))
         return BuiltInBatch(learner, {**options, **episodes})
     if not isinstance(task, Task):
         raise TypeError(f"a task is a name or an instance of rabona.Task, not {task!r}")
@@ -138,5 +140,5 @@ def open_batch(
         raise TypeError("a task's observation is a list of names, and not one text")
     finite("the task's seconds", task.seconds, ())
     own = {"drives_joints": task.action == "joints", "observation": task.observation}
-    learner = _native.Learner(to_json({"skill": task.name, "own": own, **robot}))
+    learner = _native.Learner(to_json({"skill": task.name, "own": own, **body, **files}))
     return OwnBatch(learner, {**options, **episodes}, task)

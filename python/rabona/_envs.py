@@ -57,10 +57,12 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
     """One robot that learns a skill. A step is one cycle of 0.02 s.
 
     Args:
-        task: "locomotion", "approach", "kick", "dribble", "sprint", "walk", or a `Task`.
+        task: "locomotion", "approach", "kick", "dribble", "sprint", "walk", "goalkeeping",
+            "get-up", or a `Task`.
         render_mode: "rgb_array" for pictures, or "human" for a page whose address is printed.
-        robot_type: 0 to 4.
-        rules: "0.7.3" or "0.7.8", for the twin.
+        robot: "nao" (the default, unless `team_file` names another) or "t1".
+        robot_type: For the Nao, 0 (the default) to 4.
+        rules: "0.7.3" or "0.7.8", for the Nao's twin.
         motions: A folder with the robot's other skills, in place of the shipped ones.
         team_file: Likewise, a team file.
         server: A command that starts a real server, with {agent_port} and {monitor_port}.
@@ -110,6 +112,11 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
         if self._needs_reset and isinstance(self._skill.batch, BuiltInBatch):
             info["reward_terms"] = dict(self._skill.batch.native.terms(0))
         return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
+
+    @property
+    def policy_joints(self) -> tuple[str, ...]:
+        """The joints that the policy observes and moves, in its order."""
+        return tuple(self._skill.batch.learner.joints)
 
     @property
     def weights(self) -> dict[str, float]:
@@ -207,6 +214,11 @@ class SkillVectorEnv(VectorEnv[Floats32, Floats32, Any]):
         return observations, rewards, terminated, truncated, info
 
     @property
+    def policy_joints(self) -> tuple[str, ...]:
+        """The joints that the policy observes and moves, in its order."""
+        return tuple(self._skill.batch.learner.joints)
+
+    @property
     def weights(self) -> dict[str, float]:
         """The weight of each reward term."""
         return dict(self._skill.built_in().weights())
@@ -233,7 +245,7 @@ def _native_seed(seed: int | None) -> int | None:
 def register_tasks() -> None:
     for task in _native.TASKS:
         gymnasium.register(
-            f"rabona/{task.capitalize()}-v0",
+            f"rabona/{task.title().replace('-', '')}-v0",
             entry_point="rabona:SkillEnv",
             vector_entry_point="rabona:SkillVectorEnv",
             kwargs={"task": task},

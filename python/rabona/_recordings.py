@@ -19,6 +19,8 @@ class Game:
     """
 
     teams: tuple[str, str]
+    #: "nao" or "t1".
+    robot: str
     #: (n,): the time since the first frame.
     time: Floats
     #: (n,): the game clock.
@@ -35,7 +37,7 @@ class Game:
     position: Floats
     #: (n, 2, 11, 4): the torso's orientation, as a quaternion with the real part last.
     rotation: Floats
-    #: (n, 2, 11, 24): the angles of `rabona.JOINTS`, to the nearest degree.
+    #: (n, 2, 11, joints): the angles of `rabona.joints(robot)`, to the nearest degree.
     angles: Floats
     #: (n,): whether the teams have changed ends, so that side 0 defends the goal at positive x.
     ends_changed: Mask
@@ -55,7 +57,7 @@ class Percepts:
     up: Floats
     #: (n, 3): the angular velocity, in the torso's frame.
     spin: Floats
-    #: (n, 24): the angles of `rabona.JOINTS`.
+    #: (n, joints): the angles of `rabona.joints(robot)`.
     angles: Floats
     #: (n, 2): the force on the left and the right foot, in newtons.
     load: Floats
@@ -70,11 +72,12 @@ def read_game(path: StrPath) -> Game:
 
     It warns of parts that are damaged or missing.
     """
-    columns, (left, right), gaps = _native.read_game(path)
+    columns, robot, (left, right), gaps = _native.read_game(path)
     for gap in gaps:
         warnings.warn(f"{path}: {gap}", stacklevel=2)
     frames = len(columns["time"])
     return Game(
+        robot=robot,
         teams=(left, right),
         time=columns["time"],
         clock=columns["clock"],

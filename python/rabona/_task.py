@@ -33,7 +33,7 @@ class State:
     velocity: Floats
     #: (n, 3): the torso's angular velocity.
     spin: Floats
-    #: (n, 24): the angles of `rabona.JOINTS`.
+    #: (n, joints): the angles of `rabona.joints(robot)`.
     angles: Floats
     #: (n, 3): the ball's centre.
     ball: Floats
@@ -83,8 +83,8 @@ class Task(ABC):
     name: str = "own"
     #: An episode is truncated after this time.
     seconds: float = 5.0
-    #: "residual": 19 numbers that change steps on the spot, mirrored for every other step.
-    #: "joints": targets for the 18 `rabona.POLICY_JOINTS`, with 1 for 3 radians.
+    #: "residual": numbers that change steps on the spot, mirrored for every other step.
+    #: "joints": a target for each of the environment's `policy_joints`, with 1 for 3 radians.
     action: Literal["residual", "joints"] = "residual"
     #: The names of the terms that the policy observes, such as ("up", "spin", "angles").
     #: docs/formats.md lists them. By default, those that our gaits observe.

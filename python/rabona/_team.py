@@ -17,7 +17,7 @@ Think = Callable[[_native.World, _native.Skills], object]
 
 @dataclass(frozen=True)
 class Team:
-    """Eleven players under one name."""
+    """The players under one name."""
 
     #: Gives a player's orders, 50 times a second. Each player gets a deep copy of it, so an object
     #: with `__call__` can keep that player's state. Without it, Rabona's tactics play.
@@ -42,7 +42,8 @@ def play(
     right: Team | Think | StrPath = "stock",
     *,
     seconds: float = 600.0,
-    players: int = 11,
+    robot: str | None = None,
+    players: int | None = None,
     seed: int = 0,
     rules: str = "0.7.3",
     server: str | None = None,
@@ -59,9 +60,9 @@ def play(
         os.fspath(side) if isinstance(side, str | os.PathLike) else _as_team(side)
         for side in (left, right)
     ]
-    options = {"seconds": seconds, "players": players, "seed": seed, "rules": rules}
+    options = {"robot": robot, "seconds": seconds, "players": players, "seed": seed, "rules": rules}
     options |= {"server": server, "record": record, "watch": watch}
-    result: dict[str, Any] = json.loads(_native.play(sides[0], sides[1], to_json(options)))
+    result: dict[str, Any] = json.loads(_native.play(sides[0], sides[1], robot, to_json(options)))
     for fault in result["faults"]:
         raise RuntimeError(f"the game does not count: {fault['cause']}{fault.get('output', '')}")
     return result

@@ -16,8 +16,6 @@ from rabona._arrays import Floats, Floats32, Pixels, StrPath, finite, to_json
 
 __all__ = ["Order", "SoccerEnv", "parallel_env"]
 
-# The pitch and a metre round it.
-FARTHEST_TARGET = np.array([16.0, 11.0], dtype=np.float32)
 OBSERVATION_LIMIT = 100.0
 
 Observations = dict[str, Floats32]
@@ -40,12 +38,13 @@ class SoccerEnv(ParallelEnv, EzPickle):
     """A game whose agents, such as "left_9", give orders to Rabona's skills.
 
     An action is `{"order": Order, "target": (x, y)}`, in metres in the team's own frame, where the
-    opponents' goal is at (15, 0). An agent observes only what its robot believes. Every agent of a
+    opponents' goal is at +x. An agent observes only what its robot believes. Every agent of a
     team gets +1 for a goal and -1 for one against. Pauses before a kick-off are skipped.
 
     Args:
-        players: On each side, 1 to 11.
+        players: On each side. By default a full team.
         opponent: "stock", "rabona-ik", "random" or a team file. With None both sides are agents.
+        robot: "nao" (the default, unless a team file names another) or "t1".
         team: Where the agents' robot types, motions and kick-off positions come from.
         seconds: Of game time, after which the episode is truncated.
         step_seconds: Between two orders, 0.04 to 10.
@@ -61,9 +60,10 @@ class SoccerEnv(ParallelEnv, EzPickle):
 
     def __init__(
         self,
-        players: int = 11,
+        players: int | None = None,
         opponent: StrPath | None = "stock",
         *,
+        robot: str | None = None,
         team: StrPath = "stock",
         seconds: float = 60.0,
         step_seconds: float = 0.2,
@@ -74,6 +74,7 @@ class SoccerEnv(ParallelEnv, EzPickle):
         options = {
             "players": players,
             "opponent": opponent,
+            "robot": robot,
             "team": os.fspath(team),
             "seconds": seconds,
             "step_seconds": step_seconds,
@@ -85,7 +86,9 @@ class SoccerEnv(ParallelEnv, EzPickle):
         self._ball_progress = float(finite("ball_progress", ball_progress, ()))
         self._game = _native.OrdersGame(to_json(options))
         self._rng = np.random.default_rng()
-        self._players = players
+        self._players = len(self._game.numbers())
+        # The pitch and a metre round it.
+        self._farthest = farthest = np.array(self._game.pitch(), dtype=np.float32) / 2 + 1
         self.render_mode = render_mode
         if render_mode == "human":
             self._game.watch()
@@ -99,7 +102,7 @@ class SoccerEnv(ParallelEnv, EzPickle):
             for agent, observation in self._observations().items()
         }
         self.action_spaces = {
-            agent: Dict(order=Discrete(len(Order)), target=Box(-FARTHEST_TARGET, FARTHEST_TARGET))
+            agent: Dict(order=Discrete(len(Order)), target=Box(-farthest, farthest))
             for agent in self.possible_agents
         }
 
@@ -128,7 +131,7 @@ class SoccerEnv(ParallelEnv, EzPickle):
         if set(actions) != set(self.agents):
             odd = sorted(set(actions) ^ set(self.agents))
             raise ValueError(f"every agent, and only they, must have an action; see {odd}")
-        orders = np.concatenate([_order(agent, actions[agent]) for agent in self.agents])
+        orders = np.concatenate([_order(agent, actions[agent], self._farthest) for agent in self.agents])
         before = self._game.state()
         is_over = not self._game.step(orders)
         after = self._game.state()
@@ -165,14 +168,14 @@ class SoccerEnv(ParallelEnv, EzPickle):
         return dict(zip(self.possible_agents, rows, strict=False))
 
 
-def _order(agent: str, action: Mapping[str, Any]) -> Floats:
+def _order(agent: str, action: Mapping[str, Any], farthest: Floats32) -> Floats:
     if not isinstance(action, Mapping) or set(action) != {"order", "target"}:
         raise ValueError(f"the action of {agent} must be a dict of 'order' and 'target'")
     order = finite(f"the order of {agent}", action["order"], ())
     if order not in range(len(Order)):
         raise ValueError(f"the order of {agent} must be 0 to {len(Order) - 1}, not {order}")
     target = finite(f"the target of {agent}", action["target"], (2,))
-    return np.array([order, *target.clip(-FARTHEST_TARGET, FARTHEST_TARGET)])
+    return np.array([order, *target.clip(-farthest, farthest)])
 
 
 #: PettingZoo's usual name.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use rabona::embedding::with_files;
+use rabona::embedding::{team_of, with_files};
 use rabona::{Behaviour, Team};
 
 use crate::convert::value_error;
@@ -56,9 +56,9 @@ pub struct PythonTeam {
 }
 
 impl PythonTeam {
-    pub fn build(self, failure: &Failure) -> PyResult<Team> {
+    pub fn build(self, robot: Option<&str>, failure: &Failure) -> PyResult<Team> {
         let build = || {
-            let mut team = Team::default();
+            let mut team = team_of(robot)?;
             if let Some(think) = self.think {
                 let failure = failure.clone();
                 team = team.with_behaviour(Think { prototype: think.into(), own: None, failure });

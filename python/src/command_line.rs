@@ -57,7 +57,7 @@ pub fn run_command(
     cluster: Py<PyAny>,
 ) -> PyResult<u8> {
     let failure = Failure::interrupting();
-    let (team, cluster) = (team.build(&failure)?, Arc::new(PythonCluster(cluster)));
+    let (team, cluster) = (team.build(None, &failure)?, Arc::new(PythonCluster(cluster)));
     failure.run(py, || rabona::cli::main_in_python(team, &arguments, python, cluster))
 }
 
@@ -69,7 +69,7 @@ pub fn work(
     job: &str,
 ) -> PyResult<String> {
     let failure = Failure::default();
-    let team = team.build(&failure)?;
+    let team = team.build(None, &failure)?;
     failure.run(py, || rabona::cli::work(&team, &arguments, job))?.map_err(runtime_error)
 }
 
@@ -80,11 +80,11 @@ pub enum AnyTeam {
 }
 
 #[pyfunction]
-pub fn play(py: Python<'_>, left: AnyTeam, right: AnyTeam, options: &str) -> PyResult<String> {
+pub fn play(py: Python<'_>, left: AnyTeam, right: AnyTeam, robot: Option<&str>, options: &str) -> PyResult<String> {
     let failure = Failure::default();
     let contender = |team| match team {
         AnyTeam::Named(source) => PyResult::Ok(Contender::Named(source)),
-        AnyTeam::Python(team) => Ok(Contender::Team(team.build(&failure)?.into())),
+        AnyTeam::Python(team) => Ok(Contender::Team(team.build(robot, &failure)?.into())),
     };
     let teams = [contender(left)?, contender(right)?];
     let outcome = failure.run(py, || {

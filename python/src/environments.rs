@@ -29,6 +29,11 @@ impl Learner {
         self.0.shape()
     }
 
+    #[getter]
+    fn joints(&self) -> Vec<&'static str> {
+        self.0.joints().iter().map(|joint| joint.name()).collect()
+    }
+
     fn notes(&self) -> PyResult<BTreeMap<String, String>> {
         self.0.notes().map_err(value_error)
     }

@@ -14,7 +14,7 @@ mod world;
 mod _native {
     use pyo3::prelude::*;
     use rabona::embedding;
-    use rabona::kinematics::Joint;
+    use rabona::kinematics::Robot;
     use rabona::protocol::PlayMode;
 
     #[pymodule_export]
@@ -27,12 +27,17 @@ mod _native {
         world::{Ball, Player, World},
     };
 
+    /// In the order of every array of a robot's angles.
+    #[pyfunction]
+    fn joints(robot: &str) -> PyResult<Vec<&'static str>> {
+        let robot = robot.parse::<Robot>().map_err(|error| crate::convert::value_error(error.into()))?;
+        Ok(robot.joints().iter().map(|joint| joint.name()).collect())
+    }
+
     #[pymodule_init]
     fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("TASKS", embedding::Learner::tasks())?;
-        module.add("POLICY_JOINTS", embedding::Learner::policy_joints())?;
-        module.add("JOINTS", Joint::NAO.map(Joint::name))?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }
 }

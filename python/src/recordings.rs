@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rabona::kinematics::{BodySide, Joint};
+use rabona::kinematics::{BodySide, Joint, Robot};
 use rabona::protocol::{PlayerId, PlayerPose, Side, Snapshot, Unum};
 use rabona::{Posture, World, embedding};
 
@@ -13,8 +13,8 @@ use crate::convert::{Columns, coordinates, value_error};
 /// A row for each frame, the teams' names, and what is missing. An absent player's numbers are NaN.
 /// A team keeps the index of the side on which it started.
 #[pyfunction]
-pub fn read_game(py: Python<'_>, path: PathBuf) -> PyResult<(Columns, [String; 2], Vec<String>)> {
-    let (mut columns, mut teams) = (Columns::default(), Default::default());
+pub fn read_game(py: Python<'_>, path: PathBuf) -> PyResult<(Columns, String, [String; 2], Vec<String>)> {
+    let (mut columns, mut robot, mut teams) = (Columns::default(), Robot::default(), Default::default());
     let push_frame = |time, mut snapshot: Snapshot| {
         columns.push("time", [time]);
         columns.push("clock", [snapshot.clock]);
@@ -34,10 +34,10 @@ pub fn read_game(py: Python<'_>, path: PathBuf) -> PyResult<(Columns, [String; 2
                 );
             }
         }
-        teams = snapshot.teams;
+        (robot, teams) = (snapshot.robot, snapshot.teams);
     };
     let flaws = py.detach(|| embedding::read_game(&path, push_frame)).map_err(value_error)?;
-    Ok((columns, teams, flaws))
+    Ok((columns, robot.to_string(), teams, flaws))
 }
 
 fn push_player(columns: &mut Columns, joints: &[Joint], player: Option<&PlayerPose>) {

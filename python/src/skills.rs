@@ -147,11 +147,12 @@ impl Skills {
     }
 
     fn set_joints(&mut self, mut angles: HashMap<String, Finite>) -> PyResult<()> {
+        let robot = self.open()?.repertoire().robot_type().robot();
         let targets = Joints::from_fn(|joint: Joint| {
-            Some(angles.remove(Joint::NAO.get(joint as usize)?.name())?.0)
+            Some(angles.remove(robot.joints().contains(&joint).then(|| joint.name())?)?.0)
         });
         match angles.keys().next() {
-            Some(name) => Err(PyValueError::new_err(format!("`{name}` is not in rabona.JOINTS"))),
+            Some(name) => Err(PyValueError::new_err(format!("`{name}` is not in rabona.joints({:?})", robot.to_string()))),
             None => self.order(|skills| skills.set_joints(targets)),
         }
     }

@@ -10,8 +10,7 @@ use rabona::{Play, Player, Posture, Skills, World};
 
 use crate::convert::{Closable, Columns, Picture, coordinates};
 
-/// Observed positions and velocities are divided by these, in metres and m/s.
-const METRES: f64 = 15.0;
+/// Observed velocities are divided by this, in m/s, and positions by half of the pitch's length.
 const SPEED: f64 = 5.0;
 /// An older sighting of the ball counts as this old, in seconds.
 const OLDEST_SIGHTING: f64 = 5.0;
@@ -31,6 +30,11 @@ impl OrdersGame {
 
     fn numbers(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
         self.0.with(py, |game| Ok(unums(game).iter().map(|unum| unum.get().into()).collect()))
+    }
+
+    /// The length and the width of the pitch.
+    fn pitch(&self, py: Python<'_>) -> PyResult<(f64, f64)> {
+        self.0.with(py, |game| Ok((game.snapshot().pitch.length, game.snapshot().pitch.width)))
     }
 
     fn watch(&self, py: Python<'_>) -> PyResult<()> {
@@ -104,7 +108,7 @@ fn give([kind, x, y]: Order, world: &World, skills: &mut Skills) {
 /// docs/python.md lists these numbers.
 fn observe(world: &World, own: Unum, unums: &[Unum], progress: f64, values: &mut Vec<f64>) {
     let (here, ball, play) = (world.pose(), world.ball(), world.game().play());
-    let place = |position: Vec2<Field>| coordinates(position / METRES);
+    let place = |position: Vec2<Field>| coordinates(position / (world.pitch().length / 2.0));
     values.extend(place(here.position));
     values.extend([here.heading.cos(), here.heading.sin()]);
     values.extend(coordinates(world.velocity().rotated(here.heading) / SPEED));

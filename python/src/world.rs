@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyComplex, PyDict};
-use rabona::kinematics::{Joint, Vec2};
+use rabona::kinematics::Vec2;
 use rabona::protocol::Phase;
 use rabona::{Play, Posture};
 
@@ -93,6 +93,16 @@ impl World {
     }
 
     #[getter]
+    fn robot(&self) -> String {
+        self.0.robot_type().robot().to_string()
+    }
+
+    #[getter]
+    fn team_size(&self) -> u8 {
+        self.0.team_size()
+    }
+
+    #[getter]
     fn robot_type(&self) -> usize {
         self.0.robot_type().index()
     }
@@ -160,7 +170,8 @@ impl World {
 
     #[getter]
     fn angles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        Joint::NAO.map(|joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
+        let joints = self.0.robot_type().robot().joints().iter();
+joints.map(|&joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
     }
 
     #[getter]

@@ -92,7 +92,7 @@ impl Arguments {
                 "task": task.name,
                 "robot": team.robot().to_string(),
             "type": robot_type.index(),
-                "gait": if has_learned { "learned" } else { "ik" },
+                "gait": if has_learned { Some("learned") } else { team.has_ik_gait().then_some("ik") },
                 "on": place,
                 "episodes": episodes,
                 "seed": self.seed,

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
+use rabona_kinematics::Robot;
 use rabona_protocol::Snapshot;
+use rabona_simulator::{Rules, Settings};
 
 use crate::soccer::World;
 use crate::team::Team;
@@ -11,6 +13,20 @@ use crate::team::file::TeamFile;
 use crate::util::log::start_log;
 use crate::viewer::games::open_game;
 use crate::viewer::replay::Replay;
+
+/// Our team, with the robot of this name if there is one.
+pub fn team_of(robot: Option<&str>) -> Result<Team> {
+    let robot = robot.map(str::parse).transpose()?;
+    Ok(robot.into_iter().fold(Team::default(), Team::with_robot))
+}
+
+/// The twin's rules of this name, if the robot has them.
+pub(super) fn rules_of(robot: Robot, name: &str) -> Result<Rules> {
+    let mut settings = Settings::default();
+    settings.rules = name.parse()?;
+    settings.check(robot)?;
+    Ok(settings.rules)
+}
 
 /// A team with a team file, and a folder of motions on top of that.
 pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) -> Result<Team> {

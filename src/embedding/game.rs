@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use rabona_kinematics::Robot;
 use rabona_protocol::{PlayerId, Snapshot};
 use serde::Deserialize;
 
+use super::files::{rules_of, team_of};
 use super::batch::{Image, open_page};
 use crate::env::measures::frames;
 use crate::env::simulation::Scene;
 use crate::matches::conditions::Conditions;
-use crate::matches::contestant::{Contestant, Roster, fixture};
+use crate::matches::contestant::{Contestant, Roster, fixture, with_robot_of};
 use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::kick_offs::KickOffs;
 use crate::matches::map::draw_snapshot;
@@ -33,12 +35,11 @@ pub enum Contender {
 }
 
 impl Contender {
-    fn read(self) -> Result<Contestant> {
+    /// `program` has the robot that a built-in team plays.
+    fn read(self, program: &Team) -> Result<Contestant> {
         start_log(false, false);
         Ok(match self {
-            Self::Named(source) => {
-                Roster::without_flags(&Team::default()).read([&source])?.remove(0)
-            }
+            Self::Named(source) => Roster::without_flags(program).read([&source])?.remove(0),
             Self::Team(team) => {
                 team.motions().warn(team.played_types());
                 Contestant::of_team(*team)
@@ -49,18 +50,30 @@ impl Contender {
 
 #[derive(Debug, Deserialize)]
 struct GameOptions {
-    players: i64,
+    robot: Option<String>,
+    players: Option<i64>,
     seconds: f64,
     rules: String,
 }
 
 impl GameOptions {
-    fn conditions(&self, seed: u64) -> Result<Conditions> {
-        ensure!((1..=11).contains(&self.players), "players must be 1 to 11");
+    /// Our team, with the robot that these options or one of the sides choose.
+    fn program<'a>(&self, sides: impl IntoIterator<Item = &'a Contender>) -> Result<Team> {
+        let follow = |program: Team, side: &Contender| match side {
+            Contender::Named(source) => with_robot_of(program, [source]),
+            Contender::Team(team) if team.robot() != Robot::default() => program.with_robot(team.robot()),
+            Contender::Team(_) => program,
+        };
+        let program = team_of(self.robot.as_deref())?;
+        Ok(if self.robot.is_some() { program } else { sides.into_iter().fold(program, follow) })
+    }
+
+    fn conditions(&self, robot: Robot, seed: u64) -> Result<Conditions> {
+        let full = Conditions::on_twin(robot, self.seconds, rules_of(robot, &self.rules)?, seed);
+        let (most, players) = (full.players as i64, self.players.unwrap_or(full.players as i64));
+        ensure!((1..=most).contains(&players), "players must be 1 to {most}");
         ensure!(self.seconds > 0.0, "seconds must be above zero");
-        let conditions =
-            Conditions::on_twin(Default::default(), self.seconds, self.rules.parse()?, seed);
-        Ok(Conditions { players: self.players as usize, ..conditions })
+        Ok(Conditions { players: players as usize, ..full })
     }
 }
 
@@ -81,8 +94,9 @@ pub fn play(
     check: &dyn Fn() -> Result<()>,
 ) -> Result<String> {
     let PlayOptions { game, seed, server, record, watch } = serde_json::from_str(options)?;
-    let conditions = Conditions { server, ..game.conditions(seed)? };
-    let fixture = fixture([&left.read()?, &right.read()?], &conditions, seed)?;
+    let program = game.program([&left, &right])?;
+    let conditions = Conditions { server, ..game.conditions(program.robot(), seed)? };
+    let fixture = fixture([&left.read(&program)?, &right.read(&program)?], &conditions, seed)?;
     let page = if watch { open_page(Controls::GAME)? } else { Telemetry::default() };
     let telemetry = record.iter().try_fold(page, |page, folder| page.recorded(folder))?;
     Ok(serde_json::to_string(&fixture.play(telemetry, &|_, _| check())?)?)
@@ -145,13 +159,13 @@ impl SteppedGame {
     pub fn new(options: &str) -> Result<Self> {
         let options: SteppedOptions = serde_json::from_str(options)?;
         ensure!((0.04..=10.0).contains(&options.step_seconds), "step_seconds must be 0.04 to 10");
-        let team = in_process(&Contender::Named(options.team.clone()).read()?, 0)?;
-        let team = team.with_wrapped_tactics(Ordered);
-        let opponent = match &options.opponent {
-            Some(source) => Contender::Named(source.clone()).read()?,
-            None => Contestant::of_team(team.clone()),
-        };
-        let conditions = options.game.conditions(0)?;
+        let named = |source: &String| Contender::Named(source.clone());
+        let (team, opponent) = (named(&options.team), options.opponent.as_ref().map(named));
+        let program = options.game.program([&team].into_iter().chain(&opponent))?;
+        let team = in_process(&team.read(&program)?, 0)?.with_wrapped_tactics(Ordered);
+        let itself = || Ok(Contestant::of_team(team.clone()));
+        let opponent = opponent.map_or_else(itself, |opponent| opponent.read(&program))?;
+        let conditions = options.game.conditions(team.robot(), 0)?;
         let (scene, kick_offs) =
             (new_scene(&conditions, &team, &opponent)?, KickOffs::new(&conditions));
         Ok(Self { options, team, opponent, scene, kick_offs, page: None })
@@ -170,7 +184,7 @@ impl SteppedGame {
 
     /// Plays a new game up to its kick-off.
     pub fn reset(&mut self, seed: u64) -> Result<()> {
-        let conditions = self.options.game.conditions(seed)?;
+        let conditions = self.options.game.conditions(self.team.robot(), seed)?;
         self.scene = new_scene(&conditions, &self.team, &self.opponent)?;
         self.kick_offs = KickOffs::new(&conditions);
         self.play(0).map(drop)

@@ -2,23 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use rabona_kinematics::RobotType;
+use anyhow::{Context, Result, ensure};
+use rabona_kinematics::{Joint, RobotType};
 use rabona_learning::{Actor, Notes};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::Deserialize;
 
-use super::files::with_files;
+use super::files::{rules_of, team_of, with_files};
 use crate::document::{Place, unknown};
 use crate::env::figures::with_figures;
 use crate::env::registry::Registry;
 use crate::env::simulation::Setup;
 use crate::env::task::Training;
 use crate::library::is_plain_name;
-use crate::motion::{ActionKind, POLICY_EXTENSION, Policy};
+use crate::motion::{ActionKind, POLICY_EXTENSION, Policy, PolicySpec};
 use crate::skills::{intern, is_built_in};
-use crate::team::Team;
 use crate::util::files::write_atomically;
 use crate::util::log::start_log;
 
@@ -30,7 +29,8 @@ struct Options {
     skill: String,
     /// None for one of our tasks.
     own: Option<OwnPolicy>,
-    robot_type: i64,
+    robot: Option<String>,
+    robot_type: Option<i64>,
     rules: String,
     motions: Option<PathBuf>,
     team_file: Option<PathBuf>,
@@ -63,23 +63,20 @@ impl Learner {
         tasks.map(|task| task.name).collect()
     }
 
-    /// The names of the joints that a policy observes and moves, in its order.
-    pub fn policy_joints() -> Vec<&'static str> {
-        let motions = Team::default().motions().of(RobotType::default()).clone();
-        motions.embodiment.policy_joints().iter().map(|joint| joint.name()).collect()
-    }
-
     /// From [`Options`].
     pub fn new(options: &str) -> Result<Self> {
         start_log(false, false);
-        let Options { skill, own, robot_type, rules, motions, team_file } =
-            serde_json::from_str(options)?;
-        let robot_type: RobotType = robot_type.to_string().parse()?;
-        let team = with_files(Team::default(), team_file.as_deref(), motions.as_deref())?;
+        let Options { skill, own, robot, robot_type, rules, motions, team_file } = serde_json::from_str(options)?;
+        let team = with_files(team_of(robot.as_deref())?, team_file.as_deref(), motions.as_deref())?;
+        let (robot, types) = (team.robot(), team.robot().types());
+        let robot_type = robot_type.map_or(Ok(types[0]), |index| {
+            ensure!(types.len() > 1, "the robot {robot} has one body, so give no robot_type");
+            Ok(index.to_string().parse::<RobotType>()?)
+        })?;
         team.motions().warn([robot_type]);
-        let setup = Setup::of(&team, robot_type, rules.parse()?);
+        let setup = Setup::of(&team, robot_type, rules_of(robot, &rules)?);
         let (mut spec, mut training) = (setup.repertoire.default_spec(&skill), None);
-        if let Some(OwnPolicy { drives_joints, observation }) = own {
+        let skill = if let Some(OwnPolicy { drives_joints, observation }) = own {
             ensure!(
                 !is_built_in(&skill),
                 "`{skill}` is a skill of Rabona's; give your task another name"
@@ -94,14 +91,22 @@ impl Learner {
                     .with_terms(terms.iter().map(String::as_str))
                     .map_err(anyhow::Error::msg)?;
             }
+            skill_name(&skill)?
         } else {
-            ensure!(
-                Self::tasks().contains(&skill.as_str()),
-                unknown("task", &skill, Self::tasks())
-            );
-            training = Registry::default().get(&skill).and_then(|task| task.training.clone());
-        }
-        let (skill, rng) = (skill_name(&skill)?, &mut Pcg64Mcg::seed_from_u64(0));
+            let registry = Registry::default();
+            let task = registry.get(&skill).filter(|task| !task.has_opponent);
+            let task = task.and_then(|task| Some((task.name, task.training.clone()?)));
+            let (name, ours) = task.with_context(|| unknown("task", &skill, Self::tasks()))?;
+            let defaults = training.insert(ours).defaults(name, robot)?;
+            for file in &defaults.files {
+                file.read_each(|entry| match PolicySpec::KEYS.contains(&entry.key.as_str()) {
+                    true => spec.read_key(entry),
+                    false => Ok(()),
+                })?;
+            }
+            intern(&name.replace('-', "_"))
+        };
+        let rng = &mut Pcg64Mcg::seed_from_u64(0);
         let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);
         let stand_in = setup.repertoire.new_policy(skill, spec, actor);
         setup.repertoire.ensure_playable(skill, &stand_in, &Place::file("the task"))?;
@@ -116,6 +121,11 @@ impl Learner {
     /// The sizes of an observation and of an action.
     pub fn shape(&self) -> (usize, usize) {
         self.stand_in.actor.shape()
+    }
+
+    /// Those that the policy observes and moves, in its order.
+    pub fn joints(&self) -> &[Joint] {
+        self.stand_in.spec.joints()
     }
 
     /// The metadata that a policy's file must have.

@@ -8,7 +8,7 @@ mod game;
 mod learner;
 
 pub use batch::{Batch, Image, Outcome, RobotState, Start};
-pub use files::{read_game, read_percepts, with_files};
+pub use files::{read_game, read_percepts, team_of, with_files};
 pub use game::{Contender, SteppedGame, play};
 pub use learner::{Learner, Network, skill_name};
 

@@ -1,5 +1,6 @@
 //! The T1's beliefs, radio and team file, and our tactics under its referee.
 
+mod runs;
 mod beliefs;
 mod team_file;
 
