@@ -229,14 +229,13 @@ impl Motion {
     /// Reads a keyframe file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let mut problems = FileError::default();
-        let motion =
-            Self::from_entries_for(None, &Entry::read(path.as_ref())?, None, &mut problems);
+        let motion = Self::from_entries(None, &Entry::read(path.as_ref())?, None, &mut problems);
         problems.or(motion)
     }
 
     /// As much of a file as makes sense. What its `[approach]` lacks is taken from `approach`.
-    /// It is refused unless it suits the `player`.
-    pub(crate) fn from_entries_for(
+    /// It is for the robot that it names, or else for `player`, or else for the default one.
+    pub(crate) fn from_entries(
         player: Option<Robot>,
         file: &Entry,
         approach: Option<Approach>,
@@ -284,13 +283,11 @@ impl Motion {
             problems.add(&file.place.at_line(1), "a motion needs at least one [[keyframe]]");
         }
         problems.note(keyframe_problems.or(()));
-        if let Some(robot) = named.or(player) {
-            let targets = motion.keyframes.iter().flat_map(|keyframe| &keyframe.targets);
-            for Target { selection, place, .. } in targets {
-                if !robot.joints().contains(&selection.joint()) {
-                    problems.add(place, format!("robot `{robot}` has no joint `{}`", selection.name()));
-                }
-            }
+        let robot = robot.unwrap_or_default();
+        let targets = motion.keyframes.iter().flat_map(|keyframe| &keyframe.targets);
+        for it in targets.filter(|it| !robot.joints().contains(&it.selection.joint())) {
+            problems
+                .add(&it.place, format!("robot `{robot}` has no joint `{}`", it.selection.name()));
         }
         motion
     }
@@ -308,7 +305,7 @@ impl Motion {
 
     /// From the text of a file, for any robot type.
     pub(crate) fn parse(place: &Place, text: &str) -> Result<Self, FileError> {
-        Self::parse_in_place_of(None, place, text, None)
+        Self::parse_in_place_of(place, text, None, None)
     }
 
     /// The same for a file that replaces a motion with this approach, and inherits it.
@@ -316,11 +313,12 @@ impl Motion {
         player: Option<Robot>,
         place: &Place,
         text: &str,
+        player: Option<Robot>,
         approach: Option<Approach>,
     ) -> Result<Self, FileError> {
         let mut problems = FileError::default();
         let motion =
-            Self::from_entries_for(player, &Entry::parse(place, text)?, approach, &mut problems);
+            Self::from_entries(player, &Entry::parse(place, text)?, approach, &mut problems);
         problems.or(motion)
     }
 

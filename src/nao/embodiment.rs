@@ -1,21 +1,20 @@
 //! The Nao's part in the skills.
 
-use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
+use rabona_kinematics::{Joint, Joints, RobotType};
 #[cfg(feature = "lab")]
 use {
     nalgebra::{UnitQuaternion, vector},
     rabona_kinematics::frames::Ground,
     rabona_kinematics::nao::self_collision::{FOUL_DEPTH, deepest_overlap},
     rabona_kinematics::nao::solve_leg,
-    rabona_kinematics::{Transform, Vec2, Vec3},
+    rabona_kinematics::{BodySide, Transform, Vec2, Vec3},
 };
 
 use super::gait::Gait;
-use super::residual::{POLICY_JOINTS, residuals};
 use super::self_collision::avoid_self_collision;
 use super::stepper;
 use crate::motion::GaitParameters;
-use crate::skills::{Embodiment, Step, limit_crossing};
+use crate::skills::{Embodiment, ResidualMap, Step, limit_crossing};
 
 /// The limit on the hips' inward roll in a kick, in radians. A robot that is bumped in mid-swing
 /// would otherwise cross its legs into a self-collision.
@@ -26,15 +25,15 @@ pub struct NaoEmbodiment;
 
 impl Embodiment for NaoEmbodiment {
     fn policy_joints(&self) -> &'static [Joint] {
-        &POLICY_JOINTS
+        &stepper::POLICY_JOINTS
     }
 
     fn step_seconds(&self) -> f64 {
         stepper::STEP_SECONDS
     }
 
-    fn residuals(&self, action: &[f32], swinging: BodySide) -> Joints<f64> {
-        residuals(action, swinging)
+    fn residual_map(&self) -> &'static ResidualMap {
+        stepper::RESIDUALS
     }
 
     fn step(&self, robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>) {

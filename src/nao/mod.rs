@@ -6,7 +6,6 @@ mod estimator;
 mod fat_proxy;
 mod gait;
 mod profile;
-mod residual;
 mod self_collision;
 mod speech;
 mod stepper;

@@ -6,7 +6,7 @@ use rabona_kinematics::{Joints, RobotType};
 use rabona_protocol::CYCLE;
 
 use super::control::JointController;
-use super::residual::POLICY_JOINTS;
+use super::stepper::POLICY_JOINTS;
 
 /// The step of the finite differences, in radians.
 const PROBE: f64 = 0.002;

@@ -3,14 +3,51 @@
 //! It does not read `walk.toml`, or tuning that would spoil every policy. Stored policies depend on
 //! every number here, so none may change without a new version of the format.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI};
 use std::sync::LazyLock;
 
 use nalgebra::{UnitQuaternion, Vector3, vector};
 use rabona_kinematics::{BodySide, Joint, Joints, Model, RobotType, Transform, Vec3};
 
-use super::residual::{POLICY_JOINTS, residuals};
-use crate::skills::{RESPONSE, Step, limit_crossing};
+use crate::skills::{RESPONSE, ResidualMap, Step, limit_crossing, residuals};
+
+/// Each output moves a foot along roughly one axis, as with inverse kinematics, but the map is
+/// linear: the joints' top speeds are what limits a sprint or a kick.
+pub const RESIDUALS: &ResidualMap = &[
+    (0.4, &[(Joint::LeftHipPitch, 1.0), (Joint::LeftAnklePitch, -1.0)]),
+    (0.22, &[(Joint::LeftHipPitch, 1.0), (Joint::LeftKnee, -2.0), (Joint::LeftAnklePitch, 1.0)]),
+    (0.3, &[(Joint::LeftAnklePitch, 1.0)]),
+    (0.15, &[(Joint::LeftHipRoll, 1.0), (Joint::LeftAnkleRoll, -1.0)]),
+    (0.15, &[(Joint::LeftAnkleRoll, 1.0)]),
+    (0.25, &[(Joint::LeftHipYawPitch, 1.0), (Joint::LeftHipPitch, FRAC_1_SQRT_2)]),
+    (0.5, &[(Joint::LeftToe, 1.0)]),
+    (0.8, &[(Joint::LeftShoulderPitch, 1.0)]),
+    (0.4, &[(Joint::LeftShoulderYaw, 1.0)]),
+];
+/// The joints that residuals move, with the swinging side as the left.
+pub const POLICY_JOINTS: [Joint; 18] = {
+    use Joint::*;
+    [
+        LeftHipYawPitch,
+        LeftHipRoll,
+        LeftHipPitch,
+        LeftKnee,
+        LeftAnklePitch,
+        LeftAnkleRoll,
+        LeftToe,
+        LeftShoulderPitch,
+        LeftShoulderYaw,
+        RightHipYawPitch,
+        RightHipRoll,
+        RightHipPitch,
+        RightKnee,
+        RightAnklePitch,
+        RightAnkleRoll,
+        RightToe,
+        RightShoulderPitch,
+        RightShoulderYaw,
+    ]
+};
 
 pub const STEP_SECONDS: f64 = 0.14;
 /// How much lower the hips are than on straight legs, in metres.
@@ -31,7 +68,7 @@ const TABLE_STEPS: usize = 24;
 
 /// Moves the arms' and legs' targets on from the present angles, by one cycle.
 pub fn advance(robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>) {
-    let (pose, residuals) = (pose(robot_type, step), residuals(action, step.swinging));
+    let (pose, residuals) = (pose(robot_type, step), residuals(RESIDUALS, action, step.swinging));
     for joint in POLICY_JOINTS {
         targets[joint] += RESPONSE * (pose[joint] + residuals[joint] - targets[joint]);
     }

@@ -6,6 +6,7 @@ use rabona_kinematics::frames::Ground;
 use rabona_kinematics::{BodySide, Joint, Joints, RobotType, Vec2};
 
 use super::locomotion::LocomotionTarget;
+use super::residuals::ResidualMap;
 use crate::motion::{GaitParameters, Term};
 use crate::soccer::World;
 
@@ -48,8 +49,7 @@ pub trait Embodiment: Debug + Sync {
     /// How long a step takes at a tempo of 1.
     fn step_seconds(&self) -> f64;
 
-    /// The angles that an action adds to a base motion.
-    fn residuals(&self, action: &[f32], swinging: BodySide) -> Joints<f64>;
+    fn residual_map(&self) -> &'static ResidualMap;
 
     /// Moves the targets on by one cycle of steps on the spot, with the action's residuals.
     fn step(&self, robot_type: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>);

@@ -390,8 +390,10 @@ impl Repertoire {
         }
         let (approach, mut problems) =
             (self.motion(name).and_then(|old| old.approach), FileError::default());
-        self.keyframed
-            .insert(name.to_owned(), Motion::from_entries_for(Some(robot), file, approach, &mut problems).into());
+        self.keyframed.insert(
+            name.to_owned(),
+            Motion::from_entries(Some(robot), file, approach, &mut problems).into(),
+        );
         problems.or(())
     }
 }

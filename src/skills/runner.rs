@@ -7,6 +7,7 @@ use rabona_protocol::CYCLE;
 
 use super::embodiment::{Embodiment, Step};
 use super::repertoire::Repertoire;
+use super::residuals::residuals;
 use super::skill::{KickRequest, KickSkill, LearnedSkill};
 use crate::motion::{JointState, Motion, Observation, Playback, PolicyCommand, observe};
 use crate::soccer::World;
@@ -62,7 +63,7 @@ impl Swing {
     fn advance(&mut self, tempo: f64, body: &dyn Embodiment, action: &[f32], to: &mut Joints<f64>) {
         self.phase += self.phase_per_cycle * tempo;
         self.playback.advance_at(tempo, to);
-        let wanted = body.residuals(action, self.foot);
+        let wanted = residuals(body.residual_map(), action, self.foot);
         for &joint in body.policy_joints() {
             self.residuals[joint] += RESPONSE * (wanted[joint] - self.residuals[joint]);
             to[joint] += self.residuals[joint];

@@ -10,19 +10,26 @@ use rabona_kinematics::{Vec2, frames::Ground};
 use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
 
 use crate::motion::{GaitParameters, Term};
-use crate::skills::{Embodiment, RESPONSE, Step, limit_crossing};
+use crate::skills::{Embodiment, RESPONSE, ResidualMap, Step, limit_crossing, residuals};
 
 const STEP_SECONDS: f64 = 0.28;
 /// The fold of the swinging leg in mid-step, in radians. It lifts the foot by 6 cm.
 const LIFT: f64 = 0.28;
 /// The hips may roll inwards by this much together, in radians. Beyond it the shins collide.
 const CROSSING: f64 = 0.2;
-const PER_SIDE: usize = 7;
-/// Radians for an output of 1.
-const SCALES: [f64; PER_SIDE] = [0.45, 0.25, 0.4, 0.18, 0.2, 0.25, 0.5];
+/// Each output moves a foot along roughly one axis, and keeps its sole level.
+const RESIDUALS: &ResidualMap = &[
+    (0.45, &[(Joint::LeftHipPitch, -1.0), (Joint::LeftAnklePitch, 1.0)]),
+    (0.25, &[(Joint::LeftHipPitch, -1.0), (Joint::LeftKnee, 2.0), (Joint::LeftAnklePitch, -1.0)]),
+    (0.4, &[(Joint::LeftAnklePitch, 1.0)]),
+    (0.18, &[(Joint::LeftHipRoll, 1.0), (Joint::LeftAnkleRoll, -1.0)]),
+    (0.2, &[(Joint::LeftAnkleRoll, 1.0)]),
+    (0.25, &[(Joint::LeftHipYaw, 1.0)]),
+    (0.5, &[(Joint::LeftShoulderPitch, -1.0)]),
+];
 
 /// With the swinging side as the left.
-const POLICY_JOINTS: [Joint; 2 * PER_SIDE] = {
+const POLICY_JOINTS: [Joint; 14] = {
     use Joint::*;
     [
         LeftHipPitch, LeftHipRoll, LeftHipYaw, LeftKnee, LeftAnklePitch, LeftAnkleRoll, LeftShoulderPitch,
@@ -73,35 +80,12 @@ impl Embodiment for T1Embodiment {
         STEP_SECONDS
     }
 
-    /// Each output moves a foot along roughly one axis, and keeps its sole level.
-    fn residuals(&self, action: &[f32], swinging: BodySide) -> Joints<f64> {
-        let mut angles = Joints::default();
-        let sides = [swinging, swinging.opposite()];
-        for (side, outputs) in sides.into_iter().zip(action.as_chunks::<PER_SIDE>().0) {
-            let scaled = |at: usize| match outputs[at].is_finite() {
-                true => SCALES[at] * f64::from(outputs[at]),
-                false => 0.0,
-            };
-            let [swing, fold, pitch, spread, roll, yaw, arm_swing] = std::array::from_fn(scaled);
-            let on_the_left = [
-                (Joint::LeftHipPitch, -swing - fold),
-                (Joint::LeftHipRoll, spread),
-                (Joint::LeftHipYaw, yaw),
-                (Joint::LeftKnee, 2.0 * fold),
-                (Joint::LeftAnklePitch, swing - fold + pitch),
-                (Joint::LeftAnkleRoll, roll - spread),
-                (Joint::LeftShoulderPitch, -arm_swing),
-            ];
-            for (joint, angle) in on_the_left {
-                angles[joint.on(side)] =
-                    if side == BodySide::Left { angle } else { joint.mirror_sign() * angle };
-            }
-        }
-        angles
+    fn residual_map(&self) -> &'static ResidualMap {
+        RESIDUALS
     }
 
     fn step(&self, _: RobotType, step: Step, action: &[f32], targets: &mut Joints<f64>) {
-        let mut offsets = self.residuals(action, step.swinging);
+        let mut offsets = residuals(RESIDUALS, action, step.swinging);
         let fold = LIFT * (PI * step.phase).sin().max(0.0);
         offsets[Joint::LeftHipPitch.on(step.swinging)] -= fold;
         offsets[Joint::LeftKnee.on(step.swinging)] += 2.0 * fold;

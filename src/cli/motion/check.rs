@@ -143,12 +143,8 @@ impl Checker {
         // A file that replaces a kick inherits its approach, and so its claim.
         let approach = repertoire.motion(&name).and_then(|replaced| replaced.approach);
         let mut mistakes = FileError::default();
-        let motion = Motion::from_entries_for(
-            Some(repertoire.robot_type().robot()),
-            &file,
-            approach,
-            &mut mistakes,
-        );
+        let motion =
+            Motion::from_entries(only.map(RobotType::robot), &file, approach, &mut mistakes);
         let is_valid = self.problems.note(mistakes.or(())).is_some();
         self.check_keyframes(motions, &name, &motion, only);
         if is_valid { self.check_claim(motions, &name, &motion, &place, only) } else { Ok(()) }

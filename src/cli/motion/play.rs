@@ -118,8 +118,12 @@ impl Arguments {
 /// A file as it would play among these motions.
 fn read(path: &Path, repertoire: &Repertoire) -> Result<Motion> {
     let approach = motion_name(path).and_then(|name| repertoire.motion(&name)?.approach);
-    let (robot, place) = (repertoire.robot_type().robot(), Place::file(path.display()));
-    Ok(Motion::parse_in_place_of(Some(robot), &place, &read_text(path)?, approach)?)
+    Ok(Motion::parse_in_place_of(
+        &Place::file(path.display()),
+        &read_text(path)?,
+        Some(repertoire.robot_type().robot()),
+        approach,
+    )?)
 }
 
 /// How a motion ended. The fields' names are the keys of `--json`.

@@ -30,6 +30,7 @@ pub struct MotionFile {
     pub name: String,
     /// That of the kick which the file replaces. It supplies what the file leaves out.
     pub inherited_approach: Option<Approach>,
+    robot: Robot,
 }
 
 /// The text with which the motion `name` starts as a copy of the repertoire's motion `like`.
@@ -59,7 +60,7 @@ impl MotionFile {
         }
         let inherited_approach = repertoire.motion(&name).and_then(|replaced| replaced.approach);
         let robot = repertoire.robot_type().robot();
-        let file = Self { path: path.canonicalize()?, place, robot, name, inherited_approach };
+        let file = Self { path: path.canonicalize()?, place, name, inherited_approach, robot };
         file.draft(&file.read()?.unwrap_or_default())?;
         Ok(file)
     }
@@ -80,7 +81,7 @@ impl MotionFile {
     /// The motion that would play if the file held this text.
     pub fn motion(&self, text: &str) -> Result<Motion> {
         let text = text.trim_start_matches(BYTE_ORDER_MARK);
-        Ok(Motion::parse_in_place_of(Some(self.robot), &self.place, text, self.inherited_approach)?)
+        Ok(Motion::parse_in_place_of(&self.place, text, Some(self.robot), self.inherited_approach)?)
     }
 
     /// Fails, naming the line, if the text is no valid motion. An empty one counts as a new motion.

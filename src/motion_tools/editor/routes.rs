@@ -93,7 +93,7 @@ async fn require_origin(request: Request, next: Next) -> Result<Response, Refusa
 async fn outline(State(editor): EditorState) -> Answer {
     let Editor { file, setup: Setup { repertoire, .. }, .. } = &*editor;
     let mut approach = file.inherited_approach.unwrap_or(Approach::PLAIN);
-    let approach = approach.parameters().into_iter().map(|parameter| {
+    let approach = approach.parameters_for(Some(repertoire.robot_type().robot())).into_iter().map(|parameter| {
         let (name, about, range) = (parameter.name, parameter.about, &parameter.range);
         json!({ "name": name, "about": about, "min": range.start(), "max": range.end(), "default": parameter.get() })
     });
