@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use rabona_protocol::{Pitch, SyntaxError};
 
-pub(crate) use crate::skills::PolicyInput;
-use crate::skills::{Repertoire, Sequencer};
+use crate::skills::{Embodiment, Repertoire, Sequencer};
 use crate::soccer::{Capabilities, Profile, Skills, World};
 
 /// The part of a [`Body`] that names no wire format, so that it can be used through `dyn`.
@@ -23,23 +22,35 @@ pub trait Executor: Debug + Send + Sync {
 
     /// The first half of a cycle: chooses what plays, and builds its policy's input.
     fn observe(&mut self, world: &World, skills: &mut Skills);
-
-    /// Between [`Self::observe`] and [`Body::apply`], if a policy plays.
-    fn policy_input(&self) -> Option<PolicyInput<'_>> {
-        self.sequencer().policy_input()
-    }
 }
 
 /// One kind of robot on its server.
 pub trait Body: Executor + Clone + 'static {
-    /// What the server sends in a cycle.
-    type Percept<'a>;
+    /// What the server sends in a cycle. The default holds nothing.
+    type Percept<'a>: Default + PartialEq;
     /// The reply.
     type Command;
 
     const PROFILE: &'static Profile;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self;
+
+    /// The message that has the server build the robot, if that comes before joining a team.
+    fn scene_message(robot_type: RobotType) -> Option<String>;
+
+    /// The message that joins a team. None if the server cannot choose the number.
+    fn init_message(unum: Option<Unum>, team: &TeamName) -> Option<String>;
+
+    /// Learns its number, which not every server tells.
+    fn take_number(&mut self, _unum: Unum) {}
+
+    /// Has orders become commands for the fat proxy from now on, and says whether that can be done.
+    fn use_fat_proxy(&mut self) -> bool {
+        false
+    }
+
+    /// The type that a message is most likely for.
+    fn likely_type(message: &[u8]) -> RobotType;
 
     fn parse(message: &[u8]) -> Result<Self::Percept<'_>, SyntaxError>;
 

@@ -143,9 +143,7 @@ impl Entry {
             let entry = entries.remove(index);
             let version = entry.number()?;
             if version != f64::from(VERSION) {
-                return Err(entry.place.error(format!(
-                    "version {version} is unknown; this release reads version {VERSION}"
-                )));
+                return Err(entry.place.error(unknown_version(version, VERSION)));
             }
         }
         Ok(Self { key: String::new(), place: file.clone(), value: Value::Table(entries) })
@@ -371,6 +369,16 @@ pub(crate) fn unknown<'a>(
         .filter(|(likeness, _)| *likeness > 0.4)
         .map(|(_, known)| format!("; did you mean `{known}`?"));
     format!("unknown {what} `{}`{}", name.escape_debug(), hint.unwrap_or_default())
+}
+
+/// Says that a file is of a format's version that lies outside 1 to `newest`.
+pub(crate) fn unknown_version(version: impl fmt::Display, newest: impl Into<u64>) -> String {
+    match newest.into() {
+        1 => format!("version {version} is unknown; this release reads version 1"),
+        newest => {
+            format!("version {version} is unknown; this release reads versions 1 to {newest}")
+        }
+    }
 }
 
 /// Word processors and web pages replace spaces, quotes and minus signs with look-alikes.

@@ -1,6 +1,8 @@
 //! The list of robots: the only place above their own folders that names them.
 
 use rabona_kinematics::Robot;
+#[cfg(feature = "lab")]
+use rabona_simulator::Simulator;
 
 use crate::body::Body;
 use crate::soccer::Profile;
@@ -33,12 +35,10 @@ pub fn embodiment(robot: Robot) -> &'static dyn Embodiment {
 /// A body, and the twin of the server that it plays on.
 #[cfg(feature = "lab")]
 pub trait Platform: Body {
-    type Twin: Simulator<Command = Self::Command>;
+    type Twin: for<'a> Simulator<Percept<'a> = Self::Percept<'a>, Command = Self::Command>;
 
     /// A slow ball on the ground rolls about this many metres for each m/s.
     const ROLL_METRES_PER_SPEED: f64;
-
-    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_>;
 }
 
 #[cfg(feature = "lab")]
@@ -46,19 +46,11 @@ impl Platform for crate::nao::Nao {
     type Twin = rabona_simulator::simspark::Twin;
 
     const ROLL_METRES_PER_SPEED: f64 = 0.7;
-
-    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_> {
-        twin.sense(robot)
-    }
 }
 
 #[cfg(feature = "lab")]
 impl Platform for crate::t1::T1 {
     type Twin = rabona_simulator::mujoco::Twin;
 
-    const ROLL_METRES_PER_SPEED: f64 = 1.0;
-
-    fn sense(twin: &mut Self::Twin, robot: RobotId) -> Self::Percept<'_> {
-        twin.sense(robot)
-    }
+    const ROLL_METRES_PER_SPEED: f64 = 2.1;
 }

@@ -30,20 +30,20 @@ impl MonitorReader {
     /// The state after the last frame.
     pub fn snapshot(&self) -> &Snapshot {
         match self.robot.unwrap_or_default() {
-            Robot::Nao => self.simspark.snapshot(),
+            Robot::Nao => &self.simspark.snapshot,
             Robot::T1 => &self.mujoco.snapshot,
         }
     }
 
     /// Also works out the robots' joint angles from here on, which takes several times as long.
     pub fn follow_joints(&mut self) {
-        self.simspark.follow_joints();
+        self.simspark.follows_joints = true;
         self.mujoco.follows_joints = true;
     }
 
     /// Whether a part of the last frame made no sense, and was passed over.
     pub fn is_damaged(&self) -> bool {
-        self.simspark.is_damaged() || self.mujoco.is_damaged
+        self.simspark.is_damaged || self.mujoco.is_damaged
     }
 }
 

@@ -12,7 +12,8 @@ use crate::env::simulation::Setup;
 use crate::env::task::{Purpose, Task};
 use crate::launch;
 use crate::team::Team;
-use crate::training::eval::{Evaluation, cell, episode_seed};
+use crate::training::eval::{Evaluation, cell};
+use crate::util::statistics::derive_seed;
 use crate::viewer::{Controls, Telemetry, Watched};
 
 /// Measure a skill through the agent's own code
@@ -64,10 +65,8 @@ impl Arguments {
         // With a flag that conflicts with `--watch`, the parser no longer demands that.
         ensure!(self.watch.watch || self.watch.watch_port == 0, "--watch-port needs --watch");
         self.jobs.start()?;
-        let file = self.team_file.read(team.clone())?.with_gait(self.gait.gait);
-        let mut folder = self.motions.motions.iter();
-        let team =
-            folder.try_fold(file, |file, folder| file.with_motions(folder))?.playable_team()?;
+        let file = self.team_file.read(team.clone(), &self.motions)?;
+        let team = file.with_gait(self.gait.gait).playable_team()?;
         let robot_type = self.robot_type.of(team.robot());
         self.rules.check(team.robot())?;
         team.motions().warn([robot_type]);
@@ -129,7 +128,7 @@ impl Arguments {
         for index in 0..episodes {
             let result = caption(format!("episode {} of {episodes}", index + 1), &evaluation);
             watched.telemetry.set_caption(&title, &result);
-            let seed = episode_seed(self.seed, index);
+            let seed = derive_seed(self.seed, index.into());
             evaluation.episodes.push(task.play(&mut watched, Purpose::Measuring, seed)?);
         }
         drop(watched);

@@ -48,7 +48,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         self.export.as_deref().map_or(Ok(()), logs::ensure_exportable)?;
-        let team = self.files.apply(team)?;
+        let team = self.files.read(team)?.playable_team()?;
         let team = match &self.sizes {
             Some(sizes) => sizes.apply(team)?,
             None => team,

@@ -36,10 +36,7 @@ impl Arguments {
         let port = self.port.unwrap_or(League::of(robot).monitor_port);
         let page = runtime()?.block_on(async {
             let monitor = MonitorClient::connect(&self.host, port).await?;
-            let telemetry = match &self.record {
-                Some(folder) => Telemetry::default().recorded(folder)?,
-                None => Telemetry::default(),
-            };
+            let telemetry = Telemetry::default().recorded(self.record.as_deref())?;
             let page = LivePage::serve(Controls::OUTSIDE_GAME, self.watch_port)?;
             telemetry.shown_on(page.clone()).relay(monitor).await.map(|()| page)
         })?;

@@ -24,7 +24,7 @@ use crate::motion_tools::play::Sample;
 use crate::soccer::{Goal, World};
 use crate::util::picture::rgb_pixels;
 use crate::viewer::watched::present;
-use crate::viewer::{Controls, Telemetry};
+use crate::viewer::{Controls, LivePage, Telemetry};
 
 const MAX_ENVS: usize = 4096;
 /// With fewer environments for each, waking the threads costs more than they save.
@@ -64,7 +64,7 @@ impl Options {
         let (skill, setup) = (learner.skill, learner.setup());
         let own = || Training::of_own_drill(Box::new(OutsideTask { skill, start: None }));
         let training = learner.training.clone().unwrap_or_else(own);
-        let defaults = training.defaults(skill, setup.repertoire.robot_type().robot())?;
+        let defaults = training.defaults(skill, setup.robot())?;
         let TaskConfig { mut weights, push, .. } = defaults.config;
         for (term, &weight) in &self.weights {
             weights.set(term, weight, &defaults.reward_terms)?;
@@ -267,7 +267,8 @@ impl Batch {
 
 /// The page cannot pause, as the caller could not be interrupted meanwhile.
 pub fn open_page(controls: Controls) -> Result<Telemetry> {
-    Telemetry::default().watched(Controls { pause: false, trainer: false, ..controls }, 0)
+    let page = LivePage::serve(Controls { pause: false, trainer: false, ..controls }, 0)?;
+    Ok(Telemetry::default().shown_on(page))
 }
 
 fn observe(env: &mut Env, row: &mut [f32]) -> Result<()> {

@@ -30,11 +30,7 @@ pub(super) fn rules_of(robot: Robot, name: &str) -> Result<Rules> {
 
 /// A team with a team file, and a folder of motions on top of that.
 pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) -> Result<Team> {
-    let file = match team_file {
-        Some(path) => TeamFile::read(path, team)?,
-        None => TeamFile::new(team),
-    };
-    Ok(motions.into_iter().try_fold(file, TeamFile::with_motions)?.playable_team()?)
+    Ok(TeamFile::open(team, team_file, motions)?.playable_team()?)
 }
 
 /// Visits each frame of a recording or a log, with its time. Returns what is damaged or missing.

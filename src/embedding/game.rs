@@ -98,7 +98,7 @@ pub fn play(
     let conditions = Conditions { server, ..game.conditions(program.robot(), seed)? };
     let fixture = fixture([&left.read(&program)?, &right.read(&program)?], &conditions, seed)?;
     let page = if watch { open_page(Controls::GAME)? } else { Telemetry::default() };
-    let telemetry = record.iter().try_fold(page, |page, folder| page.recorded(folder))?;
+    let telemetry = page.recorded(record.as_deref())?;
     Ok(serde_json::to_string(&fixture.play(telemetry, &|_, _| check())?)?)
 }
 

@@ -179,7 +179,7 @@ impl Env {
     /// Appends the critic's further inputs that go with a learner's [observation](Self::observation).
     pub fn privileged(&self, learner: usize, values: &mut Vec<f32>) {
         let (runner, input) =
-            (&self.progress.runner, self.sim.agent_at(learner).body.policy_input());
+            (&self.progress.runner, self.sim.agent_at(learner).body.sequencer().policy_input());
         let scope = Scope {
             truths: &runner.state.truths,
             learner,

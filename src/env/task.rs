@@ -50,7 +50,7 @@ pub struct Task {
 }
 
 /// How `tune` searches a task's motions.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tuning {
     /// The motion files that it changes, each in a search of its own.
     pub files: Vec<&'static str>,
@@ -80,15 +80,10 @@ impl Tuning {
         Self {
             files: files.to_vec(),
             defaults: defaults.to_owned(),
-            weights: Weights::default(),
-            measures: None,
-            course: None,
-            has_pushes: false,
-            is_for_policy: false,
-            is_kick: false,
-            prepare: None,
+
             fresh_generations: u64::MAX,
             verdict_factor: 1,
+            ..Self::default()
         }
     }
 

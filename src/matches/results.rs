@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::outcome::Outcome;
+use crate::document::unknown_version;
 
 const VERSION: u32 = 1;
 const FILE_NAME: &str = "results.jsonl";
@@ -170,10 +171,7 @@ impl Stored {
             if number == 1 {
                 let Header { version, mut plan } =
                     serde_json::from_slice(text).context("it is not a file of results")?;
-                ensure!(
-                    version == VERSION,
-                    "version {version} is unknown; this release reads version {VERSION}"
-                );
+                ensure!(version == VERSION, unknown_version(version, VERSION));
                 // Earlier plans do not name the robot, as there was only one.
                 plan.entry("--robot").or_insert(Robot::Nao.name().into());
                 stored.plan = plan;

@@ -7,7 +7,7 @@ use std::path::Path;
 use rabona_kinematics::{Joint, Joints, Limb, Robot};
 
 use super::size::size;
-use crate::document::{Entry, FileError, Place, VERSION, unknown};
+use crate::document::{Entry, FileError, Place, VERSION, read_text, unknown};
 use crate::parameter::{self, parameters, written};
 
 const SECONDS: RangeInclusive<f64> = 0.001..=60.0;
@@ -228,9 +228,7 @@ pub struct Motion {
 impl Motion {
     /// Reads a keyframe file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let mut problems = FileError::default();
-        let motion = Self::from_entries(None, &Entry::read(path.as_ref())?, None, &mut problems);
-        problems.or(motion)
+        Self::parse(&Place::file(path.as_ref().display()), &read_text(path.as_ref())?)
     }
 
     /// As much of a file as makes sense. What its `[approach]` lacks is taken from `approach`.

@@ -2,20 +2,16 @@
 
 use rabona_learning::Notes;
 
-pub const VERSION: &str = "3";
+use crate::document::unknown_version;
 
-/// Both versions were for the Nao alone, and all their policies moved these joints on each side.
-const JOINTS: [&str; 9] = [
-    "hip_yaw_pitch",
-    "hip_roll",
-    "hip_pitch",
-    "knee",
-    "ankle_pitch",
-    "ankle_roll",
-    "toe",
-    "shoulder_pitch",
-    "shoulder_yaw",
-];
+pub const VERSION: u32 = 3;
+
+/// Both versions were for the Nao alone, and all their policies moved these joints.
+pub fn former_joints() -> String {
+    let of_side = "*_hip_yaw_pitch *_hip_roll *_hip_pitch *_knee *_ankle_pitch *_ankle_roll *_toe \
+                   *_shoulder_pitch *_shoulder_yaw";
+    ["left", "right"].map(|side| of_side.replace('*', side)).join(" ")
+}
 
 pub struct Migrated {
     pub notes: Notes,
@@ -27,13 +23,13 @@ pub struct Migrated {
 
 pub fn migrate(mut notes: Notes) -> Result<Migrated, String> {
     match notes.get("version").ok_or("not a policy: its metadata has no `version`")?.as_str() {
-        VERSION => return Ok(Migrated { notes, is_adapted: false, spare_outputs: 0 }),
+        version if version == VERSION.to_string() => {
+            return Ok(Migrated { notes, is_adapted: false, spare_outputs: 0 });
+        }
         "1" | "2" => {}
         version => {
             let version = version.escape_debug().to_string();
-            return Err(format!(
-                "version {version:.20} is unknown; this release reads versions 1 to {VERSION}"
-            ));
+            return Err(unknown_version(format!("{version:.20}"), VERSION));
         }
     }
     let is_adapted = match notes.remove("command").as_deref() {
@@ -41,8 +37,7 @@ pub fn migrate(mut notes: Notes) -> Result<Migrated, String> {
         Some("direct") => false,
         Some(_) => return Err("its `command` must be `adapted` or `direct`".to_owned()),
     };
-    let joints = ["left", "right"].map(|side| JOINTS.map(|joint| format!("{side}_{joint}")));
-    notes.insert("joints".to_owned(), joints.as_flattened().join(" "));
+    notes.insert("joints".to_owned(), former_joints());
     // Joint targets left the output for the tempo unused.
     let action = notes.entry("action".to_owned()).or_insert("residual".to_owned());
     let spare_outputs = usize::from(action == "joints");

@@ -21,6 +21,7 @@ pub(crate) use spec::{Action, Observation, Term};
 #[cfg(feature = "lab")]
 pub(crate) use {
     keyframes::{Interpolation, Keyframe, Selection, Start, Target},
+    migration::former_joints,
     playback::whole_cycles,
     spec::{ActionKind, PolicySpec},
 };

@@ -115,7 +115,7 @@ impl Policy {
             line.trim_end().to_owned() + "\n"
         });
         let notes = [
-            ("version", migration::VERSION.to_owned()),
+            ("version", migration::VERSION.to_string()),
             ("robot_type", self.robot_type.to_string()),
             ("flights", flights.collect()),
             ("made_by", self.made_by.clone()),

@@ -37,21 +37,6 @@ pub struct Nao {
     proxy: Option<FatProxy>,
 }
 
-impl Nao {
-    pub(crate) fn use_fat_proxy(&mut self) {
-        self.proxy = Some(FatProxy::default());
-    }
-
-    fn drive(&mut self, action: Option<&[f32]>, world: &World, skills: &mut Skills) -> Command {
-        let Self { sequencer, gait, controller, .. } = self;
-        let (targets, beam) = sequencer.apply(action, gait, controller.angles(), world, skills);
-        let mut command = Command::default();
-        controller.drive(targets, &mut command);
-        beam.into_iter().for_each(|pose| command.set_beam(pose));
-        command
-    }
-}
-
 impl Executor for Nao {
     fn sequencer(&self) -> &Sequencer {
         &self.sequencer
@@ -91,6 +76,24 @@ impl Body for Nao {
         }
     }
 
+    fn scene_message(robot_type: RobotType) -> Option<String> {
+        Some(scene_message(robot_type))
+    }
+
+    fn init_message(unum: Option<Unum>, team: &TeamName) -> Option<String> {
+        Some(init_message(unum, team) + SYN)
+    }
+
+    fn use_fat_proxy(&mut self) -> bool {
+        self.proxy.get_or_insert_default();
+        true
+    }
+
+    fn likely_type(message: &[u8]) -> RobotType {
+        let has_toes = Percept::parse(message).is_ok_and(|it| it.angles[Joint::LeftToe].is_some());
+        RobotType::NAO[if has_toes { 4 } else { 0 }]
+    }
+
     fn parse(message: &[u8]) -> Result<Percept<'_>, SyntaxError> {
         Percept::parse(message)
     }
@@ -104,10 +107,15 @@ impl Body for Nao {
     }
 
     fn apply(&mut self, action: Option<&[f32]>, world: &World, skills: &mut Skills) -> Command {
-        let mut command = match &mut self.proxy {
-            Some(proxy) => proxy.command(self.sequencer.repertoire(), world, skills),
-            None => self.drive(action, world, skills),
-        };
+        let Self { sequencer, gait, controller, .. } = self;
+        let mut command = Command::default();
+        if let Some(proxy) = &mut self.proxy {
+            command = proxy.command(sequencer.repertoire(), world, skills);
+        } else {
+            let (targets, beam) = sequencer.apply(action, gait, controller.angles(), world, skills);
+            controller.drive(targets, &mut command);
+            beam.into_iter().for_each(|pose| command.set_beam(pose));
+        }
         speech::speak(world, skills, &mut command);
         if let Some(pose) = command.beam() {
             self.estimator.note_beam(pose, world.pitch());

@@ -98,19 +98,14 @@ fn lifting_poses(model: &Model, side: BodySide) -> Vec<Joints<f64>> {
     rises.map(|rise| lifting_pose(model, side, rise)).collect()
 }
 
-fn lifting_pose(model: &Model, side: BodySide, rise: f64) -> Joints<f64> {
-    let mut angles = standing_pose(model);
-    place_foot(model, side, rise, &mut angles);
-    angles
-}
-
-fn standing_pose(model: &Model) -> Joints<f64> {
+fn lifting_pose(model: &Model, lifted: BodySide, rise: f64) -> Joints<f64> {
     let mut angles = Joints::default();
     for side in BodySide::BOTH {
         place_foot(model, side, 0.0, &mut angles);
         angles[Joint::LeftShoulderPitch.on(side)] = -1.2;
         angles[Joint::LeftShoulderYaw.on(side)] = side.sign() * 0.35;
     }
+    place_foot(model, lifted, rise, &mut angles);
     angles
 }
 

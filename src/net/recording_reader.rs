@@ -9,6 +9,7 @@ use rabona_protocol::{MAX_FRAME_BYTES, TeamName, Unum};
 
 use super::lines::LineReader;
 use super::recording::VERSION;
+use crate::document::unknown_version;
 
 /// What one line holds.
 #[derive(Debug)]
@@ -78,8 +79,7 @@ impl<R: Read> RecordingReader<R> {
             Some(("rabona-recording", version)) => {
                 ensure!(
                     version.parse() == Ok(VERSION),
-                    "version {} is unknown; this release reads version {VERSION}",
-                    version.escape_debug()
+                    unknown_version(version.escape_debug(), VERSION)
                 );
                 self.has_header = true;
                 Entry::Blank

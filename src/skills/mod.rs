@@ -34,6 +34,6 @@ pub use repertoire::Repertoire;
 pub(crate) use residuals::{ResidualMap, residuals};
 pub(crate) use route::Route;
 pub(crate) use runner::RESPONSE;
-pub(crate) use sequencer::{PolicyInput, Sequencer};
+pub(crate) use sequencer::Sequencer;
 #[cfg(feature = "lab")]
-pub(crate) use {repertoire::is_skills_file, skill::KickRequest};
+pub(crate) use {repertoire::is_skills_file, sequencer::PolicyInput, skill::KickRequest};

@@ -167,12 +167,6 @@ impl SkillParameters {
         parameter::rows(self.tables())
     }
 
-    /// With names such as `gait.braking_share`.
-    pub fn parameters(&mut self) -> Vec<(String, Parameter<'_>)> {
-        let rows = self.rows().into_iter();
-        rows.map(|(name, row)| (name[PREFIX.len()..].to_owned(), row)).collect()
-    }
-
     pub fn values(mut self) -> Vec<f64> {
         self.rows().iter().map(|(_, row)| *row.value).collect()
     }

@@ -171,11 +171,6 @@ impl Repertoire {
         self.longest_learned_kick().unwrap_or(f64::INFINITY)
     }
 
-    #[cfg(feature = "lab")]
-    pub(crate) fn kicks_in_stride(&self) -> bool {
-        self.policies.kicks_in_stride()
-    }
-
     /// The name of the policy that plays a skill.
     pub(crate) fn policy_for<'a>(&self, skill: &'a str) -> Option<&'a str> {
         self.policies.policy_for(skill)
@@ -197,7 +192,8 @@ impl Repertoire {
         crate::motion::PolicySpec::new(&terms, action, joints)
     }
 
-    /// A policy for a skill, of which nothing has been measured.
+    /// A policy for a skill, of which nothing has been measured. A kick gets the keyframes of the
+    /// learned kick, or else `kick.toml`.
     #[cfg(feature = "lab")]
     pub(crate) fn new_policy(
         &self,
@@ -205,7 +201,10 @@ impl Repertoire {
         spec: crate::motion::PolicySpec,
         actor: rabona_learning::Actor,
     ) -> Policy {
-        Policy { motion: self.base_motion(skill), ..Policy::new(self.robot_type, spec, actor) }
+        let learned = || self.policies.get(KICK)?.motion.clone();
+        let motion =
+            (skill == KICK).then(|| learned().unwrap_or_else(|| self.shipped(KICK).clone()));
+        Policy { motion, ..Policy::new(self.robot_type, spec, actor) }
     }
 
     /// Refuses a policy that cannot play under this name.
@@ -237,13 +236,6 @@ impl Repertoire {
             return Ok(());
         };
         Err(place.error(problem))
-    }
-
-    /// The keyframes under a kick: those of the learned kick, or else `kick.toml`.
-    #[cfg(feature = "lab")]
-    fn base_motion(&self, skill: &str) -> Option<Arc<Motion>> {
-        let learned = || self.policies.get(KICK)?.motion.clone();
-        (skill == KICK).then(|| learned().unwrap_or_else(|| self.shipped(KICK).clone()))
     }
 
     /// The same with a policy in place of those that it replaces.

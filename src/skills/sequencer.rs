@@ -16,7 +16,7 @@ use super::navigator::Navigator;
 use super::recovery::Recovery;
 use super::repertoire::Repertoire;
 use super::runner::{Base, PolicyRunner, Swing};
-use super::skill::{Handover, Role, Situation};
+use super::skill::{Role, Situation};
 use crate::motion::{Action, JointState, Motion, Observation, Playback};
 use crate::soccer::{Order, Posture, Skills, Status, World};
 
@@ -228,7 +228,7 @@ impl Sequencer {
             (None, Base::Joints, _) | (None, _, Order::Play { .. } | Order::Pose(_)) => false,
             _ => {
                 world.posture() == Posture::Upright
-                    || skill.handover() == Handover::Urgent
+                    || skill.is_urgent()
                         && skill.may_start(&self.repertoire.situation(world, order, Some(name)))
             }
         }
@@ -318,7 +318,7 @@ impl Sequencer {
                 self.activity = stepping(next, step);
             }
             (Activity::Learned(PolicyRunner { learned, base: Base::Steps(_), .. }), Some(next))
-                if next.skill.handover() == Handover::Urgent =>
+                if next.skill.is_urgent() =>
             {
                 *learned = next.clone();
             }

@@ -23,10 +23,14 @@ const AVERAGE_SPEED_SHARE: f64 = 0.8;
 ///
 /// To add one of ours, implement this in a file under `learned/`, and name it in the list there.
 pub trait Skill: Debug + Sync {
-    fn role(&self) -> Role;
+    fn role(&self) -> Role {
+        Role::Specialist
+    }
 
-    /// Whether it should make the next step.
-    fn may_start(&self, situation: &Situation<'_>) -> bool;
+    /// Whether it should make the next step. One that the kicker or an order starts never asks to.
+    fn may_start(&self, _situation: &Situation<'_>) -> bool {
+        false
+    }
 
     /// What its policy is told in this cycle. With none it keeps its last command, as a skill that
     /// finishes its step under a new order must, or it would fall.
@@ -38,8 +42,10 @@ pub trait Skill: Debug + Sync {
         Term::BODY_AND_COMMAND
     }
 
-    fn handover(&self) -> Handover {
-        Handover::BetweenSteps
+    /// Whether it takes over in mid-step, and goes on through a fall for as long as it may start.
+    /// Any other takes over as a foot lands, and a fall ends it.
+    fn is_urgent(&self) -> bool {
+        false
     }
 
     /// The highest speed in m/s at which the gait may lead up to it, with `room` metres and `turn`
@@ -91,14 +97,6 @@ pub enum Role {
     Auxiliary,
     /// A user's.
     Own,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Handover {
-    /// It takes over as a foot lands, and a fall ends it.
-    BetweenSteps,
-    /// It takes over in mid-step, and goes on through a fall for as long as it may start.
-    Urgent,
 }
 
 /// A skill that swings a leg along keyframes. The kicker starts it, when the ball is in its window.

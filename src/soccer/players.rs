@@ -79,8 +79,8 @@ pub struct Sighting {
 
 #[derive(Clone, Debug, Default)]
 pub struct Players {
-    ours: Squad,
-    theirs: Squad,
+    pub ours: Squad,
+    pub theirs: Squad,
 }
 
 impl Players {
@@ -109,13 +109,5 @@ impl Players {
         let player = squad[unum.index()].get_or_insert(Player::first_seen(unum));
         player.move_to(position, 0.0, is_down.is_none());
         player.is_down = is_down.unwrap_or(player.is_down);
-    }
-
-    pub fn team_mates(&self) -> impl Iterator<Item = &Player> {
-        self.ours.iter().flatten()
-    }
-
-    pub fn opponents(&self) -> impl Iterator<Item = &Player> {
-        self.theirs.iter().flatten()
     }
 }

@@ -271,12 +271,12 @@ impl World {
 
     /// The team mates that we have seen or heard, where they last were.
     pub fn team_mates(&self) -> impl Iterator<Item = &Player> {
-        self.players.team_mates()
+        self.players.ours.iter().flatten()
     }
 
     /// The opponents that we have seen, where we last saw them.
     pub fn opponents(&self) -> impl Iterator<Item = &Player> {
-        self.players.opponents()
+        self.players.theirs.iter().flatten()
     }
 }
 

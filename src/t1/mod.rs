@@ -80,10 +80,6 @@ impl Body for T1 {
         RobotType::T1
     }
 
-    fn is_blank(percept: &Percept<'_>) -> bool {
-        *percept == Percept::default()
-    }
-
     fn parse(message: &[u8]) -> Result<Percept<'_>, SyntaxError> {
         Percept::parse(message)
     }

@@ -67,7 +67,7 @@ pub struct TeamFile {
     is_gait_overruled: bool,
     /// Whether our tactics play in place of the program's own behaviour.
     pub(super) replaces_behaviour: bool,
-    pub(super) playbook: Playbook,
+    pub(crate) playbook: Playbook,
     pub(super) skills: SkillParameters,
 }
 
@@ -267,6 +267,19 @@ impl TeamFile {
 /// What the command line and the tuners change on top of a file.
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab has a command line"))]
 impl TeamFile {
+    /// A team's file if one is given, with a folder's motions on top if that is.
+    pub fn open(
+        team: Team,
+        path: Option<&Path>,
+        motions: Option<&Path>,
+    ) -> Result<Self, FileError> {
+        let file = match path {
+            Some(path) => Self::read(path, team)?,
+            None => Self::new(team),
+        };
+        motions.into_iter().try_fold(file, Self::with_motions)
+    }
+
     /// With this folder's motions on top of its own.
     pub fn with_motions(mut self, folder: &Path) -> Result<Self, FileError> {
         let known = self.overridden_skills();
@@ -311,25 +324,9 @@ impl TeamFile {
         Ok(self)
     }
 
-    #[cfg(feature = "lab")]
-    pub fn tactics(&self) -> crate::tactics::TacticsParameters {
-        self.playbook.parameters
-    }
-
-    #[cfg(feature = "lab")]
-    pub fn with_tactics(mut self, parameters: crate::tactics::TacticsParameters) -> Self {
-        self.playbook.parameters = parameters;
-        self
-    }
-
     /// See [`SetPlays::provide`].
     pub fn provide_set_play(&mut self, phase: rabona_protocol::Phase) {
         self.playbook.set_plays.provide(phase, &self.league_pitch());
-    }
-
-    /// See [`Formation::make_kick_off_legal`].
-    pub fn make_kick_off_legal(&mut self) {
-        self.playbook.formation.make_kick_off_legal();
     }
 
     pub fn with_gait(self, gait: Option<Gait>) -> Self {

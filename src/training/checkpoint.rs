@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::migration;
 use super::origin::Origin;
+use crate::document::unknown_version;
 use crate::util::files::write_atomically;
 
 const VERSION: u64 = 4;
@@ -33,10 +34,7 @@ pub trait Stored: Serialize + DeserializeOwned {
 pub fn read<S: Stored>(path: &Path, flags: &Origin) -> Result<(Header, S)> {
     let mut file: Value = serde_json::from_slice(&std::fs::read(path)?)?;
     let version = file["version"].as_u64().context("it has no version")?;
-    ensure!(
-        (1..=VERSION).contains(&version),
-        "version {version} is unknown; this release reads versions 1 to {VERSION}"
-    );
+    ensure!((1..=VERSION).contains(&version), unknown_version(version, VERSION));
     if version < VERSION {
         migration::checkpoint(&mut file, flags);
     }

@@ -16,11 +16,6 @@ pub struct Evaluation {
     pub episodes: Vec<Measures>,
 }
 
-/// The seed of one episode of an evaluation.
-pub fn episode_seed(seed: u64, episode: u32) -> u64 {
-    derive_seed(seed, episode.into())
-}
-
 impl Evaluation {
     /// Plays the episodes in parallel. `play` gets each one's seed.
     pub fn play(
@@ -29,7 +24,8 @@ impl Evaluation {
         seed: u64,
         play: impl Fn(u64) -> Result<Measures> + Sync,
     ) -> Result<Self> {
-        let episodes = (0..episodes).into_par_iter().map(|index| play(episode_seed(seed, index)));
+        let episodes =
+            (0..episodes).into_par_iter().map(|index| play(derive_seed(seed, index.into())));
         Ok(Self { measures: measures.to_vec(), episodes: episodes.collect::<Result<_>>()? })
     }
 

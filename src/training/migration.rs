@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::origin::{GAIT, Origin, TASK};
 use crate::document::{Entry, FileError};
+use crate::motion::former_joints;
 
 /// The former names of task files' keys, each with the present one.
 const TASK_KEYS: &[(&str, &str)] = &[
@@ -20,12 +21,10 @@ const TASK_KEYS: &[(&str, &str)] = &[
     ("trials", "episodes"),
 ];
 
-/// What every policy observed, what a duel's did besides, and the joints of each side that they moved.
+/// What every policy observed, and what a duel's did besides.
 const OBSERVATION: &str = "phase:2 up:2 spin:3 velocity:3 height:1 load:2 angles:18 speeds:18 \
     way:4 turn:1 pace:1 amount:1 ball:5 ball_velocity:2 aim:3";
 const OPPONENT: &str = " opponent:2 opponent_velocity:2 opponent_lead:1 opponent_distance:1";
-const JOINTS: &str = "*_hip_yaw_pitch *_hip_roll *_hip_pitch *_knee *_ankle_pitch *_ankle_roll *_toe \
-    *_shoulder_pitch *_shoulder_yaw";
 
 pub fn task_file(file: Entry) -> Result<Entry, FileError> {
     file.rename_keys(TASK_KEYS)
@@ -65,8 +64,9 @@ fn policy_run(file: &mut Value, records: usize) {
     fill(file, "/ppo", json!({ "privileged": { "mean": [], "scale": [] } }));
     let sees_opponent = file["ppo"]["actor"]["network"]["widths"][0] == 72;
     let observation = [OBSERVATION, if sees_opponent { OPPONENT } else { "" }].concat();
-    let joints = ["left", "right"].map(|side| JOINTS.replace('*', side)).join(" ");
-    let spec = json!({ "observation": observation, "action": "residual", "joints": joints });
+
+    let spec =
+        json!({ "observation": observation, "action": "residual", "joints": former_joints() });
     fill(file, "/config", json!({ "spec": spec }));
     for record in 0..records {
         let renames = [("trial_seconds", "episode_seconds"), ("noise", "action_std")];

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::output::Output;
+use crate::document::unknown_version;
 use crate::team::export::Files;
 use crate::team::file::TeamFile;
 use crate::util::files::write_atomically;
@@ -63,10 +64,7 @@ impl<'a> Results<'a> {
             };
             let manifest: Manifest = serde_json::from_slice(&bytes)?;
             let version = manifest.version;
-            ensure!(
-                version == MANIFEST_VERSION,
-                "version {version} is unknown; this release reads version {MANIFEST_VERSION}"
-            );
+            ensure!(version == MANIFEST_VERSION, unknown_version(version, MANIFEST_VERSION));
             Ok(manifest)
         };
         let manifest = read().with_context(|| format!("cannot read {:?}", output.manifest()))?;

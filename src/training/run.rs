@@ -77,11 +77,11 @@ impl Run {
         let (origin, program) = (&header.origin, request.program.clone());
         let robot = origin.value(ROBOT).map(str::parse).transpose()?;
         let program = robot.into_iter().fold(program, Team::with_robot);
-        let team = match origin.path(TEAM_FILE) {
-            Some(path) => TeamFile::read(&path, program)?,
-            None => TeamFile::new(program),
-        };
-        let team = origin.path(MOTIONS).iter().try_fold(team, |team, it| team.with_motions(it))?;
+        let team = TeamFile::open(
+            program,
+            origin.path(TEAM_FILE).as_deref(),
+            origin.path(MOTIONS).as_deref(),
+        )?;
         request.program = request.program.with_robot(team.playable_team()?.robot());
         let rules = origin.value(RULES).map(str::parse).transpose()?.unwrap_or_default();
         let read = |path: PathBuf| migration::task_file(Entry::read(&path)?);

@@ -29,12 +29,13 @@ impl Description {
         Self { robot, pitch, joints: robot.joints().to_vec(), bodies: bodies.collect() }
     }
 
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self::new(snapshot.robot, snapshot.pitch)
-    }
-
-    pub fn describes(&self, snapshot: &Snapshot) -> bool {
-        (self.robot, self.pitch) == (snapshot.robot, snapshot.pitch)
+    /// Becomes that of a snapshot's game, and says whether that is another.
+    pub fn follow(&mut self, &Snapshot { robot, pitch, .. }: &Snapshot) -> bool {
+        let is_other = (self.robot, self.pitch) != (robot, pitch);
+        if is_other {
+            *self = Self::new(robot, pitch);
+        }
+        is_other
     }
 
     pub fn to_json(&self) -> Value {

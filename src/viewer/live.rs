@@ -126,9 +126,7 @@ impl Live {
     /// Blocks during a pause, and until the next frame is due.
     pub fn publish(&self, frame: Frame, snapshot: &Snapshot) -> Result<()> {
         let mut state = self.state();
-        if !state.description.describes(snapshot) {
-            (state.description, state.revision) = (Description::of(snapshot), state.revision + 1);
-        }
+        state.revision += u32::from(state.description.follow(snapshot));
         state.history.add(&frame)?;
         if !self.controls.close_up {
             state.report.watch(frame.time, snapshot);

@@ -14,6 +14,44 @@ use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
 use crate::soccer::BoxedBehaviour;
 use crate::team::Team;
 
+/// An agent of any robot, fed with text.
+trait Replayed {
+    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor>;
+
+    /// Says whether the message was a percept, or none if it is garbled.
+    fn read(
+        &mut self,
+        parser: &mut PerceptParser,
+        message: &[u8],
+    ) -> Result<Option<bool>, SyntaxError>;
+
+    /// The checksum of its reply.
+    fn reply(&mut self) -> u32;
+}
+
+impl<R: Body> Replayed for Agent<BoxedBehaviour, R> {
+    fn view(&self) -> &Agent<BoxedBehaviour, dyn Executor> {
+        self
+    }
+
+    fn read(
+        &mut self,
+        parser: &mut PerceptParser,
+        message: &[u8],
+    ) -> Result<Option<bool>, SyntaxError> {
+        let Some(percept) = parser.parse::<R>(message)? else { return Ok(None) };
+        let is_percept = percept != Default::default();
+        if is_percept {
+            self.perceive(&percept);
+        }
+        Ok(Some(is_percept))
+    }
+
+    fn reply(&mut self) -> u32 {
+        checksum::<R>(&self.act(), &mut Vec::new())
+    }
+}
+
 pub struct Replay {
     name: String,
     lines: RecordingReader<Box<dyn Read>>,

@@ -61,19 +61,14 @@ impl Drop for FedPage {
 }
 
 impl Telemetry {
-    /// Also serves a page, and prints its address.
-    pub fn watched(self, controls: Controls, port: u16) -> Result<Self> {
-        Ok(self.shown_on(LivePage::serve(controls, port)?))
-    }
-
-    /// The same with a page that may outlive the game.
+    /// Also shows the frames on a page, which may outlive the game.
     pub fn shown_on(self, page: LivePage) -> Self {
         Self { page: Some(FedPage(page)), ..self }
     }
 
-    /// Also records into a folder.
-    pub fn recorded(self, folder: &Path) -> Result<Self> {
-        Ok(Self { writer: Some(RecordingWriter::create(folder)?), ..self })
+    /// Also records into a folder, if one is given.
+    pub fn recorded(self, folder: Option<&Path>) -> Result<Self> {
+        Ok(Self { writer: folder.map(RecordingWriter::create).transpose()?, ..self })
     }
 
     pub fn is_wanted(&self) -> bool {

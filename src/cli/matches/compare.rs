@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::options::{MOST_GAMES, SeriesOptions};
-use super::series::{Series, Status, left_out, print_left_out};
+use super::series::{Series, Status, describe, left_out, print_left_out};
 use super::table::interval_text;
 use crate::cli::options::{AvailableCluster, Ray};
 use crate::matches::comparison::{Comparison, DEFAULT_MAX_GAMES, Design};
@@ -92,13 +92,7 @@ impl Arguments {
 }
 
 fn description(teams: &[Contestant]) -> Vec<String> {
-    let lines = ["A:", "B:", "Against:"]
-        .into_iter()
-        .zip(teams)
-        .map(|(role, team)| format!("{role} {}", team.description()));
-    lines
-        .chain(teams[0].plays_like(&teams[1]).then(|| "A and B play the same team.".to_owned()))
-        .collect()
+    describe(teams, &["A:", "B:", "Against:"], "A and B play the same team.")
 }
 
 /// A comparison's figures, as they are shown.

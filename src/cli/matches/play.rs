@@ -7,7 +7,7 @@ use rabona_protocol::Side;
 use serde_json::{Value, json};
 
 use super::options::{MOST_GAMES, SeriesOptions};
-use super::series::{Series, left_out, print_left_out};
+use super::series::{Series, describe, left_out, print_left_out};
 use super::table::{interval_text, print_game};
 use crate::cli::options::{GaitChoice, TeamFiles, Watch};
 use crate::matches::contestant::{Contestant, OURS, Roster, STOCK, warn_of_motions, with_robot_of};
@@ -21,8 +21,6 @@ use crate::util::statistics::rounded;
 use crate::viewer::live::Controls;
 use crate::viewer::recording::Recording;
 use crate::viewer::telemetry::Telemetry;
-
-const SAME_TEAM: &str = "Both sides play the same team.";
 
 /// Play one team against another
 #[derive(Debug, clap::Args)]
@@ -125,10 +123,8 @@ impl Arguments {
     }
 
     fn telemetry(&self, seed: u64, is_embedded: bool) -> Result<Telemetry> {
-        let telemetry = match &self.record {
-            Some(folder) => Telemetry::default().recorded(&self.recording_folder(folder, seed))?,
-            None => Telemetry::default(),
-        };
+        let folder = self.record.as_ref().map(|folder| self.recording_folder(folder, seed));
+        let telemetry = Telemetry::default().recorded(folder.as_deref())?;
         self.watch
             .add_to(telemetry, if is_embedded { Controls::GAME } else { Controls::SHARED_GAME })
     }
@@ -225,12 +221,8 @@ impl Arguments {
     }
 }
 
-fn description(teams @ [left, right]: &[Contestant; 2]) -> Vec<String> {
-    let lines = ["Left: ", "Right:"]
-        .into_iter()
-        .zip(teams)
-        .map(|(side, team)| format!("{side} {}", team.description()));
-    lines.chain(left.plays_like(right).then(|| SAME_TEAM.to_owned())).collect()
+fn description(teams: &[Contestant]) -> Vec<String> {
+    describe(teams, &["Left: ", "Right:"], "Both sides play the same team.")
 }
 
 fn game_json(teams: &[Contestant; 2], outcome: &Outcome) -> Value {

@@ -301,6 +301,13 @@ impl Run<'_> {
     }
 }
 
+/// A line for each team under its label, and the note if the first two play the same.
+pub fn describe(teams: &[Contestant], labels: &[&str], note: &str) -> Vec<String> {
+    let lines =
+        labels.iter().zip(teams).map(|(label, team)| format!("{label} {}", team.description()));
+    lines.chain(teams[0].plays_like(&teams[1]).then(|| note.to_owned())).collect()
+}
+
 /// The seed and the cause of each game that does not count.
 pub fn left_out(results: &Results) -> Vec<Value> {
     let entry = |game: &Game| {

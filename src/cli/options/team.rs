@@ -38,11 +38,9 @@ pub struct TeamFileOption {
 }
 
 impl TeamFileOption {
-    pub fn read(&self, team: Team) -> Result<TeamFile> {
-        Ok(match &self.team_file {
-            Some(path) => TeamFile::read(path, team)?,
-            None => TeamFile::new(team),
-        })
+    /// With the folder's motions on top.
+    pub fn read(&self, team: Team, folder: &MotionFolder) -> Result<TeamFile> {
+        Ok(TeamFile::open(team, self.team_file.as_deref(), folder.motions.as_deref())?)
     }
 }
 
@@ -61,14 +59,8 @@ pub struct TeamFiles {
 impl TeamFiles {
     /// The team file, with the other options on top.
     pub fn read(&self, team: Team) -> Result<TeamFile> {
-        let mut file = self.team_file.read(team)?;
-        if let Some(folder) = &self.motions.motions {
-            file = file.with_motions(folder)?;
-        }
-        if let Some(path) = &self.formation {
-            file = file.with_formation(path)?;
-        }
-        Ok(file)
+        let file = self.team_file.read(team, &self.motions)?;
+        Ok(self.formation.as_deref().into_iter().try_fold(file, TeamFile::with_formation)?)
     }
 
     /// Those of its flags that were given.
@@ -79,10 +71,6 @@ impl TeamFiles {
             ("--formation", &self.formation),
         ];
         flags.into_iter().filter_map(|(flag, path)| path.as_ref().and(Some(flag)))
-    }
-
-    pub fn apply(&self, team: Team) -> Result<Team> {
-        Ok(self.read(team)?.playable_team()?)
     }
 }
 

@@ -94,7 +94,7 @@ pub(crate) trait Simulation {
 
     /// The input of the named policy, if that is what plays for the robot in this cycle.
     fn observation(&self, robot: usize, policy: &str) -> Option<&[f32]> {
-        let input = self.agent_at(robot).body.policy_input()?;
+        let input = self.agent_at(robot).body.sequencer().policy_input()?;
         (input.name == policy).then_some(input.observation)
     }
 

@@ -13,9 +13,9 @@ use super::setup::Setup;
 use super::truth::{Truth, has_charged};
 use crate::agent::Agent;
 use crate::analysis::torso_tracker::CYCLES_PER_FRAME;
-use crate::body::PolicyInput;
 use crate::motion::Action;
 use crate::robots::{Platform, with_body};
+use crate::skills::PolicyInput;
 use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
@@ -111,7 +111,8 @@ impl<R: Platform> TwinScene<R> {
     /// one by one, but the weights pass through the cache only once.
     fn infer_in_batches(&self) -> Vec<Option<Action>> {
         let inferences = self.players.iter().enumerate().filter_map(|(index, player)| {
-            let PolicyInput { actor, observation, .. } = player.agent.body.policy_input()?;
+            let PolicyInput { actor, observation, .. } =
+                player.agent.body.sequencer().policy_input()?;
             (!actor.is_foreign()).then_some((actor, observation, index))
         });
         let mut inferences = Vec::from_iter(inferences);
@@ -133,7 +134,7 @@ impl<R: Platform> TwinScene<R> {
     fn perceive(&mut self) {
         for player in &mut self.players {
             if !player.is_pending && self.twin.contains(player.robot) {
-                player.agent.perceive(&R::sense(&mut self.twin, player.robot));
+                player.agent.perceive(&self.twin.sense(player.robot));
                 player.agent.observe();
                 player.is_pending = true;
             }

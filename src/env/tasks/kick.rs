@@ -86,7 +86,7 @@ fn tuning(name: &'static str) -> Tuning {
 /// The search for the tolerances within which a learned kick starts.
 fn learned_tuning(motions: &Repertoire) -> Option<Tuning> {
     let mut defaults = include_str!("../../../tuning/learned-kick.toml").to_owned();
-    if !motions.kicks_in_stride() {
+    if !motions.policies.kicks_in_stride() {
         // A kick from a stance has tolerances of its own.
         defaults = defaults.replace("skills.kick.stride_", "skills.adapter.kick.tolerance_");
     }
@@ -108,8 +108,11 @@ pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight
 pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
     let longest = setup.repertoire.longest_kick();
     let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, 17.5, longest].map(over);
-    let low =
-        setup.repertoire.kicks_in_stride().then(|| KickRequest { is_low: true, ..over(longest) });
+    let low = setup
+        .repertoire
+        .policies
+        .kicks_in_stride()
+        .then(|| KickRequest { is_low: true, ..over(longest) });
     let requests = lofted.into_iter().chain(low);
     let flights = requests.map(|request| measure_request(setup, request, episodes, seed));
     let mut flights = flights.collect::<Result<Vec<_>>>()?;
@@ -313,12 +316,12 @@ fn draw_request(episode: &mut Episode<'_>, longest: f64) -> KickRequest {
         };
     }
     let repertoire = episode.skills().repertoire();
-    let can_be_low = repertoire.kicks_in_stride() && longest == repertoire.longest_kick();
+    let can_be_low = repertoire.policies.kicks_in_stride() && longest == repertoire.longest_kick();
     KickRequest { distance: longest, is_low: can_be_low && episode.happens("low_share") }
 }
 
 fn is_in_stride(episode: &mut Episode<'_>) -> bool {
-    episode.skills().repertoire().kicks_in_stride()
+    episode.skills().repertoire().policies.kicks_in_stride()
 }
 
 impl KickDrill {

@@ -148,9 +148,7 @@ fn approach_for(strike: &Strike) -> Approach {
         aim: strike.flight.angle(),
         tolerance_ahead: 0.012,
         tolerance_aside: 0.012,
-        tolerance_heading: 3_f64.to_radians(),
-        tolerance_speed: 0.1,
-        ..Approach::default()
+        ..Approach::PLAIN
     }
 }
 

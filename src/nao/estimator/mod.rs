@@ -61,12 +61,15 @@ impl Estimator {
             self.see(vision, world);
         }
         let body = &mut world.body;
-        body.place(self.localiser.torso(), self.localiser.pose(), self.localiser.up());
+        body.place(self.localiser.torso(), self.localiser.pose, self.localiser.up);
         (body.is_localised, body.velocity) =
-            (self.localiser.is_localised(), self.localiser.velocity());
+            (self.localiser.is_localised, self.localiser.velocity());
         (body.angles, body.spin, body.loads) =
             (self.sensors.angles, self.sensors.spin, self.sensors.loads);
-        body.posture = self.falls.update(self.localiser.up(), &self.sensors);
+        // In free fall, the feet carry no load either.
+        let is_held_up = self.sensors.acceleration.is_some_and(|it| it.length() > 3.0);
+        let is_off_feet = is_held_up && body.loads == [0.0; 2];
+        body.posture = self.falls.update(self.localiser.up, body.spin, is_off_feet);
         percept.heard.iter().for_each(|heard| speech::hear(heard, world));
     }
 
@@ -91,7 +94,7 @@ impl Estimator {
         self.camera.calibrate(vision, world.unum(), &self.sensors);
         let mount = self.camera.mount(&self.sensors);
         self.localiser.see(vision, &mount, world.game.side());
-        if !self.localiser.is_localised() {
+        if !self.localiser.is_localised {
             return;
         }
         let camera = self.localiser.torso() * mount;
@@ -107,7 +110,7 @@ impl Estimator {
         // The lines alone look the same from both ends.
         if vision.landmarks.iter().any(Option::is_some) {
             let ball = vision.ball.map(|ball| camera.point(ball.point()).xy());
-            if self.ends.see(&world.game, world.pitch(), self.localiser.pose().position, ball) {
+            if self.ends.see(&world.game, world.pitch(), self.localiser.pose.position, ball) {
                 self.change_ends(world);
             }
         }

@@ -3,7 +3,7 @@
 use crate::motion::{PolicyCommand, Term};
 use crate::skills::locomotion::LocomotionTarget;
 use crate::skills::names::{APPROACH, DUEL, KICK};
-use crate::skills::skill::{Role, Situation, Skill};
+use crate::skills::skill::{Situation, Skill};
 use crate::soccer::{Order, Play};
 
 /// It hands back this much farther from the ball than it takes over, in metres, and for a ball
@@ -20,10 +20,6 @@ const WIDEST_FAST_TURN: f64 = 1.1;
 pub struct Approach;
 
 impl Skill for Approach {
-    fn role(&self) -> Role {
-        Role::Specialist
-    }
-
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let least = situation.parameters.kick.least_approach_pace;
         is_within_reach(situation)
@@ -58,10 +54,6 @@ impl Skill for Approach {
 pub struct Duel;
 
 impl Skill for Duel {
-    fn role(&self) -> Role {
-        Role::Specialist
-    }
-
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let (world, range) = (situation.world, situation.parameters.kick.duel_distance);
         let ball = world.ball().position();

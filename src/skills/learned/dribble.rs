@@ -4,7 +4,7 @@ use rabona_kinematics::wrap_angle;
 
 use crate::motion::PolicyCommand;
 use crate::skills::names::DRIBBLE;
-use crate::skills::skill::{Role, Situation, Skill};
+use crate::skills::skill::{Situation, Skill};
 use crate::soccer::Order;
 
 /// It hands back this much farther from the ball than it takes over, in metres.
@@ -16,10 +16,6 @@ const FASTEST_BALL: f64 = 4.0;
 pub struct Dribble;
 
 impl Skill for Dribble {
-    fn role(&self) -> Role {
-        Role::Specialist
-    }
-
     /// The gait is better at going round the ball, and at keeping to a low speed.
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let &Order::Dribble { direction } = situation.order else { return false };

@@ -7,7 +7,7 @@ use rabona_protocol::CYCLE;
 use crate::motion::{BallForecast, PolicyCommand, size};
 use crate::skills::names::DIVE;
 use crate::skills::parameters::WALKING_PACE;
-use crate::skills::skill::{Handover, Role, Situation, Skill};
+use crate::skills::skill::{Situation, Skill};
 use crate::soccer::{Order, World};
 
 /// A standing robot's head and shoulders reach this high, in metres.
@@ -21,10 +21,6 @@ const LINE_CLEARANCE: f64 = 0.05;
 pub struct Goalkeeping;
 
 impl Skill for Goalkeeping {
-    fn role(&self) -> Role {
-        Role::Specialist
-    }
-
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         matches!(situation.order, Order::Save)
     }
@@ -34,8 +30,8 @@ impl Skill for Goalkeeping {
     }
 
     /// A shot leaves no time to finish the step.
-    fn handover(&self) -> Handover {
-        Handover::Urgent
+    fn is_urgent(&self) -> bool {
+        true
     }
 
     fn replaced_motion(&self) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use crate::motion::PolicyCommand;
 use crate::skills::parameters::SkillParameters;
-use crate::skills::skill::{KickSkill, Role, Situation, Skill, Window};
+use crate::skills::skill::{KickSkill, Situation, Skill, Window};
 
 /// In metres.
 const LONGEST: f64 = 22.0;
@@ -16,14 +16,6 @@ const STANCE_BALL_SPEED: f64 = 0.35;
 pub struct Kick;
 
 impl Skill for Kick {
-    fn role(&self) -> Role {
-        Role::Specialist
-    }
-
-    fn may_start(&self, _: &Situation<'_>) -> bool {
-        false
-    }
-
     fn command(&self, situation: &Situation<'_>) -> Option<PolicyCommand> {
         let (request, direction) = situation.swing?;
         // A swing has no speed limit, so that input holds the limit on the ball's height.

@@ -12,10 +12,6 @@ impl Skill for Own {
         Role::Own
     }
 
-    fn may_start(&self, _: &Situation<'_>) -> bool {
-        false
-    }
-
     fn command(&self, situation: &Situation<'_>) -> Option<PolicyCommand> {
         let goal = situation.goal()?;
         Some(PolicyCommand {

@@ -88,14 +88,16 @@ pub fn open(request: Request) -> Result<(Run, impl Optimiser)> {
     let speed = mean(&Vec::from_iter(
         Unum::all().take(League::of(team.robot()).team_size.into()).map(speed),
     ));
-    let mut trainer = TacticsTrainer { state, speed, fitted: run.team.tactics() };
+    let mut trainer = TacticsTrainer { state, speed, fitted: run.team.playbook.parameters };
     trainer.fit(&run);
     Ok((run, trainer))
 }
 
 impl TacticsTrainer {
     fn result(&self, run: &Run) -> TeamFile {
-        run.team.clone().with_tactics(self.fitted)
+        let mut team = run.team.clone();
+        team.playbook.parameters = self.fitted;
+        team
     }
 
     fn fit(&mut self, run: &Run) {
@@ -107,7 +109,7 @@ impl TacticsTrainer {
                 speed: self.speed,
                 pitch: run.team.team().pitch(),
             };
-            self.fitted = data.fit(run.team.tactics(), rng);
+            self.fitted = data.fit(run.team.playbook.parameters, rng);
         }
     }
 

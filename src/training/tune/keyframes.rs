@@ -18,9 +18,7 @@ impl Searchable for Arc<Repertoire> {
     fn visit(&mut self, file: &str, visitor: &mut dyn FnMut(String, Parameter<'_>)) {
         let motions = Arc::make_mut(self);
         if [SKILLS, KICK_SKILLS].contains(&file) && motions.motion(file).is_none() {
-            for (name, parameter) in motions.parameters.parameters() {
-                visitor(format!("{SKILLS}.{name}"), parameter);
-            }
+            motions.parameters.rows().into_iter().for_each(|(name, row)| visitor(name, row));
         }
         let mut visit = |table: &str, parameter: Parameter<'_>| {
             visitor(format!("{file}.{table}.{}", parameter.name), parameter)

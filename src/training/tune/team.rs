@@ -76,6 +76,10 @@ impl TeamProblem {
         }
     }
 
+    fn conditions(&self, seconds: f64, seed: u64) -> Conditions {
+        Conditions::on_twin(self.start.team().robot(), seconds, self.rules, seed)
+    }
+
     /// The games or situations that a run's flags ask for.
     pub fn of(run: &Run) -> Result<Self> {
         let (origin, stock) = (run.origin(), [DEFAULT_OPPONENT.to_owned()]);
@@ -141,7 +145,7 @@ impl Searchable for TeamFile {
     }
 
     fn repair(&mut self, _: &str, _: &dyn Fn(&str) -> bool) {
-        self.make_kick_off_legal();
+        self.playbook.formation.make_kick_off_legal();
     }
 }
 
@@ -165,8 +169,7 @@ impl Problem for TeamProblem {
         let (side, seed) = side_and_seed(seed);
         let opponent = self.opponents[(seed % self.opponents.len() as u64) as usize].entrant(seed);
         let Some(kind) = self.situations else {
-            let conditions =
-                Conditions::on_twin(self.start.team().robot(), self.seconds, self.rules, seed);
+            let conditions = self.conditions(self.seconds, seed);
             return Ok(Arc::new(move |team| play_game(team, opponent.clone(), side, &conditions)));
         };
         let [Entrant::BuiltIn(left), Entrant::BuiltIn(right)] =
@@ -174,8 +177,7 @@ impl Problem for TeamProblem {
         else {
             bail!("situations need teams that play in this process");
         };
-        let conditions =
-            Conditions::on_twin(self.start.team().robot(), LONGEST_SEARCH, self.rules, seed);
+        let conditions = self.conditions(LONGEST_SEARCH, seed);
         let situation = Situation::cut(kind, &conditions, [&left, &right], side)?;
         Ok(Arc::new(move |team| {
             let Sequel { totals, ball_in_right_half, final_value } =
@@ -189,12 +191,7 @@ impl Problem for TeamProblem {
     fn play_against(&self, [ours, theirs]: [&TeamFile; 2], seed: u64) -> Result<Measures> {
         ensure!(self.situations.is_none(), "situations have fixed opponents");
         let ((side, seed), rival) = (side_and_seed(seed), Entrant::BuiltIn(theirs.team().into()));
-        play_game(
-            ours,
-            rival,
-            side,
-            &Conditions::on_twin(self.start.team().robot(), self.seconds, self.rules, seed),
-        )
+        play_game(ours, rival, side, &self.conditions(self.seconds, seed))
     }
 
     fn result_paths(&self) -> Vec<PathBuf> {

@@ -20,6 +20,7 @@ use self::index::{FRAMES, INDEX, IndexLine, VERSION};
 pub use self::writer::RecordingWriter;
 use super::chunk::{MAX_CHUNK_BYTES, unpack};
 use super::description::Description;
+use crate::document::unknown_version;
 use crate::net::LineReader;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -57,10 +58,7 @@ impl Recording {
         let header = lines.next().context(INDEX)?.context("it holds no frame")?.text;
         let header = serde_json::from_slice::<serde_json::Value>(header).context(INDEX)?;
         let version = header["version"].as_u64().context("its index has no version")?;
-        ensure!(
-            (1..=VERSION).contains(&version),
-            "version {version} is unknown; this release reads versions 1 to {VERSION}"
-        );
+        ensure!((1..=VERSION).contains(&version), unknown_version(version, VERSION));
         let description =
             Description::from_json(migration::header(header, version)).context(INDEX)?;
 

@@ -49,9 +49,7 @@ impl RecordingWriter {
 
     /// `snapshot` is what the frame was made of.
     pub fn add(&mut self, frame: &Frame, snapshot: &Snapshot) -> Result<()> {
-        if !self.description.describes(snapshot) {
-            self.description = Description::of(snapshot);
-        }
+        self.description.follow(snapshot);
         let chunk = self.pending.add(frame)?;
         self.write(chunk)
     }

@@ -25,12 +25,12 @@ enum Subject {
 /// Delta frames identify nodes only by position, so it remembers the last full frame's layout.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
     subjects: Vec<Subject>,
     jerseys: Jerseys,
-    follows_joints: bool,
+    pub follows_joints: bool,
     has_scene: bool,
-    is_damaged: bool,
+    pub is_damaged: bool,
     /// The play modes by index, as the stream lists them. Empty until it has.
     modes: Vec<Option<PlayMode>>,
     /// For each player, the field-frame orientation of the part after each joint.
@@ -38,21 +38,6 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// The state after the last frame.
-    pub fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
-    }
-
-    /// Also works out the robots' joint angles from here on, which takes several times as long.
-    pub fn follow_joints(&mut self) {
-        self.follows_joints = true;
-    }
-
-    /// Whether a part of the last frame made no sense, and was passed over.
-    pub fn is_damaged(&self) -> bool {
-        self.is_damaged
-    }
-
     /// Takes in the next frame.
     pub fn read(&mut self, frame: &[u8]) -> Result<(), SyntaxError> {
         let mut items = Items::of(frame)?;

@@ -26,13 +26,13 @@ const CONTRADICTIONS: u32 = 5;
 pub struct Localiser {
     map: Map,
     filter: Filter,
-    is_localised: bool,
+    pub is_localised: bool,
     /// The last cycle's velocity from leg odometry. It is used a cycle late, like the accelerometer.
     odometry: Option<Vector3<f64>>,
     contradictions: u32,
     /// These follow from the filter's state, and are asked for many times in a cycle.
-    pose: Pose<Field>,
-    up: Vec3<Torso>,
+    pub pose: Pose<Field>,
+    pub up: Vec3<Torso>,
 }
 
 impl Localiser {
@@ -117,24 +117,12 @@ impl Localiser {
         relocate::relocate(view, &self.filter, &self.map).map(|found| self.filter = found).is_some()
     }
 
-    pub fn is_localised(&self) -> bool {
-        self.is_localised
-    }
-
     pub fn torso(&self) -> Transform<Torso, Field> {
         Transform::new(Vec3::from_raw(self.filter.position), self.filter.rotation)
-    }
-
-    pub fn pose(&self) -> Pose<Field> {
-        self.pose
     }
 
     /// One cycle old.
     pub fn velocity(&self) -> Vec3<Field> {
         Vec3::from_raw(self.filter.velocity)
-    }
-
-    pub fn up(&self) -> Vec3<Torso> {
-        self.up
     }
 }
