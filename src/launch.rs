@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use rabona_kinematics::Robot;
 use tokio::time::sleep;
 
 use crate::body::Body;
@@ -21,13 +22,18 @@ const CONNECT_INTERVAL: Duration = Duration::from_millis(50);
 pub fn open(server: Option<&str>, setup: &Setup, seed: u64) -> Result<Box<dyn Simulation + Send>> {
     let Some(command) = server else { return Ok(new_scene(setup, seed)) };
     let ports = Ports::for_commands(setup.robot(), server, &[])?;
-    with_body!(setup.robot(), R => Ok(Box::new(start_server::<R>(command, ports)?.for_task(setup)?)))
+    with_body!(setup.robot(), R => Ok(Box::new(start_server::<R>(setup.robot(), command, ports)?.for_task(setup)?)))
 }
 
 /// Returns once the server runs. It ends when the result is dropped.
-pub fn start_server<R: Body>(command: &str, ports: Ports) -> Result<Remote<R>> {
+pub fn start_server<R: Body>(robot: Robot, command: &str, ports: Ports) -> Result<Remote<R>> {
     let (runtime, mut server) = (runtime()?, Process::start(command, ports)?);
     let monitor = runtime.block_on(await_server(&mut server, ports.monitors))?;
+    let found = monitor.snapshot().robot;
+    ensure!(
+        found == robot,
+        "this server is for the robot {found}, and not for {robot}; give --robot {found}"
+    );
     Ok(Remote::new(runtime, ports, monitor, Some(server)))
 }
 

@@ -51,14 +51,11 @@ impl<R: Body> HostedGame<R> {
             ports.agents = Ports::for_commands(conditions.robot, server, &[])?.agents;
         }
         let (mut remote, missed_replies) = match server {
-            Some(command) => (start_server(command, ports)?, MissedReplies::default()),
+            Some(command) => {
+                (start_server(conditions.robot, command, ports)?, MissedReplies::default())
+            }
             None => serve_twin(conditions, &mut ports)?,
         };
-        let (robot, found) = (conditions.robot, remote.snapshot().robot);
-        ensure!(
-            found == robot,
-            "--server starts a server for the robot {found}, and not for {robot}; give --robot {found}"
-        );
         let wanted_port = if are_teams_fixed { Ports::usual(conditions.robot).agents } else { 0 };
         let relay_port = (has_relay && !commands.is_empty() && wanted_port != ports.agents)
             .then(|| relay::start(wanted_port, ports.agents, missed_replies.clone()))
