@@ -136,10 +136,12 @@ def test_the_duck_is_learned_and_played(tmp_path):
     env = rabona.SkillEnv(run_path(str(EXAMPLES / "duck.py"))["Duck"](), robot_type=4)
     returns = []
     for policy in (lambda _: np.zeros(19), rabona.load_policy(tmp_path / "type4/duck.safetensors")):
-        observation, total, is_over = env.reset(seed=1)[0], 0.0, False
-        while not is_over:
-            observation, reward, *ends, _ = env.step(policy(observation))
-            total, is_over = total + reward, any(ends)
+        total = 0.0
+        for seed in range(20):
+            observation, is_over = env.reset(seed=seed)[0], False
+            while not is_over:
+                observation, reward, *ends, _ = env.step(policy(observation))
+                total, is_over = total + reward, any(ends)
         returns.append(total)
     assert returns[1] > 1.15 * returns[0], returns
     line = ["match", "--motions", tmp_path, "--right", "stock", "--seconds", 10, "--json"]

@@ -1,9 +1,9 @@
 //! Fits each of the three models to the samples, by CMA-ES on its loss.
 
-use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
+use rabona_kinematics::{Robot, Vec2};
 use rabona_learning::Cma;
-use rabona_protocol::Pitch;
+use rabona_protocol::League;
 use rand::Rng;
 
 use super::samples::{Pass, Runner, Samples};
@@ -29,7 +29,7 @@ enum Model {
 pub struct Data<'a> {
     pub samples: &'a Samples,
     pub speed: f64,
-    pub pitch: Pitch,
+    pub robot: Robot,
 }
 
 impl Model {
@@ -84,6 +84,7 @@ impl Data<'_> {
 
     /// The sum over the samples.
     fn loss(&self, model: Model, parameters: &TacticsParameters) -> f64 {
+        let parameters = &parameters.in_metres_of(self.robot);
         let races = self.samples.passes.iter().map(|pass| (pass, self.race(pass, parameters)));
         match model {
             Model::Race => races.map(|(pass, (_, ours))| log_loss(ours, pass.is_completed)).sum(),
@@ -92,7 +93,8 @@ impl Data<'_> {
                 let mut neutral = *parameters;
                 neutral.style.caution = 1.0;
                 let error = |(pass, (meeting, ours)): (&Pass, _)| {
-                    neutral.ball_value(&self.pitch, meeting, ours, 1.0) - pass.value
+                    neutral.ball_value(&League::of(self.robot).pitch, meeting, ours, 1.0)
+                        - pass.value
                 };
                 races.map(|race| error(race).powi(2)).sum()
             }
@@ -121,6 +123,7 @@ fn log_loss(probability: f64, has_happened: bool) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use rabona_protocol::Pitch;
     use rand::{RngExt, SeedableRng};
     use rand_pcg::Pcg64Mcg;
 
@@ -141,7 +144,7 @@ mod tests {
             let [ours, theirs] = [(); 2].map(|()| vec![(place(), false), (place(), false)]);
             let mut pass = Pass { from, to, ours, theirs, is_completed: false, value: 0.0 };
             let (meeting, chance) =
-                Data { samples: &none, speed: 2.5, pitch: Pitch::LEAGUE }.race(&pass, &truth);
+                Data { samples: &none, speed: 2.5, robot: Robot::default() }.race(&pass, &truth);
             pass.is_completed = rng.random_bool(chance);
             pass.value = truth.ball_value(&Pitch::LEAGUE, meeting, chance, 1.0);
             samples.passes.push(pass);
@@ -149,7 +152,7 @@ mod tests {
             let is_goal = rng.random_bool(truth.chance_to_beat_keeper(distance));
             samples.shots.push(Shot { distance, is_goal });
         }
-        let fitted = Data { samples: &samples, speed: 2.5, pitch: Pitch::LEAGUE }
+        let fitted = Data { samples: &samples, speed: 2.5, robot: Robot::default() }
             .fit(TacticsParameters::default(), rng);
         let pairs = [
             (fitted.model.race_sharpness, 3.0),
@@ -160,7 +163,8 @@ mod tests {
             pairs.iter().all(|(found, wanted)| (found / wanted - 1.0).abs() < 0.2),
             "{fitted:?}"
         );
-        let error = |it| Data { samples: &samples, speed: 2.5, pitch: Pitch::LEAGUE }.losses(it)[1];
+        let error =
+            |it| Data { samples: &samples, speed: 2.5, robot: Robot::default() }.losses(it)[1];
         assert!(error(&fitted) < 0.2 * error(&TacticsParameters::default()), "{fitted:?}");
     }
 }

@@ -107,7 +107,7 @@ impl TacticsTrainer {
             let data = Data {
                 samples: &self.state.samples,
                 speed: self.speed,
-                pitch: run.team.team().pitch(),
+                robot: run.request.program.robot(),
             };
             self.fitted = data.fit(run.team.playbook.parameters, rng);
         }
@@ -152,7 +152,7 @@ impl Optimiser for TacticsTrainer {
         let games = (first..first + count).into_par_iter().map(|game| self.play(run, game));
         let mut new = Samples::default();
         games.collect::<Result<Vec<_>>>()?.into_iter().for_each(|game| new.add(game));
-        let losses = Data { samples: &new, speed: self.speed, pitch: run.team.team().pitch() }
+        let losses = Data { samples: &new, speed: self.speed, robot: run.request.program.robot() }
             .losses(&self.fitted);
         let [race_log_loss, value_squared_error, shot_log_loss] = losses.map(|it| rounded(it, 4));
         self.state.samples.add(new);
