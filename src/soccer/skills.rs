@@ -238,7 +238,7 @@ impl Skills {
     /// Lets options lapse that the behaviour has not shown again in this cycle.
     pub(crate) fn end_thinking(&mut self) {
         if !take(&mut self.has_new_options) {
-            self.options.0.clear();
+            self.options.clear();
         }
     }
 

@@ -44,6 +44,10 @@ impl WeighedOptions {
     pub(crate) fn overrule(&mut self) {
         self.0.iter_mut().for_each(|option| option.is_chosen = false);
     }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
 #[cfg(test)]
