@@ -113,10 +113,10 @@ mod tests {
     fn terms(left: f64) -> Vec<f32> {
         let at = |time: f64| Truth {
             torso: Transform::new(
-                Vec3::new(0.04 * time, 0.02 * left * time, 0.3),
+                Vec3::new(0.04 * time, 0.02 * left * time, 0.3 + 0.01 * time),
                 UnitQuaternion::from_euler_angles(0.1 * left * time, 0.2 * time, 0.3 * left * time),
             ),
-            ball: Vec3::new(1.0, left * (0.5 + 0.1 * time), 0.04),
+            ball: Vec3::new(1.0, left * (0.5 + 0.1 * time), 0.04 + 0.1 * time),
             has_self_collision: false,
             has_charged: false,
         };

@@ -74,7 +74,7 @@ mod tests {
     use crate::env::simulation::Setup;
     use crate::env::task::{Purpose, Training};
     use crate::library::Motions;
-    use crate::motion::Action;
+    use crate::motion::{Action, PolicySpec};
 
     fn assert_declared(task: &Task, measures: &Measures, declared: &[&str]) {
         assert!(measures.iter().next().is_some(), "{} yields nothing", task.name);
@@ -89,14 +89,19 @@ mod tests {
 
     /// The rewards of each step, with the type's own policy or else one that does nothing.
     fn rewards(task: &Task, training: &Training, setup: &Setup) -> Vec<f64> {
-        let (name, motions) = (task.name, &setup.repertoire);
+        let (name, motions) = (task.skill(), &setup.repertoire);
+        let defaults = training.defaults(name, setup.robot()).unwrap();
         let policy = motions.policies.get(name).map(|it| (**it).clone()).unwrap_or_else(|| {
-            let (spec, rng) = (motions.default_spec(name), &mut Pcg64Mcg::seed_from_u64(0));
+            let (mut spec, rng) = (motions.default_spec(name), &mut Pcg64Mcg::seed_from_u64(0));
+            for entry in defaults.files.iter().flat_map(|file| file.table().unwrap()) {
+                if PolicySpec::KEYS.contains(&entry.key.as_str()) {
+                    spec.read_key(entry).unwrap();
+                }
+            }
             let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);
             motions.new_policy(name, spec, actor)
         });
         let setup = task.setup(setup.with(&motions.with_policy(name, policy.clone()).into()));
-        let defaults = training.defaults(name, motions.robot_type().robot()).unwrap();
         let config = EnvConfig::new(name, training, defaults.config, setup).unwrap();
         let (mut env, mut rewards) = (Env::new(config.into(), None, 1).unwrap(), Vec::new());
         for _ in 0..300 {

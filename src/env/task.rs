@@ -13,7 +13,7 @@ use super::measures::{FALLS, Measures, SELF_COLLISIONS, Summary};
 use super::simulation::{Setup, Simulation, new_scene};
 use super::weights::Weights;
 use crate::document::{Entry, FileError, Place};
-use crate::skills::Repertoire;
+use crate::skills::{Repertoire, intern};
 
 /// Why episodes are played.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,6 +171,11 @@ impl Task {
             learned_tuning: None,
             training: None,
         }
+    }
+
+    /// The name of the policy that it trains.
+    pub fn skill(&self) -> &'static str {
+        intern(&self.name.replace('-', "_"))
     }
 
     pub fn tuned(self, tuning: Tuning) -> Self {

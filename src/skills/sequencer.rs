@@ -367,8 +367,7 @@ impl Sequencer {
 
     /// The name of the learned skill that plays, other than a get-up, and its command.
     pub(crate) fn playing(&self) -> Option<(&'static str, crate::motion::PolicyCommand)> {
-        let Activity::Learned(runner) = &self.activity else { return None };
-        Some((runner.learned.name, runner.command))
+        self.runner().map(|runner| (runner.learned.name, runner.command))
     }
 
     /// Orders a kick, or changes the request of a learned one that has begun.

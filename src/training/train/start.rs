@@ -10,8 +10,9 @@ use super::state::State;
 use super::trainer::Trainer;
 use crate::document::unknown;
 use crate::env::registry::Registry;
+use crate::env::task::Task;
 use crate::motion::Policy;
-use crate::skills::{APPROACH, DUEL, Repertoire, intern};
+use crate::skills::{APPROACH, DUEL, Repertoire};
 use crate::training::destination::Destination;
 use crate::training::optimiser::Optimiser;
 use crate::training::origin::{FROM, Origin};
@@ -30,9 +31,14 @@ pub fn open(request: Request, registry: &Registry) -> Result<(Run, impl Optimise
     let destination = Destination::of(&run);
     let motions = &destination.now.repertoire;
     let policies = Vec::from_iter(
-        trained().map(String::from).chain(motions.policies.names().into_iter().map(String::from)),
+        registry
+            .tasks()
+            .filter(|task| task.training.is_some())
+            .map(Task::skill)
+            .chain(motions.policies.names())
+            .map(String::from),
     );
-    let skill = intern(&task.name.replace('-', "_"));
+    let skill = task.skill();
     let own = training.defaults(task.name, destination.robot_type.robot())?;
     let defaults = TrainingConfig::new(&own, &motions.default_spec(skill), &policies)?;
     let config = stored.as_ref().map_or(&defaults, |state| &state.config);
