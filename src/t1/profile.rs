@@ -26,8 +26,8 @@ pub const PROFILE: Profile = Profile {
     ball: BallModel {
         kept_velocity: 1.0,
         kept_spin: 1.0,
-        drag: 0.04,
-        rolling_deceleration: 0.49,
+        drag: 0.045,
+        rolling_deceleration: 0.58,
         grip_share: 2.0 / 7.0,
         bounce: 0.6,
         least_bounce_speed: 0.8,
