@@ -6,7 +6,7 @@ mod team_file;
 
 use rabona::kinematics::{Pose, Robot, Vec2};
 use rabona::protocol::Side::{Left, Right};
-use rabona::protocol::{PlayMode, Side, TrainerCommand};
+use rabona::protocol::{Phase, PlayMode, Side, TrainerCommand};
 use rabona::simulator::{Settings, Simulator};
 use rabona::{Scenario, T1, Tactics, Team};
 
@@ -45,4 +45,34 @@ fn seven_line_up_where_the_referee_lets_them_stay() {
         }
     }
     assert!((0..14).all(|player| scenario.torso(player).origin().y().abs() < 10.0));
+}
+
+#[test]
+fn our_free_kick_is_taken_in_time_and_touched_only_once() {
+    let (mut scenario, spot) = (scenario(), Vec2::new(-5.0, 4.0));
+    scenario.add(&team(Left), 7, Pose::new(-9.0, 2.0, 0.0));
+    scenario.add(&team(Left), 4, Pose::new(-20.0, -8.0, 0.0));
+    scenario.place_ball(spot);
+    scenario.set_mode(PlayMode::For(Left, Phase::FreeKick));
+    assert!(scenario.run_until(14.0, |scenario| scenario.twin().mode() == PlayMode::PlayOn));
+    scenario.run(10.0);
+    assert!(scenario.fouls().is_empty(), "{:?}", scenario.fouls());
+}
+
+#[test]
+fn at_their_free_kick_we_close_in_and_stay_outside_the_circle() {
+    let (mut scenario, spot) = (scenario(), Vec2::new(-5.0, 4.0));
+    scenario.add(&team(Left), 7, Pose::new(-17.0, 0.0, 0.0));
+    scenario.add(&team(Left), 4, Pose::new(-20.0, -8.0, 0.0));
+    scenario.place_ball(spot);
+    scenario.set_mode(PlayMode::For(Right, Phase::FreeKick));
+    let nearest = |scenario: &Scenario<T1>| {
+        let [a, b] = [0, 1].map(|player| scenario.torso(player).origin().xy().distance(spot));
+        a.min(b)
+    };
+    // The referee would put an intruder beside the pitch.
+    let is_off =
+        |scenario: &Scenario<T1>| (0..2).any(|it| scenario.torso(it).origin().y().abs() > 18.0);
+    assert!(!scenario.run_until(12.0, is_off));
+    assert!((5.5..7.0).contains(&nearest(&scenario)), "{}", nearest(&scenario));
 }

@@ -1,6 +1,9 @@
 //! What a T1 believes, beside the truth.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rabona::kinematics::{Pose, Vec2, wrap_angle};
 use rabona::protocol::Side::{Left, Right};
@@ -69,17 +72,21 @@ fn the_radio_tells_of_an_unseen_team_mate_and_ball_but_not_of_opponents() {
 fn twenty_characters_reach_team_mates_and_no_opponent() {
     const TEXT: &str = "here:-12.3,4.5,go!!!";
     let speaker = |_: &World, skills: &mut Skills| skills.say(TEXT.parse().unwrap());
-    let listener = |world: &World, skills: &mut Skills| match world.heard() {
-        Some(text) => {
-            assert_eq!(text, TEXT);
-            skills.turn_by(3.0);
+    let counts = [(); 2].map(|()| Arc::new(AtomicU32::new(0)));
+    let [mate, opponent] = counts.clone().map(|count| {
+        move |world: &World, _: &mut Skills| {
+            if let Some(text) = world.heard() {
+                assert_eq!(text, TEXT);
+                count.fetch_add(1, Relaxed);
+            }
         }
-        None => skills.stand(),
-    };
+    });
     let mut scenario = scenario();
     scenario.add(&team(Left).with_behaviour(speaker), 7, Pose::new(0.0, 3.0, 0.0));
-    scenario.add(&team(Left).with_behaviour(listener), 2, Pose::new(-20.0, 0.0, 0.0));
-    scenario.add(&team(Right).with_behaviour(listener), 2, Pose::new(3.0, 3.0, 0.0));
-    assert!(scenario.run_until(0.2, |scenario| !scenario.skills(1).is_done()));
-    assert!(!scenario.run_until(1.0, |scenario| !scenario.skills(2).is_done()));
+    scenario.add(&team(Left).with_behaviour(mate), 2, Pose::new(-20.0, 0.0, 0.0));
+    scenario.add(&team(Right).with_behaviour(opponent), 2, Pose::new(3.0, 3.0, 0.0));
+    scenario.run(1.0);
+    // Three pieces take three cycles, so a second has room for sixteen.
+    let [mate, opponent] = counts.map(|count| count.load(Relaxed));
+    assert!((15..=16).contains(&mate) && opponent == 0, "{mate}, {opponent}");
 }
