@@ -8,6 +8,7 @@ use rabona_kinematics::Robot;
 use super::options::{Jobs, MotionFolder, RulesChoice, TeamFileOption, TypeChoice};
 use super::progress::progress_bar;
 use crate::team::Team;
+use crate::team::file::TeamFile;
 use crate::training::optimiser::{Length, Optimiser, conclude, optimise};
 use crate::training::origin::{MOTIONS, Origin, ROBOT, RULES, TASK, TEAM_FILE};
 use crate::training::run::{Request, Run, Verb};
@@ -53,7 +54,9 @@ impl RunOptions {
         flags: Origin,
         program: &Team,
     ) -> Result<Request> {
-        let robot = self.team_file.read(program.clone())?.team().robot();
+        let robot = TeamFile::open(program.clone(), self.team_file.team_file.as_deref(), None)?
+            .team()
+            .robot();
         self.rules.check(robot)?;
         let flags = (flags.with_path(TASK, self.task.as_deref()))
             .with_path(MOTIONS, self.motions.motions.as_deref())
