@@ -14,13 +14,12 @@ use crate::env::posture_start::Start;
 use crate::env::simulation::Setup;
 use crate::env::tasks::kick::measure_flight;
 use crate::motion::{Interpolation, Motion, Playback};
+use crate::nao::STOP_MARGIN;
 use crate::skills::{BRACE, DIVE, Repertoire};
 use crate::util::statistics::rounded;
 
 /// Files keep four decimals of a degree, so a limit may be missed by that, in radians.
 const ROUNDING: f64 = 1e-4;
-/// Joints are driven no nearer to their stops, in radians.
-const STOP_MARGIN: f64 = 1_f64.to_radians();
 /// How far a joint may be from the stance as a motion begins in a game, in radians.
 const START_UNCERTAINTY: f64 = std::f64::consts::FRAC_PI_2;
 /// Only this many seconds of a motion are searched for self-collisions.
