@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rabona_kinematics::RobotType;
 use rabona_protocol::{League, TeamName, Unum};
+use rabona_simulator::Settings;
 
 use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
@@ -75,6 +76,11 @@ impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
         let mut team =
             self.sizes.apply(self.files.read(team)?.with_gait(self.gait.gait).playable_team()?)?;
+        let mut settings = Settings::default();
+        settings.penalty_shootout = self.penalty_goalie || self.penalty_shootout;
+        let refusal =
+            || format!("the server of the robot {} has no penalty shoot-out", team.robot());
+        settings.check(team.robot()).ok().with_context(refusal)?;
         if self.list_numbers {
             for number in 1..=League::of(team.robot()).team_size {
                 say!("{number}");

@@ -181,6 +181,7 @@ fn print_text(team: &Team) -> Result<()> {
     for unum in numbers(team) {
         let PlayerRow { number, robot_type, kick_off, walk, sprint, dribble, kick, longest_kick_m } =
             PlayerRow::new(team, unum);
+        let robot_type = RobotType::all()[robot_type].to_string();
         let place = kick_off.map_or("-".to_owned(), |[x, y]| format!("{x}, {y}"));
         say!(
             "{number:>6}  {robot_type:>4}  {place:<13}  {walk:<7}  {sprint:<8}  {dribble:<8}  \
@@ -193,6 +194,7 @@ fn print_text(team: &Team) -> Result<()> {
         say!("\ntype  own motion      file");
     }
     for MotionRow { robot_type, motion, file } in motions {
+        let robot_type = RobotType::all()[robot_type].to_string();
         say!("{robot_type:>4}  {motion:<14}  {file}");
     }
     if !changes.is_empty() {

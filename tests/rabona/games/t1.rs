@@ -94,6 +94,7 @@ fn what_has_no_meaning_for_the_t1_is_refused_by_name() {
         ("match --penalty-shootout", &["shoot"]),
         ("match --gait ik", &["ik"]),
         ("match --right rabona-ik", &["rabona-ik", "t1"]),
+        ("agent --penalty-goalie", &["shoot-out", "t1"]),
         ("agent --type 4", &["--type 4", "t1"]),
         ("agent --fat-proxy --unum 1", &["fat proxy", "t1"]),
         ("motion play kick --rules 0.7.8", &["--rules"]),
