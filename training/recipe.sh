@@ -2,6 +2,7 @@
 # Makes the learned skills of one robot type, starting from another type's.
 #
 #   training/recipe.sh 2 motions/type0 my-motions
+#   training/recipe.sh t1 - my-motions    # the T1's, from nothing
 #
 # Further arguments go to every `rabona train`. Run it again to go on after a stop.
 set -eu
@@ -15,36 +16,33 @@ tasks=$(dirname "$0")
 rabona=${RABONA:-rabona}
 # The stages' logs and checkpoints stand beside the motions, whose folder must hold nothing else.
 stages=$out-stages
-mkdir -p "$out/type$type"
+folder=type$type
+[ "$type" = t1 ] && folder=t1
+mkdir -p "$out/$folder"
 
 # Each stage plays among the results so far. A skill's first stage starts from the other type's,
 # or from the result that the stage names. A stage may be worse until later ones have run.
 number=0
+list=$tasks/stages.txt
+[ "$type" = t1 ] && list=$tasks/t1/stages.txt
 while read -r skill updates task base; do
     [ -z "$skill" ] && continue
     number=$((number + 1))
-    run=$stages/type$type-$number-$skill
-    result=type$type/$skill.safetensors
+    run=$stages/$folder-$number-$skill
+    result=$folder/$(echo "$skill" | tr - _).safetensors
     [ -e "$run/done" ] && continue
-    from=$start/$skill.safetensors
-    [ -n "$base" ] && from=$out/type$type/$base.safetensors
+    from=
+    [ "$start" != - ] && from=$start/$skill.safetensors
+    [ -n "$base" ] && from=$out/$folder/$base.safetensors
     [ -e "$out/$result" ] && from=$out/$result
     motions=
     [ $number -gt 1 ] && motions=$out
     "$rabona" train "$skill" --type "$type" --updates "$updates" --task "$tasks/$task" \
-        --from "$from" ${motions:+--motions "$motions"} --out "$run" --resume --keep-worse --seed $number "$@"
+        ${from:+--from "$from"} ${motions:+--motions "$motions"} --out "$run" --resume --keep-worse --seed $number "$@"
     cp "$run/$result" "$out/$result"
     touch "$run/done"
 done <<STAGES
-locomotion 350 faster.toml
-approach 100 approach.toml
-kick 800 longer-kick.toml
-approach 180 approach.toml
-kick 300 polish-kick.toml
-locomotion 450 locomotion.toml
-locomotion 300 polish-locomotion.toml
-dribble 700 dribble.toml
-dribble 400 polish-dribble.toml
+$(cat "$list")
 $([ "$type" = 0 ] && echo goalkeeping 600 goalkeeping.toml locomotion)
 $([ "$type" = 4 ] && echo duel 600 duel.toml approach)
 STAGES
