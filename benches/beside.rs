@@ -15,8 +15,8 @@ use common::{Parade, circling};
 use rabona::kinematics::RobotType;
 use rabona::protocol::simspark::Percept;
 use rabona::protocol::{PlayMode, TrainerCommand, Unum};
+use rabona::simulator::Settings;
 use rabona::simulator::simspark::Twin;
-use rabona::simulator::{Settings, Simulator};
 use rabona::{Client, Skills, Team, World};
 
 const RABONA: &str = env!("CARGO_BIN_EXE_rabona");

@@ -6,7 +6,7 @@ use rabona::kinematics::{RobotType, Vec3};
 use rabona::protocol::simspark::Command;
 use rabona::protocol::{PlayMode, TrainerCommand};
 use rabona::simulator::simspark::Twin;
-use rabona::simulator::{RobotId, Settings, Simulator};
+use rabona::simulator::{RobotId, Settings};
 use rabona::{Skills, Team, Twist, World};
 
 pub fn circling(_: &World, skills: &mut Skills) {

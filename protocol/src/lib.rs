@@ -31,8 +31,8 @@ pub use pitch::Pitch;
 pub use polar::Polar;
 pub use reply_timer::ReplyTimer;
 pub use sexp::{MAX_DEPTH, SyntaxError};
-#[doc(hidden)]
-pub use simspark::*;
+/// The default platform's.
+pub use simspark::{Command, Percept, Speech};
 pub use snapshot::{PlayerPose, Snapshot};
 pub use trainer::TrainerCommand;
 

@@ -7,9 +7,8 @@
 //!
 //! ```
 //! use rabona_kinematics::{Joint, RobotType};
-//! use rabona_protocol::simspark::Command;
-//! use rabona_simulator::simspark::Twin;
-//! use rabona_simulator::{Settings, Simulator};
+//! use rabona_protocol::Command;
+//! use rabona_simulator::{Settings, Twin};
 //!
 //! let mut twin = Twin::new(Settings::default());
 //! let robot = twin.spawn(RobotType::default());
@@ -42,7 +41,7 @@ pub use line_up::Refusal;
 pub use rules::{Rules, UnknownRules};
 pub use server::{MissedReplies, Pace, Server};
 pub use settings::{BallHolding, Settings, ShootoutRounds, UnsupportedSetting};
-#[doc(hidden)]
+/// The default platform's.
 pub use simspark::Twin;
 pub use simulator::{RobotId, Simulator};
 pub use twins::self_collisions;

@@ -3,7 +3,6 @@
 
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::{Phase, PlayMode, Side, Snapshot};
-use rabona_simulator::Simulator;
 
 use super::analyser::Analyser;
 use super::event::{Event, EventKind, Outcome};

@@ -14,8 +14,10 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use rabona::protocol::{MAX_FRAME_BYTES, Percept, Request, Unum, push_frame};
-use rabona::simulator::{Pace, Server, Settings, Simulator, Twin};
+use rabona::protocol::simspark::{Percept, Request};
+use rabona::protocol::{MAX_FRAME_BYTES, Unum, push_frame};
+use rabona::simulator::simspark::Twin;
+use rabona::simulator::{Pace, Server, Settings};
 use rabona::{Agent, BoxedBehaviour, Team};
 
 use crate::command::{Scratch, assert_failure, eventually, fails, rabona, succeeds};

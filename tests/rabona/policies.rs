@@ -2,7 +2,6 @@
 
 use rabona::kinematics::{Pose, RobotType, Vec2};
 use rabona::protocol::TrainerCommand;
-use rabona::simulator::Simulator;
 use rabona::{Scenario, Team};
 use serde_json::Value;
 

@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rabona::kinematics::{BodySide, Pose, RobotType, Vec2, wrap_angle};
 use rabona::protocol::{PlayMode, TrainerCommand, Unum};
+use rabona::simulator::Settings;
 use rabona::simulator::simspark::Twin;
-use rabona::simulator::{Settings, Simulator};
 use rabona::{Motions, Posture, Scenario, Skills, Team};
 
 use crate::solo::{fell, idle, once, pose, solo};

@@ -2,7 +2,6 @@
 
 use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, RobotType, Vec2};
-use rabona::simulator::Simulator;
 use rabona::{Behaviour, Scenario, Skills, Team, World};
 
 pub fn idle(_: &World, _: &mut Skills) {}

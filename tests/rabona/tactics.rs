@@ -11,7 +11,7 @@ use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
 use rabona::protocol::{Phase, PlayMode};
-use rabona::simulator::{Rules, Simulator};
+use rabona::simulator::Rules;
 use rabona::{Intent, Posture, Scenario, Skills, World};
 use staging::{Staging, idle, lined_up, once, settings, stock, team_file};
 

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use rabona::kinematics::{BodySide, Joint, Joints, Pose, RobotType, Vec2, Vec3, wrap_angle};
 use rabona::protocol::simspark::Percept;
 use rabona::protocol::{CYCLE, FoulKind, Phase, PlayMode, Side, TrainerCommand};
-use rabona::simulator::{Rules, Simulator};
+use rabona::simulator::Rules;
 use rabona::{Behaviour, Intent, Lying, Play, Posture, Scenario, Skills, Twist, World};
 
 use crate::tactics::staging::{Staging, idle, settings, stock};

@@ -4,7 +4,7 @@ use rabona_protocol::simspark::{Request, RequestError};
 
 use super::twin::Twin;
 use crate::server::{Disconnect, Seat, Served, Session};
-use crate::simulator::{RobotId, Simulator};
+use crate::simulator::RobotId;
 
 #[derive(Debug, Default)]
 pub struct NaoSession {

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use fearless_simd::Level;
 use nalgebra::{Isometry3, Vector3, vector};
-use rabona_kinematics::frames::{Body, Field};
+use rabona_kinematics::frames::{Body, Field, Torso};
 use rabona_kinematics::{Joint, Joints, Part, Pose, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::simspark::{Command, Percept};
 use rabona_protocol::{
@@ -45,23 +45,25 @@ pub struct Twin {
     enrolled: [u32; 2],
 }
 
+// Those who use this twin alone need not import the trait.
+#[inherent::inherent]
 impl Simulator for Twin {
     const ROBOT: rabona_kinematics::Robot = rabona_kinematics::Robot::Nao;
     type Percept<'a> = Percept<'a>;
     type Command = Command;
 
-    fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self::with_simd_level(settings, Level::new())
     }
 
-    fn reseed(&mut self, seed: u64) {
+    pub fn reseed(&mut self, seed: u64) {
         self.rng = Pcg64Mcg::seed_from_u64(seed);
         for robot in &mut self.state.robots {
             robot.rng = Pcg64Mcg::from_rng(&mut self.rng);
         }
     }
 
-    fn spawn(&mut self, robot_type: RobotType) -> RobotId {
+    pub fn spawn(&mut self, robot_type: RobotType) -> RobotId {
         self.spawned += 1;
         let (id, mut rng) = (RobotId(self.spawned), Pcg64Mcg::from_rng(&mut self.rng));
         let pose = Isometry3::new(vector![0.0, -1.0, 1.5], Vector3::z() * FRAC_PI_2);
@@ -81,7 +83,7 @@ impl Simulator for Twin {
         id
     }
 
-    fn enrol(
+    pub fn enrol(
         &mut self,
         robot: RobotId,
         unum: Option<Unum>,
@@ -110,22 +112,22 @@ impl Simulator for Twin {
         Ok(player)
     }
 
-    fn remove(&mut self, robot: RobotId) {
+    pub fn remove(&mut self, robot: RobotId) {
         if let Ok(index) = self.search(robot) {
             self.state.robots.remove(index);
             self.state.multibodies.remove(index);
         }
     }
 
-    fn contains(&self, robot: RobotId) -> bool {
+    pub fn contains(&self, robot: RobotId) -> bool {
         self.search(robot).is_ok()
     }
 
-    fn player(&self, robot: RobotId) -> Option<PlayerId> {
+    pub fn player(&self, robot: RobotId) -> Option<PlayerId> {
         self.state.robots[self.search(robot).ok()?].player
     }
 
-    fn sense(&mut self, robot: RobotId) -> Percept<'_> {
+    pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
         let index = self.index(robot);
         let fouls = self.referee.fouls();
         sensors::perceive(
@@ -138,12 +140,12 @@ impl Simulator for Twin {
         )
     }
 
-    fn act(&mut self, robot: RobotId, command: &Command) {
+    pub fn act(&mut self, robot: RobotId, command: &Command) {
         let index = self.index(robot);
         self.state.robots[index].commands.submit(command);
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         for (robot, multibody) in self.state.robots.iter_mut().zip(&self.state.multibodies) {
             robot.sensors.begin_step(multibody);
         }
@@ -160,7 +162,7 @@ impl Simulator for Twin {
         self.referee.observe(&mut self.state, self.solver.contact_events(), ball_before);
     }
 
-    fn apply(&mut self, command: TrainerCommand) {
+    pub fn apply(&mut self, command: TrainerCommand) {
         if !is_in_range(&command) {
             return;
         }
@@ -204,38 +206,40 @@ impl Simulator for Twin {
         }
     }
 
-    fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
+    pub fn push(&mut self, robot: RobotId, change: Vec3<Field>) {
         let index = self.index(robot);
         self.state.multibodies[index].add_velocity(change.raw());
     }
 
-    fn now(&self) -> f64 {
+    pub fn now(&self) -> f64 {
         self.cycles as f64 * CYCLE
     }
 
-    fn mode(&self) -> PlayMode {
+    pub fn mode(&self) -> PlayMode {
         self.state.game.mode
     }
 
-    fn ball(&self) -> Vec3<Field> {
+    pub fn ball(&self) -> Vec3<Field> {
         self.state.ball_position()
     }
 
-    fn ball_velocity(&self) -> Vec3<Field> {
+    pub fn ball_velocity(&self) -> Vec3<Field> {
         Vec3::from_raw(self.state.ball().velocity())
     }
 
-    fn part(&self, robot: RobotId, part: Part) -> Transform<Body, Field> {
+    pub fn torso(&self, robot: RobotId) -> Transform<Torso, Field>;
+
+    pub fn part(&self, robot: RobotId, part: Part) -> Transform<Body, Field> {
         Transform::from_raw(self.state.multibodies[self.index(robot)].pose(part))
     }
 
-    fn collides_with_itself(&self, robot: RobotId) -> bool {
+    pub fn collides_with_itself(&self, robot: RobotId) -> bool {
         let mut collides = false;
         self.state.multibodies[self.index(robot)].self_collisions(|_| collides = true);
         collides
     }
 
-    fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Snapshot {
         let game = &self.state.game;
         let mut snapshot = game.snapshot(&self.state.teams);
         snapshot.ball = self.ball();
@@ -252,7 +256,7 @@ impl Simulator for Twin {
         snapshot
     }
 
-    fn fouls(&self) -> &[Foul] {
+    pub fn fouls(&self) -> &[Foul] {
         self.referee.fouls()
     }
 }

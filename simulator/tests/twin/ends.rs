@@ -5,7 +5,6 @@ use rabona_protocol::Phase::KickOff;
 use rabona_protocol::PlayMode::{For, PlayOn};
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::TrainerCommand;
-use rabona_simulator::Simulator;
 
 use crate::scene::{Scene, assert_near};
 

@@ -3,7 +3,6 @@
 
 use rabona_kinematics::Vec3;
 use rabona_protocol::TrainerCommand;
-use rabona_simulator::Simulator;
 
 use crate::scene::Scene;
 

@@ -5,7 +5,7 @@ use rabona_protocol::Phase::{FreeKick, Goal, KickOff};
 use rabona_protocol::PlayMode::{BeforeKickOff, For, GameOver, PlayOn};
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::{CYCLE, FoulKind, Side, TrainerCommand};
-use rabona_simulator::{BallHolding, RobotId, Rules, ShootoutRounds, Simulator};
+use rabona_simulator::{BallHolding, RobotId, Rules, ShootoutRounds};
 
 use crate::scene::{Scene, assert_near};
 

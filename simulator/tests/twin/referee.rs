@@ -6,7 +6,7 @@ use rabona_protocol::PlayMode::*;
 use rabona_protocol::Side::*;
 use rabona_protocol::{FoulKind, Phase, TrainerCommand, Unum};
 use rabona_simulator::simspark::Twin;
-use rabona_simulator::{BallHolding, Refusal, RobotId, Settings, Simulator};
+use rabona_simulator::{BallHolding, Refusal, RobotId, Settings};
 
 use crate::scene::{Scene, assert_near};
 

@@ -5,7 +5,7 @@ use rabona_kinematics::{Joint, RobotType, Vec2, Vec3};
 use rabona_protocol::simspark::Command;
 use rabona_protocol::{CYCLE, Foul, FoulKind, PlayMode, PlayerId, Side, TrainerCommand, Unum};
 use rabona_simulator::simspark::Twin;
-use rabona_simulator::{RobotId, Settings, Simulator};
+use rabona_simulator::{RobotId, Settings};
 
 pub struct Scene {
     pub twin: Twin,

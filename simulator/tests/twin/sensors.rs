@@ -5,7 +5,6 @@ use rabona_protocol::Polar;
 use rabona_protocol::Side::{Left, Right};
 use rabona_protocol::TrainerCommand;
 use rabona_protocol::simspark::{Command, Landmark};
-use rabona_simulator::Simulator;
 
 use crate::scene::Scene;
 

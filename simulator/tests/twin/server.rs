@@ -8,7 +8,7 @@ use rabona_kinematics::{Joint, Vec3};
 use rabona_protocol::simspark::Percept;
 use rabona_protocol::{MonitorReader, PlayMode, Side, push_frame};
 use rabona_simulator::simspark::Twin;
-use rabona_simulator::{Pace, Server, Settings, Simulator};
+use rabona_simulator::{Pace, Server, Settings};
 
 struct Peer(TcpStream);
 

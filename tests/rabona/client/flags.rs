@@ -6,8 +6,8 @@ use std::process::Child;
 
 use rabona::protocol::simspark::Request;
 use rabona::protocol::{PlayMode, TrainerCommand};
+use rabona::simulator::Settings;
 use rabona::simulator::simspark::Twin;
-use rabona::simulator::{Settings, Simulator};
 
 use super::Wire;
 use crate::command::flags::Effect::{ChangesPlay, Hides, Refused, Shows};

@@ -2,7 +2,7 @@
 
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::{Phase, PlayMode, Score, Side, TrainerCommand};
-use rabona::simulator::{Rules, Settings, Simulator};
+use rabona::simulator::{Rules, Settings};
 use rabona::{Scenario, Skills, Team, World};
 
 use crate::command::{Scratch, figure, json, serve_command, succeeds};

@@ -5,7 +5,6 @@ use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
 use rabona::protocol::{Phase, PlayMode};
-use rabona::simulator::Simulator;
 
 use super::staging::{Staging, idle, team_file};
 

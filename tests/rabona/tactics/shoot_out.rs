@@ -4,7 +4,7 @@ use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
 use rabona::protocol::{PlayMode, Side};
-use rabona::simulator::{Rules, Simulator};
+use rabona::simulator::Rules;
 use rabona::{Scenario, Tactics};
 
 use super::staging::{Staging, idle, settings, stock};

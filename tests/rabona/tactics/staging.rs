@@ -3,7 +3,7 @@
 use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::{PlayMode, Side, TrainerCommand};
-use rabona::simulator::{Rules, Settings, Simulator};
+use rabona::simulator::{Rules, Settings};
 use rabona::{Behaviour, Scenario, Skills, Team, World};
 
 use crate::command::Scratch;
