@@ -59,6 +59,7 @@ impl Settings {
     pub fn check(&self, robot: Robot) -> Result<(), UnsupportedSetting> {
         let nao_only = [
             ("--rules", self.rules != Rules::default()),
+            ("--no-noise", !self.noise),
             ("--exact-positions", self.exact_positions),
             ("--penalty-shootout", self.penalty_shootout),
             ("--ball-holding", self.ball_holding.is_some()),

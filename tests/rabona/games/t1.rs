@@ -92,6 +92,7 @@ fn what_has_no_meaning_for_the_t1_is_refused_by_name() {
         ("match --players 8", &["--players", "7"][..]),
         ("match --rules 0.7.3", &["--rules", "rcsssmj"]),
         ("match --penalty-shootout", &["shoot"]),
+        ("match --no-noise", &["--no-noise", "t1"]),
         ("match --gait ik", &["ik"]),
         ("match --right rabona-ik", &["rabona-ik", "t1"]),
         ("agent --penalty-goalie", &["shoot-out", "t1"]),
