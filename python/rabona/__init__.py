@@ -18,7 +18,7 @@ __version__ = _native.VERSION
 #: The Nao's 24 joints, in the order of every array of angles.
 JOINTS: tuple[str, ...] = tuple(joints("nao"))
 #: The 18 joints that a Nao's policy observes and moves, in its order.
-POLICY_JOINTS: tuple[str, ...] = tuple(_native.Learner('{"skill": "walk", "rules": "0.7.3"}').joints)
+POLICY_JOINTS: tuple[str, ...] = tuple(_native.POLICY_JOINTS)
 
 __all__ = [
     "JOINTS",

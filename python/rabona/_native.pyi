@@ -12,6 +12,7 @@ _Point: TypeAlias = complex | Sequence[float] | Floats
 
 VERSION: str
 TASKS: list[str]
+POLICY_JOINTS: list[str]
 PLAY_MODES: list[str]
 
 @final

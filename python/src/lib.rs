@@ -38,6 +38,7 @@ mod _native {
     fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("TASKS", embedding::Learner::tasks())?;
+        module.add("POLICY_JOINTS", embedding::Learner::default_joints())?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }
 }

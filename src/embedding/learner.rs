@@ -15,7 +15,7 @@ use crate::env::figures::with_figures;
 use crate::env::registry::Registry;
 use crate::env::simulation::Setup;
 use crate::env::task::Training;
-use crate::library::is_plain_name;
+use crate::library::{Motions, is_plain_name};
 use crate::motion::{ActionKind, POLICY_EXTENSION, Policy, PolicySpec};
 use crate::skills::{intern, is_built_in};
 use crate::util::files::write_atomically;
@@ -61,6 +61,12 @@ impl Learner {
         let registry = Registry::default();
         let tasks = registry.tasks().filter(|task| task.training.is_some() && !task.has_opponent);
         tasks.map(|task| task.name).collect()
+    }
+
+    /// The names of the joints that the default robot's policies move, in their order.
+    pub fn default_joints() -> Vec<&'static str> {
+        let motions = Motions::default().of(RobotType::default()).clone();
+        motions.embodiment.policy_joints().iter().map(|joint| joint.name()).collect()
     }
 
     /// From [`Options`].
