@@ -16,6 +16,7 @@ use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summa
 use crate::env::runner::EpisodeRunner;
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
+use crate::robots::profile;
 use crate::skills::DUEL;
 use crate::soccer::Behaviour;
 use crate::tactics::Tactics;
@@ -78,12 +79,9 @@ pub struct DuelDrill {
 
 /// Where the ball will come to rest.
 fn destination(episode: &mut Episode<'_>) -> Vec2<Field> {
-    let radius = episode.world().pitch().ball_radius;
-    crate::robots::profile(Default::default()).ball.rest_point(
-        radius,
-        episode.ball(),
-        episode.ball_velocity(),
-    )
+    let world = episode.world();
+    let (model, radius) = (&profile(world.robot_type().robot()).ball, world.pitch().ball_radius);
+    model.rest_point(radius, episode.ball(), episode.ball_velocity())
 }
 
 /// The speed at which the learner runs into an opponent who is nearer to the ball. It foretells

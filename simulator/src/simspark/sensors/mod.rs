@@ -6,7 +6,7 @@ mod vision;
 
 use fearless_simd::Level;
 pub use hearing::broadcast;
-use rabona_kinematics::{Joints, Part, Vec3};
+use rabona_kinematics::{Part, Vec3};
 use rabona_protocol::simspark::wire::{rounded, rounded_angle};
 use rabona_protocol::simspark::{FootPad, GameState, Percept, Vision};
 use rabona_protocol::{CYCLE, Foul};
@@ -35,10 +35,6 @@ pub fn perceive<'a>(
         (game.unum, game.side) = (Some(player.unum), Some(player.side));
     }
     let spin = multibody.axes(Part::Torso).tr_mul(&multibody.angular_velocity());
-    let mut angles = Joints::default();
-    for joint in multibody.joints() {
-        angles[joint] = Some(rounded_angle(multibody.angle(joint)));
-    }
     let forces = FootPad::ALL.map(|pad| robot.sensors.force(multibody, pad));
     let is_frame_due = robot.sensors.camera.is_due(cycle);
     let noise = (is_frame_due && settings.noise).then(|| Pcg64Mcg::from_rng(&mut robot.rng));
@@ -58,7 +54,11 @@ pub fn perceive<'a>(
     (percept.now, percept.game) = (Some(rounded(cycle as f64 * CYCLE)), Some(game));
     percept.gyro = Some(Vec3::from_raw(spin.map(rounded_angle)));
     percept.accelerometer = Some(Vec3::from_raw(robot.sensors.acceleration.raw().map(rounded)));
-    (percept.angles, percept.forces, percept.heard, percept.fouls) = (angles, forces, heard, fouls);
+    (percept.forces, percept.heard, percept.fouls) = (forces, heard, fouls);
+    let multibody = &state.multibodies[index];
+    for joint in multibody.joints() {
+        percept.angles[joint] = Some(rounded_angle(multibody.angle(joint)));
+    }
     if !is_frame_due {
         return percept;
     }
