@@ -60,8 +60,8 @@ def play(
         os.fspath(side) if isinstance(side, str | os.PathLike) else _as_team(side)
         for side in (left, right)
     ]
-    options = {"robot": robot, "seconds": seconds, "players": players, "seed": seed, "rules": rules}
-    options |= {"server": server, "record": record, "watch": watch}
+    options: dict[str, Any] = {"robot": robot, "seconds": seconds, "players": players, "seed": seed}
+    options |= {"rules": rules, "server": server, "record": record, "watch": watch}
     result: dict[str, Any] = json.loads(_native.play(sides[0], sides[1], robot, to_json(options)))
     for fault in result["faults"]:
         raise RuntimeError(f"the game does not count: {fault['cause']}{fault.get('output', '')}")

@@ -88,7 +88,7 @@ class SoccerEnv(ParallelEnv, EzPickle):
         self._rng = np.random.default_rng()
         self._players = len(self._game.numbers())
         # The pitch and a metre round it.
-        self._farthest = farthest = np.array(self._game.pitch(), dtype=np.float32) / 2 + 1
+        self._farthest = farthest = (np.array(self._game.pitch()) / 2 + 1).astype(np.float32)
         self.render_mode = render_mode
         if render_mode == "human":
             self._game.watch()
