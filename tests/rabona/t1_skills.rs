@@ -67,3 +67,16 @@ fn a_team_refuses_the_other_robots_motions_unless_they_lie_beside_its_own() {
     scratch.write("top/nod.toml", NOD);
     fails(&play("t1"), &[&top], &["nod.toml", "it is for robot `nao`"]);
 }
+
+#[test]
+fn its_learned_skills_run_get_up_and_kick() {
+    let eval =
+        |task: &str, episodes| json(&format!("eval {task} --robot t1 --episodes {episodes}"), &[]);
+    let (sprint, get_up, kick) = (eval("sprint", 4), eval("get-up", 10), eval("approach", 6));
+    assert!(figure(&sprint, "forward_m_s") > 1.8 && figure(&sprint, "falls") == 0.0, "{sprint}");
+    assert!(
+        figure(&get_up, "success_rate") >= 0.9 && figure(&get_up, "recovery_s") < 1.5,
+        "{get_up}"
+    );
+    assert!(figure(&kick, "distance_m") > 18.0 && figure(&kick, "error_deg") < 8.0, "{kick}");
+}
