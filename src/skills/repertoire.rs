@@ -311,8 +311,10 @@ impl Repertoire {
     /// Drops the policies that play in place of the TOML file of this name. Our skills all hand
     /// over to the learned gait, so they go with it.
     pub(crate) fn drop_policies_replacing(&mut self, motion: &str) {
-        self.remove_policies(|LearnedSkill { name, skill, .. }| {
+        let is_get_up = [GET_UP_FRONT, GET_UP_BACK, GET_UP_SIDE].contains(&motion);
+        self.remove_policies(|LearnedSkill { name, skill, policy, .. }| {
             motion == skill.replaced_motion().unwrap_or(name)
+                || is_get_up && *name == GET_UP && policy.drives_joints()
                 || motion == WALK && skill.role() != Role::Own
         });
     }

@@ -69,6 +69,14 @@ fn a_team_refuses_the_other_robots_motions_unless_they_lie_beside_its_own() {
 }
 
 #[test]
+fn keyframes_of_ones_own_take_the_place_of_its_learned_get_up() {
+    let scratch = Scratch::new();
+    scratch.write("t1/get_up_back.toml", include_str!("../../motions/t1/get_up_back.toml"));
+    let get_up = json("eval get-up --robot t1 --episodes 3 --motions", &[&scratch.path("")]);
+    assert!(figure(&get_up, "recovery_s") > 2.0, "{get_up}");
+}
+
+#[test]
 fn its_learned_skills_run_get_up_and_kick() {
     let eval =
         |task: &str, episodes| json(&format!("eval {task} --robot t1 --episodes {episodes}"), &[]);
