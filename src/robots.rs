@@ -5,6 +5,8 @@ use rabona_kinematics::Robot;
 use rabona_simulator::Simulator;
 
 use crate::body::Body;
+use crate::skills::Embodiment;
+#[cfg(feature = "lab")]
 use crate::soccer::Profile;
 
 /// Evaluates an expression in which a type name stands for the [`Body`] of a [`Robot`].
@@ -24,6 +26,7 @@ pub(crate) use with_body;
 /// The body of the default [`Robot`].
 pub type DefaultBody = crate::nao::Nao;
 
+#[cfg(feature = "lab")]
 pub fn profile(robot: Robot) -> &'static Profile {
     with_body!(robot, R => R::PROFILE)
 }

@@ -250,6 +250,7 @@ impl SkillSet {
     }
 
     /// In alphabetical order.
+    #[cfg(feature = "lab")]
     pub fn names(&self) -> Vec<&'static str> {
         let mut names = Vec::from_iter(self.iter().map(|learned| learned.name));
         names.sort_unstable();

@@ -27,10 +27,14 @@ pub use game::{Announcement, Game, OwnFoul, Play};
 pub use goal::Goal;
 pub use order::{Focus, Order, Status, Twist};
 pub use players::{Player, Sighting};
-pub use posture::{DOWN_BELOW, Lying, Posture};
+#[cfg(feature = "lab")]
+pub use posture::DOWN_BELOW;
+pub use posture::{Lying, Posture};
 pub use profile::{PassMode, Profile, Reach, Rules};
 pub use queries::Interception;
 pub use radio::Intent;
 pub use skills::Skills;
-pub use weighed_options::{MAX_OPTIONS, WeighedOption, WeighedOptions};
+pub use weighed_options::WeighedOptions;
+#[cfg(feature = "lab")]
+pub use weighed_options::{MAX_OPTIONS, WeighedOption};
 pub use world::World;

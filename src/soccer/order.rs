@@ -63,6 +63,7 @@ pub enum Focus {
 
 /// How far the executor has got.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the viewer shows all of it"))]
 pub struct Status {
     /// Whether the robot does anything but stand.
     pub is_moving: bool,

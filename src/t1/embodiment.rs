@@ -6,6 +6,9 @@
 use std::f64::consts::PI;
 
 #[cfg(feature = "lab")]
+use rabona_kinematics::BodySide;
+use rabona_kinematics::{Joint, Joints, RobotType};
+#[cfg(feature = "lab")]
 use rabona_kinematics::{Vec2, frames::Ground};
 use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
 
