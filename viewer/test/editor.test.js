@@ -292,7 +292,8 @@ test("each shipped motion is saved unchanged as the same bytes, and changed in j
   const folder = scratch(t);
   cpSync(MOTIONS, folder, { recursive: true });
   const names = readdirSync(folder, { recursive: true });
-  const motions = names.filter((name) => name.endsWith(".toml") && basename(name) !== "walk.toml");
+  const isParameters = (name) => ["walk.toml", "skills.toml"].includes(basename(name));
+  const motions = names.filter((name) => name.endsWith(".toml") && !isParameters(name));
   assert.ok(motions.length > 20);
   for (const name of motions) {
     const file = join(folder, name);
