@@ -104,7 +104,8 @@ mod tests {
         let setup = task.setup(setup.with(&motions.with_policy(name, policy.clone()).into()));
         let config = EnvConfig::new(name, training, defaults.config, setup).unwrap();
         let (mut env, mut rewards) = (Env::new(config.into(), None, 1).unwrap(), Vec::new());
-        for _ in 0..300 {
+        // A good keeper earns nothing until it concedes, so a sparse reward gets more steps.
+        while rewards.len() < 300 || rewards.len() < 20_000 && rewards.iter().all(|&it| it == 0.0) {
             let mut action = Action::from_iter(vec![0.0; policy.spec.outputs()]);
             policy.actor.act(env.observation(0).unwrap(), &mut action);
             let step = env.step(&[action]).unwrap();
