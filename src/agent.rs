@@ -64,10 +64,9 @@ impl<B: Behaviour, R: Body> Agent<B, R> {
         self.body.apply(action, &self.world, &mut self.skills)
     }
 
-impl<B: Behaviour> Agent<B> {
-    /// From now on, commands are for the fat proxy and not for motors.
-    pub(crate) fn use_fat_proxy(&mut self) {
-        self.body.use_fat_proxy();
+    /// See [`Body::use_fat_proxy`].
+    pub(crate) fn use_fat_proxy(&mut self) -> bool {
+        let is_possible = self.body.use_fat_proxy();
         self.skills.capabilities = self.body.capabilities().into();
         is_possible
     }

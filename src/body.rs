@@ -4,7 +4,8 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use rabona_protocol::{Pitch, SyntaxError};
+use rabona_kinematics::RobotType;
+use rabona_protocol::{Pitch, SyntaxError, TeamName, Unum};
 
 use crate::skills::{Embodiment, Repertoire, Sequencer};
 use crate::soccer::{Capabilities, Profile, Skills, World};
@@ -32,6 +33,9 @@ pub trait Body: Executor + Clone + 'static {
     type Command;
 
     const PROFILE: &'static Profile;
+    const EMBODIMENT: &'static dyn Embodiment;
+    /// What follows each command on the wire.
+    const END_OF_TURN: &'static str;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self;
 

@@ -65,6 +65,7 @@ mod parameter;
 mod robots;
 mod skills;
 mod soccer;
+mod t1;
 mod tactics;
 mod team;
 #[cfg(feature = "lab")]

@@ -17,10 +17,13 @@ macro_rules! with_body {
                 type $body = $crate::nao::Nao;
                 $expression
             }
+            rabona_kinematics::Robot::T1 => {
+                type $body = $crate::t1::T1;
+                $expression
+            }
         }
     };
 }
-#[allow(unused_imports, reason = "only the lab chooses a robot at run time")]
 pub(crate) use with_body;
 
 /// The body of the default [`Robot`].
@@ -55,5 +58,5 @@ impl Platform for crate::nao::Nao {
 impl Platform for crate::t1::T1 {
     type Twin = rabona_simulator::mujoco::Twin;
 
-    const ROLL_METRES_PER_SPEED: f64 = 2.1;
+    const ROLL_METRES_PER_SPEED: f64 = 1.0;
 }

@@ -78,8 +78,6 @@ pub struct UnknownRobotType(String);
 impl RobotType {
     /// The Nao's types, by number.
     pub const NAO: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self(4)];
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] = Self::NAO;
     /// The T1's only type.
     pub const T1: Self = Self(5);
     /// How many types all robots have together.

@@ -1,6 +1,6 @@
 """RoboCup 3D soccer on a fast twin of the server.
 
-Importing it registers `rabona/Locomotion-v0`, `Approach-v0`, `Kick-v0`, `Dribble-v0`, `Sprint-v0`, `GetUp-v0`,
+Importing it registers `rabona/Locomotion-v0`, `Approach-v0`, `Kick-v0`, `Dribble-v0`, `Sprint-v0`,
 `Walk-v0`, `Goalkeeping-v0` and `GetUp-v0` with Gymnasium.
 `rabona.sb3` has the adapter for Stable-Baselines3, and `rabona.soccer` the PettingZoo game.
 Lengths are in metres, angles in radians and times in seconds.

@@ -131,7 +131,9 @@ class SoccerEnv(ParallelEnv, EzPickle):
         if set(actions) != set(self.agents):
             odd = sorted(set(actions) ^ set(self.agents))
             raise ValueError(f"every agent, and only they, must have an action; see {odd}")
-        orders = np.concatenate([_order(agent, actions[agent], self._farthest) for agent in self.agents])
+        orders = np.concatenate(
+            [_order(agent, actions[agent], self._farthest) for agent in self.agents]
+        )
         before = self._game.state()
         is_over = not self._game.step(orders)
         after = self._game.state()

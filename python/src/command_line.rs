@@ -80,7 +80,13 @@ pub enum AnyTeam {
 }
 
 #[pyfunction]
-pub fn play(py: Python<'_>, left: AnyTeam, right: AnyTeam, robot: Option<&str>, options: &str) -> PyResult<String> {
+pub fn play(
+    py: Python<'_>,
+    left: AnyTeam,
+    right: AnyTeam,
+    robot: Option<&str>,
+    options: &str,
+) -> PyResult<String> {
     let failure = Failure::default();
     let contender = |team| match team {
         AnyTeam::Named(source) => PyResult::Ok(Contender::Named(source)),

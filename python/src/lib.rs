@@ -30,7 +30,8 @@ mod _native {
     /// In the order of every array of a robot's angles.
     #[pyfunction]
     fn joints(robot: &str) -> PyResult<Vec<&'static str>> {
-        let robot = robot.parse::<Robot>().map_err(|error| crate::convert::value_error(error.into()))?;
+        let robot =
+            robot.parse::<Robot>().map_err(|error| crate::convert::value_error(error.into()))?;
         Ok(robot.joints().iter().map(|joint| joint.name()).collect())
     }
 

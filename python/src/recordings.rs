@@ -13,8 +13,12 @@ use crate::convert::{Columns, coordinates, value_error};
 /// A row for each frame, the teams' names, and what is missing. An absent player's numbers are NaN.
 /// A team keeps the index of the side on which it started.
 #[pyfunction]
-pub fn read_game(py: Python<'_>, path: PathBuf) -> PyResult<(Columns, String, [String; 2], Vec<String>)> {
-    let (mut columns, mut robot, mut teams) = (Columns::default(), Robot::default(), Default::default());
+pub fn read_game(
+    py: Python<'_>,
+    path: PathBuf,
+) -> PyResult<(Columns, String, [String; 2], Vec<String>)> {
+    let (mut columns, mut robot, mut teams) =
+        (Columns::default(), Robot::default(), Default::default());
     let push_frame = |time, mut snapshot: Snapshot| {
         columns.push("time", [time]);
         columns.push("clock", [snapshot.clock]);

@@ -152,7 +152,10 @@ impl Skills {
             Some(angles.remove(robot.joints().contains(&joint).then(|| joint.name())?)?.0)
         });
         match angles.keys().next() {
-            Some(name) => Err(PyValueError::new_err(format!("`{name}` is not in rabona.joints({:?})", robot.to_string()))),
+            Some(name) => Err(PyValueError::new_err(format!(
+                "`{name}` is not in rabona.joints({:?})",
+                robot.to_string()
+            ))),
             None => self.order(|skills| skills.set_joints(targets)),
         }
     }

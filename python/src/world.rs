@@ -171,7 +171,7 @@ impl World {
     #[getter]
     fn angles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let joints = self.0.robot_type().robot().joints().iter();
-joints.map(|&joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
+        joints.map(|&joint| (joint.name(), self.0.angles()[joint])).into_py_dict(py)
     }
 
     #[getter]

@@ -7,8 +7,8 @@ use rabona_kinematics::Robot;
 use rabona_protocol::{PlayerId, Snapshot};
 use serde::Deserialize;
 
-use super::files::{rules_of, team_of};
 use super::batch::{Image, open_page};
+use super::files::{rules_of, team_of};
 use crate::env::measures::frames;
 use crate::env::simulation::Scene;
 use crate::matches::conditions::Conditions;
@@ -61,7 +61,9 @@ impl GameOptions {
     fn program<'a>(&self, sides: impl IntoIterator<Item = &'a Contender>) -> Result<Team> {
         let follow = |program: Team, side: &Contender| match side {
             Contender::Named(source) => with_robot_of(program, [source]),
-            Contender::Team(team) if team.robot() != Robot::default() => program.with_robot(team.robot()),
+            Contender::Team(team) if team.robot() != Robot::default() => {
+                program.with_robot(team.robot())
+            }
             Contender::Team(_) => program,
         };
         let program = team_of(self.robot.as_deref())?;

@@ -72,8 +72,10 @@ impl Learner {
     /// From [`Options`].
     pub fn new(options: &str) -> Result<Self> {
         start_log(false, false);
-        let Options { skill, own, robot, robot_type, rules, motions, team_file } = serde_json::from_str(options)?;
-        let team = with_files(team_of(robot.as_deref())?, team_file.as_deref(), motions.as_deref())?;
+        let Options { skill, own, robot, robot_type, rules, motions, team_file } =
+            serde_json::from_str(options)?;
+        let team =
+            with_files(team_of(robot.as_deref())?, team_file.as_deref(), motions.as_deref())?;
         let (robot, types) = (team.robot(), team.robot().types());
         let robot_type = robot_type.map_or(Ok(types[0]), |index| {
             ensure!(types.len() > 1, "the robot {robot} has one body, so give no robot_type");

@@ -73,7 +73,7 @@ impl<R: Platform> Scenario<R> {
     #[track_caller]
     pub fn add(&mut self, team: &Team, number: u8, pose: Pose<Field>) -> usize {
         let unum = Unum::new(number).expect("a player's number is 1 to 11");
-        let player = match self.scene.add(team.agent(team.robot_type(unum)), unum) {
+        let player = match self.scene.add(team, unum) {
             Ok(player) => player,
             Err(refusal) => panic!("{} {number} cannot join: {refusal}", team.name()),
         };

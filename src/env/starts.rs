@@ -56,6 +56,12 @@ impl EnvConfig {
         setup: Setup,
     ) -> Result<Self> {
         let defaults = training.defaults(policy, setup.robot())?;
+        let mut other_rules = Settings::default();
+        other_rules.rules = Rules::V0_7_8;
+        ensure!(
+            task.mixed_vision == 0.0 || other_rules.check(setup.robot()).is_ok(),
+            "`mixed_vision` must be 0, as this robot's server has one vision rate"
+        );
         let (training, numbers) = (training.clone(), defaults.episode.with(&task.episode).into());
         Ok(Self { policy, training, task, numbers, setup, level: 1.0, pool: Vec::new() })
     }

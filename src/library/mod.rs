@@ -206,7 +206,8 @@ impl Motions {
 
     fn add(&mut self, only: Option<RobotType>, name: &str, file: &Entry) -> Result<(), FileError> {
         let types = types_of(only, file)?;
-        let mut concerned = self.repertoires.iter_mut().filter(|it| types.contains(&it.robot_type()));
+        let mut concerned =
+            self.repertoires.iter_mut().filter(|it| types.contains(&it.robot_type()));
         concerned.try_for_each(|repertoire| Arc::make_mut(repertoire).add(name, file))
     }
 

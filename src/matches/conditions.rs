@@ -78,7 +78,7 @@ impl Conditions {
         let mut scene = empty_scene(self.robot, self.settings);
         for (side, team) in Side::BOTH.into_iter().zip(teams) {
             for unum in self.numbers(side) {
-                scene.add(team.agent(team.robot_type(unum)), unum)?;
+                scene.add(team, unum)?;
             }
         }
         Ok(scene)

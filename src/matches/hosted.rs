@@ -88,7 +88,7 @@ impl<R: Body> HostedGame<R> {
         match entrant {
             Entrant::BuiltIn(team) => {
                 for &unum in &numbers {
-                    self.remote.join(team.agent(team.robot_type(unum)), unum)?;
+                    self.remote.join(team.agent_of(team.robot_type(unum)), unum)?;
                 }
             }
             Entrant::Command(command) => {

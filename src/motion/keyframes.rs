@@ -271,7 +271,8 @@ impl Motion {
                     motion.posture = Some(start);
                 }
                 _ => {
-                    let keys = ["version", "robot", "keyframe", "approach", "interpolation", "posture"];
+                    let keys =
+                        ["version", "robot", "keyframe", "approach", "interpolation", "posture"];
                     return Err(entry.unknown("key", keys));
                 }
             }
@@ -308,7 +309,6 @@ impl Motion {
 
     /// The same for a file that replaces a motion with this approach, and inherits it.
     pub(crate) fn parse_in_place_of(
-        player: Option<Robot>,
         place: &Place,
         text: &str,
         player: Option<Robot>,

@@ -7,7 +7,6 @@ mod observation;
 mod playback;
 mod policy;
 mod size;
-#[allow(dead_code, reason = "the trainer is about to use the rest")]
 mod spec;
 
 pub(crate) use gait_parameters::{Balance, GaitParameters, Limits, Stride};

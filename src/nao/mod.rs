@@ -15,15 +15,16 @@ use std::sync::Arc;
 pub(crate) use control::JointController;
 #[cfg(feature = "lab")]
 pub(crate) use control::STOP_MARGIN;
-pub(crate) use embodiment::NaoEmbodiment;
+use embodiment::NaoEmbodiment;
 use estimator::Estimator;
 use fat_proxy::FatProxy;
 use gait::Gait;
-use rabona_kinematics::Joints;
-use rabona_protocol::{Command, Percept, Pitch, SyntaxError};
+use rabona_kinematics::{Joint, Joints, RobotType};
+use rabona_protocol::simspark::{Command, Percept, SYN, init_message, scene_message};
+use rabona_protocol::{Pitch, SyntaxError, TeamName, Unum};
 
 use crate::body::{Body, Executor};
-use crate::skills::{Repertoire, Sequencer};
+use crate::skills::{Embodiment, Repertoire, Sequencer};
 use crate::soccer::{Capabilities, Profile, Skills, World};
 
 /// The estimators and the executor of one Nao.
@@ -64,6 +65,8 @@ impl Body for Nao {
     type Command = Command;
 
     const PROFILE: &'static Profile = &profile::PROFILE;
+    const EMBODIMENT: &'static dyn Embodiment = &NaoEmbodiment;
+    const END_OF_TURN: &'static str = SYN;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
         let model = repertoire.robot_type().model();

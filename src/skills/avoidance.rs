@@ -6,7 +6,7 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Vec2, wrap_angle};
 
 use super::parameters::AvoidanceParameters;
-use super::route::{Route, SHORTEST_WAY};
+use super::route::{Route, SHORTEST_ROUTE};
 use crate::motion::size;
 use crate::soccer::{Player, World};
 
@@ -105,14 +105,15 @@ impl Route {
         }
         let range =
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
-        let (least, size) = (destination.margins(parameters).clearance, size(world.robot_type().robot()));
+        let (least, size) =
+            (destination.margins(parameters).clearance, size(world.robot_type().robot()));
         let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
         for_near_players(world, range, parameters, |_, place| {
             let from_end = place.distance(self.travel);
             // A wide pass needs no braking, which pays where the ball is not contested.
             let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
             let widest = grown.min(parameters.clearance).max(least);
-            // With more clearance than the end of the way has, we would never arrive.
+            // With more clearance than the end of the route has, we would never arrive.
             obstacles.push((place, from_end.max(LEAST_CLEARANCE * size).min(widest)));
         });
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
@@ -173,7 +174,8 @@ fn for_near_players(
             return;
         }
         let distance = offset.length();
-        let seconds = (player.age + (distance - touching_distance(world)) / CLOSING_SPEED).clamp(0.0, 1.0);
+        let seconds =
+            (player.age + (distance - touching_distance(world)) / CLOSING_SPEED).clamp(0.0, 1.0);
         visit(player, offset + player.velocity * seconds);
         if distance < 1.5 * NEAR {
             visit(player, offset);

@@ -83,8 +83,8 @@ pub trait Embodiment: Debug + Sync {
     /// From 0 for limbs that are well apart, to 1 for a self-collision that the referee punishes.
     #[cfg(feature = "lab")]
     fn nearness_to_self_collision(&self, _: RobotType, _angles: &Joints<f64>) -> f64 {
-0.0
-}
+        0.0
+    }
 }
 
 /// What has the legs while no policy and no motion does. At the least, it stands.

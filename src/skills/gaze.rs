@@ -73,6 +73,7 @@ impl Gaze {
         let is_upright = world.posture() == Posture::Upright;
         let raise = if is_upright { (lean - TOLERATED_LEAN).max(0.0) } else { 0.0 };
         let upwards = -neck(Joint::HeadPitch).axis.y.signum();
-        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) = (self.yaw, upwards * (PITCH + raise));
+        (targets[Joint::HeadYaw], targets[Joint::HeadPitch]) =
+            (self.yaw, upwards * (PITCH + raise));
     }
 }

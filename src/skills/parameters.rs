@@ -145,7 +145,7 @@ pub struct SkillParameters {
     pub kick: KickParameters,
     pub dribble: DribbleParameters,
     pub adapter: AdapterParameters,
-    /// A bit for each parameter that a robot type's own file has set.
+    /// A bit for each parameter that a file has set.
     own: u128,
 }
 
@@ -177,7 +177,7 @@ impl SkillParameters {
         parameter::read_rows(&migrated(table, &rows), "skills", &mut rows)
     }
 
-    /// Reads a robot type's own file, which has the keys of `[skills]` in a team file.
+    /// Reads `[skills]` of a team file, or a robot type's own file, which has the same keys.
     pub fn read(&mut self, table: &Entry) -> Result<(), FileError> {
         let given = self.read_keys(table)?;
         given.into_iter().for_each(|index| self.own |= 1 << index);
@@ -192,7 +192,8 @@ impl SkillParameters {
     /// Takes the values that the team sets, except where the type's own file has set one.
     pub fn inherit(&mut self, mut team: Self) {
         let (own, given) = (self.own, team.own);
-        for (index, ((_, row), (_, theirs))) in self.rows().into_iter().zip(team.rows()).enumerate() {
+        for (index, ((_, row), (_, theirs))) in self.rows().into_iter().zip(team.rows()).enumerate()
+        {
             if own & 1 << index == 0 && (theirs.is_changed() || given & 1 << index != 0) {
                 *row.value = *theirs.value;
             }

@@ -65,7 +65,7 @@ impl Repertoire {
     pub(crate) fn with_ik_gait(&self) -> Self {
         let mut repertoire = self.clone();
         if self.embodiment.has_scripted_walk() {
-            repertoire.displace_policies(WALK);
+            repertoire.drop_policies_replacing(WALK);
         }
         repertoire
     }
@@ -185,7 +185,9 @@ impl Repertoire {
     #[cfg(feature = "lab")]
     pub(crate) fn default_spec(&self, skill: &str) -> crate::motion::PolicySpec {
         let usual = super::learned::skill_named(skill).observation().iter();
-        let sensed = |term: &'static _| self.embodiment.substitute(*term).unwrap_or(std::slice::from_ref(term));
+        let sensed = |term: &'static _| {
+            self.embodiment.substitute(*term).unwrap_or(std::slice::from_ref(term))
+        };
         let terms = Vec::from_iter(usual.flat_map(sensed).copied());
         let (action, joints) =
             (crate::motion::ActionKind::Residual, self.embodiment.policy_joints());
@@ -221,7 +223,9 @@ impl Repertoire {
         let has_kick_motion = policy.motion.as_ref().is_some_and(|it| it.approach.is_some());
         let problem = if let Some(joint) = lacking {
             format!("type {} has no joint `{}`", self.robot_type, joint.name())
-        } else if let Some(term) = terms.iter().find(|it| self.embodiment.substitute(**it).is_some()) {
+        } else if let Some(term) =
+            terms.iter().find(|it| self.embodiment.substitute(**it).is_some())
+        {
             format!("robot `{}` cannot sense the term `{}`", self.robot_type.robot(), term.name())
         } else if policy.drives_joints() && skill.role() != Role::Own {
             format!(
@@ -376,9 +380,11 @@ impl Repertoire {
         }
         let robot = self.robot_type.robot();
         if name == WALK && !self.embodiment.has_scripted_walk() {
-            return Err(file.place.error(format!("robot `{robot}` has no IK gait, only a learned one")));
+            return Err(file
+                .place
+                .error(format!("robot `{robot}` has no IK gait, only a learned one")));
         }
-        self.displace_policies(name);
+        self.drop_policies_replacing(name);
         if name == WALK {
             return self.gait.read(file);
         }

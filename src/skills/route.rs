@@ -67,15 +67,16 @@ impl Route {
         let DribbleParameters { run_up, corridor, corridor_growth, heading_tolerance, .. } =
             parameters.dribble;
         let (here, ball) = (world.pose(), world.interception(speed).position);
-        let (line, size) = (Pose { position: ball, heading: direction }, size(world.robot_type().robot()));
+        let (line, size) =
+            (Pose { position: ball, heading: direction }, size(world.robot_type().robot()));
         let (offset, turn) = (line.to_local(here.position), wrap_angle(direction - here.heading));
         let is_behind =
             offset.x() < -0.08 * size && offset.y().abs() < corridor - corridor_growth * offset.x();
         if is_behind && (turn.abs() < heading_tolerance || offset.x() < -0.8 * size) {
             // Aiming short of the ball brings the robot onto its line before they meet.
             let aim = line.from_local(Vec2::new((offset.x() + 0.35 * size).max(-run_up), 0.0));
-            let way = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
-            return Self { way, turn }.past_obstacles_to(ball, world, &parameters.avoidance);
+            let travel = here.to_local(aim).with_length(offset.length() + FOLLOW_THROUGH);
+            return Self { travel, turn }.past_obstacles_to(ball, world, &parameters.avoidance);
         }
         let stance =
             Pose { position: line.from_local(Vec2::new(-run_up, 0.0)), heading: direction };

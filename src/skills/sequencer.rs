@@ -275,7 +275,9 @@ impl Sequencer {
         let Order::Kick { kick, direction } = skills.order else { return };
         let (lifting, velocity) = match &self.activity {
             Activity::Scripted => (gait.step().lifting_foot(), gait.velocity()),
-            Activity::Learned(runner) if kick.is_learned() || !self.repertoire.embodiment.has_scripted_walk() => {
+            Activity::Learned(runner)
+                if kick.is_learned() || !self.repertoire.embodiment.has_scripted_walk() =>
+            {
                 (runner.lifting_foot(), world.velocity())
             }
             _ => return,

@@ -357,7 +357,8 @@ impl<'a> Situation<'a> {
 
     /// Whether a learned gait has to stop, for a keyframe kick.
     pub fn needs_scripted_gait(&self) -> bool {
-        self.has_scripted_walk && matches!(self.order, Order::Kick { kick, .. } if !kick.is_learned())
+        self.has_scripted_walk
+            && matches!(self.order, Order::Kick { kick, .. } if !kick.is_learned())
             && self.ball_distance() < KEYFRAME_KICK_RANGE
     }
 

@@ -64,7 +64,6 @@ impl Report {
 pub enum RadioBudget {
     Bits128,
     /// Coarser, and a kick is announced in place of the ball's velocity.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no robot has so small a radio yet"))]
     Bits80,
 }
 

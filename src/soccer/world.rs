@@ -3,7 +3,8 @@
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::{Pitch, Speech, TeamName, Unum};
+use rabona_protocol::simspark::Speech;
+use rabona_protocol::{Pitch, TeamName, Unum};
 
 use super::players::Players;
 use super::radio::{Radio, Report};

@@ -10,7 +10,6 @@ use rabona_kinematics::BodySide;
 use rabona_kinematics::{Joint, Joints, RobotType};
 #[cfg(feature = "lab")]
 use rabona_kinematics::{Vec2, frames::Ground};
-use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
 
 use crate::motion::{GaitParameters, Term};
 use crate::skills::{Embodiment, RESPONSE, ResidualMap, Step, limit_crossing, residuals};
@@ -35,8 +34,20 @@ const RESIDUALS: &ResidualMap = &[
 const POLICY_JOINTS: [Joint; 14] = {
     use Joint::*;
     [
-        LeftHipPitch, LeftHipRoll, LeftHipYaw, LeftKnee, LeftAnklePitch, LeftAnkleRoll, LeftShoulderPitch,
-        RightHipPitch, RightHipRoll, RightHipYaw, RightKnee, RightAnklePitch, RightAnkleRoll, RightShoulderPitch,
+        LeftHipPitch,
+        LeftHipRoll,
+        LeftHipYaw,
+        LeftKnee,
+        LeftAnklePitch,
+        LeftAnkleRoll,
+        LeftShoulderPitch,
+        RightHipPitch,
+        RightHipRoll,
+        RightHipYaw,
+        RightKnee,
+        RightAnklePitch,
+        RightAnkleRoll,
+        RightShoulderPitch,
     ]
 };
 

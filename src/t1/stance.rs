@@ -49,7 +49,8 @@ impl ScriptedGait for Stance {
             targets[Joint::LeftAnklePitch.on(side)] +=
                 ANKLE_PER_TILT * tilt.x() + ANKLE_PER_SPEED * velocity.x();
         }
-        self.is_losing_balance = tilt.length() > ALARMING_TILT || velocity.length() > ALARMING_SPEED;
+        self.is_losing_balance =
+            tilt.length() > ALARMING_TILT || velocity.length() > ALARMING_SPEED;
         self.leftwards = tilt.y() + velocity.y();
     }
 

@@ -28,14 +28,14 @@ pub struct Destination {
 
 impl Destination {
     pub fn of(run: &Run) -> Self {
-        let robot_type = run.request.robot_type.unwrap_or(run.team.team().robot().types()[0]);
+        let robot_type = run.request.robot_type.unwrap_or_default();
         let now = Setup::of(&run.team.team(), robot_type, run.rules);
         Self { team: run.team.clone(), folder: run.request.out.clone(), robot_type, now }
     }
 
     /// The path of one of the type's files within the folder.
     pub fn path(&self, name: &str, extension: &str) -> PathBuf {
-        format!("{}/{name}.{extension}", self.robot_type.folder()).into()
+        Path::new(self.robot_type.folder()).join(format!("{name}.{extension}"))
     }
 
     /// What the type plays with the folder as it is.

@@ -11,6 +11,7 @@ use super::logs::{LogFile, LogKind};
 use crate::agent::Agent;
 use crate::body::{Body, Executor};
 use crate::net::{Entry, PerceptParser, RecordingReader, checksum};
+use crate::robots::with_body;
 use crate::soccer::BoxedBehaviour;
 use crate::team::Team;
 
@@ -60,7 +61,7 @@ pub struct Replay {
     unum: Option<Unum>,
     uses_fat_proxy: bool,
     may_beam: bool,
-    agent: Option<Agent<BoxedBehaviour>>,
+    agent: Option<Box<dyn Replayed>>,
     parser: PerceptParser,
     pub percepts: u64,
     localised_percepts: u64,
@@ -120,8 +121,8 @@ impl Replay {
     }
 
     /// `None` before the first percept.
-    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour>> {
-        self.agent.as_ref()
+    pub fn agent(&self) -> Option<&Agent<BoxedBehaviour, dyn Executor>> {
+        self.agent.as_ref().map(|agent| agent.view())
     }
 
     /// What is missing from the part that has been read, in words.

@@ -14,6 +14,7 @@ mod runs;
 mod shows;
 mod skills;
 mod solo;
+mod t1;
 mod t1_skills;
 mod tactics;
 mod tuning;

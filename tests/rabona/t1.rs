@@ -1,7 +1,7 @@
 //! The T1's beliefs, radio and team file, and our tactics under its referee.
 
-mod runs;
 mod beliefs;
+mod runs;
 mod team_file;
 
 use rabona::kinematics::{Pose, Robot, Vec2};

@@ -276,7 +276,7 @@ impl<R: Platform> Scene for TwinScene<R> {
 
     fn substitute(&mut self, side: Side, team: &Team) {
         for player in self.players.iter_mut().filter(|player| player.id.side == side) {
-            player.agent.take_after(team.agent(player.agent.world().robot_type()));
+            player.agent.take_after(team.agent_of(player.agent.world().robot_type()));
         }
     }
 }
@@ -294,7 +294,7 @@ mod tests {
         );
         let mut batched = TwinScene::<DefaultBody>::new(Settings::default());
         for unum in Unum::all().take(2 * SMALLEST_BATCH - 1) {
-            batched.add(team.agent(RobotType::default()), unum).unwrap();
+            batched.add(&team, unum).unwrap();
         }
         let mut alone = batched.clone();
         for _ in 0..150 {

@@ -25,7 +25,6 @@ pub struct MotionFile {
     pub path: PathBuf,
     /// The path as the user gave it, for messages.
     pub place: Place,
-    robot: Robot,
     /// The motion's name.
     pub name: String,
     /// That of the kick which the file replaces. It supplies what the file leaves out.

@@ -2,13 +2,11 @@
 
 mod camera;
 mod ends;
-mod falls;
 mod localiser;
 mod sensors;
 
 use camera::Camera;
 use ends::EndsDetector;
-use falls::FallDetector;
 use localiser::Localiser;
 use rabona_kinematics::frames::{Field, Head};
 use rabona_kinematics::{Model, Pose, Transform};
@@ -17,7 +15,7 @@ use rabona_protocol::{CYCLE, Pitch};
 use sensors::Sensors;
 
 use super::speech;
-use crate::soccer::{Announcement, Sighting, World};
+use crate::soccer::{Announcement, FallDetector, Sighting, World};
 
 /// A head lower than this belongs to a fallen robot, in metres.
 const LOWEST_STANDING_HEAD: f64 = 0.3;

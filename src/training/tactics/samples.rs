@@ -10,6 +10,7 @@ use crate::analysis::event::{Event, EventKind, Outcome};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::measures::frames;
 use crate::robots::profile;
+use crate::soccer::DOWN_BELOW;
 use crate::util::statistics::rounded;
 
 /// A goal that comes this many seconds after a kick counts 37 % towards its value.
@@ -105,7 +106,7 @@ impl Recorder {
         // Near the end of the game, the next goal is not known.
         self.frames.get(start + frames(HORIZON_SECONDS))?;
         let [before, after] = [0, 1].map(|later| self.frames[start + LAUNCH_FRAMES + later].ball);
-        let rest = profile(Robot::default()).ball.rest_point(
+        let rest = profile(robot).ball.rest_point(
             pitch.ball_radius,
             after,
             (after - before) / FRAME_SECONDS,

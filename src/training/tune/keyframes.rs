@@ -28,7 +28,7 @@ impl Searchable for Arc<Repertoire> {
                 parameters.into_iter().for_each(|parameter| visit(table, parameter));
             }
         }
-        let model = motions.robot_type().model();
+        let (model, robot) = (motions.robot_type().model(), Some(motions.robot_type().robot()));
         let Some(motion) = motions.keyframed.get_mut(file).map(Arc::make_mut) else { return };
         for parameter in motion
             .approach

@@ -111,8 +111,12 @@ impl<'a> Opening<'a> {
         let (context, start) = (self.destination.present()?, self.start()?);
         let ((task, keyframes), gait) = (self.task(&start)?, self.run.origin().choice(GAIT)?);
         let (team, robot) = (self.run.team.team(), self.destination.robot_type.robot());
-        let needs_ik_gait = gait == Some(Gait::Ik) || keyframes.files == [WALK] && !start.has_learned_gait();
-        ensure!(team.has_ik_gait() || !needs_ik_gait, "the robot {robot} has no IK gait; `train locomotion` makes a learned one");
+        let needs_ik_gait =
+            gait == Some(Gait::Ik) || keyframes.files == [WALK] && !start.has_learned_gait();
+        ensure!(
+            team.has_ik_gait() || !needs_ik_gait,
+            "the robot {robot} has no IK gait; `train locomotion` makes a learned one"
+        );
         // A walk and a kick are tuned for the gait that they start with, and all else for the folder's.
         let has_learned_gait = context.has_learned_gait()
             && (start.has_learned_gait() || task.learned_tuning.is_none());

@@ -14,7 +14,8 @@ fn eval_follows_the_flag_or_the_team_file() {
 #[test]
 fn a_trained_policy_goes_into_its_folder_and_no_nao_plays_it() {
     let scratch = Scratch::new();
-    let task = scratch.write("task.toml", "start = ''\nnum_envs = 2\nbatch_size = 128\nminibatch_size = 64");
+    let task = scratch
+        .write("task.toml", "start = ''\nnum_envs = 2\nbatch_size = 128\nminibatch_size = 64");
     let more = ["--task", &task, "--out", &scratch.path("out")];
     succeeds("train get-up --robot t1 --updates 1 --keep-worse", &more);
     assert!(scratch.read("out/train-get-up-t1.csv").starts_with("updates,"));

@@ -1,11 +1,10 @@
-//! Fall detection, from the direction of gravity, the gyro and the feet's load.
+//! Fall detection, from the direction of gravity and the gyro.
 
 use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Torso;
 use rabona_protocol::CYCLE;
 
-use super::sensors::Sensors;
-use crate::soccer::{DOWN_BELOW, Lying, Posture};
+use super::posture::{DOWN_BELOW, Lying, Posture};
 
 /// A fallen robot counts as upright again below 40°.
 const COS_UPRIGHT_TILT: f64 = 0.77;
@@ -16,7 +15,7 @@ const SETTLED_SPIN: f64 = 1.5;
 const SETTLING_SECONDS: f64 = 0.05;
 /// A fall that lasts longer has ended on hands and knees, or on another robot.
 const LONGEST_FALL: f64 = 0.9;
-/// An upright robot that is not in free fall, yet has had no load on its feet for this long, sits.
+/// An upright robot that has been off its feet for this long, sits.
 const SITTING_SECONDS: f64 = 1.5;
 
 #[derive(Clone, Debug, Default)]
@@ -24,27 +23,25 @@ pub struct FallDetector {
     posture: Posture,
     seconds_tilted: f64,
     seconds_still: f64,
-    seconds_unloaded: f64,
+    seconds_off_feet: f64,
 }
 
 impl FallDetector {
-    pub fn update(&mut self, up: Vec3<Torso>, sensors: &Sensors) -> Posture {
+    pub fn update(&mut self, up: Vec3<Torso>, spin: Vec3<Torso>, is_off_feet: bool) -> Posture {
         let count =
             |seconds: &mut f64, holds: bool| *seconds = if holds { *seconds + CYCLE } else { 0.0 };
         let threshold =
             if self.posture == Posture::Upright { DOWN_BELOW } else { COS_UPRIGHT_TILT };
         let is_tilted = up.z() < threshold;
-        let is_still = sensors.spin.length() < SETTLED_SPIN;
-        let is_held_up =
-            sensors.acceleration.is_some_and(|acceleration| acceleration.length() > 3.0);
+        let is_still = spin.length() < SETTLED_SPIN;
         count(&mut self.seconds_tilted, is_tilted);
         count(&mut self.seconds_still, is_still && up.z() < COS_LYING_TILT);
-        count(&mut self.seconds_unloaded, !is_tilted && is_held_up && sensors.loads == [0.0; 2]);
+        count(&mut self.seconds_off_feet, !is_tilted && is_off_feet);
 
         let has_landed =
             self.seconds_still > SETTLING_SECONDS || self.seconds_tilted > LONGEST_FALL;
         self.posture = match self.posture {
-            _ if self.seconds_unloaded > SITTING_SECONDS => Posture::Down(Lying::Back),
+            _ if self.seconds_off_feet > SITTING_SECONDS => Posture::Down(Lying::Back),
             _ if !is_tilted => Posture::Upright,
             Posture::Upright | Posture::Falling if !has_landed => Posture::Falling,
             _ => Posture::Down(Lying::given(up)),
