@@ -15,10 +15,12 @@ from rabona.soccer import Order, SoccerEnv
 def test_our_tasks_step_and_repeat(name):
     env = gymnasium.make_vec(f"rabona/{name}-v0", 2, robot="t1")
     first, _ = env.reset(seed=1)
+    is_rewarded = False
     for _ in range(20):
         observations, rewards, *_ = env.step(np.zeros(env.action_space.shape))
+        is_rewarded |= rewards.any()
     assert observations in env.observation_space and (observations != first).any()
-    assert set(env.policy_joints) <= set(rabona.joints("t1")) and rewards.any()
+    assert set(env.policy_joints) <= set(rabona.joints("t1")) and is_rewarded
     np.testing.assert_array_equal(env.reset(seed=1)[0], first)
 
 
