@@ -5,6 +5,7 @@ mod behaviour;
 mod command_line;
 mod convert;
 mod environments;
+mod learning;
 mod recordings;
 mod skills;
 mod soccer;
@@ -13,17 +14,14 @@ mod world;
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
-    use rabona::embedding;
     use rabona::kinematics::Robot;
     use rabona::protocol::PlayMode;
 
     #[pymodule_export]
     use crate::{
         command_line::{play, run_command, work},
-        environments::{Batch, Learner, Policy},
         recordings::{read_game, read_percepts},
         skills::{Skills, Tactics},
-        soccer::OrdersGame,
         world::{Ball, Player, World},
     };
 
@@ -36,10 +34,9 @@ mod _native {
     }
 
     #[pymodule_init]
-    fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    fn initialise(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-        module.add("TASKS", embedding::Learner::tasks())?;
-        module.add("POLICY_JOINTS", embedding::Learner::default_joints())?;
+        crate::learning::register(module)?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }
 }
