@@ -357,8 +357,7 @@ impl Repertoire {
             hasher.update(
                 format!("{name} {motion:?} {flights:?} {is_direct} {mobility:?}").as_bytes(),
             );
-            // A file's notes come in no fixed order, unlike these.
-            hasher.update(&serde_json::to_vec(&policy.actor).unwrap_or_default());
+            hasher.combine(&weights_checksum(policy));
         }
         hasher.finalize()
     }
@@ -396,6 +395,23 @@ impl Repertoire {
         );
         problems.or(())
     }
+}
+
+/// Printing a policy's weights takes milliseconds, and teams share most policies, so each is done once.
+#[cfg(feature = "lab")]
+fn weights_checksum(policy: &Arc<Policy>) -> crc32fast::Hasher {
+    use std::sync::{Mutex, PoisonError, Weak};
+    static KNOWN: Mutex<Vec<(Weak<Policy>, crc32fast::Hasher)>> = Mutex::new(Vec::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.retain(|(other, _)| other.strong_count() > 0);
+    if let Some((_, hasher)) = known.iter().find(|(it, _)| it.as_ptr() == Arc::as_ptr(policy)) {
+        return hasher.clone();
+    }
+    let mut hasher = crc32fast::Hasher::new();
+    // A file's notes come in no fixed order, unlike these.
+    hasher.update(&serde_json::to_vec(&policy.actor).unwrap_or_default());
+    known.push((Arc::downgrade(policy), hasher.clone()));
+    hasher
 }
 
 /// The kick of the keyframe motion with this index.
