@@ -10,19 +10,27 @@ use crate::trig::sin_cos;
 
 impl Link {
     /// The part's pose in its parent's frame.
-    #[inline]
+    #[inline(always)]
     fn pose(&self, angle: f64) -> Isometry3<f64> {
         let (sin, cos) = sin_cos(angle / 2.0);
         let rotation = UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, *self.axis * sin));
-        Isometry3::from_parts((self.anchor_in_parent() - rotation * self.anchor).into(), rotation)
+        Isometry3::from_parts(
+            (self.anchor_in_parent() - rotated(&rotation, &self.anchor)).into(),
+            rotation,
+        )
     }
 }
 
-/// Maps a point of a part. Many lie at the origin, which spares the rotation.
+/// Many points of a part lie at its origin, which spares the rotation.
+#[inline(always)]
+fn rotated(rotation: &UnitQuaternion<f64>, point: &Vector3<f64>) -> Vector3<f64> {
+    if *point == Vector3::zeros() { *point } else { rotation * point }
+}
+
+/// Maps a point of a part.
 #[inline]
 fn offset_from(pose: &Isometry3<f64>, point: &Vector3<f64>) -> Vector3<f64> {
-    let origin = pose.translation.vector;
-    if *point == Vector3::zeros() { origin } else { origin + pose.rotation * point }
+    pose.translation.vector + rotated(&pose.rotation, point)
 }
 
 impl Model {
@@ -49,6 +57,7 @@ impl Model {
     }
 
     /// Where every part is.
+    #[inline]
     pub fn skeleton(&self, angles: &Joints<f64>) -> Skeleton<'_> {
         let mut poses = Joints::from_fn(|_| Isometry3::identity());
         for (joint, link) in self.links() {

@@ -63,6 +63,11 @@ pub trait Simulator: Clone + Debug + Send + Sync + 'static {
     /// What a robot perceives, rounded as on the wire. Call it once a cycle.
     fn sense(&mut self, robot: RobotId) -> Self::Percept<'_>;
 
+    /// [`sense`](Self::sense) into an empty percept, which saves copying a large one.
+    fn sense_into<'a>(&'a mut self, robot: RobotId, percept: &mut Self::Percept<'a>) {
+        *percept = self.sense(robot);
+    }
+
     /// Submits a robot's reply to this cycle's percept.
     fn act(&mut self, robot: RobotId, command: &Self::Command);
 

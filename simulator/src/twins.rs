@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 
-use rabona_kinematics::{Joints, Part, Robot, RobotType};
+use rabona_kinematics::{Joints, Part, Robot, RobotType, nao};
 
 use crate::server::{Pace, Server};
 use crate::settings::Settings;
@@ -14,7 +14,7 @@ use crate::{mujoco, simspark};
 /// The T1's referee has no such foul.
 pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part; 2]> {
     match robot_type.robot() {
-        Robot::Nao => simspark::self_collisions(robot_type, angles),
+        Robot::Nao => nao::self_collision::self_collisions(robot_type, angles),
         Robot::T1 => Vec::new(),
     }
 }

@@ -7,6 +7,7 @@ use nalgebra::{Matrix3, Vector3};
 use crate::joint::{Joint, Joints, Limb};
 use crate::model::{Model, Part, Shape};
 use crate::robot::RobotType;
+use crate::skeleton::Skeleton;
 
 /// Two boxes of one robot that overlap this deeply are a foul, in metres.
 pub const FOUL_DEPTH: f64 = 0.04;
@@ -26,7 +27,7 @@ pub struct OrientedBox {
 
 /// By how much two boxes' projections on `axis` overlap, times its length.
 #[inline]
-pub fn overlap_along([first, second]: &[OrientedBox; 2], axis: &Vector3<f64>) -> f64 {
+pub fn overlap_along([first, second]: [&OrientedBox; 2], axis: &Vector3<f64>) -> f64 {
     let radius = |it: &OrientedBox| it.axes.tr_mul(axis).abs().dot(&it.half);
     radius(first) + radius(second) - (first.centre - second.centre).dot(axis).abs()
 }
@@ -34,14 +35,18 @@ pub fn overlap_along([first, second]: &[OrientedBox; 2], axis: &Vector3<f64>) ->
 /// The least overlap on the 15 separating axes, unless it is below `floor`. Like the server, it does
 /// not normalise them, so boxes with nearly parallel edges are always clear.
 #[inline]
-pub fn overlap_depth(pair: &[OrientedBox; 2], floor: f64) -> Option<f64> {
-    let axis = |owner: usize, index: usize| pair[owner].axes.column(index).into_owned();
+pub fn overlap_depth(pair: [&OrientedBox; 2], floor: f64) -> Option<f64> {
     // The y axes separate most pairs, as a robot's parts lie side by side.
-    let faces = [1, 2, 0].into_iter().flat_map(|i| [axis(0, i), axis(1, i)]);
-    let edges = (0..9).map(|n| axis(0, (1 + n / 3) % 3).cross(&axis(1, (1 + n) % 3)));
-    faces.chain(edges).try_fold(f64::INFINITY, |least, axis| {
-        Some(least.min(overlap_along(pair, &axis))).filter(|&least| least >= floor)
-    })
+    const ORDER: [usize; 3] = [1, 2, 0];
+    let axis = |owner: usize, index: usize| pair[owner].axes.column(index).into_owned();
+    let mut least = f64::INFINITY;
+    let mut separates = |axis| {
+        least = least.min(overlap_along(pair, &axis));
+        least < floor
+    };
+    let is_clear = ORDER.iter().any(|&i| separates(axis(0, i)) || separates(axis(1, i)))
+        || ORDER.iter().any(|&i| ORDER.iter().any(|&j| separates(axis(0, i).cross(&axis(1, j)))));
+    (!is_clear).then_some(least)
 }
 
 /// Whether the referee tests two boxes, of which `inner` comes first in [`Model::parts`]. It tests
@@ -70,7 +75,7 @@ impl Boxes {
         });
         let parts: Vec<_> = parts.collect();
         let pairs = (0..parts.len())
-            .flat_map(|outer| (0..outer).map(move |inner| [inner, outer]))
+            .flat_map(|inner| (inner + 1..parts.len()).map(move |outer| [inner, outer]))
             .filter(|&[inner, outer]| is_tested(parts[inner].0, parts[outer].0))
             .map(|pair| (pair, pair.map(|index| parts[index].1.norm()).iter().sum()))
             .collect();
@@ -78,21 +83,60 @@ impl Boxes {
     }
 }
 
-/// The deepest [`overlap_depth`] in a robot with these joint angles, or `floor` if that is more.
-pub fn deepest_overlap(robot_type: RobotType, angles: &Joints<f64>, floor: f64) -> f64 {
+/// Reports each pair of parts whose [`overlap_depth`] is at least `floor`, which is not negative.
+/// `place` gives a part's centre and axes, in any frame.
+#[inline]
+pub fn for_each_overlap(
+    robot_type: RobotType,
+    floor: f64,
+    place: impl Fn(Part) -> (Vector3<f64>, Matrix3<f64>),
+    mut report: impl FnMut([Part; 2], f64),
+) {
     static BOXES: LazyLock<[Boxes; 5]> =
         LazyLock::new(|| RobotType::NAO.map(|each| Boxes::new(each.model())));
     let Boxes { parts, pairs } = &BOXES[robot_type.index()];
-    let skeleton = robot_type.model().skeleton(angles);
     let mut boxes = [OrientedBox::default(); MAX_BOXES];
     for (placed, &(part, half)) in boxes.iter_mut().zip(parts) {
-        let pose = skeleton.pose(part);
-        let axes = pose.rotation().to_rotation_matrix().into_inner();
-        *placed = OrientedBox { centre: pose.origin().raw(), axes, half };
+        let (centre, axes) = place(part);
+        *placed = OrientedBox { centre, axes, half };
     }
-    pairs.iter().fold(floor, |deepest, &([first, second], reach)| {
-        let (first, second) = (&boxes[first], &boxes[second]);
+    for &([inner, outer], reach) in pairs {
+        // The bounding spheres must overlap by `floor`, and so must their projections on the cross
+        // product of the y axes, which is short for most pairs.
+        let (first, second) = (&boxes[inner], &boxes[outer]);
         let is_near = (first.centre - second.centre).norm_squared() < (reach - floor).powi(2);
-        if is_near { overlap_depth(&[*first, *second], deepest) } else { None }.unwrap_or(deepest)
-    })
+        let cosine = first.axes.column(1).dot(&second.axes.column(1));
+        let is_skew = (1.0 - cosine * cosine) * reach * reach >= floor * floor;
+        if is_near
+            && is_skew
+            && let Some(depth) = overlap_depth([first, second], floor)
+        {
+            report([parts[inner].0, parts[outer].0], depth);
+        }
+    }
+}
+
+#[inline]
+fn place(skeleton: &Skeleton<'_>, part: Part) -> (Vector3<f64>, Matrix3<f64>) {
+    let pose = skeleton.pose(part);
+    (pose.origin().raw(), pose.rotation().to_rotation_matrix().into_inner())
+}
+
+/// The deepest [`overlap_depth`] in a robot with these joint angles, or `floor` if that is more.
+pub fn deepest_overlap(robot_type: RobotType, angles: &Joints<f64>, floor: f64) -> f64 {
+    let (skeleton, mut deepest) = (robot_type.model().skeleton(angles), floor);
+    for_each_overlap(
+        robot_type,
+        floor,
+        |part| place(&skeleton, part),
+        |_, it| deepest = deepest.max(it),
+    );
+    deepest
+}
+
+/// The pairs of parts that would be a self-collision foul in a robot with these joint angles.
+pub fn self_collisions(robot_type: RobotType, angles: &Joints<f64>) -> Vec<[Part; 2]> {
+    let (skeleton, mut pairs) = (robot_type.model().skeleton(angles), Vec::new());
+    for_each_overlap(robot_type, FOUL_DEPTH, |part| place(&skeleton, part), |it, _| pairs.push(it));
+    pairs
 }

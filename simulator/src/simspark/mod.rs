@@ -9,5 +9,4 @@ mod session;
 mod state;
 mod twin;
 
-pub use physics::self_collisions;
 pub use twin::Twin;

@@ -98,7 +98,7 @@ impl Simulator for Twin {
         check_quota(&self.state, player.side, self.state.robots[index].robot_type)?;
         self.state.teams[player.side] = Some(team);
         self.state.robots[index].player = Some(player);
-        self.state.robots[index].sensors.report_identity();
+        self.state.robots[index].sensors.must_report_identity = true;
 
         let place = self.enrolled[player.side];
         self.enrolled[player.side] = (place + 1) % (PER_COLUMN * 10);
@@ -128,16 +128,15 @@ impl Simulator for Twin {
     }
 
     pub fn sense(&mut self, robot: RobotId) -> Percept<'_> {
-        let index = self.index(robot);
-        let fouls = self.referee.fouls();
-        sensors::perceive(
-            self.solver.level(),
-            &mut self.state,
-            index,
-            self.cycles,
-            &self.settings,
-            fouls,
-        )
+        let mut percept = Percept::default();
+        self.sense_into(robot, &mut percept);
+        percept
+    }
+
+    pub fn sense_into<'a>(&'a mut self, robot: RobotId, percept: &mut Percept<'a>) {
+        let (index, level, fouls) = (self.index(robot), self.solver.level(), self.referee.fouls());
+        let Self { state, cycles, settings, .. } = self;
+        sensors::perceive(level, state, index, *cycles, settings, fouls, percept);
     }
 
     pub fn act(&mut self, robot: RobotId, command: &Command) {
@@ -234,8 +233,9 @@ impl Simulator for Twin {
     }
 
     pub fn collides_with_itself(&self, robot: RobotId) -> bool {
-        let mut collides = false;
-        self.state.multibodies[self.index(robot)].self_collisions(|_| collides = true);
+        let (index, mut collides) = (self.index(robot), false);
+        let robot_type = self.state.robots[index].robot_type;
+        self.state.multibodies[index].self_collisions(robot_type, |_| collides = true);
         collides
     }
 

@@ -134,7 +134,9 @@ impl<R: Platform> TwinScene<R> {
     fn perceive(&mut self) {
         for player in &mut self.players {
             if !player.is_pending && self.twin.contains(player.robot) {
-                player.agent.perceive(&self.twin.sense(player.robot));
+                let mut percept = R::Percept::default();
+                self.twin.sense_into(player.robot, &mut percept);
+                player.agent.perceive(&percept);
                 player.agent.observe();
                 player.is_pending = true;
             }

@@ -57,7 +57,7 @@ const WIDEST_SAMPLE: f64 = 1.5;
 /// and by at least this many metres.
 const HEIGHT_BLUR: f64 = 0.035;
 const LEAST_HEIGHT_BLUR: f64 = 0.035;
-/// The time constant with which a kicked ball nears the end of its way, so that a harder shot arrives sooner.
+/// The time constant with which a kicked ball nears the end of its path, so that a harder shot arrives sooner.
 const BALL_SLOWING_SECONDS: f64 = 1.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +77,7 @@ impl Plan {
     }
 }
 
-/// The probability that a kicked ball is below the crossbar after so many metres.
+/// The probability that a kicked ball is below the crossbar after `distance` metres.
 fn chance_under_bar(kick: Kick, distance: f64) -> f64 {
     let (high, blur) = (kick.high_stretch(), (HEIGHT_BLUR * distance).max(LEAST_HEIGHT_BLUR));
     if high.is_empty() {
@@ -360,7 +360,7 @@ impl<'a> ActionEvaluator<'a> {
         let (outcome, delay) = match plan.kick {
             Some(_) => (expected, direction.delay + self.tactics.attack.kick_seconds),
             None => {
-                let best = expected.max(self.shot_after_dribble(direction, situation));
+                let best = self.or_shot_after_dribble(expected, direction, situation);
                 (best - self.tactics.attack.dribble_risk, direction.delay)
             }
         };
@@ -399,8 +399,13 @@ impl<'a> ActionEvaluator<'a> {
         (1.0 - 2.0 * SAMPLE_WEIGHT) * outcome(course, 1.0) + SAMPLE_WEIGHT * off_course
     }
 
-    /// The value of dribbling until the goal is in range, and then shooting.
-    fn shot_after_dribble(&self, direction: &Direction, situation: &Situation) -> f64 {
+    /// The value of dribbling until the goal is in range and then shooting, or `other` if that is more.
+    fn or_shot_after_dribble(
+        &self,
+        other: f64,
+        direction: &Direction,
+        situation: &Situation,
+    ) -> f64 {
         let AttackParameters { shooting_range, dribble_speed, dribble_cost, kick_seconds, .. } =
             self.tactics.attack;
         let (kick, to_goal) = (self.longest_kick, self.pitch.their_goal() - self.ball);
@@ -408,21 +413,27 @@ impl<'a> ActionEvaluator<'a> {
             to_goal.length() - kick.map_or(0.0, |kick| shooting_range * kick.distance());
         let gain = direction.course.dot(to_goal.with_length(1.0));
         if shortfall < 0.0 || gain <= 0.0 {
-            return f64::NEG_INFINITY;
+            return other;
         }
         let distance = (shortfall + self.distances.dribble / 2.0) / gain;
         let ball = self.pitch.clamp(self.ball + direction.course * distance, 0.0);
-        let later = Self { ball, goal_value: GOAL_VALUE, ..self.clone() };
-        let shots = later.shooting_directions().map(|angle| {
-            later.expected_outcome(&Plan { kick, direction: angle }, &later.direction(angle))
-        });
-        let shot = shots.into_iter().fold(-GOAL_VALUE, f64::max);
+
         let seconds = distance / dribble_speed + kick_seconds;
         let in_time = sigmoid(
             self.opponents.arrival(ball) - situation.approach - seconds - DRIBBLE_SHOT_LEAD,
         );
         let value_if_late = self.resting_value(ball, self.tactics.attack.late_chance);
-        in_time * shot + (1.0 - in_time) * value_if_late - dribble_cost * seconds
+        let value_with =
+            |shot| in_time * shot + (1.0 - in_time) * value_if_late - dribble_cost * seconds;
+        // The shots are costly to evaluate, and mostly even a sure goal would come too late.
+        if value_with(GOAL_VALUE.max(self.tactics.model.threat_peak)) < other {
+            return other;
+        }
+        let later = Self { ball, goal_value: GOAL_VALUE, ..self.clone() };
+        let shots = later.shooting_directions().map(|angle| {
+            later.expected_outcome(&Plan { kick, direction: angle }, &later.direction(angle))
+        });
+        other.max(value_with(shots.into_iter().fold(-GOAL_VALUE, f64::max)))
     }
 
     /// The value of a ball that enters a goal at `end`, after `to_end` of the `distance` that it would roll.

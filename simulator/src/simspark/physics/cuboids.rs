@@ -3,10 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::Vector3;
-use rabona_kinematics::nao::self_collision::{
-    FOUL_DEPTH, OrientedBox, overlap_along, overlap_depth,
-};
-use rabona_kinematics::{Shape, wrap_angle};
+use rabona_kinematics::nao::self_collision::{OrientedBox, overlap_along};
+use rabona_kinematics::wrap_angle;
 
 use super::collider::{Collider, ContactPoint, Manifold};
 use crate::polygon::{Polygon, clip};
@@ -35,26 +33,13 @@ fn axes(pair: Pair<'_>) -> impl Iterator<Item = (Feature, Vector3<f64>)> {
     )
 }
 
-/// The referee's test for self-collision, which only boxes can fail.
-#[inline]
-pub fn is_foul_overlap(pair: Pair<'_>) -> bool {
-    let (Shape::Cuboid(first), Shape::Cuboid(second)) = (pair[0].shape, pair[1].shape) else {
-        return false;
-    };
-    overlap_depth(&oriented_boxes(pair, [first, second]), FOUL_DEPTH).is_some()
-}
-
-#[inline]
-fn oriented_boxes(pair: Pair<'_>, halves: Halves) -> [OrientedBox; 2] {
-    [0, 1].map(|n| OrientedBox { centre: pair[n].centre, axes: pair[n].axes, half: halves[n] })
-}
-
 pub fn collide(pair: Pair<'_>, halves: Halves) -> Manifold {
     let (mut least, mut feature, mut normal) = (f64::INFINITY, Feature::Face(0, 0), Vector3::z());
-    let boxes = oriented_boxes(pair, halves);
+    let boxes =
+        [0, 1].map(|n| OrientedBox { centre: pair[n].centre, axes: pair[n].axes, half: halves[n] });
     for (candidate, axis) in axes(pair) {
         let Some(axis) = axis.try_normalize(1e-9) else { continue };
-        let depth = overlap_along(&boxes, &axis);
+        let depth = overlap_along(boxes.each_ref(), &axis);
         if depth < 0.0 {
             return Manifold::new();
         }

@@ -10,7 +10,7 @@ mod model;
 mod motor;
 mod multibody;
 mod narrow_phase;
-mod self_collision;
+
 mod solver;
 mod static_geometry;
 mod system;
@@ -18,5 +18,5 @@ mod velocities;
 
 pub use body::STEP;
 pub use multibody::Multibody;
-pub use self_collision::self_collisions;
+
 pub use solver::{ContactEvent, Solver};

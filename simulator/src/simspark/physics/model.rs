@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, mask64x4};
 use nalgebra::Vector3;
-use rabona_kinematics::nao::self_collision::is_tested;
+
 use rabona_kinematics::{Joint, Joints, Part, RobotType, Shape, Solid};
 use rabona_protocol::Pitch;
 
@@ -24,8 +24,8 @@ pub const MAX_ROWS: usize = 7;
 pub const NECK_ROW: usize = 4;
 pub const NECK_LANE: usize = 2;
 
-/// A robot with toes has 15 parts that collide. One more fills a SIMD vector.
-pub const MAX_GEOMS: usize = 16;
+/// A robot with toes has 15 parts that collide.
+pub const MAX_GEOMS: usize = 15;
 
 /// Where the server builds a torso, in body axes.
 const SPAWN_POINT: Vector3<f64> = Vector3::new(-1.0, 0.0, 1.5);
@@ -131,8 +131,7 @@ pub struct MultibodyModel {
     pub geoms: Vec<Geom>,
     /// By row and lane, the index of that part's geom, if it has one.
     pub geom_indices: [[u8; LANES]; MAX_ROWS],
-    /// For each geom, a bit for each later one that the referee tests it against.
-    pub self_collision_partners: [u16; MAX_GEOMS],
+
     /// Each joint with its motor's top speed, in rad/s.
     pub joints: Vec<(Joint, f64)>,
     /// No geom reaches farther from the root's centre.
@@ -156,7 +155,7 @@ impl MultibodyModel {
                 rows: Vec::new(),
                 geoms,
                 geom_indices: Default::default(),
-                self_collision_partners: Default::default(),
+
                 joints: Vec::new(),
                 bounding_radius,
             }
@@ -213,7 +212,6 @@ impl MultibodyModel {
             }
         }
         Self {
-            self_collision_partners: self_collision_partners(&geoms),
             joints: model.links().map(|(joint, link)| (joint, link.max_speed)).collect(),
             geom_indices,
             root: MassProperties::new(model.torso(), ANGULAR_DRAG),
@@ -222,15 +220,4 @@ impl MultibodyModel {
             bounding_radius: 0.52,
         }
     }
-}
-
-fn self_collision_partners(geoms: &[Geom]) -> [u16; MAX_GEOMS] {
-    let boxes = geoms.iter().enumerate().filter(|(_, geom)| matches!(geom.shape, Shape::Cuboid(_)));
-    let mut partners = [0; MAX_GEOMS];
-    for (a, inner) in boxes.clone() {
-        for (b, outer) in boxes.clone() {
-            partners[a] |= u16::from(a < b && is_tested(inner.part, outer.part)) << b;
-        }
-    }
-    partners
 }

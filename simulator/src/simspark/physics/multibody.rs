@@ -5,6 +5,7 @@ use std::num::NonZero;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use nalgebra::{Isometry3, Matrix3, Vector3};
+use rabona_kinematics::nao::self_collision::{FOUL_DEPTH, for_each_overlap};
 use rabona_kinematics::{Joint, Joints, Part, RobotType};
 use rabona_protocol::simspark::FootPad;
 
@@ -171,6 +172,12 @@ impl Multibody {
         }))
     }
 
+    /// Reports every pair of parts that is a self-collision foul. In the dynamics, they pass through each other.
+    pub fn self_collisions(&self, robot_type: RobotType, mut report: impl FnMut([Part; 2])) {
+        let place = |part| (self.centre(part), self.axes(part));
+        for_each_overlap(robot_type, FOUL_DEPTH, place, |pair, _| report(pair));
+    }
+
     /// The lowest and the highest corner of its axis-aligned bounding box.
     pub fn bounds(&self) -> [Vector3<f64>; 2] {
         self.model.geoms.iter().map(|geom| self.collider(geom)).fold(
@@ -304,5 +311,51 @@ impl Multibody {
                 body.position + body.axes.apply(self.model.rows[row].hinge.anchor.lane(lane))
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rabona_kinematics::Shape;
+    use rabona_kinematics::nao::self_collision::{
+        OrientedBox, deepest_overlap, is_tested, overlap_depth, self_collisions,
+    };
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    #[test]
+    fn the_broad_phase_loses_no_collision() {
+        let (mut rng, mut found) = (Pcg64Mcg::seed_from_u64(1), 0);
+        for robot_type in RobotType::NAO.into_iter().cycle().take(6000) {
+            let link = |joint| robot_type.model().link(joint);
+            let angles = Joints::from_fn(|joint| {
+                link(joint).map_or(0.0, |link| rng.random_range(link.limits.clone()))
+            });
+            let robot = Multibody::robot(robot_type, &Isometry3::identity(), &angles);
+            let boxes = Vec::from_iter(robot.model.geoms.iter().filter_map(|geom| {
+                let Shape::Cuboid(half) = geom.shape else { return None };
+                let Collider { centre, axes, .. } = robot.collider(geom);
+                Some((geom.part, OrientedBox { centre, axes, half }))
+            }));
+            let (mut expected, mut called) = (Vec::new(), Vec::new());
+            for (index, (inner, first)) in boxes.iter().enumerate() {
+                for (outer, second) in &boxes[index + 1..] {
+                    if is_tested(*inner, *outer)
+                        && overlap_depth([first, second], FOUL_DEPTH).is_some()
+                    {
+                        expected.push([*inner, *outer]);
+                    }
+                }
+            }
+            robot.self_collisions(robot_type, |pair| called.push(pair));
+            assert_eq!(called, expected);
+            assert_eq!(self_collisions(robot_type, &angles), expected);
+            let depth = deepest_overlap(robot_type, &angles, 0.9 * FOUL_DEPTH);
+            assert_eq!(depth >= FOUL_DEPTH, !expected.is_empty(), "the agent measures otherwise");
+            found += expected.len();
+        }
+        assert!(found > 20, "{found}");
     }
 }

@@ -14,8 +14,8 @@ use super::placement::{
 };
 use crate::simspark::field::{AGENT_RADIUS, PITCH};
 use crate::simspark::physics::ContactEvent;
-use crate::simspark::state::SimulationState;
 use crate::simspark::state::foul_tracker::SECOND;
+use crate::simspark::state::{Robot, SimulationState};
 
 const LONGEST_NOT_STANDING: u32 = 30 * SECOND;
 const LONGEST_ON_GROUND: u32 = 15 * SECOND;
@@ -89,10 +89,10 @@ impl Referee {
         index: usize,
         player: PlayerId,
     ) {
-        let foul_tracker = &mut state.robots[index].foul_tracker;
-        state.multibodies[index].self_collisions(|[first, second]| {
+        let Robot { robot_type, foul_tracker, .. } = &mut state.robots[index];
+        state.multibodies[index].self_collisions(*robot_type, |[first, second]| {
             if foul_tracker.freeze(first) | foul_tracker.freeze(second) {
-                self.call(Foul { kind: FoulKind::SelfCollision, player });
+                self.fouls.push(Foul { kind: FoulKind::SelfCollision, player });
             }
         });
     }
@@ -220,7 +220,7 @@ impl Referee {
         foul: Foul,
         target: Vec2<Field>,
     ) {
-        self.call(foul);
+        self.fouls.push(foul);
         move_safely(state, index, foul.player.side, target, BALL_ROOM);
         state.robots[index].foul_tracker.reset_after_penalty();
     }
@@ -228,7 +228,7 @@ impl Referee {
     /// Holds an offender in the air for half a second, and then puts it beyond the sideline.
     fn continue_removal(&mut self, state: &mut SimulationState, index: usize, player: PlayerId) {
         let Some((kind, held)) = state.robots[index].foul_tracker.removal else { return };
-        self.call(Foul { kind, player });
+        self.fouls.push(Foul { kind, player });
         if held < HELD_IN_AIR {
             state.robots[index].foul_tracker.removal = Some((kind, held + 1));
             relocate(

@@ -82,10 +82,6 @@ impl Referee {
         &self.fouls
     }
 
-    pub(super) fn call(&mut self, foul: Foul) {
-        self.fouls.push(foul);
-    }
-
     /// Keeps what it remembers with the teams, as they change ends.
     pub(super) fn change_ends(&mut self) {
         self.next_kick_off = self.next_kick_off.opponent();

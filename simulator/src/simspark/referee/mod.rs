@@ -14,14 +14,14 @@ mod shootout;
 
 pub use memory::Referee;
 use memory::Touch;
-use rabona_kinematics::Vec3;
 use rabona_kinematics::frames::Field;
-use rabona_protocol::{Phase, PlayMode};
+use rabona_kinematics::{Robot, Vec3};
+use rabona_protocol::{League, Phase, PlayMode};
 
 use crate::simspark::physics::ContactEvent;
 use crate::simspark::state::SimulationState;
 
-const HALF_SECONDS: f64 = 300.0;
+const HALF_SECONDS: f64 = League::of(Robot::Nao).half_seconds;
 
 impl Referee {
     /// Judges the step that has just been taken.

@@ -8,7 +8,7 @@ use crate::simspark::state::SimulationState;
 use crate::simspark::state::sensor_state::{HearingState, Message};
 
 const RANGE: f64 = 50.0;
-/// A message keeps its channel busy for so many cycles.
+/// A message keeps its channel busy for this many cycles.
 const MESSAGE_CYCLES: u8 = 2;
 
 pub fn heard<'a>(

@@ -40,10 +40,6 @@ impl SensorState {
         }
     }
 
-    pub fn report_identity(&mut self) {
-        self.must_report_identity = true;
-    }
-
     /// Samples the accelerometer. The server does so before a step, so the reading is one step old.
     pub fn begin_step(&mut self, multibody: &Multibody) {
         let change =

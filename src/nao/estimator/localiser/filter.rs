@@ -30,6 +30,7 @@ pub struct Measurements {
 
 impl Measurements {
     /// A point at `arm` from the torso lies `residual` farther along `direction` than predicted.
+    #[inline(always)]
     pub fn add(
         &mut self,
         arm: Vector3<f64>,
