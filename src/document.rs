@@ -131,8 +131,7 @@ impl Entry {
     }
 
     pub fn parse(file: &Place, text: &str) -> Result<Self, FileError> {
-        let source =
-            Source { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+        let source = Source::new(file, text);
         let table = DeTable::parse(text).map_err(|error| {
             let place = error.span().map_or_else(|| file.clone(), |span| source.place(span.start));
             let line = place.line.and_then(|number| text.lines().nth(number - 1));
@@ -399,13 +398,18 @@ pub(crate) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-struct Source<'a> {
+/// Tells the line of each byte of a file's text.
+pub(crate) struct Source<'a> {
     file: &'a Place,
     line_ends: Vec<usize>,
 }
 
-impl Source<'_> {
-    fn place(&self, offset: usize) -> Place {
+impl<'a> Source<'a> {
+    pub fn new(file: &'a Place, text: &str) -> Self {
+        Self { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() }
+    }
+
+    pub fn place(&self, offset: usize) -> Place {
         self.file.at_line(1 + self.line_ends.partition_point(|&end| end < offset))
     }
 

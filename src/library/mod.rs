@@ -161,7 +161,7 @@ impl Motions {
             let robot_type = old.robot_type();
             let policies = old.policies_missing_from(self.of(robot_type));
             if !policies.is_empty() {
-                self.warn_of(&place, Cause::Displaces { robot_type, policies });
+                self.warn_of(&place, Cause::ReplacesPolicies { robot_type, policies });
             }
         }
         if let Some(robot_type) = only {
@@ -191,7 +191,7 @@ impl Motions {
         let (owner, lacks_flights) = (policy.robot_type, name == KICK && policy.flights.is_empty());
         self.add_policy(only, name, place, policy)?;
         self.warnings.retain_mut(|warning| match &mut warning.cause {
-            Cause::Displaces { robot_type, policies } if *robot_type == owner => {
+            Cause::ReplacesPolicies { robot_type, policies } if *robot_type == owner => {
                 policies.retain(|displaced| displaced != name);
                 !policies.is_empty()
             }
@@ -229,7 +229,7 @@ impl Motions {
     /// The same with the IK gait and the keyframe kick, in place of the learned skills.
     #[must_use]
     pub fn with_ik_gait(mut self) -> Self {
-        self.warnings.retain(|warning| !matches!(warning.cause, Cause::Displaces { .. }));
+        self.warnings.retain(|warning| !matches!(warning.cause, Cause::ReplacesPolicies { .. }));
         Self { repertoires: self.repertoires.map(|each| each.with_ik_gait().into()), ..self }
     }
 

@@ -15,7 +15,7 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     /// A TOML file plays in place of these policies.
-    Displaces {
+    ReplacesPolicies {
         robot_type: RobotType,
         policies: Vec<String>,
     },
@@ -35,7 +35,7 @@ impl Warning {
     #[cfg(feature = "lab")]
     pub fn concerns(&self, played: &[RobotType]) -> bool {
         match &self.cause {
-            Cause::Displaces { robot_type, .. } | Cause::NoFlights(robot_type) => {
+            Cause::ReplacesPolicies { robot_type, .. } | Cause::NoFlights(robot_type) => {
                 played.contains(robot_type)
             }
             Cause::OnlyFor(robot_type) => !played.contains(robot_type),
@@ -48,7 +48,7 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = &self.file;
         match &self.cause {
-            Cause::Displaces { robot_type, policies } => write!(
+            Cause::ReplacesPolicies { robot_type, policies } => write!(
                 f,
                 "{file} displaces type {robot_type}'s learned skills: {}",
                 policies.join(", ")

@@ -119,13 +119,8 @@ impl<R: Body> HostedGame<R> {
                 refresh = Timeout::new(FULL_FRAME_INTERVAL);
             }
             self.remote.poll_frame()?;
-            let present = self
-                .remote
-                .snapshot()
-                .players
-                .iter()
-                .filter(|player| player.id.side == side)
-                .count();
+            let players = &self.remote.snapshot().players;
+            let present = players.iter().filter(|player| player.id.side == side).count();
             if present > joined {
                 (joined, deadline) = (present, Timeout::new(limit));
                 continue;
@@ -192,7 +187,7 @@ async fn throttle<R: Body>(
         loop {
             sleep(THROTTLED_CYCLE).await;
             while let Ok(Some(_)) = link.queued() {}
-            link.send(|out| out.extend(R::END_OF_TURN.bytes())).await;
+            link.send_text(R::END_OF_TURN).await;
         }
     })
 }

@@ -79,7 +79,7 @@ pub struct Situation {
 }
 
 /// How a situation went.
-pub struct Sequel {
+pub struct SituationOutcome {
     /// Left, then right.
     pub totals: [Totals; 2],
     /// The share of open play.
@@ -147,7 +147,7 @@ impl Situation {
     }
 
     /// Plays on, with this team's behaviours and motions on our side.
-    pub fn play(&self, team: &Team) -> Result<Sequel> {
+    pub fn play(&self, team: &Team) -> Result<SituationOutcome> {
         let mut game = self.game.clone();
         game.substitute(self.side, team);
         let (mut analyser, before) = (Analyser::default(), game.snapshot().score);
@@ -164,7 +164,11 @@ impl Situation {
             totals[side].goals = score[side] - before[side];
         }
         let final_value = if score == before { value_to_left(game.as_ref()) } else { 0.0 };
-        Ok(Sequel { totals, ball_in_right_half: analyser.ball_in_right_half(), final_value })
+        Ok(SituationOutcome {
+            totals,
+            ball_in_right_half: analyser.ball_in_right_half(),
+            final_value,
+        })
     }
 }
 

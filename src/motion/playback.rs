@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rabona_kinematics::{Joint, Joints, Limb, Model};
+use rabona_kinematics::{Joints, Limb, Model};
 use rabona_protocol::CYCLE;
 
 use super::keyframes::{Interpolation, Motion};
@@ -113,7 +113,7 @@ impl Playback {
                     self.pd_joints[joint].pursue(link.clamp(self.to[joint], 0.0), link.max_speed)
                 }
             };
-            let (joint, sign): (Joint, f64) = if self.is_mirrored {
+            let (joint, sign) = if self.is_mirrored {
                 (joint.mirrored(), joint.mirror_sign())
             } else {
                 (joint, 1.0)

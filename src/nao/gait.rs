@@ -264,7 +264,7 @@ impl Gait {
                 let kept = correction.component_mul(&vector![pitch.step_kept, roll.step_kept]);
                 (kept.push(0.0) - half_step, self.phase, phase)
             };
-            // A fraction of the remaining way, so that the goal may move during the swing.
+            // A fraction of the remaining distance, so that the goal may move during the swing.
             let share =
                 if (1.0 - before).abs() < 1e-3 { 1.0 } else { (after - before) / (1.0 - before) };
             let foot = &mut self.feet[side as usize];

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use rabona_kinematics::Robot;
 use rabona_protocol::{FramingError, League, SyntaxError, TeamName, Unum};
 
+pub type Result<T, E = ClientError> = std::result::Result<T, E>;
+
 /// Why a client has given up.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -46,6 +46,10 @@ impl Link {
         self.stream.write_all(&self.out).await.ok();
     }
 
+    pub async fn send_text(&mut self, text: &str) {
+        self.send(|out| out.extend(text.bytes())).await;
+    }
+
     /// Waits for the next frame, and returns `None` once the peer has closed. Cancel safe.
     pub async fn next(&mut self) -> Result<Option<BytesMut>, FramingError> {
         loop {

@@ -10,7 +10,7 @@ use rabona_protocol::{SyntaxError, Unum};
 use tokio::time::sleep;
 
 use super::client::Client;
-use super::error::ClientError;
+use super::error::{ClientError, Result};
 use super::join_lock::JoinLock;
 use super::link::Link;
 use super::recording::Recorder;
@@ -79,10 +79,7 @@ pub struct Session<R = DefaultBody> {
 
 impl<R: Body> Session<R> {
     /// Puts the agent on its team. The last percepts then await a [`Self::reply`].
-    pub async fn join<B: Behaviour>(
-        client: &Client,
-        agent: &mut Agent<B, R>,
-    ) -> Result<Self, ClientError> {
+    pub async fn join<B: Behaviour>(client: &Client, agent: &mut Agent<B, R>) -> Result<Self> {
         let robot_type = agent.world().robot_type();
         let robot = robot_type.robot();
         if let Some(unum) = client.unum.filter(|unum| unum.get() > agent.world().team_size()) {
@@ -127,14 +124,10 @@ impl<R: Body> Session<R> {
     }
 
     /// Has the server build a robot without a team.
-    pub async fn build_robot(
-        client: &Client,
-        robot_type: RobotType,
-    ) -> Result<Contact, ClientError> {
+    pub async fn build_robot(client: &Client, robot_type: RobotType) -> Result<Contact> {
         for seconds in SCENE_TIMEOUTS {
             let (mut link, lock) = connect(client).await?;
-            link.send(|out| out.extend(R::scene_message(robot_type).unwrap_or_default().bytes()))
-                .await;
+            link.send_text(&R::scene_message(robot_type).unwrap_or_default()).await;
             let mut timeout = Timeout::new(Duration::from_secs(seconds));
             while !timeout.is_over() || link.is_mid_frame() {
                 match tokio::time::timeout(SYN_INTERVAL, link.next()).await {
@@ -144,7 +137,7 @@ impl<R: Body> Session<R> {
                             ClientError::WrongServer { robot: robot_type.robot(), symptom };
                         return Ok((link, first?.ok_or(closed)?.into(), lock));
                     }
-                    Err(_) => link.send(|out| out.extend(R::END_OF_TURN.bytes())).await,
+                    Err(_) => link.send_text(R::END_OF_TURN).await,
                 }
             }
             tracing::warn!("no percept within {seconds} s; connecting again");
@@ -154,15 +147,12 @@ impl<R: Body> Session<R> {
 
     /// Joins a server that takes one `init`, and closes the connection to refuse it. Without a
     /// number of the client's, it tries each in turn.
-    async fn init_at_once(client: &Client, world: &World) -> Result<(Unum, Contact), ClientError> {
+    async fn init_at_once(client: &Client, world: &World) -> Result<(Unum, Contact)> {
         let (robot, team) = (world.robot_type().robot(), world.team());
         let numbers = Unum::all().take(world.team_size().into());
         for unum in numbers.filter(|&unum| client.unum.is_none_or(|wanted| wanted == unum)) {
             let (mut link, lock) = connect(client).await?;
-            link.send(|out| {
-                out.extend(R::init_message(Some(unum), &team).unwrap_or_default().bytes())
-            })
-            .await;
+            link.send_text(&R::init_message(Some(unum), &team).unwrap_or_default()).await;
             let symptom = "the server does not answer `init`";
             let answer = Timeout::new(ANSWER_TIMEOUT).wait(link.next()).await;
             if let Some(first) = answer.ok_or(ClientError::WrongServer { robot, symptom })?? {
@@ -176,11 +166,9 @@ impl<R: Body> Session<R> {
         &mut self,
         client: &Client,
         agent: &mut Agent<B, R>,
-    ) -> Result<(), ClientError> {
+    ) -> Result<()> {
         let team = agent.world().team();
-        self.link
-            .send(|out| out.extend(R::init_message(client.unum, &team).unwrap_or_default().bytes()))
-            .await;
+        self.link.send_text(&R::init_message(client.unum, &team).unwrap_or_default()).await;
         let mut timeout = Timeout::new(INIT_TIMEOUT);
         self.messages = 0;
         loop {
@@ -200,36 +188,26 @@ impl<R: Body> Session<R> {
             } else if self.messages >= REFUSAL_MESSAGES {
                 return Err(ClientError::Refused(team));
             }
-            self.link.send(|out| out.extend(R::END_OF_TURN.bytes())).await;
+            self.link.send_text(R::END_OF_TURN).await;
         }
     }
 
     /// Waits for a percept, and feeds it to the agent with all that are queued behind it. Returns
     /// whether the server is still connected. Cancel safe.
-    pub async fn receive<B: Behaviour>(
-        &mut self,
-        agent: &mut Agent<B, R>,
-    ) -> Result<bool, ClientError> {
+    pub async fn receive<B: Behaviour>(&mut self, agent: &mut Agent<B, R>) -> Result<bool> {
         let Some(message) = self.link.next().await? else { return Ok(false) };
         self.perceive(&message, agent)?;
         self.perceive_backlog(agent).map(|()| true)
     }
 
-    fn perceive_backlog<B: Behaviour>(
-        &mut self,
-        agent: &mut Agent<B, R>,
-    ) -> Result<(), ClientError> {
+    fn perceive_backlog<B: Behaviour>(&mut self, agent: &mut Agent<B, R>) -> Result<()> {
         while let Some(message) = self.link.queued()? {
             self.perceive(&message, agent)?;
         }
         Ok(())
     }
 
-    fn perceive<B: Behaviour>(
-        &mut self,
-        message: &[u8],
-        agent: &mut Agent<B, R>,
-    ) -> Result<(), ClientError> {
+    fn perceive<B: Behaviour>(&mut self, message: &[u8], agent: &mut Agent<B, R>) -> Result<()> {
         tracing::trace!("< {}", message.escape_ascii());
         self.messages = self.messages.saturating_add(1);
         if let Some(recorder) = &mut self.recorder {
@@ -259,7 +237,7 @@ impl<R: Body> Session<R> {
 
 /// Connects with the join lock held. It releases the lock between attempts, so that team mates
 /// find out at the same time that there is no server.
-async fn connect(Client { host, port, .. }: &Client) -> Result<(Link, JoinLock), ClientError> {
+async fn connect(Client { host, port, .. }: &Client) -> Result<(Link, JoinLock)> {
     let mut timeout = Timeout::new(CONNECT_TIMEOUT);
     loop {
         let mut acquiring = pin!(JoinLock::acquire(*port));

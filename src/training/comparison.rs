@@ -54,7 +54,7 @@ impl fmt::Display for Estimate {
 
 /// What a result costs beyond its own task, because learned skills no longer play with it.
 #[derive(Debug, Serialize)]
-struct Displacement {
+struct LostSkills {
     skills: Vec<String>,
     /// The medians of `eval score`.
     goal_s_after: Option<f64>,
@@ -62,7 +62,7 @@ struct Displacement {
     seconds_saved: Estimate,
 }
 
-impl Displacement {
+impl LostSkills {
     fn measure(now: &Setup, after: &Setup, seed: u64) -> Result<Option<Self>> {
         let skills = now.repertoire.policies_missing_from(&after.repertoire);
         if skills.is_empty() {
@@ -87,7 +87,7 @@ pub struct Comparison {
     now: Evaluation,
     /// Of the score.
     weights: Weights,
-    displacement: Option<Displacement>,
+    lost_skills: Option<LostSkills>,
     /// Over what the output folder plays without the result, if that is not what plays now.
     gain_over_folder: Option<Estimate>,
 }
@@ -95,14 +95,7 @@ pub struct Comparison {
 impl Comparison {
     /// For a run that started from what plays now.
     pub fn new(now: Evaluation, after: Evaluation, weights: Weights) -> Self {
-        Self {
-            before: now.clone(),
-            after,
-            now,
-            weights,
-            displacement: None,
-            gain_over_folder: None,
-        }
+        Self { before: now.clone(), after, now, weights, lost_skills: None, gain_over_folder: None }
     }
 
     /// Evaluates a run's start and its result beside the motions of `now`, and those of the
@@ -133,7 +126,7 @@ impl Comparison {
             after: evaluate(after)?,
             now: evaluate(&now.repertoire)?,
             weights: weights.clone(),
-            displacement: Displacement::measure(now, &now.with(after), seed)?,
+            lost_skills: LostSkills::measure(now, &now.with(after), seed)?,
             gain_over_folder,
         })
     }
@@ -149,7 +142,7 @@ impl Comparison {
 
     /// Against what plays now. A result that slows the striker down is worse, whatever its score.
     pub fn verdict(&self) -> Verdict {
-        match self.displacement.as_ref().map(|cost| cost.seconds_saved.verdict()) {
+        match self.lost_skills.as_ref().map(|cost| cost.seconds_saved.verdict()) {
             Some(Verdict::Worse) => Verdict::Worse,
             _ if self.weakens_folder() => Verdict::Worse,
             _ => self.gain_over(&self.now).verdict(),
@@ -168,7 +161,7 @@ impl Comparison {
             "gain_over_now": self.gain_over(&self.now),
             "gain_over_before": self.gain_over(&self.before),
             "gain_over_folder": self.gain_over_folder,
-            "displaces": self.displacement,
+            "displaces": self.lost_skills,
             "before": column(&self.before),
             "after": column(&self.after),
             "now": column(&self.now),
@@ -199,7 +192,7 @@ impl fmt::Display for Comparison {
         if let Some(gain) = self.gain_over_folder {
             write!(f, "\nGain over --out as it is:          {gain}")?;
         }
-        let Some(cost) = &self.displacement else { return Ok(()) };
+        let Some(cost) = &self.lost_skills else { return Ok(()) };
         write!(
             f,
             "\nThe result displaces learned skills: {}. A lone striker then scores in {} s, and now in {} s.",

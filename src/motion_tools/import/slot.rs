@@ -4,7 +4,7 @@ use rabona_kinematics::{BodySide, Joint, Limb};
 use roxmltree::{Document, Node};
 
 use super::converted::{Converted, finite, set_angle};
-use crate::document::{FileError, Place};
+use crate::document::{FileError, Place, Source};
 use crate::motion::{Interpolation, Keyframe};
 
 /// The XML parser recurses, so deep nesting is refused before it runs. The format has three levels.
@@ -34,10 +34,8 @@ pub fn convert(file: &Place, text: &str) -> Result<Converted, FileError> {
     check_depth(file, text)?;
     let document = Document::parse(text)
         .map_err(|error| file.at_line(error.pos().row as usize).error(error))?;
-    let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let place = |node: Node<'_, '_>| {
-        file.at_line(1 + line_ends.partition_point(|&end| end < node.range().start))
-    };
+    let source = Source::new(file, text);
+    let place = |node: Node<'_, '_>| source.place(node.range().start);
     let number = |node: Node<'_, '_>, name: &str| {
         node.attribute(name)
             .and_then(finite)

@@ -8,7 +8,7 @@ use rabona_protocol::simspark::{VisiblePart, Vision};
 
 use super::sensors::Sensors;
 
-/// After so many sightings the shift is known to a fraction of a millimetre.
+/// After this many sightings the shift is known to a fraction of a millimetre.
 const ENOUGH_SIGHTINGS: u32 = 200;
 /// A limb that is seen farther from where ours is belongs to an opponent with our number.
 const LARGEST_SHIFT: f64 = 0.02;

@@ -82,7 +82,7 @@ impl EndsDetector {
         if !is_lining_up(game.mode()) || seconds < SETTLING_SECONDS {
             return false;
         }
-        // The ball is on the centre spot in a match. Elsewhere, this is a shoot-out or a drill.
+        // The ball is on the centre spot in a match. Elsewhere, this is a shoot-out or a training episode.
         if ball.is_some_and(|ball| ball.length() > pitch.circle_radius) {
             return false;
         }

@@ -19,7 +19,7 @@ const HORIZON_SECONDS: f64 = 30.0;
 const LAUNCH_FRAMES: usize = 2;
 /// A shorter one is a touch in a dribble or a tackle, in metres.
 const SHORTEST_KICK: f64 = 3.0;
-/// The robots of each team that are kept: the nearest to the last part of the ball's way.
+/// The robots of each team that are kept: the nearest to the last part of the ball's path.
 const RUNNERS: usize = 4;
 
 /// A position, and whether the robot is down.

@@ -32,11 +32,11 @@ pub fn open_motions(
         let gait = if state.has_learned_gait { Gait::Learned } else { Gait::Ik };
         Origin::default().with_choice(GAIT, Some(gait))
     })?;
-    let opening = Opening::new(&run, registry);
-    let state = stored.map_or_else(|| opening.new_state(), Ok)?;
-    let (task, tuning) = opening.stored_task(&state)?;
-    opening.configure(&state.config, &task, &tuning)?;
-    let problem = MotionProblem::new(task, tuning, opening.destination, &state)?;
+    let setup = SearchSetup::new(&run, registry);
+    let state = stored.map_or_else(|| setup.new_state(), Ok)?;
+    let (task, tuning) = setup.stored_task(&state)?;
+    setup.configure(&state.config, &task, &tuning)?;
+    let problem = MotionProblem::new(task, tuning, setup.destination, &state)?;
     problem.check_result()?;
     let tuner = Tuner::new(&run, problem, state, workers);
     Ok((run, tuner))
@@ -45,19 +45,19 @@ pub fn open_motions(
 /// Scores one candidate on a cluster's worker.
 pub fn score_motions(request: Request, registry: &Registry, job: &str) -> Result<String> {
     scoring::work(request, job, |run, state| {
-        let opening = Opening::new(run, registry);
-        let (task, tuning) = opening.stored_task(state)?;
-        MotionProblem::new(task, tuning, opening.destination, state)
+        let setup = SearchSetup::new(run, registry);
+        let (task, tuning) = setup.stored_task(state)?;
+        MotionProblem::new(task, tuning, setup.destination, state)
     })
 }
 
-struct Opening<'a> {
+struct SearchSetup<'a> {
     run: &'a Run,
     registry: &'a Registry,
     destination: Destination,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> SearchSetup<'a> {
     fn new(run: &'a Run, registry: &'a Registry) -> Self {
         Self { run, registry, destination: Destination::of(run) }
     }

@@ -23,7 +23,7 @@ pub trait Problem: Sync {
 
     fn start(&self) -> &Self::Candidate;
 
-    /// An episode that tests one file. Its lead-up, if it has one, is played with `incumbent`.
+    /// An episode that tests one file. Its opening, if it has one, is played with `incumbent`.
     fn prepare(
         &self,
         file: &str,

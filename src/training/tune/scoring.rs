@@ -44,7 +44,7 @@ pub fn candidate<P: Problem>(problem: &P, state: &State, points: &Points) -> P::
 #[derive(Clone)]
 pub struct Episode<C> {
     seed: u64,
-    /// With a cluster, each worker plays the lead-up itself.
+    /// With a cluster, each worker plays the opening itself.
     prepared: Option<Prepared<C>>,
 }
 
@@ -68,7 +68,7 @@ pub struct Scorer<'a, P> {
 }
 
 impl<P: Problem> Scorer<'_, P> {
-    /// An episode for each seed. The incumbent plays their lead-up.
+    /// An episode for each seed. The incumbent plays their opening.
     pub fn prepare(&self, search: usize, seeds: Vec<u64>) -> Result<Vec<Episode<P::Candidate>>> {
         let Self { problem, state, workers } = *self;
         let file = &state.searches[search].space.file;

@@ -17,7 +17,7 @@ use crate::matches::conditions::Conditions;
 use crate::matches::contestant::{Contestant, Roster};
 use crate::matches::entrant::{Entrant, with_distinct_names};
 use crate::matches::fixture::Fixture;
-use crate::matches::situation::{Sequel, Situation, SituationKind};
+use crate::matches::situation::{Situation, SituationKind, SituationOutcome};
 use crate::parameter::Parameter;
 use crate::team::file::TeamFile;
 use crate::training::comparison::Comparison;
@@ -180,7 +180,7 @@ impl Problem for TeamProblem {
         let conditions = self.conditions(LONGEST_SEARCH, seed);
         let situation = Situation::cut(kind, &conditions, [&left, &right], side)?;
         Ok(Arc::new(move |team| {
-            let Sequel { totals, ball_in_right_half, final_value } =
+            let SituationOutcome { totals, ball_in_right_half, final_value } =
                 situation.play(&team.team())?;
             let mut measures = measures(totals.each_ref(), ball_in_right_half, side);
             measures.add(FINAL_VALUE, side.attack_sign() * final_value);

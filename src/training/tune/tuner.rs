@@ -80,7 +80,7 @@ impl<P: Problem> Tuner<P> {
         means: &Points,
     ) -> Result<Episodes<P>> {
         let (generation, config) = (run.header.steps, &self.state.config);
-        // The incumbent plays their lead-up, and it only changes in a validation.
+        // The incumbent plays their opening, and it only changes in a validation.
         let since_validation = generation % VALIDATION_INTERVAL;
         let validated_at = generation - since_validation;
         let first_use = validated_at + since_validation % self.problem.fresh_generations();

@@ -17,7 +17,8 @@ use super::sensors::Sensors;
 
 /// The standard deviation of leg odometry, in m/s. It is large, as feet slip and roll.
 const ODOMETRY_NOISE: f64 = 0.3;
-/// Below this total variance of the velocity, in m²/s², odometry's gain is about a thousandth, which
+/// Below this total variance of the velocity, in m²/s², odometry's gain is about a thousandth, so
+/// it is left out.
 const ODOMETRY_THRESHOLD: f64 = 3e-4;
 /// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
