@@ -282,14 +282,12 @@ impl Entry {
         let Value::Table(entries) = &mut self.value else { return Ok(self) };
         for &(former, key) in renames {
             let has_both = entries.iter().any(|entry| entry.key == key);
-            if let Some(entry) = entries.iter_mut().find(|entry| entry.key == former) {
-                if has_both {
-                    return Err(entry
-                        .place
-                        .error(format!("`{former}` is the former name of `{key}`; give one")));
-                }
-                entry.key = key.to_owned();
+            let Some(entry) = entries.iter_mut().find(|it| it.key == former) else { continue };
+            if has_both {
+                let problem = format!("`{former}` is the former name of `{key}`; give one");
+                return Err(entry.place.error(problem));
             }
+            entry.key = key.to_owned();
         }
         Ok(self)
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 use rabona_kinematics::{Joint, Joints, Limb, Robot};
 
 use super::size::size;
-use crate::document::{Entry, FileError, Place, VERSION, read_text, unknown};
+use crate::document::{Entry, FileError, Place, VERSION, read_text};
 use crate::parameter::{self, parameters, written};
 
 const SECONDS: RangeInclusive<f64> = 0.001..=60.0;
@@ -85,13 +85,6 @@ impl Interpolation {
 
     fn name(self) -> &'static str {
         ["linear", "pursuit", "overrun"][self as usize]
-    }
-
-    fn read(entry: &Entry) -> Result<Self, FileError> {
-        let name = entry.text()?.to_lowercase();
-        let refusal =
-            || entry.place.error(unknown("interpolation", &name, Self::ALL.map(Self::name)));
-        Self::ALL.into_iter().find(|known| known.name() == name).ok_or_else(refusal)
     }
 }
 
@@ -260,7 +253,10 @@ impl Motion {
                     &mut motion.approach.get_or_insert(Approach::PLAIN).parameters_for(robot),
                 )?,
                 "robot" => {}
-                "interpolation" => motion.interpolation = Interpolation::read(entry)?,
+                "interpolation" => {
+                    motion.interpolation =
+                        entry.choice(&Interpolation::ALL.map(|it| (it.name(), it)))?
+                }
                 "posture" => {
                     let start = entry.choice(&Start::ALL.map(|start| (start.name(), start)))?;
                     let is_kick = approach.is_some()

@@ -191,20 +191,10 @@ impl Filter {
 
         // F P Fᵀ: the transition is applied to each column of P, and then to each row.
         let [[x, y, z]] = (acceleration * -CYCLE).data.0;
-        let transition = |error: [f64; 9]| {
-            let [px, py, pz, rx, ry, rz, vx, vy, vz] = error;
+        let transition = |[px, py, pz, rx, ry, rz, vx, vy, vz]: [f64; 9]| {
             let [px, py, pz] = [px + vx * CYCLE, py + vy * CYCLE, pz + vz * CYCLE];
-            [
-                px,
-                py,
-                pz,
-                rx,
-                ry,
-                rz,
-                vx + y * rz - z * ry,
-                vy + z * rx - x * rz,
-                vz + x * ry - y * rx,
-            ]
+            let [vx, vy, vz] = [vx + y * rz - z * ry, vy + z * rx - x * rz, vz + x * ry - y * rx];
+            [px, py, pz, rx, ry, rz, vx, vy, vz]
         };
         let (half, [noise]) = (
             self.covariance.data.0.map(transition),
