@@ -1,7 +1,7 @@
-//! What must hold for any input to each parser. To fuzz one of them for ten minutes:
+//! What must hold for any input to each parser. To fuzz those of one server for ten minutes:
 //!
 //! ```sh
-//! fuzz/run percept
+//! fuzz/run mujoco
 //! ```
 //!
 //! The checks of logs and of imported motions are in the main crate's `src/fuzzing.rs`.
@@ -10,8 +10,24 @@ use rabona_kinematics::{Joint, Robot};
 use rabona_protocol::simspark::{Percept, Request};
 use rabona_protocol::{MonitorReader, MonitorWriter, Side, TrainerCommand, mujoco};
 
+/// Feeds the input to every parser of rcssserver3d's messages.
+pub fn simspark(data: &[u8]) {
+    percept(data);
+    agent_message(data);
+    trainer_message(data, Robot::Nao);
+    monitor(data);
+}
+
+/// Likewise for the MuJoCo server.
+pub fn mujoco(data: &[u8]) {
+    mujoco_percept(data);
+    mujoco_agent_message(data);
+    trainer_message(data, Robot::T1);
+    monitor(data);
+}
+
 /// A percept's readings are finite, and it can be written and read again.
-pub fn percept(data: &[u8]) {
+fn percept(data: &[u8]) {
     let Ok(percept) = Percept::parse(data) else { return };
     let vectors = [percept.gyro, percept.accelerometer].into_iter().flatten();
     assert!(vectors.map(|vector| vector.length()).all(f64::is_finite));
@@ -29,7 +45,7 @@ pub fn percept(data: &[u8]) {
 }
 
 /// No message puts NaN into the physics, and what a server has read can be sent on.
-pub fn agent_message(data: &[u8]) {
+fn agent_message(data: &[u8]) {
     let mut request = Request::default();
     // A garbled message is still obeyed in part.
     request.read(data).ok();
@@ -42,23 +58,20 @@ pub fn agent_message(data: &[u8]) {
 }
 
 /// Each command can be written and read again, which it cannot with a number that is not finite.
-pub fn trainer_message(data: &[u8]) {
+fn trainer_message(data: &[u8], robot: Robot) {
     let teams = ["Blue", "Red"].map(String::from);
-    for robot in Robot::ALL {
-        let mut commands = Vec::new();
-        TrainerCommand::read(data, robot, &teams, &mut commands).ok();
-        for command in commands {
-            let mut again = Vec::new();
-            TrainerCommand::read(command.text(robot).as_bytes(), robot, &teams, &mut again)
-                .unwrap();
-            assert_eq!(again.len(), 1, "{command:?}");
-            assert!(!format!("{command:?}").contains("inf"), "{command:?}");
-        }
+    let mut commands = Vec::new();
+    TrainerCommand::read(data, robot, &teams, &mut commands).ok();
+    for command in commands {
+        let mut again = Vec::new();
+        TrainerCommand::read(command.text(robot).as_bytes(), robot, &teams, &mut again).unwrap();
+        assert_eq!(again.len(), 1, "{command:?}");
+        assert!(!format!("{command:?}").contains("inf"), "{command:?}");
     }
 }
 
 /// [`percept`] for the MuJoCo server.
-pub fn mujoco_percept(data: &[u8]) {
+fn mujoco_percept(data: &[u8]) {
     let Ok(percept) = mujoco::Percept::parse(data) else { return };
     let vectors = [percept.gyro, percept.accelerometer].into_iter().flatten();
     assert!(vectors.map(|vector| vector.length()).all(f64::is_finite));
@@ -78,7 +91,7 @@ pub fn mujoco_percept(data: &[u8]) {
 }
 
 /// [`agent_message`] for the MuJoCo server, as a first message and as a reply.
-pub fn mujoco_agent_message(data: &[u8]) {
+fn mujoco_agent_message(data: &[u8]) {
     if let Ok(init) = mujoco::Init::parse(data) {
         let again = mujoco::init_message(init.unum, &init.team);
         assert_eq!(mujoco::Init::parse(again.as_bytes()), Ok(init));
@@ -102,7 +115,7 @@ pub fn mujoco_agent_message(data: &[u8]) {
 }
 
 /// The input is either server's frames, one a line. Poses are finite, and can be sent on.
-pub fn monitor(data: &[u8]) {
+fn monitor(data: &[u8]) {
     let (mut reader, mut writer, mut again) =
         (MonitorReader::default(), MonitorWriter::default(), MonitorReader::default());
     reader.follow_joints();
@@ -127,15 +140,7 @@ pub fn monitor(data: &[u8]) {
 
 #[test]
 fn the_seeds_pass() {
-    let targets = [
-        ("percept", percept as fn(&[u8])),
-        ("agent_message", agent_message),
-        ("trainer_message", trainer_message),
-        ("mujoco_percept", mujoco_percept),
-        ("mujoco_agent_message", mujoco_agent_message),
-        ("monitor", monitor),
-    ];
-    for (target, check) in targets {
+    for (target, check) in [("simspark", simspark as fn(&[u8])), ("mujoco", mujoco)] {
         for seed in std::fs::read_dir(format!("seeds/{target}")).unwrap() {
             check(&std::fs::read(seed.unwrap().path()).unwrap());
         }
