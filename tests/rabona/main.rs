@@ -13,6 +13,7 @@ mod real_server;
 mod runs;
 mod shows;
 mod skills;
+mod soak;
 mod solo;
 mod t1;
 mod t1_skills;
