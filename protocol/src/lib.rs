@@ -8,6 +8,7 @@ mod framing;
 mod game;
 mod league;
 mod monitor;
+mod monitor_state;
 pub mod mujoco;
 mod names;
 mod numbers;

@@ -62,10 +62,9 @@ impl MonitorWriter {
     /// A writer that sends every movement. The default one, like the servers, waits until a part
     /// has moved by 5 mm.
     pub fn exact() -> Self {
-        Self {
-            simspark: simspark::monitor::Writer::exact(),
-            mujoco: mujoco::monitor::Writer::exact(),
-        }
+        let mut writer = Self::default();
+        (writer.simspark.sent.is_exact, writer.mujoco.sent.is_exact) = (true, true);
+        writer
     }
 
     /// Makes the next frame a full one.

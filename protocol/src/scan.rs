@@ -9,6 +9,7 @@ use nom::{IResult, Parser};
 use rabona_kinematics::Vec3;
 
 use crate::names::Unum;
+use crate::numbers::plain_decimal;
 use crate::polar::Polar;
 use crate::sexp::{self, MAX_DEPTH, SyntaxError, is_atom, is_blank};
 
@@ -113,36 +114,15 @@ pub fn text(atom: Bytes<'_>) -> &str {
 /// A number, or `None` for `nan` and the like.
 #[inline(always)]
 pub fn number(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
-    match two_decimals(blanks(input)?.0) {
-        Some((rest, value)) => Ok((rest, Some(value))),
-        None => any_number(input),
-    }
-}
-
-/// Fast path for numbers such as `-12.34`. Its one division rounds exactly as `str::parse` does.
-#[inline(always)]
-fn two_decimals(input: Bytes<'_>) -> Option<(Bytes<'_>, f64)> {
-    let negative = input.first() == Some(&b'-');
-    let unsigned = &input[usize::from(negative)..];
-    let (mut whole, mut digits) = (0, 0);
-    while let Some(digit @ b'0'..=b'9') = unsigned.get(digits).filter(|_| digits < 7) {
-        whole = whole * 10 + u32::from(digit - b'0');
-        digits += 1;
-    }
-    let [b'.', tenths @ b'0'..=b'9', hundredths @ b'0'..=b'9', b' ' | b')', ..] =
-        unsigned[digits..]
-    else {
-        return None;
+    let (rest, value) = match plain_decimal(blanks(input)?.0) {
+        Some(parsed) => parsed,
+        None => any_number(input)?,
     };
-    let value =
-        f64::from(whole * 100 + u32::from((tenths - b'0') * 10 + (hundredths - b'0'))) / 100.0;
-    Some((&unsigned[digits + 3..], f64::from_bits(value.to_bits() | u64::from(negative) << 63)))
+    Ok((rest, (value.abs() <= LARGEST_READING).then_some(value)))
 }
 
-fn any_number(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {
-    map_opt(atom, |atom| text(atom).parse().ok())
-        .map(|value: f64| (value.abs() <= LARGEST_READING).then_some(value))
-        .parse(input)
+fn any_number(input: Bytes<'_>) -> Parsed<'_, f64> {
+    map_opt(atom, |atom| text(atom).parse().ok()).parse(input)
 }
 
 pub fn angle(input: Bytes<'_>) -> Parsed<'_, Option<f64>> {

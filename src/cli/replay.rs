@@ -10,11 +10,11 @@ use super::options::{Sizes, TeamFiles, Watch};
 use crate::soccer::World;
 use crate::team::Team;
 use crate::util::files::quoted;
-use crate::viewer::games::open_game;
+use crate::viewer;
+use crate::viewer::export::{self, ensure_exportable};
 use crate::viewer::logs::{LogFile, LogKind};
 use crate::viewer::recording::{self, Recording};
 use crate::viewer::replay::Replay;
-use crate::viewer::{self, logs};
 
 /// Watch or export a recording or a server's log, or feed percepts through the agent again
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, team: Team) -> Result<()> {
-        self.export.as_deref().map_or(Ok(()), logs::ensure_exportable)?;
+        self.export.as_deref().map_or(Ok(()), ensure_exportable)?;
         let team = self.files.read(team)?.playable_team()?;
         let team = match &self.sizes {
             Some(sizes) => sizes.apply(team)?,
@@ -135,7 +135,7 @@ fn export(path: &Path, team: &Team, file: &Path) -> Result<()> {
     if let Some(game) = recording::find(path).first().filter(|_| !Recording::is_in(path)) {
         bail!("{} holds a series; name one game, such as {}", path.display(), quoted(game));
     }
-    let frames = logs::export(&open_game(path, team)?, file)?;
+    let frames = export::export(path, team, file)?;
     Ok(writeln!(std::io::stdout(), "Wrote {frames} frames to {}", file.display())?)
 }
 

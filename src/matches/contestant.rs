@@ -1,6 +1,7 @@
 //! A team as the command line names it: a built-in one, a team file or a start command.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use rabona_kinematics::Robot;
@@ -35,6 +36,8 @@ pub struct Contestant {
     kind: Kind,
     /// Whether flags such as `--motions` reach it.
     pub is_ours: bool,
+    /// A team's, once it has been asked for.
+    fingerprint: OnceLock<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +100,7 @@ impl<'a> Roster<'a> {
             true => Kind::Team(self.program.clone().with_file(source)?.into()),
             false => Kind::Command,
         };
-        Ok(Contestant { source: source.to_owned(), kind, is_ours: false })
+        Ok(Contestant::new(source, kind, false))
     }
 
     /// The built-in team of this name, if there is one.
@@ -114,7 +117,7 @@ impl<'a> Roster<'a> {
             "random" => Kind::Random(stock.robot()),
             _ => return None,
         };
-        Some(Contestant { source: source.to_owned(), kind, is_ours })
+        Some(Contestant::new(source, kind, is_ours))
     }
 }
 
@@ -158,9 +161,13 @@ pub fn fixture(teams: [&Contestant; 2], conditions: &Conditions, seed: u64) -> R
 }
 
 impl Contestant {
+    fn new(source: &str, kind: Kind, is_ours: bool) -> Self {
+        Self { source: source.to_owned(), kind, is_ours, fingerprint: OnceLock::new() }
+    }
+
     /// A team that has been made in code.
     pub fn of_team(team: Team) -> Self {
-        Self { source: team.name().to_string(), kind: Kind::Team(team.into()), is_ours: false }
+        Self::new(team.name().as_str(), Kind::Team(team.into()), false)
     }
 
     pub fn entrant(&self, seed: u64) -> Entrant {
@@ -219,16 +226,25 @@ impl Contestant {
 
     pub fn plays_like(&self, other: &Self) -> bool {
         match (&self.kind, &other.kind) {
-            (Kind::Team(team), Kind::Team(other)) => team.plays_like(other),
+            // A league asks this of every pair, and most pairs differ.
+            (Kind::Team(ours), Kind::Team(theirs)) => {
+                self.fingerprint(ours) == other.fingerprint(theirs) && ours.plays_like(theirs)
+            }
             (Kind::Random(_), Kind::Random(_)) => true,
             _ => self.source == other.source,
         }
     }
 
+    fn fingerprint(&self, team: &Team) -> u32 {
+        *self.fingerprint.get_or_init(|| team.fingerprint())
+    }
+
     /// Changes whenever what the team plays does, as far as we can tell.
     pub fn identity(&self) -> String {
         match &self.kind {
-            Kind::Team(team) => format!("{} with checksum {:08x}", team.name(), team.fingerprint()),
+            Kind::Team(team) => {
+                format!("{} with checksum {:08x}", team.name(), self.fingerprint(team))
+            }
             _ => self.source.clone(),
         }
     }

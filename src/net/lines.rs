@@ -48,7 +48,7 @@ impl<R: Read> LineReader<R> {
             if buffer.is_empty() {
                 break;
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
             let length = end.unwrap_or(buffer.len());
             self.line.extend(&buffer[..length]);
             self.previous_ending = end.map(|end| buffer[end]);

@@ -1,52 +1,67 @@
-//! Converts a server's log or agents' recordings into a match's recording.
+//! Converts a server's log or agents' recordings into frames.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use nalgebra::{Isometry3, Vector3};
 use rabona_kinematics::Transform;
 use rabona_protocol::{PlayerId, PlayerPose, Side, Snapshot};
 
 use super::frame::Frame;
 use super::logs::{GameLog, LogFile, LogKind};
-use super::recording::RecordingWriter;
 use super::replay::Replay;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::soccer::World;
 use crate::team::Team;
 
+/// Hands over each frame with the snapshot that it was made of, and returns what is missing, in words.
+///
 /// `path` is a log of any kind, a folder of agents' recordings, or a folder with a game's log.
-pub fn convert(path: &Path, team: &Team, mut writer: RecordingWriter) -> Result<()> {
-    let (mut replays, mut flaws) = (Vec::new(), Vec::new());
+pub fn convert(
+    path: &Path,
+    team: &Team,
+    mut take: impl FnMut(Frame, &Snapshot) -> Result<()>,
+) -> Result<Vec<String>> {
+    let (mut replays, mut flaws, mut has_frames) = (Vec::new(), Vec::new(), false);
+    let mut take = |frame, snapshot: &Snapshot| {
+        has_frames = true;
+        take(frame, snapshot)
+    };
     for log in LogFile::open_game(path)? {
-        let (file, kind) = (log.path.clone(), log.kind());
-        if kind == Some(LogKind::Percepts) {
-            replays.push(Replay::new(log, team.clone(), None));
-            continue;
+        match log.kind() {
+            Some(LogKind::Percepts) => replays.push(Replay::new(log, team.clone(), None)),
+            _ => flaws.extend(convert_log(log, &mut take)?),
         }
-        flaws.extend(convert_log(log, &mut writer).with_context(|| match kind {
-            Some(_) => format!("cannot read {}", file.display()),
-            None => format!("{} is no recording, no server's log and no replay", file.display()),
-        })?);
     }
-    flaws.extend(convert_agents(replays, &mut writer)?);
-    writer.finish_with(flaws)
+    flaws.extend(convert_agents(replays, &mut take)?);
+    let causes = String::from_iter(flaws.iter().map(|flaw| format!("; {flaw}")));
+    ensure!(has_frames, "{} holds no frame{causes}", path.display());
+    Ok(flaws)
 }
 
-/// Returns what the log lacks.
-fn convert_log(log: LogFile, writer: &mut RecordingWriter) -> Result<Vec<String>> {
-    let (is_packing_cut, mut log) = (log.is_packing_cut, GameLog::new(log)?);
+fn convert_log(
+    file: LogFile,
+    mut take: impl FnMut(Frame, &Snapshot) -> Result<()>,
+) -> Result<Vec<String>> {
+    let failure = match file.kind() {
+        Some(_) => format!("cannot read {}", file.path.display()),
+        None => format!("{} is no recording, no server's log and no replay", file.path.display()),
+    };
+    let is_packing_cut = file.is_packing_cut;
+    let mut log = GameLog::new(file).with_context(|| failure.clone())?;
     log.damage.is_cut_short |= is_packing_cut;
     for frame in &mut log {
-        let (time, snapshot) = frame?;
-        writer.add(&Frame::of_log(time, &snapshot), &snapshot)?;
+        let (time, snapshot) = frame.with_context(|| failure.clone())?;
+        take(Frame::of_log(time, &snapshot), &snapshot)?;
     }
     Ok(log.damage.flaws())
 }
 
 /// Agents' recordings hold no ground truth, so each robot is shown where it believed itself to be.
-/// Returns what they lack.
-fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Result<Vec<String>> {
+fn convert_agents(
+    mut replays: Vec<Replay>,
+    mut take: impl FnMut(Frame, &Snapshot) -> Result<()>,
+) -> Result<Vec<String>> {
     let now = |replay: &Replay| replay.agent().map_or(f64::MIN, |agent| agent.world().now());
     let (mut time, mut frame_end, mut flaws) = (0.0, f64::MIN, Vec::new());
     let mut has_changed_ends = false;
@@ -74,7 +89,7 @@ fn convert_agents(mut replays: Vec<Replay>, writer: &mut RecordingWriter) -> Res
         has_changed_ends |= agents().any(|agent| agent.world().game().has_changed_ends());
         let mut snapshot = believed(agents().map(|agent| agent.world()));
         snapshot.has_changed_ends = has_changed_ends;
-        writer.add(&Frame::new(time, &snapshot, debug_state_of), &snapshot)?;
+        take(Frame::new(time, &snapshot, debug_state_of), &snapshot)?;
         time += FRAME_SECONDS;
     }
 }

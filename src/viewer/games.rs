@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use rabona_protocol::Snapshot;
 use serde_json::{Value, json};
 
 use super::convert::convert;
+use super::description::Description;
 use super::recording::{Recording, RecordingWriter};
 use super::report::Report;
 use crate::team::Team;
@@ -18,8 +20,27 @@ pub fn open_game(path: &Path, team: &Team) -> Result<Recording> {
     }
     // The files stay open, so the folder can go at once, and nothing outlives a kill.
     let scratch = tempfile::tempdir()?;
-    convert(path, team, RecordingWriter::create(scratch.path())?)?;
+    let mut writer = RecordingWriter::create(scratch.path())?;
+    let flaws = convert(path, team, |frame, snapshot| writer.add(&frame, snapshot))?;
+    writer.finish_with(flaws)?;
     Recording::open(scratch.path())
+}
+
+/// Hands over every snapshot of a game of any kind with its time in seconds, to a recording's
+/// precision. Returns all that is missing, in words.
+pub fn for_each_snapshot(
+    path: &Path,
+    team: &Team,
+    mut take: impl FnMut(f64, Snapshot) -> Result<()>,
+) -> Result<Vec<String>> {
+    if Recording::is_in(path) {
+        return Recording::open(path)?.for_each_snapshot(take);
+    }
+    let mut description = Description::default();
+    convert(path, team, |frame, snapshot| {
+        description.follow(snapshot);
+        take(frame.time, frame.snapshot(&description)?)
+    })
 }
 
 /// A recording with its events and statistics.

@@ -3,6 +3,7 @@
 mod chunk;
 mod convert;
 pub mod description;
+pub mod export;
 pub mod frame;
 pub mod games;
 mod history;

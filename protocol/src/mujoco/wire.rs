@@ -1,7 +1,9 @@
 //! The server's names, and how it cuts its numbers.
 
+use std::sync::LazyLock;
+
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Joint, Vec3};
+use rabona_kinematics::{Joint, Joints, Link, Part, RobotType, Vec3};
 
 use crate::numbers::push_fixed;
 
@@ -73,6 +75,19 @@ pub(crate) fn hinge_named(name: &[u8], kind: u8) -> Option<usize> {
         _ => return None,
     };
     hinges.nth(number.wrapping_sub(b'1').into()).filter(|_| found_kind == kind)
+}
+
+/// The links that hang on a part, in the order of the scene graph.
+pub(crate) fn child_links(part: Part) -> &'static [(Joint, &'static Link)] {
+    type Children = Vec<(Joint, &'static Link)>;
+    static TREE: LazyLock<(Children, Joints<Children>)> = LazyLock::new(|| {
+        let of = |part| RobotType::T1.model().links().filter(|(_, it)| it.parent == part).collect();
+        (of(Part::Torso), Joints::from_fn(|joint| of(Part::After(joint))))
+    });
+    match part {
+        Part::Torso => &TREE.0,
+        Part::After(joint) => &TREE.1[joint],
+    }
 }
 
 /// A value as it reads after the server has cut it to `DECIMALS` decimals, towards zero.

@@ -47,7 +47,8 @@ impl Arguments {
             self.options.conditions(team.robot())?,
             Roster::without_flags(&team).read(&self.teams)?,
         );
-        description(&teams).iter().for_each(|line| tracing::info!("{line}"));
+        let description = description(&teams);
+        description.iter().for_each(|line| tracing::info!("{line}"));
         let schedule = schedule(count, self.games, conditions.settings.seed);
         let series = Series::new("league", &self.options, &conditions, &teams, &schedule);
         let results =
@@ -57,7 +58,7 @@ impl Arguments {
         if self.options.json {
             say!("{}", report(&teams, &table, &results, results.len() < games));
         } else {
-            say!("\n{}\n", description(&teams).join("\n"));
+            say!("\n{}\n", description.join("\n"));
             print_standings(&teams, &table)?;
             print_cross_table(&teams, &table)?;
             print_left_out(&teams, &results)?;

@@ -1,16 +1,11 @@
 //! Reads earlier recordings as if they had been written today.
 
-use std::io::{Read, Write};
-
 use anyhow::Result;
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
 use rabona_kinematics::Robot;
 use rabona_protocol::{Pitch, PlayMode, Snapshot};
 use serde_json::Value;
 
-use crate::viewer::chunk::MAX_CHUNK_BYTES;
+use crate::viewer::chunk::{pack, unpack};
 use crate::viewer::description::Description;
 
 /// Before version 3 all robots were Naos, and a header did not describe them. Version 1 has no pitch.
@@ -37,17 +32,16 @@ pub fn has_unmarked_change(first: &Snapshot, last: &Snapshot) -> bool {
 
 /// A chunk as it is written today. It is changed as JSON, which keeps the players' debug states.
 pub fn follow_teams(gzip: &[u8], first: &Snapshot) -> Result<Vec<u8>> {
-    let text = std::io::read_to_string(GzDecoder::new(gzip).take(MAX_CHUNK_BYTES as u64))?;
-    let mut out = GzEncoder::new(Vec::new(), Compression::fast());
-    for line in text.lines() {
+    let mut lines = String::new();
+    for line in unpack(gzip)?.lines() {
         let mut frame = serde_json::from_str::<Value>(line)?;
         let teams = [0, 1].map(|side| frame["teams"][side].as_str().unwrap_or_default());
         if first.is_change_of_ends(teams) {
             swap_sides(&mut frame);
         }
-        out.write_all((frame.to_string() + "\n").as_bytes())?;
+        lines += &format!("{frame}\n");
     }
-    Ok(out.finish()?)
+    pack(lines.as_bytes())
 }
 
 fn swap_sides(frame: &mut Value) {

@@ -20,6 +20,7 @@ use self::index::{FRAMES, INDEX, IndexLine, VERSION};
 pub use self::writer::RecordingWriter;
 use super::chunk::{MAX_CHUNK_BYTES, unpack};
 use super::description::Description;
+use super::frame::Frame;
 use crate::document::unknown_version;
 use crate::net::LineReader;
 
@@ -31,6 +32,7 @@ const CUT_SHORT: &str = "the recording is cut short";
 /// A recording that is open for reading.
 #[derive(Debug)]
 pub struct Recording {
+    folder: PathBuf,
     frames: File,
     pub description: Description,
     index: Vec<IndexEntry>,
@@ -92,7 +94,8 @@ impl Recording {
         }
         flaws.extend((!is_finished || end < size).then(|| CUT_SHORT.to_owned()));
         ensure!(!index.is_empty(), "it holds no frame");
-        let mut recording = Self { frames, description, index, flaws, first_half: None };
+        let mut recording =
+            Self { folder: folder.to_owned(), frames, description, index, flaws, first_half: None };
         recording.first_half = recording.unmarked_first_half();
         Ok(recording)
     }
@@ -134,13 +137,11 @@ impl Recording {
 
     /// A chunk's snapshots, each with its time.
     pub fn read(&self, entry: &IndexEntry) -> Result<Vec<(f64, Snapshot)>> {
-        let read = || {
-            let frames = unpack(&self.gzip(entry)?)?;
-            frames
-                .iter()
-                .map(|frame| Ok((frame.time, frame.snapshot(&self.description)?)))
-                .collect::<Result<_>>()
+        let snapshot = |line: &str| {
+            let frame = serde_json::from_str::<Frame>(line)?;
+            Ok((frame.time, frame.snapshot(&self.description)?))
         };
+        let read = || unpack(&self.gzip(entry)?)?.lines().map(snapshot).collect::<Result<_>>();
         read().with_context(|| {
             format!("the recording is damaged from {} to {} s", entry.start, entry.end)
         })
@@ -159,7 +160,11 @@ impl Recording {
                 Err(error) => flaws.push(format!("{error:#}")),
             }
         }
-        ensure!(flaws.len() < self.index.len(), "no frame of the recording can be read");
+        let folder = self.folder.display();
+        ensure!(
+            flaws.len() < self.index.len(),
+            "no frame of the recording in {folder} can be read"
+        );
         flaws.extend_from_slice(self.flaws());
         Ok(flaws)
     }

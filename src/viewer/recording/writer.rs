@@ -61,7 +61,6 @@ impl RecordingWriter {
     /// Ends a recording that was made of a log, with what was missing from that.
     pub fn finish_with(mut self, flaws: Vec<String>) -> Result<()> {
         self.flush()?;
-        ensure!(flaws.is_empty() || self.bytes_written > 0, "{}", flaws.join("; "));
         self.write_line(&IndexLine::Last { finished: flaws.is_empty(), flaws })
     }
 

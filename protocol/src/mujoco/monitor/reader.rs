@@ -6,7 +6,9 @@ use arrayvec::ArrayVec;
 use nalgebra::{Isometry3, Matrix3};
 use rabona_kinematics::{Joints, Part, Robot, RobotType, Transform, Vec3};
 
-use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Side};
+use crate::game::{Foul, FoulKind, PlayerId, Side};
+use crate::monitor_state::{StateReader, follow_ends, seconds};
+use crate::mujoco::wire::child_links;
 use crate::pitch::Pitch;
 use crate::scene_graph::{angle_about, children, length, loaded_file, node_pose};
 use crate::sexp::{Item, Items, SyntaxError};
@@ -40,8 +42,7 @@ pub struct Reader {
     pub is_damaged: bool,
     /// `None` before the first full frame.
     subjects: Option<Vec<Subject>>,
-    /// The play modes by index, as the stream lists them.
-    modes: Vec<Option<PlayMode>>,
+    state: StateReader,
 }
 
 impl Default for Reader {
@@ -55,14 +56,15 @@ impl Default for Reader {
             follows_joints: false,
             is_damaged: false,
             subjects: None,
-            modes: PlayMode::all().map(Some).collect(),
+            state: StateReader::default(),
         }
     }
 }
 
 impl Reader {
     pub fn read(&mut self, frame: &[u8]) -> Result<(), SyntaxError> {
-        let mut lists = Items::of(frame)?;
+        let mut extents = Vec::new();
+        let mut lists = Items::indexed(frame, &mut extents)?;
         let (true, Some(Item::List(blocks))) = (is_frame(frame), lists.next()) else {
             return Err(SyntaxError::Garbled(0));
         };
@@ -81,10 +83,7 @@ impl Reader {
         self.snapshot.fouls.clear();
         self.snapshot.now = time.and_then(seconds);
         self.is_damaged = state.is_none() || lists.next().is_some();
-        let team = |key| state.and_then(|state| state.field(key)?.atom()).unwrap_or_default();
-        if self.snapshot.is_change_of_ends(["team_left", "team_right"].map(team)) {
-            self.snapshot.swap_sides();
-        }
+        state.inspect(|&state| follow_ends(state, &mut self.snapshot));
         // The scene graph names a robot's team, and the state tells that team's side.
         for (name, value) in pitch.into_iter().chain(state).flat_map(Items::fields) {
             self.is_damaged |= self.read_state(name, value).is_none();
@@ -97,26 +96,12 @@ impl Reader {
     fn read_state(&mut self, name: &str, mut value: Items<'_>) -> Option<()> {
         let snapshot = &mut self.snapshot;
         match name {
-            "FieldLength" => snapshot.pitch.length = length(value)?,
-            "FieldWidth" => snapshot.pitch.width = length(value)?,
             // The server has these two the wrong way round.
             "GoalWidth" => snapshot.pitch.goal_depth = length(value)?,
             "GoalDepth" => snapshot.pitch.goal_width = length(value)?,
-            "GoalHeight" => snapshot.pitch.goal_height = length(value)?,
             "GoalieAreaLength" => snapshot.pitch.box_length = length(value)?,
             "GoalieAreaWidth" => snapshot.pitch.box_width = length(value)?,
             "CenterCircleRadius" => snapshot.pitch.circle_radius = length(value)?,
-            "BallRadius" => snapshot.pitch.ball_radius = length(value)?,
-            "play_modes" => {
-                self.modes = std::iter::from_fn(|| value.atom()).map(PlayMode::from_name).collect();
-            }
-            "time" => snapshot.clock = seconds(value)?,
-            "half" => snapshot.is_second_half = value.atom()? == "2",
-            "play_mode" => {
-                snapshot.mode = self.modes.get(value.value::<usize>()?)?.unwrap_or(snapshot.mode);
-            }
-            "score_left" => snapshot.score[Side::Left] = value.value()?,
-            "score_right" => snapshot.score[Side::Right] = value.value()?,
             "team_left" | "team_right" => {
                 let side = if name == "team_left" { Side::Left } else { Side::Right };
                 let team = Some(value.atom()?).filter(|&team| team != NO_TEAM[side]);
@@ -128,7 +113,7 @@ impl Reader {
                 let player = PlayerId { side, unum: value.value()? };
                 snapshot.fouls.extend(kind.map(|kind| Foul { kind, player }));
             }
-            _ => {}
+            _ => self.state.read(name, value, snapshot)?,
         }
         Some(())
     }
@@ -208,10 +193,10 @@ fn read_joints(
     is_damaged: &mut bool,
 ) -> Option<()> {
     const MOST_CHILDREN: usize = 32;
-    let links = || RobotType::T1.model().links().filter(move |(_, link)| link.parent == part);
+    let links = child_links(part);
     let nodes: ArrayVec<_, MOST_CHILDREN> = children(node).take(MOST_CHILDREN).collect();
-    let shapes = nodes.len().checked_sub(links().count())?;
-    for ((joint, link), &node) in links().zip(&nodes[shapes..]) {
+    let shapes = nodes.len().checked_sub(links.len())?;
+    for (&(joint, link), &node) in links.iter().zip(&nodes[shapes..]) {
         if let Some(pose) = transform(node, is_damaged) {
             // A shoulder turns by more than half a turn.
             let middle = (link.limits.start() + link.limits.end()) / 2.0;
@@ -225,8 +210,4 @@ fn read_joints(
 
 fn transform(node: Items<'_>, is_damaged: &mut bool) -> Option<Isometry3<f64>> {
     node_pose(node, &Matrix3::identity(), is_damaged)
-}
-
-fn seconds(mut value: Items<'_>) -> Option<f64> {
-    value.value().filter(|seconds| (0.0..1e9).contains(seconds))
 }

@@ -4,15 +4,16 @@ use std::f64::consts::FRAC_PI_2;
 use std::fmt::Display;
 use std::io::Write;
 
-use nalgebra::{Isometry3, Matrix4, UnitQuaternion, Vector3, vector};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3, vector};
 use rabona_kinematics::t1::link_index;
-use rabona_kinematics::{Part, Robot, RobotType};
+use rabona_kinematics::{Part, Robot};
 
 use super::reader::NO_TEAM;
 use crate::game::{Phase, PlayMode, PlayerId, Side};
 use crate::league::League;
+use crate::mujoco::wire::child_links;
 use crate::pitch::Pitch;
-use crate::scene_graph::{RESEND_THRESHOLD, push_transform};
+use crate::scene_graph::{SceneGraph, SentTransforms};
 use crate::sexp::{as_atom, put};
 use crate::snapshot::{PlayerPose, Snapshot};
 
@@ -45,17 +46,11 @@ const MESHES: [(&str, f64); 24] = [
 pub struct Writer {
     /// The robots and teams of the last full frame, or `None` if the next frame must be full.
     cast: Option<(Vec<PlayerId>, [String; 2])>,
-    /// Each moving node's transform as last sent, in the order of the scene graph.
-    sent_transforms: Vec<Matrix4<f64>>,
+    pub(crate) sent: SentTransforms,
     frames: u64,
-    is_exact: bool,
 }
 
 impl Writer {
-    pub fn exact() -> Self {
-        Self { is_exact: true, ..Self::default() }
-    }
-
     pub fn request_full_frame(&mut self) {
         self.cast = None;
     }
@@ -67,10 +62,7 @@ impl Writer {
         });
         let cast = Some((snapshot.players.iter().map(|player| player.id).collect(), teams.clone()));
         let is_full = self.cast != cast || self.frames.is_multiple_of(FRAMES_PER_FULL_FRAME);
-        if is_full {
-            self.cast = cast;
-            self.sent_transforms.clear();
-        }
+        self.cast = cast;
         let now = snapshot.now.unwrap_or(self.frames as f64 * FRAME_SECONDS);
         self.frames += 1;
         put!(
@@ -78,17 +70,21 @@ impl Writer {
             "((RSMP 1 0)((gt 1 0){now:.2})((sg 1 0){}",
             if is_full { "full" } else { "diff" }
         );
-        let threshold = if self.is_exact { 0.0 } else { RESEND_THRESHOLD };
-        let mut graph =
-            SceneGraph { sent: &mut self.sent_transforms, next: 0, is_full, threshold, out };
-        graph.transform(Isometry3::identity(), |graph| {
-            graph.ball(snapshot);
-            Side::BOTH.into_iter().for_each(|side| graph.goal(&snapshot.pitch, side));
-            for player in &snapshot.players {
-                let label = format_args!("agent {} {}", teams[player.id.side], player.id.unum);
-                graph.labelled(label, |graph| graph.link(player, Part::Torso, player.torso.raw()));
-            }
-        });
+        moving(
+            &mut SceneGraph::new(&mut self.sent, is_full, out),
+            Isometry3::identity(),
+            |graph| {
+                ball(graph, snapshot);
+                Side::BOTH.into_iter().for_each(|side| goal(graph, &snapshot.pitch, side));
+                for player in &snapshot.players {
+                    let label =
+                        format_args!("DSC(agent {} {})", teams[player.id.side], player.id.unum);
+                    graph.fixed(label, |graph| {
+                        subtree(graph, player, Part::Torso, player.torso.raw())
+                    });
+                }
+            },
+        );
         out.push(b')');
         write_state(snapshot, is_full.then_some(&teams), out);
         if is_full {
@@ -140,99 +136,65 @@ fn write_settings(pitch: &Pitch, out: &mut Vec<u8>) {
     put!(out, "{SETTINGS}(play_modes {} {PENALTY_MODES}))", modes.join(" "));
 }
 
-/// Writes nodes. Both kinds of frame have the same nodes, but only a full one describes them.
-struct SceneGraph<'a> {
-    sent: &'a mut Vec<Matrix4<f64>>,
-    /// The index in `sent` of the next transform.
-    next: usize,
-    is_full: bool,
-    threshold: f64,
-    out: &'a mut Vec<u8>,
+/// A node with a pose in its parent's frame.
+fn moving<'a>(
+    graph: &mut SceneGraph<'a>,
+    pose: Isometry3<f64>,
+    children: impl FnOnce(&mut SceneGraph<'a>),
+) {
+    graph.moving::<4>(" TRF", pose.to_homogeneous(), children);
 }
 
-impl SceneGraph<'_> {
-    /// A node with a pose in its parent's frame.
-    fn transform(&mut self, pose: Isometry3<f64>, children: impl FnOnce(&mut Self)) {
-        let matrix = pose.to_homogeneous();
-        self.out.extend(b"(nd");
-        if self.is_full {
-            self.sent.push(matrix);
-        }
-        if self.is_full || (self.sent[self.next] - matrix).amax() > self.threshold {
-            self.sent[self.next] = matrix;
-            self.out.extend(b" TRF");
-            push_transform::<4>(self.out, &matrix);
-        }
-        self.next += 1;
-        children(self);
-        self.out.push(b')');
-    }
+fn shape(graph: &mut SceneGraph<'_>, model: impl Display, material: &str, [x, y, z]: [f64; 3]) {
+    graph.fixed(
+        format_args!("SMN (setVisible 1)(load {model})({material})(sSc {x} {y} {z})"),
+        |_| {},
+    );
+}
 
-    fn labelled(&mut self, label: impl Display, children: impl FnOnce(&mut Self)) {
-        self.out.extend(b"(nd");
-        if self.is_full {
-            put!(self.out, " DSC({label})");
-        }
-        children(self);
-        self.out.push(b')');
-    }
-
-    fn shape(&mut self, model: impl Display, material: &str, [x, y, z]: [f64; 3]) {
-        self.out.extend(b"(nd");
-        if self.is_full {
-            put!(self.out, " SMN (setVisible 1)(load {model})({material})(sSc {x} {y} {z})");
-        }
-        self.out.push(b')');
-    }
-
-    fn ball(&mut self, snapshot: &Snapshot) {
-        self.labelled("ball", |graph| {
-            graph.transform(snapshot.ball.raw().into(), |graph| {
-                graph.shape("StdUnitSphere", "sMat ball", [snapshot.pitch.ball_radius; 3]);
-            });
+fn ball(graph: &mut SceneGraph<'_>, snapshot: &Snapshot) {
+    graph.fixed("DSC(ball)", |graph| {
+        moving(graph, snapshot.ball.raw().into(), |graph| {
+            shape(graph, "StdUnitSphere", "sMat ball", [snapshot.pitch.ball_radius; 3]);
         });
-    }
+    });
+}
 
-    /// The posts, the crossbar, and the nets.
-    fn goal(&mut self, pitch: &Pitch, side: Side) {
-        let Pitch { goal_width: width, goal_height: height, goal_depth: depth, .. } = *pitch;
-        let at =
-            |behind: f64, y, z| vector![-side.attack_sign() * (pitch.length / 2.0 + behind), y, z];
-        let mut bar = |centre: Vector3<f64>, roll: f64, length: f64| {
-            self.transform(Isometry3::new(centre, Vector3::x() * roll), |graph| {
-                let size = [POST_RADIUS, POST_RADIUS, length];
-                graph.shape("StdUnitCylinder", "rgba 0.8 0.8 0.8 1", size);
-            });
-        };
-        bar(at(0.0, 0.0, height), FRAC_PI_2, width);
-        bar(at(0.0, width / 2.0, height / 2.0), 0.0, height);
-        bar(at(0.0, -width / 2.0, height / 2.0), 0.0, height);
-        let thickness = 2.0 * POST_RADIUS;
-        for (centre, size) in [
-            (at(depth / 2.0, 0.0, height), [depth, width, thickness]),
-            (at(depth, 0.0, height / 2.0), [thickness, width, height]),
-            (at(depth / 2.0, width / 2.0, height / 2.0), [depth, thickness, height]),
-            (at(depth / 2.0, -width / 2.0, height / 2.0), [depth, thickness, height]),
-        ] {
-            self.transform(centre.into(), |graph| {
-                graph.shape("StdUnitBox", "rgba 1 1 1 0.2", size)
-            });
-        }
-    }
-
-    /// A part with all that hangs on it.
-    fn link(&mut self, player: &PlayerPose, part: Part, pose: Isometry3<f64>) {
-        let (mesh, scale) = MESHES[link_index(part).expect("the part is the T1's")];
-        let jersey = ["sMat matLeft", "sMat matRight"][player.id.side];
-        self.transform(pose, |graph| {
-            let material = if part == Part::Torso { jersey } else { "sMat gray" };
-            graph.shape(format_args!("models/T1/{mesh}.STL"), material, [1.0, scale, 1.0]);
-            let links = RobotType::T1.model().links();
-            for (joint, link) in links.filter(|(_, link)| link.parent == part) {
-                let turn = UnitQuaternion::from_axis_angle(&link.axis, player.angles[joint]);
-                let pose = Isometry3::from_parts(link.offset.into(), turn);
-                graph.link(player, Part::After(joint), pose);
-            }
+/// The posts, the crossbar, and the nets.
+fn goal(graph: &mut SceneGraph<'_>, pitch: &Pitch, side: Side) {
+    let Pitch { goal_width: width, goal_height: height, goal_depth: depth, .. } = *pitch;
+    let at = |behind: f64, y, z| vector![-side.attack_sign() * (pitch.length / 2.0 + behind), y, z];
+    let mut bar = |centre: Vector3<f64>, roll: f64, length: f64| {
+        moving(graph, Isometry3::new(centre, Vector3::x() * roll), |graph| {
+            let size = [POST_RADIUS, POST_RADIUS, length];
+            shape(graph, "StdUnitCylinder", "rgba 0.8 0.8 0.8 1", size);
         });
+    };
+    bar(at(0.0, 0.0, height), FRAC_PI_2, width);
+    bar(at(0.0, width / 2.0, height / 2.0), 0.0, height);
+    bar(at(0.0, -width / 2.0, height / 2.0), 0.0, height);
+    let thickness = 2.0 * POST_RADIUS;
+    for (centre, size) in [
+        (at(depth / 2.0, 0.0, height), [depth, width, thickness]),
+        (at(depth, 0.0, height / 2.0), [thickness, width, height]),
+        (at(depth / 2.0, width / 2.0, height / 2.0), [depth, thickness, height]),
+        (at(depth / 2.0, -width / 2.0, height / 2.0), [depth, thickness, height]),
+    ] {
+        moving(graph, centre.into(), |graph| shape(graph, "StdUnitBox", "rgba 1 1 1 0.2", size));
     }
+}
+
+/// A part with all that hangs on it.
+fn subtree(graph: &mut SceneGraph<'_>, player: &PlayerPose, part: Part, pose: Isometry3<f64>) {
+    let (mesh, scale) = MESHES[link_index(part).expect("the part is the T1's")];
+    let jersey = ["sMat matLeft", "sMat matRight"][player.id.side];
+    moving(graph, pose, |graph| {
+        let material = if part == Part::Torso { jersey } else { "sMat gray" };
+        shape(graph, format_args!("models/T1/{mesh}.STL"), material, [1.0, scale, 1.0]);
+        for &(joint, link) in child_links(part) {
+            let turn = UnitQuaternion::from_axis_angle(&link.axis, player.angles[joint]);
+            let pose = Isometry3::from_parts(link.offset.into(), turn);
+            subtree(graph, player, Part::After(joint), pose);
+        }
+    });
 }

@@ -5,7 +5,8 @@ use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Joints, Part, Transform, Vec3};
 
 use super::jerseys::Jerseys;
-use crate::game::{Foul, FoulKind, PlayMode, PlayerId, Side};
+use crate::game::{Foul, FoulKind, PlayerId, Side};
+use crate::monitor_state::{StateReader, follow_ends};
 use crate::scene_graph::{angle_about, children, length, loaded_file, node_pose};
 use crate::sexp::{Item, Items, SyntaxError};
 use crate::simspark::wire::{FROM_SERVER_AXES, joints_in_scene_order};
@@ -31,8 +32,7 @@ pub struct Reader {
     pub follows_joints: bool,
     has_scene: bool,
     pub is_damaged: bool,
-    /// The play modes by index, as the stream lists them. Empty until it has.
-    modes: Vec<Option<PlayMode>>,
+    state: StateReader,
     /// For each player, the field-frame orientation of the part after each joint.
     rotations: Vec<Joints<UnitQuaternion<f64>>>,
 }
@@ -40,7 +40,8 @@ pub struct Reader {
 impl Reader {
     /// Takes in the next frame.
     pub fn read(&mut self, frame: &[u8]) -> Result<(), SyntaxError> {
-        let mut items = Items::of(frame)?;
+        let mut extents = Vec::new();
+        let mut items = Items::indexed(frame, &mut extents)?;
         let (Some(Item::List(state)), Some(Item::List(mut header)), Some(Item::List(tree))) =
             (items.next(), items.next(), items.next())
         else {
@@ -48,10 +49,7 @@ impl Reader {
         };
         self.snapshot.fouls.clear();
         self.snapshot.scoring_ban = [0.0; 2];
-        let team = |key| state.field(key).and_then(|mut name| name.atom()).unwrap_or_default();
-        if self.snapshot.is_change_of_ends(["team_left", "team_right"].map(team)) {
-            self.snapshot.swap_sides();
-        }
+        follow_ends(state, &mut self.snapshot);
         let kind = header.atom();
         let is_full = matches!(kind, Some("RSG" | "RubySceneGraph"));
         let is_delta = matches!(kind, Some("RDS" | "RubyDeltaScene")) && self.has_scene;
@@ -103,29 +101,12 @@ impl Reader {
     fn read_state(&mut self, name: &str, mut value: Items<'_>) -> Option<()> {
         let snapshot = &mut self.snapshot;
         match name {
-            "FieldLength" => snapshot.pitch.length = length(value)?,
-            "FieldWidth" => snapshot.pitch.width = length(value)?,
             "GoalWidth" => snapshot.pitch.goal_width = length(value)?,
             "GoalDepth" => snapshot.pitch.goal_depth = length(value)?,
-            "GoalHeight" => snapshot.pitch.goal_height = length(value)?,
             "FreeKickDistance" => snapshot.pitch.circle_radius = length(value)?,
-            "BallRadius" => snapshot.pitch.ball_radius = length(value)?,
-            "time" => snapshot.clock = value.value().filter(|clock| (0.0..1e9).contains(clock))?,
-            "play_modes" => {
-                self.modes = std::iter::from_fn(|| value.atom()).map(PlayMode::from_name).collect();
-            }
-            "play_mode" if self.modes.is_empty() => {
-                snapshot.mode = PlayMode::all().nth(value.value()?)?;
-            }
-            "play_mode" => {
-                snapshot.mode = self.modes.get(value.value::<usize>()?)?.unwrap_or(snapshot.mode);
-            }
             "team_left" | "team_right" if value.count() == 0 => {}
             "team_left" => snapshot.teams[Side::Left] = value.value()?,
             "team_right" => snapshot.teams[Side::Right] = value.value()?,
-            "score_left" => snapshot.score[Side::Left] = value.value()?,
-            "score_right" => snapshot.score[Side::Right] = value.value()?,
-            "half" => snapshot.is_second_half = value.atom()? == "2",
             "pass_mode_score_wait_left" => [snapshot.scoring_ban[Side::Left]] = value.numbers()?,
             "pass_mode_score_wait_right" => {
                 [snapshot.scoring_ban[Side::Right]] = value.numbers()?
@@ -141,7 +122,7 @@ impl Reader {
                 let kind = FoulKind::from_number(kind as u8);
                 snapshot.fouls.extend(kind.map(|kind| Foul { kind, player }));
             }
-            _ => {}
+            _ => self.state.read(name, value, snapshot)?,
         }
         Some(())
     }

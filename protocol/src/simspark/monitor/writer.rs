@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 
-use nalgebra::{Isometry3, Matrix4};
+use nalgebra::Isometry3;
 use rabona_kinematics::{BodySide, Joint, Part, RobotType};
 
 use crate::game::{PlayMode, PlayerId, Side};
 use crate::pitch::Pitch;
-use crate::scene_graph::{RESEND_THRESHOLD, push_transform};
+use crate::scene_graph::{SceneGraph, SentTransforms};
 use crate::sexp::{as_atom, put};
 use crate::simspark::wire::{FROM_SERVER_AXES, joints_in_scene_order};
 use crate::snapshot::{PlayerPose, Snapshot};
@@ -21,9 +21,9 @@ const SETTINGS: &str = "(FieldHeight 40)(BorderSize 0)(WaitBeforeKickOff 30)(Age
 /// Where the ball is among rcssserver3d's top-level nodes, with the robots after it. The fat proxy
 /// finds both by this position, so empty nodes stand in for the server's lights, walls and lines.
 const BALL_INDEX: usize = 35;
-const IDENTITY: &str = "(SLT 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1)";
+const IDENTITY: &str = "TRF (SLT 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1)";
 /// The meshes of torso and head are modelled with y up.
-const Y_UP_TO_Z_UP: &str = "(SLT -1 0 0 0 0 0 1 0 0 1 0 0 0 0 0 1)";
+const Y_UP_TO_Z_UP: &str = "TRF (SLT -1 0 0 0 0 0 1 0 0 1 0 0 0 0 0 1)";
 /// A goal's mesh is this much larger than its opening, in metres, to take in the bars.
 const GOAL_BARS: f64 = 0.08;
 const GOAL_NET: &str = "grey_naogoalnet.png";
@@ -38,17 +38,11 @@ pub struct Writer {
     jerseys: BTreeMap<PlayerId, Side>,
     /// The entries of the game state that are sent only when they change.
     sent_state: [String; 6],
-    /// Each moving node's transform as last sent, in the order of the scene graph.
-    sent_transforms: Vec<Matrix4<f64>>,
+    pub(crate) sent: SentTransforms,
     fouls_sent: u64,
-    is_exact: bool,
 }
 
 impl Writer {
-    pub fn exact() -> Self {
-        Self { is_exact: true, ..Self::default() }
-    }
-
     /// Makes the next frame a full one.
     pub fn request_full_frame(&mut self) {
         self.robots = None;
@@ -69,26 +63,23 @@ impl Writer {
             self.jerseys = jerseys.collect();
             (self.robots, self.has_changed_ends) = (robots, has_changed_ends);
             self.sent_state = Default::default();
-            self.sent_transforms.clear();
             write_settings(&snapshot.pitch, out);
         }
         self.write_state(snapshot, out);
         out.extend(if is_full { b")(RSG 0 1)(" } else { b")(RDS 0 1)(" });
-        let threshold = if self.is_exact { 0.0 } else { RESEND_THRESHOLD };
-        let mut graph =
-            SceneGraph { sent: &mut self.sent_transforms, next: 0, is_full, threshold, out };
+        let graph = &mut SceneGraph::new(&mut self.sent, is_full, out);
         for side in Side::BOTH {
-            graph.goal(&snapshot.pitch, side);
+            goal(graph, &snapshot.pitch, side);
         }
         for _ in Side::BOTH.len()..BALL_INDEX {
             graph.fixed(IDENTITY, |_| {});
         }
-        graph.moving(snapshot.ball.raw().into(), |graph| {
+        moving(graph, snapshot.ball.raw().into(), |graph| {
             let scale = [snapshot.pitch.ball_radius; 3];
-            graph.mesh("soccerball", scale, &["soccerball_rcs-soccerball.png"]);
+            mesh(graph, "soccerball", scale, &["soccerball_rcs-soccerball.png"]);
         });
         for player in &snapshot.players {
-            graph.robot(player, self.jerseys[&starter(player.id)]);
+            robot(graph, player, self.jerseys[&starter(player.id)]);
         }
         out.push(b')');
     }
@@ -141,103 +132,75 @@ fn write_settings(pitch: &Pitch, out: &mut Vec<u8>) {
     put!(out, "{SETTINGS}(play_modes {})", modes.join(" "));
 }
 
-/// Writes nodes. Both kinds of frame have the same nodes, but only a full one describes them.
-struct SceneGraph<'a> {
-    sent: &'a mut Vec<Matrix4<f64>>,
-    /// The index in `sent` of the next moving node.
-    next: usize,
-    is_full: bool,
-    threshold: f64,
-    out: &'a mut Vec<u8>,
+fn moving<'a>(
+    graph: &mut SceneGraph<'a>,
+    pose: Isometry3<f64>,
+    children: impl FnOnce(&mut SceneGraph<'a>),
+) {
+    let matrix = pose.to_homogeneous() * FROM_SERVER_AXES.to_homogeneous();
+    graph.moving::<5>(if graph.is_full { " TRF " } else { " " }, matrix, children);
 }
 
-impl SceneGraph<'_> {
-    fn moving(&mut self, pose: Isometry3<f64>, children: impl FnOnce(&mut Self)) {
-        let matrix = pose.to_homogeneous() * FROM_SERVER_AXES.to_homogeneous();
-        self.out.extend(if self.is_full { &b"(nd TRF"[..] } else { b"(nd" });
-        if self.is_full {
-            self.sent.push(matrix);
-        }
-        if self.is_full || (self.sent[self.next] - matrix).amax() > self.threshold {
-            self.sent[self.next] = matrix;
-            self.out.push(b' ');
-            push_transform::<5>(self.out, &matrix);
-        }
-        self.next += 1;
-        children(self);
-        self.out.push(b')');
+fn mesh(graph: &mut SceneGraph<'_>, model: impl Display, [x, y, z]: [f64; 3], materials: &[&str]) {
+    graph.out.extend(b"(nd StaticMesh");
+    if graph.is_full {
+        // Without this, monitors draw a goal's net as a solid wall.
+        let transparent = if materials.contains(&GOAL_NET) { " (setTransparent)" } else { "" };
+        put!(graph.out, " (setVisible 1){transparent} (load models/{model}.obj)");
+        put!(graph.out, " (sSc {x} {y} {z})(resetMaterials {})", materials.join(" "));
     }
+    graph.out.push(b')');
+}
 
-    fn fixed(&mut self, transform: impl Display, children: impl FnOnce(&mut Self)) {
-        self.out.extend(b"(nd");
-        if self.is_full {
-            put!(self.out, " TRF {transform}");
+/// The mesh has x along the goal line, y up and z towards the pitch.
+fn goal(graph: &mut SceneGraph<'_>, pitch: &Pitch, side: Side) {
+    let sign = side.attack_sign();
+    let x = -sign * pitch.length / 2.0;
+    let transform = format_args!("TRF (SLT 0 {sign} 0 0 0 0 1 0 {sign} 0 0 0 {x} 0 0 1)");
+    let size = [pitch.goal_width, pitch.goal_height, pitch.goal_depth];
+    graph.fixed(transform, |graph| {
+        let materials = [GOAL_NET, "white", ["yellow", "sky-blue"][side]];
+        mesh(graph, format_args!("{side}goal"), size.map(|size| size + GOAL_BARS), &materials);
+    });
+}
+
+fn robot(graph: &mut SceneGraph<'_>, player: &PlayerPose, jersey: Side) {
+    let model = player.robot_type.model();
+    let skeleton = model.skeleton(&player.angles);
+    let joints = joints_in_scene_order().filter(|&joint| model.link(joint).is_some());
+    graph.fixed(IDENTITY, |graph| {
+        for part in [Part::Torso].into_iter().chain(joints.map(Part::After)) {
+            let pose = player.torso.raw() * skeleton.pose(part).raw();
+            moving(graph, pose, |graph| part_mesh(graph, player, jersey, part));
         }
-        children(self);
-        self.out.push(b')');
-    }
+    });
+}
 
-    fn mesh(&mut self, model: impl Display, [x, y, z]: [f64; 3], materials: &[&str]) {
-        self.out.extend(b"(nd StaticMesh");
-        if self.is_full {
-            // Without this, monitors draw a goal's net as a solid wall.
-            let transparent = if materials.contains(&GOAL_NET) { " (setTransparent)" } else { "" };
-            put!(self.out, " (setVisible 1){transparent} (load models/{model}.obj)");
-            put!(self.out, " (sSc {x} {y} {z})(resetMaterials {})", materials.join(" "));
-        }
-        self.out.push(b')');
-    }
-
-    /// The mesh has x along the goal line, y up and z towards the pitch.
-    fn goal(&mut self, pitch: &Pitch, side: Side) {
-        let sign = side.attack_sign();
-        let x = -sign * pitch.length / 2.0;
-        let transform = format_args!("(SLT 0 {sign} 0 0 0 0 1 0 {sign} 0 0 0 {x} 0 0 1)");
-        let size = [pitch.goal_width, pitch.goal_height, pitch.goal_depth];
-        self.fixed(transform, |graph| {
-            let materials = [GOAL_NET, "white", ["yellow", "sky-blue"][side]];
-            graph.mesh(format_args!("{side}goal"), size.map(|size| size + GOAL_BARS), &materials);
+fn part_mesh(graph: &mut SceneGraph<'_>, player: &PlayerPose, jersey: Side, part: Part) {
+    let (jersey, robot_type) = (["matLeft", "matRight"][jersey], player.robot_type);
+    let Part::After(joint) = part else {
+        let materials = [&format!("matNum{}", player.id.unum), jersey, "naowhite"];
+        return graph.fixed(Y_UP_TO_Z_UP, |graph| {
+            mesh(graph, format_args!("naobody{robot_type}"), [0.1; 3], &materials);
         });
-    }
-
-    fn robot(&mut self, player: &PlayerPose, jersey: Side) {
-        let model = player.robot_type.model();
-        let skeleton = model.skeleton(&player.angles);
-        let joints = joints_in_scene_order().filter(|&joint| model.link(joint).is_some());
-        self.fixed(IDENTITY, |graph| {
-            for part in [Part::Torso].into_iter().chain(joints.map(Part::After)) {
-                let pose = player.torso.raw() * skeleton.pose(part).raw();
-                graph.moving(pose, |graph| graph.part(player, jersey, part));
-            }
-        });
-    }
-
-    fn part(&mut self, player: &PlayerPose, jersey: Side, part: Part) {
-        let (jersey, robot_type) = (["matLeft", "matRight"][jersey], player.robot_type);
-        let Part::After(joint) = part else {
-            let materials = [&format!("matNum{}", player.id.unum), jersey, "naowhite"];
-            return self.fixed(Y_UP_TO_Z_UP, |graph| {
-                graph.mesh(format_args!("naobody{robot_type}"), [0.1; 3], &materials);
+    };
+    let is_left = joint.side() == Some(BodySide::Left);
+    let side = if is_left { 'l' } else { 'r' };
+    let has_toes = robot_type.model().link(Joint::LeftToe).is_some();
+    let (model, scale) = match joint.on(BodySide::Left) {
+        Joint::HeadPitch => {
+            return graph.fixed(Y_UP_TO_Z_UP, |graph| {
+                mesh(graph, "naohead", [0.1; 3], &[jersey, "naoblack", "naogrey", "naowhite"]);
             });
-        };
-        let is_left = joint.side() == Some(BodySide::Left);
-        let side = if is_left { 'l' } else { 'r' };
-        let has_toes = robot_type.model().link(Joint::LeftToe).is_some();
-        let (model, scale) = match joint.on(BodySide::Left) {
-            Joint::HeadPitch => {
-                return self.fixed(Y_UP_TO_Z_UP, |graph| {
-                    graph.mesh("naohead", [0.1; 3], &[jersey, "naoblack", "naogrey", "naowhite"]);
-                });
-            }
-            Joint::LeftShoulderYaw => (format_args!("{side}upperarm{robot_type}"), [0.07; 3]),
-            Joint::LeftElbow => (format_args!("{side}lowerarm"), [0.05; 3]),
-            Joint::LeftHipPitch => (format_args!("{side}thigh"), [0.07; 3]),
-            Joint::LeftKnee => (format_args!("{side}shank{robot_type}"), [0.08; 3]),
-            Joint::LeftAnkleRoll if has_toes => (format_args!("{side}foot"), [0.08, 0.062, 0.08]),
-            Joint::LeftAnkleRoll => (format_args!("{side}foot"), [0.08; 3]),
-            Joint::LeftToe => (format_args!("{side}foot"), [0.08, 0.023, 0.04]),
-            _ => return,
-        };
-        self.mesh(model, scale, &[jersey, "naowhite"]);
-    }
+        }
+        Joint::LeftShoulderYaw => (format_args!("{side}upperarm{robot_type}"), [0.07; 3]),
+        Joint::LeftElbow => (format_args!("{side}lowerarm"), [0.05; 3]),
+        Joint::LeftHipPitch => (format_args!("{side}thigh"), [0.07; 3]),
+        Joint::LeftKnee => (format_args!("{side}shank{robot_type}"), [0.08; 3]),
+        Joint::LeftAnkleRoll if has_toes => (format_args!("{side}foot"), [0.08, 0.062, 0.08]),
+        Joint::LeftAnkleRoll => (format_args!("{side}foot"), [0.08; 3]),
+        Joint::LeftToe => (format_args!("{side}foot"), [0.08, 0.023, 0.04]),
+        _ => return,
+    };
+    mesh(graph, model, scale, &[jersey, "naowhite"]);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rabona_kinematics::Robot;
 use rabona_protocol::{Pitch, Side};
 use serde_json::{Value, json};
@@ -14,8 +14,7 @@ use crate::analysis::totals::Totals;
 use crate::matches::outcome::Outcome;
 use crate::team::Team;
 use crate::util::statistics::rounded;
-use crate::viewer::description::Description;
-use crate::viewer::games::open_game;
+use crate::viewer::games::for_each_snapshot;
 
 /// Left and right are the sides on which the teams started.
 #[derive(Debug)]
@@ -35,19 +34,17 @@ pub struct Game {
 
 impl Game {
     pub fn read(path: &Path, team: &Team) -> Result<Self> {
-        let recording = open_game(path, team)?;
-        let Description { robot, pitch, .. } = recording.description;
+        let (mut robot, mut pitch) = Default::default();
         let mut analyser = Analyser::default();
         let (mut names, mut seconds) = (Side::BOTH.map(|side| side.to_string()), 0.0);
-        let flaws = recording.for_each_snapshot(|time, snapshot| {
+        let flaws = for_each_snapshot(path, team, |time, snapshot| {
             analyser.observe(time, &snapshot);
-            seconds = time;
+            (seconds, robot, pitch) = (time, snapshot.robot, snapshot.pitch);
             for side in Side::BOTH.into_iter().filter(|&side| !snapshot.teams[side].is_empty()) {
                 names[snapshot.starting_side(side)].clone_from(&snapshot.teams[side]);
             }
             Ok(())
-        });
-        let flaws = flaws.with_context(|| format!("cannot read {}", path.display()))?;
+        })?;
         analyser.finish();
         let (totals, mut events) = (analyser.totals(), analyser.events().to_vec());
         events.sort_by(|a, b| a.time.total_cmp(&b.time));

@@ -8,9 +8,10 @@ use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
 use rabona_protocol::{MonitorWriter, PlayMode};
 
-use super::server_log::write_line;
+use super::games::for_each_snapshot;
+use super::logs::write_line;
+use crate::team::Team;
 use crate::util::files::{ensure_new, write_new};
-use crate::viewer::recording::Recording;
 
 /// Between two full frames, in seconds, as in rcssserver3d's logs. Monitors seek by them.
 const FULL_FRAME_INTERVAL: f64 = 3.0;
@@ -33,34 +34,34 @@ pub fn ensure_exportable(path: &Path) -> Result<()> {
 }
 
 /// Writes a new file, packed if its name ends in `.gz` or `.bz2`. Returns the number of frames.
-pub fn export(recording: &Recording, path: &Path) -> Result<u64> {
+pub fn export(game: &Path, team: &Team, path: &Path) -> Result<u64> {
     let name = path.to_string_lossy().to_lowercase();
     write_new(path, |file| {
         let frames;
         if name.ends_with(".gz") {
             let mut out = GzEncoder::new(file, flate2::Compression::fast());
-            frames = write_frames(recording, &mut out)?;
+            frames = write_frames(game, team, &mut out)?;
             out.finish()?;
         } else if name.ends_with(".bz2") {
             let mut out = BzEncoder::new(file, bzip2::Compression::default());
-            frames = write_frames(recording, &mut out)?;
+            frames = write_frames(game, team, &mut out)?;
             out.finish()?;
         } else {
             let mut out = BufWriter::new(file);
-            frames = write_frames(recording, &mut out)?;
+            frames = write_frames(game, team, &mut out)?;
             out.flush()?;
         }
         Ok(frames)
     })
 }
 
-fn write_frames(recording: &Recording, out: &mut impl Write) -> Result<u64> {
+fn write_frames(game: &Path, team: &Team, out: &mut impl Write) -> Result<u64> {
     let (mut writer, mut line) = (MonitorWriter::exact(), Vec::new());
     let (mut frames, mut last_full_frame) = (0, 0.0);
     let (mut has_kicked_off, mut is_second_half) = (false, false);
     // Each frame is written once the next is known, as the last one says whether the game is whole.
     let mut pending_time = None;
-    let flaws = recording.for_each_snapshot(|time, mut snapshot| {
+    let flaws = for_each_snapshot(game, team, |time, mut snapshot| {
         if let Some(earlier) = pending_time.replace(time) {
             write_line(out, &line, earlier, false)?;
         }
