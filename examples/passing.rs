@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
-use rabona::{Behaviour, Skills, Team, World};
+use rabona::{Behaviour, Colour, Skills, Team, World};
 
 /// The receiver waits this far ahead of the ball, in metres.
 const LEAD: f64 = 9.0;
@@ -31,8 +31,8 @@ impl Behaviour for Passer {
             (world.pose().position, world.ball().destination(), world.pitch().their_goal());
         let is_first = world.unum().is_some_and(|unum| unum.get() == 1);
         self.partner = world.heard().and_then(understand).or(self.partner);
-        // The team has one channel, so the two speak in alternate tenths of a second.
-        if ((world.now() * 10.0) as u64).is_multiple_of(2) == is_first
+        // A call waits for this player's turn on the radio, so the next is made once it has gone.
+        if skills.unsent_messages() == 0
             && let Ok(speech) = call(here).parse()
         {
             skills.say(speech);
@@ -45,6 +45,7 @@ impl Behaviour for Passer {
             self.partner.filter(|partner| partner.distance(ball) < here.distance(ball))
         {
             skills.show_role(&format!("receiver, {:.0} m from the passer", partner.distance(here)));
+            skills.draw_line(partner, here, Colour::YELLOW);
             skills.go_to(Pose::facing(
                 world.pitch().clamp(Vec2::new(ball.x() + LEAD, wing), 3.0),
                 ball,

@@ -31,6 +31,7 @@
 //! |---|---|
 //! | Keep our tactics, and change one role | [`Tactics`] and [`Duty`] |
 //! | Talk to team mates | [`Skills::say`] and [`World::heard`] |
+//! | Draw in the viewer | [`Skills::draw_line`] and its like |
 //! | Move joints | [`Skills::play`] and [`Skills::set_joints`] |
 //! | Train a skill, or tune a motion | [`Drill`], [`cli::Drills`] and [`Skills::perform`] |
 //! | Test a behaviour without a socket | [`Scenario`] |
@@ -63,8 +64,12 @@ mod nao;
 mod net;
 mod parameter;
 mod robots;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod scripting;
 mod skills;
 mod soccer;
+mod speech;
 mod t1;
 mod tactics;
 mod team;
@@ -92,8 +97,8 @@ pub use rabona_protocol as protocol;
 pub use rabona_simulator as simulator;
 pub use skills::Repertoire;
 pub use soccer::{
-    Ball, Behaviour, BoxedBehaviour, Game, Goal, Intent, Interception, Kick, Lying, OwnFoul, Play,
-    Player, Posture, Skills, Twist, WeighedOptions, World,
+    Ball, Behaviour, BoxedBehaviour, Colour, ColourError, Game, Goal, Intent, Interception, Kick,
+    Lying, OwnFoul, Play, Player, Posture, Skills, Twist, WeighedOption, WeighedOptions, World,
 };
 pub use t1::T1;
 pub use tactics::{Duty, Formation, Tactics};

@@ -9,8 +9,9 @@ Lengths are in metres, angles in radians and times in seconds.
 from rabona import _native
 from rabona._envs import SkillEnv, SkillVectorEnv, register_tasks
 from rabona._export import export, load_policy
-from rabona._native import Ball, Player, Skills, Tactics, World, joints
-from rabona._recordings import Game, Percepts, read_game, read_percepts
+from rabona._native import Ball, Kick, Pitch, Player, Skills, Tactics, World, joints
+from rabona._recordings import Event, Game, Percepts, read_game, read_percepts
+from rabona._scenario import Foul, Scenario, ScenarioPlayer
 from rabona._task import Command, Start, State, Task
 from rabona._team import Team, main, play
 
@@ -25,9 +26,15 @@ __all__ = [
     "POLICY_JOINTS",
     "Ball",
     "Command",
+    "Event",
+    "Foul",
     "Game",
+    "Kick",
     "Percepts",
+    "Pitch",
     "Player",
+    "Scenario",
+    "ScenarioPlayer",
     "SkillEnv",
     "SkillVectorEnv",
     "Skills",

@@ -4,12 +4,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use rabona::embedding::{team_of, with_files};
+use rabona::scripting::TeamPaths;
 use rabona::{Behaviour, Team};
 
 use crate::convert::value_error;
-use crate::skills::Skills;
+use crate::skills::{Access, Skills};
+use crate::template::Template;
 use crate::world::World;
 
 /// The first exception of a game. Rust's frames cannot carry it, so it waits here while they unwind.
@@ -56,19 +59,37 @@ pub struct PythonTeam {
 }
 
 impl PythonTeam {
+    pub fn thinks(&self) -> bool {
+        self.think.is_some()
+    }
+
+    pub fn paths(&self) -> TeamPaths {
+        TeamPaths { team_file: self.team_file.clone(), motions: self.motions.clone() }
+    }
+
+    pub fn without_files(self, robot: Option<&str>, failure: &Failure) -> anyhow::Result<Team> {
+        let mut team = team_of(robot)?;
+        if let Some(think) = self.think {
+            let (prototype, failure, is_settled) =
+                (Arc::new(think), failure.clone(), Arc::default());
+            team = team.with_wrapped_tactics(move |tactics| Think {
+                prototype: prototype.clone(),
+                own: None,
+                template: Template::new(tactics, Arc::clone(&is_settled)).into(),
+                failure: failure.clone(),
+            });
+        }
+        Ok(match self.name {
+            Some(name) => team.with_name(name.parse()?),
+            None => team,
+        })
+    }
+
     pub fn build(self, robot: Option<&str>, failure: &Failure) -> PyResult<Team> {
-        let build = || {
-            let mut team = team_of(robot)?;
-            if let Some(think) = self.think {
-                let failure = failure.clone();
-                team = team.with_behaviour(Think { prototype: think.into(), own: None, failure });
-            }
-            if let Some(name) = self.name {
-                team = team.with_name(name.parse()?);
-            }
-            with_files(team, self.team_file.as_deref(), self.motions.as_deref())
-        };
-        build().map_err(value_error)
+        let TeamPaths { team_file, motions } = self.paths();
+        self.without_files(robot, failure)
+            .and_then(|team| with_files(team, team_file.as_deref(), motions.as_deref()))
+            .map_err(value_error)
     }
 }
 
@@ -76,12 +97,18 @@ impl PythonTeam {
 struct Think {
     prototype: Arc<Py<PyAny>>,
     own: Option<Py<PyAny>>,
+    template: Arc<Template>,
     failure: Failure,
 }
 
 impl Clone for Think {
     fn clone(&self) -> Self {
-        Self { prototype: self.prototype.clone(), own: None, failure: self.failure.clone() }
+        Self {
+            prototype: self.prototype.clone(),
+            own: None,
+            template: self.template.clone(),
+            failure: self.failure.clone(),
+        }
     }
 }
 
@@ -99,12 +126,20 @@ impl Think {
                 self.own.insert(copy.unbind())
             }
         };
-        let lent = Bound::new(py, Skills(Some(skills.clone())))?;
-        think.call1(py, (World(world.clone()), &lent))?;
-        if let Some(ordered) = lent.try_borrow_mut()?.0.take() {
+        let lent = Bound::new(py, Skills(Access::Lent(skills.clone(), self.template.clone())))?;
+        let result = think.bind(py).call1((World(world.clone()), &lent))?;
+        // Generators and coroutines have this method, and their code has not run.
+        if !result.is_none() && (result.hasattr("send")? || result.hasattr("asend")?) {
+            return Err(PyTypeError::new_err(
+                "`think` must give its orders and return, but it has made a generator or a coroutine",
+            ));
+        }
+        if let Access::Lent(ordered, _) =
+            std::mem::replace(&mut lent.try_borrow_mut()?.0, Access::Returned)
+        {
             *skills = ordered;
         }
-        Ok(())
+        self.template.warn_if_unused(py, world)
     }
 }
 

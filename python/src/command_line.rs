@@ -8,20 +8,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use pyo3::prelude::*;
 use rabona::embedding::{self, Cluster, Contender};
+use rabona::scripting::is_script;
 
 use crate::behaviour::{Failure, PythonTeam};
 use crate::convert::{runtime_error, value_error};
+use crate::interpreter::{Interpreter, load_script, message};
 
 /// How often a game takes the GIL to look for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A `rabona._ray.RayCluster`.
 struct PythonCluster(Py<PyAny>);
-
-/// Python's own message, without the traceback.
-fn message(exception: PyErr) -> anyhow::Error {
-    Python::attach(|py| anyhow!("{}", exception.value(py)))
-}
 
 impl Cluster for PythonCluster {
     fn connect(&self, address: &str) -> Result<usize> {
@@ -51,25 +48,27 @@ impl Cluster for PythonCluster {
 #[pyfunction]
 pub fn run_command(
     py: Python<'_>,
-    team: PythonTeam,
+    team: Bound<'_, PyAny>,
     arguments: Vec<OsString>,
     python: OsString,
+    command_line: Option<Vec<OsString>>,
     cluster: Py<PyAny>,
 ) -> PyResult<u8> {
     let failure = Failure::interrupting();
-    let (team, cluster) = (team.build(None, &failure)?, Arc::new(PythonCluster(cluster)));
+    let team = Interpreter::install(team, command_line, &failure)?;
+    let cluster = Arc::new(PythonCluster(cluster));
     failure.run(py, || rabona::cli::main_in_python(team, &arguments, python, cluster))
 }
 
 #[pyfunction]
 pub fn work(
     py: Python<'_>,
-    team: PythonTeam,
+    team: Bound<'_, PyAny>,
     arguments: Vec<OsString>,
     job: &str,
 ) -> PyResult<String> {
     let failure = Failure::default();
-    let team = team.build(None, &failure)?;
+    let team = Interpreter::install(team, None, &failure)?;
     failure.run(py, || rabona::cli::work(&team, &arguments, job))?.map_err(runtime_error)
 }
 
@@ -88,9 +87,11 @@ pub fn play(
     options: &str,
 ) -> PyResult<String> {
     let failure = Failure::default();
+    let build = |team: PythonTeam| Ok(Contender::Team(team.build(robot, &failure)?.into()));
     let contender = |team| match team {
+        AnyTeam::Named(source) if is_script(&source) => build(load_script(py, source.as_ref())?),
         AnyTeam::Named(source) => PyResult::Ok(Contender::Named(source)),
-        AnyTeam::Python(team) => Ok(Contender::Team(team.build(robot, &failure)?.into())),
+        AnyTeam::Python(team) => build(team),
     };
     let teams = [contender(left)?, contender(right)?];
     let outcome = failure.run(py, || {

@@ -22,10 +22,6 @@ pub fn runtime_error(error: anyhow::Error) -> PyErr {
 pub struct Columns(Vec<(&'static str, Vec<f64>)>);
 
 impl Columns {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn push(&mut self, name: &'static str, values: impl IntoIterator<Item = f64>) {
         match self.0.iter_mut().find(|(known, _)| *known == name) {
             Some((_, array)) => array.extend(values),

@@ -5,24 +5,31 @@ mod behaviour;
 mod command_line;
 mod convert;
 mod environments;
+mod interpreter;
 mod learning;
+mod points;
 mod recordings;
+mod scenario;
 mod skills;
 mod soccer;
+mod tactics;
+mod template;
 mod world;
 
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
     use rabona::kinematics::Robot;
-    use rabona::protocol::PlayMode;
+    use rabona::protocol::{CYCLE, PlayMode};
 
     #[pymodule_export]
     use crate::{
         command_line::{play, run_command, work},
         recordings::{read_game, read_percepts},
-        skills::{Skills, Tactics},
-        world::{Ball, Player, World},
+        scenario::Stage,
+        skills::{Kick, Skills},
+        tactics::Tactics,
+        world::{Ball, Pitch, Player, World},
     };
 
     /// In the order of every array of a robot's angles.
@@ -36,6 +43,7 @@ mod _native {
     #[pymodule_init]
     fn initialise(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("CYCLE", CYCLE)?;
         crate::learning::register(module)?;
         module.add("PLAY_MODES", Vec::from_iter(PlayMode::all().map(PlayMode::name)))
     }

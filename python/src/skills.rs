@@ -1,50 +1,29 @@
-//! A player's orders, and our tactics for a team to build on.
+//! A player's orders.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyComplex, PyTuple};
 use rabona::embedding::skill_name;
-use rabona::kinematics::frames::Field;
-use rabona::kinematics::{BodySide, Joint, Joints, Pose, Vec2};
-use rabona::{Behaviour, Duty, Goal, Twist, WeighedOptions};
+use rabona::kinematics::{Joint, Joints};
+use rabona::protocol::Speech;
+use rabona::{Colour, Goal, Twist, WeighedOptions};
 
 use crate::convert::value_error;
-use crate::world::World;
+use crate::points::{Finite, Point, body_side, choose};
+use crate::template::Template;
+use crate::world::{INTENTS, World};
 
-/// A number that is finite. Rust's orders ignore any other, which in Python would hide a mistake.
-#[derive(Clone, Copy)]
-struct Finite(f64);
+/// A label, the ball's target and a value.
+pub type WeighedOption = (&'static str, Point, f64);
 
-impl<'py> FromPyObject<'_, 'py> for Finite {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let number: f64 = object.extract()?;
-        match number.is_finite() {
-            true => Ok(Self(number)),
-            false => {
-                Err(PyValueError::new_err(format!("an order needs finite numbers, not {number}")))
-            }
-        }
-    }
+pub fn options_of(skills: &rabona::Skills) -> Vec<WeighedOption> {
+    skills.options().iter().map(|it| (it.label, Point(it.target), it.value)).collect()
 }
 
-/// A complex number, or a pair of x and y.
-struct Point(Vec2<Field>);
-
-impl<'py> FromPyObject<'_, 'py> for Point {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let [Finite(x), Finite(y)] = match object.is_instance_of::<PyComplex>() {
-            true => [object.getattr("real")?.extract()?, object.getattr("imag")?.extract()?],
-            false => object.extract()?,
-        };
-        Ok(Self(Vec2::new(x, y)))
-    }
+fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(|error| PyValueError::new_err(format!("{error}")))
 }
 
 /// A label is stored for good, so labels that hold changing numbers would fill the memory.
@@ -60,19 +39,99 @@ fn option_label(label: &str) -> PyResult<&'static str> {
     labels.get(label).copied().ok_or_else(refusal)
 }
 
-/// Carries out a player's orders. An order stands until it is done or replaced.
+#[pyclass(frozen, from_py_object, module = "rabona")]
+#[derive(Clone, Copy)]
+pub struct Kick(rabona::Kick);
+
+#[pymethods]
+impl Kick {
+    #[getter]
+    fn distance(&self) -> f64 {
+        self.0.distance()
+    }
+
+    #[getter]
+    fn spread(&self) -> f64 {
+        self.0.spread()
+    }
+
+    #[getter]
+    fn is_low(&self) -> bool {
+        self.0.is_low()
+    }
+
+    fn is_high_at(&self, distance: f64) -> bool {
+        self.0.is_high_at(distance)
+    }
+
+    fn careful(&self) -> Self {
+        Self(self.0.careful())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Kick(distance={:.1}, spread={:.3})", self.distance(), self.spread())
+    }
+}
+
+/// What Python's `Skills` hold.
+pub enum Access {
+    /// For one call of `think`, with the team's tactics.
+    Lent(rabona::Skills, Arc<Template>),
+    /// After that call.
+    Returned,
+    /// A copy for a scenario's test to look at.
+    Shown(rabona::Skills),
+}
+
 #[pyclass(module = "rabona")]
-pub struct Skills(pub Option<rabona::Skills>);
+pub struct Skills(pub Access);
 
 impl Skills {
+    pub fn lent(&mut self) -> PyResult<(&mut rabona::Skills, &Template)> {
+        match &mut self.0 {
+            Access::Lent(skills, template) => Ok((skills, template)),
+            Access::Returned => Err(stale()),
+            Access::Shown(_) => {
+                Err(PyRuntimeError::new_err("only a player's `think` can give it orders"))
+            }
+        }
+    }
+
     fn open(&mut self) -> PyResult<&mut rabona::Skills> {
-        let stale = || PyRuntimeError::new_err("these skills are from an earlier call of `think`");
-        self.0.as_mut().ok_or_else(stale)
+        Ok(self.lent()?.0)
+    }
+
+    fn view(&self) -> PyResult<&rabona::Skills> {
+        match &self.0 {
+            Access::Lent(skills, _) | Access::Shown(skills) => Ok(skills),
+            Access::Returned => Err(stale()),
+        }
     }
 
     fn order(&mut self, order: impl FnOnce(&mut rabona::Skills)) -> PyResult<()> {
         self.open().map(order)
     }
+
+    /// Rust leaves out a drawing past the limit, which in Python would hide a mistake.
+    fn draw(
+        &mut self,
+        colour: &str,
+        draw: impl FnOnce(&mut rabona::Skills, Colour),
+    ) -> PyResult<()> {
+        const MOST: usize = rabona::Skills::MAX_DRAWINGS;
+        let (colour, skills) = (parse(colour)?, self.open()?);
+        if !skills.can_draw() {
+            return Err(PyValueError::new_err(format!(
+                "a player can draw {MOST} shapes in a cycle"
+            )));
+        }
+        draw(skills, colour);
+        Ok(())
+    }
+}
+
+fn stale() -> PyErr {
+    PyRuntimeError::new_err("these skills are from an earlier call of `think`")
 }
 
 #[pymethods]
@@ -92,11 +151,15 @@ impl Skills {
 
     #[pyo3(signature = (position, heading = Finite(0.0)))]
     fn go_to(&mut self, position: Point, heading: Finite) -> PyResult<()> {
-        self.order(|skills| skills.go_to(Pose { position: position.0, heading: heading.0 }))
+        self.order(|skills| skills.go_to(position.facing(heading)))
     }
 
     fn turn_to(&mut self, heading: Finite) -> PyResult<()> {
         self.order(|skills| skills.turn_to(heading.0))
+    }
+
+    fn turn_by(&mut self, angle: Finite) -> PyResult<()> {
+        self.order(|skills| skills.turn_by(angle.0))
     }
 
     #[pyo3(signature = (direction, distance = None))]
@@ -106,13 +169,22 @@ impl Skills {
         })
     }
 
+    fn kick_with(&mut self, kick: Kick, direction: Finite) -> PyResult<()> {
+        if !self.view()?.kicks().any(|own| own.careful() == kick.0.careful()) {
+            return Err(PyValueError::new_err(
+                "this kick is not among this robot's `skills.kicks`",
+            ));
+        }
+        self.order(|skills| skills.kick_with(kick.0, direction.0))
+    }
+
     fn dribble(&mut self, direction: Finite) -> PyResult<()> {
         self.order(|skills| skills.dribble(direction.0))
     }
 
     #[pyo3(signature = (position, heading = Finite(0.0)))]
     fn beam(&mut self, position: Point, heading: Finite) -> PyResult<()> {
-        self.order(|skills| skills.beam(Pose { position: position.0, heading: heading.0 }))
+        self.order(|skills| skills.beam(position.facing(heading)))
     }
 
     #[pyo3(signature = (skill, *, position = None, heading = Finite(0.0), ball_direction = None, amount = Finite(0.0)))]
@@ -132,8 +204,7 @@ impl Skills {
             )));
         }
         let goal = Goal::default().with_amount(amount.0);
-        let goal =
-            position.map_or(goal, |it| goal.with_pose(Pose { position: it.0, heading: heading.0 }));
+        let goal = position.map_or(goal, |it| goal.with_pose(it.facing(heading)));
         skills.perform(name, ball_direction.map_or(goal, |it| goal.with_ball(it.0)));
         Ok(())
     }
@@ -165,16 +236,7 @@ impl Skills {
     }
 
     fn dive(&mut self, side: &str) -> PyResult<bool> {
-        let side = match side {
-            "left" => BodySide::Left,
-            "right" => BodySide::Right,
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "a side is 'left' or 'right', not {side:?}"
-                )));
-            }
-        };
-        Ok(self.open()?.dive(side))
+        Ok(self.open()?.dive(body_side(side)?))
     }
 
     fn announce_kick(&mut self, target: Point) -> PyResult<()> {
@@ -202,12 +264,18 @@ impl Skills {
     }
 
     fn say(&mut self, text: &str) -> PyResult<()> {
-        let speech = text.parse().map_err(|error| value_error(anyhow::Error::new(error)))?;
+        let speech: Speech = parse(text)?;
         self.order(|skills| skills.say(speech))
     }
 
-    fn report(&mut self) -> PyResult<()> {
-        self.order(|skills| skills.report(rabona::Intent::Available))
+    fn try_say(&mut self, text: &str) -> PyResult<bool> {
+        Ok(self.open()?.try_say(parse(text)?))
+    }
+
+    #[pyo3(signature = (intent = "available"))]
+    fn report(&mut self, intent: &str) -> PyResult<()> {
+        let intent = choose("an intent", intent, &INTENTS)?;
+        self.order(|skills| skills.report(intent))
     }
 
     fn ask_for_pass(&mut self) -> PyResult<()> {
@@ -218,60 +286,88 @@ impl Skills {
         self.order(|skills| skills.show_role(role))
     }
 
-    fn has_learned(&mut self, skill: &str) -> PyResult<bool> {
-        Ok(self.open()?.has_learned(skill))
+    #[pyo3(signature = (point, colour = "white"))]
+    fn draw_point(&mut self, point: Point, colour: &str) -> PyResult<()> {
+        self.draw(colour, |skills, colour| skills.draw_point(point.0, colour))
     }
 
-    #[getter]
-    fn is_done(&mut self) -> PyResult<bool> {
-        Ok(self.open()?.is_done())
+    #[pyo3(signature = (start, end, colour = "white"))]
+    fn draw_line(&mut self, start: Point, end: Point, colour: &str) -> PyResult<()> {
+        self.draw(colour, |skills, colour| skills.draw_line(start.0, end.0, colour))
     }
 
-    #[getter]
-    fn is_kicking(&mut self) -> PyResult<bool> {
-        Ok(self.open()?.is_kicking())
-    }
-
-    #[getter]
-    fn is_playing(&mut self) -> PyResult<bool> {
-        Ok(self.open()?.is_playing())
-    }
-
-    #[getter]
-    fn top_speed(&mut self) -> PyResult<f64> {
-        Ok(self.open()?.top_speed())
-    }
-}
-
-/// One player's share of Rabona's tactics. Call it like a `think` function, and then give other
-/// orders for one `duty`: the last order of a cycle counts.
-#[pyclass(module = "rabona")]
-#[derive(Clone, Default)]
-pub struct Tactics(rabona::Tactics);
-
-#[pymethods]
-impl Tactics {
-    #[new]
-    fn new() -> Self {
-        Self::default()
-    }
-
-    fn __call__(&mut self, world: &World, skills: &mut Skills) -> PyResult<()> {
-        skills.order(|skills| self.0.think(&world.0, skills))
-    }
-
-    /// A copy or a pickle starts afresh, as each player needs.
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> Bound<'py, PyTuple> {
-        PyTuple::empty(py)
-    }
-
-    #[getter]
-    fn duty(&self) -> &'static str {
-        match self.0.duty() {
-            Duty::Keeper => "keeper",
-            Duty::OnBall => "on_ball",
-            Duty::Support => "support",
-            _ => "waiting",
+    #[pyo3(signature = (centre, radius, colour = "white"))]
+    fn draw_circle(&mut self, centre: Point, radius: Finite, colour: &str) -> PyResult<()> {
+        if radius.0 < 0.0 {
+            return Err(PyValueError::new_err(format!("a radius cannot be {}", radius.0)));
         }
+        self.draw(colour, |skills, colour| skills.draw_circle(centre.0, radius.0, colour))
+    }
+
+    #[pyo3(signature = (point, text, colour = "white"))]
+    fn draw_text(&mut self, point: Point, text: &str, colour: &str) -> PyResult<()> {
+        self.draw(colour, |skills, colour| skills.draw_text(point.0, text, colour))
+    }
+
+    #[getter]
+    fn can_draw(&self) -> PyResult<bool> {
+        Ok(self.view()?.can_draw())
+    }
+
+    fn has_learned(&self, skill: &str) -> PyResult<bool> {
+        Ok(self.view()?.has_learned(skill))
+    }
+
+    fn motion_seconds(&self, motion: &str) -> PyResult<Option<f64>> {
+        Ok(self.view()?.repertoire().motion(motion).map(|it| it.seconds()))
+    }
+
+    fn target(&self, world: &World) -> PyResult<Option<Point>> {
+        Ok(self.view()?.target(&world.0).map(Point))
+    }
+
+    #[getter]
+    fn is_done(&self) -> PyResult<bool> {
+        Ok(self.view()?.is_done())
+    }
+
+    #[getter]
+    fn is_kicking(&self) -> PyResult<bool> {
+        Ok(self.view()?.is_kicking())
+    }
+
+    #[getter]
+    fn is_playing(&self) -> PyResult<bool> {
+        Ok(self.view()?.is_playing())
+    }
+
+    #[getter]
+    fn top_speed(&self) -> PyResult<f64> {
+        Ok(self.view()?.top_speed())
+    }
+
+    #[getter]
+    fn kicks(&self) -> PyResult<Vec<Kick>> {
+        Ok(self.view()?.kicks().map(Kick).collect())
+    }
+
+    #[getter]
+    fn role(&self) -> PyResult<&str> {
+        Ok(self.view()?.role())
+    }
+
+    #[getter]
+    fn choice(&self) -> PyResult<Option<&'static str>> {
+        Ok(self.view()?.choice())
+    }
+
+    #[getter]
+    fn options(&self) -> PyResult<Vec<WeighedOption>> {
+        Ok(options_of(self.view()?))
+    }
+
+    #[getter]
+    fn unsent_messages(&self) -> PyResult<usize> {
+        Ok(self.view()?.unsent_messages())
     }
 }

@@ -1,16 +1,85 @@
-//! What a player believes. Points are complex numbers, x + yj, as they add, scale and turn.
+//! What a player believes.
 
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyComplex, PyDict};
-use rabona::kinematics::Vec2;
-use rabona::protocol::Phase;
-use rabona::{Play, Posture};
+use pyo3::types::{IntoPyDict, PyDict};
+use rabona::Intent;
+use rabona::kinematics::{Vec2, Vec3};
+use rabona::protocol::{Phase, PlayMode, Side};
 
-fn point<F: Copy>(py: Python<'_>, vector: Vec2<F>) -> Bound<'_, PyComplex> {
-    PyComplex::from_doubles(py, vector.x(), vector.y())
+use crate::points::{Finite, Point, body_side};
+
+pub const INTENTS: [(&str, Intent); 3] = [
+    ("available", Intent::Available),
+    ("on_ball", Intent::OnBall),
+    ("keeping_off", Intent::KeepingOff),
+];
+
+type Triple = (f64, f64, f64);
+
+fn triple<F: Copy>(vector: Vec3<F>) -> Triple {
+    (vector.x(), vector.y(), vector.z())
 }
 
-type Point<'py> = Bound<'py, PyComplex>;
+/// The sizes of pitch, goal and ball.
+#[pyclass(frozen, module = "rabona")]
+pub struct Pitch(rabona::protocol::Pitch);
+
+#[pymethods]
+impl Pitch {
+    #[getter]
+    fn length(&self) -> f64 {
+        self.0.length
+    }
+
+    #[getter]
+    fn width(&self) -> f64 {
+        self.0.width
+    }
+
+    #[getter]
+    fn goal_width(&self) -> f64 {
+        self.0.goal_width
+    }
+
+    #[getter]
+    fn goal_depth(&self) -> f64 {
+        self.0.goal_depth
+    }
+
+    #[getter]
+    fn goal_height(&self) -> f64 {
+        self.0.goal_height
+    }
+
+    #[getter]
+    fn box_length(&self) -> f64 {
+        self.0.box_length
+    }
+
+    #[getter]
+    fn box_width(&self) -> f64 {
+        self.0.box_width
+    }
+
+    #[getter]
+    fn circle_radius(&self) -> f64 {
+        self.0.circle_radius
+    }
+
+    #[getter]
+    fn ball_radius(&self) -> f64 {
+        self.0.ball_radius
+    }
+
+    fn in_our_box(&self, point: Point) -> bool {
+        self.0.in_our_box(point.0)
+    }
+
+    #[pyo3(signature = (point, margin = Finite(0.0)))]
+    fn clamp(&self, point: Point, margin: Finite) -> Point {
+        Point(self.0.clamp(point.0, margin.0))
+    }
+}
 
 /// The ball, as a player believes it to be.
 #[pyclass(frozen, module = "rabona")]
@@ -19,8 +88,8 @@ pub struct Ball(rabona::Ball);
 #[pymethods]
 impl Ball {
     #[getter]
-    fn position<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.position())
+    fn position(&self) -> Point {
+        Point(self.0.position())
     }
 
     #[getter]
@@ -29,13 +98,22 @@ impl Ball {
     }
 
     #[getter]
-    fn velocity<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.velocity().xy())
+    fn velocity(&self) -> Point {
+        Point(self.0.velocity().xy())
     }
 
     #[getter]
-    fn destination<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.destination())
+    fn vertical_velocity(&self) -> f64 {
+        self.0.velocity().z()
+    }
+
+    fn path(&self) -> Vec<(Point, f64)> {
+        self.0.path().map(|centre| (Point(centre.xy()), centre.z())).collect()
+    }
+
+    #[getter]
+    fn destination(&self) -> Point {
+        Point(self.0.destination())
     }
 
     #[getter]
@@ -56,13 +134,13 @@ impl Player {
     }
 
     #[getter]
-    fn position<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.position)
+    fn position(&self) -> Point {
+        Point(self.0.position)
     }
 
     #[getter]
-    fn velocity<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.velocity)
+    fn velocity(&self) -> Point {
+        Point(self.0.velocity)
     }
 
     #[getter]
@@ -71,13 +149,33 @@ impl Player {
     }
 
     #[getter]
-    fn kick_target<'py>(&self, py: Python<'py>) -> Option<Point<'py>> {
-        self.0.kick_target.map(|target| point(py, target))
+    fn heading(&self) -> Option<f64> {
+        self.0.heading
+    }
+
+    #[getter]
+    fn intent(&self) -> Option<&'static str> {
+        INTENTS.iter().find(|(_, intent)| *intent == self.0.intent).map(|&(name, _)| name)
+    }
+
+    #[getter]
+    fn is_recent(&self) -> bool {
+        self.0.is_recent()
+    }
+
+    #[getter]
+    fn kick_target(&self) -> Option<Point> {
+        self.0.kick_target.map(Point)
     }
 
     #[getter]
     fn age(&self) -> f64 {
         self.0.age
+    }
+
+    fn __repr__(&self) -> String {
+        let Point(place) = self.position();
+        format!("Player(number={}, position={:.2}{:+.2}j)", self.number(), place.x(), place.y())
     }
 }
 
@@ -124,13 +222,42 @@ impl World {
 
     #[getter]
     fn play(&self) -> String {
-        match self.0.game().play() {
-            Play::BeforeKickOff => "before_kick_off".to_owned(),
-            Play::Over => "over".to_owned(),
-            Play::Ours(phase) => format!("our_{}", phase_name(phase)),
-            Play::Theirs(phase) => format!("their_{}", phase_name(phase)),
-            _ => "on".to_owned(),
-        }
+        play_name(self.0.game().mode(), self.0.game().side())
+    }
+
+    #[getter]
+    fn mode(&self) -> &'static str {
+        self.0.game().mode().name()
+    }
+
+    #[getter]
+    fn seconds_in_mode(&self) -> f64 {
+        self.0.game().seconds_in_mode()
+    }
+
+    #[getter]
+    fn side(&self) -> String {
+        self.0.game().side().to_string()
+    }
+
+    #[getter]
+    fn has_changed_ends(&self) -> bool {
+        self.0.game().has_changed_ends()
+    }
+
+    #[getter]
+    fn last_foul(&self) -> Option<(&'static str, f64)> {
+        self.0.game().last_foul().map(|foul| (foul.kind.name(), foul.age))
+    }
+
+    #[getter]
+    fn team(&self) -> String {
+        self.0.team().to_string()
+    }
+
+    #[getter]
+    fn pitch(&self) -> Pitch {
+        Pitch(*self.0.pitch())
     }
 
     #[getter]
@@ -144,8 +271,8 @@ impl World {
     }
 
     #[getter]
-    fn position<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.pose().position)
+    fn position(&self) -> Point {
+        Point(self.0.pose().position)
     }
 
     #[getter]
@@ -154,8 +281,9 @@ impl World {
     }
 
     #[getter]
-    fn velocity<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.velocity().rotated(self.0.pose().heading))
+    fn velocity(&self) -> Point {
+        let velocity = self.0.velocity().rotated(self.0.pose().heading);
+        Point(Vec2::from_raw(velocity.raw()))
     }
 
     #[getter]
@@ -165,7 +293,41 @@ impl World {
 
     #[getter]
     fn is_upright(&self) -> bool {
-        self.0.posture() == Posture::Upright
+        !self.0.is_down()
+    }
+
+    #[getter]
+    fn is_down(&self) -> bool {
+        self.0.is_down()
+    }
+
+    #[getter]
+    fn posture(&self) -> String {
+        self.0.posture().to_string()
+    }
+
+    #[getter]
+    fn height(&self) -> f64 {
+        self.0.torso().origin().z()
+    }
+
+    #[getter]
+    fn rotation(&self) -> (f64, f64, f64, f64) {
+        <[f64; 4]>::from(self.0.torso().rotation().coords).into()
+    }
+
+    #[getter]
+    fn up(&self) -> Triple {
+        triple(self.0.up())
+    }
+
+    #[getter]
+    fn spin(&self) -> Triple {
+        triple(self.0.spin())
+    }
+
+    fn load(&self, foot: &str) -> PyResult<f64> {
+        Ok(self.0.load(body_side(foot)?))
     }
 
     #[getter]
@@ -190,13 +352,31 @@ impl World {
     }
 
     #[getter]
-    fn their_goal<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.pitch().their_goal())
+    fn all_team_mates(&self) -> Vec<Player> {
+        self.0.team_mates().copied().map(Player).collect()
     }
 
     #[getter]
-    fn our_goal<'py>(&self, py: Python<'py>) -> Point<'py> {
-        point(py, self.0.pitch().our_goal())
+    fn all_opponents(&self) -> Vec<Player> {
+        self.0.opponents().copied().map(Player).collect()
+    }
+
+    fn nearest_team_mate(&self, point: Point) -> Option<Player> {
+        self.0.nearest_team_mate(point.0).copied().map(Player)
+    }
+
+    fn nearest_opponent(&self, point: Point) -> Option<Player> {
+        self.0.nearest_opponent(point.0).copied().map(Player)
+    }
+
+    #[getter]
+    fn their_goal(&self) -> Point {
+        Point(self.0.pitch().their_goal())
+    }
+
+    #[getter]
+    fn our_goal(&self) -> Point {
+        Point(self.0.pitch().our_goal())
     }
 
     #[getter]
@@ -209,9 +389,20 @@ impl World {
         self.0.heard()
     }
 
-    fn interception<'py>(&self, py: Python<'py>, speed: f64) -> (Point<'py>, f64) {
+    fn interception(&self, speed: f64) -> (Point, f64) {
         let interception = self.0.interception(speed);
-        (point(py, interception.position), interception.seconds)
+        (Point(interception.position), interception.seconds)
+    }
+}
+
+/// A play mode, as the team on this side sees it.
+pub fn play_name(mode: PlayMode, side: Side) -> String {
+    match mode {
+        PlayMode::BeforeKickOff => "before_kick_off".to_owned(),
+        PlayMode::GameOver => "over".to_owned(),
+        PlayMode::For(owner, phase) if owner == side => format!("our_{}", phase_name(phase)),
+        PlayMode::For(_, phase) => format!("their_{}", phase_name(phase)),
+        _ => "on".to_owned(),
     }
 }
 

@@ -126,9 +126,55 @@ def test_ctrl_c_ends_it(call):
             process.kill()
 
 
-def test_the_command_refuses_to_bundle_python(tmp_path):
-    result = python("-m", "rabona", "bundle", cwd=tmp_path, check=False)
-    assert result.returncode == 1 and "cargo" in result.stderr and not list(tmp_path.iterdir())
+def test_only_a_script_can_be_bundled(tmp_path):
+    result = python("-c", "import rabona; rabona.main()", "bundle", cwd=tmp_path, check=False)
+    assert result.returncode == 1 and "script" in result.stderr and not list(tmp_path.iterdir())
+
+
+def generator(world, skills):
+    yield
+
+
+async def coroutine(world, skills):
+    pass
+
+
+class Generating:
+    def __call__(self, world, skills):
+        yield
+
+
+@pytest.mark.parametrize("wrap", [rabona.Team, lambda think: think])
+@pytest.mark.parametrize(
+    ("think", "cause"),
+    [
+        (rabona.Tactics, r"write Tactics\(\)"),
+        (generator, "generator"),
+        (coroutine, "async"),
+        (Generating(), "generator"),
+        (lambda world, skills: generator(world, skills), "generator"),
+        (generator(None, None), "a function"),
+    ],
+)
+def test_what_would_never_give_an_order_is_refused_as_a_team(think, cause, wrap):
+    with pytest.raises(TypeError, match=cause):
+        rabona.play(wrap(think), "random", players=1, seconds=1)
+
+
+@pytest.mark.parametrize("robot", ["nao", "t1"])
+def test_tactics_play_a_team_file_as_rust_does_and_think_without_them_is_warned(tmp_path, robot):
+    file = tmp_path / "team.toml"
+    file.write_text(
+        "[set_plays.kick_off]\ntarget = [1, -7]\n[tactics.support]\nwalking_speed = 0.6\n"
+    )
+
+    def play(team):
+        return rabona.play(team, "random", robot=robot, players=3, seconds=8)
+
+    assert play(rabona.Team(rabona.Tactics(), team_file=file)) == play(file) != play("stock")
+    with pytest.warns(UserWarning, match=r"not called a rabona.Tactics\(\)") as warnings:
+        play(rabona.Team(lambda world, skills: None, team_file=file))
+    assert len(warnings) == 1
 
 
 def test_a_recording_and_its_log_read_as_the_same_arrays(tmp_path):
@@ -155,6 +201,6 @@ def test_percepts_read_as_the_command_prints_them():
 
 def test_the_manuals_examples_run(tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    without_torch = [block for block in blocks if "stable_baselines3" not in block]
-    assert len(without_torch) >= 5
-    python("-c", "\n".join(without_torch), cwd=tmp_path)
+    assert len(blocks) >= 4
+    tests = re.findall(r"^def (test_\w+)", "".join(blocks), re.MULTILINE)
+    python("-c", "\n".join([*blocks, *(f"{test}()" for test in tests)]), cwd=tmp_path)

@@ -2,27 +2,43 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rabona_kinematics::RobotType;
-use rabona_protocol::{League, TeamName, Unum};
+use rabona_protocol::{League, NameError, TeamName, Unum};
 use rabona_simulator::Settings;
 
 use crate::cli::options::{GaitChoice, Sizes, TeamFiles};
 use crate::env::monitor::runtime;
 use crate::net::Client;
+use crate::scripting::restart;
 use crate::soccer::{Skills, World};
 use crate::team::Team;
+use crate::util::interrupt;
 use crate::util::process::LOOPBACK;
 use crate::viewer::RoboViz;
 
-/// A number, or none for the server to choose. The alias keeps clap from taking it for optional.
-type RequestedUnum = Option<Unum>;
+/// How often a whole team's processes are looked after.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Play one robot on a server
+#[derive(Clone, Copy, Debug)]
+enum Numbers {
+    /// This one, or the one that the server chooses.
+    One(Option<Unum>),
+    All,
+}
+
+fn parse_numbers(text: &str) -> Result<Numbers, NameError> {
+    if text == "all" { Ok(Numbers::All) } else { Unum::parse_wish(text).map(Numbers::One) }
+}
+
+/// Play one robot on a server, or a whole team
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rabona agent --unum 9
+  rabona agent --unum all
   rabona agent --host 10.0.0.2 --team Blue --unum 1 --motions my-motions --record keeper.txt")]
 pub struct Arguments {
     /// The server, or the proxy
@@ -34,9 +50,9 @@ pub struct Arguments {
     /// The team's name [default: the team file's, or Rabona]
     #[arg(long, value_name = "NAME")]
     team: Option<TeamName>,
-    /// 1 to 11, or 0 for the lowest that is free; 1 keeps goal, and 9 is the striker
-    #[arg(long, value_name = "N", default_value = "0", value_parser = Unum::parse_wish, allow_negative_numbers = true)]
-    unum: RequestedUnum,
+    /// 1 to 11, 0 for the lowest that is free, or `all` for a process for each; 1 keeps goal, and 9 is the striker
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_numbers, allow_negative_numbers = true)]
+    unum: Numbers,
     /// The robot type: 0 to 4, or t1 [default: the number's in the line-up, and number 1's for --unum 0]
     #[arg(long = "type", value_name = "T")]
     robot_type: Option<RobotType>,
@@ -87,6 +103,17 @@ impl Arguments {
             }
             return Ok(());
         }
+        let Numbers::One(unum) = self.unum else {
+            ensure!(
+                self.joined_file.is_none() && !settings.penalty_shootout,
+                "--unum all starts a full team, so it goes with neither --joined-file nor a shoot-out"
+            );
+            ensure!(
+                self.record.is_none_or(|path| path.to_string_lossy().contains("{unum}")),
+                "--unum all needs {{unum}} in the name of --record"
+            );
+            return play_whole_team(League::of(team.robot()).team_size);
+        };
         if let Some(name) = self.team {
             team = team.with_name(name);
         }
@@ -106,12 +133,11 @@ impl Arguments {
             }
             roboviz.iter_mut().for_each(|roboviz| roboviz.draw(world, skills))
         };
-        let robot_type =
-            self.robot_type.unwrap_or(team.robot_type(self.unum.unwrap_or(Unum::KEEPER)));
+        let robot_type = self.robot_type.unwrap_or(team.robot_type(unum.unwrap_or(Unum::KEEPER)));
         team.motions().warn(team.played_types().into_iter().chain([robot_type]));
         let client =
             Client::new(self.host, self.port.unwrap_or(League::of(team.robot()).agent_port))
-                .with_unum(self.unum)
+                .with_unum(unum)
                 .with_recording(self.record)
                 .with_beams(!self.no_beam)
                 .with_fat_proxy(self.fat_proxy);
@@ -123,6 +149,41 @@ impl Arguments {
         tracing::info!("the server has closed the connection");
         Ok(())
     }
+}
+
+/// A player's process, which ends when this is dropped.
+struct Player {
+    number: u8,
+    process: Child,
+}
+
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+/// Runs this command again for each number, until all have ended, one fails, or a signal comes.
+fn play_whole_team(size: u8) -> Result<()> {
+    interrupt::catch();
+    let start = |number: u8| {
+        let process = restart()?.args(["--unum", &number.to_string()]).spawn();
+        Ok(Player { number, process: process.context("cannot start a player")? })
+    };
+    let mut players = (1..=size).map(start).collect::<Result<Vec<_>>>()?;
+    let mut is_over = false;
+    while !std::mem::replace(&mut is_over, true) {
+        std::thread::sleep(POLL_INTERVAL);
+        for Player { number, process } in &mut players {
+            let status = process.try_wait()?;
+            // Ctrl-C ends the players too, which is no failure of theirs.
+            interrupt::check()?;
+            ensure!(status.is_none_or(|it| it.success()), "number {number} has failed; see above");
+            is_over &= status.is_some();
+        }
+    }
+    Ok(())
 }
 
 /// Tries an unnamed file in the same folder, as `path` itself must not appear yet.

@@ -29,14 +29,16 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use rabona_kinematics::{Robot, RobotType};
 
 use self::options::AvailableCluster;
 pub use self::tasks::Drills;
+use crate::scripting::{self, TeamPaths};
 use crate::team::Team;
+use crate::team::file::TeamFile;
 use crate::util::cluster::Cluster;
 use crate::util::interrupt::{self, Interrupted};
 use crate::util::log::start_log;
@@ -54,6 +56,9 @@ struct CommandLine {
     /// Trace every message on the standard error
     #[arg(short, long, global = true)]
     verbose: bool,
+    /// Do the jobs of the process that has started this one with the same arguments
+    #[arg(long, global = true, hide = true)]
+    worker: bool,
 }
 
 fn robot_parser() -> impl TypedValueParser<Value = Robot> {
@@ -98,12 +103,7 @@ fn command(drills: &Drills) -> clap::Command {
 
 /// Like [`main`], with more tasks.
 pub fn main_with_drills(team: Team, drills: Drills) -> ExitCode {
-    let mut arguments = Vec::from_iter(std::env::args_os());
-    if let Some(folder) = program::bundle() {
-        // Usage lines and completions name what the user types.
-        arguments[0] = folder.join(program::BUNDLE_LAUNCHER).into();
-    }
-    run(team, &drills, &arguments, &None).into()
+    run(team, &drills, &Vec::from_iter(std::env::args_os()), &None).into()
 }
 
 fn parse(drills: &Drills, arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
@@ -135,7 +135,9 @@ pub fn main_in_python(
     python: OsString,
     cluster: Arc<dyn Cluster>,
 ) -> u8 {
-    program::set_interpreter(python, vec!["-m".into(), "rabona".into()]);
+    if program::bundle().is_none() {
+        program::set_interpreter(python, vec!["-m".into(), "rabona".into()]);
+    }
     run(team, &Drills::default(), arguments, &Some(cluster))
 }
 
@@ -144,7 +146,7 @@ pub fn main_in_python(
 pub fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<String> {
     let drills = Drills::default();
     let CommandLine { subcommand, robot, .. } = parse(&drills, arguments)?;
-    let team = &starting_team(team.clone(), robot)?;
+    let team = &starting_team(team.clone(), robot)?.0;
     match subcommand {
         Subcommand::Compare(arguments) => arguments.options.work(team, job),
         Subcommand::League(arguments) => arguments.options.work(team, job),
@@ -155,22 +157,32 @@ pub fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<St
 
 /// Runs a command, whose first argument is the program's name, and returns its exit code.
 fn run(team: Team, drills: &Drills, arguments: &[OsString], cluster: &AvailableCluster) -> u8 {
-    let CommandLine { subcommand, robot, verbose } = match parse(drills, arguments) {
+    let mut arguments = arguments.to_vec();
+    if let Some(folder) = program::bundle() {
+        // Usage lines and completions name what the user types.
+        arguments[0] = folder.join(program::BUNDLE_LAUNCHER).into();
+    }
+    let arguments = &arguments;
+    let CommandLine { subcommand, robot, verbose, worker } = match parse(drills, arguments) {
         Ok(line) => line,
         Err(error) => {
             error.print().ok();
             return error.exit_code() as u8;
         }
     };
+    if worker {
+        // It keeps no log, as the command has already warned of all that a job reads again.
+        return exit_code(scripting::serve_jobs(|job| work(&team, arguments, job)));
+    }
     let program = arguments.first().cloned().unwrap_or_default();
     start_log(verbose, matches!(subcommand, Subcommand::Agent(_) | Subcommand::Serve(_)));
-    let outcome = starting_team(team, robot).and_then(|team| match subcommand {
+    let outcome = starting_team(team, robot).and_then(|(team, script_files)| match subcommand {
         Subcommand::Match(arguments) => arguments.run(team),
         Subcommand::Compare(arguments) => arguments.run(team, cluster),
         Subcommand::League(arguments) => arguments.run(team, cluster),
         Subcommand::Stats(arguments) => arguments.run(&team),
         Subcommand::Agent(arguments) => arguments.run(team),
-        Subcommand::Bundle(arguments) => arguments.run(team),
+        Subcommand::Bundle(arguments) => arguments.run(team, script_files),
         Subcommand::Serve(arguments) => arguments.run(team.robot()),
         Subcommand::Watch(arguments) => arguments.run(team.robot()),
         Subcommand::Completions { shell } => print_completions(shell, &program, command(drills)),
@@ -181,6 +193,14 @@ fn run(team: Team, drills: &Drills, arguments: &[OsString], cluster: &AvailableC
         Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
     });
+    exit_code(match scripting::has_a_worker_failed() {
+        true => Err(anyhow!("a process that played for this command has failed; see above")),
+        false => outcome,
+    })
+}
+
+/// Prints the error, if there is one.
+fn exit_code(outcome: anyhow::Result<()>) -> u8 {
     let Err(error) = outcome else { return 0 };
     // As under `| head`: the reader has what it wanted.
     if error.chain().count() == 1
@@ -199,12 +219,20 @@ fn run(team: Team, drills: &Drills, arguments: &[OsString], cluster: &AvailableC
 }
 
 /// What every subcommand starts from: the program's team or its bundle's, with the chosen robot.
-fn starting_team(team: Team, robot: Option<Robot>) -> anyhow::Result<Team> {
+/// If a script names files for it, they come too.
+fn starting_team(team: Team, robot: Option<Robot>) -> anyhow::Result<(Team, Option<TeamFile>)> {
     let team = robot.into_iter().fold(team, Team::with_robot);
-    Ok(match program::bundle() {
-        Some(folder) => team.with_file(folder)?,
-        None => team,
-    })
+    if let Some(folder) = program::bundle() {
+        let of_script = Some(folder.join(bundle::SCRIPT_FILES)).filter(|it| it.is_dir());
+        return Ok((of_script.into_iter().chain([folder]).try_fold(team, Team::with_file)?, None));
+    }
+    let TeamPaths { team_file, motions } =
+        scripting::interpreter().map(|it| it.team_paths()).unwrap_or_default();
+    if team_file.is_none() && motions.is_none() {
+        return Ok((team, None));
+    }
+    let files = TeamFile::open(team, team_file.as_deref(), motions.as_deref())?;
+    Ok((files.playable_team()?, Some(files)))
 }
 
 fn print_completions(

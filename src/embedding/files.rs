@@ -7,6 +7,7 @@ use rabona_kinematics::Robot;
 use rabona_protocol::Snapshot;
 use rabona_simulator::{Rules, Settings};
 
+use crate::analysis::analyser::Analyser;
 use crate::soccer::World;
 use crate::team::Team;
 use crate::team::file::TeamFile;
@@ -33,22 +34,31 @@ pub fn with_files(team: Team, team_file: Option<&Path>, motions: Option<&Path>) 
     Ok(TeamFile::open(team, team_file, motions)?.playable_team()?)
 }
 
-/// Visits each frame of a recording or a log, with its time. Returns what is damaged or missing.
-pub fn read_game(path: &Path, mut visit: impl FnMut(f64, Snapshot)) -> Result<Vec<String>> {
+/// Visits each frame of a recording or a log, with its time. Returns its events as JSON, and what
+/// is damaged or missing.
+pub fn read_game(
+    path: &Path,
+    mut visit: impl FnMut(f64, Snapshot) -> Result<()>,
+) -> Result<(String, Vec<String>)> {
     start_log(false, false);
-    open_game(path, &Team::default())?.for_each_snapshot(|time, snapshot| {
-        visit(time, snapshot);
-        Ok(())
-    })
+    let mut analyser = Analyser::default();
+    let flaws = open_game(path, &Team::default())?.for_each_snapshot(|time, snapshot| {
+        analyser.observe(time, &snapshot);
+        visit(time, snapshot)
+    })?;
+    analyser.finish();
+    Ok((serde_json::to_string(analyser.events())?, flaws))
 }
 
-/// Visits what an agent believed after each percept of its recording.
-pub fn read_percepts(path: &Path, mut visit: impl FnMut(&World)) -> Result<()> {
+/// Visits what an agent believed after each percept of its recording. Returns what is missing.
+pub fn read_percepts(
+    path: &Path,
+    mut visit: impl FnMut(&World) -> Result<()>,
+) -> Result<Vec<String>> {
     start_log(false, false);
     let mut replay = Replay::open(path, Team::default(), None)?;
     while replay.advance()? {
-        replay.agent().into_iter().for_each(|agent| visit(agent.world()));
+        replay.agent().into_iter().try_for_each(|agent| visit(agent.world()))?;
     }
-    replay.flaws().iter().for_each(|flaw| tracing::warn!("{flaw}"));
-    Ok(())
+    Ok(replay.flaws())
 }

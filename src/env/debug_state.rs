@@ -7,9 +7,9 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 
 use crate::skills::{DIVE, GOALKEEPING};
-use crate::soccer::{Handle, MAX_OPTIONS, Order, Skills, WeighedOption, World};
+use crate::soccer::{Drawing, Handle, MAX_OPTIONS, Order, Shape, Skills, WeighedOption, World};
 
-/// How far a path follows the present direction of travel, and a dribble's line, in metres.
+/// How far a path follows the present direction of travel, in metres.
 const LEAD: f64 = 1.0;
 
 /// In the server's frame.
@@ -24,6 +24,8 @@ pub struct DebugState {
     pub path: ArrayVec<Vec2<Field>, 4>,
     /// What the player on the ball has evaluated, best first.
     pub options: ArrayVec<WeighedOption, MAX_OPTIONS>,
+    /// The behaviour's own.
+    pub drawings: Vec<Drawing>,
 }
 
 impl Skills {
@@ -33,24 +35,21 @@ impl Skills {
 
     pub(crate) fn debug_state(&self, world: &World) -> DebugState {
         let (here, ball, side) = (world.pose(), world.ball().position(), world.game().side());
-        let along =
-            |direction: f64, distance: f64| Some(ball + Vec2::from_angle(direction) * distance);
-        let (order, via, target) = match self.order {
-            Order::Stand => ("stand", None, None),
-            Order::Save => (GOALKEEPING, None, None),
-            Order::Walk { .. } => ("walk", None, None),
-            Order::Sprint { .. } => ("sprint", None, None),
-            Order::Perform { name, goal } => (name, None, goal.pose.map(|pose| pose.position)),
-            Order::GoTo(pose) => ("go to", None, Some(pose.position)),
-            Order::TurnTo(_) | Order::TurnBy(_) => ("turn", None, None),
-            Order::Kick { kick, direction } => {
-                ("walk up", Some(ball), along(direction, kick.distance()))
-            }
-            Order::Dribble { direction } => ("dribble", Some(ball), along(direction, LEAD)),
-            Order::Play { ref motion, .. } if self.is_dive(motion) => (DIVE, None, None),
-            Order::Play { .. } => ("motion", None, None),
-            Order::Pose(_) => ("joints", None, None),
+        let (order, via) = match self.order {
+            Order::Stand => ("stand", None),
+            Order::Save => (GOALKEEPING, None),
+            Order::Walk { .. } => ("walk", None),
+            Order::Sprint { .. } => ("sprint", None),
+            Order::Perform { name, .. } => (name, None),
+            Order::GoTo(_) => ("go to", None),
+            Order::TurnTo(_) | Order::TurnBy(_) => ("turn", None),
+            Order::Kick { .. } => ("walk up", Some(ball)),
+            Order::Dribble { .. } => ("dribble", Some(ball)),
+            Order::Play { ref motion, .. } if self.is_dive(motion) => (DIVE, None),
+            Order::Play { .. } => ("motion", None),
+            Order::Pose(_) => ("joints", None),
         };
+        let target = self.target(world);
         let skill =
             self.status.skill.unwrap_or(if self.status.is_beaming { "beam" } else { order });
         let lead = via.or(target).zip(self.status.travel).map(|(end, travel)| {
@@ -58,7 +57,16 @@ impl Skills {
         });
         let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
         let options = self.options.0.iter();
+        let drawings = self.canvas.drawings.iter().map(|&drawing| Drawing {
+            at: side.view(drawing.at),
+            shape: match drawing.shape {
+                Shape::Line { to } => Shape::Line { to: side.view(to) },
+                other => other,
+            },
+            ..drawing
+        });
         DebugState {
+            drawings: drawings.collect(),
             options: options
                 .map(|&it| WeighedOption { target: side.view(it.target), ..it })
                 .collect(),

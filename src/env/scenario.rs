@@ -3,7 +3,7 @@
 use rabona_kinematics::frames::{Field, Torso};
 use rabona_kinematics::{Pose, Transform, Vec2};
 use rabona_protocol::{CYCLE, Foul, League, PlayMode, PlayerId, TrainerCommand, Unum};
-use rabona_simulator::{RobotId, Settings, Simulator};
+use rabona_simulator::{Refusal, RobotId, Settings, Simulator};
 
 use super::simulation::{Scene, TwinScene};
 use crate::agent::Agent;
@@ -39,7 +39,7 @@ const DROP_HEIGHT: f64 = 0.12;
 /// Methods that take a player's index panic if there is no such player.
 #[derive(Clone, Debug)]
 pub struct Scenario<R: Platform = DefaultBody> {
-    scene: TwinScene<R>,
+    pub(crate) scene: TwinScene<R>,
     fouls: Vec<Foul>,
 }
 
@@ -73,12 +73,19 @@ impl<R: Platform> Scenario<R> {
     #[track_caller]
     pub fn add(&mut self, team: &Team, number: u8, pose: Pose<Field>) -> usize {
         let unum = Unum::new(number).expect("a player's number is 1 to 11");
-        let player = match self.scene.add(team, unum) {
+        match self.try_add(team, unum, pose) {
             Ok(player) => player,
             Err(refusal) => panic!("{} {number} cannot join: {refusal}", team.name()),
-        };
-        self.place(player, pose);
-        player
+        }
+    }
+
+    pub(crate) fn try_add(
+        &mut self,
+        team: &Team,
+        unum: Unum,
+        pose: Pose<Field>,
+    ) -> Result<usize, Refusal> {
+        self.scene.add(team, unum).inspect(|&player| self.place(player, pose))
     }
 
     /// Moves a player to a pose, upright.
@@ -118,10 +125,16 @@ impl<R: Platform> Scenario<R> {
     /// after every cycle, so it can also assert what must hold throughout.
     pub fn run_until(&mut self, seconds: f64, mut holds: impl FnMut(&Self) -> bool) -> bool {
         (0..(seconds / CYCLE).round() as u64).any(|_| {
-            self.scene.step();
-            self.fouls.extend(self.scene.twin.fouls());
+            self.step();
             holds(self)
         })
+    }
+
+    /// Plays one cycle, and says whether it has ended a monitor's frame.
+    pub(crate) fn step(&mut self) -> bool {
+        let ends_frame = self.scene.step();
+        self.fouls.extend(self.scene.twin.fouls());
+        ends_frame
     }
 
     /// The truth about the ball, the play mode and the score.

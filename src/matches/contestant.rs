@@ -13,6 +13,7 @@ use crate::matches::conditions::Conditions;
 use crate::matches::entrant::Entrant;
 use crate::matches::fixture::Fixture;
 use crate::matches::random::random_team;
+use crate::scripting::{is_script, load_script};
 use crate::team::Team;
 use crate::team::file::FILE_NAME;
 use crate::util::files::quoted;
@@ -97,6 +98,9 @@ impl<'a> Roster<'a> {
             return Ok(team);
         }
         let kind = match is_team_file(source) {
+            false if is_script(source) => {
+                Kind::Team(load_script(source, Some(self.program.robot()))?.into())
+            }
             true => Kind::Team(self.program.clone().with_file(source)?.into()),
             false => Kind::Command,
         };
@@ -121,11 +125,14 @@ impl<'a> Roster<'a> {
     }
 }
 
-/// The program's team with the robot that a team file among these names, so that all play it.
+/// The program's team with the robot that a team file or a script among these names, so that all play it.
 pub fn with_robot_of<'s>(program: Team, sources: impl IntoIterator<Item = &'s String>) -> Team {
-    let files = sources.into_iter().filter(|source| is_team_file(source));
+    let team_of = |source: &String| match is_script(source) {
+        true => load_script(source, None).ok().filter(|it| it.robot() != Robot::default()),
+        false => is_team_file(source).then(|| program.clone().with_file(source).ok())?,
+    };
     // A file that cannot be read is refused when its team is.
-    let mut robots = files.filter_map(|file| Some(program.clone().with_file(file).ok()?.robot()));
+    let mut robots = sources.into_iter().filter_map(|source| Some(team_of(source)?.robot()));
     let other = robots.find(|&robot| robot != program.robot());
     other.into_iter().fold(program, Team::with_robot)
 }

@@ -6,10 +6,13 @@
 mod arrival;
 mod ball;
 mod behaviour;
+mod canvas;
 mod capabilities;
+mod drawing;
 mod falls;
 mod game;
 mod goal;
+mod messages;
 mod order;
 mod players;
 mod posture;
@@ -23,10 +26,14 @@ mod world;
 pub use arrival::{ArrivalModel, Runners};
 pub use ball::{Ball, BallModel};
 pub use behaviour::{Behaviour, BoxedBehaviour};
+pub use canvas::{Colour, ColourError};
+#[cfg(feature = "lab")]
+pub use canvas::{Drawing, Shape};
 pub use capabilities::{AnyDistance, Capabilities, Flight, Handle, Kick};
 pub use falls::FallDetector;
 pub use game::{Announcement, Game, OwnFoul, Play};
 pub use goal::Goal;
+pub use messages::Text;
 pub use order::{Focus, Order, Status, Twist};
 pub use players::{Player, Sighting};
 #[cfg(feature = "lab")]
@@ -36,7 +43,7 @@ pub use profile::{PassMode, Profile, Reach, Rules};
 pub use queries::Interception;
 pub use radio::Intent;
 pub use skills::Skills;
-pub use weighed_options::WeighedOptions;
 #[cfg(feature = "lab")]
-pub use weighed_options::{MAX_OPTIONS, WeighedOption};
+pub use weighed_options::MAX_OPTIONS;
+pub use weighed_options::{WeighedOption, WeighedOptions};
 pub use world::World;

@@ -111,10 +111,21 @@ impl Radio {
         f64::from(self.team_size) * TURN_SECONDS
     }
 
-    /// The turn that begins at this time of the server's clock, if it is this player's.
+    /// Whether anybody's turn begins at this time of the server's clock.
+    pub fn is_turn_start(now: f64) -> bool {
+        turn_at(now) != turn_at(now - CYCLE)
+    }
+
+    /// The turn that begins at this time, if it is this player's.
     pub fn turn_of(&self, unum: Unum, now: f64) -> Option<u64> {
-        let turn = turn_at(now);
-        (turn != turn_at(now - CYCLE) && self.speaker(turn) == unum).then_some(turn)
+        Some(turn_at(now)).filter(|&turn| Self::is_turn_start(now) && self.speaker(turn) == unum)
+    }
+
+    /// Whether this player may speak beside the reports, on a channel with room for that. Each
+    /// cycle belongs to one player, and never to the one whose turn begins in it.
+    pub fn is_spare_cycle_of(&self, unum: Unum, now: f64) -> bool {
+        let size = u64::from(self.team_size);
+        cycle_at(now) % size == (2 * unum.index() as u64 + 1) % size
     }
 
     pub fn encode(&self, report: &Report, turn: u64) -> u128 {
@@ -176,7 +187,7 @@ impl Radio {
         Some((self.speaker(turn), report, (now - turn as f64 * TURN_SECONDS).max(0.0)))
     }
 
-    /// A message with data that is no report, for a server that does not tell who has spoken.
+    /// A message with data that is no report.
     pub fn seal_other(&self, data: u128, now: f64) -> u128 {
         self.sealed(data, turn_at(now) | OTHER_DATA)
     }
@@ -206,9 +217,13 @@ impl Radio {
     }
 }
 
-/// The number of the turn at a time of the server's clock, which all players share.
+/// The number of the cycle at a time of the server's clock, which all players share.
+fn cycle_at(now: f64) -> u64 {
+    (now / CYCLE).round() as u64
+}
+
 fn turn_at(now: f64) -> u64 {
-    (now / CYCLE).round() as u64 / 2
+    cycle_at(now) / 2
 }
 
 #[cfg(test)]

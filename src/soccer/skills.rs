@@ -3,15 +3,20 @@
 use std::mem::{discriminant, take};
 use std::sync::Arc;
 
-use arrayvec::ArrayString;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{BodySide, Pose, Vec2, wrap_angle};
-use rabona_protocol::simspark::Speech;
 
-use super::{Capabilities, Focus, Goal, Intent, Kick, Order, Status, Twist, WeighedOptions, World};
+use super::canvas::{Canvas, Label, label};
+use super::messages::Outbox;
+use super::{
+    Capabilities, Focus, Goal, Intent, Kick, Order, Status, Twist, WeighedOption, WeighedOptions,
+    World,
+};
 
 /// A target that moves by less is still the same, in metres and radians.
 const SAME_GOAL: f64 = 0.05;
+/// A dribble's target is taken to be this far ahead of the ball, in metres.
+const DRIBBLE_LEAD: f64 = 1.0;
 
 /// Takes a behaviour's orders, and tells what the robot can do and how far it has got.
 ///
@@ -28,15 +33,16 @@ pub struct Skills {
     /// In m/s.
     pub(crate) speed_limit: f64,
     pub(crate) may_beam: bool,
+    pub(crate) outbox: Outbox,
     // These are for one cycle, and the robot's body takes them out.
     pub(crate) beam: Option<Pose<Field>>,
     pub(crate) focus: Option<Focus>,
-    pub(crate) speech: Option<Speech>,
     pub(crate) asks_for_pass: bool,
     report: Option<Intent>,
     kick_target: Option<Vec2<Field>>,
     // These are for the viewer.
-    pub(crate) role: ArrayString<40>,
+    pub(crate) role: Label,
+    pub(crate) canvas: Canvas,
     pub(crate) options: WeighedOptions,
     has_new_options: bool,
 }
@@ -50,13 +56,14 @@ impl Skills {
             is_new_order: false,
             speed_limit: f64::INFINITY,
             may_beam: true,
+            outbox: Outbox::default(),
             beam: None,
             focus: None,
-            speech: None,
             asks_for_pass: false,
             report: None,
             kick_target: None,
-            role: ArrayString::new(),
+            role: Label::new(),
+            canvas: Canvas::default(),
             options: WeighedOptions::default(),
             has_new_options: false,
         }
@@ -168,14 +175,8 @@ impl Skills {
         self.focus = Some(Focus::AllRound);
     }
 
-    /// Says something in this cycle. A radio that needs several cycles for it drops what is said
-    /// meanwhile.
-    pub fn say(&mut self, speech: Speech) {
-        self.speech = Some(speech);
-    }
-
-    /// Tells the team our pose, the ball and this intent, if it is our turn and we say nothing else.
-    /// Called in every cycle, it gets through every 0.04 s times the team size.
+    /// Tells the team our pose, the ball and this intent, if it is our turn. Called in every cycle,
+    /// it gets through every 0.04 s times the team size, but for turns that [`Self::say`] takes.
     pub fn report(&mut self, intent: Intent) {
         self.report = Some(intent);
     }
@@ -190,8 +191,7 @@ impl Skills {
 
     /// Names the player's role in the viewer, in up to 40 bytes.
     pub fn show_role(&mut self, role: &str) {
-        self.role = ArrayString::from(&role[..role.floor_char_boundary(self.role.capacity())])
-            .unwrap_or_default();
+        self.role = label(role);
     }
 
     /// Draws what the behaviour has weighed in the viewer, in this cycle. Call it after the order:
@@ -235,8 +235,53 @@ impl Skills {
         self.capabilities.kicks.iter().copied()
     }
 
-    /// Lets options lapse that the behaviour has not shown again in this cycle.
+    /// The name that [`Self::show_role`] last gave the player.
+    pub fn role(&self) -> &str {
+        &self.role
+    }
+
+    /// Where the present order is to take the robot, or else the ball.
+    pub fn target(&self, world: &World) -> Option<Vec2<Field>> {
+        let from_ball = |direction: f64, distance: f64| {
+            Some(world.ball().position() + Vec2::from_angle(direction) * distance)
+        };
+        match self.order {
+            Order::GoTo(pose) => Some(pose.position),
+            Order::Perform { goal, .. } => goal.pose.map(|pose| pose.position),
+            Order::Kick { kick, direction } => from_ball(direction, kick.distance()),
+            Order::Dribble { direction } => from_ball(direction, DRIBBLE_LEAD),
+            _ => None,
+        }
+    }
+
+    /// What [`Self::show_options`] last showed, best first, until that lapses.
+    pub fn options(&self) -> &[WeighedOption] {
+        &self.options.0
+    }
+
+    /// How the present order plays the ball: the chosen option's label, or else "kick" or "dribble".
+    pub fn choice(&self) -> Option<&'static str> {
+        let chosen = self.options().iter().find(|option| option.is_chosen);
+        match self.order {
+            Order::Kick { .. } => Some(chosen.map_or("kick", |option| option.label)),
+            Order::Dribble { .. } => Some(chosen.map_or("dribble", |option| option.label)),
+            _ => None,
+        }
+    }
+
+    /// How many messages are waiting for the radio.
+    pub fn unsent_messages(&self) -> usize {
+        self.outbox.waiting().len()
+    }
+
+    /// Whether the player must wait for its turn to speak. One that has the channel to itself need not.
+    pub(crate) fn takes_turns(&self, world: &World) -> bool {
+        self.outbox.has_reported || world.inbox.has_heard
+    }
+
+    /// Lets options and drawings lapse that the behaviour has not shown again in this cycle.
     pub(crate) fn end_thinking(&mut self) {
+        self.canvas.end_thinking();
         if !take(&mut self.has_new_options) {
             self.options.clear();
         }
@@ -245,6 +290,7 @@ impl Skills {
     /// This cycle's radio message, if a report was ordered and it is our turn.
     pub(crate) fn take_report(&mut self, world: &World) -> Option<u128> {
         let kick_target = self.kick_target.take();
+        self.outbox.has_reported |= self.report.is_some();
         world.report(self.report.take()?, kick_target)
     }
 

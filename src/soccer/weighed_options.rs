@@ -6,7 +6,9 @@ use rabona_kinematics::frames::Field;
 
 pub const MAX_OPTIONS: usize = 8;
 
+/// One way to play the ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WeighedOption {
     /// Ours are "shot", "pass", "kick" and "dribble".
     pub label: &'static str,
@@ -14,6 +16,7 @@ pub struct WeighedOption {
     pub target: Vec2<Field>,
     /// Ours are in expected goals.
     pub value: f64,
+    /// Whether it is the best, and no later order has overruled it.
     pub is_chosen: bool,
 }
 

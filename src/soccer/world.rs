@@ -3,9 +3,9 @@
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::simspark::Speech;
 use rabona_protocol::{Pitch, TeamName, Unum};
 
+use super::messages::Inbox;
 use super::players::Players;
 use super::radio::{Radio, Report};
 use super::{Ball, Game, Intent, Player, Posture, Profile, Reach, Rules, Sighting};
@@ -64,7 +64,7 @@ pub struct World {
     pub(crate) game: Game,
     pub(crate) body: BodyState,
     pub(crate) ball: Ball,
-    pub(crate) heard: Option<Speech>,
+    pub(crate) inbox: Inbox,
 }
 
 impl World {
@@ -86,7 +86,7 @@ impl World {
             game: Game::default(),
             body: BodyState::default(),
             ball: Ball::new(&profile.ball, pitch.ball_radius),
-            heard: None,
+            inbox: Inbox::default(),
         }
     }
 
@@ -127,6 +127,7 @@ impl World {
         if Some(unum) != self.unum() {
             self.players.hear(unum, &report, age);
             self.ball.hear(&report, age);
+            self.inbox.has_heard = true;
         }
         true
     }
@@ -146,14 +147,15 @@ impl World {
         Some(self.radio.encode(&report, turn))
     }
 
-    /// Clears the message that the behaviour has now had the chance to read.
+    /// Moves on from the message that the behaviour has now had the chance to read.
     pub(crate) fn end_cycle(&mut self) {
-        self.heard = None;
+        self.inbox.advance();
     }
 
-    /// What a team mate has said since we last acted, other than a [`Skills::report`](crate::Skills::report).
+    /// The next message of a team mate's [`Skills::say`](crate::Skills::say). Each shows for one
+    /// cycle, in the order of their arrival.
     pub fn heard(&self) -> Option<&str> {
-        self.heard.as_ref().map(Speech::as_str)
+        self.inbox.current()
     }
 
     /// Our team's name.

@@ -1,15 +1,15 @@
 //! The radio on the MuJoCo server: a message has 10 bytes, and both teams hear it without a name.
 //!
 //! So every message carries our checksum, and a report must also come from where it claims. What a
-//! behaviour says is sent in pieces, one a cycle.
+//! behaviour says is sent in pieces, in its player's spare cycles beside the reports.
 
 use arrayvec::ArrayString;
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::{Field, Head};
+use rabona_protocol::Unum;
 use rabona_protocol::mujoco::{Command, Heard, Speech};
-use rabona_protocol::simspark;
 
-use crate::soccer::{Skills, World};
+use crate::soccer::{Skills, Text, World};
 
 const BYTES: usize = 10;
 /// A report's sender may seem this far beside the line that the sound comes along: a constant in
@@ -18,16 +18,15 @@ const BEARING_SLACK: f64 = 0.8;
 const RELATIVE_BEARING_SLACK: f64 = 0.1;
 /// A piece has this many characters of 7 bits, below its header.
 const PIECE_LENGTH: usize = 8;
-/// The pieces of one text arrive within this time, in seconds.
-const ASSEMBLY_SECONDS: f64 = 0.1;
-
-type Text = ArrayString<{ 3 * PIECE_LENGTH }>;
+/// A player has two spare cycles in a round of reports. A piece that comes later than this share
+/// of a round after the last belongs to another text.
+const ASSEMBLY_ROUNDS: f64 = 0.75;
 
 #[derive(Clone, Debug, Default)]
 pub struct Transceiver {
     /// What is being said, and the index of its next piece.
-    outgoing: Option<(simspark::Speech, usize)>,
-    /// By the sender's index: the pieces so far, and when the first came.
+    outgoing: Option<(Text, usize)>,
+    /// By the sender's index: the pieces so far, and when the last came.
     incoming: [(Text, f64); 8],
 }
 
@@ -67,25 +66,24 @@ impl Piece {
 impl Transceiver {
     /// Adds to the command the next piece of what the behaviour has said, or else our report.
     pub fn speak(&mut self, world: &World, skills: &mut Skills, command: &mut Command) {
-        let (report, said) = (skills.take_report(world), skills.speech.take());
-        let piece =
-            self.outgoing.take().or(said.map(|speech| (speech, 0))).and_then(|(speech, index)| {
-                let rest = &speech.as_str()[index * PIECE_LENGTH..];
-                let (text, is_last) =
-                    (rest.get(..PIECE_LENGTH).unwrap_or(rest), rest.len() <= PIECE_LENGTH);
-                self.outgoing = (!is_last).then_some((speech, index + 1));
-                Some(Piece {
-                    sender: world.unum()?.index(),
-                    index,
-                    is_last,
-                    text: text.parse().ok()?,
-                })
-            });
+        let (report, takes_turns) = (skills.take_report(world), skills.takes_turns(world));
+        let may_speak =
+            |&unum: &Unum| !takes_turns || world.radio.is_spare_cycle_of(unum, world.now());
+        let piece = world.unum().filter(may_speak).and_then(|unum| self.next_piece(unum, skills));
         let message =
             piece.map(|piece| world.radio.seal_other(piece.encode(), world.now())).or(report);
         if let Some(speech) = message.and_then(|it| Speech::new(&it.to_le_bytes()[..BYTES])) {
             command.set_speech(speech);
         }
+    }
+
+    fn next_piece(&mut self, unum: Unum, skills: &mut Skills) -> Option<Piece> {
+        let (whole, index) = self.outgoing.take().or_else(|| Some((skills.outbox.take()?, 0)))?;
+        let rest = &whole[index * PIECE_LENGTH..];
+        let (text, is_last) =
+            (rest.get(..PIECE_LENGTH).unwrap_or(rest), rest.len() <= PIECE_LENGTH);
+        self.outgoing = (!is_last).then_some((whole, index + 1));
+        Some(Piece { sender: unum.index(), index, is_last, text: text.parse().ok()? })
     }
 
     pub fn hear(&mut self, heard: &Heard, world: &mut World) {
@@ -110,10 +108,13 @@ impl Transceiver {
         if piece.index == 0 {
             (*text, *since) = (Text::new(), world.now());
         }
-        let is_next =
-            text.len() == piece.index * PIECE_LENGTH && world.now() - *since < ASSEMBLY_SECONDS;
-        if is_next && text.try_push_str(&piece.text).is_ok() && piece.is_last {
-            world.heard = text.parse().ok();
+        let is_next = text.len() == piece.index * PIECE_LENGTH
+            && world.now() - *since < ASSEMBLY_ROUNDS * world.report_interval();
+        if is_next && text.try_push_str(&piece.text).is_ok() {
+            *since = world.now();
+            if piece.is_last {
+                world.inbox.add(std::mem::take(text));
+            }
         }
     }
 }

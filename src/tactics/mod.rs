@@ -126,6 +126,15 @@ impl Tactics {
         self.duty
     }
 
+    /// Whether a team file has changed its formation, its set plays or a parameter.
+    #[doc(hidden)]
+    pub fn is_configured(&self) -> bool {
+        let Playbook { parameters, formation, set_plays } = self.playbook();
+        !formation.is_shipped()
+            || *parameters != Default::default()
+            || *set_plays != SetPlays::default()
+    }
+
     pub(crate) fn playbook(&self) -> &Playbook {
         &self.playbook
     }

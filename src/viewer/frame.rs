@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::description::Description;
 use crate::analysis::event::side_as_index;
 use crate::env::debug_state::DebugState;
+use crate::soccer::{Drawing, Shape};
 use crate::util::statistics::rounded;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,6 +68,25 @@ struct DebugRecord {
     path: Vec<[f64; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     options: Vec<OptionRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    drawings: Vec<DrawingRecord>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct DrawingRecord {
+    #[serde(flatten)]
+    shape: ShapeRecord,
+    at: [f64; 2],
+    colour: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "shape", rename_all = "snake_case")]
+enum ShapeRecord {
+    Point,
+    Line { to: [f64; 2] },
+    Circle { radius: f64 },
+    Text { text: String },
 }
 
 /// An action that the player's tactics weighed.
@@ -193,6 +213,19 @@ impl PlayerRecord {
     }
 }
 
+impl DrawingRecord {
+    fn new(&Drawing { at, shape, colour }: &Drawing) -> Self {
+        let shape = match shape {
+            Shape::Point => ShapeRecord::Point,
+            Shape::Line { to } => ShapeRecord::Line { to: compact(to.raw()) },
+            Shape::Circle { radius } => ShapeRecord::Circle { radius: rounded(radius, 3) },
+            // Escaped, control characters could take a full team's frames past a chunk's limit.
+            Shape::Text(text) => ShapeRecord::Text { text: text.replace(char::is_control, " ") },
+        };
+        Self { shape, at: compact(at.raw()), colour: colour.to_string() }
+    }
+}
+
 impl DebugRecord {
     fn new(state: DebugState) -> Self {
         let point = |point: Vec2<Field>| compact(point.raw());
@@ -204,6 +237,7 @@ impl DebugRecord {
         });
         Self {
             options: options.collect(),
+            drawings: state.drawings.iter().map(DrawingRecord::new).collect(),
             pose: compact([state.pose.position.x(), state.pose.position.y(), state.pose.heading]),
             ball: point(state.ball),
             role: state.role,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::limits::Jobs;
+use crate::scripting::local_workers;
 use crate::util::cluster::{Cluster, Workers};
 
 /// The cluster of a program that can reach one.
@@ -19,8 +20,9 @@ pub struct Ray {
 
 impl Ray {
     /// Starts the threads: one for each local core, or one to wait for each job on the cluster.
+    /// Teams in Python get a local process for each thread.
     pub fn start(&self, cluster: &AvailableCluster, jobs: &Jobs) -> Result<Option<Workers>> {
-        let Some(address) = &self.ray else { return jobs.start().map(|()| None) };
+        let Some(address) = &self.ray else { return jobs.start().map(|()| local_workers()) };
         let cluster = cluster.clone().context(
             "--ray needs the `rabona` command of the Python package, with its `ray` extra",
         )?;

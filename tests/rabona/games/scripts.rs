@@ -71,6 +71,20 @@ fn the_start_script_fields_eleven_and_the_kill_script_ends_just_those_without_ps
 }
 
 #[test]
+fn one_command_fields_a_whole_team_until_a_signal_ends_all_of_it() {
+    let (_server, port, mut log) = serve();
+    let mut team =
+        Running(rabona("agent --unum all --team Blue --port", &[&port]).spawn().unwrap());
+    let has_joined = |line: &String| line.contains("Blue") && line.contains("has joined");
+    assert_eq!(log.by_ref().filter(has_joined).take(11).count(), 11);
+    succeeds(Command::new("sh").args(["-c", &format!("kill {}", team.0.id())]));
+    assert_eq!(team.0.wait().unwrap().code(), Some(130));
+    assert_eq!(log.filter(|line| line.contains("dropped the agent")).take(11).count(), 11);
+    fails("agent --unum all --record one.txt --port", &[&port], &["{unum}"]);
+    fails("agent --unum all --penalty-shootout --port", &[&port], &["a full team"]);
+}
+
+#[test]
 fn the_start_script_fails_against_a_stalled_server() {
     let (stalled, scratch) = (TcpListener::bind("127.0.0.1:0").unwrap(), scripts());
     let port = stalled.local_addr().unwrap().port().to_string();

@@ -1,8 +1,10 @@
 //! What our tactics use is open to a behaviour of one's own.
 
+use std::sync::{Arc, Mutex};
+
 use rabona::kinematics::{Pose, Vec2};
 use rabona::protocol::Side::{Left, Right};
-use rabona::{Intent, Scenario, Skills, WeighedOptions, World};
+use rabona::{Behaviour, Intent, Scenario, Skills, Team, WeighedOptions, World};
 
 use super::staging::{Staging, idle};
 
@@ -42,4 +44,45 @@ fn the_best_of_the_weighed_options_is_announced_to_a_team_mate() {
     let mate = scenario.world(receiver).team_mates().next().unwrap();
     assert_eq!(mate.intent, Intent::OnBall);
     assert!(mate.kick_target.unwrap().distance(Vec2::new(6.0, 4.0)) < 0.5, "{mate:?}");
+}
+
+/// What number 2 hears, if numbers 3 and 4 each say these in one cycle, on top of our tactics.
+fn heard_beside_the_radio(texts: &'static [&'static str]) -> Vec<String> {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let log = heard.clone();
+    let team = Team::default().with_wrapped_tactics(move |mut tactics| {
+        let (log, mut cycle) = (log.clone(), 0);
+        move |world: &World, skills: &mut Skills| {
+            tactics.think(world, skills);
+            cycle += 1;
+            match world.unum().map_or(0, |unum| unum.get()) {
+                2 => log.lock().unwrap().extend(world.heard().map(str::to_owned)),
+                number @ (3 | 4) if cycle == 50 => {
+                    texts
+                        .iter()
+                        .for_each(|it| skills.say(format!("{number}{it}").parse().unwrap()));
+                }
+                _ => {}
+            }
+        }
+    });
+    let mut scenario = Scenario::new(1);
+    for number in 1..=11 {
+        scenario.add(&team, number, Pose::new(-5.0, f64::from(number) - 6.0, 0.0));
+    }
+    scenario.run(4.0);
+    let mut heard = heard.lock().unwrap().clone();
+    heard.sort_by_key(|text| text.as_bytes()[0]);
+    heard
+}
+
+#[test]
+fn messages_arrive_in_their_order_beside_the_radio_and_only_the_oldest_of_too_many_are_dropped() {
+    let both = |texts: &[&str]| {
+        [3, 4].map(|number| Vec::from_iter(texts.iter().map(|it| format!("{number}{it}")))).concat()
+    };
+    const MIXED: &[&str] = &["a", "b", "nineteen-characters", "a"];
+    assert_eq!(heard_beside_the_radio(MIXED), both(MIXED));
+    const TOO_MANY: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+    assert_eq!(heard_beside_the_radio(TOO_MANY), both(&TOO_MANY[2..]));
 }
