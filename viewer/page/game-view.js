@@ -1,6 +1,7 @@
 /** @import { GameEvent, Moment, Outline } from "./types" */
 import * as THREE from "three";
 import { keyOf } from "./dom.js";
+import { Drawings } from "./drawings.js";
 import { Overlay, place, ring } from "./overlay.js";
 import { buildBall, buildPitch, decal } from "./pitch.js";
 import { buildBadge, Robot } from "./robot.js";
@@ -9,6 +10,8 @@ import { FIELD_OF_VIEW, Viewport } from "./viewport.js";
 /** A click picks the nearest robot within this many pixels. */
 const PICKING_PIXELS = 36;
 const BADGE_PIXELS = 18;
+/** A drawn line is this share of the pitch's length wide. */
+const DRAWING_WIDTH = 1 / 500;
 const VIEW_HEIGHT_AT_ONE_METRE = 2 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** How quickly the following camera catches up, in 1/s. */
 const FOLLOWING_RATE = 4;
@@ -28,6 +31,7 @@ export function isAboutBall({ kind }) {
 /** The 3-D picture of a game. */
 export class GameView {
   #overlay;
+  #drawings;
   /** Rings the ball, which is a few pixels wide from afar. */
   #halo = decal(new THREE.RingGeometry(0.8, 1, 24), 0xffffff, 4, 0.55);
   #eventRing;
@@ -53,11 +57,13 @@ export class GameView {
     this.#outline = outline;
     this.#height = Object.values(outline.bodies)[0].height;
     this.#overlay = new Overlay(this.#height);
+    this.#drawings = new Drawings(DRAWING_WIDTH * outline.pitch.length);
     this.#eventRing = ring(1.15 * this.#height, 0xff7ac8);
     this.#isCloseUp = outline.controls?.closeUp ?? false;
     this.#viewport = new Viewport(canvas);
     this.#ball = buildBall(outline.pitch.ball_radius);
     this.#viewport.scene.add(buildPitch(outline.pitch), this.#ball, this.#halo, this.#overlay, this.#eventRing);
+    this.#viewport.scene.add(this.#drawings);
   }
 
   /** @param {string} name `orbit`, `top` or `follow` */
@@ -86,6 +92,11 @@ export class GameView {
     if (!moment) return;
     this.#arrange(moment);
     this.#overlay.show(moment.frame.players.find((player) => keyOf(player) === picked));
+    const drawers = moment.frame.players.filter((player) => !picked || keyOf(player) === picked);
+    this.#drawings.show(
+      drawers.flatMap((player) => player.mind?.drawings ?? []),
+      this.#badgeScale(),
+    );
     const actor = event && this.#actor(event, moment);
     place(this.#eventRing, actor?.toArray());
     const subject = event && isAboutBall(event) ? this.#ball.position : (actor ?? this.#usualSubject(moment, picked));
@@ -144,12 +155,15 @@ export class GameView {
     this.#viewport.pan(subject, lag < 0.01 ? 1 : share, height);
   }
 
+  #badgeScale() {
+    return (BADGE_PIXELS * VIEW_HEIGHT_AT_ONE_METRE) / Math.max(this.#viewport.canvas.clientHeight, 1);
+  }
+
   /** @param {Moment} moment */
   #arrange({ frame, next, share }) {
     this.#ball.position
       .fromArray(frame.ball)
       .lerp(new THREE.Vector3(...next.ball), frame.mode === next.mode ? share : 0);
-    const badgeScale = (BADGE_PIXELS * VIEW_HEIGHT_AT_ONE_METRE) / Math.max(this.#viewport.canvas.clientHeight, 1);
     for (const { robot } of this.#players.values()) robot.visible = false;
     for (const player of frame.players) {
       const key = keyOf(player);
@@ -165,7 +179,7 @@ export class GameView {
       const { robot, badge } = shown;
       robot.visible = true;
       robot.pose(player, next.players.find((later) => keyOf(later) === key) ?? player, share);
-      badge.scale.setScalar(badgeScale);
+      badge.scale.setScalar(this.#badgeScale());
       badge.position.copy(robot.torso.position).z += 0.62 * robot.height;
     }
   }

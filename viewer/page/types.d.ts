@@ -10,6 +10,13 @@ export interface WeighedOption {
   chosen: boolean;
 }
 
+export type Drawing = { at: Point; colour: string } & (
+  | { shape: "point" }
+  | { shape: "line"; to: Point }
+  | { shape: "circle"; radius: number }
+  | { shape: "text"; text: string }
+);
+
 export interface DebugState {
   /** x, y, and the heading in radians. */
   pose: Triple;
@@ -19,6 +26,7 @@ export interface DebugState {
   target: Point | null;
   path: Point[];
   options?: WeighedOption[];
+  drawings?: Drawing[];
 }
 
 export interface RobotPose {

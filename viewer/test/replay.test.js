@@ -37,6 +37,35 @@ async function showsInTheMiddle(page, holds, count) {
   await eventually(async () => (await pixels(page, "view", holds)).filter(isCentral).length > count, `${holds}`);
 }
 
+test("a team's drawings are shown while they last, and a picked player's alone", async (t) => {
+  const shapes = [
+    { shape: "point" },
+    { shape: "line", to: [4, -6] },
+    { shape: "circle", radius: 2 },
+    { shape: "text", text: "<b>a call</b>" },
+  ];
+  const frame = (time) => {
+    const moment = frameAt(time);
+    const shape = shapes[Math.floor(time)];
+    moment.players[1].mind.drawings = shape && [{ ...shape, at: [-4, -4], colour: "#ff00ff" }];
+    return moment;
+  };
+  const page = await openScripted(t, "t=5", { frame, seconds: 6 });
+  const isMagenta = (red, green, blue) => red > 150 && blue > 150 && green < 80;
+  const showsDrawing = (is) => eventually(async () => (await pixels(page, "view", isMagenta)).length > 3 === is);
+  for (const index of shapes.keys()) {
+    await page.fill("#seek", "5");
+    await showsDrawing(false);
+    await page.fill("#seek", String(index));
+    await showsDrawing(true);
+  }
+  await page.selectOption("#player", { index: 1 });
+  await showsDrawing(false);
+  await page.selectOption("#player", { index: 2 });
+  await showsDrawing(true);
+  await page.finish();
+});
+
 test("a recorded match seeks, steps and jumps, and a click picks a player", async (t) => {
   const folder = scratch(t);
   run("match", "--players", "1", "--right", "random", "--seconds", "90", "--record", folder);
