@@ -15,6 +15,8 @@ import rabona
 class Duck(rabona.Task):
     name = "duck"
     seconds = 3.0
+    # With few inputs, the policy has few accidents of its training to react to.
+    observation = ("phase", "up", "spin", "velocity", "height")
 
     def reward(self, state: rabona.State) -> ArrayLike:
         lowness = 50 * (0.4 - np.maximum(state.position[:, 2], 0.22))
@@ -40,20 +42,20 @@ def train(out: str) -> None:
 
     from rabona.sb3 import SkillVecEnv
 
-    env = VecNormalize(SkillVecEnv(Duck(), num_envs=32, robot_type=4))
+    env = VecNormalize(SkillVecEnv(Duck(), num_envs=64, robot_type=4))
     model = PPO(
         "MlpPolicy",
         env,
         learning_rate=lambda remaining: 1e-3 * remaining,
-        n_steps=32,
+        n_steps=16,
         batch_size=256,
         n_epochs=3,
         gamma=0.95,
-        policy_kwargs={"log_std_init": -2.3},
+        policy_kwargs={"log_std_init": -2.6},
         seed=1,
         device="cpu",
     )
-    print("Wrote", rabona.export(model.learn(500_000), env, out))
+    print("Wrote", rabona.export(model.learn(400_000), env, out))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ Lengths are in metres, angles in radians and times in seconds.
 from rabona import _native
 from rabona._envs import SkillEnv, SkillVectorEnv, register_tasks
 from rabona._export import export, load_policy
+from rabona._games import Situation, SoccerVectorEnv
 from rabona._native import Ball, Kick, Pitch, Player, Skills, Tactics, World, joints
 from rabona._recordings import Event, Game, Percepts, read_game, read_percepts
 from rabona._scenario import Foul, Scenario, ScenarioPlayer
@@ -35,9 +36,11 @@ __all__ = [
     "Player",
     "Scenario",
     "ScenarioPlayer",
+    "Situation",
     "SkillEnv",
     "SkillVectorEnv",
     "Skills",
+    "SoccerVectorEnv",
     "Start",
     "State",
     "Tactics",

@@ -14,6 +14,11 @@ Floats32 = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 StrPath = str | os.PathLike[str]
+#: Observations, rewards, and which episodes are terminated and truncated.
+Step = tuple[Floats32, Floats, Mask, Mask]
+
+#: Libraries expect actions within ±1, and the policies of skills need three times that.
+ACTION_SCALE = 3.0
 
 
 def finite(what: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

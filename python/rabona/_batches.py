@@ -1,22 +1,25 @@
 """Our tasks and users' behind one interface, which resets and steps the rows that a mask picks."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from rabona import _native
-from rabona._arrays import Floats, Floats32, Mask, StrPath, broadcast, check_rules, finite, to_json
+from rabona._arrays import (
+    ACTION_SCALE,
+    Floats,
+    Floats32,
+    Mask,
+    Step,
+    StrPath,
+    check_rules,
+    to_json,
+)
+from rabona._episodes import Episodes, describe
 from rabona._task import State, Task
 
-#: Libraries expect actions within ±1, and the agent's policies need three times that.
-ACTION_SCALE = 3.0
-STEP_SECONDS = 0.02
-
 Seeds = Sequence[int | None] | None
-#: Observations, rewards, and which episodes are terminated and truncated.
-Step = tuple[Floats32, Floats, Mask, Mask]
 
 
 def native_actions(actions: Floats) -> Floats32:
@@ -49,62 +52,27 @@ class OwnBatch:
         num_envs = options["num_envs"]
         self.learner = learner
         self.native = _native.Batch(learner, to_json(options))
-        self.task = copy.deepcopy(task)
-        self.task.setup(num_envs)
-        self._size = num_envs
+        self._episodes = Episodes(task, num_envs, learner.shape[1])
+        self.task = self._episodes.task
         self._rng = np.random.default_rng()
-        self._steps = np.zeros(num_envs, dtype=np.int64)
-        self._actions = np.zeros((num_envs, learner.shape[1]))
 
     def reset(self, mask: Mask, seeds: Seeds = None) -> Floats32:
         given = [seed for seed in seeds or () if seed is not None]
         if given:
             self._rng = np.random.default_rng(given)
-        rows = np.flatnonzero(mask)
-        start, starts = self.task.reset(rows, self._rng), np.zeros((self._size, 7))
-        starts[rows] = np.hstack(
-            [
-                broadcast("Start.pose", start.pose, (len(rows), 3)),
-                broadcast("Start.ball", start.ball, (len(rows), 2)),
-                broadcast("Start.ball_velocity", start.ball_velocity, (len(rows), 2)),
-            ]
-        )
-        if np.abs(starts).max() > 100:
-            raise ValueError("a Start's numbers must lie within ±100")
-        noise_seeds = self._rng.integers(2**63, size=self._size, dtype=np.uint64)
+        starts = self._episodes.begin(mask, self._rng)
+        noise_seeds = self._rng.integers(2**63, size=len(mask), dtype=np.uint64)
         self.native.place(mask, starts.ravel(), noise_seeds)
-        self._steps[rows], self._actions[rows] = 0, 0
-        return self._observe(mask, self._state())
+        return self._observe(mask, self._episodes.state(self.native.state()))
 
     def step(self, mask: Mask, actions: Floats) -> Step:
         self.native.apply(mask, native_actions(actions))
-        self._steps += mask
-        self._actions[mask] = actions[mask].clip(-1, 1)
-        state, shape = self._state(), (self._size,)
-        rewards = broadcast("the task's reward", self.task.reward(state), shape) * mask
-        ended = broadcast("the task's `terminated`", self.task.terminated(state), shape) != 0
-        is_out_of_time = self._steps >= round(self.task.seconds / STEP_SECONDS)
-        return self._observe(mask, state), rewards, ended & mask, is_out_of_time & ~ended & mask
-
-    def _state(self) -> State:
-        columns: dict[str, Any] = {
-            name: values if len(values) == self._size else values.reshape(self._size, -1)
-            for name, values in self.native.state().items()
-        }
-        columns["self_collision"] = columns["self_collision"] != 0
-        seconds = np.asarray(self._steps * STEP_SECONDS, dtype=np.float64)
-        return State(**columns, seconds=seconds, action=self._actions.copy())
+        state, rewards, ended, truncated = self._episodes.judge(mask, actions, self.native.state())
+        return self._observe(mask, state), rewards, ended, truncated
 
     def _observe(self, mask: Mask, state: State) -> Floats32:
-        command, size = self.task.command(state), self._size
-        rows = np.full((size, 5), np.nan)
-        if command.pose is not None:
-            rows[:, :3] = broadcast("Command.pose", command.pose, (size, 3))
-        if command.ball_direction is not None:
-            rows[:, 3] = broadcast("Command.ball_direction", command.ball_direction, (size,))
-        rows[:, 4] = broadcast("Command.amount", command.amount, (size,))
-        self.native.command(mask, rows.ravel())
-        return self.native.observations().reshape(size, -1)
+        self.native.command(mask, self._episodes.goals(state).ravel())
+        return self.native.observations().reshape(len(mask), -1)
 
 
 def open_batch(
@@ -134,11 +102,5 @@ def open_batch(
         raise TypeError(f"a task is a name or an instance of rabona.Task, not {task!r}")
     if (weights, level, push) != (None, None, None):
         raise ValueError("weights, level and push are for Rabona's tasks, not for one's own")
-    if task.action not in ("residual", "joints"):
-        raise ValueError(f"a task's action is 'residual' or 'joints', not {task.action!r}")
-    if isinstance(task.observation, str):
-        raise TypeError("a task's observation is a list of names, and not one text")
-    finite("the task's seconds", task.seconds, ())
-    own = {"drives_joints": task.action == "joints", "observation": task.observation}
-    learner = _native.Learner(to_json({"skill": task.name, "own": own, **body, **files}))
+    learner = _native.Learner(to_json({**describe(task), **body, **files}))
     return OwnBatch(learner, {**options, **episodes}, task)

@@ -1,45 +1,51 @@
 """The Gymnasium environments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Box
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from rabona import _native
-from rabona._arrays import Floats, Floats32, Mask, Pixels, finite
-from rabona._batches import BuiltInBatch, Step, open_batch
+from rabona._arrays import Floats, Floats32, Mask, Pixels, Step, finite
+from rabona._batches import BuiltInBatch, open_batch
+from rabona._episodes import load_task
 from rabona._task import Task
+from rabona._vector import (
+    RENDER_MODES,
+    Info,
+    NativeVectorEnv,
+    Seed,
+    check_render_mode,
+    refuse_options,
+    spaces,
+)
 
-Info = dict[str, Any]
-METADATA: Info = {"render_modes": ["human", "rgb_array"], "render_fps": 50}
-# No input comes near this: the largest are a spin of 12 rad/s and a kick's 22 m.
-OBSERVATION_LIMIT = 100.0
+METADATA: Info = {"render_modes": RENDER_MODES, "render_fps": 50}
 
 
 class _Skill:
-    """What one environment and a batch of them share."""
+    """The robots of one environment, or of a batch of them."""
 
     def __init__(
         self, task: str | Task, size: int, render_mode: str | None, **options: Any
     ) -> None:
-        if render_mode not in (None, *METADATA["render_modes"]):
-            raise ValueError(f"render_mode is 'human' or 'rgb_array', not {render_mode!r}")
+        check_render_mode(render_mode)
         self.batch = open_batch(task, size, **options)
-        inputs, self.actions = self.batch.learner.shape
-        self.observation_space = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (inputs,))
-        self.action_space = Box(-1.0, 1.0, (self.actions,))
         self.everyone = np.ones(size, dtype=bool)
+        self.is_built_in = isinstance(self.batch, BuiltInBatch)
+        #: Users change it in place, so each step compares it with what Rust has.
+        self.weights = dict(self.batch.native.weights())
+        self._applied_weights = self.weights.copy()
         self._is_watched = render_mode == "human"
         self._steps = 0
 
     def step(self, mask: Mask, actions: Floats) -> Step:
+        self.apply_weights()
         step = self.batch.step(mask, actions)
         self._steps += 1
         # The page shows 25 frames a second.
@@ -47,13 +53,73 @@ class _Skill:
             self.batch.native.show()
         return step
 
+    def apply_weights(self) -> None:
+        """A change that is refused is undone."""
+        if self.weights == self._applied_weights:
+            return
+        try:
+            self.built_in().set_weights(list(self.weights.items()))
+            self._applied_weights = self.weights.copy()
+        finally:
+            self.weights.clear()
+            self.weights.update(self._applied_weights)
+
     def built_in(self) -> _native.Batch:
-        if not isinstance(self.batch, BuiltInBatch):
+        if not self.is_built_in:
             raise TypeError("only Rabona's tasks have weights and a level")
         return self.batch.native
 
 
-class SkillEnv(gymnasium.Env[Floats32, Floats32]):
+class _SkillSettings:
+    """What users read and change alike in one environment and in a batch."""
+
+    _skill: _Skill
+    #: Makes an environment with the same arguments.
+    _copy: "partial[Any]"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._skill.is_built_in:
+            return self._copy, ()
+        return partial(self._copy, level=self.level), (), {"weights": self.weights.copy()}
+
+    def __setstate__(self, state: Info) -> None:
+        self._skill.weights = state["weights"]
+
+    @property
+    def policy_joints(self) -> tuple[str, ...]:
+        """The joints that the policy observes and moves, in its order."""
+        return tuple(self._skill.batch.learner.joints)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The weight of each reward term. A change to it holds from the next step on.
+
+        Assigning a dictionary changes the terms that it names, as the argument `weights` does.
+        """
+        self._skill.built_in()
+        self._skill.apply_weights()
+        return self._skill.weights
+
+    @weights.setter
+    def weights(self, weights: Mapping[str, float]) -> None:
+        self.weights.update(weights)
+        self._skill.apply_weights()
+
+    @property
+    def level(self) -> float:
+        """How hard the coming episodes are, from 0 to 1."""
+        return self._skill.built_in().level()
+
+    @level.setter
+    def level(self, level: float) -> None:
+        self.set_level(level)
+
+    def set_level(self, level: float) -> None:
+        """Changes how hard the coming episodes are, from 0 to 1."""
+        self._skill.built_in().set_level(level)
+
+
+class SkillEnv(_SkillSettings, gymnasium.Env[Floats32, Floats32]):
     """One robot that learns a skill. A step is one cycle of 0.02 s.
 
     Args:
@@ -70,7 +136,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
         level: For our tasks, how hard the episodes are, from 0 to 1 (the default).
         push: For our tasks, the hardest random push in m/s.
 
-    A pickle holds these arguments, and not the episode under way.
+    A pickle holds these arguments, the present weights and level, and not the episode under way.
     """
 
     metadata = METADATA
@@ -78,18 +144,15 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
     def __init__(self, task: str | Task, render_mode: str | None = None, **options: Any) -> None:
         self._copy = partial(type(self), task, render_mode, **options)
         self._skill = _Skill(task, 1, render_mode, **options)
-        self.observation_space = self._skill.observation_space
-        self.action_space = self._skill.action_space
+        self.observation_space, self.action_space = spaces(self._skill.batch.learner.shape)
         self.render_mode = render_mode
         self._needs_reset = self._is_new = True
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._copy, ()
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Floats32, Info]:
         """Begins an episode. The same seed and the same actions repeat it on the twin."""
+        refuse_options(options)
         super().reset(seed=seed)
         # Our tasks share a lead-up among episodes, until they get a new seed.
         is_seeded = seed is not None or self._is_new
@@ -101,7 +164,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
 
     def step(self, action: ArrayLike) -> tuple[Floats32, float, bool, bool, Info]:
         """Plays a cycle. At the end of one of our tasks, `info["reward_terms"]` has their sums."""
-        actions = finite("the action", action, (self._skill.actions,))[np.newaxis]
+        actions = finite("the action", action, self._skill.batch.learner.shape[1:])[np.newaxis]
         if self._needs_reset:
             raise ResetNeeded("there is no episode under way; call reset()")
         observations, rewards, terminated, truncated = self._skill.step(
@@ -109,23 +172,9 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
         )
         self._needs_reset = bool(terminated[0] or truncated[0])
         info = {}
-        if self._needs_reset and isinstance(self._skill.batch, BuiltInBatch):
+        if self._needs_reset and self._skill.is_built_in:
             info["reward_terms"] = dict(self._skill.batch.native.terms(0))
         return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
-
-    @property
-    def policy_joints(self) -> tuple[str, ...]:
-        """The joints that the policy observes and moves, in its order."""
-        return tuple(self._skill.batch.learner.joints)
-
-    @property
-    def weights(self) -> dict[str, float]:
-        """The weight of each reward term."""
-        return dict(self._skill.built_in().weights())
-
-    def set_level(self, level: float) -> None:
-        """Changes how hard the coming episodes are, from 0 to 1."""
-        self._skill.built_in().set_level(level)
 
     def render(self) -> Pixels | None:  # type: ignore[override, unused-ignore]
         """With "rgb_array", the robot from the side and from the front."""
@@ -136,7 +185,7 @@ class SkillEnv(gymnasium.Env[Floats32, Floats32]):
         self._skill.batch.native.close()
 
 
-class SkillVectorEnv(VectorEnv[Floats32, Floats32, Any]):
+class SkillVectorEnv(_SkillSettings, NativeVectorEnv):
     """A batch of `SkillEnv`s that steps in Rust, without the GIL.
 
     Args:
@@ -156,76 +205,22 @@ class SkillVectorEnv(VectorEnv[Floats32, Floats32, Any]):
         **options: Any,
     ) -> None:
         self._copy = partial(type(self), task, num_envs, render_mode, autoreset_mode, **options)
-        self._autoreset_mode = AutoresetMode(autoreset_mode)
-        if self._autoreset_mode == AutoresetMode.DISABLED:
-            raise ValueError("autoreset_mode must be NEXT_STEP or SAME_STEP")
         if not 1 <= num_envs <= 4096:
             raise ValueError(f"num_envs must be 1 to 4096, not {num_envs}")
         self._skill = _Skill(task, num_envs, render_mode, **options)
-        self.metadata = METADATA | {"autoreset_mode": self._autoreset_mode}
-        self.num_envs, self.render_mode = num_envs, render_mode
-        self.single_observation_space = self._skill.observation_space
-        self.single_action_space = self._skill.action_space
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self._ended: Mask | None = None
+        shape = self._skill.batch.learner.shape
+        super().__init__(num_envs, shape, render_mode, METADATA["render_fps"], autoreset_mode)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._copy, ()
+    def _begin_all(self, seed: Seed, options: Info | None) -> Floats32:
+        refuse_options(options)
+        seeds = [_native_seed(each) for each in self._seeds(seed, self.num_envs)]
+        return self._skill.batch.reset(self._skill.everyone, seeds)
 
-    def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
-    ) -> tuple[Floats32, Info]:
-        """Begins an episode in every row. With one seed, row i gets that seed plus i."""
-        if options:
-            raise ValueError(f"reset takes no options, and got {list(options)}")
-        seeds: Sequence[int | None]
-        if isinstance(seed, Sequence):
-            seeds = seed
-        else:
-            super().reset(seed=None if seed is None else int(seed))
-            first = self.np_random.integers(2**62) if seed is None else seed
-            seeds = range(first, first + self.num_envs)
-        if len(seeds) != self.num_envs:
-            raise ValueError(f"there are {self.num_envs} environments, and {len(seeds)} seeds")
-        self._ended = None
-        observations = self._skill.batch.reset(
-            self._skill.everyone, [_native_seed(each) for each in seeds]
-        )
-        self._ended = ~self._skill.everyone
-        return observations, {}
+    def _begin_next(self, rows: Mask) -> Floats32:
+        return self._skill.batch.reset(rows)
 
-    def step(self, actions: ArrayLike) -> tuple[Floats32, Floats, Mask, Mask, Info]:
-        """Plays a cycle in every row."""
-        checked = finite("the actions", actions, (self.num_envs, self._skill.actions))
-        if self._ended is None:
-            raise ResetNeeded("there are no episodes under way; call reset()")
-        observations, rewards, terminated, truncated = self._skill.step(~self._ended, checked)
-        info, ended = {}, terminated | truncated
-        if self._autoreset_mode == AutoresetMode.NEXT_STEP:
-            ended, self._ended = self._ended, ended
-        elif ended.any():
-            final = np.full(self.num_envs, None)
-            for row in np.flatnonzero(ended):
-                final[row] = observations[row]
-            info = {"final_obs": final, "_final_obs": ended, "final_info": {}, "_final_info": ended}
-        if ended.any():
-            observations = self._skill.batch.reset(ended)
-        return observations, rewards, terminated, truncated, info
-
-    @property
-    def policy_joints(self) -> tuple[str, ...]:
-        """The joints that the policy observes and moves, in its order."""
-        return tuple(self._skill.batch.learner.joints)
-
-    @property
-    def weights(self) -> dict[str, float]:
-        """The weight of each reward term."""
-        return dict(self._skill.built_in().weights())
-
-    def set_level(self, level: float) -> None:
-        """Changes how hard the coming episodes are, from 0 to 1."""
-        self._skill.built_in().set_level(level)
+    def _play(self, rows: Mask, actions: Floats) -> Step:
+        return self._skill.step(rows, actions)
 
     def render(self) -> tuple[Pixels, ...] | None:  # type: ignore[override, unused-ignore]
         """With "rgb_array", a picture of each robot."""
@@ -243,6 +238,8 @@ def _native_seed(seed: int | None) -> int | None:
 
 
 def register_tasks() -> None:
+    """Ours with Gymnasium, and the way to a user's with `rabona eval`."""
+    _native.load_tasks_with(load_task)
     for task in _native.TASKS:
         gymnasium.register(
             f"rabona/{task.title().replace('-', '')}-v0",

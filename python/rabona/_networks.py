@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rabona import _native
 from rabona._arrays import Floats32
-from rabona._envs import SkillEnv, SkillVectorEnv
 
 ACTIVATIONS = {
     "Tanh": "tanh",
@@ -35,6 +33,7 @@ PASSIVE_WRAPPERS = {
     "RecordEpisodeStatistics",
     "RecordVideo",
     "SkillVecEnv",
+    "SoccerVecEnv",
     "TimeLimit",
     "TransformReward",
     "VecCheckNan",
@@ -66,24 +65,26 @@ class Normaliser:
         return normalised.clip(-self.limit, self.limit).astype(np.float32)
 
 
-def read_env(env: Any) -> tuple[_native.Learner, Normaliser | None]:
-    """The robot under an environment's wrappers, and the normaliser among them."""
+def read_env(env: Any) -> tuple[Any, Normaliser | None]:
+    """Our environment under its wrappers, and the normaliser among them."""
     normalisers = []
-    while not isinstance(env, SkillEnv | SkillVectorEnv):
+    while not {"_skill", "_games"} & set(getattr(env, "__dict__", ())):
         name = type(env).__name__
         if name == "NormalizeObservation" or (name == "VecNormalize" and env.norm_obs):
-            std = np.sqrt(env.obs_rms.var + env.epsilon)
-            normalisers.append(Normaliser(env.obs_rms.mean, std, getattr(env, "clip_obs", np.inf)))
+            # In a file's precision, or an input that never varies would magnify the rounding.
+            moments = env.obs_rms.mean, np.sqrt(env.obs_rms.var + env.epsilon)
+            mean, std = np.array(moments, np.float32)
+            normalisers.append(Normaliser(mean, std, getattr(env, "clip_obs", np.inf)))
         elif name not in {*PASSIVE_WRAPPERS, "VecNormalize", "DummyVecEnv"}:
             raise ValueError(f"cannot export through {name}: the agent has no such step")
         inner = vars(env)
         env = inner["envs"][0] if name == "DummyVecEnv" else inner.get("venv", inner.get("env"))
     if len(normalisers) > 1:
         raise ValueError("cannot export through two normalisers")
-    return env._skill.batch.learner, next(iter(normalisers), None)
+    return env, next(iter(normalisers), None)
 
 
-def read_model(model: Any) -> tuple[list[Layer], Callable[[Floats32], Floats32]]:
+def read_model(model: Any, outputs: int) -> tuple[list[Layer], Callable[[Floats32], Floats32]]:
     """A model's layers, and its own way to get its actions for normalised observations."""
     import torch
 
@@ -97,17 +98,38 @@ def read_model(model: Any) -> tuple[list[Layer], Callable[[Floats32], Floats32]]
             "it is neither a Stable-Baselines3 model nor a torch.nn.Module"
         )
 
+    if hasattr(model, "forward_inference"):
+        return _read_rllib_module(model, outputs)
+
     def act(inputs: Floats32) -> Floats32:
         was_training, parameter = model.training, next(model.parameters())
         try:
-            outputs = model.eval()(torch.as_tensor(inputs).to(parameter))
+            result = model.eval()(torch.as_tensor(inputs).to(parameter))
         finally:
             model.train(was_training)
-        if not isinstance(outputs, torch.Tensor):
+        if not isinstance(result, torch.Tensor):
             raise TypeError(f"cannot export {type(model).__name__}: it must return one tensor")
-        return _numbers(outputs)
+        return _numbers(result)
 
     return _layers([model]), act
+
+
+def _read_rllib_module(
+    module: Any, outputs: int
+) -> tuple[list[Layer], Callable[[Floats32], Floats32]]:
+    """PPO's module gives the scores and the means first, and then their spreads."""
+    import torch
+
+    if not hasattr(module, "pi") or not hasattr(module, "encoder"):
+        raise ValueError(f"cannot export {type(module).__name__}: it is not the module of PPO")
+    encoder = getattr(module.encoder, "actor_encoder", None) or module.encoder.encoder
+    *hidden, last = _layers([encoder, module.pi])
+
+    def act(inputs: Floats32) -> Floats32:
+        batch = {"obs": torch.as_tensor(inputs).to(next(module.parameters()))}
+        return _numbers(module.forward_inference(batch)["action_dist_inputs"])[:, :outputs]
+
+    return [*hidden, Layer(last.weight[:, :outputs], last.bias[:outputs], last.activation)], act
 
 
 def _sb3_modules(model: Any) -> list[Any]:

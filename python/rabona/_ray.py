@@ -8,6 +8,10 @@ from rabona import _native
 
 POLL_SECONDS = 0.2
 RETRIES = 10
+ADDRESSES = (
+    "On a node of the cluster, give --ray or --ray HOST:PORT. From any other machine, give "
+    "--ray ray://HOST:10001, which is the head's port for Ray's client."
+)
 
 
 def _work(team: object, line: list[str], folder: str, version: str, job: str) -> str:
@@ -32,7 +36,10 @@ class RayCluster:
         self._ray = ray
         # Ray prints its notices, as of a lost node. The results are written from Rust, past this.
         sys.stdout = sys.stderr
-        ray.init(address=address, log_to_driver=False)
+        try:
+            ray.init(address=address, log_to_driver=False)
+        except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
+            raise RuntimeError(f"cannot join Ray at {address}: {error}\n{ADDRESSES}") from None
         self._task = ray.remote(num_cpus=1, max_retries=RETRIES)(_work)
         cpus = int(ray.cluster_resources().get("CPU", 0))
         if cpus == 0:

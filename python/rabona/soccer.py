@@ -1,9 +1,8 @@
 """Soccer at the level of orders, for PettingZoo. It needs the `pettingzoo` extra."""
 
-import os
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -11,13 +10,16 @@ from gymnasium.spaces import Box, Dict, Discrete
 from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
-from rabona import _native
-from rabona._arrays import Floats, Floats32, Pixels, StrPath, finite, to_json
+from rabona._arrays import Floats, Floats32, Pixels, StrPath, finite
+from rabona._games import Games, Situation, SoccerVectorEnv
+from rabona._vector import OBSERVATION_LIMIT, RENDER_MODES, spaces
 
-__all__ = ["Order", "SoccerEnv", "parallel_env"]
+__all__ = ["Order", "Situation", "SoccerEnv", "SoccerVectorEnv", "parallel_env"]
 
-OBSERVATION_LIMIT = 100.0
+METADATA = {"name": "rabona_soccer_v0", "render_modes": RENDER_MODES}
+ONE_GAME = np.ones(1, dtype=bool)
 
+Action = Mapping[str, Any] | Floats32
 Observations = dict[str, Floats32]
 Infos = dict[str, dict[str, Any]]
 
@@ -38,68 +40,48 @@ class SoccerEnv(ParallelEnv, EzPickle):
     """A game whose agents, such as "left_9", give orders to Rabona's skills.
 
     An action is `{"order": Order, "target": (x, y)}`, in metres in the team's own frame, where the
-    opponents' goal is at +x. An agent observes only what its robot believes. Every agent of a
-    team gets +1 for a goal and -1 for one against. Pauses before a kick-off are skipped.
+    opponents' goal is at +x, or an array as in `SoccerVectorEnv`. An agent observes only what its
+    robot believes. Every agent of a team gets +1 for a goal and -1 for one against. Pauses before a
+    kick-off are skipped.
 
     Args:
         players: On each side. By default a full team.
-        opponent: "stock", "rabona-ik", "random" or a team file. With None both sides are agents.
-        robot: "nao" (the default, unless a team file names another) or "t1".
-        team: Where the agents' robot types, motions and kick-off positions come from.
-        seconds: Of game time, after which the episode is truncated.
-        step_seconds: Between two orders, 0.04 to 10.
-        ball_progress: A further reward for each metre that the ball moves towards their goal line.
-        rules: "0.7.3" or "0.7.8".
+        opponent: "stock", "rabona-ik", "random" or a team file. With None both sides have agents.
         render_mode: "rgb_array" for pictures, or "human" for a page whose address is printed.
+        robot: "nao" (the default, unless a team file names another) or "t1".
+        team: "stock" (the default) or a team file. It has the agents' robot types, motions and
+            kick-off positions, and plays their team mates.
+        learners: The numbers that are agents. By default all are.
+        observation: The names of the terms that an agent observes. docs/formats.md lists them.
+        situations: A `Situation`, a list to draw from, or a function that makes one from a
+            `numpy.random.Generator`. With None, an episode begins at the left team's kick-off.
+        seconds: Of game time, after which the episode is truncated; 60 by default.
+        until_goal: Whether a goal terminates the episode.
+        step_seconds: Between two orders: a multiple of 0.02 up to 10, and 0.2 by default.
+        ball_progress: A further reward for each metre that the ball moves towards their goal line.
+        rules: "0.7.3" (the default) or "0.7.8".
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
-        "name": "rabona_soccer_v0",
-        "render_modes": ["human", "rgb_array"],
-    }
+    metadata: dict[str, Any] = METADATA
 
     def __init__(
         self,
         players: int | None = None,
         opponent: StrPath | None = "stock",
         *,
-        robot: str | None = None,
-        team: StrPath = "stock",
-        seconds: float = 60.0,
-        step_seconds: float = 0.2,
-        ball_progress: float = 0.0,
-        rules: str = "0.7.3",
         render_mode: str | None = None,
+        **options: Any,
     ) -> None:
-        options = {
-            "players": players,
-            "opponent": opponent,
-            "robot": robot,
-            "team": os.fspath(team),
-            "seconds": seconds,
-            "step_seconds": step_seconds,
-            "rules": rules,
-        }
-        EzPickle.__init__(self, ball_progress=ball_progress, render_mode=render_mode, **options)
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f"render_mode is 'human' or 'rgb_array', not {render_mode!r}")
-        self._ball_progress = float(finite("ball_progress", ball_progress, ()))
-        self._game = _native.OrdersGame(to_json(options))
-        self._rng = np.random.default_rng()
-        self._players = len(self._game.numbers())
-        # The pitch and a metre round it.
-        self._farthest = farthest = (np.array(self._game.pitch()) / 2 + 1).astype(np.float32)
+        EzPickle.__init__(self, players, opponent, render_mode=render_mode, **options)
+        self._games = Games(1, players, opponent, render_mode, **options)
+        self._farthest = farthest = np.array(self._games.native.farthest_target, np.float32)
+        self.metadata = self.metadata | {"render_fps": self._games.render_fps}
         self.render_mode = render_mode
-        if render_mode == "human":
-            self._game.watch()
-        sides = ["left", "right"] if opponent is None else ["left"]
-        self.possible_agents = [f"{side}_{n}" for side in sides for n in self._game.numbers()]
+        self.possible_agents = self._games.native.learners
         self.agents: list[str] = []
-        limit = OBSERVATION_LIMIT
-        self.state_space = Box(-limit, limit, self.state().shape)
-        self.observation_spaces = {
-            agent: Box(-limit, limit, observation.shape)
-            for agent, observation in self._observations().items()
+        self.state_space = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, self.state().shape)
+        self.observation_spaces: dict[str, Box] = {
+            agent: spaces(self._games.native.shape)[0] for agent in self.possible_agents
         }
         self.action_spaces = {
             agent: Dict(order=Discrete(len(Order)), target=Box(-farthest, farthest))
@@ -115,15 +97,15 @@ class SoccerEnv(ParallelEnv, EzPickle):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        """Plays a new game up to the left team's kick-off."""
-        if seed is not None:
-            self._rng = np.random.default_rng(seed)
-        self._game.reset(int(self._rng.integers(2**63)))
+        """Begins an episode. `options={"situation": Situation(...)}` says where, for this one."""
+        # PettingZoo's own checker passes an option of that name.
+        options = {name: value for name, value in (options or {}).items() if name != "options"}
+        observations = self._games.reset(ONE_GAME, [seed], options)
         self.agents = self.possible_agents.copy()
-        return self._observations(), {agent: {} for agent in self.agents}
+        return self._by_agent(observations), {agent: {} for agent in self.agents}
 
     def step(
-        self, actions: Mapping[str, Mapping[str, Any]]
+        self, actions: Mapping[str, Action]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Gives every agent's order, and plays `step_seconds`."""
         if not self.agents:
@@ -131,53 +113,44 @@ class SoccerEnv(ParallelEnv, EzPickle):
         if set(actions) != set(self.agents):
             odd = sorted(set(actions) ^ set(self.agents))
             raise ValueError(f"every agent, and only they, must have an action; see {odd}")
-        orders = np.concatenate(
-            [_order(agent, actions[agent], self._farthest) for agent in self.agents]
-        )
-        before = self._game.state()
-        is_over = not self._game.step(orders)
-        after = self._game.state()
-
-        left_goals, right_goals = after["score"] - before["score"]
-        # After a goal the ball is back on the centre spot, which is nobody's doing.
-        progress = 0.0 if left_goals or right_goals else after["ball"][0] - before["ball"][0]
-        reward = float(left_goals - right_goals + self._ball_progress * progress)
-        signs = {agent: 1 if agent.startswith("left") else -1 for agent in self.agents}
-        score = tuple(int(goals) for goals in after["score"])
-        if is_over:
+        orders = np.concatenate([self._order(it, actions[it]) for it in self.possible_agents])
+        observations, rewards, terminated, truncated = self._games.step(ONE_GAME, orders)
+        if terminated[0] or truncated[0]:
             self.agents = []
+        scores = self._games.native.scores().reshape(-1, 2).tolist()
         return (
-            self._observations(),
-            {agent: sign * reward for agent, sign in signs.items()},
-            dict.fromkeys(signs, False),
-            dict.fromkeys(signs, is_over),
-            {agent: {"score": score[::sign]} for agent, sign in signs.items()},
+            self._by_agent(observations),
+            self._by_agent(rewards.tolist()),
+            self._by_agent(terminated.tolist()),
+            self._by_agent(truncated.tolist()),
+            self._by_agent([{"score": tuple(score)} for score in scores]),
         )
 
     def state(self) -> Floats32:
         """The truth, for a critic: the score, the ball, and each robot's x, y and heading."""
-        return np.concatenate(list(self._game.state().values())).astype(np.float32)
+        return self._games.native.states()
 
     def render(self) -> Pixels | None:
         """With "rgb_array", the pitch from above."""
-        return self._game.render() if self.render_mode == "rgb_array" else None
+        return self._games.native.render(0) if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
-        self._game.close()
+        self._games.native.close()
 
-    def _observations(self) -> Observations:
-        rows = self._game.observations().reshape(2 * self._players, -1)
-        return dict(zip(self.possible_agents, rows, strict=False))
+    def _by_agent(self, rows: Any) -> dict[str, Any]:
+        return dict(zip(self.possible_agents, rows, strict=True))
 
-
-def _order(agent: str, action: Mapping[str, Any], farthest: Floats32) -> Floats:
-    if not isinstance(action, Mapping) or set(action) != {"order", "target"}:
-        raise ValueError(f"the action of {agent} must be a dict of 'order' and 'target'")
-    order = finite(f"the order of {agent}", action["order"], ())
-    if order not in range(len(Order)):
-        raise ValueError(f"the order of {agent} must be 0 to {len(Order) - 1}, not {order}")
-    target = finite(f"the target of {agent}", action["target"], (2,))
-    return np.array([order, *target.clip(-farthest, farthest)])
+    def _order(self, agent: str, action: Action) -> Floats:
+        if isinstance(action, np.ndarray):
+            shape = self._games.native.shape[1:]
+            return self._games.orders_of(finite(f"the action of {agent}", action, shape))
+        if not isinstance(action, Mapping) or set(action) != {"order", "target"}:
+            raise ValueError(f"the action of {agent} must be a dict of 'order' and 'target'")
+        order = finite(f"the order of {agent}", action["order"], ())
+        if order not in range(len(Order)):
+            raise ValueError(f"the order of {agent} must be 0 to {len(Order) - 1}, not {order}")
+        target = finite(f"the target of {agent}", action["target"], (2,))
+        return np.array([order, *target.clip(-self._farthest, self._farthest)])
 
 
 #: PettingZoo's usual name.

@@ -5,14 +5,19 @@ use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use rabona::kinematics::{Pose, Vec2};
-use rabona::{Goal, embedding};
+use rabona::embedding;
 
-use crate::convert::{Closable, Columns, Picture, coordinates, value_error};
+use crate::convert::{Closable, Columns, Picture, value_error};
+use crate::learning::task::{columns, goal, start};
 
-type In<'py, T> = PyReadonlyArray1<'py, T>;
-type Out<'py, T> = Bound<'py, PyArray1<T>>;
-type Outcomes<'py> = (Out<'py, f64>, Out<'py, bool>, Out<'py, bool>);
+pub type In<'py, T> = PyReadonlyArray1<'py, T>;
+pub type Out<'py, T> = Bound<'py, PyArray1<T>>;
+pub type Outcomes<'py> = (Out<'py, f64>, Out<'py, bool>, Out<'py, bool>);
+
+pub fn outcomes(py: Python<'_>, rows: Vec<embedding::Outcome>) -> Outcomes<'_> {
+    let (rewards, terminated, truncated): (Vec<_>, Vec<_>, Vec<_>) = rows.into_iter().collect();
+    (rewards.into_pyarray(py), terminated.into_pyarray(py), truncated.into_pyarray(py))
+}
 
 #[pyclass(frozen, module = "rabona._native")]
 pub struct Learner(embedding::Learner);
@@ -67,6 +72,15 @@ impl Policy {
         self.0.inputs()
     }
 
+    #[getter]
+    fn is_for_team(&self) -> bool {
+        self.0.is_for_team()
+    }
+
+    fn write(&self, path: PathBuf) -> PyResult<()> {
+        self.0.write(&path).map_err(value_error)
+    }
+
     fn act<'py>(&self, py: Python<'py>, observations: In<'_, f32>) -> PyResult<Out<'py, f32>> {
         let rows = observations.as_slice()?.chunks_exact(self.0.inputs());
         Ok(PyArray1::from_iter(py, rows.flat_map(|row| self.0.act(row))))
@@ -101,9 +115,7 @@ impl Batch {
         actions: In<'_, f32>,
     ) -> PyResult<Outcomes<'py>> {
         let (mask, actions) = (mask.to_vec()?, actions.to_vec()?);
-        let (rewards, terminated, truncated): (Vec<_>, Vec<_>, Vec<_>) =
-            self.0.with(py, |batch| batch.step(&mask, &actions))?.into_iter().collect();
-        Ok((rewards.into_pyarray(py), terminated.into_pyarray(py), truncated.into_pyarray(py)))
+        Ok(outcomes(py, self.0.with(py, |batch| batch.step(&mask, &actions))?))
     }
 
     /// Steps and resets without returning to Python, as the benchmark's yardstick. `actions` has a
@@ -126,7 +138,6 @@ impl Batch {
         })
     }
 
-    /// A row of `starts` has the robot's x, y and heading, and the ball's position and velocity.
     fn place(
         &self,
         py: Python<'_>,
@@ -134,21 +145,12 @@ impl Batch {
         starts: In<'_, f64>,
         seeds: In<'_, u64>,
     ) -> PyResult<()> {
-        let start = |&[x, y, heading, ball_x, ball_y, speed_x, speed_y]: &[f64; 7]| {
-            (Pose::new(x, y, heading), Vec2::new(ball_x, ball_y), Vec2::new(speed_x, speed_y))
-        };
         let starts = Vec::from_iter(starts.as_slice()?.as_chunks().0.iter().map(start));
         let (mask, seeds) = (mask.to_vec()?, seeds.to_vec()?);
         self.0.with(py, |batch| batch.place(&mask, &starts, &seeds))
     }
 
-    /// A row has a pose's x, y and heading, the ball's direction, and the amount. NaN stands for none.
     fn command(&self, py: Python<'_>, mask: In<'_, bool>, commands: In<'_, f64>) -> PyResult<()> {
-        let goal = |&[x, y, heading, ball_direction, amount]: &[f64; 5]| {
-            let goal = Goal::default().with_amount(amount);
-            let goal = if x.is_nan() { goal } else { goal.with_pose(Pose::new(x, y, heading)) };
-            if ball_direction.is_nan() { goal } else { goal.with_ball(ball_direction) }
-        };
         let goals = Vec::from_iter(commands.as_slice()?.as_chunks().0.iter().map(goal));
         let mask = mask.to_vec()?;
         self.0.with(py, |batch| batch.command(&mask, &goals))
@@ -164,23 +166,7 @@ impl Batch {
     }
 
     fn state(&self, py: Python<'_>) -> PyResult<Columns> {
-        self.0.with(py, |batch| {
-            let mut state = Columns::default();
-            batch.visit_robots(|truth, world| {
-                let (torso, joints) = (truth.torso, world.robot_type().robot().joints());
-                state.push("position", coordinates(torso.origin()));
-                state.push("rotation", torso.rotation().coords.iter().copied());
-                state.push("heading", [torso.heading()]);
-                state.push("uprightness", [torso.uprightness()]);
-                state.push("velocity", coordinates(truth.velocity));
-                state.push("spin", coordinates(truth.spin));
-                state.push("angles", joints.iter().map(|&joint| world.angles()[joint]));
-                state.push("ball", coordinates(truth.ball));
-                state.push("ball_velocity", coordinates(truth.ball_velocity));
-                state.push("self_collision", [truth.has_self_collision.into()]);
-            });
-            Ok(state)
-        })
+        self.0.with(py, |batch| Ok(columns(batch.states())))
     }
 
     fn terms(&self, py: Python<'_>, row: usize) -> PyResult<Vec<(&'static str, f64)>> {
@@ -189,6 +175,14 @@ impl Batch {
 
     fn weights(&self, py: Python<'_>) -> PyResult<Vec<(String, f64)>> {
         self.0.with(py, |batch| Ok(batch.weights()))
+    }
+
+    fn set_weights(&self, py: Python<'_>, weights: Vec<(String, f64)>) -> PyResult<()> {
+        self.0.with(py, |batch| Ok(batch.set_weights(&weights)))?.map_err(value_error)
+    }
+
+    fn level(&self, py: Python<'_>) -> PyResult<f64> {
+        self.0.with(py, |batch| Ok(batch.level()))
     }
 
     fn set_level(&self, py: Python<'_>, level: f64) -> PyResult<()> {

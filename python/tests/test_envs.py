@@ -1,3 +1,4 @@
+import multiprocessing
 import pickle
 import threading
 
@@ -9,6 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 import rabona
+from rabona.soccer import SoccerVectorEnv
 
 STILL = np.zeros(19)
 
@@ -72,6 +74,106 @@ def test_a_seed_repeats_an_episode_even_in_a_pickled_copy(task):
 def test_a_vector_environment_pickles_with_its_options():
     env = pickle.loads(pickle.dumps(rabona.SkillVectorEnv("walk", 3, weights={"falls": -7})))
     assert (env.num_envs, env.weights["falls"]) == (3, -7)
+
+
+@pytest.mark.parametrize("make", [rabona.SkillEnv, rabona.SkillVectorEnv])
+def test_a_pickle_keeps_the_level_and_the_weights_that_were_set(make):
+    env = make("walk", level=0.5)
+    env.set_level(0.25)
+    env.weights["falls"] = -7
+    del env.weights["tilt"]
+    copy = pickle.loads(pickle.dumps(env))
+    assert (copy.level, copy.weights) == (0.25, env.weights) and "tilt" not in copy.weights
+    np.testing.assert_array_equal(copy.reset(seed=1)[0], env.reset(seed=1)[0])
+
+
+@pytest.mark.parametrize("robot", ["nao", "t1"])
+def test_a_change_to_the_weights_changes_the_rewards(robot):
+    env = rabona.SkillEnv("walk", robot=robot, level=0)
+    still, weights = np.zeros(env.action_space.shape), env.weights
+    env.reset(seed=1)
+    weights.clear()
+    assert sum(env.step(still)[1] for _ in range(4)) == 0
+    env.weights = {"seconds_up": 25}
+    assert sum(env.step(still)[1] for _ in range(4)) == pytest.approx(2)
+    for term, weight in [("fall", 1), ("falls", np.nan)]:
+        weights[term] = weight
+        with pytest.raises(ValueError, match="falls"):
+            env.step(still)
+        assert env.weights == {"seconds_up": 25}
+
+
+@pytest.mark.parametrize("make", [rabona.SkillEnv, rabona.SkillVectorEnv])
+def test_options_of_a_reset_are_refused(make):
+    with pytest.raises(ValueError, match="level"):
+        make("walk").reset(options={"level": 0})
+
+
+@pytest.mark.parametrize("command", [{"amount": 1e300}, {"pose": (1e300, 0, 0)}])
+def test_a_command_that_no_observation_can_hold_is_refused(command):
+    task = type("Huge", (GoTo,), {"command": lambda *_: rabona.Command(**command)})
+    with pytest.raises(ValueError, match="Command's numbers"):
+        rabona.SkillEnv(task()).reset()
+
+
+@pytest.mark.parametrize("robot", ["nao", "t1"])
+def test_a_sprint_is_rewarded_only_for_its_own_frames(robot):
+    weights = dict.fromkeys(rabona.SkillEnv("sprint", robot=robot).weights, 0)
+    env = rabona.SkillVectorEnv("sprint", 16, robot=robot, weights=weights | {"seconds_up": 25})
+    env.reset(seed=1)
+    truncations = 0
+    for actions in np.random.default_rng(1).normal(0, 0.05, (250, *env.action_space.shape)):
+        _, rewards, terminated, truncated, _ = env.step(actions)
+        assert rewards[~terminated].max() < 1.001
+        truncations += truncated.sum()
+    # An episode lasts 400 steps, so these were handed over.
+    assert truncations
+
+
+def in_a_forked_child(work):
+    """What `work` returns there, or the text of its RuntimeError."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe()
+
+    def answer():
+        try:
+            sender.send(work())
+        except RuntimeError as error:
+            sender.send(str(error))
+
+    child = context.Process(target=answer)
+    child.start()
+    try:
+        assert receiver.poll(60), "the child hangs"
+        return receiver.recv()
+    finally:
+        child.kill()
+        child.join()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: rabona.SkillVectorEnv("sprint", 4, threads=2),
+        lambda: SoccerVectorEnv(4, 1, threads=2),
+    ],
+)
+def test_a_forked_child_steps_as_its_parent_does(make):
+    env = make()
+    env.reset(seed=1)
+    still = np.zeros(env.action_space.shape)
+    in_child = in_a_forked_child(lambda: (env.step(still)[0], env.close())[0])
+    np.testing.assert_array_equal(in_child, env.step(still)[0])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_is_refused_its_parents_server():
+    env = rabona.SkillEnv(GoTo(), server=SERVE)
+    env.reset(seed=1)
+    assert "after the fork" in in_a_forked_child(lambda: env.step(STILL))
+    env.step(STILL)
+    env.close()
 
 
 def test_the_reward_is_the_weighted_sum_of_the_terms():
@@ -142,6 +244,7 @@ def test_a_picture_shows_the_robot_move():
         ({"server": "exit 3"}, "exit 3"),
         ({"task": GoTo(), "level": 0.5}, "own"),
         ({"task": type("Named", (GoTo,), {"name": "walk"})()}, "another name"),
+        ({"task": type("Instant", (GoTo,), {"seconds": 0})()}, "seconds must be at least"),
         ({"task": type("Blind", (GoTo,), {"observation": ["spim"]})()}, "did you mean `spin`"),
     ],
 )
@@ -190,7 +293,7 @@ def test_other_threads_run_during_a_step():
     while stepping.is_alive() and not refusals:
         stepping.join(0.01)
         try:
-            _ = env.weights
+            _ = env.level
         except RuntimeError as error:
             refusals += "another thread" in str(error)
     stepping.join()

@@ -7,8 +7,12 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 from conftest import EXAMPLES, python
+
+import rabona
+from rabona.soccer import SoccerEnv
 
 pytestmark = pytest.mark.skipif(not os.environ.get("RABONA_RAY"), reason="RABONA_RAY is not set")
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -83,6 +87,44 @@ def test_tune_gives_the_same_file_though_a_node_is_killed(cluster, tmp_path, tas
 def test_a_python_team_plays_a_league_on_the_cluster(cluster):
     line = [EXAMPLES / "chase.py", "league", "ours", "random", "--seconds", 20, "--json"]
     assert python(*line, "--ray", cluster.address).stdout == python(*line).stdout
+
+
+def test_a_machine_outside_the_cluster_plays_through_rays_client():
+    from ray.cluster_utils import Cluster
+
+    head = {"num_cpus": 1, "include_dashboard": False, "ray_client_server_port": 10001}
+    nodes = Cluster(initialize_head=True, head_node_args=head | {"object_store_memory": 10**8})
+    line = ["-m", "rabona", "league", "stock", "random", "--seconds", 5, "--json"]
+    try:
+        assert python(*line, "--ray", "ray://127.0.0.1:10001").stdout == python(*line).stdout
+    finally:
+        nodes.shutdown()
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_rllibs_modules_are_exported(is_shared, tmp_path):
+    import torch
+    from ray.rllib.algorithms.ppo.torch.default_ppo_torch_rl_module import DefaultPPOTorchRLModule
+    from ray.rllib.core.rl_module.default_model_config import DefaultModelConfig
+
+    soccer, skill = SoccerEnv(2), rabona.SkillEnv("walk")
+    for env, observations, actions in [
+        (soccer, soccer.observation_space("left_9"), soccer.action_space("left_9")),
+        (skill, skill.observation_space, skill.action_space),
+    ]:
+        config = DefaultModelConfig(vf_share_layers=is_shared)
+        module = DefaultPPOTorchRLModule(
+            observation_space=observations, action_space=actions, model_config=config
+        )
+        policy = rabona.load_policy(rabona.export(module, env, tmp_path))
+        inputs = torch.randn(50, *observations.shape)
+        outputs = module.forward_inference({"obs": inputs})["action_dist_inputs"].detach()
+        distribution = module.get_inference_action_dist_cls().from_logits(outputs)
+        expected, ours = distribution.to_deterministic().sample(), policy(inputs)
+        if env is soccer:
+            np.testing.assert_array_equal(ours[:, :4].argmax(axis=1), expected["order"])
+            expected, ours = expected["target"], ours[:, 4:]
+        np.testing.assert_allclose(ours, expected.clip(-1, 1), atol=1e-4)
 
 
 def test_the_rllib_example_trains_both_kinds_of_environment():

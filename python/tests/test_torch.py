@@ -17,7 +17,8 @@ from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 from torch import nn
 
-from rabona.sb3 import SkillVecEnv
+from rabona.sb3 import SkillVecEnv, SoccerVecEnv
+from rabona.soccer import SoccerEnv, SoccerVectorEnv
 
 
 @pytest.mark.filterwarnings("error")
@@ -89,6 +90,65 @@ def test_a_wrapper_that_changes_observations_is_refused(tmp_path):
         rabona.export(nn.Linear(132, 19), VecFrameStack(SkillVecEnv("walk", 1), 2), tmp_path)
 
 
+def test_the_adapters_tell_their_frame_rate_and_refuse_what_they_would_ignore():
+    env = SkillVecEnv("walk", 2)
+    assert env.metadata["render_fps"] == 50 and SoccerVecEnv(1, 1).metadata["render_fps"] == 5
+    env.set_attr("level", 0.5)
+    assert env.get_attr("level") == [0.5, 0.5]
+    with pytest.raises(AttributeError, match="levle"):
+        env.set_attr("levle", 0.5)
+    env.set_options({"level": 0})
+    with pytest.raises(ValueError, match="level"):
+        env.reset()
+
+
+@pytest.mark.parametrize(
+    ("robot", "players", "learners", "step_seconds"),
+    [("nao", 3, [9, 10], 0.2), ("nao", 1, [9], 0.06), ("t1", 2, [7], 0.5)],
+)
+def test_a_match_plays_a_tactic_exactly_as_its_environment_does(
+    robot, players, learners, step_seconds, tmp_path
+):
+    game = {"robot": robot, "players": players, "seconds": 30}
+    env = SoccerVectorEnv(1, learners=learners, step_seconds=step_seconds, **game)
+    torch.manual_seed(1)
+    network = nn.Sequential(nn.Linear(*env.single_observation_space.shape, 6), nn.Tanh())
+    # It mostly kicks forwards, and every input moves its target.
+    network[0].bias.data += torch.tensor([-1, -1, 1, 0, 2, 0])
+    policy = rabona.load_policy(rabona.export(network, env, tmp_path))
+    (tmp_path / "team.toml").write_text(f'robot = "{robot}"\npolicy = "tactic.safetensors"')
+
+    observations, truncated = env.reset(seed=3)[0], [False]
+    while not truncated[0]:
+        observations, _, _, truncated, info = env.step(policy(observations))
+    match = rabona.play(tmp_path, "stock", seed=3, record=tmp_path / "game", **game)
+    assert [match["left"]["goals"], match["right"]["goals"]] == info["score"][0].tolist()
+    recorded, state = rabona.read_game(tmp_path / "game"), env.state()[0]
+    np.testing.assert_allclose(recorded.ball[-1], state[2:5], atol=0.002)
+    place = recorded.position[-1, 0, learners[0] - 1, :2]
+    assert np.abs(state[5:].reshape(-1, 3)[:, :2] - place).max(axis=1).min() < 0.002
+
+
+def test_a_tactics_logits_keep_their_order_and_it_can_be_for_some_learners(tmp_path):
+    env, network = SoccerEnv(2, observation=["upright"]), nn.Linear(1, 6)
+    bias = torch.tensor([2.0, 3, 9, 4, 0.5, 2])
+    network.load_state_dict({"weight": network.weight * 0, "bias": bias})
+    path = rabona.export(network, env, tmp_path, name="striker", learners=[9])
+    action = rabona.load_policy(path)([1])
+    assert action[:4].argmax() == 2 and action[4:].tolist() == [0.5, 1]
+    (tmp_path / "team.toml").write_text('policy = "striker.safetensors"')
+    assert "tactic for number 9" in python("-m", "rabona", "team", "show", tmp_path).stdout
+    for options, cause in [({"learners": [4]}, "numbers 1 9"), ({"name": "../up"}, "folder")]:
+        with pytest.raises(ValueError, match=cause):
+            rabona.export(network, env, tmp_path, **options)
+
+
+def test_the_tactics_example_plays_its_export(tmp_path):
+    line = [EXAMPLES / "tactic_sb3.py", tmp_path, "--steps", 1, "--games", 2, "--seconds", 10]
+    output = python(*line).stdout
+    assert "In the environment: " in output and "In matches: " in output
+
+
 def constant(actions):
     network = nn.Linear(66, len(actions))
     network.load_state_dict({"weight": network.weight * 0, "bias": torch.tensor(actions)})
@@ -134,16 +194,16 @@ def test_the_duck_is_learned_and_played(tmp_path):
 
     python(EXAMPLES / "duck.py", "train", tmp_path)
     env = rabona.SkillEnv(run_path(str(EXAMPLES / "duck.py"))["Duck"](), robot_type=4)
-    returns = []
-    for policy in (lambda _: np.zeros(19), rabona.load_policy(tmp_path / "type4/duck.safetensors")):
-        total = 0.0
-        for seed in range(20):
-            observation, is_over = env.reset(seed=seed)[0], False
-            while not is_over:
-                observation, reward, *ends, _ = env.step(policy(observation))
-                total, is_over = total + reward, any(ends)
-        returns.append(total)
-    assert returns[1] > 1.15 * returns[0], returns
+    learned = rabona.load_policy(tmp_path / "type4/duck.safetensors")
+    for seed in range(20):
+        returns = []
+        for policy in (lambda _: np.zeros(19), learned):
+            observation, total, has_fallen, is_over = env.reset(seed=seed)[0], 0.0, False, False
+            while not (has_fallen or is_over):
+                observation, reward, has_fallen, is_over, _ = env.step(policy(observation))
+                total += reward
+            returns.append(total)
+        assert not has_fallen and returns[1] > 1.15 * returns[0], (seed, returns)
     line = ["match", "--motions", tmp_path, "--right", "stock", "--seconds", 10, "--json"]
     assert json.loads(python(EXAMPLES / "duck.py", *line).stdout)["left"]["players"] == 11
 
@@ -153,7 +213,13 @@ def test_the_running_example_writes_a_policy(tmp_path):
     assert rabona.load_policy(tmp_path / "type4/run.safetensors")(np.zeros(66)).shape == (19,)
 
 
+def test_the_sprinting_example_measures_its_policy(tmp_path):
+    assert "forward_m_s" in python(EXAMPLES / "sprint_sb3.py", tmp_path, 1).stdout
+
+
 def test_the_manuals_examples_run(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python-learning.md").read_text(), re.DOTALL
+    )
     python("-c", "\n".join(blocks), cwd=tmp_path)
     assert (tmp_path / "my-motions/type4/duck.safetensors").exists()

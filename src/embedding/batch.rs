@@ -4,24 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use rabona_kinematics::frames::{Field, Torso};
-use rabona_kinematics::{Pose, Transform, Vec2, Vec3};
-use rayon::ThreadPool;
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::learner::Learner;
+use super::task::{OutsideDrill, RobotState, Start};
+use super::threads::{Process, Threads};
 use crate::env::config::TaskConfig;
-use crate::env::drill::Drill;
-use crate::env::environment::{Env, EnvConfig};
-use crate::env::episode::Episode;
+use crate::env::environment::{Env, EnvConfig, Step};
 use crate::env::task::Training;
 use crate::env::vector::VectorEnv;
+use crate::env::weights::Weights;
 use crate::launch;
 use crate::motion::Action;
 use crate::motion_tools::film::draw_still;
 use crate::motion_tools::play::Sample;
-use crate::soccer::{Goal, World};
+use crate::skills::SPRINT;
+use crate::soccer::Goal;
 use crate::util::picture::rgb_pixels;
 use crate::viewer::watched::present;
 use crate::viewer::{Controls, LivePage, Telemetry};
@@ -35,19 +33,6 @@ const PICTURE: (u32, u32) = (640, 368);
 pub type Image = ((u32, u32), Vec<u8>);
 /// A step's reward, and whether it has terminated or truncated the episode.
 pub type Outcome = (f64, bool, bool);
-/// The robot's pose, and the ball's position and velocity.
-pub type Start = (Pose<Field>, Vec2<Field>, Vec2<Field>);
-
-/// The truth about a robot and its ball. Velocities are means over the last frame.
-#[derive(Clone, Copy, Debug)]
-pub struct RobotState {
-    pub torso: Transform<Torso, Field>,
-    pub velocity: Vec3<Field>,
-    pub spin: Vec3<Field>,
-    pub ball: Vec3<Field>,
-    pub ball_velocity: Vec3<Field>,
-    pub has_self_collision: bool,
-}
 
 #[derive(Debug, Deserialize)]
 struct Options {
@@ -62,10 +47,10 @@ struct Options {
 impl Options {
     fn config(&self, learner: &Learner) -> Result<EnvConfig> {
         let (skill, setup) = (learner.skill, learner.setup());
-        let own = || Training::of_own_drill(Box::new(OutsideTask { skill, start: None }));
+        let own = || Training::of_own_drill(Box::new(OutsideDrill { skill, start: None }));
         let training = learner.training.clone().unwrap_or_else(own);
         let defaults = training.defaults(skill, setup.robot())?;
-        let TaskConfig { mut weights, push, .. } = defaults.config;
+        let TaskConfig { mut weights, push, flat_out, .. } = defaults.config;
         for (term, &weight) in &self.weights {
             weights.set(term, weight, &defaults.reward_terms)?;
         }
@@ -75,7 +60,7 @@ impl Options {
             self.server.is_none() || push == 0.0,
             "a server cannot push a robot, so push must be 0"
         );
-        let task = TaskConfig { weights, push, ..TaskConfig::default() };
+        let task = TaskConfig { weights, push, flat_out, ..TaskConfig::default() };
         let mut config = EnvConfig::new(skill, &training, task, setup)?;
         config.level = checked_level(self.level)?;
         Ok(config)
@@ -87,37 +72,15 @@ fn checked_level(level: f64) -> Result<f64> {
     Ok(level)
 }
 
-/// The drill of a task whose goals, rewards and ends the caller decides.
-#[derive(Clone)]
-struct OutsideTask {
-    skill: &'static str,
-    start: Option<Start>,
-}
-
-impl Drill for OutsideTask {
-    const MEASURES: &'static [&'static str] = &[];
-    const SECONDS: f64 = f64::INFINITY;
-
-    fn begin(&mut self, episode: &mut Episode<'_>) {
-        match self.start {
-            Some((pose, ball, velocity)) => {
-                episode.reset(pose, ball);
-                episode.roll_ball(ball, velocity);
-            }
-            None => episode.skills().perform(self.skill, Goal::default()),
-        }
-    }
-
-    fn coach(&mut self, _: &mut Episode<'_>) {}
-}
-
 /// Lone robots that learn one skill. A `mask` picks the rows that a call is about.
 pub struct Batch {
     envs: VectorEnv,
     config: Arc<EnvConfig>,
     /// A row for each robot. While another skill plays, it keeps the policy's last input.
     observations: Vec<f32>,
-    pool: Option<ThreadPool>,
+    threads: Threads,
+    /// The one that has started its servers or its page, if it has any.
+    host: Option<Process>,
     page: Option<Telemetry>,
 }
 
@@ -128,16 +91,13 @@ impl Batch {
         let (&Options { num_envs, threads, .. }, config) =
             (&options, Arc::new(options.config(learner)?));
         ensure!((1..=MAX_ENVS).contains(&num_envs), "num_envs must be 1 to {MAX_ENVS}");
-        ensure!(threads != Some(0), "threads must be at least 1");
-        let cores = std::thread::available_parallelism()?.get();
-        let threads = threads.unwrap_or(cores.min(num_envs / ENVS_PER_THREAD)).min(num_envs);
-        let pool =
-            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        let threads = Threads::new(threads, num_envs, ENVS_PER_THREAD)?;
         let open = |command| launch::open(Some(command), &config.setup, 0);
         let env = |_| Env::new(config.clone(), options.server.as_deref().map(open).transpose()?, 0);
         let envs = VectorEnv { envs: (0..num_envs).map(env).collect::<Result<_>>()? };
         let observations = vec![0.0; num_envs * learner.shape().0];
-        Ok(Self { envs, config, observations, pool: pool.transpose()?, page: None })
+        let host = options.server.is_some().then(Process::current);
+        Ok(Self { envs, config, observations, threads, host, page: None })
     }
 
     /// Starts episodes of one of our tasks, each from its seed if it has one.
@@ -153,9 +113,9 @@ impl Batch {
 
     /// Steps one of our tasks, with a row of `actions` for each robot.
     pub fn step(&mut self, mask: &[bool], actions: &[f32]) -> Result<Vec<Outcome>> {
+        let step = if self.config.policy == SPRINT { step_to_handover } else { step };
         self.for_each(mask, |row, env, observation| {
-            let step = env.step(&[action_of(actions, mask.len(), row)])?;
-            let outcome = (step.transitions[0].total, step.terminated, step.truncated);
+            let outcome = step(env, action_of(actions, mask.len(), row))?;
             observe(env, observation).map(|()| outcome)
         })
     }
@@ -163,7 +123,7 @@ impl Batch {
     /// Starts episodes of a user's task. [`Self::command`] and [`Self::apply`] then take turns.
     pub fn place(&mut self, mask: &[bool], starts: &[Start], seeds: &[u64]) -> Result<()> {
         let skill = self.config.policy;
-        let task = |start| OutsideTask { skill, start: Some(start) };
+        let task = |start| OutsideDrill { skill, start: Some(start) };
         self.for_each(mask, |row, env, _| env.reset_with(&task(starts[row]), seeds[row])).map(drop)
     }
 
@@ -189,20 +149,8 @@ impl Batch {
         mask: &[bool],
         work: impl Fn(usize, &mut Env, &mut [f32]) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (envs, observations) = (&mut self.envs.envs, &mut self.observations);
-        let width = observations.len() / envs.len();
-        let work =
-            |(row, (env, input))| if mask[row] { work(row, env, input) } else { Ok(T::default()) };
-        let Some(pool) = &self.pool else {
-            return envs
-                .iter_mut()
-                .zip(observations.chunks_mut(width))
-                .enumerate()
-                .map(work)
-                .collect();
-        };
-        let rows = envs.par_iter_mut().zip(observations.par_chunks_mut(width));
-        pool.install(|| rows.enumerate().map(work).collect())
+        self.host.iter().try_for_each(Process::ensure_current)?;
+        self.threads.for_each(&mut self.envs.envs, &mut self.observations, mask, work)
     }
 
     /// Every robot's latest observation.
@@ -210,20 +158,9 @@ impl Batch {
         &self.observations
     }
 
-    /// Visits each robot's truth as of the last frame, and its beliefs.
-    pub fn visit_robots(&mut self, mut visit: impl FnMut(RobotState, &World)) {
-        for env in &mut self.envs.envs {
-            let truth = env.truth(0);
-            let state = RobotState {
-                torso: truth.now.torso,
-                velocity: truth.velocity(),
-                spin: truth.spin(),
-                ball: truth.now.ball,
-                ball_velocity: truth.ball_velocity(),
-                has_self_collision: truth.now.has_self_collision,
-            };
-            visit(state, env.simulation().agent().world());
-        }
+    /// Each robot's truth as of the last frame.
+    pub fn states(&mut self) -> impl Iterator<Item = RobotState> {
+        self.envs.envs.iter_mut().map(|env| RobotState::new(*env.truth(0), env.simulation()))
     }
 
     /// The sum of each reward term in a row's episode, before its weight.
@@ -234,6 +171,22 @@ impl Batch {
     /// The weight of each reward term.
     pub fn weights(&self) -> Vec<(String, f64)> {
         self.config.task.weights.iter().map(|(term, weight)| (term.to_owned(), weight)).collect()
+    }
+
+    /// Replaces all weights from the next step on.
+    pub fn set_weights(&mut self, weights: &[(String, f64)]) -> Result<()> {
+        let EnvConfig { policy, training, setup, .. } = &*self.config;
+        let (terms, mut checked) =
+            (training.defaults(policy, setup.robot())?.reward_terms, Weights::default());
+        weights.iter().try_for_each(|(term, weight)| checked.set(term, *weight, &terms))?;
+        Arc::make_mut(&mut self.config).task.weights = checked;
+        self.envs.configure(&self.config);
+        Ok(())
+    }
+
+    /// How hard the coming episodes are.
+    pub fn level(&self) -> f64 {
+        self.config.level
     }
 
     /// Changes the curriculum level of the coming episodes.
@@ -260,6 +213,7 @@ impl Batch {
             Some(page) => page,
             none => none.insert(open_page(Controls::TRIAL)?),
         };
+        self.host.get_or_insert_with(Process::current);
         page.set_caption(self.config.policy, "");
         present(self.envs.envs[0].simulation(), page)
     }
@@ -269,6 +223,29 @@ impl Batch {
 pub fn open_page(controls: Controls) -> Result<Telemetry> {
     let page = LivePage::serve(Controls { pause: false, trainer: false, ..controls }, 0)?;
     Ok(Telemetry::default().shown_on(page))
+}
+
+fn outcome(step: &Step) -> Outcome {
+    (step.transitions[0].total, step.terminated, step.truncated)
+}
+
+fn step(env: &mut Env, action: Action) -> Result<Outcome> {
+    env.step(&[action]).map(outcome)
+}
+
+/// Truncates the episode where another gait takes over. That would play for seconds, whose rewards
+/// would come in one step, undiscounted, and teach the policy to hand over.
+fn step_to_handover(env: &mut Env, action: Action) -> Result<Outcome> {
+    let (reward, terminated, truncated) = env.apply(std::slice::from_ref(&action)).map(outcome)?;
+    env.simulation().observe()?;
+    if terminated || truncated || env.observation(0).is_some() {
+        return Ok((reward, terminated, truncated));
+    }
+    if !env.simulation().agent().world().is_down() {
+        return Ok((reward, false, true));
+    }
+    // The robot gives up before the task counts a fall, which is still the policy's.
+    step(env, action).map(|(rest, terminated, truncated)| (reward + rest, terminated, truncated))
 }
 
 fn observe(env: &mut Env, row: &mut [f32]) -> Result<()> {

@@ -10,6 +10,8 @@ use rand_pcg::Pcg64Mcg;
 use serde::Deserialize;
 
 use super::files::{rules_of, team_of, with_files};
+use super::network::Network;
+use super::threads::Threads;
 use crate::document::{Place, unknown};
 use crate::env::figures::with_figures;
 use crate::env::registry::Registry;
@@ -37,7 +39,7 @@ struct Options {
 }
 
 #[derive(Debug, Deserialize)]
-struct OwnPolicy {
+pub(super) struct OwnPolicy {
     drives_joints: bool,
     observation: Option<Vec<String>>,
 }
@@ -52,7 +54,7 @@ pub struct Learner {
     setup: Setup,
     /// An agent only plays a skill that it has. This policy's actions are near zero, and play only
     /// in the cycle or two before an episode's first.
-    stand_in: Policy,
+    pub(super) stand_in: Policy,
 }
 
 impl Learner {
@@ -82,11 +84,15 @@ impl Learner {
             Ok(index.to_string().parse::<RobotType>()?)
         })?;
         team.motions().warn([robot_type]);
-        let setup = Setup::of(&team, robot_type, rules_of(robot, &rules)?);
-        let (mut spec, mut training) = (setup.repertoire.default_spec(&skill), None);
+        Self::of(Setup::of(&team, robot_type, rules_of(robot, &rules)?), &skill, own)
+    }
+
+    /// For a user's skill if `own` describes one, and else for our task of this name.
+    pub(super) fn of(setup: Setup, skill: &str, own: Option<OwnPolicy>) -> Result<Self> {
+        let (mut spec, mut training) = (setup.repertoire.default_spec(skill), None);
         let skill = if let Some(OwnPolicy { drives_joints, observation }) = own {
             ensure!(
-                !is_built_in(&skill),
+                !is_built_in(skill),
                 "`{skill}` is a skill of Rabona's; give your task another name"
             );
             spec = spec.with_action(if drives_joints {
@@ -99,13 +105,13 @@ impl Learner {
                     .with_terms(terms.iter().map(String::as_str))
                     .map_err(anyhow::Error::msg)?;
             }
-            skill_name(&skill)?
+            skill_name(skill)?
         } else {
             let registry = Registry::default();
-            let task = registry.get(&skill).filter(|task| !task.has_opponent);
+            let task = registry.get(skill).filter(|task| !task.has_opponent);
             let task = task.and_then(|task| Some((task.name, task.training.clone()?)));
-            let (name, ours) = task.with_context(|| unknown("task", &skill, Self::tasks()))?;
-            let defaults = training.insert(ours).defaults(name, robot)?;
+            let (name, ours) = task.with_context(|| unknown("task", skill, Self::tasks()))?;
+            let defaults = training.insert(ours).defaults(name, setup.robot())?;
             for file in &defaults.files {
                 file.read_each(|entry| match PolicySpec::KEYS.contains(&entry.key.as_str()) {
                     true => spec.read_key(entry),
@@ -151,37 +157,10 @@ impl Learner {
 
     /// Writes a policy there, with the measured figures that tactics and path planning read.
     pub fn export(&self, network: &Network, folder: &Path) -> Result<()> {
-        let policy = with_figures(self.skill, network.0.clone(), &self.setup, EPISODES, 0)?;
+        let policy = network.of_skill()?;
+        let measure = || with_figures(self.skill, policy, &self.setup, EPISODES, 0);
+        let policy = Threads::on_all_cores(measure)??;
         write_atomically(&self.path(folder), &policy.to_bytes())
-    }
-}
-
-/// A policy's network, as the agent plays it.
-#[derive(Debug)]
-pub struct Network(Policy);
-
-impl Network {
-    /// From a policy's file.
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self(Policy::read(path)?))
-    }
-
-    /// From the bytes of such a file.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(Policy::parse(&Place::file("the model"), bytes)?))
-    }
-
-    /// The size of an observation.
-    pub fn inputs(&self) -> usize {
-        self.0.spec.inputs()
-    }
-
-    /// The mean action.
-    pub fn act(&self, observation: &[f32]) -> Vec<f32> {
-        let mut action = vec![0.0; self.0.actor.shape().1];
-        self.0.actor.act(observation, &mut action);
-        action.truncate(self.0.spec.outputs());
-        action
     }
 }
 

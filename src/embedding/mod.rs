@@ -5,12 +5,23 @@
 mod batch;
 mod files;
 mod game;
+mod games;
 mod learner;
+mod network;
+mod situation;
+mod stepped_game;
+mod task;
+mod threads;
 
-pub use batch::{Batch, Image, Outcome, RobotState, Start};
+pub use batch::{Batch, Image, Outcome};
 pub use files::{read_game, read_percepts, team_of, with_files};
-pub use game::{Contender, SteppedGame, play};
-pub use learner::{Learner, Network, skill_name};
+pub use game::{Contender, play};
+pub use games::{Games, Order};
+pub use learner::{Learner, skill_name};
+pub use network::Network;
+pub use situation::Situation;
+pub(crate) use task::Examination;
+pub use task::{OutsideEpisode, OutsideTask, RobotState, Start, TaskLoader, load_tasks_with};
 
 pub use crate::util::cluster::Cluster;
 pub use crate::util::interrupt::request as interrupt;

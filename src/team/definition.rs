@@ -8,6 +8,7 @@ use rabona_kinematics::{Robot, RobotType};
 use rabona_protocol::{League, Pitch, TeamName, Unum};
 
 use super::line_up::{self, LineUp};
+use super::policy::{PolicyPlayer, TeamPolicy};
 use crate::agent::Agent;
 use crate::body::Body;
 use crate::library::Motions;
@@ -69,6 +70,8 @@ pub struct Team {
     pub(super) is_robot_chosen: bool,
     is_in_shoot_out: bool,
     pub(super) prototype: Prototype,
+    /// Each gives some numbers their orders, in place of the behaviour.
+    pub(super) policies: Arc<[TeamPolicy]>,
 }
 
 impl Default for Team {
@@ -91,6 +94,7 @@ impl Team {
             is_robot_chosen: false,
             is_in_shoot_out: false,
             prototype: Prototype::new(behaviour),
+            policies: Arc::default(),
         }
     }
 
@@ -119,11 +123,12 @@ impl Team {
     }
 
     /// The same team of this robot. If that is another, it gets that one's line-up and pitch, and
-    /// the shipped formation becomes that for its team size.
+    /// the shipped formation becomes that for its team size. It loses its learned tactics.
     #[must_use]
     pub fn with_robot(mut self, robot: Robot) -> Self {
         if robot != self.robot() {
             (self.line_up, self.pitch) = (line_up::shipped(robot), League::of(robot).pitch);
+            self.policies = Arc::default();
             if let Some(playbook) = self.playbook().cloned() {
                 self.prototype.set_playbook(playbook.for_robot(robot));
             }
@@ -239,7 +244,11 @@ impl Team {
     /// Likewise for any robot, whose body `R` must be.
     pub(crate) fn agent_of<R: Body>(&self, robot_type: RobotType) -> Agent<BoxedBehaviour, R> {
         let repertoire = self.motions.of(robot_type).clone();
-        let mut agent = Agent::new(self.name, repertoire, self.pitch, self.prototype.build());
+        let mut behaviour = self.prototype.build();
+        if !self.policies.is_empty() {
+            behaviour = BoxedBehaviour::new(PolicyPlayer::new(self.policies.clone(), behaviour));
+        }
+        let mut agent = Agent::new(self.name, repertoire, self.pitch, behaviour);
         if self.is_in_shoot_out {
             agent.world.game.enter_shoot_out();
         }

@@ -63,12 +63,22 @@ impl Team {
             }),
             Some(gait),
             (!matches!(self.prototype, Prototype::Tactics(_))).then(|| "own behaviour".to_owned()),
+            self.policy_summary(),
             counted(files.len(), "own motion file"),
             playbook.filter(|it| !it.formation.is_shipped()).map(|_| "own formation".into()),
             counted(playbook.map_or(0, |it| it.set_plays.keys().count()), "set play"),
             counted(self.changed_parameters().len(), "changed parameter"),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    }
+
+    fn policy_summary(&self) -> Option<String> {
+        let learners = self.policies.iter().flat_map(|policy| &policy.spec.learners);
+        match Vec::from_iter(BTreeSet::from_iter(learners)).as_slice() {
+            [] => None,
+            [only] => Some(format!("a learned tactic for number {only}")),
+            several => Some(format!("learned tactics for numbers {}", spaced(several))),
+        }
     }
 
     /// The motions and policies that a type plays in place of shipped ones, with their files.
@@ -126,10 +136,11 @@ impl Team {
         for robot_type in self.played_types() {
             hasher.update(&self.motions.of(robot_type).fingerprint().to_le_bytes());
         }
+        self.policies.iter().for_each(|policy| hasher.update(&policy.checksum.to_le_bytes()));
         hasher.finalize()
     }
 }
 
-fn spaced(types: &[RobotType]) -> String {
-    Vec::from_iter(types.iter().map(RobotType::to_string)).join(" ")
+fn spaced(items: &[impl ToString]) -> String {
+    Vec::from_iter(items.iter().map(ToString::to_string)).join(" ")
 }

@@ -9,6 +9,7 @@ use super::file::{FILE_NAME, TeamFile};
 use super::line_up;
 use crate::document::{VERSION, quoted};
 use crate::library::Motions;
+use crate::motion::POLICY_EXTENSION;
 use crate::parameter::Table;
 
 pub const FORMATION_NAME: &str = "formation.toml";
@@ -31,12 +32,25 @@ const SET_PLAY_EXAMPLE: &str = "
 # wait = 5  # the most seconds that the taker waits for the positions to be taken
 ";
 
+/// The paths that a written team file gives.
+#[derive(Default)]
+struct Named {
+    motions: Vec<String>,
+    policies: Vec<String>,
+}
+
 impl TeamFile {
     /// `team.toml` for a folder, which this makes, and its formation unless that is the shipped one.
     pub fn files(&self, folder: &Path) -> Result<Files> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {folder:?}"))?;
-        let motions = self.motion_folders.iter().map(|motions| relative_path(motions, folder));
-        Ok(self.files_with(&motions.collect::<Result<Vec<_>>>()?, self.has_own_formation()))
+        let relative = |paths: &[PathBuf]| -> Result<_> {
+            paths.iter().map(|path| relative_path(path, folder)).collect()
+        };
+        let named = Named {
+            motions: relative(&self.motion_folders)?,
+            policies: relative(&self.policy_files)?,
+        };
+        Ok(self.files_with(&named, self.has_own_formation()))
     }
 
     /// All that [`Self::files`] may name.
@@ -46,13 +60,13 @@ impl TeamFile {
 
     /// `team.toml` and `formation.toml`, for a user to edit.
     pub fn starting_point(&self) -> Files {
-        self.files_with(&[], self.has_tactics())
+        self.files_with(&Named::default(), self.has_tactics())
     }
 
-    fn files_with(&self, motions: &[String], has_formation: bool) -> Files {
+    fn files_with(&self, named: &Named, has_formation: bool) -> Files {
         let formation =
             has_formation.then(|| (FORMATION_NAME.into(), self.formation_text().into()));
-        let team = self.to_toml(motions, has_formation.then_some(FORMATION_NAME));
+        let team = self.to_toml(named, has_formation.then_some(FORMATION_NAME));
         formation.into_iter().chain([(FILE_NAME.into(), team.into())]).collect()
     }
 
@@ -72,15 +86,24 @@ impl TeamFile {
 
     /// A copy that needs no other file: `team.toml` and all that it names, by their relative paths.
     pub fn bundle(&self) -> Result<Files> {
-        let (mut files, mut copies) = (Vec::new(), Vec::new());
+        let read =
+            |path: &Path| std::fs::read(path).with_context(|| format!("cannot read {path:?}"));
+        let numbered = |name: &str, number| match number {
+            1 => name.to_owned(),
+            _ => format!("{name}-{number}"),
+        };
+        let (mut files, mut copies) = (Vec::new(), Named::default());
         for (folder, number) in self.motion_folders.iter().zip(1..) {
-            let copy = if number == 1 { "motions".to_owned() } else { format!("motions-{number}") };
+            let copy = numbered("motions", number);
             for (_, path) in Motions::files(folder)? {
-                let content =
-                    std::fs::read(&path).with_context(|| format!("cannot read {path:?}"))?;
-                files.push((Path::new(&copy).join(path.strip_prefix(folder)?), content));
+                files.push((Path::new(&copy).join(path.strip_prefix(folder)?), read(&path)?));
             }
-            copies.push(copy);
+            copies.motions.push(copy);
+        }
+        for (path, number) in self.policy_files.iter().zip(1..) {
+            let copy = format!("{}.{POLICY_EXTENSION}", numbered("policy", number));
+            files.push((PathBuf::from(&copy), read(path)?));
+            copies.policies.push(copy);
         }
         files.extend(self.files_with(&copies, self.has_own_formation()));
         Ok(files)
@@ -92,14 +115,11 @@ impl TeamFile {
             || of_program.is_some_and(|formation| *formation != self.playbook.formation)
     }
 
-    fn to_toml(&self, motions: &[String], formation: Option<&str>) -> String {
+    fn to_toml(&self, named: &Named, formation: Option<&str>) -> String {
         let (name, types) =
             (quoted(self.base.name().as_str()), self.base.line_up.map(|it| it.index()));
-        let motions = match Vec::from_iter(motions.iter().map(|path| quoted(path))).as_slice() {
-            [] => "# motions = \"motions\"".to_owned(),
-            [only] => format!("motions = {only}"),
-            several => format!("motions = [{}]", several.join(", ")),
-        };
+        let motions = paths_line("motions", &named.motions, "motions");
+        let policy = paths_line("policy", &named.policies, "tactic.safetensors");
         let is_shipped =
             [&self.base, &self.program].iter().all(|it| it.line_up == line_up::shipped(it.robot()));
         let types = format!("{}types = {types:?}", if is_shipped { "# " } else { "" });
@@ -125,6 +145,9 @@ name = {name}
 # A folder of motions and policies that replace the shipped ones, as `tune` and `train` write it, or
 # a list in which later ones win. The line must stay here, above the first [table].
 {motions}
+
+# A learned tactic that `rabona.export` has written in Python, or a list of them
+{policy}
 
 {body}
 "
@@ -154,6 +177,15 @@ name = {name}
     }
 }
 
+/// A key with one path or a list of them. Without any, it is a comment with an example.
+fn paths_line(key: &str, paths: &[String], example: &str) -> String {
+    match Vec::from_iter(paths.iter().map(|path| quoted(path))).as_slice() {
+        [] => format!("# {key} = {}", quoted(example)),
+        [only] => format!("{key} = {only}"),
+        several => format!("{key} = [{}]", several.join(", ")),
+    }
+}
+
 /// A default is written as a comment, unless the program's own value would then play.
 fn write_tables(text: &mut String, tables: &[Table<'_>], of_program: &[Table<'_>]) {
     for (table, own) in tables.iter().zip(of_program) {
@@ -163,7 +195,7 @@ fn write_tables(text: &mut String, tables: &[Table<'_>], of_program: &[Table<'_>
     }
 }
 
-/// The way from one existing folder to another.
+/// The way from an existing folder to another, or to a file.
 fn relative_path(to: &Path, from: &Path) -> Result<String> {
     let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot find {path:?}"));
     let (to, from) = (real(to)?, real(from)?);
@@ -171,4 +203,30 @@ fn relative_path(to: &Path, from: &Path) -> Result<String> {
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let path: PathBuf = up.chain(to.components().skip(shared)).collect();
     Ok(path.to_str().with_context(|| format!("a team file cannot name {to:?}"))?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::team::Team;
+
+    #[test]
+    fn a_bundle_and_a_tuners_result_keep_the_learned_tactic() {
+        let [original, bundle, result] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+        let stored = include_bytes!("../../tests/fixtures/team-policy-1/nao.safetensors");
+        std::fs::write(original.path().join("mine"), stored).unwrap();
+        std::fs::write(original.path().join(FILE_NAME), "policy = 'mine'").unwrap();
+        let file = TeamFile::read(original.path(), Team::default()).unwrap();
+        let plays_alike = |folder: &Path, files: Files| {
+            files
+                .iter()
+                .for_each(|(path, bytes)| std::fs::write(folder.join(path), bytes).unwrap());
+            Team::default().with_file(folder).unwrap().plays_like(&file.team())
+        };
+        assert!(!file.team().plays_like(&Team::default()));
+        assert!(plays_alike(result.path(), file.files(result.path()).unwrap()));
+        let files = file.bundle().unwrap();
+        original.close().unwrap();
+        assert!(plays_alike(bundle.path(), files));
+    }
 }

@@ -7,6 +7,7 @@ use rabona_protocol::{League, Pitch};
 
 use super::definition::{Prototype, Team};
 use super::line_up;
+use super::policy::TeamPolicy;
 use crate::document::{Entry, FileError, Place, is_same_file};
 use crate::library::Motions;
 use crate::parameter::{self, Row};
@@ -15,13 +16,14 @@ use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
 
 /// The team file of a folder.
 pub const FILE_NAME: &str = "team.toml";
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "version",
     "robot",
     "name",
     "types",
     "motions",
     "formation",
+    "policy",
     "gait",
     "behaviour",
     "tactics",
@@ -62,6 +64,8 @@ pub struct TeamFile {
     pub(super) motion_folders: Vec<PathBuf>,
     /// So many of them are the file's own. The others come from flags.
     named_folders: usize,
+    /// Those of its team policies.
+    pub(super) policy_files: Vec<PathBuf>,
     pub(super) gait: Option<Gait>,
     /// Whether a flag has chosen the gait.
     is_gait_overruled: bool,
@@ -77,6 +81,7 @@ impl TeamFile {
         Self {
             motion_folders: Vec::new(),
             named_folders: 0,
+            policy_files: Vec::new(),
             gait: None,
             is_gait_overruled: false,
             program: base.clone(),
@@ -154,12 +159,7 @@ impl TeamFile {
             }
             "types" => self.base.line_up = line_up::read(entry, self.base.robot())?,
             "motions" => {
-                let path = |entry: &Entry| existing_path(entry, folder);
-                let paths = match entry.list() {
-                    Ok(_) => entry.read_up_to(MAX_MOTION_FOLDERS, path)?,
-                    Err(_) => vec![path(entry)?],
-                };
-                for path in paths {
+                for path in existing_paths(entry, folder, MAX_MOTION_FOLDERS)? {
                     if is_same_file(&path, folder.join(".")) {
                         return Err(entry.place.error(
                             "`motions` must be another folder than this file's, as every TOML file in it is read as a motion",
@@ -173,6 +173,7 @@ impl TeamFile {
                 self.playbook.formation =
                     Formation::read_for(self.base.robot(), existing_path(entry, folder)?)?
             }
+            "policy" => self.read_policies(entry, folder)?,
             "gait" => {
                 self.gait = Some(entry.choice(&[("learned", Gait::Learned), ("ik", Gait::Ik)])?)
             }
@@ -190,6 +191,26 @@ impl TeamFile {
             "set_plays" => self.playbook.set_plays = SetPlays::read(entry, &self.league_pitch())?,
             _ => return Err(entry.unknown("key", KEYS)),
         }
+        Ok(())
+    }
+
+    fn read_policies(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {
+        let (robot, mut policies) = (self.base.robot(), Vec::<TeamPolicy>::new());
+        self.policy_files = existing_paths(entry, folder, League::of(robot).team_size.into())?;
+        for path in &self.policy_files {
+            let policy = TeamPolicy::read(path)?;
+            let mut taken = policies.iter().flat_map(|earlier| &earlier.spec.learners);
+            let problem = if policy.spec.robot != robot {
+                format!("is for the {}, and this team is of the {robot}", policy.spec.robot)
+            } else if let Some(unum) = taken.find(|it| policy.spec.learners.contains(it)) {
+                format!("is for number {unum}, and so is an earlier policy")
+            } else {
+                policies.push(policy);
+                continue;
+            };
+            return Err(entry.place.error(format!("{path:?} {problem}")));
+        }
+        self.base.policies = policies.into();
         Ok(())
     }
 
@@ -362,6 +383,15 @@ fn with_robot_of(document: &Entry, team: Team) -> Result<Team, FileError> {
             .error(format!("this team is of the {robot}, but the {chosen} is to play")));
     }
     Ok(team.with_robot(robot))
+}
+
+/// Those of an entry that has one path, or a list of up to `most`.
+fn existing_paths(entry: &Entry, folder: &Path, most: usize) -> Result<Vec<PathBuf>, FileError> {
+    let path = |entry: &Entry| existing_path(entry, folder);
+    match entry.list() {
+        Ok(_) => entry.read_up_to(most, path),
+        Err(_) => Ok(vec![path(entry)?]),
+    }
 }
 
 /// The path that an entry gives, relative to the team file's folder.

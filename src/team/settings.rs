@@ -27,6 +27,7 @@ impl TeamFile {
         let (types, mut set_plays) = (self.base.line_up, String::new());
         self.playbook.set_plays.write(&mut set_plays);
         let formation = self.has_own_formation().then(|| self.playbook.formation.to_toml());
+        let policies = self.base.policies.iter().map(|it| format!("checksum {:08x}", it.checksum));
         let others = [
             (
                 "robot",
@@ -43,6 +44,7 @@ impl TeamFile {
             ("gait", (self.gait == Some(Gait::Ik)).then(|| "ik".to_owned())),
             ("behaviour", self.replaces_behaviour.then(|| "rabona".to_owned())),
             ("formation", formation.map(|text| checksum(text.as_bytes()))),
+            ("policy", policies.reduce(|all, next| all + ", " + &next)),
             ("set_plays", (!set_plays.is_empty()).then(|| checksum(set_plays.as_bytes()))),
         ];
         settings.extend(others.into_iter().filter_map(|(key, value)| Some((key.into(), value?))));

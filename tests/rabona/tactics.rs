@@ -6,6 +6,7 @@ mod set_plays;
 mod shoot_out;
 pub mod staging;
 mod team_file;
+mod team_policy;
 
 use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};
