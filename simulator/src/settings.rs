@@ -55,11 +55,10 @@ pub struct UnsupportedSetting {
 }
 
 impl Settings {
-    /// Refuses what a robot's twin would ignore. The T1's has no noise to turn off.
+    /// Refuses what a robot's twin would ignore.
     pub fn check(&self, robot: Robot) -> Result<(), UnsupportedSetting> {
         let nao_only = [
             ("--rules", self.rules != Rules::default()),
-            ("--no-noise", !self.noise),
             ("--exact-positions", self.exact_positions),
             ("--penalty-shootout", self.penalty_shootout),
             ("--ball-holding", self.ball_holding.is_some()),

@@ -5,12 +5,12 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use nalgebra::{UnitQuaternion, Vector3};
 use rabona_kinematics::frames::{Body, Field};
 use rabona_kinematics::t1::link_index;
-use rabona_kinematics::{Joint, Joints, Part, Pose, Robot, RobotType, Transform, Vec3};
+use rabona_kinematics::{Joint, Joints, Part, Pose, Robot, RobotType, Transform, Vec2, Vec3};
 use rabona_protocol::mujoco::{Command, Motor, Percept};
 use rabona_protocol::{
     CYCLE, Foul, PlayMode, PlayerId, PlayerPose, Side, Snapshot, TeamName, TrainerCommand, Unum,
 };
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::hearing::{self, Utterance, Utterances};
@@ -26,16 +26,20 @@ use crate::simulator::{RobotId, Simulator, is_in_range};
 const STEPS_PER_CYCLE: usize = 4;
 /// Beams reach this far from the centre spot, in metres.
 const FARTHEST_BEAM: f64 = 1e3;
+/// A beam misses by up to this along each axis, in metres. The server's are exact, but nothing else
+/// here is random, so every seed would give the same game.
+const BEAM_NOISE: f64 = 0.02;
 
 /// The twin of the MuJoCo server.
 ///
-/// Of its [`Settings`], it heeds the seed and whether there is a referee. It plays both halves,
-/// where the server ends with the first.
+/// Of its [`Settings`], it heeds the seed, the noise and whether there is a referee. It plays both
+/// halves, where the server ends with the first.
 #[derive(Clone, Debug)]
 pub struct Twin {
     state: State,
     referee: Referee,
     has_referee: bool,
+    beam_noise: f64,
     utterances: Utterances,
     markers: Markers,
     rng: Pcg64Mcg,
@@ -52,6 +56,7 @@ impl Simulator for Twin {
             state: State::default(),
             referee: Referee::default(),
             has_referee: settings.referee,
+            beam_noise: if settings.noise { BEAM_NOISE } else { 0.0 },
             utterances: Utterances::new(),
             markers: Markers::default(),
             rng: Pcg64Mcg::seed_from_u64(settings.seed),
@@ -267,7 +272,8 @@ impl Twin {
             self.utterances.push(Utterance { speaker, speech, volume, origin: Vector3::zeros() });
         }
         if let Some(pose) = command.beam(side).filter(|_| self.state.game.mode.allows_beam()) {
-            let position = side.view(pose.position.capped(FARTHEST_BEAM));
+            let [x, y] = [(); 2].map(|()| self.beam_noise * member.rng.random_range(-1.0..1.0));
+            let position = side.view(pose.position.capped(FARTHEST_BEAM)) + Vec2::new(x, y);
             // Not wrapped, since the sign of the orientation's quaternion shows on the wire.
             let heading = pose.heading + side.view_heading(0.0).abs();
             self.state.stand(index, Pose { position, heading });

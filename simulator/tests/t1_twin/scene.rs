@@ -26,7 +26,9 @@ pub fn join(twin: &mut Twin, team: &str, unum: u8) -> RobotId {
 }
 
 pub fn twin() -> Twin {
-    Twin::new(Settings::default())
+    let mut exact = Settings::default();
+    exact.noise = false;
+    Twin::new(exact)
 }
 
 pub fn run(twin: &mut Twin, cycles: usize) {

@@ -196,9 +196,6 @@ pub(crate) trait Scene: Simulation + fmt::Debug + Send + Sync {
 
     fn ball_velocity(&self) -> Vec3<Field>;
 
-    /// A ball on the ground rolls this many metres for each m/s.
-    fn roll_metres_per_speed(&self) -> f64;
-
     /// Where the ball will come to rest if no robot touches it.
     fn predict_ball_rest(&self) -> Vec2<Field>;
 

@@ -255,10 +255,6 @@ impl<R: Platform> Scene for TwinScene<R> {
         self.twin.ball_velocity()
     }
 
-    fn roll_metres_per_speed(&self) -> f64 {
-        R::ROLL_METRES_PER_SPEED
-    }
-
     fn predict_ball_rest(&self) -> Vec2<Field> {
         let (mut twin, radius) = (self.twin.clone(), self.pitch().ball_radius);
         self.players.iter().for_each(|player| twin.remove(player.robot));

@@ -92,7 +92,6 @@ fn what_has_no_meaning_for_the_t1_is_refused_by_name() {
         ("match --players 8", &["--players", "7"][..]),
         ("match --rules 0.7.3", &["--rules", "rcsssmj"]),
         ("match --penalty-shootout", &["shoot"]),
-        ("match --no-noise", &["--no-noise", "t1"]),
         ("match --gait ik", &["ik"]),
         ("match --right rabona-ik", &["rabona-ik", "t1"]),
         ("agent --penalty-goalie", &["shoot-out", "t1"]),
@@ -128,4 +127,16 @@ fn a_bundle_keeps_its_robot() {
         Command::new("tar").args(["-xzOf", &scratch.path("t1.tgz"), "Rabona/team.toml"]).output();
     let file = scratch.write("team.toml", tar.unwrap().stdout);
     assert_eq!(succeeds("agent --list-numbers --team-file", &[&file]).lines().count(), 7);
+}
+
+#[test]
+fn each_seed_gives_another_game_unless_the_noise_is_off() {
+    let frames = |flags: &str| {
+        let scratch = Scratch::new();
+        let line = format!("match --robot t1 --players 1 --seconds 3 {flags} --record");
+        succeeds(&line, &[&scratch.path("game")]);
+        std::fs::read(scratch.path("game/frames.jsonl.gz")).unwrap()
+    };
+    assert!(frames("--seed 1") == frames("--seed 1") && frames("--seed 1") != frames("--seed 2"));
+    assert!(frames("--seed 1 --no-noise") == frames("--seed 2 --no-noise"));
 }
