@@ -20,8 +20,8 @@ folder=type$type
 [ "$type" = t1 ] && folder=t1
 mkdir -p "$out/$folder"
 
-# Each stage plays among the results so far. A skill's first stage starts from the other type's,
-# or from the result that the stage names. A stage may be worse until later ones have run.
+# Each stage plays among the results so far. It starts from the result that it names, or else
+# from its skill's last, or else from the other type's. A stage may be worse until later ones have run.
 number=0
 list=$tasks/stages.txt
 [ "$type" = t1 ] && list=$tasks/t1/stages.txt
@@ -33,8 +33,8 @@ while read -r skill updates task base; do
     [ -e "$run/done" ] && continue
     from=
     [ "$start" != - ] && from=$start/$skill.safetensors
-    [ -n "$base" ] && from=$out/$folder/$base.safetensors
     [ -e "$out/$result" ] && from=$out/$result
+    [ -n "$base" ] && from=$out/$folder/$base.safetensors
     motions=
     [ $number -gt 1 ] && motions=$out
     "$rabona" train "$skill" --type "$type" --updates "$updates" --task "$tasks/$task" \

@@ -6,11 +6,11 @@
 use std::cell::LazyCell;
 use std::f64::consts::PI;
 
-use rabona_kinematics::frames::Ground;
-use rabona_kinematics::{BodySide, Joints, Vec2, Vec3};
+use rabona_kinematics::frames::{Ground, Torso};
+use rabona_kinematics::{BodySide, Joint, Joints, Vec2, Vec3};
 
 use super::size::size;
-use super::spec::{Observation, PolicySpec, Term};
+use super::spec::{ActionKind, Observation, PolicySpec, Term};
 use crate::soccer::World;
 
 /// The way and the ball's position are capped to these lengths, in metres.
@@ -46,6 +46,10 @@ pub struct PolicyCommand {
     pub is_way_paced: bool,
     /// If set, the ball is observed as it will be at the end of the way, and not as it is.
     pub interception: Option<BallForecast>,
+    /// The waist's target, in radians: how far to the left of the torso the legs face. `turn` is theirs.
+    pub twist: f64,
+    /// Where a keeper who may use its hands will meet the ball.
+    pub reach: Option<Vec3<Torso>>,
 }
 
 /// The ball's state, `seconds` from now.
@@ -85,9 +89,14 @@ pub fn observe(
     joints: &JointState,
     world: &World,
 ) -> Observation {
-    let left = swinging.sign();
-    let ball = LazyCell::new(|| observe_ball(left, command, world));
-    let opponent = LazyCell::new(|| observe_opponent(left, world));
+    // A base motion moves the legs, so its policy observes from the pelvis.
+    let is_residual = spec.action() == ActionKind::Residual;
+    let [twist, twisting] =
+        [&joints.angles, &joints.speeds].map(|it| if is_residual { it[Joint::Waist] } else { 0.0 });
+    let view = View::new(swinging, twist);
+    let left = view.left;
+    let ball = LazyCell::new(|| observe_ball(view, command, world));
+    let opponent = LazyCell::new(|| observe_opponent(view, world));
     let mut observation = Observation::new();
     for term in spec.terms() {
         let mut add = |values: &[f64]| observation.extend(values.iter().map(|&it| it as f32));
@@ -102,13 +111,15 @@ pub fn observe(
             Term::Speeds => add_joints(&joints.speeds),
             Term::Targets => add_joints(&joints.targets),
             Term::Phase => add(&[phase, (PI * phase).sin()]),
-            Term::Up => add(&[world.up().x(), left * world.up().y()]),
+            Term::Up => add(&view.planar(world.up().xy())),
             Term::Spin => {
                 let spin = world.spin().capped(12.0);
-                add(&[left * spin.x(), spin.y(), left * spin.z()]);
+                // A mirror reverses a rotation about x and z, and not one about y.
+                let [roll, pitch] = view.planar(spin.xy()).map(|rate| left * rate);
+                add(&[roll, pitch, left * (spin.z() + twisting)]);
             }
             Term::Velocity => {
-                add(&planar(left, world.velocity().capped(6.0)));
+                add(&view.planar(world.velocity().capped(6.0)));
                 add(&[world.climb().clamp(-2.0, 2.0)]);
             }
             Term::Height => {
@@ -125,7 +136,7 @@ pub fn observe(
             Term::Way => {
                 let way = command.observed_way();
                 let near = if command.is_way_paced { way } else { command.way };
-                add([planar(left, way), planar(left, near.capped(CLOSE_UP))].as_flattened());
+                add([view.planar(way), view.planar(near.capped(CLOSE_UP))].as_flattened());
             }
             Term::Turn => add(&[left * command.turn.clamp(-1.5, 1.5)]),
             Term::Pace => add(&[command.pace]),
@@ -145,9 +156,24 @@ pub fn observe(
     observation
 }
 
-/// `left` is -1 for a mirror image, and else 1.
-fn planar(left: f64, vector: Vec2<Ground>) -> [f64; 2] {
-    [vector.x(), left * vector.y()]
+/// From the torso's axes to those that a policy observes in.
+#[derive(Clone, Copy)]
+struct View {
+    /// -1 for a mirror image, and else 1.
+    left: f64,
+    twist: f64,
+    sin_cos: (f64, f64),
+}
+
+impl View {
+    fn new(swinging: BodySide, twist: f64) -> Self {
+        Self { left: swinging.sign(), twist, sin_cos: twist.sin_cos() }
+    }
+
+    fn planar<Frame: Copy>(self, vector: Vec2<Frame>) -> [f64; 2] {
+        let ((sin, cos), x, y) = (self.sin_cos, vector.x(), vector.y());
+        [cos * x + sin * y, self.left * (cos * y - sin * x)]
+    }
 }
 
 #[derive(Default)]
@@ -159,13 +185,13 @@ struct BallInputs {
     aim: [f64; 3],
 }
 
-fn observe_ball(left: f64, command: &PolicyCommand, world: &World) -> BallInputs {
+fn observe_ball(view: View, command: &PolicyCommand, world: &World) -> BallInputs {
     let close_up = CLOSE_UP * size(world.robot_type().robot());
     let inputs = |position: Vec2<Ground>, height, velocity, aim| BallInputs {
-        position: planar(left, position.capped(FARTHEST_BALL)),
-        close_up: planar(left, position).map(|along| along.clamp(-close_up, close_up)),
+        position: view.planar(position.capped(FARTHEST_BALL)),
+        close_up: view.planar(position).map(|along| along.clamp(-close_up, close_up)),
         height,
-        velocity: planar(left, velocity),
+        velocity: view.planar(velocity),
         aim,
     };
     if let Some(BallForecast { seconds, height, velocity }) = command.interception {
@@ -183,6 +209,7 @@ fn observe_ball(left: f64, command: &PolicyCommand, world: &World) -> BallInputs
         None => (ball.height().clamp(0.0, 0.3), 5.0),
     };
     let velocity = here.to_local(here.position + ball.velocity().xy()).capped(fastest);
+    let (aim, left) = (aim - view.twist, view.left);
     let aim = [aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)];
     inputs(here.to_local(ball.position()), height, velocity, aim)
 }
@@ -197,13 +224,13 @@ struct OpponentInputs {
     distance: f64,
 }
 
-fn observe_opponent(left: f64, world: &World) -> OpponentInputs {
+fn observe_opponent(view: View, world: &World) -> OpponentInputs {
     let (here, ball) = (world.pose().position, world.ball().position());
     let Some(opponent) = world.nearest_opponent(ball) else { return OpponentInputs::default() };
     let position = world.to_local(opponent.position - here).capped(FARTHEST_BALL);
     OpponentInputs {
-        position: planar(left, position),
-        velocity: planar(left, world.to_local(opponent.velocity)),
+        position: view.planar(position),
+        velocity: view.planar(world.to_local(opponent.velocity)),
         lead: (here.distance(ball) - opponent.position.distance(ball)).clamp(-CLOSE_UP, CLOSE_UP),
         distance: position.length().min(3.0 * CLOSE_UP),
     }

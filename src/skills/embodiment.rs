@@ -7,7 +7,7 @@ use rabona_kinematics::{BodySide, Joint, Joints, RobotType, Vec2};
 
 use super::locomotion::LocomotionTarget;
 use super::residuals::ResidualMap;
-use crate::motion::{GaitParameters, Term};
+use crate::motion::{GaitParameters, PolicyCommand, Term};
 use crate::soccer::World;
 
 /// The rhythm that all gaits share, so that one can take over from another.
@@ -30,6 +30,35 @@ impl Step {
     }
 }
 
+/// What its kicks are planned with. These follow from its legs, and from how its ball rolls.
+#[derive(Clone, Copy, Debug)]
+pub struct Kicking {
+    /// The longest request, which is more than any kick reaches. In metres.
+    pub longest: f64,
+    /// From the start of a kick until the foot meets the ball.
+    pub swing_seconds: f64,
+    /// The usual speed of the last steps to a kick in stride, in m/s.
+    pub striding_speed: f64,
+    /// The fastest ball that the approach is trained on, in m/s.
+    pub fastest_ball: f64,
+    /// A faster ball may be in the air, in m/s.
+    pub airborne_ball: f64,
+    /// The time constant with which a rolling ball slows down.
+    pub roll_seconds: f64,
+}
+
+impl Kicking {
+    /// The default robot's.
+    pub const DEFAULT: Self = Self {
+        longest: 22.0,
+        swing_seconds: 0.26,
+        striding_speed: 1.4,
+        fastest_ball: 1.3,
+        airborne_ball: 2.0,
+        roll_seconds: 0.7,
+    };
+}
+
 /// How a kind of robot turns a policy's residuals into joint targets. Stored policies depend on
 /// every number behind this.
 pub trait Embodiment: Debug + Sync {
@@ -49,6 +78,10 @@ pub trait Embodiment: Debug + Sync {
     /// How long a step takes at a tempo of 1.
     fn step_seconds(&self) -> f64;
 
+    fn kicking(&self) -> Kicking {
+        Kicking::DEFAULT
+    }
+
     fn residual_map(&self) -> &'static ResidualMap;
 
     /// Moves the targets on by one cycle of steps on the spot, with the action's residuals.
@@ -61,6 +94,14 @@ pub trait Embodiment: Debug + Sync {
 
     /// Keeps the legs from crossing in a kick.
     fn uncross_legs(&self, targets: &mut Joints<f64>);
+
+    /// How far the waist may turn the legs away from the torso's heading, in radians.
+    fn widest_twist(&self) -> f64 {
+        0.0
+    }
+
+    /// Overrules the targets above the legs: the waist's, and the arms' where handball is a foul.
+    fn carry_upper_body(&self, _command: &PolicyCommand, _targets: &mut Joints<f64>) {}
 
     /// Changes the targets by as little as keeps limbs from overlapping by more than `limit` metres.
     /// That is needed only where the referee punishes it.

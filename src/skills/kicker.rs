@@ -19,15 +19,8 @@ const COMMITTING_DISTANCE: f64 = 0.4;
 const FRESH_SIGHTING: f64 = 0.3;
 /// A slower ball counts as still, in m/s.
 const STILL_BALL: f64 = 0.1;
-/// A faster ball may be in the air, in m/s.
-const AIRBORNE_BALL: f64 = 2.0;
-/// The time constant with which a rolling ball slows down.
-const ROLL_SECONDS: f64 = 0.7;
-/// From the start of a kick until the foot meets the ball.
-const SWING_SECONDS: f64 = 0.26;
-/// The usual speed of the last steps to a stance, and to a kick in stride, in m/s.
+/// The usual speed of the last steps to a stance, in m/s.
 const STEPPING_SPEED: f64 = 0.8;
-const STRIDING_SPEED: f64 = 1.4;
 /// A robot waits for the ball at its interception point if that is this far from where it could
 /// first be kicked, in metres.
 const INTERCEPTION_GAIN: f64 = 1.5;
@@ -101,13 +94,14 @@ impl<'a> Strike<'a> {
 
     /// Where the ball will be at the first moment when it is slow enough and the robot can strike it.
     fn kickable_ball(&self, world: &World) -> Vec2<Field> {
-        let ball = world.ball();
+        let (ball, kicking) = (world.ball(), self.repertoire.embodiment.kicking());
         let steps =
             (world.pose().position.distance(ball.position()) - self.approach.ball_ahead).abs();
-        let slowing = ROLL_SECONDS * (ball.velocity().length() / self.window(0.0).ball_speed).ln();
-        let speed = if self.is_in_stride { STRIDING_SPEED } else { STEPPING_SPEED };
-        match ball.velocity().length() < AIRBORNE_BALL {
-            true => ball_in(SWING_SECONDS + slowing.max(steps / speed), world),
+        let slowing =
+            kicking.roll_seconds * (ball.velocity().length() / self.window(0.0).ball_speed).ln();
+        let speed = if self.is_in_stride { kicking.striding_speed } else { STEPPING_SPEED };
+        match ball.velocity().length() < kicking.airborne_ball {
+            true => ball_in(kicking.swing_seconds + slowing.max(steps / speed), world),
             false => ball.destination(),
         }
     }
@@ -158,7 +152,8 @@ impl Kicker {
         let (ball, here, is_learned) = (world.ball(), world.pose(), strike.learned.is_some());
         let lead = if is_learned { LEARNED_LEAD_SECONDS } else { 0.0 };
         let here = Pose { position: here.from_local(velocity * lead), ..here };
-        let error = strike.stance(foot, ball_in(SWING_SECONDS, world)).relative(here);
+        let at_strike = ball_in(strike.repertoire.embodiment.kicking().swing_seconds, world);
+        let error = strike.stance(foot, at_strike).relative(here);
         let window = strike.window(world.now() - self.near_since);
         let is_ready = (foot == self.foot || is_learned)
             && error.position.x().abs() < window.ahead

@@ -23,8 +23,9 @@ mod route;
 mod runner;
 mod sequencer;
 mod skill;
+mod twist;
 
-pub(crate) use embodiment::{Embodiment, ScriptedGait, Step, limit_crossing};
+pub(crate) use embodiment::{Embodiment, Kicking, ScriptedGait, Step, limit_crossing};
 #[cfg(feature = "lab")]
 pub(crate) use learned::is_built_in;
 pub(crate) use locomotion::LocomotionTarget;

@@ -111,7 +111,7 @@ impl Repertoire {
             learned: &self.policies,
             parameters: &self.parameters,
             handling: self.handling(),
-            has_scripted_walk: self.embodiment.has_scripted_walk(),
+            embodiment: self.embodiment,
         }
     }
 
@@ -162,7 +162,7 @@ impl Repertoire {
 
     /// The longest distance that the learned kick is trained for, in metres.
     fn longest_learned_kick(&self) -> Option<f64> {
-        Some(self.policies.find(KICK)?.skill.as_kick()?.longest())
+        Some(self.policies.find(KICK)?.skill.as_kick()?.longest(self.embodiment.kicking()))
     }
 
     /// The same, or without a learned kick a request for which a keyframe kick does what it can.

@@ -155,6 +155,7 @@ impl PolicyRunner {
                 return;
             }
         }
+        body.carry_upper_body(&self.command, targets);
         if skill.is_guarded() {
             let limit = repertoire.parameters.gait.overlap_limit;
             body.avoid_self_collision(robot_type, angles, targets, limit);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rabona_kinematics::wrap_angle;
 
+use super::embodiment::{Embodiment, Kicking};
 use super::locomotion::LocomotionTarget;
 use super::names::{APPROACH, KICK, LOCOMOTION, SPRINT, WALK};
 use super::parameters::{GaitSteering, SkillParameters};
@@ -102,7 +103,7 @@ pub enum Role {
 /// A skill that swings a leg along keyframes. The kicker starts it, when the ball is in its window.
 pub trait KickSkill {
     /// The longest distance that it is trained for, in metres.
-    fn longest(&self) -> f64;
+    fn longest(&self, kicking: Kicking) -> f64;
 
     /// Whether the policy's last output sets the tempo of the keyframes.
     fn sets_tempo(&self) -> bool;
@@ -320,7 +321,7 @@ pub struct Situation<'a> {
     pub learned: &'a SkillSet,
     pub parameters: &'a SkillParameters,
     pub handling: Handling,
-    pub has_scripted_walk: bool,
+    pub embodiment: &'static dyn Embodiment,
 }
 
 impl<'a> Situation<'a> {
@@ -357,7 +358,7 @@ impl<'a> Situation<'a> {
 
     /// Whether a learned gait has to stop, for a keyframe kick.
     pub fn needs_scripted_gait(&self) -> bool {
-        self.has_scripted_walk
+        self.embodiment.has_scripted_walk()
             && matches!(self.order, Order::Kick { kick, .. } if !kick.is_learned())
             && self.ball_distance() < KEYFRAME_KICK_RANGE
     }

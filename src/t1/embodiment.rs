@@ -5,20 +5,21 @@
 
 use std::f64::consts::PI;
 
-#[cfg(feature = "lab")]
-use rabona_kinematics::BodySide;
-use rabona_kinematics::{Joint, Joints, RobotType};
+use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
 #[cfg(feature = "lab")]
 use rabona_kinematics::{Vec2, frames::Ground};
 
-use crate::motion::{GaitParameters, Term};
-use crate::skills::{Embodiment, RESPONSE, ResidualMap, Step, limit_crossing, residuals};
+use super::arms;
+use crate::motion::{GaitParameters, PolicyCommand, Term};
+use crate::skills::{Embodiment, Kicking, RESPONSE, ResidualMap, Step, limit_crossing, residuals};
 
 const STEP_SECONDS: f64 = 0.28;
 /// The fold of the swinging leg in mid-step, in radians. It lifts the foot by 6 cm.
 const LIFT: f64 = 0.28;
 /// The hips may roll inwards by this much together, in radians. Beyond it the shins collide.
 const CROSSING: f64 = 0.2;
+/// The waist's stop is at 1.57 rad.
+const WIDEST_TWIST: f64 = 1.45;
 /// Each output moves a foot along roughly one axis, and keeps its sole level.
 const RESIDUALS: &ResidualMap = &[
     (0.45, &[(Joint::LeftHipPitch, -1.0), (Joint::LeftAnklePitch, 1.0)]),
@@ -94,6 +95,17 @@ impl Embodiment for T1Embodiment {
         STEP_SECONDS
     }
 
+    fn kicking(&self) -> Kicking {
+        Kicking {
+            longest: 35.0,
+            swing_seconds: 0.2,
+            striding_speed: 2.2,
+            fastest_ball: 3.0,
+            airborne_ball: 4.0,
+            roll_seconds: 3.0,
+        }
+    }
+
     fn residual_map(&self) -> &'static ResidualMap {
         RESIDUALS
     }
@@ -104,7 +116,7 @@ impl Embodiment for T1Embodiment {
         offsets[Joint::LeftHipPitch.on(step.swinging)] -= fold;
         offsets[Joint::LeftKnee.on(step.swinging)] += 2.0 * fold;
         offsets[Joint::LeftAnklePitch.on(step.swinging)] -= fold;
-        for (joint, angle) in stance() {
+        for (joint, angle) in stance().filter(|&(joint, _)| joint != Joint::Waist) {
             targets[joint] += RESPONSE * (angle + offsets[joint] - targets[joint]);
         }
         self.uncross_legs(targets);
@@ -118,6 +130,18 @@ impl Embodiment for T1Embodiment {
 
     fn uncross_legs(&self, targets: &mut Joints<f64>) {
         limit_crossing(targets, CROSSING);
+    }
+
+    fn widest_twist(&self) -> f64 {
+        WIDEST_TWIST
+    }
+
+    fn carry_upper_body(&self, command: &PolicyCommand, targets: &mut Joints<f64>) {
+        targets[Joint::Waist] += RESPONSE * (command.twist - targets[Joint::Waist]);
+        match command.reach {
+            Some(ball) => arms::reach(ball, targets),
+            None => arms::tuck(targets),
+        }
     }
 
     fn stand(&self, _: RobotType, _: &GaitParameters, targets: &mut Joints<f64>) {

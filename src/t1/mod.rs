@@ -1,5 +1,6 @@
 //! The Booster T1 on the MuJoCo server.
 
+mod arms;
 mod control;
 mod embodiment;
 mod estimator;

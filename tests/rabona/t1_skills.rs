@@ -1,6 +1,7 @@
 //! The T1's motions, and their files.
 
 use rabona::Motions;
+use serde_json::Value;
 
 use crate::command::{Scratch, fails, figure, json, succeeds};
 
@@ -76,15 +77,37 @@ fn keyframes_of_ones_own_take_the_place_of_its_learned_get_up() {
     assert!(figure(&get_up, "recovery_s") > 2.0, "{get_up}");
 }
 
+fn eval(task: &str, episodes: u32) -> Value {
+    json(&format!("eval {task} --robot t1 --episodes {episodes}"), &[])
+}
+
 #[test]
 fn its_learned_skills_run_get_up_and_kick() {
-    let eval =
-        |task: &str, episodes| json(&format!("eval {task} --robot t1 --episodes {episodes}"), &[]);
     let (sprint, get_up, kick) = (eval("sprint", 4), eval("get-up", 10), eval("approach", 6));
-    assert!(figure(&sprint, "forward_m_s") > 1.8 && figure(&sprint, "falls") == 0.0, "{sprint}");
+    assert!(figure(&sprint, "forward_m_s") > 3.2 && figure(&sprint, "falls") == 0.0, "{sprint}");
     assert!(
-        figure(&get_up, "success_rate") >= 0.9 && figure(&get_up, "recovery_s") < 1.5,
+        figure(&get_up, "success_rate") >= 0.9 && figure(&get_up, "recovery_s") < 1.2,
         "{get_up}"
     );
-    assert!(figure(&kick, "distance_m") > 18.0 && figure(&kick, "error_deg") < 8.0, "{kick}");
+    assert!(figure(&kick, "distance_m") > 22.0 && figure(&kick, "error_deg") < 8.0, "{kick}");
+    assert!(figure(&kick, "strike_s") < 1.3, "{kick}");
+}
+
+#[test]
+fn it_runs_backwards_and_sideways() {
+    let walk = eval("walk", 3);
+    assert!(figure(&walk, "backward_m_s") > 1.4 && figure(&walk, "sideways_m_s") > 1.4, "{walk}");
+}
+
+#[test]
+fn it_dribbles_round_a_corner() {
+    let dribble = eval("dribble", 20);
+    assert!(figure(&dribble, "forward_m_s") > 2.4, "{dribble}");
+    assert!(figure(&dribble, "success_rate") >= 0.9, "{dribble}");
+}
+
+#[test]
+fn its_keeper_stops_most_shots() {
+    let keeper = eval("goalkeeping", 40);
+    assert!(figure(&keeper, "success_rate") > 0.7, "{keeper}");
 }

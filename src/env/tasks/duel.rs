@@ -16,6 +16,7 @@ use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summa
 use crate::env::runner::EpisodeRunner;
 use crate::env::simulation::Simulation;
 use crate::env::task::{Task, Training};
+use crate::motion::size;
 use crate::robots::profile;
 use crate::skills::DUEL;
 use crate::soccer::Behaviour;
@@ -84,13 +85,17 @@ fn destination(episode: &mut Episode<'_>) -> Vec2<Field> {
     model.rest_point(radius, episode.ball(), episode.ball_velocity())
 }
 
+fn contact_distance(episode: &Episode<'_>) -> f64 {
+    CONTACT_DISTANCE * size(episode.sim.robot())
+}
+
 /// The speed at which the learner runs into an opponent who is nearer to the ball. It foretells
 /// charging fouls, which are too rare to learn from.
 fn closing(episode: &mut Episode<'_>) -> f64 {
     let [ours, theirs] = [0, OPPONENT].map(|robot| episode.robot(robot).torso().origin().xy());
     let ball = episode.ball().xy();
-    let is_liable =
-        ours.distance(theirs) < CONTACT_DISTANCE && ours.distance(ball) > theirs.distance(ball);
+    let is_liable = ours.distance(theirs) < contact_distance(episode)
+        && ours.distance(ball) > theirs.distance(ball);
     let speed = episode.velocity().xy().dot((theirs - ours).with_length(1.0));
     if is_liable { (speed - HARMLESS_SPEED).max(0.0) } else { 0.0 }
 }
@@ -109,7 +114,9 @@ impl Drill for DuelDrill {
         self.is_opponent_dribbling = !is_blocking && episode.happens("dribbling_share");
         let theirs = match self.opponent_speed {
             _ if is_blocking => episode.draw("blocking_distance"),
-            Some(speed) => 0.3 + speed * distance * episode.random(0.1..0.6),
+            Some(speed) => {
+                0.3 * size(episode.sim.robot()) + speed * distance * episode.random(0.1..0.6)
+            }
             None => distance + episode.random(-0.9..0.9),
         };
         // Each comes from its own goal's side, or from a flank.
@@ -119,7 +126,7 @@ impl Drill for DuelDrill {
         let poses = [(0, distance), (OPPONENT, theirs)].map(|(robot, distance)| {
             (robot, Pose::facing(spot + Vec2::from_angle(bearings[robot]) * distance, spot))
         });
-        if poses[0].1.position.distance(poses[1].1.position) < CONTACT_DISTANCE {
+        if poses[0].1.position.distance(poses[1].1.position) < contact_distance(episode) {
             self.redraws += 1;
             return match self.redraws < MOST_REDRAWS {
                 true => self.begin(episode),
@@ -141,7 +148,7 @@ impl Drill for DuelDrill {
         episode.reward("fouls", f64::from(episode.has_charged()));
 
         let gain = destination(episode) - self.spot;
-        let is_played = gain.length() > PLAYED_DISTANCE;
+        let is_played = gain.length() > PLAYED_DISTANCE * size(episode.sim.robot());
         self.seconds_since_played =
             if is_played { self.seconds_since_played + FRAME_SECONDS } else { 0.0 };
         let is_last_frame = episode.seconds() + 2.0 * FRAME_SECONDS > Self::SECONDS;

@@ -89,6 +89,8 @@ const LANDING_ATTEMPTS: u64 = 40;
 enum Cause {
     Stumble,
     Push,
+    /// A stumble in a sprint, after which the robot slides and tumbles. Only training has it.
+    Trip,
 }
 
 /// One fall from a stumble, which works on any server, and one from a push if the simulation can push.
@@ -185,6 +187,9 @@ impl Fall {
             rng.random_range(-0.3..0.3),
             rng.random_range(-1.0..1.0),
         ));
+        if cause == Cause::Trip {
+            sim.skills().sprint(start.heading);
+        }
         for _ in 0..frames(rng.random_range(0.8..1.6)) {
             sim.advance()?;
         }
@@ -199,7 +204,7 @@ impl Fall {
                 break;
             }
             match cause {
-                Cause::Stumble => sim.skills().play(stumble.clone(), false),
+                Cause::Stumble | Cause::Trip => sim.skills().play(stumble.clone(), false),
                 Cause::Push => sim.push(0, shove * push),
             }
             fall.has_fallen |= fall.tracker.watch(&sim.advance()?.torso) == Some(Event::Fell);
@@ -289,7 +294,12 @@ impl Drill for GetUpDrill {
     const SECONDS: f64 = 4.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
-        episode.with_simulation(|sim, rng| Fall::provoke(sim, Cause::Stumble, rng));
+        let cause = match episode.happens("tripped_share") {
+            true => Cause::Trip,
+            false if episode.sim.can_push() && episode.happens("pushed_share") => Cause::Push,
+            false => Cause::Stumble,
+        };
+        episode.with_simulation(|sim, rng| Fall::provoke(sim, cause, rng));
         episode.skills().stand();
     }
 

@@ -16,6 +16,7 @@ use crate::env::episode::Episode;
 use crate::env::measures::{Measures, SUCCESS_RATE, Summary, frames};
 use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Prepared, Purpose, Task, Training, Tuning};
+use crate::motion::size;
 use crate::skills::{DIVE, GOALKEEPING, Repertoire};
 use crate::tactics::{Tactics, guard_goal};
 
@@ -60,8 +61,8 @@ struct ReadyKeeper {
 
 impl ReadyKeeper {
     fn new(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Self> {
-        let (shot, goal) = (Shot::random(sim.robot(), rng), sim.pitch().our_goal());
-        let place = goal + (shot.from - goal).with_length(0.7);
+        let (shot, goal) = (Shot::random(sim.robot(), rng)?, sim.pitch().our_goal());
+        let place = goal + (shot.from - goal).with_length(0.7 * size(sim.robot()));
         sim.reset(Pose::facing(place, shot.from), shot.from)?;
         let mut tactics = Tactics::penalty_keeper().with_parameters(sim.tactics());
         for _ in 0..frames(READYING_SECONDS) {
@@ -104,7 +105,7 @@ fn prepare(_: &str, setup: &Setup, _: Purpose, seed: u64) -> Result<Prepared<Arc
     }))
 }
 
-/// `miss` counts no farther than this, in metres.
+/// `miss` counts no farther than this. All such lengths are in metres for the default robot.
 const WIDEST_MISS: f64 = 0.7;
 /// Beyond this distance from the torso, the ball's way in a frame comes near no part. In metres.
 const NEAR: f64 = 1.5;
@@ -122,9 +123,10 @@ pub struct GoalkeepingDrill {
 impl GoalkeepingDrill {
     /// The keeper may still be stepping to its place when the shot is taken.
     fn take_shot(&mut self, sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<()> {
-        let (shot, goal) = (Shot::random(sim.robot(), rng), sim.pitch().our_goal());
+        let (shot, goal) = (Shot::random(sim.robot(), rng)?, sim.pitch().our_goal());
         let error = Vec2::new(rng.random_range(-0.15..0.15), rng.random_range(-0.2..0.2));
-        let place = goal + (shot.from - goal).with_length(self.guard_distance) + error;
+        let place =
+            goal + (shot.from - goal).with_length(self.guard_distance) + error * size(sim.robot());
         sim.reset(Pose::facing(place, shot.from), shot.from)?;
         for _ in 0..rng.random_range(3..25) {
             self.give_orders(sim);
@@ -144,7 +146,8 @@ impl GoalkeepingDrill {
 fn miss(episode: &mut Episode<'_>) -> f64 {
     let (ball, way) = (episode.ball(), episode.ball_velocity() * FRAME_SECONDS);
     let (torso, world) = (episode.torso(), episode.world());
-    if ball.distance(torso.origin()) > NEAR {
+    let size = size(world.robot_type().robot());
+    if ball.distance(torso.origin()) > NEAR * size {
         return WIDEST_MISS;
     }
     let model = world.robot_type().model();
@@ -154,7 +157,7 @@ fn miss(episode: &mut Episode<'_>) -> f64 {
         centre.distance(ball - way * back.clamp(0.0, 1.0))
     };
     let centres = model.parts().map(|(part, _)| torso.point(skeleton.pose(part).origin()));
-    centres.map(distance).fold(WIDEST_MISS, f64::min)
+    centres.map(|centre| distance(centre) / size).fold(WIDEST_MISS, f64::min)
 }
 
 impl Drill for GoalkeepingDrill {

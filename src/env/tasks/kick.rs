@@ -22,7 +22,7 @@ use crate::env::episode::Episode;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Setup, Simulation, new_scene};
 use crate::env::task::{Purpose, Task, Training, Tuning};
-use crate::skills::{KICK, KICK_SKILLS, KickRequest, Repertoire};
+use crate::skills::{KICK, KICK_SKILLS, KickRequest, Kicking, Repertoire};
 use crate::soccer::Flight;
 use crate::util::statistics::{derive_seed, median, rounded};
 
@@ -107,17 +107,18 @@ pub fn measure_flight(setup: &Setup, name: &str, episodes: u32) -> Result<Flight
 /// A learned kick's flights for the requests that tactics choose among.
 pub fn measure_requests(setup: &Setup, episodes: u32, seed: u64) -> Result<Vec<Flight>> {
     let longest = setup.repertoire.longest_kick();
-    let lofted = [4.0, 7.0, 10.0, 12.5, 15.0, 17.5, longest].map(over);
+    let scale = setup.repertoire.embodiment.kicking().longest / Kicking::DEFAULT.longest;
+    let shorter = [4.0, 7.0, 10.0, 12.5, 15.0, 17.5].map(|distance| rounded(scale * distance, 1));
     let low = setup
         .repertoire
         .policies
         .kicks_in_stride()
         .then(|| KickRequest { is_low: true, ..over(longest) });
-    let requests = lofted.into_iter().chain(low);
+    let requests = shorter.into_iter().chain([longest]).map(over).chain(low);
     let flights = requests.map(|request| measure_request(setup, request, episodes, seed));
     let mut flights = flights.collect::<Result<Vec<_>>>()?;
     // A request that the robot can hardly meet is its longest kick over again.
-    let reach = flights[lofted.len() - 1].distance - LEAST_FLIGHT_DIFFERENCE;
+    let reach = flights[shorter.len()].distance - LEAST_FLIGHT_DIFFERENCE;
     flights.retain(|flight| flight.request == longest || flight.request < reach);
     Ok(flights)
 }
@@ -279,8 +280,8 @@ fn follow(
 
 /// A faster ball has been kicked, in m/s.
 const KICKED_SPEED: f64 = 1.5;
-/// An episode ends this long after the swing has begun, in seconds.
-const SWING_SECONDS: f64 = 1.1;
+/// `loft` counts up to this launch angle, as its tangent.
+const STEEPEST_LOFT: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct KickDrill {
@@ -387,7 +388,7 @@ impl KickDrill {
         if self.frames_in_flight == 2 {
             self.reward_flight(episode);
         }
-        if seconds > SWING_SECONDS {
+        if seconds > episode.number("swing_seconds") {
             episode.terminate();
         }
     }
@@ -408,6 +409,9 @@ impl KickDrill {
         episode.reward("aside", flight.y().abs());
         episode.reward("accuracy", (-miss / 0.2).exp());
         episode.reward("too_high", (apex - self.request.height_limit()).max(0.0));
+        if !self.request.is_low && wanted >= episode.number("least_lofted") {
+            episode.reward("loft", rise.min(STEEPEST_LOFT * episode.ball_velocity().xy().length()));
+        }
     }
 }
 
@@ -417,6 +421,7 @@ impl Drill for KickDrill {
         "aside",
         "accuracy",
         "too_high",
+        "loft",
         "tilt",
         "walk_up",
         "momentum",

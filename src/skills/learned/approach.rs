@@ -11,8 +11,6 @@ use crate::soccer::{Order, Play};
 const HYSTERESIS: f64 = 0.8;
 /// The gait turns to a ball that is farther off the heading, in radians.
 const WIDEST_BEARING: f64 = 1.4;
-/// The fastest ball that it is trained on, in m/s.
-const FASTEST_BALL: f64 = 1.3;
 /// A robot that has to turn farther for its kick comes in more slowly, or it would overshoot. In radians.
 const WIDEST_FAST_TURN: f64 = 1.1;
 
@@ -31,7 +29,7 @@ impl Skill for Approach {
         Some(PolicyCommand {
             aim: situation.aim(direction),
             amount: kick.flight.request,
-            fastest_ball: Some(FASTEST_BALL),
+            fastest_ball: Some(situation.embodiment.kicking().fastest_ball),
             ..situation.gait_command(situation.parameters.kick.approach_pace)
         })
     }
@@ -92,5 +90,5 @@ fn is_within_reach(situation: &Situation<'_>) -> bool {
     situation.distance().is_some_and(|distance| distance < range + margin)
         && to_ball.length() < range + HYSTERESIS
         && to_ball.angle().abs() < WIDEST_BEARING + margin
-        && world.ball().velocity().length() < FASTEST_BALL + margin
+        && world.ball().velocity().length() < situation.embodiment.kicking().fastest_ball + margin
 }

@@ -1,10 +1,14 @@
 //! The gait for all speeds, and the two that take the slow or the fast part of a route from it.
 
+use rabona_kinematics::Joint;
+
 use crate::motion::{Mobility, Policy, PolicyCommand};
 use crate::skills::locomotion::LocomotionTarget;
 use crate::skills::names::{LOCOMOTION, SPRINT, WALK};
 use crate::skills::parameters::SkillParameters;
 use crate::skills::skill::{Handling, Role, Situation, Skill, SkillSet};
+use crate::skills::twist::twisted;
+use crate::soccer::Order;
 
 /// A route that is worth running.
 struct Runway {
@@ -106,11 +110,15 @@ fn should_run(situation: &Situation<'_>, is_running: bool) -> bool {
 
 fn command(situation: &Situation<'_>, top_speed: f64) -> PolicyCommand {
     let steering = &situation.parameters.gait;
-    match situation.target {
+    let command = match situation.target {
         Some(_) if situation.needs_scripted_gait() => PolicyCommand::stop(steering.walk_pace),
         Some(LocomotionTarget::Along { .. }) => {
             steering.with_way_in_view(situation.gait_command(top_speed))
         }
         _ => situation.gait_command(steering.walk_pace),
-    }
+    };
+    // The skills at the ball take over from a robot that faces where its legs do.
+    let is_to_ball = matches!(situation.order, Order::Kick { .. } | Order::Dribble { .. });
+    let widest = if is_to_ball { 0.0 } else { situation.embodiment.widest_twist() };
+    twisted(command, situation.world.angles()[Joint::Waist], widest)
 }

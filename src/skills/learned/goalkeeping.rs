@@ -16,6 +16,9 @@ const BODY_HEIGHT: f64 = 0.48;
 const HEIGHT_COST: f64 = 3.0;
 /// The keeper meets the ball at least this far in front of the goal line, in metres.
 const LINE_CLEARANCE: f64 = 0.05;
+/// The keeper uses its hands within this many lengths of the box from the middle of its goal. That
+/// lies inside the area where it may.
+const HANDLING_RANGE: f64 = 2.0;
 
 #[derive(Debug)]
 pub struct Goalkeeping;
@@ -57,6 +60,8 @@ fn interception(world: &World) -> PolicyCommand {
     let shift = ((here.position - point.xy()).dot(velocity.xy()) / speed_squared)
         .clamp(-CYCLE / 2.0, CYCLE / 2.0);
     let point = point + velocity * shift;
+    let from_goal = here.position.distance(world.pitch().our_goal());
+    let may_handle = from_goal < HANDLING_RANGE * world.pitch().box_length;
     PolicyCommand {
         way: here.to_local(point.xy()),
         turn: wrap_angle((-velocity.xy()).angle() - here.heading),
@@ -65,6 +70,7 @@ fn interception(world: &World) -> PolicyCommand {
             height: point.z(),
             velocity: world.to_local(velocity.xy()).with_z(velocity.z()),
         }),
+        reach: may_handle.then(|| world.torso().inverse().point(point)),
         ..stop
     }
 }

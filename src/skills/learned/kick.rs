@@ -1,11 +1,10 @@
 //! The swing of a kick over any distance.
 
 use crate::motion::PolicyCommand;
+use crate::skills::embodiment::Kicking;
 use crate::skills::parameters::SkillParameters;
 use crate::skills::skill::{KickSkill, Situation, Skill, Window};
 
-/// In metres.
-const LONGEST: f64 = 22.0;
 /// Without an approach it starts from a stance: within this share of its window in stride,
 const STANCE_SHARE: f64 = 0.5;
 /// and with the robot and the ball no faster than these, in m/s.
@@ -29,8 +28,8 @@ impl Skill for Kick {
 }
 
 impl KickSkill for Kick {
-    fn longest(&self) -> f64 {
-        LONGEST
+    fn longest(&self, kicking: Kicking) -> f64 {
+        kicking.longest
     }
 
     fn sets_tempo(&self) -> bool {

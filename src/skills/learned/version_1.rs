@@ -7,6 +7,7 @@ use rabona_kinematics::{RobotType, wrap_angle};
 
 use crate::motion::{Policy, PolicyCommand};
 use crate::skills::adapter_parameters::{AdapterParameters, GaitAdapter};
+use crate::skills::embodiment::Kicking;
 use crate::skills::locomotion::LocomotionTarget;
 use crate::skills::names::{APPROACH, DRIBBLE, DUEL, KICK, SPRINT, WALK};
 use crate::skills::parameters::SkillParameters;
@@ -145,7 +146,7 @@ impl Skill for Version1 {
 }
 
 impl KickSkill for Version1 {
-    fn longest(&self) -> f64 {
+    fn longest(&self, _: Kicking) -> f64 {
         LONGEST_KICK
     }
 

@@ -1,7 +1,7 @@
 //! The drill of all gaits, which `training/locomotion.toml` sets up. One order follows another:
 //! poses near and far, velocities, and stops.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -101,7 +101,11 @@ impl GaitDrill {
             return self.play_ball(episode);
         }
         if episode.happens("long_walk_share") {
-            let bearing = PI + episode.random(-1.9..1.9) * episode.random(0.0..1.0);
+            let (spread, draw) = (episode.random(-1.9..1.9), episode.random(0.0..1.0));
+            let bearing = match 1.0 - draw < episode.number("sideways_share") {
+                true => FRAC_PI_2.copysign(spread) + episode.random(-0.4..0.4),
+                false => PI + spread * draw,
+            };
             let linear = Vec2::from_angle(bearing) * episode.number("walking_speed");
             episode.skills().walk(Twist { linear, turn: 0.0 });
             return episode.random(2.0..5.0);

@@ -1,7 +1,6 @@
 //! Shots on target at our goal, for the keeper's tasks.
 
-use std::ops::Range;
-
+use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Robot, Vec2, Vec3};
 use rabona_protocol::{CYCLE, League, Pitch, TrainerCommand};
@@ -9,13 +8,13 @@ use rabona_simulator::Settings;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::env::config::Numbers;
 use crate::env::simulation::{Scene, Simulation, empty_scene};
+use crate::motion::size;
+use crate::skills::GOALKEEPING;
 
 /// A shot that takes longer to the goal is not drawn, in seconds.
 pub const LONGEST_SHOT_SECONDS: f64 = 3.0;
-/// The launch speeds and elevations of lofted shots, which span those of our kicks. In m/s and radians.
-const SPEEDS: Range<f64> = 6.5..13.5;
-const ELEVATIONS: Range<f64> = 0.1..0.65;
 /// Shots come from within this angle of straight ahead, in radians.
 const WIDEST_BEARING: f64 = 0.7;
 /// They are aimed at least this far inside the posts, in metres.
@@ -23,11 +22,10 @@ const POST_MARGIN: f64 = 0.075;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ShotKind {
-    /// Along the ground from 5 to 10 m, at up to 21 m/s.
     Ground,
-    /// From 5 to 12 m. It may bounce on the way.
+    /// It may bounce on the way.
     Lofted,
-    /// Either of them, from 2.5 to 5 m.
+    /// Either of them, from nearby.
     Close,
 }
 
@@ -40,12 +38,13 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// A shot that would go into the empty goal.
-    pub fn random(robot: Robot, rng: &mut Pcg64Mcg) -> Self {
+    /// A shot that would go into the empty goal. `[eval]` in `goalkeeping.toml` has its sizes.
+    pub fn random(robot: Robot, rng: &mut Pcg64Mcg) -> Result<Self> {
+        let sizes = Numbers::of_eval(GOALKEEPING, robot)?;
         let (kind, distances) = match rng.random_range(0.0..1.0) {
-            ..0.3 => (ShotKind::Ground, 5.0..10.0),
-            ..0.8 => (ShotKind::Lofted, 5.0..12.0),
-            _ => (ShotKind::Close, 2.5..5.0),
+            ..0.3 => (ShotKind::Ground, "ground_distance"),
+            ..0.8 => (ShotKind::Lofted, "lofted_distance"),
+            _ => (ShotKind::Close, "close_distance"),
         };
         let mut settings = Settings::default();
         settings.referee = false;
@@ -53,22 +52,26 @@ impl Shot {
         let pitch = League::of(robot).pitch;
         let (goal, width) = (pitch.our_goal(), pitch.goal_width);
         let outwards = Vec2::from_angle(rng.random_range(-WIDEST_BEARING..WIDEST_BEARING));
-        let from = goal + outwards * rng.random_range(distances);
+        let from = goal + outwards * rng.random_range(sizes.range(distances)?);
         let is_lofted = kind == ShotKind::Lofted || kind == ShotKind::Close && rng.random();
         loop {
-            let aside = (width - 2.0 * POST_MARGIN) * rng.random_range(-0.5..0.5);
+            let aside = (width - 2.0 * POST_MARGIN * size(robot)) * rng.random_range(-0.5..0.5);
             let way = goal + Vec2::new(0.0, aside) - from;
             let (speed, elevation) = match is_lofted {
-                true => (rng.random_range(SPEEDS), rng.random_range(ELEVATIONS)),
+                true => (
+                    rng.random_range(sizes.range("speed")?),
+                    rng.random_range(sizes.range("elevation")?),
+                ),
                 false => (
-                    (way.length() + rng.random_range(1.0..5.0)) / empty.roll_metres_per_speed(),
+                    (way.length() + rng.random_range(1.0..5.0))
+                        / sizes.number("metres_per_speed")?,
                     0.0,
                 ),
             };
             let velocity = way.with_length(elevation.cos()).with_z(elevation.sin()) * speed;
             let shot = Self { kind, from, velocity, pitch };
             if shot.scores(empty.clone()) {
-                return shot;
+                return Ok(shot);
             }
         }
     }
