@@ -125,9 +125,7 @@ impl Games {
         let count = options.num_games;
         ensure!((1..=MAX_GAMES).contains(&count), "num_games must be 1 to {MAX_GAMES}");
         let (threads, plan) = (Threads::new(options.threads, count, 1)?, Plan::new(options)?);
-        let formations = plan.teams(0)?.map(|team| {
-            team.playbook().cloned().unwrap_or_default().for_robot(team.robot()).formation
-        });
+        let formations = plan.teams(0)?.map(|team| team.playbook_for(team.robot()).formation);
         let games = (0..count).map(|_| plan.game(0)).collect::<Result<Vec<_>>>()?;
         let observations = vec![0.0; count * games[0].learners().count() * plan.spec.inputs()];
         Ok(Self { plan, formations, games, observations, threads, host: None })

@@ -129,9 +129,9 @@ impl Tactics {
     /// Whether a team file has changed its formation, its set plays or a parameter.
     #[doc(hidden)]
     pub fn is_configured(&self) -> bool {
-        let Playbook { parameters, formation, set_plays } = self.playbook();
+        let Playbook { robot, parameters, formation, set_plays } = self.playbook();
         !formation.is_shipped()
-            || *parameters != Default::default()
+            || *parameters != parameters::TacticsParameters::shipped(*robot)
             || *set_plays != SetPlays::default()
     }
 

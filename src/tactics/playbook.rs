@@ -1,35 +1,72 @@
 //! Everything about the tactics that a team file can set.
 
+use std::sync::LazyLock;
+
 use rabona_kinematics::Robot;
 use rabona_protocol::{League, Pitch};
 
 use super::formation::Formation;
 use super::parameters::TacticsParameters;
 use super::set_plays::SetPlays;
-use crate::parameter::Table;
+use crate::document::{Entry, Place};
+use crate::parameter::{self, Table};
+
+/// The defaults that differ for teams of this size.
+const SEVEN_A_SIDE: (u8, &str) = (7, include_str!("../../tactics-7.toml"));
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Playbook {
+    /// The one whose defaults it has.
+    pub robot: Robot,
     pub parameters: TacticsParameters,
     pub formation: Formation,
     pub set_plays: SetPlays,
 }
 
 impl Playbook {
-    /// The same with a formation for this robot's teams, unless it has its own that is large enough.
+    /// The same with this robot's parameters unless it has its own, and with a formation for its
+    /// teams unless it has its own that is large enough.
     pub fn for_robot(mut self, robot: Robot) -> Self {
+        if self.parameters == TacticsParameters::shipped(self.robot) {
+            self.parameters = TacticsParameters::shipped(robot);
+        }
         let size = League::of(robot).team_size.into();
         if self.formation.is_shipped() || self.formation.team_size() < size {
             self.formation = Formation::shipped(robot);
         }
-        self
+        Self { robot, ..self }
     }
 }
 
 /// The parameters' lengths are held for the default pitch, and grow with that of a robot's league.
 /// Files show them in that league's metres.
 impl TacticsParameters {
+    pub fn shipped(robot: Robot) -> Self {
+        static PARSED: LazyLock<[TacticsParameters; Robot::ALL.len()]> = LazyLock::new(|| {
+            Robot::ALL.map(|robot| {
+                let (mut parameters, (size, text)) = (TacticsParameters::default(), SEVEN_A_SIDE);
+                let text = if League::of(robot).team_size == size { text } else { "" };
+                let mut rows = parameter::rows(parameters.resized_tables(robot));
+                Entry::parse(&Place::file("tactics-7.toml"), text)
+                    .and_then(|file| parameter::read_rows(&file, "tactics", &mut rows))
+                    .expect("the shipped tactics are valid");
+                parameters
+            })
+        });
+        PARSED[robot as usize]
+    }
+
+    /// With this robot's defaults.
     pub fn tables_for(&mut self, robot: Robot) -> Vec<Table<'_>> {
+        let (mut tables, mut shipped) = (self.resized_tables(robot), Self::shipped(robot));
+        let defaults = shipped.tables().into_iter().flat_map(|table| table.parameters);
+        for (it, default) in tables.iter_mut().flat_map(|it| &mut it.parameters).zip(defaults) {
+            it.default = *default.value;
+        }
+        tables
+    }
+
+    fn resized_tables(&mut self, robot: Robot) -> Vec<Table<'_>> {
         let (mut tables, size) =
             (self.tables(), League::of(robot).pitch.length / Pitch::default().length);
         tables.iter_mut().flat_map(|table| &mut table.parameters).for_each(|it| it.resize(size));
@@ -38,7 +75,7 @@ impl TacticsParameters {
 
     /// The values to play with.
     pub fn in_metres_of(mut self, robot: Robot) -> Self {
-        for parameter in self.tables_for(robot).into_iter().flat_map(|table| table.parameters) {
+        for parameter in self.resized_tables(robot).into_iter().flat_map(|table| table.parameters) {
             *parameter.value *= parameter.stretch;
         }
         self

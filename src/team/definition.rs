@@ -123,7 +123,7 @@ impl Team {
     }
 
     /// The same team of this robot. If that is another, it gets that one's line-up and pitch, and
-    /// the shipped formation becomes that for its team size. It loses its learned tactics.
+    /// the shipped formation and tactics become those for its team size. It loses its learned tactics.
     #[must_use]
     pub fn with_robot(mut self, robot: Robot) -> Self {
         if robot != self.robot() {
@@ -229,6 +229,11 @@ impl Team {
     /// The settings of its tactics, unless it plays a behaviour of its own.
     pub(crate) fn playbook(&self) -> Option<&Playbook> {
         self.prototype.tactics().map(Tactics::playbook)
+    }
+
+    /// Its tactics' playbook or else the shipped one, as that robot would play it.
+    pub(crate) fn playbook_for(&self, robot: Robot) -> Playbook {
+        self.playbook().cloned().unwrap_or_default().for_robot(robot)
     }
 
     /// A new player of a type of the default robot. The server tells it its number. [`Client::play_for`](crate::Client::play_for)

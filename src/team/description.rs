@@ -96,7 +96,7 @@ impl Team {
     }
 
     pub(crate) fn changed_parameters(&self) -> Vec<Change> {
-        let mut tactics = self.playbook().map(|playbook| playbook.parameters).unwrap_or_default();
+        let mut tactics = self.playbook_for(self.robot()).parameters;
         let mut changes =
             Vec::from_iter(Change::all(parameter::rows(tactics.tables_for(self.robot()))));
         let played = self.played_types();

@@ -164,8 +164,8 @@ name = {name}
             (self.playbook.parameters, self.skills.or(self.base.default_skills()));
         let mut own_skills = self.program.skills;
         if self.has_tactics() {
-            let mut own = self.program.playbook().map(|it| it.parameters).unwrap_or_default();
-            write_tables(&mut text, &tactics.tables_for(robot), &own.tables());
+            let mut own = self.program.playbook_for(robot).parameters;
+            write_tables(&mut text, &tactics.tables_for(robot), &own.tables_for(robot));
             match self.playbook.set_plays.keys().next() {
                 Some(_) => self.playbook.set_plays.write(&mut text),
                 None => text += SET_PLAY_EXAMPLE,

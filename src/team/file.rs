@@ -86,7 +86,7 @@ impl TeamFile {
             is_gait_overruled: false,
             program: base.clone(),
             replaces_behaviour: false,
-            playbook: base.playbook().cloned().unwrap_or_default().for_robot(base.robot()),
+            playbook: base.playbook_for(base.robot()),
             skills: base.skills,
             base,
         }
@@ -359,7 +359,7 @@ impl TeamFile {
         let (has_tactics, pitch) = (self.has_tactics(), self.league_pitch());
         self.skills = self.skills.or(self.base.default_skills());
         let mut rows = self.skills.rows();
-        let Playbook { parameters, formation, set_plays } = &mut self.playbook;
+        let Playbook { parameters, formation, set_plays, .. } = &mut self.playbook;
         let mut places = Vec::new();
         if has_tactics {
             rows.splice(..0, parameter::rows(parameters.tables_for(self.base.robot())));

@@ -39,3 +39,13 @@ fn what_is_for_the_other_robot_is_refused() {
     let path = scratch.write("team.toml", "robot = \"t1\"");
     assert_eq!(Team::default().with_file(path).unwrap().robot(), Robot::T1);
 }
+
+#[test]
+fn its_tactics_have_defaults_of_their_own_which_a_file_may_set_to_the_naos() {
+    let scratch = Scratch::new();
+    let path = scratch.write("team.toml", "robot = 't1'\n[tactics]\ncaution = 0.3");
+    let shown = succeeds("team show", &[&path]);
+    let row = shown.lines().find(|line| line.starts_with("tactics.")).unwrap();
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["tactics.caution", "0.3", "0", "factor"]);
+    assert!(shown.contains("1 changed parameter"), "{shown}");
+}
