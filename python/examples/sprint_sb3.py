@@ -13,7 +13,9 @@ import rabona
 from rabona.sb3 import SkillVecEnv
 
 torch.set_num_threads(1)  # Such small networks are no faster on more.
-env = VecNormalize(VecMonitor(SkillVecEnv("sprint", num_envs=128, robot_type=4, threads=1)))
+# Gentle episodes, and more for the speed beyond a walk's. Without that it settles at 2.2 m/s.
+robots = SkillVecEnv("sprint", 256, robot_type=4, level=0.3, weights={"dash": 10}, threads=1)
+env = VecNormalize(VecMonitor(robots))
 network = {"net_arch": [128, 64], "activation_fn": torch.nn.ReLU, "log_std_init": -2.1}
 model = PPO(
     "MlpPolicy",
@@ -29,6 +31,6 @@ model = PPO(
     device="cpu",
     verbose=1,
 )
-model.learn(int(sys.argv[2]) if sys.argv[2:] else 5_000_000, log_interval=50)
+model.learn(int(sys.argv[2]) if sys.argv[2:] else 12_000_000, log_interval=100)
 print("Wrote", rabona.export(model, env, sys.argv[1]))
 rabona.main(arguments=["eval", "sprint", "--type", "4", "--motions", sys.argv[1]])
