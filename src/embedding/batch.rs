@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::learner::Learner;
-use super::task::{OutsideDrill, RobotState, Start};
+use super::task::{Outcome, OutsideDrill, RobotState, Start};
 use super::threads::{Process, Threads};
 use crate::env::config::TaskConfig;
 use crate::env::environment::{Env, EnvConfig, Step};
@@ -31,8 +31,6 @@ const PICTURE: (u32, u32) = (640, 368);
 
 /// A width and a height, and rows from the top with a red, a green and a blue byte a pixel.
 pub type Image = ((u32, u32), Vec<u8>);
-/// A step's reward, and whether it has terminated or truncated the episode.
-pub type Outcome = (f64, bool, bool);
 
 #[derive(Debug, Deserialize)]
 struct Options {

@@ -6,10 +6,11 @@ use rabona_learning::Notes;
 use rabona_protocol::{PlayerId, Score, Side, Snapshot};
 use serde::Deserialize;
 
-use super::batch::{Image, Outcome, open_page};
+use super::batch::{Image, open_page};
 use super::game::{Contender, GameOptions};
 use super::situation::{Situation, name_of};
 use super::stepped_game::{Progress, SteppedGame};
+use super::task::Outcome;
 use super::threads::{Process, Threads};
 use crate::matches::conditions::Conditions;
 use crate::matches::contestant::Contestant;

@@ -13,7 +13,7 @@ mod stepped_game;
 mod task;
 mod threads;
 
-pub use batch::{Batch, Image, Outcome};
+pub use batch::{Batch, Image};
 pub use files::{read_game, read_percepts, team_of, with_files};
 pub use game::{Contender, play};
 pub use games::{Games, Order};
@@ -21,7 +21,9 @@ pub use learner::{Learner, skill_name};
 pub use network::Network;
 pub use situation::Situation;
 pub(crate) use task::Examination;
-pub use task::{OutsideEpisode, OutsideTask, RobotState, Start, TaskLoader, load_tasks_with};
+pub use task::{
+    Outcome, OutsideEpisode, OutsideTask, RobotState, Start, TaskLoader, load_tasks_with,
+};
 
 pub use crate::util::cluster::Cluster;
 pub use crate::util::interrupt::request as interrupt;

@@ -9,7 +9,6 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::Deserialize;
 
-use super::batch::Outcome;
 use super::learner::{Learner, OwnPolicy};
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
@@ -19,6 +18,9 @@ use crate::env::simulation::{Setup, Simulation, TruthPair};
 use crate::env::task::Task;
 use crate::motion::Action;
 use crate::soccer::Goal;
+
+/// A step's reward, and whether it has terminated or truncated the episode.
+pub type Outcome = (f64, bool, bool);
 
 const EPISODES: u32 = 40;
 const RETURN: &str = "return";

@@ -19,12 +19,13 @@ use embodiment::NaoEmbodiment;
 use estimator::Estimator;
 use fat_proxy::FatProxy;
 use gait::Gait;
+use rabona_kinematics::nao::self_collision::deepest_overlap;
 use rabona_kinematics::{Joint, Joints, RobotType};
 use rabona_protocol::simspark::{Command, Percept, SYN, init_message, scene_message};
 use rabona_protocol::{Pitch, SyntaxError, TeamName, Unum};
 
 use crate::body::{Body, Executor};
-use crate::skills::{Embodiment, Repertoire, Sequencer};
+use crate::skills::{Embodiment, Repertoire, ScriptedGait, Sequencer};
 use crate::soccer::{Capabilities, Profile, Skills, World};
 
 /// The estimators and the executor of one Nao.
@@ -69,11 +70,15 @@ impl Body for Nao {
     const END_OF_TURN: &'static str = SYN;
 
     fn new(repertoire: Arc<Repertoire>, pitch: Pitch) -> Self {
-        let model = repertoire.robot_type().model();
+        let (robot_type, model) = (repertoire.robot_type(), repertoire.robot_type().model());
+        let gait = Gait::new(model, Joints::default());
+        // These build their tables on first use, which a cycle must not wait for.
+        stepper::advance(robot_type, gait.step(), &[], &mut Joints::default());
+        deepest_overlap(robot_type, &Joints::default(), 0.0);
         Self {
             estimator: Estimator::new(model, pitch),
             sequencer: Sequencer::new(repertoire),
-            gait: Gait::new(model, Joints::default()),
+            gait,
             controller: JointController::new(model),
             proxy: None,
         }

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use rabona_kinematics::{BodySide, Joint, Joints, RobotType};
+use rabona_kinematics::{Joint, Joints, RobotType};
 #[cfg(feature = "lab")]
 use rabona_kinematics::{Vec2, frames::Ground};
 
@@ -152,7 +152,7 @@ impl Embodiment for T1Embodiment {
     fn stumble(&self, _: RobotType, towards: Vec2<Ground>) -> Joints<f64> {
         let mut angles = Joints::default();
         stance().for_each(|(joint, angle)| angles[joint] = angle);
-        for side in BodySide::BOTH {
+        for side in rabona_kinematics::BodySide::BOTH {
             // The leg on the side of the fall gives way.
             let fold = 0.6 * (side.sign() * towards.y()).max(0.0);
             angles[Joint::LeftHipPitch.on(side)] += 0.3 * towards.x() - fold;
