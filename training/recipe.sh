@@ -43,6 +43,6 @@ while read -r skill updates task base; do
     touch "$run/done"
 done <<STAGES
 $(cat "$list")
-$([ "$type" = 0 ] && echo goalkeeping 600 goalkeeping.toml locomotion)
+$([ -e "$start/goalkeeping.safetensors" ] && echo goalkeeping 150 goalkeeping.toml)
 $([ "$type" = 4 ] && echo duel 600 duel.toml approach)
 STAGES
