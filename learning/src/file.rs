@@ -35,13 +35,13 @@ impl Actor {
 
     /// Reads what [`Self::to_safetensors`] wrote.
     pub fn from_safetensors(bytes: &[u8]) -> Result<Self, ActorError> {
-        let file = SafeTensors::deserialize(bytes).map_err(not_safetensors)?;
+        let file = open(bytes)?;
         let actor = Self {
             normaliser: Normaliser {
                 mean: numbers(&file, "normaliser.mean")?,
                 scale: numbers(&file, "normaliser.scale")?,
             },
-            network: network(&file)?,
+            network: network(&file, "actor")?,
             log_std: numbers(&file, "log_noise")?,
             foreign: Foreign::from_notes(&Self::notes(bytes)?).map_err(ActorError)?,
         };
@@ -54,28 +54,47 @@ impl Actor {
 
     /// The bytes of a file.
     pub fn to_safetensors(&self, notes: &Notes) -> Vec<u8> {
-        let mut tensors = Vec::new();
-        let mut add = |name: String, shape: Vec<usize>, numbers: &[f32]| {
-            let bytes: Vec<_> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-            tensors.push((name, shape, bytes));
-        };
         let Normaliser { mean, scale } = &self.normaliser;
-        add("normaliser.mean".into(), vec![mean.len()], mean);
-        add("normaliser.scale".into(), vec![scale.len()], scale);
-        add("log_noise".into(), vec![self.log_std.len()], &self.log_std);
-        for (index, (layer, shape)) in
-            self.network.layers().zip(self.network.widths.windows(2)).enumerate()
-        {
-            add(format!("actor.{index}.weight"), shape.to_vec(), layer.weights);
-            add(format!("actor.{index}.bias"), vec![shape[1]], layer.biases);
-        }
-        let views = tensors.iter().map(|(name, shape, bytes)| {
-            (name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("the shape fits"))
-        });
+        let vectors =
+            [("normaliser.mean", mean), ("normaliser.scale", scale), ("log_noise", &self.log_std)];
+        let vectors =
+            vectors.map(|(name, numbers)| (name.to_owned(), vec![numbers.len()], &numbers[..]));
         let notes =
             notes.clone().into_iter().chain(self.foreign.iter().flat_map(Foreign::to_notes));
-        safetensors::serialize(views, Some(notes.collect())).expect("the header is small")
+        write(
+            vectors.into_iter().chain(layer_tensors(&self.network, "actor")).collect(),
+            notes.collect(),
+        )
     }
+}
+
+/// A name, a shape and the numbers.
+type Tensor<'a> = (String, Vec<usize>, &'a [f32]);
+
+pub(crate) fn layer_tensors<'a>(
+    network: &'a Network,
+    name: &str,
+) -> impl Iterator<Item = Tensor<'a>> {
+    let layers = network.layers().zip(network.widths.windows(2)).enumerate();
+    layers.flat_map(move |(index, (layer, shape))| {
+        [
+            (format!("{name}.{index}.weight"), shape.to_vec(), layer.weights),
+            (format!("{name}.{index}.bias"), vec![shape[1]], layer.biases),
+        ]
+    })
+}
+
+pub(crate) fn write(tensors: Vec<Tensor<'_>>, notes: Notes) -> Vec<u8> {
+    let bytes = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes()));
+    let contents = Vec::from_iter(tensors.iter().map(|(.., numbers)| bytes(numbers)));
+    let views = tensors.into_iter().zip(&contents).map(|((name, shape, _), bytes)| {
+        (name, TensorView::new(Dtype::F32, shape, bytes).expect("the shape fits"))
+    });
+    safetensors::serialize(views, Some(notes.into_iter().collect())).expect("the header is small")
+}
+
+pub(crate) fn open(bytes: &[u8]) -> Result<SafeTensors<'_>, ActorError> {
+    SafeTensors::deserialize(bytes).map_err(not_safetensors)
 }
 
 fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, ActorError> {
@@ -91,15 +110,15 @@ fn numbers(file: &SafeTensors<'_>, name: &str) -> Result<Vec<f32>, ActorError> {
         .ok_or_else(|| refusal("holds a number that is not finite"))
 }
 
-fn network(file: &SafeTensors<'_>) -> Result<Network, ActorError> {
+pub(crate) fn network(file: &SafeTensors<'_>, name: &str) -> Result<Network, ActorError> {
     let mut network = Network { widths: Vec::new(), parameters: Vec::new() };
     for index in 0.. {
-        let weight = format!("actor.{index}.weight");
+        let weight = format!("{name}.{index}.weight");
         if index > 0 && file.tensor(&weight).is_err() {
             break;
         }
         network.parameters.extend(numbers(file, &weight)?);
-        network.parameters.extend(numbers(file, &format!("actor.{index}.bias"))?);
+        network.parameters.extend(numbers(file, &format!("{name}.{index}.bias"))?);
         let before = network.widths.pop();
         match *file.tensor(&weight).map_err(not_safetensors)?.shape() {
             [inputs, outputs] if before.is_none_or(|before| before == inputs) => {

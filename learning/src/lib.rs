@@ -12,7 +12,10 @@ mod normaliser;
 #[cfg(feature = "optimisers")]
 mod ppo;
 #[cfg(feature = "optimisers")]
+mod regression;
+#[cfg(feature = "optimisers")]
 mod surface;
+mod value;
 
 pub use actor::Actor;
 #[cfg(feature = "optimisers")]
@@ -21,4 +24,7 @@ pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
 pub use ppo::{Optimiser, Ppo, PpoConfig, Sampler, Trajectory};
 #[cfg(feature = "optimisers")]
+pub use regression::{Example, Regression};
+#[cfg(feature = "optimisers")]
 pub use surface::{ResponseSurface, Trial};
+pub use value::ValueNetwork;

@@ -13,7 +13,9 @@ mod sampler;
 mod soap;
 mod trajectory;
 
+pub(crate) use adam::Adam;
 pub use config::{Optimiser, PpoConfig};
+pub(crate) use gradient::{BLOCK_ROWS, Pass};
 pub use learner::Ppo;
 pub use sampler::Sampler;
 pub use trajectory::Trajectory;
