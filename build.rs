@@ -3,5 +3,6 @@
 fn main() {
     println!("cargo::rerun-if-changed=motions");
     println!("cargo::rerun-if-changed=training");
+    println!("cargo::rerun-if-changed=values");
     println!("cargo::rerun-if-changed=viewer/page");
 }

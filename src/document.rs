@@ -327,7 +327,8 @@ impl Entry {
         }
     }
 
-    fn remove(&mut self, path: &[&str]) -> Option<Self> {
+    /// Takes out the value at a path of keys, if it is there.
+    pub fn remove(&mut self, path: &[&str]) -> Option<Self> {
         let (Value::Table(entries), [key, rest @ ..]) = (&mut self.value, path) else {
             return None;
         };

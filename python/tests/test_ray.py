@@ -84,6 +84,20 @@ def test_tune_gives_the_same_file_though_a_node_is_killed(cluster, tmp_path, tas
     assert scores[0] == scores[1]
 
 
+def test_train_tactics_gives_the_same_values_though_a_node_is_killed(cluster, tmp_path):
+    task = "games = 1\nabstract_games = 4\nseconds = 40\nverdict_seconds = 1"
+    (tmp_path / "task.toml").write_text(task)
+    line = ["-m", "rabona", "train", "tactics", "--updates", "6", "--task", "task.toml", "--json"]
+    python(*line, "--out", "alone", cwd=tmp_path)
+    log = tmp_path / "ray" / "train-tactics.csv"
+    run_and_kill_a_node(cluster, [*line, "--out", "ray"], tmp_path, log)
+    # The notes in a file's header come in any order.
+    weights = [
+        (tmp_path / it / "values.safetensors").read_bytes()[-8000:] for it in ("ray", "alone")
+    ]
+    assert weights[0] == weights[1]
+
+
 def test_a_python_team_plays_a_league_on_the_cluster(cluster):
     line = [EXAMPLES / "chase.py", "league", "ours", "random", "--seconds", 20, "--json"]
     assert python(*line, "--ray", cluster.address).stdout == python(*line).stdout

@@ -21,16 +21,21 @@ def test_pettingzoos_checkers_pass(players, opponent):
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_a_striker_who_is_told_to_shoot_scores_in_its_own_frame(side):
     env = pickle.loads(pickle.dumps(SoccerEnv(1, None, seconds=45)))
-    striker, totals = f"{side}_9", dict.fromkeys(env.possible_agents, 0.0)
-    env.reset(seed=1)
-    while env.agents:
-        observations, rewards, _, truncated, infos = env.step(
-            dict.fromkeys(env.agents, STAND) | {striker: SHOOT}
-        )
-        totals = {agent: total + rewards[agent] for agent, total in totals.items()}
-        assert all(each in env.observation_space(agent) for agent, each in observations.items())
-    assert totals[striker] >= 1 and sum(totals.values()) == 0 and all(truncated.values())
-    assert infos[striker]["score"] == (totals[striker], 0)
+    striker, goals = f"{side}_9", []
+    for seed in range(1, 6):
+        totals = dict.fromkeys(env.possible_agents, 0.0)
+        env.reset(seed=seed)
+        while env.agents:
+            observations, rewards, _, truncated, infos = env.step(
+                dict.fromkeys(env.agents, STAND) | {striker: SHOOT}
+            )
+            totals = {agent: total + rewards[agent] for agent, total in totals.items()}
+            assert all(each in env.observation_space(it) for it, each in observations.items())
+        assert sum(totals.values()) == 0 and all(truncated.values())
+        assert infos[striker]["score"] == (totals[striker], 0)
+        goals.append(totals[striker])
+    # In one game of twenty, both shots go wide.
+    assert sum(goals) >= 6, goals
 
 
 def test_a_player_goes_where_it_is_told_and_believes_it():

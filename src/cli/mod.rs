@@ -150,6 +150,7 @@ pub fn work(team: &Team, arguments: &[OsString], job: &str) -> anyhow::Result<St
     match subcommand {
         Subcommand::Compare(arguments) => arguments.options.work(team, job),
         Subcommand::League(arguments) => arguments.options.work(team, job),
+        Subcommand::Train(arguments) => arguments.work(team, &drills.0, job),
         Subcommand::Tune(arguments) => arguments.work(team, &drills.0, job),
         _ => bail!("this command has no jobs for a cluster"),
     }
@@ -189,7 +190,7 @@ fn run(team: Team, drills: &Drills, arguments: &[OsString], cluster: &AvailableC
         Subcommand::Replay(arguments) => arguments.run(team),
         Subcommand::Eval(arguments) => arguments.run(&team, &drills.0),
         Subcommand::Tune(arguments) => arguments.run(&team, &drills.0, cluster),
-        Subcommand::Train(arguments) => arguments.run(&team, &drills.0),
+        Subcommand::Train(arguments) => arguments.run(&team, &drills.0, cluster),
         Subcommand::Team(action) => action.run(team),
         Subcommand::Motion(action) => action.run(&team),
     });

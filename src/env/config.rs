@@ -26,11 +26,13 @@ const NUMBERS: RangeInclusive<f64> = -1000.0..=1000.0;
 pub fn shipped_files(task: &str, robot: Robot) -> Result<Vec<Entry>, FileError> {
     let (folders, task) = ([String::new(), format!("{robot}/")], &task.replace('-', "_"));
     let paths = folders.iter().flat_map(|it| [COMMON, task].map(|name| format!("{it}{name}.toml")));
-    let parse = |path: String| {
-        let text = SHIPPED.get_file(&path)?.contents_utf8()?;
-        Some(Entry::parse(&Place::file(format!("training/{path}")), text))
-    };
-    paths.filter_map(parse).collect()
+    paths.filter_map(|path| shipped_file(&path)).collect()
+}
+
+/// The file at this path in `training/`, if there is one.
+pub fn shipped_file(path: &str) -> Option<Result<Entry, FileError>> {
+    let text = SHIPPED.get_file(path)?.contents_utf8()?;
+    Some(Entry::parse(&Place::file(format!("training/{path}")), text))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ pub const PROFILE: Profile = Profile {
         indirect: &[Phase::KickOff, Phase::KickIn, Phase::FreeKick, Phase::Pass],
         circle_bans: &[Phase::KickOff],
         is_goal_kick_one_touch: true,
+        corner_share: 0.55,
         pass_mode: Some(PassMode { request_distance: 0.5, radius: 1.0, ban_seconds: 10.0 }),
     },
     reach: Reach {

@@ -48,13 +48,13 @@ parameters! {
     /// How a robot passes others. Running into one may be a charging foul, which the ball is worth.
     AvoidanceParameters in "skills.avoidance" {
         /// Distance between the centres of two robots that pass each other
-        clearance = 0.8, 0.4..=1.5, "m";
+        clearance = 0.7, 0.4..=1.5, "m";
         /// The same on the way to the ball
         clearance_to_ball = 0.05, 0.0..=1.5, "m";
         /// That grows by this for each metre that the other robot is beyond 1 m from the ball, up to `clearance`
         clearance_growth = 0.3, 0.0..=1.0, "m/m";
         /// A robot brakes for another that is this near to its path
-        braking_width = 0.6, 0.2..=1.2, "m";
+        braking_width = 0.5, 0.2..=1.2, "m";
         /// The same on the way to the ball
         braking_width_to_ball = 0.2, 0.0..=1.2, "m";
         /// A robot within 1 m counts as this much nearer to straight ahead than it is
@@ -62,15 +62,15 @@ parameters! {
         /// The same on the way to the ball
         angle_margin_to_ball = 0.0, 0.0..=1.2, "rad";
         /// Speed allowed for each metre of room to brake in
-        speed_per_gap = 0.9, 0.5..=5.0, "1/s";
+        speed_per_gap = 2.5, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
         speed_per_gap_to_ball = 12.0, 0.5..=15.0, "1/s";
         /// At most this towards a robot within 1 m of the ball, as most charging fouls are on such a one
-        speed_per_gap_at_ball = 0.8, 0.5..=15.0, "1/s";
+        speed_per_gap_at_ball = 2.0, 0.5..=15.0, "1/s";
         /// Speed allowed with no room left
-        touching_speed = 1.5, 0.05..=3.0, "m/s";
+        touching_speed = 2.6, 0.05..=3.0, "m/s";
         /// At most this on the way to a place, where a charge wins no ball
-        touching_speed_off_ball = 0.16, 0.05..=3.0, "m/s";
+        touching_speed_off_ball = 0.38, 0.05..=3.0, "m/s";
         /// Speed allowed beside a post or a net; it grows as on the way to the ball
         net_speed = 1.0, 0.3..=4.5, "m/s";
         /// Share of another robot's speed away from ours that is allowed on top

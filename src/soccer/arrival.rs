@@ -51,6 +51,10 @@ impl Runners {
         nearest(&self.standing, place).min(nearest(&self.fallen, place))
     }
 
+    pub fn nearest(&self, place: Vec2<Field>) -> Option<Vec2<Field>> {
+        self.positions().min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)))
+    }
+
     /// Seconds until the first of them is at `place`.
     pub fn arrival(&self, place: Vec2<Field>) -> f64 {
         let standing = self.model.seconds(nearest(&self.standing, place), false);

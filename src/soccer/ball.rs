@@ -144,7 +144,7 @@ pub struct Ball {
 }
 
 impl Ball {
-    pub(super) fn new(model: &'static BallModel, radius: f64) -> Self {
+    pub(crate) fn new(model: &'static BallModel, radius: f64) -> Self {
         let state = BallState { position: Vec3::new(0.0, 0.0, radius), ..BallState::default() };
         Self {
             model,
@@ -275,5 +275,39 @@ impl Ball {
     /// Where it will come to rest.
     pub fn destination(&self) -> Vec2<Field> {
         *self.destination.get_or_init(|| self.model.end_of(self.observed, self.radius))
+    }
+}
+
+/// For the abstract game, whose true ball is one of these.
+#[cfg(feature = "lab")]
+impl Ball {
+    pub(crate) fn launch(
+        &mut self,
+        position: Vec3<Field>,
+        velocity: Vec3<Field>,
+        is_rolling: bool,
+    ) {
+        let roll = if is_rolling { velocity.xy() } else { Vec2::zero() };
+        self.state = BallState { position, velocity, roll };
+        (self.observed, self.destination) = (self.state, OnceLock::new());
+        (self.age, self.seconds_unseen) = (0.0, 0.0);
+    }
+
+    /// Moves it on by a cycle, and says whether it has moved.
+    pub(crate) fn fly(&mut self) -> bool {
+        let next = self.model.states(self.state, self.radius).nth(1);
+        self.state = next.unwrap_or(self.state);
+        next.is_some()
+    }
+
+    /// The same in a side's own frame.
+    pub(crate) fn seen_from(&self, side: rabona_protocol::Side) -> Self {
+        let BallState { position, velocity, roll } = self.state;
+        let state = BallState {
+            position: side.view(position),
+            velocity: side.view(velocity),
+            roll: side.view(roll),
+        };
+        Self { state, observed: state, destination: side.view(self.destination()).into(), ..*self }
     }
 }

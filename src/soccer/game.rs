@@ -79,6 +79,11 @@ impl Game {
         self.is_score_reported |= state.score.is_some();
     }
 
+    #[cfg(feature = "lab")]
+    pub(crate) fn set_seconds_in_mode(&mut self, seconds: f64) {
+        self.seconds_in_mode = seconds;
+    }
+
     pub(crate) fn change_ends(&mut self) {
         self.side = self.side.map(Side::opponent);
         self.has_changed_ends = !self.has_changed_ends;

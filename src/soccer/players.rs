@@ -84,10 +84,10 @@ pub struct Players {
 }
 
 impl Players {
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self, seconds: f64) {
         for player in self.ours.iter_mut().chain(&mut self.theirs).flatten() {
-            player.age += CYCLE;
-            player.seconds_unheard += CYCLE;
+            player.age += seconds;
+            player.seconds_unheard += seconds;
             if player.seconds_unheard > INTENT_SECONDS {
                 (player.intent, player.kick_target) = (Intent::Available, None);
             }

@@ -27,6 +27,12 @@ pub struct Rules {
     pub circle_bans: &'static [Phase],
     /// Whether the taker of a goal kick, too, may touch the ball only once.
     pub is_goal_kick_one_touch: bool,
+    /// A corner is taken this share of the way from the middle of the goal to the flag.
+    #[cfg_attr(
+        not(feature = "lab"),
+        allow(dead_code, reason = "only the abstract game places the ball")
+    )]
+    pub corner_share: f64,
     pub pass_mode: Option<PassMode>,
 }
 

@@ -38,8 +38,8 @@ pub struct Skills {
     pub(crate) beam: Option<Pose<Field>>,
     pub(crate) focus: Option<Focus>,
     pub(crate) asks_for_pass: bool,
-    report: Option<Intent>,
-    kick_target: Option<Vec2<Field>>,
+    pub(crate) report: Option<Intent>,
+    pub(crate) kick_target: Option<Vec2<Field>>,
     // These are for the viewer.
     pub(crate) role: Label,
     pub(crate) canvas: Canvas,

@@ -3,7 +3,7 @@
 use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Field, Ground, Torso};
 use rabona_kinematics::{BodySide, Joints, Pose, RobotType, Transform, Vec2, Vec3};
-use rabona_protocol::{Pitch, TeamName, Unum};
+use rabona_protocol::{CYCLE, Pitch, TeamName, Unum};
 
 use super::messages::Inbox;
 use super::players::Players;
@@ -94,7 +94,7 @@ impl World {
     pub(crate) fn advance(&mut self, now: f64) {
         self.now = now;
         self.ball.advance();
-        self.players.advance();
+        self.players.advance(CYCLE);
     }
 
     /// Turns the team's frame round. Everybody else is about to be moved, and so is forgotten.
@@ -283,6 +283,22 @@ impl World {
     }
 }
 
+/// For the abstract game, which has neither cycles nor a radio.
+#[cfg(feature = "lab")]
+impl World {
+    pub(crate) fn skip_to(&mut self, now: f64) {
+        self.players.advance(now - std::mem::replace(&mut self.now, now));
+    }
+
+    pub(crate) fn learn_of_team_mate(&mut self, unum: Unum, report: &Report) {
+        self.players.hear(unum, report, 0.0);
+    }
+
+    pub(crate) fn learn_of_opponent(&mut self, unum: Unum, sighting: Sighting) {
+        self.players.see(false, unum, sighting);
+    }
+}
+
 #[cfg(test)]
 impl World {
     /// A localised player of the team "Us", in a game of round numbers.
@@ -294,6 +310,7 @@ impl World {
                 indirect: &[rabona_protocol::Phase::KickIn],
                 circle_bans: &[],
                 is_goal_kick_one_touch: true,
+                corner_share: 1.0,
                 pass_mode: None,
             },
             reach: Reach {

@@ -13,6 +13,7 @@ pub const PROFILE: Profile = Profile {
         indirect: &[Phase::KickOff, Phase::FreeKick],
         circle_bans: &[Phase::KickOff, Phase::FreeKick],
         is_goal_kick_one_touch: false,
+        corner_share: 1.0,
         pass_mode: None,
     },
     reach: Reach {

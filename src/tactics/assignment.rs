@@ -8,58 +8,91 @@ use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
 
 pub const MAX_PLAYERS: usize = 9;
+/// More than any sum of squared distances on a pitch, in m².
+const FORBIDDEN: f64 = 1e6;
 
-/// For each set of places, as a bit mask, the least cost of filling them with the first players.
-type CostTable = [f64; 1 << MAX_PLAYERS];
+/// By player, and then by place.
+type Costs = [[f64; MAX_PLAYERS]];
+/// By place, the player who has it.
+type Owners = [Option<usize>; MAX_PLAYERS];
 
 /// For each player, the index of its place. There must be as many of the one as of the other.
 pub fn assign(players: &[Vec2<Field>], places: &[Vec2<Field>]) -> ArrayVec<usize, MAX_PLAYERS> {
     let mut costs = [[0.0; MAX_PLAYERS]; MAX_PLAYERS];
     for (row, &player) in costs.iter_mut().zip(players) {
         for (cost, &place) in row.iter_mut().zip(places) {
-            *cost = (place - player).dot(place - player);
+            *cost = (place - player).dot(place - player).min(FORBIDDEN);
         }
     }
-    let (costs, all) = (&mut costs[..players.len()], (1 << players.len()) - 1);
-    let longest = least_costs(costs, |a, b| if a > b { a } else { b })[all];
+    let costs = &mut costs[..players.len()];
+    let longest = least_maximum(costs);
     for cost in costs.as_flattened_mut().iter_mut().filter(|cost| **cost > longest) {
-        *cost = f64::INFINITY;
+        *cost = FORBIDDEN;
     }
-    let sums = least_costs(costs, |a, b| a + b);
-
-    let (mut assignment, mut taken) = (ArrayVec::new(), all);
-    for row in costs.iter().rev() {
-        let total = |&place: &usize| sums[taken ^ 1 << place] + row[place];
-        let place = members(taken).min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default();
-        assignment.insert(0, place);
-        taken ^= 1 << place;
-    }
-    assignment
+    let owners = least_sum(costs);
+    let place_of = |player| owners.iter().position(|&owner| owner == Some(player));
+    (0..players.len()).filter_map(place_of).collect()
 }
 
-/// Dynamic programming over the sets of places.
-fn least_costs(costs: &[[f64; MAX_PLAYERS]], combine: impl Fn(f64, f64) -> f64) -> CostTable {
-    let mut table = [0.0; 1 << MAX_PLAYERS];
-    for taken in 1_usize..1 << costs.len() {
-        let (row, mut least) = (&costs[taken.count_ones() as usize - 1], f64::INFINITY);
-        for place in members(taken) {
-            let cost = combine(table[taken ^ 1 << place], row[place]);
-            least = if cost < least { cost } else { least };
+/// The largest cost in the assignment in which that is least.
+fn least_maximum(costs: &Costs) -> f64 {
+    let (mut owners, mut longest) = (Owners::default(), 0.0);
+    for player in 0..costs.len() {
+        let labels = add_player(costs.len(), &mut owners, player, |label, player, place| {
+            label.max(costs[player][place])
+        });
+        longest = labels.1.max(longest);
+    }
+    longest
+}
+
+/// The Hungarian method: each place has a price, and each player the least that it pays.
+fn least_sum(costs: &Costs) -> Owners {
+    let (mut owners, mut prices) = (Owners::default(), [0.0; MAX_PLAYERS]);
+    let mut paid = [0.0; MAX_PLAYERS];
+    for player in 0..costs.len() {
+        let (labels, end) = add_player(costs.len(), &mut owners, player, |label, player, place| {
+            label + costs[player][place] + prices[place] - paid[player]
+        });
+        for (place, price) in prices[..costs.len()].iter_mut().enumerate() {
+            *price += (end - labels[place]).max(0.0);
+            if let Some(owner) = owners[place] {
+                paid[owner] = costs[owner][place] + *price;
+            }
         }
-        table[taken] = least;
     }
-    table
+    owners
 }
 
-/// The indices of a mask's set bits, lowest first.
-fn members(mut set: usize) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = set.trailing_zeros() as usize;
-        (set != 0).then(|| {
-            set &= set - 1;
-            lowest
-        })
-    })
+/// Gives a player a place, by the shortest chain of players who each take the place of the next.
+/// `extend` gives a chain's length after one more such move. Returns the length up to each of the
+/// `count` places, as far as Dijkstra's search has found it, and that of the whole chain.
+fn add_player(
+    count: usize,
+    owners: &mut Owners,
+    newcomer: usize,
+    extend: impl Fn(f64, usize, usize) -> f64,
+) -> ([f64; MAX_PLAYERS], f64) {
+    let (mut labels, mut earlier) = ([f64::INFINITY; MAX_PLAYERS], [None; MAX_PLAYERS]);
+    let mut open: ArrayVec<_, MAX_PLAYERS> = (0..count).collect();
+    let (mut player, mut place, mut label) = (Some(newcomer), None, 0.0);
+    while let Some(mover) = player {
+        let mut nearest = 0;
+        for (index, &next) in open.iter().enumerate() {
+            let length = extend(label, mover, next);
+            if length < labels[next] {
+                (labels[next], earlier[next]) = (length, place);
+            }
+            nearest = if labels[next] < labels[open[nearest]] { index } else { nearest };
+        }
+        let reached = open.swap_remove(nearest);
+        (player, place, label) = (owners[reached], Some(reached), labels[reached]);
+    }
+    while let Some(taken) = place {
+        place = earlier[taken];
+        owners[taken] = place.map_or(Some(newcomer), |left| owners[left]);
+    }
+    (labels, label)
 }
 
 #[cfg(test)]
@@ -78,17 +111,19 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn every_place_is_taken_and_no_swap_shortens_the_longest_way(
+        fn every_place_is_taken_and_no_swap_shortens_the_longest_way_or_else_the_squares(
             points in prop::collection::vec(prop::array::uniform4(-10.0..10.0), 0..=MAX_PLAYERS),
         ) {
             let (players, places): (Vec<_>, Vec<_>) = points.iter().map(|&[a, b, c, d]| (Vec2::new(a, b), Vec2::new(c, d))).unzip();
             let assignment = assign(&players, &places);
             let longest = |order: &[usize]| players.iter().zip(order).map(|(player, &place)| player.distance(places[place])).fold(0.0, f64::max);
+            let squares = |order: &[usize]| players.iter().zip(order).map(|(player, &place)| player.distance(places[place]).powi(2)).sum::<f64>();
             prop_assert!((0..places.len()).all(|place| assignment.contains(&place)));
             for (a, b) in (0..players.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 let mut swapped = assignment.clone();
                 swapped.swap(a, b);
                 prop_assert!(longest(&swapped) >= longest(&assignment));
+                prop_assert!(longest(&swapped) > longest(&assignment) || squares(&swapped) > squares(&assignment) - 1e-6);
             }
         }
     }

@@ -3,14 +3,14 @@
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2, Vec3, wrap_angle};
 
-use super::block::Block;
-use super::evaluator::{ActionEvaluator, Plan, suits_pass_mode};
+use super::evaluator::{ActionEvaluator, Learned, Plan, suits_pass_mode};
 use super::opponents::OpponentEstimate;
 use super::parameters::TacticsParameters;
 use super::playbook::Playbook;
 use super::rules::{Restrictions, legal_place};
 use super::shoot_out::is_our_penalty;
 use super::support::is_set_play_ready;
+use super::values::Decision;
 use crate::soccer::{Play, Skills, WeighedOptions, World};
 
 /// A set play's taker has slowed down this many times as far from the ball as its last steps begin.
@@ -26,14 +26,19 @@ const ORBIT_STEP: f64 = 0.8;
 const OUT_MARGIN: f64 = 0.2;
 /// The player waits for the restart this share of the circle's radius inside the lines.
 const WAITING_SHARE: f64 = 0.6;
+/// In training, a player keeps to a plan that it tries for up to this long, in seconds.
+const TRIAL_SECONDS: f64 = 2.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Attack {
-    block: Block,
+    /// See [`Learned::neutral`].
+    neutral: Option<TacticsParameters>,
     plan: Option<Plan>,
     planned_at: f64,
     /// The play mode and the ball's destination when the plan was made.
     planned_for: Option<(Play, Vec2<Field>)>,
+    /// Whether the plan is one that training tries.
+    is_trial: bool,
     /// The last time at which a set play was ready. Once it has been, the taker waits no more.
     ready_at: Option<f64>,
     /// The best alternatives when the plan was made, for the viewer.
@@ -41,6 +46,13 @@ pub struct Attack {
 }
 
 impl Attack {
+    pub fn new(playbook: &Playbook) -> Self {
+        Self {
+            neutral: playbook.parameters.with_shipped_valuation(playbook.robot),
+            ..Self::default()
+        }
+    }
+
     pub fn play(
         &mut self,
         world: &World,
@@ -63,10 +75,6 @@ impl Attack {
             return skills
                 .go_to(Pose::facing(pitch.clamp(exit, WAITING_SHARE * pitch.circle_radius), exit));
         }
-        if let Some(pose) = self.block.pose(world, &parameters.block) {
-            self.plan = None;
-            return skills.go_to(pose);
-        }
         let to_ball = world.pose().position.distance(ball);
         let is_kick = self.plan.is_some_and(|plan| plan.kick.is_some());
         if play != Play::On && is_kick {
@@ -83,10 +91,12 @@ impl Attack {
             is_kick && to_ball < reach.line_up && world.ball().velocity().length() < STILL_BALL;
         let destination = world.ball().destination();
         // From afar the plan hardly affects the run, so it is renewed less often.
-        let is_unchanged = to_ball > pitch.length / 10.0
-            && self.planned_for.is_some_and(|(planned_play, planned_ball)| {
-                planned_play == play && planned_ball.distance(destination) < 2.0 * reach.touch
-            });
+        let is_same_ball = self.planned_for.is_some_and(|(planned_play, planned_ball)| {
+            planned_play == play && planned_ball.distance(destination) < 2.0 * reach.touch
+        });
+        let is_unchanged = to_ball > pitch.length / 10.0 && is_same_ball;
+        let is_on_trial =
+            self.is_trial && age < TRIAL_SECONDS && (is_same_ball || !is_kick && play == Play::On);
         let interval = if is_lining_up || is_unchanged {
             attack.line_up_seconds
         } else {
@@ -95,11 +105,10 @@ impl Attack {
         if let Some(target) = set_play.and_then(|set_play| set_play.target(world)) {
             self.plan = Some(kick_to(target, world, skills));
             self.options.clear();
-        } else if self.plan.is_none() || age > interval && !skills.is_kicking() {
-            let current = self.plan.filter(|_| age < 2.0 * attack.line_up_seconds);
+        } else if self.plan.is_none() || age > interval && !skills.is_kicking() && !is_on_trial {
             let evaluator =
                 ActionEvaluator::new(world, skills, restrictions, opponents, parameters);
-            (self.plan, self.options) = evaluator.choose(current);
+            self.replan(world, &evaluator, playbook, age);
             (self.planned_at, self.planned_for) = (world.now(), Some((play, destination)));
         }
         let start = world.now() - world.game().seconds_in_mode();
@@ -139,6 +148,35 @@ impl Attack {
         let may_ask = world.rules().pass_mode.is_some_and(|it| to_ball < it.request_distance);
         if may_ask && suits_pass_mode(world, skills) && is_pressed() {
             skills.ask_for_pass();
+        }
+    }
+
+    /// The last plan was made `age` seconds ago.
+    fn replan(
+        &mut self,
+        world: &World,
+        evaluator: &ActionEvaluator<'_>,
+        playbook: &Playbook,
+        age: f64,
+    ) {
+        let current = self.plan.filter(|_| age < 2.0 * playbook.parameters.attack.line_up_seconds);
+        let Some(values) = playbook.values_in(world) else {
+            return (self.plan, self.options) = evaluator.choose(current, None);
+        };
+        let is_near =
+            world.pose().position.distance(world.ball().position()) < world.pitch().length / 10.0;
+        let explorer = values.explorer.as_deref().filter(|_| is_near);
+        let learned = Learned {
+            values,
+            survey: evaluator.survey(world),
+            neutral: self.neutral.as_ref(),
+            temperature: explorer.and_then(|explorer| explorer.kick_trial(age)),
+        };
+        (self.plan, self.options) = evaluator.choose(current, Some(&learned));
+        self.is_trial = learned.temperature.is_some();
+        if let Some((explorer, plan)) = explorer.zip(self.plan).filter(|_| self.is_trial) {
+            explorer
+                .record(world.now(), Decision::Kick(evaluator.features_of(&learned.survey, plan)));
         }
     }
 }

@@ -41,6 +41,8 @@ pub struct Role {
     /// Whether `pressing` draws its place towards the ball.
     presses: bool,
     pub marks: bool,
+    /// How far from that place the learned values may put it, in metres.
+    pub roams: f64,
 }
 
 impl Role {
@@ -78,6 +80,7 @@ impl Role {
             cover: None,
             presses: false,
             marks: false,
+            roams: 0.0,
         };
         table.read_each(|entry| {
             match entry.key.as_str() {
@@ -88,10 +91,11 @@ impl Role {
                 "cover" => role.cover = Some(entry.number_in(&COVER_RANGE)?),
                 "presses" => role.presses = entry.flag()?,
                 "marks" => role.marks = entry.flag()?,
+                "roams" => role.roams = entry.number_in(&roaming_range(pitch))?,
                 _ => {
                     return Err(entry.unknown(
                         "key",
-                        ["name", "home", "follow", "x", "cover", "presses", "marks"],
+                        ["name", "home", "follow", "x", "cover", "presses", "marks", "roams"],
                     ));
                 }
             }
@@ -111,13 +115,14 @@ impl Role {
                 format!("home = {home}\nfollow = {follow}\nx = [{a}, {b}]\npresses = {presses}")
             }
         };
-        let (name, marks) = (quoted(&self.name), self.marks);
-        let _ = writeln!(text, "\n[[role]]\nname = {name}\n{place}\nmarks = {marks}");
+        let (name, marks, roams) = (quoted(&self.name), self.marks, written(self.roams));
+        let _ =
+            writeln!(text, "\n[[role]]\nname = {name}\n{place}\nmarks = {marks}\nroams = {roams}");
     }
 
     fn parameters(&mut self, pitch: &Pitch) -> Vec<Parameter<'_>> {
-        let Self { home, follow, x_limits: [x_min, x_max], cover, .. } = self;
-        match cover {
+        let Self { home, follow, x_limits: [x_min, x_max], cover, roams, .. } = self;
+        let mut parameters = match cover {
             Some(cover) => vec![Parameter::new("cover", COVER_RANGE, cover)],
             None => vec![
                 Parameter::new("home_x", x_range(pitch), &mut home.x),
@@ -127,8 +132,14 @@ impl Role {
                 Parameter::new("x_min", x_range(pitch), x_min),
                 Parameter::new("x_max", x_range(pitch), x_max),
             ],
-        }
+        };
+        parameters.push(Parameter::new("roams", roaming_range(pitch), roams));
+        parameters
     }
+}
+
+fn roaming_range(pitch: &Pitch) -> RangeInclusive<f64> {
+    0.0..=pitch.length / 2.0
 }
 
 /// Kick-off positions, and places that move with the ball.

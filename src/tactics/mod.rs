@@ -2,7 +2,6 @@
 
 mod assignment;
 mod attack;
-mod block;
 mod evaluator;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod formation;
@@ -14,11 +13,13 @@ mod playbook;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod point;
 mod race;
+mod roaming;
 mod rules;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod set_plays;
 mod shoot_out;
 mod support;
+pub(crate) mod values;
 
 use std::sync::Arc;
 
@@ -126,13 +127,14 @@ impl Tactics {
         self.duty
     }
 
-    /// Whether a team file has changed its formation, its set plays or a parameter.
+    /// Whether a team file has changed its formation, its set plays, its values or a parameter.
     #[doc(hidden)]
     pub fn is_configured(&self) -> bool {
-        let Playbook { robot, parameters, formation, set_plays } = self.playbook();
+        let playbook @ Playbook { robot, parameters, formation, set_plays, .. } = self.playbook();
         !formation.is_shipped()
             || *parameters != parameters::TacticsParameters::shipped(*robot)
             || *set_plays != SetPlays::default()
+            || !playbook.has_shipped_values()
     }
 
     pub(crate) fn playbook(&self) -> &Playbook {
@@ -140,7 +142,12 @@ impl Tactics {
     }
 
     pub(crate) fn with_playbook(self, playbook: Playbook) -> Self {
-        Self { playbook: playbook.into(), robot: Robot::default(), ..self }
+        Self {
+            attack: Attack::new(&playbook),
+            playbook: playbook.into(),
+            robot: Robot::default(),
+            ..self
+        }
     }
 
     #[cfg(feature = "lab")]
@@ -154,6 +161,7 @@ impl Tactics {
         let playbook = self.playbook().clone().for_robot(robot);
         let parameters = playbook.parameters.in_metres_of(robot);
         (self.playbook, self.robot) = (Playbook { parameters, ..playbook }.into(), robot);
+        self.attack = Attack::new(&self.playbook);
     }
 
     fn intent(&self, world: &World, skills: &Skills) -> Intent {

@@ -1,5 +1,4 @@
 //! What a kick leads to: who reaches the ball first, what that is worth, and whether a shot goes in.
-//! `rabona train tactics` fits the parameters of these same functions to self-play.
 
 use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;

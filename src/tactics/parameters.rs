@@ -40,7 +40,7 @@ parameters! {
         /// Share of the speed at which they are seen to chase the ball that is then assumed
         observed_speed_share = 0.9, 0.0..=1.2, "share";
         /// A kick's target is told to the team from this far from the ball; at 0 it is not
-        announcing_distance = 0.0, 0.0..=8.0, "m";
+        announcing_distance = 4.0, 0.0..=8.0, "m";
         /// Assumed time for which its receiver then runs before the kick
         receiver_head_start = 0.1, 0.0..=2.0, "s";
         /// Assumed time for the last steps and the swing of a kick
@@ -85,7 +85,7 @@ parameters! {
 }
 
 parameters! {
-    /// What `rabona train tactics` measures in self-play, with `threat_range` and `possession_weight` above.
+    /// The hand-written values of a kick's result, with `threat_range` and `possession_weight` above.
     ModelParameters in "tactics.model" {
         /// How much a second of lead adds to the log-odds that we reach a kicked ball first
         race_sharpness = 0.76, 0.2..=6.0, "1/s";
@@ -114,25 +114,25 @@ parameters! {
         /// Time added for turning towards the ball
         turn_seconds = 0.1, 0.0..=1.0, "s/rad";
         /// Time added for coming from the wrong side of the ball
-        orbit_seconds = 0.2, 0.0..=1.5, "s/rad";
+        orbit_seconds = 0.8, 0.0..=1.5, "s/rad";
         /// Head start of the player who is already on the ball
         hysteresis = 0.15, 0.1..=2.0, "s";
     }
 }
 
 parameters! {
-    /// When an opponent is at the ball first. Running into it would be a charging foul.
-    BlockParameters in "tactics.block" {
-        /// The player on the ball may block from within this distance of it
-        range = 0.0, 0.0..=3.0, "m";
-        /// It does if an opponent is this much nearer to the ball
-        margin = 0.1, -0.2..=1.0, "m";
-        /// And if that one is within this distance of the ball
-        opponent_distance = 0.9, 0.3..=2.0, "m";
-        /// It stands this far from the ball, towards our goal
-        distance = 0.6, 0.3..=1.5, "m";
-        /// After this long it goes for the ball all the same
-        patience = 1.5, 0.2..=5.0, "s";
+    /// How the learned values are played.
+    ValueParameters in "tactics.values" {
+        /// Weight with which a plan's hand-written value is added to its learned one
+        hand_written_weight = 0.5, 0.0..=1.0, "factor";
+        /// A new plan must be better than the current one by this much
+        plan_hysteresis = 0.01, 0.0..=0.1, "goals";
+        /// The same for a place off the ball
+        place_hysteresis = 0.001, 0.0..=0.01, "goals";
+        /// Cost of the way from a player to a place
+        running_cost = 0.15, 0.0..=5.0, "goals/km";
+        /// Cost of the way from its role's own place
+        straying_cost = 0.15, 0.0..=5.0, "goals/km";
     }
 }
 
@@ -170,7 +170,7 @@ parameters! {
     /// The keeper.
     KeeperParameters in "tactics.keeper" {
         /// How far from the middle of the goal it stands
-        guard_distance = 0.9, 0.2..=1.6, "m";
+        guard_distance = 0.65, 0.2..=1.6, "m";
         /// The same in a shoot-out, where it must stay within the box's 1.8 m
         penalty_distance = 1.3, 0.2..=1.6, "m";
         /// It comes out for a ball that stops within this distance of the goal
@@ -212,7 +212,7 @@ pub struct TacticsParameters {
     pub attack: AttackParameters,
     pub model: ModelParameters,
     pub race: RaceParameters,
-    pub block: BlockParameters,
+    pub values: ValueParameters,
     pub support: SupportParameters,
     pub keeper: KeeperParameters,
     pub restart: RestartParameters,
@@ -220,13 +220,13 @@ pub struct TacticsParameters {
 
 impl TacticsParameters {
     pub fn tables(&mut self) -> Vec<Table<'_>> {
-        let Self { style, attack, model, race, block, support, keeper, restart } = self;
+        let Self { style, attack, model, race, values, support, keeper, restart } = self;
         vec![
             style.table(),
             attack.table(),
             model.table(),
             race.table(),
-            block.table(),
+            values.table(),
             support.table(),
             keeper.table(),
             restart.table(),

@@ -23,6 +23,7 @@ const RUNNING_MARGIN: f64 = 0.3;
 #[derive(Clone, Debug, Default)]
 pub struct Restrictions {
     last_play: Option<Play>,
+    updated_at: Option<f64>,
     seconds_in_play: f64,
     /// Time left in which our touch would be a double touch.
     no_touch_seconds: f64,
@@ -36,11 +37,13 @@ pub struct Restrictions {
 impl Restrictions {
     pub fn update(&mut self, world: &World, was_on_ball: bool) {
         let (play, ball) = (world.game().play(), world.ball().position());
-        self.no_touch_seconds -= CYCLE;
-        self.no_goal_seconds -= CYCLE;
+        let since = self.updated_at.replace(world.now()).map_or(0.0, |time| world.now() - time);
+        let seconds = CYCLE * (since / CYCLE).round().max(1.0);
+        self.no_touch_seconds -= seconds;
+        self.no_goal_seconds -= seconds;
         self.banned_circle = self.next_banned_circle(world);
         self.seconds_in_play =
-            if self.last_play == Some(play) { self.seconds_in_play + CYCLE } else { 0.0 };
+            if self.last_play == Some(play) { self.seconds_in_play + seconds } else { 0.0 };
         let is_taker =
             was_on_ball && world.pose().position.distance(ball) < 4.0 * world.reach().touch;
         match (self.last_play.replace(play), play) {

@@ -9,6 +9,7 @@ use super::assignment::{MAX_PLAYERS, assign};
 use super::formation::Role;
 use super::parameters::{SupportParameters, TacticsParameters};
 use super::playbook::Playbook;
+use super::roaming::{Range, Roaming};
 use super::rules::{
     forbidden_radius, legal_place, outside_our_box, round_forbidden_circle, round_our_box,
 };
@@ -42,6 +43,7 @@ pub struct Support {
     is_receiver: bool,
     assigned_at: Option<f64>,
     goal: Option<Pose<Field>>,
+    roaming: Roaming,
 }
 
 impl Support {
@@ -100,14 +102,38 @@ impl Support {
         (self.place, self.assigned_at) = (assign(&players, &places)[0], Some(world.now()));
         self.is_receiver = receiver.is_some_and(|(index, _)| index == self.place);
 
-        let wanted = Pose::facing(places[self.place], world.ball().destination());
+        let roamed = self.roam(world, playbook, places[self.place]);
+        let wanted = Pose::facing(roamed.unwrap_or(places[self.place]), world.ball().destination());
         let may_keep = |goal: &Pose<Field>| match self.role(playbook) {
+            _ if roamed.is_some() => {
+                let (change, support) = (goal.relative(wanted), &playbook.parameters.support);
+                change.position.length() < world.reach().half_width
+                    && change.heading.abs() < support.heading_tolerance
+            }
             Some(role) if !self.is_receiver => {
                 is_good_enough(*goal, wanted, role, world, &playbook.parameters)
             }
             _ => goal.position.distance(wanted.position) < in_position(world) / 3.0,
         };
         self.goal = self.goal.filter(may_keep).or(Some(wanted));
+    }
+
+    /// The best place by the learned values, if its role roams round its own.
+    fn roam(
+        &mut self,
+        world: &World,
+        playbook: &Playbook,
+        centre: Vec2<Field>,
+    ) -> Option<Vec2<Field>> {
+        let role = self.role(playbook).filter(|role| role.roams > 0.0 && !self.is_receiver)?;
+        let (values, pitch) = (playbook.values_in(world)?, world.pitch());
+        let TacticsParameters { values: parameters, support, restart, .. } = &playbook.parameters;
+        let allowed = |place| {
+            let place = away_from(world.ball().destination(), support.ball_clearance, place);
+            allowed_place(world, pitch.clamp(place, place_margin(world)), restart.referee_margin)
+        };
+        let radius = role.roams * pitch.length / playbook.formation.pitch().length;
+        Some(self.roaming.place(world, values, &Range { centre, radius, allowed }, parameters))
     }
 }
 

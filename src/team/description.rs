@@ -66,6 +66,9 @@ impl Team {
             self.policy_summary(),
             counted(files.len(), "own motion file"),
             playbook.filter(|it| !it.formation.is_shipped()).map(|_| "own formation".into()),
+            playbook.filter(|it| !it.has_shipped_values()).map(|it| {
+                (if it.values.is_some() { "own values" } else { "hand-written values" }).into()
+            }),
             counted(playbook.map_or(0, |it| it.set_plays.keys().count()), "set play"),
             counted(self.changed_parameters().len(), "changed parameter"),
         ];

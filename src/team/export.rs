@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::file::{FILE_NAME, TeamFile};
+use super::file::{FILE_NAME, HAND_WRITTEN, TeamFile};
 use super::line_up;
 use crate::document::{VERSION, quoted};
 use crate::library::Motions;
@@ -13,6 +13,7 @@ use crate::motion::POLICY_EXTENSION;
 use crate::parameter::Table;
 
 pub const FORMATION_NAME: &str = "formation.toml";
+const VALUES_NAME: &str = "values.safetensors";
 
 /// The content of files, by their paths within a folder.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -40,7 +41,7 @@ struct Named {
 }
 
 impl TeamFile {
-    /// `team.toml` for a folder, which this makes, and its formation unless that is the shipped one.
+    /// `team.toml` for a folder, which this makes, and its formation and values unless they are the shipped ones.
     pub fn files(&self, folder: &Path) -> Result<Files> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {folder:?}"))?;
         let relative = |paths: &[PathBuf]| -> Result<_> {
@@ -55,7 +56,7 @@ impl TeamFile {
 
     /// All that [`Self::files`] may name.
     pub fn file_names() -> Vec<PathBuf> {
-        vec![FILE_NAME.into(), FORMATION_NAME.into()]
+        vec![FILE_NAME.into(), FORMATION_NAME.into(), VALUES_NAME.into()]
     }
 
     /// `team.toml` and `formation.toml`, for a user to edit.
@@ -67,7 +68,9 @@ impl TeamFile {
         let formation =
             has_formation.then(|| (FORMATION_NAME.into(), self.formation_text().into()));
         let team = self.to_toml(named, has_formation.then_some(FORMATION_NAME));
-        formation.into_iter().chain([(FILE_NAME.into(), team.into())]).collect()
+        let values = self.playbook.values.as_ref().filter(|_| !self.playbook.has_shipped_values());
+        let values = values.map(|values| (VALUES_NAME.into(), values.to_safetensors()));
+        formation.into_iter().chain(values).chain([(FILE_NAME.into(), team.into())]).collect()
     }
 
     /// The shipped formation is written as comments, so that the file follows later releases.
@@ -159,6 +162,15 @@ name = {name}
         if let Some(formation) = formation {
             let _ =
                 writeln!(text, "\n# Where the players stand\nformation = {}", quoted(formation));
+        }
+        if self.has_tactics() {
+            let sign = if self.playbook.has_shipped_values() { "# " } else { "" };
+            let source = if self.playbook.values.is_some() { VALUES_NAME } else { HAND_WRITTEN };
+            let _ = writeln!(
+                text,
+                "\n# What rates kicks and places: a file that `rabona train tactics` has written, or \"{HAND_WRITTEN}\"\n\
+                 {sign}values = \"{source}\""
+            );
         }
         let (mut tactics, mut skills) =
             (self.playbook.parameters, self.skills.or(self.base.default_skills()));

@@ -7,22 +7,25 @@ use rabona_protocol::{League, Pitch};
 
 use super::definition::{Prototype, Team};
 use super::line_up;
+use super::migration::migrated;
 use super::policy::TeamPolicy;
 use crate::document::{Entry, FileError, Place, is_same_file};
 use crate::library::Motions;
 use crate::parameter::{self, Row};
 use crate::skills::parameters::SkillParameters;
+use crate::tactics::values::Values;
 use crate::tactics::{Formation, Playbook, SetPlays, Tactics};
 
 /// The team file of a folder.
 pub const FILE_NAME: &str = "team.toml";
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "version",
     "robot",
     "name",
     "types",
     "motions",
     "formation",
+    "values",
     "policy",
     "gait",
     "behaviour",
@@ -30,6 +33,8 @@ const KEYS: [&str; 12] = [
     "skills",
     "set_plays",
 ];
+/// What `values` says in place of a file's name.
+pub(super) const HAND_WRITTEN: &str = "hand-written";
 const MAX_MOTION_FOLDERS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,9 +99,14 @@ impl TeamFile {
 
     pub fn read(path: &Path, base: Team) -> Result<Self, FileError> {
         let path = if path.is_dir() { &path.join(FILE_NAME) } else { path };
-        let document = Entry::read(path)?;
-        let mut file = Self::new(with_robot_of(&document, base)?);
-        let folder = path.parent().unwrap_or(path);
+        let (document, warnings) = migrated(Entry::read(path)?);
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        Self::from_document(&document, path.parent().unwrap_or(path), base)
+    }
+
+    /// Its paths are relative to `folder`.
+    pub fn from_document(document: &Entry, folder: &Path, base: Team) -> Result<Self, FileError> {
+        let mut file = Self::new(with_robot_of(document, base)?);
         let (mut problems, mut first_tactics_key) = (FileError::default(), None);
         problems.note(document.read_each(|entry| {
             let before = file.playbook.clone();
@@ -173,6 +183,7 @@ impl TeamFile {
                 self.playbook.formation =
                     Formation::read_for(self.base.robot(), existing_path(entry, folder)?)?
             }
+            "values" => self.playbook.values = self.read_values(entry, folder)?.map(Into::into),
             "policy" => self.read_policies(entry, folder)?,
             "gait" => {
                 self.gait = Some(entry.choice(&[("learned", Gait::Learned), ("ik", Gait::Ik)])?)
@@ -192,6 +203,20 @@ impl TeamFile {
             _ => return Err(entry.unknown("key", KEYS)),
         }
         Ok(())
+    }
+
+    fn read_values(&self, entry: &Entry, folder: &Path) -> Result<Option<Values>, FileError> {
+        if entry.text()?.trim().eq_ignore_ascii_case(HAND_WRITTEN) {
+            return Ok(None);
+        }
+        let (path, robot) = (existing_path(entry, folder)?, self.base.robot());
+        let values = Values::read(&path)?;
+        match values.robot {
+            other if other == robot => Ok(Some(values)),
+            other => Err(entry
+                .place
+                .error(format!("{path:?} is for the {other}, and this team is of the {robot}"))),
+        }
     }
 
     fn read_policies(&mut self, entry: &Entry, folder: &Path) -> Result<(), FileError> {
@@ -359,13 +384,18 @@ impl TeamFile {
         let (has_tactics, pitch) = (self.has_tactics(), self.league_pitch());
         self.skills = self.skills.or(self.base.default_skills());
         let mut rows = self.skills.rows();
-        let Playbook { parameters, formation, set_plays, .. } = &mut self.playbook;
+        let Playbook { parameters, formation, set_plays, values, .. } = &mut self.playbook;
         let mut places = Vec::new();
         if has_tactics {
             rows.splice(..0, parameter::rows(parameters.tables_for(self.base.robot())));
             places.extend(formation.parameters().into_iter().chain(set_plays.parameters(&pitch)));
         }
-        rows.into_iter().chain(places).collect()
+        let needs_values =
+            |name: &str| name.starts_with("tactics.values.") || name.ends_with(".roams");
+        rows.into_iter()
+            .chain(places)
+            .filter(|(name, _)| values.is_some() || !needs_values(name))
+            .collect()
     }
 }
 

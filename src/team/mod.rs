@@ -7,6 +7,7 @@ mod description;
 pub(crate) mod export;
 pub(crate) mod file;
 mod line_up;
+mod migration;
 pub(crate) mod policy;
 #[cfg(feature = "lab")]
 pub(crate) mod settings;

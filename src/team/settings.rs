@@ -44,6 +44,10 @@ impl TeamFile {
             ("gait", (self.gait == Some(Gait::Ik)).then(|| "ik".to_owned())),
             ("behaviour", self.replaces_behaviour.then(|| "rabona".to_owned())),
             ("formation", formation.map(|text| checksum(text.as_bytes()))),
+            (
+                "values",
+                (!self.playbook.has_shipped_values()).then(|| self.playbook.describe_values()),
+            ),
             ("policy", policies.reduce(|all, next| all + ", " + &next)),
             ("set_plays", (!set_plays.is_empty()).then(|| checksum(set_plays.as_bytes()))),
         ];

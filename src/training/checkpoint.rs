@@ -12,7 +12,7 @@ use super::origin::Origin;
 use crate::document::unknown_version;
 use crate::util::files::write_atomically;
 
-const VERSION: u64 = 4;
+const VERSION: u64 = 5;
 
 /// What every checkpoint holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

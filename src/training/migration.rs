@@ -30,7 +30,7 @@ pub fn task_file(file: Entry) -> Result<Entry, FileError> {
     file.rename_keys(TASK_KEYS)
 }
 
-/// Upgrades a checkpoint of version 1, 2 or 3. Version 1 has no record of its flags, and so takes
+/// Upgrades a checkpoint of version 1 to 4. Version 1 has no record of its flags, and so takes
 /// those that it is resumed with.
 pub fn checkpoint(file: &mut Value, flags: &Origin) {
     rename(file, "", &[("syllabus", "config"), ("recipe", "config")]);

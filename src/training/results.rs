@@ -99,7 +99,7 @@ impl<'a> Results<'a> {
             let path = within.join(path);
             let present = match self.manifest.files.contains_key(&path) {
                 true => self.own_checksum(&path)?,
-                false => self.back_up(&path)?,
+                false => self.keep_copy(&path)?,
             };
             let checksums = present.into_iter().chain([crc32fast::hash(content)]);
             self.manifest.files.insert(path, checksums.collect());
@@ -123,8 +123,9 @@ impl<'a> Results<'a> {
         Ok(checksum)
     }
 
-    /// A run without a manifest cannot tell its own file from an edited one, so it keeps a copy.
-    fn back_up(&self, path: &Path) -> Result<Option<u32>> {
+    /// Copies a file, if it exists, and returns its checksum. That is for a result which the run could
+    /// not make again, or without a manifest cannot tell from an edited one.
+    pub fn keep_copy(&self, path: &Path) -> Result<Option<u32>> {
         let path = self.output.folder.join(path);
         let Some(content) = read_if_present(&path)? else { return Ok(None) };
         let checksum = crc32fast::hash(&content);

@@ -1,27 +1,6 @@
-//! Two opponents at one ball: the block, and the learned duel.
-
-use rabona::Scenario;
-use rabona::kinematics::{Pose, Vec2};
-use rabona::protocol::Side::Right;
+//! Two opponents at one ball: the learned duel.
 
 use crate::command::{Scratch, figure, json, succeeds};
-use crate::tactics::staging::{Staging, idle, team_file};
-
-#[test]
-fn a_player_blocks_an_opponent_who_is_at_the_ball_until_its_patience_ends() {
-    let team = team_file("[tactics.block]\nrange = 2\ndistance = 0.8\npatience = 4");
-    let mut scenario = Scenario::new(1);
-    let player = scenario.add(&team, 9, Pose::new(-2.5, 1.0, 0.0));
-    scenario.scripted(Right, 9, Pose::new(0.35, 0.0, 3.1), idle);
-    scenario.run(3.8);
-    assert!(scenario.position(player).distance(Vec2::new(-0.8, 0.0)) < 0.2);
-    let mut has_kicked = false;
-    assert!(scenario.run_until(6.0, |scenario| {
-        has_kicked |= scenario.skills(player).is_kicking() && scenario.ball().length() > 0.1;
-        has_kicked && scenario.ball().length() > 0.3
-    }));
-    assert_eq!(scenario.fouls(), []);
-}
 
 #[test]
 fn equal_players_win_half_of_their_duels_and_gain_ground_on_a_slow_opponent() {

@@ -208,7 +208,8 @@ fn a_training_task_with_a_mistake_starts_no_run() {
 #[test]
 fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resumed() {
     let scratch = Scratch::new();
-    let task = scratch.write("task.toml", "games = 2\nseconds = 50\nverdict_seconds = 1");
+    let task = scratch
+        .write("task.toml", "games = 1\nabstract_games = 4\nseconds = 50\nverdict_seconds = 1");
     let team = scratch.write("team.toml", "[tactics]\ncaution = 2");
     let train = |updates: u32, out: &str| {
         let more = ["--task", &task, "--team-file", &team, "--out", &scratch.path(out)];
@@ -223,12 +224,27 @@ fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resu
         assert_eq!(report["gain_over_now"]["ci95"], serde_json::json!([0.0, 0.0]));
     }
     assert_eq!(scratch.read("resumed/team.toml"), scratch.read("whole/team.toml"));
+    let values = |out| std::fs::read(scratch.path(&format!("{out}/values.safetensors"))).unwrap();
+    // The notes in a file's header come in any order.
+    assert!(values("resumed")[2000..] == values("whole")[2000..]);
     let shown = succeeds("team show", &[&scratch.path("whole/team.toml")]);
-    assert!(shown.contains("tactics.caution") && shown.contains("model.race_bias"), "{shown}");
+    assert!(shown.contains("tactics.caution") && shown.contains("own values"), "{shown}");
 
     scratch.write("team.toml", "[tactics]\ncaution = 3");
     let more = ["--team-file", &team, "--out", &scratch.path("whole")];
     fails("train tactics --resume --updates 3", &more, &["another team"]);
     let more = ["--task", &scratch.write("typo.toml", "gmes = 2"), "--out", &scratch.path("typo")];
     fails("train tactics", &more, &["typo.toml:1", "did you mean `games`?"]);
+}
+
+#[test]
+fn tactics_from_nothing_learn_to_foresee_what_follows_their_kicks() {
+    let scratch = Scratch::new();
+    let task = "fresh = true\ngames = 0\nabstract_games = 12\nverdict_seconds = 1";
+    let (task, out) = (scratch.write("task.toml", task), scratch.path("out"));
+    succeeds("train tactics --updates 4", &["--task", &task, "--out", &out]);
+    let log = scratch.read("out/train-tactics.csv");
+    let explained = |row: &str| row.split(',').nth(4).unwrap().parse::<f64>().unwrap();
+    let shares = Vec::from_iter(log.lines().skip(1).map(explained));
+    assert!(shares[0] < 0.05 && shares[3] > 0.15, "{log}");
 }

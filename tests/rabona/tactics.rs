@@ -7,6 +7,7 @@ mod shoot_out;
 pub mod staging;
 mod team_file;
 mod team_policy;
+mod values;
 
 use rabona::kinematics::frames::Field;
 use rabona::kinematics::{Pose, Vec2};

@@ -19,6 +19,10 @@ pub struct Ray {
 }
 
 impl Ray {
+    pub fn is_wanted(&self) -> bool {
+        self.ray.is_some()
+    }
+
     /// Starts the threads: one for each local core, or one to wait for each job on the cluster.
     /// Teams in Python get a local process for each thread.
     pub fn start(&self, cluster: &AvailableCluster, jobs: &Jobs) -> Result<Option<Workers>> {

@@ -2,6 +2,8 @@
 //!
 //! Values are in goals: 1 for scoring, -1 for conceding, and in between for a ball at rest.
 
+mod learned;
+
 use std::f64::consts::TAU;
 
 use arrayvec::ArrayVec;
@@ -14,12 +16,15 @@ use super::opponents::OpponentEstimate;
 use super::parameters::{AttackParameters, TacticsParameters};
 use super::rules::Restrictions;
 use super::shoot_out::is_our_penalty;
+use super::values::{Survey, Values};
 use crate::soccer::{Kick, Play, Player, Reach, Runners, Skills, WeighedOptions, World};
 
 /// Evenly spaced directions, besides those at the goal.
 const DIRECTIONS: u32 = 36;
 /// Where those aim, as shares of the goal's width from its middle.
 const AIMS: [f64; 5] = [0.0, -0.17, 0.17, -0.33, 0.33];
+/// The plans with one kick, or with the dribble.
+const CANDIDATES: usize = DIRECTIONS as usize + AIMS.len();
 /// A dribble is evaluated like a kick of this spread, in radians.
 const DRIBBLE_SPREAD: f64 = 0.2;
 /// No kick has a smaller spread, as the ball's position is never known exactly. In radians.
@@ -122,12 +127,24 @@ impl Distances {
     }
 }
 
+/// What rates plans besides the hand-written values.
+pub struct Learned<'a> {
+    pub values: &'a Values,
+    pub survey: Survey,
+    /// The team's parameters with the shipped numbers for the hand-written values, if it has others.
+    pub neutral: Option<&'a TacticsParameters>,
+    /// Of the draw in training, in goals.
+    pub temperature: Option<f64>,
+}
+
 /// What all plans in one direction share.
 struct Direction {
     angle: f64,
     course: Vec2<Field>,
     /// Seconds from our arrival at the ball until we stand behind it.
     delay: f64,
+    /// From 0 to 1, as an opponent or a post is where we must stand.
+    crowding: f64,
     /// The offsets from the ball of the robots that any plan in this direction may hit.
     blockers: ArrayVec<Vec2<Field>, 22>,
 }
@@ -242,28 +259,57 @@ impl<'a> ActionEvaluator<'a> {
         }
     }
 
+    /// The same situation for a team with other parameters.
+    fn with_tactics<'b>(&self, tactics: &'b TacticsParameters) -> ActionEvaluator<'b>
+    where
+        'a: 'b,
+    {
+        let goal_value = self.goal_value + tactics.style.shot_bonus - self.tactics.style.shot_bonus;
+        ActionEvaluator { tactics, goal_value, ..self.clone() }
+    }
+
+    pub fn survey(&self, world: &World) -> Survey {
+        Survey::of(world, self.ball, self.may_follow)
+    }
+
     /// The best plan, which is `current` unless another is clearly better, and for the viewer the
     /// best direction of each kick and of the dribble.
-    pub fn choose(&self, current: Option<Plan>) -> (Option<Plan>, WeighedOptions) {
+    pub fn choose(
+        &self,
+        current: Option<Plan>,
+        learned: Option<&Learned<'_>>,
+    ) -> (Option<Plan>, WeighedOptions) {
         let situation = self.situation();
-        let evaluate = |kick, direction: &Direction| {
-            let plan = Plan { kick, direction: direction.angle };
-            self.allows(&plan, direction, &situation)
-                .then(|| (self.value(&plan, direction, &situation), plan))
+        let best_of = |kick, directions: &[Direction]| {
+            let plans = directions.iter().map(|it| (Plan { kick, direction: it.angle }, it));
+            let plans = plans.filter(|(plan, it)| self.allows(plan, it, &situation));
+            let rated = plans.map(|(plan, it)| (self.value(&plan, it, &situation), plan, it));
+            match learned {
+                Some(learned) => {
+                    self.best_learned(learned, &mut ArrayVec::<_, CANDIDATES>::from_iter(rated))
+                }
+                None => {
+                    rated.map(|(value, plan, _)| (value, plan)).max_by(|a, b| a.0.total_cmp(&b.0))
+                }
+            }
         };
         let all_round = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
         let angles = self.shooting_directions().into_iter().chain(all_round);
-        let directions: ArrayVec<_, { DIRECTIONS as usize + AIMS.len() }> =
+        let directions: ArrayVec<_, CANDIDATES> =
             angles.map(|angle| self.direction(angle)).collect();
-        let best_of_each = self.skills.kicks().map(Some).chain([None]).filter_map(|kick| {
-            let plans = directions.iter().filter_map(|direction| evaluate(kick, direction));
-            plans.max_by(|a, b| a.0.total_cmp(&b.0))
-        });
+        let best_of_each = self
+            .skills
+            .kicks()
+            .map(Some)
+            .chain([None])
+            .filter_map(|kick| best_of(kick, &directions));
         let hysteresis = match self.here.distance(self.ball) < self.distances.at_ball {
+            _ if learned.is_some() => self.tactics.values.plan_hysteresis,
             true => self.tactics.attack.hysteresis_at_ball,
             false => self.tactics.attack.hysteresis,
         };
-        let current = current.and_then(|plan| evaluate(plan.kick, &self.direction(plan.direction)));
+        let current =
+            current.and_then(|plan| best_of(plan.kick, &[self.direction(plan.direction)]));
         let current = current.map(|(value, plan)| (value + hysteresis, plan));
         let mut options = WeighedOptions::default();
         let candidates = current.into_iter().chain(best_of_each);
@@ -335,7 +381,7 @@ impl<'a> ActionEvaluator<'a> {
             offset.dot(course.perpendicular()).abs() < width + slope * offset.dot(course)
         });
         let delay = orbit_seconds * orbit + crowding_seconds * crowding;
-        Direction { angle, course, delay, blockers: blockers.collect() }
+        Direction { angle, course, delay, crowding, blockers: blockers.collect() }
     }
 
     /// A set play's taker may touch the ball only once, so it dribbles only as a last resort.
@@ -448,6 +494,15 @@ impl<'a> ActionEvaluator<'a> {
         }
     }
 
+    /// How far it is along a course to a goal line, and how much of `distance` is on the pitch.
+    fn way_in_play(&self, course: Vec2<Field>, distance: f64) -> (f64, f64) {
+        let to_line = |position: f64, speed: f64, size: f64| {
+            (size / 2.0 - position * speed.signum()) / speed.abs()
+        };
+        let to_end = to_line(self.ball.x(), course.x(), self.pitch.length);
+        (to_end, distance.min(to_end).min(to_line(self.ball.y(), course.y(), self.pitch.width)))
+    }
+
     /// The value of a ball that goes exactly this far along the unit vector `course`.
     fn outcome(
         &self,
@@ -456,12 +511,7 @@ impl<'a> ActionEvaluator<'a> {
         distance: f64,
         blockers: &[Vec2<Field>],
     ) -> f64 {
-        let to_line = |position: f64, speed: f64, size: f64| {
-            (size / 2.0 - position * speed.signum()) / speed.abs()
-        };
-        let to_end = to_line(self.ball.x(), course.x(), self.pitch.length);
-        let in_play =
-            distance.min(to_end).min(to_line(self.ball.y(), course.y(), self.pitch.width));
+        let (to_end, in_play) = self.way_in_play(course, distance);
         let end = self.ball + course * in_play;
 
         let unblocked = if in_play < distance {

@@ -50,7 +50,7 @@ impl Stage {
         });
         let (opponents, Self { world, restrictions, parameters, .. }) = (Default::default(), self);
         let evaluator = ActionEvaluator::new(world, &skills, restrictions, &opponents, parameters);
-        let (plan, options) = evaluator.choose(current);
+        let (plan, options) = evaluator.choose(current, None);
         (plan.unwrap(), options.0[0])
     }
 

@@ -1,8 +1,12 @@
-//! Fitting the tactics' models to games of a team against itself.
+//! Learning the tactics' values by policy iteration, in games against a pool of opponents.
 
+mod abstract_game;
 mod config;
-mod fit;
-mod samples;
+mod experience;
+mod frame;
+mod game;
+mod learner;
+mod pool;
 mod trainer;
 
-pub use trainer::open;
+pub use trainer::{open, work};

@@ -1,137 +1,184 @@
-//! A run of `train tactics`: games of self-play and fits in turn, and the files that they leave.
+//! A run of `train tactics`: games against a pool and updates in turn, and the files that they leave.
 
-use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use rabona_protocol::{League, Unum};
-use rand::SeedableRng;
+use rabona_learning::ValueNetwork;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::config::TacticsConfig;
-use super::fit::Data;
-use super::samples::{Recorder, Samples};
-use crate::matches::conditions::Conditions;
-use crate::matches::entrant::Entrant;
-use crate::matches::fixture::Fixture;
-use crate::tactics::TacticsParameters;
-use crate::team::file::TeamFile;
-use crate::training::checkpoint::Stored;
+use super::experience::ByNetwork;
+use super::game::{Game, Lesson, team_with};
+use super::learner::Learner;
+use super::pool::{Opponent, Pool, fixed_opponents};
+use crate::matches::contestant::Contestant;
+use crate::team::file::{FILE_NAME, TeamFile};
+use crate::training::checkpoint::{Header, Stored};
 use crate::training::conclusion::Judgement;
 use crate::training::curve::write_curve;
 use crate::training::optimiser::Optimiser;
 use crate::training::origin::Origin;
-use crate::training::results::Artifact;
+use crate::training::results::{Artifact, Results};
 use crate::training::run::{Request, Run};
 use crate::training::tune::problem::Problem;
 use crate::training::tune::team::TeamProblem;
-use crate::util::statistics::{derive_seed, mean, rounded};
-use crate::viewer::Telemetry;
+use crate::util::cluster::{Workers, answer, ensure_same_input};
+use crate::util::interrupt;
+use crate::util::statistics::{derive_seed, rounded};
+
+/// The team joins the pool once in so many updates.
+const UPDATES_PER_VERSION: u64 = 20;
 
 /// The independent random streams of a run.
 enum Stream {
     Games,
     Fit,
     FinalEvaluation,
+    Start,
 }
 
-/// A line of the log. The losses are those of an update's new games, before the models have seen them.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A line of the log. The leads are in goals a match, while the team explores.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Record {
     updates: u64,
     seconds: f64,
-    passes: usize,
-    shots: usize,
-    race_log_loss: f64,
-    value_squared_error: f64,
-    shot_log_loss: f64,
+    lead_over_first: f64,
+    lead_over_strongest: f64,
+    kicks_explained: f64,
+    places_explained: f64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 struct State {
     config: TacticsConfig,
-    samples: Samples,
+    learner: Learner,
+    pool: Pool,
     log: Vec<Record>,
+}
+
+/// A [`State`] as it is read. It need not have networks yet, nor every setting.
+#[derive(Debug, Serialize, Deserialize)]
+struct Checkpoint {
+    config: Map<String, Value>,
+    learner: Option<Learner>,
+    pool: Option<Pool>,
+    log: Vec<Record>,
+}
+
+impl Stored for Checkpoint {
+    fn is_consistent(&self) -> bool {
+        self.learner.iter().all(Learner::is_consistent) && self.pool.iter().all(Pool::is_consistent)
+    }
 }
 
 impl Stored for State {
     fn is_consistent(&self) -> bool {
-        self.log.last().map_or(0, |record| record.passes) == self.samples.passes.len()
+        self.learner.is_consistent() && self.pool.is_consistent()
     }
 }
 
 struct TacticsTrainer {
     state: State,
-    /// The mean speed at which the team's players cover ground, in m/s.
-    speed: f64,
-    fitted: TacticsParameters,
+    fixed: Vec<Contestant>,
+    workers: Option<Workers>,
+}
+
+/// One game, as a job for a cluster.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    identity: String,
+    header: Header,
+    config: TacticsConfig,
+    networks: ByNetwork<ValueNetwork>,
+    game: Game,
 }
 
 /// Starts or resumes a run.
-pub fn open(request: Request) -> Result<(Run, impl Optimiser)> {
-    let (run, stored) = Run::open::<State>(request, |_, _| Origin::default())?;
+pub fn open(request: Request, workers: Option<Workers>) -> Result<(Run, impl Optimiser)> {
+    let (run, stored) = Run::open::<Checkpoint>(request, |_, _| Origin::default())?;
     ensure!(
         run.team.has_tactics(),
-        "this team plays a behaviour of its own, which has no models to fit"
+        "this team plays a behaviour of its own, which reads no values"
     );
-    let mut state = stored.unwrap_or(State {
-        config: TacticsConfig::new()?,
-        samples: Samples::default(),
-        log: Vec::new(),
+    let (fixed, is_resumed) = (fixed_opponents(&run)?, stored.is_some());
+    let (settings, learner, pool, log) =
+        stored.map(|it| (it.config, it.learner, it.pool, it.log)).unwrap_or_default();
+    let mut config = serde_json::to_value(TacticsConfig::new(run.request.program.robot())?)?;
+    settings.into_iter().for_each(|(key, value)| config[key] = value);
+    let config = run.configure(&TacticsConfig::deserialize(config)?, TacticsConfig::with_file)?;
+    if is_resumed && learner.is_none() {
+        Results::of(&run.output)?.keep_copy(Path::new(FILE_NAME))?;
+    }
+    let learner = learner.unwrap_or_else(|| {
+        let start = run.team.playbook.values.as_deref().filter(|_| !config.fresh);
+        Learner::new(start, &mut Pcg64Mcg::seed_from_u64(run.seed(Stream::Start as u64)))
     });
-    state.config = run.configure(&state.config, TacticsConfig::with_file)?;
-    let team = run.team.team();
-    let speed = |unum| team.agent(team.robot_type(unum)).skills().top_speed();
-    let speed = mean(&Vec::from_iter(
-        Unum::all().take(League::of(team.robot()).team_size.into()).map(speed),
-    ));
-    let mut trainer = TacticsTrainer { state, speed, fitted: run.team.playbook.parameters };
-    trainer.fit(&run);
-    Ok((run, trainer))
+    let state =
+        State { config, learner, pool: pool.unwrap_or_else(|| Pool::new(fixed.len())), log };
+    let is_missing = |it: &Opponent| matches!(it, Opponent::Fixed(index) if *index >= fixed.len());
+    ensure!(!state.pool.opponents().any(is_missing), "the checkpoint's pool has other opponents");
+    Ok((run, TacticsTrainer { state, fixed, workers }))
+}
+
+/// Plays one game on a cluster's worker.
+pub fn work(request: Request, job: &str) -> Result<String> {
+    answer(job, |Job { identity: expected, header, config, networks, game }| {
+        let run = Run::new(request, header)?;
+        let fixed = fixed_opponents(&run)?;
+        ensure_same_input(&expected, &identity(&run, &fixed))?;
+        game.play(&run, &config, &networks, &fixed)
+    })
+}
+
+fn identity(run: &Run, fixed: &[Contestant]) -> String {
+    let opponents = Vec::from_iter(fixed.iter().map(Contestant::identity)).join(", ");
+    format!("a team with checksum {:08x} against {opponents}", run.team.team().fingerprint())
 }
 
 impl TacticsTrainer {
+    fn values(&self) -> [ValueNetwork; 2] {
+        let ByNetwork { kicks, places, .. } = self.state.learner.networks();
+        [kicks, places]
+    }
+
     fn result(&self, run: &Run) -> TeamFile {
-        let mut team = run.team.clone();
-        team.playbook.parameters = self.fitted;
-        team
+        team_with(run, self.values(), None)
     }
 
-    fn fit(&mut self, run: &Run) {
-        if let Some(Record { updates, .. }) = self.state.log.last() {
-            let rng =
-                &mut Pcg64Mcg::seed_from_u64(derive_seed(run.seed(Stream::Fit as u64), *updates));
-            let data = Data {
-                samples: &self.state.samples,
-                speed: self.speed,
-                robot: run.request.program.robot(),
-            };
-            self.fitted = data.fit(run.team.playbook.parameters, rng);
-        }
+    /// An update's games, each with its member of the pool. Those on the twin are longest, and come first.
+    fn schedule(&self, run: &Run) -> Vec<(Option<usize>, Game)> {
+        let State { config, pool, .. } = &self.state;
+        let rng = &mut Pcg64Mcg::seed_from_u64(derive_seed(
+            run.seed(Stream::Games as u64),
+            run.header.steps,
+        ));
+        let games = (0..config.games + config.abstract_games).map(|index| {
+            let member = (!rng.random_bool(config.self_play_share)).then(|| pool.draw(rng));
+            let opponent = member.map(|member| pool.opponent(member).clone());
+            (member, Game { seed: rng.random(), is_abstract: index >= config.games, opponent })
+        });
+        games.collect()
     }
 
-    /// A game of the team, with the models so far, against itself.
-    fn play(&self, run: &Run, game: u64) -> Result<Samples> {
-        let seed = derive_seed(run.seed(Stream::Games as u64), game);
-        let conditions = Conditions::on_twin(
-            run.team.team().robot(),
-            self.state.config.seconds,
-            run.rules,
-            seed,
-        );
-        let (team, recorder) =
-            (Entrant::BuiltIn(self.result(run).team().into()), RefCell::new(Recorder::default()));
-        Fixture::new([team.clone(), team], conditions)?.play(
-            Telemetry::default(),
-            &|snapshot, _| {
-                recorder.borrow_mut().observe(snapshot);
-                Ok(())
-            },
-        )?;
-        Ok(recorder.into_inner().samples())
+    fn play(&self, run: &Run, schedule: &[(Option<usize>, Game)]) -> Result<Vec<Lesson>> {
+        let (config, networks) = (&self.state.config, self.state.learner.networks());
+        let cluster = self.workers.as_ref().map(|workers| (workers, identity(run, &self.fixed)));
+        let lessons = schedule.par_iter().with_max_len(1).map(|(_, game)| match cluster.clone() {
+            None => game.play(run, config, &networks, &self.fixed),
+            Some((workers, identity)) => {
+                let (header, config, networks) =
+                    (run.header.clone(), config.clone(), networks.clone());
+                let job = Job { identity, header, config, networks, game: game.clone() };
+                workers.run(&job, &|| Ok(interrupt::check()?))
+            }
+        });
+        lessons.collect()
     }
 }
 
@@ -141,53 +188,70 @@ impl Optimiser for TacticsTrainer {
     }
 
     fn status(&self, run: &Run) -> String {
-        let Samples { passes, shots } = &self.state.samples;
-        format!("update {}, {} passes, {} shots", run.header.steps, passes.len(), shots.len())
+        let [first, strongest] = self.state.pool.leads();
+        format!(
+            "update {}, lead {first:+.1} over the first opponent and {strongest:+.1} over the strongest",
+            run.header.steps
+        )
     }
 
-    /// The fit is to all games of the run.
     fn advance(&mut self, run: &Run, _: f64) -> Result<()> {
-        let (started, count) = (Instant::now(), self.state.config.games);
-        let first = run.header.steps * count;
-        let games = (first..first + count).into_par_iter().map(|game| self.play(run, game));
-        let mut new = Samples::default();
-        games.collect::<Result<Vec<_>>>()?.into_iter().for_each(|game| new.add(game));
-        let losses = Data { samples: &new, speed: self.speed, robot: run.request.program.robot() }
-            .losses(&self.fitted);
-        let [race_log_loss, value_squared_error, shot_log_loss] = losses.map(|it| rounded(it, 4));
-        self.state.samples.add(new);
+        let (started, schedule, updates) =
+            (Instant::now(), self.schedule(run), run.header.steps + 1);
+        let lessons = self.play(run, &schedule)?;
+        let State { config, learner, pool, .. } = &mut self.state;
+        for (&(member, _), lesson) in schedule.iter().zip(&lessons) {
+            member
+                .into_iter()
+                .for_each(|member| pool.rate(member, -f64::from(lesson.lead), config.seconds));
+        }
+        let (on_twin, others) = lessons.split_at(config.games as usize);
+        let [others, on_twin] =
+            [others, on_twin].map(|it| Vec::from_iter(it.iter().flat_map(|it| &it.experience)));
+        let explained = learner.update(
+            [&others, &on_twin],
+            config,
+            derive_seed(run.seed(Stream::Fit as u64), updates),
+        );
+        let ([lead_over_first, lead_over_strongest], [kicks_explained, places_explained]) =
+            (pool.leads().map(|it| rounded(it, 2)), explained.map(|it| rounded(it, 5)));
+        let seconds = rounded(run.header.seconds + started.elapsed().as_secs_f64(), 1);
         self.state.log.push(Record {
-            updates: run.header.steps + 1,
-            seconds: rounded(run.header.seconds + started.elapsed().as_secs_f64(), 1),
-            passes: self.state.samples.passes.len(),
-            shots: self.state.samples.shots.len(),
-            race_log_loss,
-            value_squared_error,
-            shot_log_loss,
+            updates,
+            seconds,
+            lead_over_first,
+            lead_over_strongest,
+            kicks_explained,
+            places_explained,
         });
-        self.fit(run);
+        if updates.is_multiple_of(UPDATES_PER_VERSION) {
+            self.state.pool.add(self.values());
+        }
         Ok(())
     }
 
     fn save(&mut self, run: &Run, _: bool) -> Result<()> {
         run.save(&self.state, &self.state.log)?;
         run.propose(&Artifact::Team(self.result(run).into()))?;
-        let series = |loss: fn(&Record) -> f64| {
-            Vec::from_iter(self.state.log.iter().map(|it| (it.updates as f64, -loss(it))))
+        let series = |lead: fn(&Record) -> f64| {
+            Vec::from_iter(self.state.log.iter().map(|it| (it.updates as f64, lead(it))))
         };
         let series = [
-            ("race", series(|it| it.race_log_loss)),
-            ("value", series(|it| it.value_squared_error)),
-            ("shot", series(|it| it.shot_log_loss)),
+            ("over the first opponent", series(|it| it.lead_over_first)),
+            ("over the strongest", series(|it| it.lead_over_strongest)),
         ];
-        let title = "Training tactics: minus the loss on new games";
-        write_curve(&run.output.curve(), title, "update", &series)
+        write_curve(
+            &run.output.curve(),
+            "Training tactics: lead in goals a match",
+            "update",
+            &series,
+        )
     }
 
     fn finish(&mut self, run: &Run) -> Result<(Artifact, Judgement)> {
         let (result, seed) =
             (self.result(run), derive_seed(run.seed(Stream::FinalEvaluation as u64), 0));
-        let games = TeamProblem::against_itself(run, self.state.config.verdict_seconds);
+        let games = TeamProblem::for_verdict(run, self.state.config.verdict_seconds)?;
         let comparison = games.verdict(&result, 0, seed)?;
         Ok((Artifact::Team(result.into()), Judgement::Compared(comparison.into())))
     }

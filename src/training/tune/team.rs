@@ -64,7 +64,15 @@ pub struct TeamProblem {
 }
 
 impl TeamProblem {
-    pub fn against_itself(run: &Run, seconds: f64) -> Self {
+    /// Whole games against the teams of `--against`, or else against the run's own team.
+    pub fn for_verdict(run: &Run, seconds: f64) -> Result<Self> {
+        match run.origin().values(AGAINST) {
+            [] => Ok(Self::against_itself(run, seconds)),
+            _ => Ok(Self { seconds, ..Self::of(run)? }),
+        }
+    }
+
+    fn against_itself(run: &Run, seconds: f64) -> Self {
         let (team, opponents) = (&run.team, vec![Contestant::of_team(run.team.team())]);
         Self {
             now: team.clone(),

@@ -97,7 +97,7 @@ fn findings(line: &str, out: &str, scratch: &Scratch) -> Value {
     });
     let mut state: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     state["log"].as_array_mut().unwrap().iter_mut().for_each(|row| row["seconds"] = Value::Null);
-    Value::from_iter(["log", "ppo", "searches"].map(|key| state[key].take()))
+    Value::from_iter(["log", "ppo", "searches", "learner"].map(|key| state[key].take()))
 }
 
 /// Tries flags and task keys on a run with a small task file. `defaults` has the keys to cover.
@@ -228,6 +228,8 @@ fn of_training_a_policy() {
         ("--team-file @ik.toml", Refusal("never play")),
         ("--motions @slow", Effect),
         ("--from motions/type0/stance_walk.safetensors", Effect),
+        ("--against random", Refusal("train tactics")),
+        ("--ray", Refusal("train tactics")),
     ];
     let keys: &Cases = &[
         ("start = 'locomotion'", Effect),
@@ -279,16 +281,44 @@ fn of_training_a_policy() {
 
 #[test]
 fn of_training_the_tactics() {
-    let flags: &Cases = &[("--type 4", Refusal("--type")), ("--from @slow", Refusal("--from"))];
-    let keys: &Cases = &[("games = 2", Effect), ("seconds = 55", Effect)];
-    let run = ("train tactics --updates 1", "games = 1\nseconds = 45\n");
+    let flags: &Cases = &[
+        ("--type 4", Refusal("--type")),
+        ("--from @slow", Refusal("--from")),
+        ("--against random", Effect),
+        ("--against ./start.sh", Refusal("team file")),
+    ];
+    let keys: &Cases = &[
+        ("games = 2", Effect),
+        ("abstract_games = 3", Effect),
+        ("games = -1", Refusal("between 0")),
+        ("seconds = 55", Effect),
+        ("fresh = true", Effect),
+        ("self_play_share = 1", Effect),
+        ("temperature = 0.2", Effect),
+        ("detour = 0.1", Effect),
+        ("horizon = 10", Effect),
+        ("kick_trace = 1", Effect),
+        ("place_trace = 1", Effect),
+        ("learning_rate = 0.01", Effect),
+        ("averaging = 1", Effect),
+        ("twin_weight = 3", Effect),
+        ("abstract_game.acceleration = 1", Effect),
+        ("abstract_game.aceleration = 1", Refusal("`acceleration`")),
+    ];
+    let run = (
+        "train tactics --updates 1",
+        "games = 1\nabstract_games = 2\nseconds = 40\nself_play_share = 0\n",
+    );
     let defaults = include_str!("../../../training/tactics.toml").replace("verdict_seconds", "#");
-    try_run(run, &[ANY_RUN, flags], keys, &[&defaults]);
+    try_run(run, &[ANY_RUN, NO_CLUSTER, flags], keys, &[&defaults]);
 
     // This key only shows in the verdict: the ball does not move in a game's first second.
     let scratch = inputs();
     let territories = [1, 6].map(|seconds| {
-        scratch.write("task.toml", format!("games = 1\nseconds = 40\nverdict_seconds = {seconds}"));
+        scratch.write(
+            "task.toml",
+            format!("games = 0\nabstract_games = 1\nverdict_seconds = {seconds}"),
+        );
         let line = format!("{} --json --task @task.toml --out @{seconds}", run.0);
         let report: Value = serde_json::from_slice(&output(&line, &scratch).stdout).unwrap();
         report["now"].clone()
