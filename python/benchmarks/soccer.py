@@ -61,7 +61,7 @@ def in_rust(games: int = arguments.games, seconds: float = seconds) -> Scores:
         options = {"right": arguments.opponent, "games": games, "players": players}
         for name, value in (options | {"seconds": seconds}).items():
             line += [f"--{name}", str(value)]
-        results = json.loads(subprocess.check_output(line, stderr=subprocess.DEVNULL))["results"]
+        results = json.loads(subprocess.check_output(line, stderr=subprocess.DEVNULL))["games"]
     return [[game["left"]["goals"], game["right"]["goals"]] for game in results]
 
 

@@ -46,7 +46,7 @@ def train(out: str) -> None:
     model = PPO(
         "MlpPolicy",
         env,
-        learning_rate=lambda remaining: 1e-3 * remaining,
+        learning_rate=lambda remaining: 1e-3 * max(remaining, 0),
         n_steps=16,
         batch_size=256,
         n_epochs=3,

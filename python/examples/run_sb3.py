@@ -38,7 +38,7 @@ if __name__ == "__main__":
     model = PPO(
         "MlpPolicy",
         env,
-        learning_rate=lambda remaining: 5e-4 * (0.1 + remaining),
+        learning_rate=lambda remaining: 5e-4 * (0.1 + max(remaining, 0)),
         n_steps=32,
         batch_size=512,
         n_epochs=2,

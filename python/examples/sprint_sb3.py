@@ -20,7 +20,7 @@ network = {"net_arch": [128, 64], "activation_fn": torch.nn.ReLU, "log_std_init"
 model = PPO(
     "MlpPolicy",
     env,
-    learning_rate=lambda remaining: 5e-4 * (0.1 + remaining),
+    learning_rate=lambda remaining: 5e-4 * (0.1 + max(remaining, 0)),
     n_steps=32,
     batch_size=512,
     n_epochs=2,

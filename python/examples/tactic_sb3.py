@@ -56,7 +56,7 @@ env = VecNormalize(VecMonitor(episodes))
 model = PPO(
     "MlpPolicy",
     env,
-    learning_rate=lambda remaining: 1e-3 * (0.1 + remaining),
+    learning_rate=lambda remaining: 1e-3 * (0.1 + max(remaining, 0)),
     n_steps=16,
     batch_size=256,
     n_epochs=5,

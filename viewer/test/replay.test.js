@@ -40,14 +40,14 @@ async function showsInTheMiddle(page, holds, count) {
 test("a team's drawings are shown while they last, and a picked player's alone", async (t) => {
   const shapes = [
     { shape: "point" },
-    { shape: "line", to: [4, -6] },
+    { shape: "line", to: [1, -1] },
     { shape: "circle", radius: 2 },
     { shape: "text", text: "<b>a call</b>" },
   ];
   const frame = (time) => {
     const moment = frameAt(time);
     const shape = shapes[Math.floor(time)];
-    moment.players[1].mind.drawings = shape && [{ ...shape, at: [-4, -4], colour: "#ff00ff" }];
+    moment.players[1].mind.drawings = shape && [{ ...shape, at: [-1, -0.5], colour: "#ff00ff" }];
     return moment;
   };
   const page = await openScripted(t, "t=5", { frame, seconds: 6 });
