@@ -209,7 +209,7 @@ fn a_training_task_with_a_mistake_starts_no_run() {
 fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resumed() {
     let scratch = Scratch::new();
     let task = scratch
-        .write("task.toml", "games = 1\nabstract_games = 4\nseconds = 50\nverdict_seconds = 1");
+        .write("task.toml", "games = 2\nabstract_games = 4\nseconds = 50\nverdict_seconds = 1");
     let team = scratch.write("team.toml", "[tactics]\ncaution = 2");
     let train = |updates: u32, out: &str| {
         let more = ["--task", &task, "--team-file", &team, "--out", &scratch.path(out)];
@@ -235,6 +235,8 @@ fn trained_tactics_are_a_team_file_that_keeps_the_coachs_choices_and_can_be_resu
     fails("train tactics --resume --updates 3", &more, &["another team"]);
     let more = ["--task", &scratch.write("typo.toml", "gmes = 2"), "--out", &scratch.path("typo")];
     fails("train tactics", &more, &["typo.toml:1", "did you mean `games`?"]);
+    let none = scratch.write("none.toml", "games = 0\nabstract_games = 0");
+    fails("train tactics", &["--task", &none, "--out", &scratch.path("none")], &["both be 0"]);
 }
 
 #[test]

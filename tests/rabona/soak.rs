@@ -23,7 +23,6 @@ use crate::command::{Running, Scratch, rabona, succeeds};
 
 /// A match that takes longer than this hangs. The longest take seconds.
 const PATIENCE: Duration = Duration::from_secs(600);
-const FLAGS: [&str; 2] = ["--no-referee", "--no-noise"];
 const NAO_FLAGS: [&str; 4] =
     ["--rules=0.7.8", "--penalty-shootout", "--ball-holding", "--change-ends"];
 
@@ -69,7 +68,8 @@ fn random_team(robot: Robot, template: &str, rng: &mut Pcg64) -> String {
 }
 
 fn random_flags(robot: Robot, seconds: f64, rng: &mut Pcg64) -> String {
-    let mut flags = Vec::from_iter(FLAGS.into_iter().filter(|_| rng.random_bool(0.1)));
+    let mut flags = Vec::from_iter(rng.random_bool(0.1).then_some("--no-referee"));
+    flags.extend(rng.random_bool(0.15).then_some("--no-noise"));
     flags.extend(NAO_FLAGS.into_iter().filter(|_| robot == Robot::Nao && rng.random_bool(0.15)));
     let players = rng.random_range(1..=League::of(robot).team_size);
     match (flags.contains(&"--penalty-shootout"), flags.contains(&"--rules=0.7.8")) {

@@ -307,7 +307,7 @@ fn of_training_the_tactics() {
     ];
     let run = (
         "train tactics --updates 1",
-        "games = 1\nabstract_games = 2\nseconds = 40\nself_play_share = 0\n",
+        "games = 1\nabstract_games = 2\nseconds = 45\nself_play_share = 0\n",
     );
     let defaults = include_str!("../../../training/tactics.toml").replace("verdict_seconds", "#");
     try_run(run, &[ANY_RUN, NO_CLUSTER, flags], keys, &[&defaults]);
@@ -317,7 +317,7 @@ fn of_training_the_tactics() {
     let territories = [1, 6].map(|seconds| {
         scratch.write(
             "task.toml",
-            format!("games = 0\nabstract_games = 1\nverdict_seconds = {seconds}"),
+            format!("games = 1\nabstract_games = 1\nseconds = 40\nverdict_seconds = {seconds}"),
         );
         let line = format!("{} --json --task @task.toml --out @{seconds}", run.0);
         let report: Value = serde_json::from_slice(&output(&line, &scratch).stdout).unwrap();

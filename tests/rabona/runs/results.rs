@@ -8,7 +8,7 @@ use crate::command::{Running, Scratch, eventually, fails, figure, json, rabona, 
 
 const SMALL_TUNING: &str = "population = 4\nepisodes = 1\nscreening = 1\n";
 const SMALL_TRAINING: &str = "num_envs = 4\nbatch_size = 256\nminibatch_size = 64\n";
-const SMALL_TACTICS: &str = "games = 0\nabstract_games = 2\nseconds = 40\nverdict_seconds = 1\n";
+const SMALL_TACTICS: &str = "games = 1\nabstract_games = 2\nseconds = 40\nverdict_seconds = 1\n";
 const LEARNED_GET_UP: &str = "tests/fixtures/learned-get-up";
 const KICK_POLICY: &[u8] = include_bytes!("../../../motions/type0/kick.safetensors");
 
