@@ -44,5 +44,4 @@ while read -r skill updates task base; do
 done <<STAGES
 $(cat "$list")
 $([ -e "$start/goalkeeping.safetensors" ] && echo goalkeeping 150 goalkeeping.toml)
-$([ "$type" = 4 ] && echo duel 600 duel.toml approach)
 STAGES

@@ -16,6 +16,9 @@ use crate::soccer::World;
 /// The way and the ball's position are capped to these lengths, in metres.
 pub const FARTHEST_WAY: f64 = 2.5;
 const FARTHEST_BALL: f64 = 1.5;
+/// In m/s.
+const FASTEST_BALL: f64 = 5.0;
+const BALL_PATH_SECONDS: [f64; 2] = [0.4, 0.8];
 /// Centimetres matter at the end of a way and at the ball, so both are also given clamped to
 /// this distance, which the normaliser then scales up.
 const CLOSE_UP: f64 = 0.3;
@@ -146,6 +149,7 @@ pub fn observe(
                 add(&[ball.height]);
             }
             Term::BallVelocity => add(&ball.velocity),
+            Term::BallPath => add(observe_ball_path(view, world).as_flattened()),
             Term::Aim => add(&ball.aim),
             Term::Opponent => add(&opponent.position),
             Term::OpponentVelocity => add(&opponent.velocity),
@@ -206,12 +210,23 @@ fn observe_ball(view: View, command: &PolicyCommand, world: &World) -> BallInput
     let (here, ball) = (world.pose(), world.ball());
     let (height, fastest) = match command.fastest_ball {
         Some(speed) => (world.pitch().ball_radius, speed),
-        None => (ball.height().clamp(0.0, 0.3), 5.0),
+        None => (ball.height().clamp(0.0, 0.3), FASTEST_BALL),
     };
     let velocity = here.to_local(here.position + ball.velocity().xy()).capped(fastest);
     let (aim, left) = (aim - view.twist, view.left);
     let aim = [aim.cos(), left * aim.sin(), left * aim.clamp(-CLOSE_UP, CLOSE_UP)];
     inputs(here.to_local(ball.position()), height, velocity, aim)
+}
+
+/// Where the ball will be when a swing could meet it and a few steps later, and its velocity.
+fn observe_ball_path(view: View, world: &World) -> [[f64; 2]; 3] {
+    let (here, ball, size) = (world.pose(), world.ball(), size(world.robot_type().robot()));
+    let [soon, later] = BALL_PATH_SECONDS.map(|seconds| here.to_local(ball.position_in(seconds)));
+    [
+        view.planar(soon).map(|along| along.clamp(-2.0 * CLOSE_UP * size, 2.0 * CLOSE_UP * size)),
+        view.planar(later.capped(FARTHEST_BALL * size)),
+        view.planar(world.to_local(ball.velocity().xy()).capped(FASTEST_BALL)),
+    ]
 }
 
 /// Of the opponent who is nearest to the ball.

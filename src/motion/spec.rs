@@ -10,7 +10,7 @@ use crate::document::{Entry, FileError};
 
 const MAX_JOINTS: usize = 31;
 /// No term and no joint can be named twice, so these hold any policy's inputs and outputs.
-const MAX_INPUTS: usize = 38 + 3 * MAX_JOINTS;
+const MAX_INPUTS: usize = 44 + 3 * MAX_JOINTS;
 const MAX_OUTPUTS: usize = MAX_JOINTS + 1;
 
 pub type Observation = ArrayVec<f32, MAX_INPUTS>;
@@ -64,6 +64,7 @@ terms! {
     Targets "targets" PER_JOINT,
     Altitude "altitude" Some(1),
     Uprightness "uprightness" Some(1),
+    BallPath "ball_path" Some(6),
 }
 
 impl Term {
@@ -102,6 +103,10 @@ impl PolicySpec {
 
     pub fn terms(&self) -> &[Term] {
         &self.terms
+    }
+
+    pub fn observes(&self, term: Term) -> bool {
+        self.terms.contains(&term)
     }
 
     pub fn action(&self) -> ActionKind {

@@ -39,7 +39,7 @@ pub struct Kicking {
     pub swing_seconds: f64,
     /// The usual speed of the last steps to a kick in stride, in m/s.
     pub striding_speed: f64,
-    /// The fastest ball that the approach is trained on, in m/s.
+    /// The fastest ball for an approach that does not observe the ball's path, in m/s.
     pub fastest_ball: f64,
     /// A faster ball may be in the air, in m/s.
     pub airborne_ball: f64,

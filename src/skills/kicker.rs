@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use rabona_kinematics::frames::{Field, Ground};
-use rabona_kinematics::{BodySide, Pose, Vec2, Vec3};
-use rabona_protocol::CYCLE;
+use rabona_kinematics::{BodySide, Pose, Vec2};
+use rabona_protocol::{CYCLE, GRAVITY};
 
-use super::names::KICK;
+use super::names::{APPROACH, KICK};
 use super::repertoire::Repertoire;
 use super::route::Route;
-use super::skill::{KickRequest, LearnedSkill, Window};
+use super::skill::{AVERAGE_SPEED_SHARE, KickRequest, LearnedSkill, Window};
 use crate::motion::{Approach, Motion, size};
 use crate::soccer::{Kick, World};
 
@@ -24,6 +24,14 @@ const STEPPING_SPEED: f64 = 0.8;
 /// A robot waits for the ball at its interception point if that is this far from where it could
 /// first be kicked, in metres.
 const INTERCEPTION_GAIN: f64 = 1.5;
+
+/// An approach that meets rolling balls aims this much too early, in seconds. One that aims too late
+/// backs away from a ball that it could have had, which loses far more duels.
+const MEETING_HASTE: f64 = 0.16;
+/// It meets a ball that bounces no higher than this many of its radii.
+const HIGHEST_BOUNCE: f64 = 3.0;
+/// It goes round the ball at this share of `orbit_radius`.
+const TIGHT_ORBIT_SHARE: f64 = 0.8;
 
 /// The learned kick's stance is judged where the robot will be this much later.
 const LEARNED_LEAD_SECONDS: f64 = 0.1;
@@ -42,6 +50,8 @@ pub struct Strike<'a> {
     approach: Approach,
     /// Whether the approach policy leads to it, out of a run.
     is_in_stride: bool,
+    /// Whether that policy meets a rolling ball, and does not wait for it to slow down.
+    meets_ball: bool,
     repertoire: &'a Repertoire,
 }
 
@@ -54,8 +64,9 @@ impl<'a> Strike<'a> {
         };
         let motion = motion.unwrap_or_else(|| repertoire.shipped(KICK));
         let is_in_stride = learned.is_some() && repertoire.policies.kicks_in_stride();
+        let meets_ball = is_in_stride && repertoire.policies.meets_rolling_balls(APPROACH);
         let approach = motion.approach.unwrap_or_default();
-        Self { motion, learned, kick, direction, approach, is_in_stride, repertoire }
+        Self { motion, learned, kick, direction, approach, is_in_stride, meets_ball, repertoire }
     }
 
     pub fn request(&self) -> KickRequest {
@@ -92,6 +103,30 @@ impl<'a> Strike<'a> {
         Pose { position: at_ball.from_local(-offset), ..at_ball }
     }
 
+    /// Where the ball will be when it is struck. `speed` is the robot's over a few metres, in m/s.
+    fn ball_at_strike(&self, world: &World, speed: f64) -> Vec2<Field> {
+        if self.meets_ball && world.ball().velocity().length() > STILL_BALL {
+            return self.meeting(world, speed / AVERAGE_SPEED_SHARE);
+        }
+        let (slow, met) = (self.kickable_ball(world), world.interception(speed).position);
+        if met.distance(slow) > INTERCEPTION_GAIN { met } else { slow }
+    }
+
+    /// The first point of the ball's path behind which a sprint at `speed` gets the robot in time.
+    /// A ball that is too fast for a swing there is stopped by its feet.
+    fn meeting(&self, world: &World, speed: f64) -> Vec2<Field> {
+        let ahead = Vec2::from_angle(self.direction) * self.approach.ball_ahead;
+        let within_reach = world.pose().position + ahead;
+        let lead = self.repertoire.embodiment.kicking().swing_seconds - MEETING_HASTE;
+        let highest = HIGHEST_BOUNCE * world.pitch().ball_radius;
+        let met = world.ball().states().enumerate().find(|&(cycle, (position, velocity))| {
+            let apex = position.z() + velocity.z().powi(2) / (2.0 * GRAVITY);
+            let run = speed * (cycle as f64 * CYCLE - lead);
+            apex < highest && within_reach.distance(position.xy()) < run
+        });
+        met.map_or_else(|| world.ball().destination(), |(_, (position, _))| position.xy())
+    }
+
     /// Where the ball will be at the first moment when it is slow enough and the robot can strike it.
     fn kickable_ball(&self, world: &World) -> Vec2<Field> {
         let (ball, kicking) = (world.ball(), self.repertoire.embodiment.kicking());
@@ -124,8 +159,7 @@ impl Default for Kicker {
 impl Kicker {
     /// `speed` is the robot's over a few metres, in m/s.
     pub fn route(&mut self, strike: &Strike<'_>, world: &World, speed: f64) -> Route {
-        let (ball, met) = (strike.kickable_ball(world), world.interception(speed).position);
-        let ball = if met.distance(ball) > INTERCEPTION_GAIN { met } else { ball };
+        let ball = strike.ball_at_strike(world, speed);
         let from_ball = world.pose().position - ball;
         if from_ball.length() > COMMITTING_DISTANCE * size(world.robot_type().robot()) {
             // Coming from the right of the line of the kick, the left foot is there first.
@@ -133,12 +167,10 @@ impl Kicker {
             self.foot = if is_on_right { BodySide::Left } else { BodySide::Right };
             self.near_since = world.now();
         }
-        Route::round_ball(
-            world,
-            strike.stance(self.foot, ball),
-            ball,
-            &strike.repertoire.parameters,
-        )
+        let parameters = &strike.repertoire.parameters;
+        let share = if strike.meets_ball { TIGHT_ORBIT_SHARE } else { 1.0 };
+        let radius = share * parameters.kick.orbit_radius;
+        Route::round_ball(world, strike.stance(self.foot, ball), (ball, radius), parameters)
     }
 
     /// Whether this is the moment to kick with the foot that is about to leave the ground.
@@ -171,6 +203,5 @@ impl Kicker {
 
 fn ball_in(seconds: f64, world: &World) -> Vec2<Field> {
     let ball = world.ball();
-    let last = ball.path().take(1 + (seconds / CYCLE) as usize).last();
-    last.filter(|_| ball.velocity().length() > STILL_BALL).map_or(ball.position(), Vec3::xy)
+    if ball.velocity().length() > STILL_BALL { ball.position_in(seconds) } else { ball.position() }
 }

@@ -94,19 +94,19 @@ parameters! {
         /// The approach policy takes over on a way of at most this length
         approach_distance = 1.8, 1.0..=2.5, "m";
         /// Its highest pace
-        approach_pace = 3.4, 1.0..=4.0, "m/s";
+        approach_pace = 3.8, 1.0..=4.0, "m/s";
         /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
         least_approach_pace = 0.0, 0.0..=1.0, "m/s";
         /// A learned duel plays in its place with an opponent this near to the ball
         duel_distance = 1.1, 0.0..=2.5, "m";
         /// A kick in stride starts if the ball is off by up to this, forwards or backwards
-        stride_ahead = 0.055, 0.02..=0.12, "m";
+        stride_ahead = 0.07, 0.02..=0.12, "m";
         /// And by this to either side
-        stride_aside = 0.045, 0.02..=0.1, "m";
+        stride_aside = 0.055, 0.02..=0.1, "m";
         /// And the heading by this
-        stride_heading = 0.4, 0.1..=1.2, "rad";
+        stride_heading = 0.5, 0.1..=1.2, "rad";
         /// It takes a ball that rolls at up to this speed
-        stride_rolling_ball = 1.0, 0.2..=2.0, "m/s";
+        stride_rolling_ball = 2.6, 0.2..=4.0, "m/s";
         /// After this long at the ball any kick's tolerances widen, to three times their size
         patience = 3.0, 1.0..=8.0, "s";
         /// Distance from the ball at which a robot walks round it, for a dribble too

@@ -35,14 +35,14 @@ impl Route {
         Self { travel: Vec2::zero(), turn }
     }
 
-    /// To a stance at the ball, without touching it.
+    /// To a stance at the ball, round a circle of this radius.
     pub fn round_ball(
         world: &World,
         stance: Pose<Field>,
-        ball: Vec2<Field>,
+        (ball, radius): (Vec2<Field>, f64),
         parameters: &SkillParameters,
     ) -> Self {
-        let (here, radius) = (world.pose(), parameters.kick.orbit_radius);
+        let here = world.pose();
         let (direct, from_ball) = (Self::to(here, stance), here.position - ball);
         let round = wrap_angle((stance.position - ball).angle() - from_ball.angle());
         let tangent = (radius / from_ball.length()).min(1.0).acos().max(ORBIT_LEAD);
@@ -80,7 +80,7 @@ impl Route {
         }
         let stance =
             Pose { position: line.from_local(Vec2::new(-run_up, 0.0)), heading: direction };
-        Self::round_ball(world, stance, ball, parameters)
+        Self::round_ball(world, stance, (ball, parameters.kick.orbit_radius), parameters)
     }
 
     /// Whether it is within `slack` times the tolerances of its end.

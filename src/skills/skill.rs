@@ -18,7 +18,7 @@ use crate::soccer::{Goal, Order, World};
 /// ball, in metres.
 const KEYFRAME_KICK_RANGE: f64 = 1.2;
 /// A gait's average speed over a few metres, as a share of its top speed.
-const AVERAGE_SPEED_SHARE: f64 = 0.8;
+pub const AVERAGE_SPEED_SHARE: f64 = 0.8;
 
 /// The code around a policy: when it plays, what it is told, and how it takes over.
 ///
@@ -284,6 +284,12 @@ impl SkillSet {
     /// Whether an approach leads to the learned kick, out of a run.
     pub fn kicks_in_stride(&self) -> bool {
         self.has_ours(APPROACH) && self.contains(KICK)
+    }
+
+    /// Whether the policy of this name has learned to meet a ball of any speed. Any other waits
+    /// until the ball is slow.
+    pub fn meets_rolling_balls(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|policy| policy.spec.observes(Term::BallPath))
     }
 
     pub fn insert(&mut self, learned: LearnedSkill) {

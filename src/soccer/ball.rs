@@ -267,6 +267,11 @@ impl Ball {
         self.model.states(self.state, self.radius).map(|state| state.position)
     }
 
+    /// The point on the ground below it after this time, if nothing touches it.
+    pub(crate) fn position_in(&self, seconds: f64) -> Vec2<Field> {
+        self.path().take(1 + (seconds / CYCLE) as usize).last().map_or(self.position(), Vec3::xy)
+    }
+
     /// [`Self::path`], with the velocity at each point.
     pub(crate) fn states(&self) -> impl Iterator<Item = (Vec3<Field>, Vec3<Field>)> {
         self.model.states(self.state, self.radius).map(|state| (state.position, state.velocity))

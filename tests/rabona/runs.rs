@@ -40,7 +40,7 @@ fn tuning_the_ik_walk_of_a_type_with_learned_skills_warns_first_and_is_judged_wo
     let warning = log.lines().next().unwrap();
     assert!(
         warning.contains("displace")
-            && warning.contains("approach, dribble, duel, goalkeeping, kick, locomotion"),
+            && warning.contains("approach, dribble, goalkeeping, kick, locomotion"),
         "{log}"
     );
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
@@ -111,7 +111,7 @@ fn files_that_displace_learned_skills_or_are_not_played_are_named_once() {
     scratch.write("m/wave.toml", wave);
     let (folder, archive) = (scratch.path("m"), scratch.path("team.tar.gz"));
     let warnings = [
-        "Type4/walk.toml displaces type 4's learned skills: approach, dribble, duel, goalkeeping, kick, locomotion",
+        "Type4/walk.toml displaces type 4's learned skills: approach, dribble, goalkeeping, kick, locomotion",
         "type1/kick.toml is for type 1, which nobody plays",
         "type_2 is not read",
         "did you mean to name it `get_up_back`?",

@@ -426,7 +426,12 @@ fn a_coach_can_have_the_team_shoot_earlier() {
             // A shot at an empty goal is worth taking with any bonus.
             scenario.scripted(Right, 1, Pose::new(14.6, 2.0, 3.0), idle);
             scenario.place_ball(Vec2::new(1.5, y));
-            scenario.run_until(7.0, |scenario| scenario.ball().x() > 14.9)
+            let is_kicking = |scenario: &Scenario| scenario.skills(0).is_kicking();
+            assert!(scenario.run_until(3.0, is_kicking));
+            assert!(scenario.run_until(1.0, |scenario| !is_kicking(scenario)));
+            // A goal from a second kick is no early shot.
+            scenario.run_until(5.0, |scenario| is_kicking(scenario) || scenario.ball().x() > 14.9);
+            scenario.ball().x() > 14.9
         };
         [-3.0, 2.0, 4.0].iter().filter(|y| shoots(y)).count()
     };

@@ -13,9 +13,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::common::incidents::Incidents;
 use super::common::rewards::{
-    SmoothedVelocity, along_way, place_or_roll_ball, reward_near_collision, reward_posture,
-    speeding, start_near,
+    SmoothedVelocity, along_way, reward_near_collision, reward_posture, speeding,
 };
+use super::common::starts::{place_or_roll_ball, start_near};
 use crate::analysis::torso_tracker::{FRAME_SECONDS, SPEED_FRAMES};
 use crate::env::config::Numbers;
 use crate::env::drill::Drill;

@@ -7,7 +7,8 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rand_pcg::Pcg64Mcg;
 
-use super::common::rewards::{crouch, place_or_roll_ball};
+use super::common::rewards::crouch;
+use super::common::starts::{Pass, place_or_roll_ball};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::config::{EPISODE, Numbers, shipped_files};
 use crate::env::drill::Drill;
@@ -20,7 +21,7 @@ use crate::motion::size;
 use crate::robots::profile;
 use crate::skills::DUEL;
 use crate::soccer::Behaviour;
-use crate::tactics::Tactics;
+use crate::tactics::{Tactics, TacticsParameters};
 
 const MEASURES: &[(&str, Summary)] = &[
     ("ground_m", Summary::Mean),
@@ -55,10 +56,14 @@ fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
 }
 
 const OPPONENT: usize = 1;
+/// At the rate of a match, weighing the kicks would take half of the CPU.
+const REPLAN_SECONDS: f64 = 0.3;
 const MOST_REDRAWS: u32 = 100;
 /// In radians.
 const WIDEST_BEARING: f64 = 2.0;
-/// A ball that will rest this far from its first spot has been played, in metres.
+/// A ball that gains this speed in a frame has been struck, in m/s.
+const STRUCK_SPEED: f64 = 1.0;
+/// One that will rest this far from where it was first struck has been played, in metres.
 const PLAYED_DISTANCE: f64 = 2.5;
 /// The episode then goes on for this many seconds, as many fouls and falls come after the kick.
 const AFTERMATH_SECONDS: f64 = 0.6;
@@ -72,7 +77,10 @@ pub struct DuelDrill {
     tactics: [Option<Tactics>; 2],
     opponent_speed: Option<f64>,
     is_opponent_dribbling: bool,
+    /// Where the ball would come to rest if nobody touched it.
     spot: Vec2<Field>,
+    ball_speed: Option<f64>,
+    struck_at: Option<Vec2<Field>>,
     seconds_since_played: f64,
     /// How often the robots' starts were too near to each other.
     redraws: u32,
@@ -83,6 +91,11 @@ fn destination(episode: &mut Episode<'_>) -> Vec2<Field> {
     let world = episode.world();
     let (model, radius) = (&profile(world.robot_type().robot()).ball, world.pitch().ball_radius);
     model.rest_point(radius, episode.ball(), episode.ball_velocity())
+}
+
+fn contestant(mut parameters: TacticsParameters) -> Tactics {
+    parameters.attack.replan_seconds = parameters.attack.replan_seconds.max(REPLAN_SECONDS);
+    Tactics::default().with_parameters(parameters)
 }
 
 fn contact_distance(episode: &Episode<'_>) -> f64 {
@@ -100,18 +113,15 @@ fn closing(episode: &mut Episode<'_>) -> f64 {
     if is_liable { (speed - HARMLESS_SPEED).max(0.0) } else { 0.0 }
 }
 
-impl Drill for DuelDrill {
-    const MEASURES: &[&str] = &["ground", "fouls", "closing", "lean", "crouch"];
-    const SECONDS: f64 = 6.0;
-    const ROBOTS: usize = 2;
-
-    fn begin(&mut self, episode: &mut Episode<'_>) {
-        let spot = Vec2::new(episode.random(-6.0..6.0), episode.random(-4.0..4.0));
+impl DuelDrill {
+    /// Draws the kind of opponent, and both robots' places round a ball that is nearly at rest.
+    fn draw_contest(&mut self, episode: &mut Episode<'_>) -> [Pose<Field>; 2] {
         let distances =
             if episode.happens("sprint_share") { "sprint_distance" } else { "distance" };
         let (is_blocking, distance) = (episode.happens("blocking_share"), episode.draw(distances));
         self.opponent_speed = episode.happens("slow_share").then(|| episode.draw("slow_speed"));
         self.is_opponent_dribbling = !is_blocking && episode.happens("dribbling_share");
+        self.tactics[OPPONENT].take_if(|_| is_blocking);
         let theirs = match self.opponent_speed {
             _ if is_blocking => episode.draw("blocking_distance"),
             Some(speed) => {
@@ -123,21 +133,53 @@ impl Drill for DuelDrill {
         let widest = if is_blocking { 0.4 } else { WIDEST_BEARING };
         let bearings =
             [PI + episode.random(-WIDEST_BEARING..WIDEST_BEARING), episode.random(-widest..widest)];
-        let poses = [(0, distance), (OPPONENT, theirs)].map(|(robot, distance)| {
-            (robot, Pose::facing(spot + Vec2::from_angle(bearings[robot]) * distance, spot))
-        });
-        if poses[0].1.position.distance(poses[1].1.position) < contact_distance(episode) {
+        [(bearings[0], distance), (bearings[OPPONENT], theirs)].map(|(bearing, distance)| {
+            Pose::facing(self.spot + Vec2::from_angle(bearing) * distance, self.spot)
+        })
+    }
+
+    /// Follows the ball through a frame, and says whether it has been played.
+    fn is_played(&mut self, episode: &mut Episode<'_>, destination: Vec2<Field>) -> bool {
+        let speed = episode.ball_velocity().xy().length();
+        // The first frames have the speed with which the drill starts the ball.
+        let before = self.ball_speed.replace(speed).filter(|_| episode.seconds() > FRAME_SECONDS);
+        if before.is_some_and(|before| speed > before + STRUCK_SPEED) {
+            self.struck_at.get_or_insert(episode.ball().xy());
+        }
+        let least = PLAYED_DISTANCE * size(episode.sim.robot());
+        self.struck_at.is_some_and(|place| place.distance(destination) > least)
+    }
+}
+
+impl Drill for DuelDrill {
+    const MEASURES: &[&str] = &["ground", "fouls", "closing", "lean", "crouch"];
+    const SECONDS: f64 = 8.0;
+    const ROBOTS: usize = 2;
+
+    fn begin(&mut self, episode: &mut Episode<'_>) {
+        let spot = Vec2::new(episode.random(-6.0..6.0), episode.random(-4.0..4.0));
+        let tactics = [(); 2].map(|()| Some(contestant(episode.sim.tactics())));
+        *self = Self { tactics, spot, redraws: self.redraws, ..Self::default() };
+        let pass = episode.happens("pass_share").then(|| Pass::draw(episode, spot));
+        let [ours, theirs] = match &pass {
+            Some(pass) => [1.0, -1.0].map(|attack_sign| pass.receiver(episode, attack_sign)),
+            None => self.draw_contest(episode),
+        };
+        if ours.position.distance(theirs.position) < contact_distance(episode) {
             self.redraws += 1;
             return match self.redraws < MOST_REDRAWS {
                 true => self.begin(episode),
                 false => episode.refuse("`[episode]` leaves the robots no room to start apart"),
             };
         }
-        episode.with_simulation(|sim, _| sim.reset_robots(&poses, spot));
-        place_or_roll_ball(episode, spot);
-        let tactics = Tactics::default().with_parameters(episode.sim.tactics());
-        (self.tactics, self.spot) =
-            ([Some(tactics.clone()), (!is_blocking).then_some(tactics)], spot);
+        let poses = [(0, ours), (OPPONENT, theirs)];
+        match pass {
+            Some(pass) => pass.play(episode, &poses),
+            None => {
+                episode.with_simulation(|sim, _| sim.reset_robots(&poses, spot));
+                place_or_roll_ball(episode, spot);
+            }
+        }
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {
@@ -147,8 +189,8 @@ impl Drill for DuelDrill {
         episode.reward_rate("crouch", crouch);
         episode.reward("fouls", f64::from(episode.has_charged()));
 
-        let gain = destination(episode) - self.spot;
-        let is_played = gain.length() > PLAYED_DISTANCE * size(episode.sim.robot());
+        let destination = destination(episode);
+        let is_played = self.is_played(episode, destination);
         self.seconds_since_played =
             if is_played { self.seconds_since_played + FRAME_SECONDS } else { 0.0 };
         let is_last_frame = episode.seconds() + 2.0 * FRAME_SECONDS > Self::SECONDS;
@@ -159,7 +201,7 @@ impl Drill for DuelDrill {
         }
         // A fall ends it too.
         if episode.is_terminated() {
-            episode.reward("ground", gain.x());
+            episode.reward("ground", (destination - self.spot).x());
         }
         for (robot, tactics) in self.tactics.iter_mut().enumerate() {
             let agent = episode.sim.agent_of(robot);

@@ -13,8 +13,9 @@ use rayon::prelude::*;
 
 use super::common::incidents::Incidents;
 use super::common::rewards::{
-    SmoothedVelocity, along_way, crouch, reward_near_collision, speeding, start_near, stumble,
+    SmoothedVelocity, along_way, crouch, reward_near_collision, speeding, stumble,
 };
+use super::common::starts::{Pass, start_near};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::config::Numbers;
 use crate::env::drill::Drill;
@@ -287,6 +288,7 @@ const STEEPEST_LOFT: f64 = 0.5;
 pub struct KickDrill {
     direction: f64,
     request: KickRequest,
+    is_pass: bool,
     /// The distance that the approach was made for. Swings that share an approach draw their own.
     approached_for: f64,
     /// The ball starts to roll when the robot is within this distance of it.
@@ -331,8 +333,9 @@ impl KickDrill {
         let longest = episode.skills().repertoire().longest_kick();
         self.request = draw_request(episode, longest);
         self.approached_for = self.request.distance;
-        self.rolls_within =
-            episode.happens_at_level("rolling_share").then(|| episode.draw("rolls_within"));
+        let is_deflected = episode.happens_at_level("rolling_share") && !self.is_pass;
+        self.rolls_within = is_deflected.then(|| episode.draw("rolls_within"));
+        self.ball_speed = episode.ball_velocity().length();
         self.first_plan = episode.happens_at_level("replanned_share").then(|| {
             (episode.draw("replanned_within"), self.direction + episode.random(-1.5..1.5))
         });
@@ -436,15 +439,22 @@ impl Drill for KickDrill {
     const SECONDS: f64 = 5.0;
 
     fn begin(&mut self, episode: &mut Episode<'_>) {
+        self.is_pass = is_in_stride(episode) && episode.happens_at_level("pass_share");
         let has_run_up = is_in_stride(episode) && episode.happens_at_level("run_up_share");
         // From here no kick meets a goal or a wall, and a sprint starts on the pitch.
         let (x, distances) = match has_run_up {
+            _ if self.is_pass => (-7.0, "pass_distance"),
             true if episode.happens("sprint_share") => (-7.0, "sprint_distance"),
             true => (-10.0, "run_up_distance"),
             false => (-10.0, "distance"),
         };
         let line = Pose::new(x, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
         self.direction = line.heading;
+        if self.is_pass {
+            let pass = Pass::draw(episode, line.position);
+            let pose = pass.receiver(episode, 1.0);
+            return pass.play(episode, &[(0, pose)]);
+        }
         start_near(episode, line, distances);
     }
 

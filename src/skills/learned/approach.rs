@@ -20,7 +20,7 @@ pub struct Approach;
 impl Skill for Approach {
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let least = situation.parameters.kick.least_approach_pace;
-        is_within_reach(situation)
+        is_within_reach(situation, APPROACH)
             && !matches!(situation.target, Some(LocomotionTarget::Along { max_speed, .. }) if max_speed < least)
     }
 
@@ -55,7 +55,7 @@ impl Skill for Duel {
     fn may_start(&self, situation: &Situation<'_>) -> bool {
         let (world, range) = (situation.world, situation.parameters.kick.duel_distance);
         let ball = world.ball().position();
-        is_within_reach(situation)
+        is_within_reach(situation, DUEL)
             && world.game().play() == Play::On
             && world.opponents_in(|position| position.distance(ball) < range).next().is_some()
     }
@@ -78,8 +78,8 @@ fn is_ordered(situation: &Situation<'_>) -> bool {
         && situation.learned.kicks_in_stride()
 }
 
-/// Whether the policy can lead to the ball from here.
-fn is_within_reach(situation: &Situation<'_>) -> bool {
+/// Whether the policy of this name can lead to the ball from here.
+fn is_within_reach(situation: &Situation<'_>, name: &str) -> bool {
     if !is_ordered(situation) {
         return false;
     }
@@ -87,8 +87,10 @@ fn is_within_reach(situation: &Situation<'_>) -> bool {
     let is_playing = situation.is_playing(APPROACH) || situation.is_playing(DUEL);
     let margin = if is_playing { HYSTERESIS } else { 0.0 };
     let to_ball = world.pose().to_local(world.ball().position());
+    let fastest = situation.embodiment.kicking().fastest_ball + margin;
     situation.distance().is_some_and(|distance| distance < range + margin)
         && to_ball.length() < range + HYSTERESIS
         && to_ball.angle().abs() < WIDEST_BEARING + margin
-        && world.ball().velocity().length() < situation.embodiment.kicking().fastest_ball + margin
+        && (world.ball().velocity().length() < fastest
+            || situation.learned.meets_rolling_balls(name))
 }

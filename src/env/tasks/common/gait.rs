@@ -9,9 +9,9 @@ use rabona_kinematics::frames::{Field, Ground};
 use rabona_kinematics::{Joints, Limb, Pose, Vec2};
 
 use super::rewards::{
-    SmoothedVelocity, along_way, place_or_roll_ball, reward_near_collision, reward_posture,
-    speeding,
+    SmoothedVelocity, along_way, reward_near_collision, reward_posture, speeding,
 };
+use super::starts::place_or_roll_ball;
 use crate::analysis::torso_tracker::FRAME_SECONDS;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;

@@ -4,3 +4,4 @@ pub mod gait;
 pub mod incidents;
 pub mod rewards;
 pub mod shot;
+pub mod starts;

@@ -1,9 +1,7 @@
-//! Starts and reward terms that our drills share.
+//! Reward terms that our drills share.
 
-use std::f64::consts::PI;
-
+use rabona_kinematics::Vec2;
 use rabona_kinematics::frames::Field;
-use rabona_kinematics::{Pose, Vec2};
 
 use crate::env::episode::Episode;
 
@@ -67,22 +65,4 @@ pub fn along_way(episode: &mut Episode<'_>, velocity: Vec2<Field>) -> Vec2<Field
 /// would be the better choice.
 pub fn speeding(speed: f64, pace: f64) -> f64 {
     (speed - pace).clamp(0.0, MOST_SPEEDING)
-}
-
-/// Lays the ball down, and now and then rolls it.
-pub fn place_or_roll_ball(episode: &mut Episode<'_>, position: Vec2<Field>) {
-    let is_rolling = episode.happens_at_level("rolling_share");
-    let speed = if is_rolling { episode.draw("rolling_speed") } else { 0.0 };
-    let velocity = Vec2::from_angle(episode.random(-PI..PI)) * speed;
-    episode.roll_ball(position, velocity);
-}
-
-/// Stands the robot at a distance from the ball that is drawn from this range, mostly behind it, and about facing it.
-pub fn start_near(episode: &mut Episode<'_>, ball: Pose<Field>, distance: &str) {
-    let widest =
-        if episode.chance(0.2 * episode.level()) { PI } else { 0.6 + 1.1 * episode.level() };
-    let offset = Vec2::from_angle(episode.random(-widest..widest)) * -episode.draw(distance);
-    let facing = Pose::facing(ball.from_local(offset), ball.position);
-    let heading = facing.heading + episode.random(-0.6..0.6);
-    episode.reset(Pose { heading, ..facing }, ball.position);
 }
