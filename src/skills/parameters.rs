@@ -94,7 +94,7 @@ parameters! {
         /// The approach policy takes over on a way of at most this length
         approach_distance = 1.8, 1.0..=2.5, "m";
         /// Its highest pace
-        approach_pace = 3.8, 1.0..=4.0, "m/s";
+        approach_pace = 3.4, 1.0..=4.0, "m/s";
         /// Where other robots allow no more than this pace, the gait plays, which keeps to it better
         least_approach_pace = 0.0, 0.0..=1.0, "m/s";
         /// A learned duel plays in its place with an opponent this near to the ball
