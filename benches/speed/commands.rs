@@ -13,7 +13,7 @@ const RECORD_AGENT: &str = r#"match --players 1 --seconds {n} --left "{rabona} a
 /// A label, the small size `{n}`, and the lines to run, of which the last is timed. `{teams}` is
 /// that many different teams, and `{server}` the twin or the real server.
 #[rustfmt::skip]
-const JOBS: [(&str, usize, &[&str]); 17] = [
+const JOBS: [(&str, usize, &[&str]); 16] = [
     ("match, {n} s", 60, &["match --seconds {n}"]),
     ("match --record, {n} s", 60, &[RECORD]),
     ("stats of a recording, {n} s", 60, &[RECORD, "stats game"]),
@@ -26,7 +26,6 @@ const JOBS: [(&str, usize, &[&str]); 17] = [
     ("compare, {n} games of 5 s", 4, &["compare stock stock --seconds 5 --max-games {n}"]),
     ("eval walk, {n} episodes", 4, &["eval walk --episodes {n}"]),
     ("tune team, {n} generations", 1, &["tune team --seconds 0.2 --generations {n} --out tuned"]),
-    ("train sprint, {n} updates", 2, &["train sprint --updates {n} --out trained"]),
     ("match --server, {n} s", 3, &[r#"match --seconds {n} --server "{server}""#]),
     ("eval walk --server, {n} episodes", 1, &[r#"eval walk --episodes {n} --server "{server}""#]),
     ("match against agent --record, {n} s", 30, &[RECORD_AGENT]),

@@ -14,6 +14,7 @@ use rabona::simulator::{RobotId, Simulator};
 use rabona::{Client, Scenario, Skills, T1, Team, Twist, World};
 
 use crate::process::{Program, Usage, peak_megabytes, shell};
+use crate::scripts::mujoco_cycle;
 use crate::table::{SIZES, Table};
 
 const SETTLING_CYCLES: usize = 100;
@@ -151,12 +152,15 @@ fn time_calls<S: Simulator>(
     let both_teams = 2 * usize::from(League::of(S::ROBOT).team_size);
     for ((size, _), count) in SIZES.into_iter().zip([1, both_teams]) {
         let parade = std::cell::LazyCell::new(|| rehearse(count));
-        let row = |what: &str, seconds: &dyn Fn(&Parade<S>) -> f64| {
+        let row_beside = |what: &str, seconds: &dyn Fn(&Parade<S>) -> f64, has_peer: bool| {
             table.row(S::ROBOT, &format!("{size} {what}, {count} walking"), || {
-                [Some(Usage { cpu_seconds: seconds(&parade), peak_megabytes: None }), None, None]
+                let peer = has_peer.then(|| mujoco_cycle(S::ROBOT, count, "mj_step")).flatten();
+                [Some(Usage::of_seconds(seconds(&parade))), None, peer]
             });
         };
-        row("twin's cycle", &|parade| quickest(|| parade.replay()) / CYCLES as f64);
+        let row =
+            |what: &str, seconds: &dyn Fn(&Parade<S>) -> f64| row_beside(what, seconds, false);
+        row_beside("twin's cycle", &|parade| quickest(|| parade.replay()) / CYCLES as f64, true);
         row("parsing a percept", &|Parade { percepts, .. }| {
             quickest(|| assert!(percepts.iter().all(|text| parse(text)))) / percepts.len() as f64
         });

@@ -3,6 +3,9 @@
 //!
 //! ```sh
 //! export RABONA_RELEASE=../earlier/target/release/rabona
+//! export RABONA_PYTHON=$PWD/venv/bin/python  # with this build's package, for the Python rows
+//! export RABONA_RELEASE_PYTHON=$PWD/../earlier/venv/bin/python
+//! export RABONA_MUJOCO_PYTHON=$PWD/server/bin/python  # with rcsssmj, for MuJoCo's bare steps
 //! export RABONA_SERVER='rcssserver3d --agent-port {agent_port} --server-port {monitor_port}'
 //! export RABONA_T1_SERVER='rcssservermj --no-render --no-realtime --aport {agent_port} --mport {monitor_port}'
 //! cargo bench --bench speed                  # all but the last two
@@ -16,6 +19,7 @@
 mod commands;
 mod cycles;
 mod process;
+mod scripts;
 mod table;
 mod training;
 
@@ -40,6 +44,9 @@ fn main() {
             Robot::T1 => "RABONA_T1_SERVER",
         });
         commands::time(&table, robot, &programs, server.as_deref().ok());
+        training::time_samples(&table, robot, &programs);
+        scripts::time_python(&table, robot);
+        scripts::time_page(&table, robot, &programs);
         cycles::time_servers(&table, robot, &programs, server.as_deref().ok());
     }
     cycles::time_in_process(&table);

@@ -19,6 +19,17 @@ pub struct Usage {
     pub peak_megabytes: Option<f64>,
 }
 
+impl Usage {
+    pub fn of_seconds(cpu_seconds: f64) -> Self {
+        Self { cpu_seconds, peak_megabytes: None }
+    }
+}
+
+/// With a space before it, and empty for the default: builds from before the T1 know no `--robot`.
+pub fn robot_flag(robot: Robot) -> String {
+    if robot == Robot::default() { String::new() } else { format!(" --robot {robot}") }
+}
+
 pub struct Program(PathBuf);
 
 impl Program {
@@ -29,10 +40,9 @@ impl Program {
         paths.map(|path: PathBuf| Self(path.canonicalize().expect("the build exists"))).collect()
     }
 
-    /// The shell's words for it. Builds from before the T1 know no `--robot`.
+    /// The shell's words for it.
     pub fn with_robot(&self, robot: Robot) -> String {
-        let flag = (robot != Robot::default()).then(|| format!(" --robot {robot}"));
-        format!("'{}'{}", self.0.display(), flag.unwrap_or_default())
+        format!("'{}'{}", self.0.display(), robot_flag(robot))
     }
 
     /// Its twin as a server, with the ports left to fill in.

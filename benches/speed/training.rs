@@ -1,12 +1,15 @@
-//! Training on two cores, and the time to learn a sprint.
+//! The cost of a sample in training, training on two cores, and the time to learn a sprint.
 
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
+use rabona::kinematics::Robot;
 use serde_json::Value;
 
-use crate::process::Program;
+use crate::process::{Program, Usage, run, shell};
+use crate::scripts::mujoco_cycle;
+use crate::table::{SIZES, Table};
 
 /// Scaling is the median of many short rounds, as a shared machine's speed drifts within seconds.
 const SCALING_ROUNDS: usize = 15;
@@ -16,10 +19,34 @@ const SPRINT_SPEED: f64 = 2.3;
 const PATIENCE_SECONDS: f64 = 1800.0;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// The checkpoint of the one run in a folder.
+fn checkpoint(out: &Path) -> Value {
+    let mut files = out.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let file = files.find(|path| path.to_string_lossy().ends_with(".checkpoint.json")).unwrap();
+    serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap()
+}
+
 /// A time from a run's checkpoint. It is that of the updates alone, without the final evaluation.
 fn stored_seconds(out: &Path, key: &str) -> f64 {
-    let bytes = std::fs::read(out.join("train-sprint-type4.checkpoint.json")).unwrap();
-    serde_json::from_slice::<Value>(&bytes).unwrap()[key].as_f64().unwrap()
+    checkpoint(out)[key].as_f64().unwrap()
+}
+
+/// A sample of a sprint that is learned from nothing, the learner included.
+pub fn time_samples(table: &Table, robot: Robot, programs: &[Program]) {
+    for (size, factor) in SIZES {
+        let updates = 4 * factor;
+        let time = |program: &Program| {
+            let (folder, rabona) = (tempfile::tempdir().unwrap(), program.with_robot(robot));
+            let line = format!("{rabona} train sprint --updates {updates} --jobs 1 --out .");
+            let usage = run(shell(&line), folder.path())?;
+            let stored = checkpoint(folder.path());
+            let samples = updates as f64 * stored["config"]["batch_size"].as_f64()?;
+            Some(Usage { cpu_seconds: stored["cpu_seconds"].as_f64()? / samples, ..usage })
+        };
+        table.row(robot, &format!("{size} train sprint, a sample of {updates} updates"), || {
+            [time(&programs[0]), programs.get(1).and_then(time), mujoco_cycle(robot, 1, "mj_step")]
+        });
+    }
 }
 
 fn median<const N: usize>(mut values: [f64; N]) -> f64 {

@@ -89,7 +89,7 @@ fn mujoco(robots: usize) -> Option<f64> {
     let python = std::env::var_os("RABONA_MUJOCO_PYTHON")?;
     // MuJoCo writes its log into the current folder.
     let output = Command::new(python)
-        .args([PEER, WALK, &robots.to_string()])
+        .args([PEER, WALK, &robots.to_string(), "mj_step"])
         .current_dir(env!("CARGO_TARGET_TMPDIR"))
         .output()
         .unwrap();

@@ -1,4 +1,7 @@
-"""MuJoCo's half of `t1.rs`: prints the CPU seconds of a bare step on the server's own model."""
+"""MuJoCo's half of the benchmarks: prints the CPU seconds of a bare step on the server's own model.
+
+Its arguments are the walk's file, the number of robots, and the call: `mj_step` or `rollout`.
+"""
 
 import gzip
 import sys
@@ -7,6 +10,7 @@ from types import SimpleNamespace
 
 import mujoco
 import numpy as np
+from mujoco import rollout
 from rcsssmj.games.soccer.sim.soccer_sim import SoccerSimulation
 from rcsssmj.games.soccer.soccer_fields import create_soccer_field
 
@@ -24,7 +28,30 @@ def read_walk(path: str) -> list[list[np.ndarray]]:
     ]
 
 
-def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
+def by_steps(model: mujoco.MjModel, data: mujoco.MjData, controls: np.ndarray) -> float:
+    """Plays a cycle for each row of controls, and returns the CPU seconds."""
+    started = time.process_time()
+    for control in controls:
+        data.ctrl[:] = control
+        mujoco.mj_step(model, data, STEPS_PER_CYCLE)
+    return time.process_time() - started
+
+
+def by_rollout(model: mujoco.MjModel, data: mujoco.MjData, controls: np.ndarray) -> float:
+    """The same in one call, on this thread."""
+    whole = mujoco.mjtState.mjSTATE_FULLPHYSICS
+    state = np.empty(mujoco.mj_stateSize(model, whole))
+    mujoco.mj_getState(model, data, state, whole)
+    controls = controls.repeat(STEPS_PER_CYCLE, axis=0)
+    started = time.process_time()
+    rollout.rollout(model, data, state, controls)
+    return time.process_time() - started
+
+
+CALLS = {"mj_step": by_steps, "rollout": by_rollout}
+
+
+def seconds_per_step(walk: list[list[np.ndarray]], robots: int, call: str) -> float:
     server = SoccerSimulation(create_soccer_field("fifa7vs7"))
     server.init()
     server.step([])  # The server fails if a robot joins before its first step.
@@ -56,13 +83,11 @@ def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
                 *state[13:-JOINTS],
             ]
             data.qvel[velocity : velocity + 6 + JOINTS] = [*state[7:13], *state[-JOINTS:]]
-        for cycle in range(1, len(strides[0])):
-            for servo, stride in zip(servos, strides):
-                data.ctrl[servo] = stride[cycle]
-            started = time.thread_time()
-            mujoco.mj_step(model, data, STEPS_PER_CYCLE)
-            spent += time.thread_time() - started
-            steps += STEPS_PER_CYCLE
+        controls = np.zeros((len(strides[0]) - 1, model.nu))
+        for servo, stride in zip(servos, strides):
+            controls[:, servo] = stride[1:]
+        spent += CALLS[call](model, data, controls)
+        steps += len(controls) * STEPS_PER_CYCLE
         assert all(data.joint(prefix + "root").qpos[2] > 0.55 for prefix in prefixes), (
             "a robot fell"
         )
@@ -70,4 +95,4 @@ def seconds_per_step(walk: list[list[np.ndarray]], robots: int) -> float:
 
 
 if __name__ == "__main__":
-    print(seconds_per_step(read_walk(sys.argv[1]), int(sys.argv[2])))
+    print(seconds_per_step(read_walk(sys.argv[1]), int(sys.argv[2]), sys.argv[3]))
