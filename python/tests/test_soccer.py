@@ -34,8 +34,7 @@ def test_a_striker_who_is_told_to_shoot_scores_in_its_own_frame(side):
         assert sum(totals.values()) == 0 and all(truncated.values())
         assert infos[striker]["score"] == (totals[striker], 0)
         goals.append(totals[striker])
-    # In one game of twenty, both shots go wide.
-    assert sum(goals) >= 6, goals
+    assert goals[0] >= 1 and sum(goals) >= 6, goals
 
 
 def test_a_player_goes_where_it_is_told_and_believes_it():

@@ -20,7 +20,7 @@ parameters! {
     /// How the player on the ball chooses between kicks and dribbles.
     AttackParameters in "tactics.attack" {
         /// Time between two evaluations of all options
-        replan_seconds = 0.08, 0.04..=1.0, "s";
+        replan_seconds = 0.16, 0.04..=1.0, "s";
         /// The same during the last steps to a kick, and on a long run to the ball
         line_up_seconds = 1.7, 0.5..=3.0, "s";
         /// A new plan must be better than the current one by this much
@@ -125,9 +125,7 @@ parameters! {
     ValueParameters in "tactics.values" {
         /// Weight with which a plan's hand-written value is added to its learned one
         hand_written_weight = 0.5, 0.0..=1.0, "factor";
-        /// A new plan must be better than the current one by this much
-        plan_hysteresis = 0.01, 0.0..=0.1, "goals";
-        /// The same for a place off the ball
+        /// A new place off the ball must be better than the current one by this much
         place_hysteresis = 0.001, 0.0..=0.01, "goals";
         /// Cost of the way from a player to a place
         running_cost = 0.15, 0.0..=5.0, "goals/km";

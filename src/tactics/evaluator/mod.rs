@@ -304,7 +304,6 @@ impl<'a> ActionEvaluator<'a> {
             .chain([None])
             .filter_map(|kick| best_of(kick, &directions));
         let hysteresis = match self.here.distance(self.ball) < self.distances.at_ball {
-            _ if learned.is_some() => self.tactics.values.plan_hysteresis,
             true => self.tactics.attack.hysteresis_at_ball,
             false => self.tactics.attack.hysteresis,
         };

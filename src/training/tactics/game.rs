@@ -22,6 +22,7 @@ use crate::matches::fixture::Fixture;
 use crate::tactics::values::{Explorer, Values};
 use crate::team::file::TeamFile;
 use crate::training::run::Run;
+use crate::training::tune::team::entrants;
 use crate::util::interrupt;
 use crate::util::statistics::derive_seed;
 use crate::viewer::Telemetry;
@@ -65,18 +66,17 @@ impl Game {
         });
         let learner = |side: Side| {
             let networks = [networks.kicks.clone(), networks.places.clone()];
-            Entrant::BuiltIn(team_with(run, networks, Some(explorers[side].clone())).team().into())
+            team_with(run, networks, Some(explorers[side].clone()))
         };
         let side = Side::BOTH[(self.seed % 2) as usize];
         let opponent = match &self.opponent {
-            None => learner(side.opponent()),
+            None => Entrant::BuiltIn(learner(side.opponent()).team().into()),
             Some(Opponent::Fixed(index)) => fixed[*index].entrant(self.seed),
             Some(Opponent::Version(it)) => {
                 Entrant::BuiltIn(team_with(run, (**it).clone(), None).team().into())
             }
         };
-        let mut entrants = [learner(side), opponent];
-        entrants.rotate_left(side as usize);
+        let entrants = entrants(&learner(side), opponent, side);
         let robot = run.request.program.robot();
         let conditions = Conditions::on_twin(robot, config.seconds, run.rules, self.seed);
         let frames = match self.is_abstract {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -11,12 +11,13 @@ use rabona_learning::ValueNetwork;
 
 use crate::document::FileError;
 use crate::env::config::shipped_file;
-use crate::matches::contestant::{Contestant, Roster};
+use crate::matches::contestant::Contestant;
 use crate::tactics::values::{KICK_FEATURES, PLACE_FEATURES};
 use crate::team::Team;
 use crate::team::file::TeamFile;
 use crate::training::origin::AGAINST;
 use crate::training::run::Run;
+use crate::training::tune::team::read_opponents;
 
 /// The team files in `training/opponents/`. They play unless `--against` names others.
 const SHIPPED: [&str; 3] = ["hand-written", "barging", "timid"];
@@ -109,16 +110,12 @@ impl Pool {
 
 /// Those of `--against`, or else the shipped ones.
 pub fn fixed_opponents(run: &Run) -> Result<Vec<Contestant>> {
-    let (sources, program) = (run.origin().values(AGAINST), &run.request.program);
-    let opponents = Roster::without_flags(program).read(sources)?;
-    if let Some(command) = opponents.iter().find_map(Contestant::command) {
-        bail!("--against takes a team file or a built-in team, and `{command}` is neither");
-    }
+    let opponents = read_opponents(run, run.origin().values(AGAINST))?;
     if !opponents.is_empty() {
         return Ok(opponents);
     }
     let files = SHIPPED.iter().filter_map(|name| shipped_file(&format!("opponents/{name}.toml")));
-    let stock = Team::default().with_robot(program.robot());
+    let stock = Team::default().with_robot(run.request.program.robot());
     let team = |file| Ok(TeamFile::from_document(&file?, Path::new(""), stock.clone())?.team());
     files.map(|file: Result<_, FileError>| team(file).map(Contestant::of_team)).collect()
 }

@@ -92,10 +92,7 @@ impl TeamProblem {
     pub fn of(run: &Run) -> Result<Self> {
         let (origin, stock) = (run.origin(), [DEFAULT_OPPONENT.to_owned()]);
         let sources = Some(origin.values(AGAINST)).filter(|it| !it.is_empty()).unwrap_or(&stock);
-        let opponents = Roster::without_flags(&run.request.program).read(sources)?;
-        if let Some(command) = opponents.iter().find_map(|opponent| opponent.command()) {
-            bail!("--against takes a team file or a built-in team, and `{command}` is neither");
-        }
+        let opponents = read_opponents(run, sources)?;
         let (mut start, situations) = (run.team.clone(), origin.choice(SITUATIONS)?);
         if let Some(phase) = situations.and_then(SituationKind::phase) {
             ensure!(
@@ -109,13 +106,22 @@ impl TeamProblem {
     }
 }
 
+/// The teams that `--against` names.
+pub fn read_opponents(run: &Run, sources: &[String]) -> Result<Vec<Contestant>> {
+    let opponents = Roster::without_flags(&run.request.program).read(sources)?;
+    if let Some(command) = opponents.iter().find_map(Contestant::command) {
+        bail!("--against takes a team file or a built-in team, and `{command}` is neither");
+    }
+    Ok(opponents)
+}
+
 /// An episode's seed chooses our side, and then the game.
 fn side_and_seed(seed: u64) -> (Side, u64) {
     (Side::BOTH[(seed % 2) as usize], seed / 2)
 }
 
 /// Left and right, with our team on `side`.
-fn entrants(team: &TeamFile, opponent: Entrant, side: Side) -> [Entrant; 2] {
+pub fn entrants(team: &TeamFile, opponent: Entrant, side: Side) -> [Entrant; 2] {
     let mut entrants = [Entrant::BuiltIn(team.team().into()), opponent];
     entrants.rotate_left(side as usize);
     entrants
