@@ -68,6 +68,9 @@ fn time_job(
     for line in lines {
         let line = line.replace("{n}", &count.to_string()).replace("{teams}", &teams);
         let line = line.replace("{server}", server).replace("{rabona}", &rabona);
+        // A file tells its robot by itself.
+        let reads_file = line.starts_with("stats") || line.starts_with("replay");
+        let rabona = program.with_robot(if reads_file { Robot::default() } else { robot });
         usage = Some(run(shell(&format!("{rabona} {line}")), folder.path())?);
     }
     usage

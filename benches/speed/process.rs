@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use nix::sys::prctl::set_child_subreaper;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
+use nix::sys::wait::wait;
 use rabona::kinematics::Robot;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -66,6 +68,9 @@ pub fn shell(line: &str) -> Command {
 
 /// Runs a command to its end, or until it prints a page's address. `None` if it fails.
 pub fn run(mut command: Command, folder: &Path) -> Option<Usage> {
+    // A server may outlive the command for a moment, and its time counts only once we have reaped it.
+    set_child_subreaper(true).unwrap();
+    reap_children();
     let (cpu_before, log) = (children_cpu_seconds(), folder.join("stderr"));
     let mut process =
         command.current_dir(folder).stderr(File::create(&log).unwrap()).spawn().unwrap();
@@ -77,8 +82,13 @@ pub fn run(mut command: Command, folder: &Path) -> Option<Usage> {
     }
     process.kill().unwrap();
     let has_succeeded = process.wait().unwrap().success() || is_serving;
+    reap_children();
     let cpu_seconds = children_cpu_seconds() - cpu_before;
     has_succeeded.then_some(Usage { cpu_seconds, peak_megabytes: peak })
+}
+
+fn reap_children() {
+    while wait().is_ok() {}
 }
 
 fn children_cpu_seconds() -> f64 {

@@ -23,6 +23,7 @@ use crate::command::{Running, Scratch, rabona, succeeds};
 
 /// A match that takes longer than this hangs. The longest take seconds.
 const PATIENCE: Duration = Duration::from_secs(600);
+const HALF_SECONDS: f64 = 300.0;
 const NAO_FLAGS: [&str; 4] =
     ["--rules=0.7.8", "--penalty-shootout", "--ball-holding", "--change-ends"];
 
@@ -71,6 +72,13 @@ fn random_flags(robot: Robot, seconds: f64, rng: &mut Pcg64) -> String {
     let mut flags = Vec::from_iter(rng.random_bool(0.1).then_some("--no-referee"));
     flags.extend(rng.random_bool(0.15).then_some("--no-noise"));
     flags.extend(NAO_FLAGS.into_iter().filter(|_| robot == Robot::Nao && rng.random_bool(0.15)));
+    // These two would be refused, as they could have no effect.
+    let has_referee = !flags.contains(&"--no-referee");
+    flags.retain(|&flag| match flag {
+        "--ball-holding" => has_referee,
+        "--change-ends" => has_referee && seconds > HALF_SECONDS,
+        _ => true,
+    });
     let players = rng.random_range(1..=League::of(robot).team_size);
     match (flags.contains(&"--penalty-shootout"), flags.contains(&"--rules=0.7.8")) {
         (true, true) => "--penalty-shootout --rules=0.7.8 --rounds 1".to_owned(),
