@@ -88,7 +88,7 @@ def test_tactics_play_the_team_file_and_tell_what_they_have_decided(tmp_path):
     taker, other = scenario.add(team, 5, -14.5 + 1j), scenario.add(team, 6, -8 + 4j, heading=-2.7)
     scenario.place_ball(-13.5 + 0j)
     scenario.set_play("our_goal_kick")
-    scenario.run(2)
+    scenario.run(1)  # The taker is still on its way to the ball.
     tactics = taker.think.tactics
     assert (tactics.duty, tactics.role, tactics.choice) == ("on_ball", "on the ball", "kick")
     assert abs(tactics.target - (-10 - 6j)) < 0.3
@@ -96,7 +96,7 @@ def test_tactics_play_the_team_file_and_tell_what_they_have_decided(tmp_path):
     scenario.set_play("on")
     scenario.place_ball(11 + 0j)
     other.place(9 + 0j)
-    scenario.run(2)
+    scenario.run(1)
     tactics = other.think.tactics
     assert tactics.choice == "shot" == tactics.options[0][0] and tactics.target.real > 14
 
