@@ -430,7 +430,7 @@ fn a_coach_can_have_the_team_shoot_earlier() {
             assert!(scenario.run_until(3.0, is_kicking));
             assert!(scenario.run_until(1.0, |scenario| !is_kicking(scenario)));
             // A goal from a second kick is no early shot.
-            scenario.run_until(5.0, |scenario| is_kicking(scenario) || scenario.ball().x() > 14.9);
+            scenario.run_until(3.0, |scenario| is_kicking(scenario) || scenario.ball().x() > 14.9);
             scenario.ball().x() > 14.9
         };
         [-3.0, 2.0, 4.0].iter().filter(|y| shoots(y)).count()
