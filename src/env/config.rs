@@ -3,8 +3,9 @@
 //! `training/NAME.toml` has a task's defaults, on top of `training/common.toml`. The same files in a
 //! robot's folder there hold what differs for that robot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
@@ -58,9 +59,20 @@ impl Numbers {
         Ok(numbers)
     }
 
-    /// The sizes in a task's episodes of `eval`.
-    pub fn of_eval(task: &str, robot: Robot) -> Result<Self, FileError> {
-        Self::defined_in(&shipped_files(task, robot)?, EVAL)
+    /// The sizes in a task's episodes of `eval`: its `[eval]` on top of its `[episode]`. Every
+    /// episode asks for them, so the files are parsed once.
+    pub fn of_eval(task: &str, robot: Robot) -> Result<Arc<Self>, FileError> {
+        static PARSED: Mutex<BTreeMap<(String, usize), Arc<Numbers>>> = Mutex::new(BTreeMap::new());
+        let mut parsed = PARSED.lock().expect("no holder panics");
+        let numbers = match parsed.entry((task.to_owned(), robot as usize)) {
+            btree_map::Entry::Occupied(known) => known.into_mut(),
+            btree_map::Entry::Vacant(place) => {
+                let files = shipped_files(task, robot)?;
+                let episode = Self::defined_in(&files, EPISODE)?;
+                place.insert(episode.with(&Self::defined_in(&files, EVAL)?).into())
+            }
+        };
+        Ok(numbers.clone())
     }
 
     /// Sets those that a table names, if `defaults` has them. Only what differs from these is kept.

@@ -194,6 +194,14 @@ impl Repertoire {
         crate::motion::PolicySpec::new(&terms, action, joints)
     }
 
+    /// The same in `rabona train`.
+    #[cfg(feature = "lab")]
+    pub(crate) fn training_spec(&self, skill: &str) -> crate::motion::PolicySpec {
+        let spec = self.default_spec(skill);
+        let terms = [spec.terms(), super::learned::skill_named(skill).trained_terms()].concat();
+        crate::motion::PolicySpec::new(&terms, spec.action(), spec.joints())
+    }
+
     /// A policy for a skill, of which nothing has been measured. A kick gets the keyframes of the
     /// learned kick, or else `kick.toml`.
     #[cfg(feature = "lab")]

@@ -43,6 +43,12 @@ pub trait Skill: Debug + Sync {
         Term::BODY_AND_COMMAND
     }
 
+    /// What `rabona train` adds to that. Python's environments keep their documented sizes.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab makes policies"))]
+    fn trained_terms(&self) -> &'static [Term] {
+        &[]
+    }
+
     /// Whether it takes over in mid-step, and goes on through a fall for as long as it may start.
     /// Any other takes over as a foot lands, and a fall ends it.
     fn is_urgent(&self) -> bool {

@@ -10,7 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use super::common::rewards::crouch;
 use super::common::starts::{Pass, place_or_roll_ball};
 use crate::analysis::torso_tracker::FRAME_SECONDS;
-use crate::env::config::{EPISODE, EVAL, Numbers, shipped_files};
+use crate::env::config::Numbers;
 use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, SUCCESS_RATE, Summary};
@@ -44,8 +44,7 @@ pub fn task() -> Task {
 fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let opponent = sim.agent_of(1);
     opponent.set_repertoire(opponent.skills.repertoire().without_policy(DUEL).into());
-    let files = shipped_files(DUEL, sim.robot())?;
-    let numbers = Numbers::defined_in(&files, EPISODE)?.with(&Numbers::defined_in(&files, EVAL)?);
+    let numbers = Numbers::clone(&*Numbers::of_eval(DUEL, sim.robot())?);
     let terms = EpisodeRunner::play(&DuelDrill::default(), sim, rng, numbers)?;
     let (term, mut measures) = (|name| terms.get(name).unwrap_or(0.0), Measures::default());
     measures.add("ground_m", term("ground"));

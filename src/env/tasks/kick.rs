@@ -442,20 +442,20 @@ impl Drill for KickDrill {
         self.is_pass = is_in_stride(episode) && episode.happens_at_level("pass_share");
         let has_run_up = is_in_stride(episode) && episode.happens_at_level("run_up_share");
         // From here no kick meets a goal or a wall, and a sprint starts on the pitch.
-        let (x, distances) = match has_run_up {
-            _ if self.is_pass => (-7.0, "pass_distance"),
-            true if episode.happens("sprint_share") => (-7.0, "sprint_distance"),
-            true => (-10.0, "run_up_distance"),
-            false => (-10.0, "distance"),
-        };
+        let is_sprint = !self.is_pass && has_run_up && episode.happens("sprint_share");
+        let x = if self.is_pass || is_sprint { -7.0 } else { -10.0 };
         let line = Pose::new(x, episode.random(-3.0..3.0), episode.random(-0.15..0.15));
         self.direction = line.heading;
-        if self.is_pass {
-            let pass = Pass::draw(episode, line.position);
-            let pose = pass.receiver(episode, 1.0);
-            return pass.play(episode, &[(0, pose)]);
+        match (self.is_pass, is_sprint, has_run_up) {
+            (true, ..) => {
+                let pass = Pass::draw(episode, line.position);
+                let pose = pass.receiver(episode, 1.0);
+                pass.play(episode, &[(0, pose)]);
+            }
+            (_, true, _) => start_near(episode, line, "sprint_distance"),
+            (.., true) => start_near(episode, line, "run_up_distance"),
+            _ => start_near(episode, line, "distance"),
         }
-        start_near(episode, line, distances);
     }
 
     fn coach(&mut self, episode: &mut Episode<'_>) {

@@ -34,6 +34,11 @@ impl Skill for Approach {
         })
     }
 
+    /// With the ball's path, it learns to meet a rolling ball.
+    fn trained_terms(&self) -> &'static [Term] {
+        &[Term::BallPath]
+    }
+
     fn entry_speed(&self, situation: &Situation<'_>, room: f64, turn: f64) -> Option<f64> {
         let kick = &situation.parameters.kick;
         is_ordered(situation).then(|| {
@@ -66,6 +71,10 @@ impl Skill for Duel {
 
     fn observation(&self) -> &'static [Term] {
         Term::WITH_OPPONENT
+    }
+
+    fn trained_terms(&self) -> &'static [Term] {
+        Approach.trained_terms()
     }
 
     fn replaced_motion(&self) -> Option<&'static str> {

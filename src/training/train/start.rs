@@ -11,7 +11,7 @@ use super::trainer::Trainer;
 use crate::document::unknown;
 use crate::env::registry::Registry;
 use crate::env::task::Task;
-use crate::motion::{Policy, PolicySpec, Term};
+use crate::motion::Policy;
 use crate::skills::{APPROACH, DUEL, Repertoire};
 use crate::training::destination::Destination;
 use crate::training::optimiser::Optimiser;
@@ -40,7 +40,7 @@ pub fn open(request: Request, registry: &Registry) -> Result<(Run, impl Optimise
     );
     let skill = task.skill();
     let own = training.defaults(task.name, destination.robot_type.robot())?;
-    let defaults = TrainingConfig::new(&own, &default_spec(skill, motions), &policies)?;
+    let defaults = TrainingConfig::new(&own, &motions.training_spec(skill), &policies)?;
     let config = stored.as_ref().map_or(&defaults, |state| &state.config);
     let config = run.configure(config, |config, file| config.with_file(file, &own, &policies))?;
     let state = match stored {
@@ -52,15 +52,6 @@ pub fn open(request: Request, registry: &Registry) -> Result<(Run, impl Optimise
         }
     };
     Ok((run, Trainer::new(skill, task.clone(), training.clone(), destination, state)?))
-}
-
-/// The last steps to a kick are trained to meet rolling balls, for which they observe the ball's path.
-fn default_spec(skill: &str, motions: &Repertoire) -> PolicySpec {
-    let spec = motions.default_spec(skill);
-    if ![APPROACH, DUEL].contains(&skill) {
-        return spec;
-    }
-    PolicySpec::new(&[spec.terms(), &[Term::BallPath]].concat(), spec.action(), spec.joints())
 }
 
 /// The policy to start from, if any. It also says which that is.

@@ -1,7 +1,5 @@
 //! Shots on target at our goal, for the keeper's tasks.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Robot, Vec2, Vec3};
@@ -42,11 +40,7 @@ pub struct Shot {
 impl Shot {
     /// A shot that would go into the empty goal. `[eval]` in `goalkeeping.toml` has its sizes.
     pub fn random(robot: Robot, rng: &mut Pcg64Mcg) -> Result<Self> {
-        static SIZES: LazyLock<[Numbers; Robot::ALL.len()]> = LazyLock::new(|| {
-            Robot::ALL
-                .map(|it| Numbers::of_eval(GOALKEEPING, it).expect("the shipped task is valid"))
-        });
-        let sizes = &SIZES[robot as usize];
+        let sizes = Numbers::of_eval(GOALKEEPING, robot)?;
         let (kind, distances) = match rng.random_range(0.0..1.0) {
             ..0.3 => (ShotKind::Ground, "ground_distance"),
             ..0.8 => (ShotKind::Lofted, "lofted_distance"),
