@@ -1,7 +1,7 @@
 // The time from an edit of a 2 s motion until the page has drawn the first picture of the new motion.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { browser, open, scratch, shows, start } from "../test/support.js";
+import { benchmark, open, scratch, shows, start } from "../test/support.js";
 
 const EDITS = 20;
 const KEYFRAMES = [60, -30, 60, -90].map((angle) => `[[keyframe]]\nseconds = 0.5\nshoulder_pitch = ${angle}\n`);
@@ -25,9 +25,7 @@ function timeEdit(degrees) {
   });
 }
 
-const cleanUps = [];
-const scope = { after: (cleanUp) => cleanUps.unshift(cleanUp) };
-try {
+await benchmark(async (scope) => {
   const file = join(scratch(scope), "bench.toml");
   writeFileSync(file, KEYFRAMES.join("\n"));
   const page = await open(scope, (await start(scope, ["motion", "edit", file])).address);
@@ -47,7 +45,4 @@ try {
     times.sort((a, b) => a - b);
     console.log(`from ${posture}: median ${times[EDITS / 2].toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`);
   }
-} finally {
-  for (const cleanUp of cleanUps) await cleanUp();
-  await browser.close();
-}
+});

@@ -20,6 +20,17 @@ export const browser = await chromium.launch({
   args: ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"],
 });
 
+/** Runs `body` outside a test, with a scope that cleans up as a test's does, and closes the browser. */
+export async function benchmark(body) {
+  const cleanUps = [];
+  try {
+    await body({ after: (cleanUp) => cleanUps.unshift(cleanUp) });
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+    await browser.close();
+  }
+}
+
 export const run = (...args) => execFileSync(RABONA, args, { stdio: "pipe" }).toString();
 
 /** A folder that ends with the test. */
