@@ -56,6 +56,7 @@ impl Skills {
             here.from_local(travel.capped(LEAD.min(end.distance(here.position))))
         });
         let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
+        let path = path.filter(|_| !self.status.has_arrived);
         let options = self.options.0.iter();
         let drawings = self.canvas.drawings.iter().map(|&drawing| Drawing {
             at: side.view(drawing.at),

@@ -12,7 +12,7 @@ use super::frame::Frame;
 
 const FRAMES_PER_CHUNK: usize = 50;
 /// Of libdeflate's 1 to 12. Higher levels cost much time for few bytes.
-const COMPRESSION_LEVEL: i32 = 4;
+const COMPRESSION_LEVEL: i32 = 1;
 /// The limit on a chunk, packed or unpacked. A full match's are under 1 MiB.
 pub const MAX_CHUNK_BYTES: usize = 16 << 20;
 

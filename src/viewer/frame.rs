@@ -41,6 +41,7 @@ struct FoulRecord {
     unum: u8,
 }
 
+/// What seldom changes comes first, here and in `mind`: it then packs as one long repeat.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct PlayerRecord {
     #[serde(with = "side_as_index")]
@@ -48,24 +49,24 @@ struct PlayerRecord {
     unum: u8,
     #[serde(rename = "type")]
     robot_type: usize,
+    #[serde(rename = "mind", skip_serializing_if = "Option::is_none", skip_deserializing)]
+    debug_state: Option<DebugRecord>,
     position: [f64; 3],
     /// A quaternion, with the real part last.
     rotation: [f64; 4],
     /// Whole degrees, in the order of the [`Description`]'s joints.
     angles: Vec<i16>,
-    #[serde(rename = "mind", skip_serializing_if = "Option::is_none", skip_deserializing)]
-    debug_state: Option<DebugRecord>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 struct DebugRecord {
+    role: String,
+    skill: &'static str,
+    target: Option<[f64; 2]>,
+    path: Vec<[f64; 2]>,
     /// x, y, and the heading in radians.
     pose: [f64; 3],
     ball: [f64; 2],
-    role: String,
-    skill: String,
-    target: Option<[f64; 2]>,
-    path: Vec<[f64; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     options: Vec<OptionRecord>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -228,7 +229,9 @@ impl DrawingRecord {
 
 impl DebugRecord {
     fn new(state: DebugState) -> Self {
-        let point = |point: Vec2<Field>| compact(point.raw());
+        // Beliefs are no surer than a centimetre, and further digits would not pack.
+        let coarse = |value| rounded(value, 2);
+        let point = |point: Vec2<Field>| [point.x(), point.y()].map(coarse);
         let options = state.options.iter().map(|option| OptionRecord {
             label: option.label,
             target: point(option.target),
@@ -238,10 +241,11 @@ impl DebugRecord {
         Self {
             options: options.collect(),
             drawings: state.drawings.iter().map(DrawingRecord::new).collect(),
-            pose: compact([state.pose.position.x(), state.pose.position.y(), state.pose.heading]),
+            pose: [state.pose.position.x(), state.pose.position.y(), state.pose.heading]
+                .map(coarse),
             ball: point(state.ball),
             role: state.role,
-            skill: state.skill.to_string(),
+            skill: state.skill,
             target: state.target.map(point),
             path: state.path.into_iter().map(point).collect(),
         }
