@@ -33,10 +33,17 @@ fn offset_from(pose: &Isometry3<f64>, point: &Vector3<f64>) -> Vector3<f64> {
     pose.translation.vector + rotated(&pose.rotation, point)
 }
 
+/// `parent * child`, which is quicker for a child at its parent's origin.
+#[inline(always)]
+fn composed(parent: &Isometry3<f64>, child: &Isometry3<f64>) -> Isometry3<f64> {
+    let origin = offset_from(parent, &child.translation.vector);
+    Isometry3::from_parts(origin.into(), parent.rotation * child.rotation)
+}
+
 impl Model {
     fn chain(&self, joints: &[Joint], angles: &Joints<f64>) -> Isometry3<f64> {
         let poses = joints.iter().filter_map(|&joint| Some(self.link(joint)?.pose(angles[joint])));
-        poses.reduce(|parent, child| parent * child).unwrap_or_default()
+        poses.reduce(|parent, child| composed(&parent, &child)).unwrap_or_default()
     }
 
     /// Where the camera is.
@@ -64,7 +71,7 @@ impl Model {
             let pose = link.pose(angles[joint]);
             poses[joint] = match link.parent {
                 Part::Torso => pose,
-                Part::After(parent) => poses[parent] * pose,
+                Part::After(parent) => composed(&poses[parent], &pose),
             };
         }
         Skeleton { model: self, poses }

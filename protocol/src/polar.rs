@@ -22,6 +22,7 @@ impl Polar {
     }
 
     /// The Cartesian point.
+    #[inline]
     pub fn point(self) -> Vec3<Head> {
         let (sin, cos) = rabona_kinematics::trig::sin_cos(self.elevation);
         rabona_kinematics::Vec2::from_angle(self.azimuth).with_z(sin / cos) * (self.distance * cos)

@@ -18,7 +18,8 @@ pub const FARTHEST_WAY: f64 = 2.5;
 const FARTHEST_BALL: f64 = 1.5;
 /// In m/s.
 const FASTEST_BALL: f64 = 5.0;
-const BALL_PATH_SECONDS: [f64; 2] = [0.4, 0.8];
+/// The ball's path is observed after this many cycles, and after twice as many.
+const BALL_PATH_CYCLES: usize = 20;
 /// Centimetres matter at the end of a way and at the ball, so both are also given clamped to
 /// this distance, which the normaliser then scales up.
 const CLOSE_UP: f64 = 0.3;
@@ -84,14 +85,16 @@ pub struct JointState {
     pub targets: Joints<f64>,
 }
 
-/// `swinging` is the side that the policy takes for the left, and `phase` that of its base motion.
+/// Appends the inputs. `swinging` is the side that the policy takes for the left, and `phase` that of
+/// its base motion.
 pub fn observe(
     spec: &PolicySpec,
     (swinging, phase): (BodySide, f64),
     command: &PolicyCommand,
     joints: &JointState,
     world: &World,
-) -> Observation {
+    observation: &mut Observation,
+) {
     // A base motion moves the legs, so its policy observes from the pelvis.
     let is_residual = spec.action() == ActionKind::Residual;
     let [twist, twisting] =
@@ -100,7 +103,6 @@ pub fn observe(
     let left = view.left;
     let ball = LazyCell::new(|| observe_ball(view, command, world));
     let opponent = LazyCell::new(|| observe_opponent(view, world));
-    let mut observation = Observation::new();
     for term in spec.terms() {
         let mut add = |values: &[f64]| observation.extend(values.iter().map(|&it| it as f32));
         let mut add_joints = |values: &Joints<f64>| {
@@ -157,7 +159,6 @@ pub fn observe(
             Term::OpponentDistance => add(&[opponent.distance]),
         }
     }
-    observation
 }
 
 /// From the torso's axes to those that a policy observes in.
@@ -221,7 +222,11 @@ fn observe_ball(view: View, command: &PolicyCommand, world: &World) -> BallInput
 /// Where the ball will be when a swing could meet it and a few steps later, and its velocity.
 fn observe_ball_path(view: View, world: &World) -> [[f64; 2]; 3] {
     let (here, ball, size) = (world.pose(), world.ball(), size(world.robot_type().robot()));
-    let [soon, later] = BALL_PATH_SECONDS.map(|seconds| here.to_local(ball.position_in(seconds)));
+    let (mut path, mut point) = (ball.path().skip(1), ball.position());
+    let [soon, later] = [(); 2].map(|()| {
+        point = path.by_ref().take(BALL_PATH_CYCLES).last().map_or(point, Vec3::xy);
+        here.to_local(point)
+    });
     [
         view.planar(soon).map(|along| along.clamp(-2.0 * CLOSE_UP * size, 2.0 * CLOSE_UP * size)),
         view.planar(later.capped(FARTHEST_BALL * size)),

@@ -168,11 +168,12 @@ fn for_near_players(
             visit(player, world.to_local(offset));
         }
     };
-    world.team_mates().chain(world.opponents()).for_each(|player| {
+    let is_near = |player: &&Player| {
         let offset = player.position - here.position;
-        if offset.dot(offset) >= farthest * farthest || player.age >= parameters.memory_seconds {
-            return;
-        }
+        offset.dot(offset) < farthest * farthest && player.age < parameters.memory_seconds
+    };
+    for player in world.team_mates().chain(world.opponents()).filter(is_near) {
+        let offset = player.position - here.position;
         let distance = offset.length();
         let seconds =
             (player.age + (distance - touching_distance(world)) / CLOSING_SPEED).clamp(0.0, 1.0);
@@ -180,7 +181,7 @@ fn for_near_players(
         if distance < 1.5 * NEAR {
             visit(player, offset);
         }
-    });
+    }
 }
 
 /// The highest speed up to `limit` from which we can brake before any robot, along both our

@@ -117,8 +117,15 @@ impl PolicyRunner {
         }
     }
 
-    pub fn observe(&self, joints: &JointState, world: &World) -> Observation {
-        observe(&self.learned.policy.spec, self.stride(), &self.command, joints, world)
+    pub fn observe(&self, joints: &JointState, world: &World, observation: &mut Observation) {
+        observe(
+            &self.learned.policy.spec,
+            self.stride(),
+            &self.command,
+            joints,
+            world,
+            observation,
+        );
     }
 
     /// Advances the base motion by one cycle, and turns the action into joint targets.

@@ -110,7 +110,10 @@ impl Sequencer {
         } else {
             self.navigator.follow(skills, world);
         }
-        self.observation = self.runner().map(|it| it.observe(joints, world)).unwrap_or_default();
+        self.observation.clear();
+        if let Some(runner) = self.activity.runner(&self.recovery) {
+            runner.observe(joints, world, &mut self.observation);
+        }
         skills.status = self.status(gait, skills.status.has_arrived);
     }
 
@@ -168,11 +171,7 @@ impl Sequencer {
     }
 
     fn runner(&self) -> Option<&PolicyRunner> {
-        match &self.activity {
-            Activity::Learned(runner) => Some(runner),
-            Activity::Recovering => self.recovery.runner(),
-            _ => None,
-        }
+        self.activity.runner(&self.recovery)
     }
 
     fn status(&self, gait: &impl ScriptedGait, has_arrived: bool) -> Status {
@@ -391,6 +390,14 @@ impl Sequencer {
 }
 
 impl Activity {
+    fn runner<'a>(&'a self, recovery: &'a Recovery) -> Option<&'a PolicyRunner> {
+        match self {
+            Self::Learned(runner) => Some(runner),
+            Self::Recovering => recovery.runner(),
+            _ => None,
+        }
+    }
+
     fn playing(&self) -> Option<&'static str> {
         if let Self::Learned(runner) = self { Some(runner.learned.name) } else { None }
     }

@@ -11,7 +11,7 @@ use super::radio::Report;
 
 /// A slower ball is at rest, in m/s.
 const RESTING_SPEED: f64 = 0.02;
-const LONGEST_PATH_SECONDS: f64 = 15.0;
+const LONGEST_PATH_CYCLES: usize = (15.0 / CYCLE) as usize;
 /// Process noise over a cycle: a constant in m/s, and a share of the speed.
 const VELOCITY_NOISE: f64 = 0.002;
 const RELATIVE_VELOCITY_NOISE: f64 = 0.02;
@@ -51,8 +51,16 @@ struct BallState {
     roll: Vec2<Field>,
 }
 
+impl BallState {
+    fn is_moving(&self, radius: f64) -> bool {
+        self.position.z() > 1.5 * radius
+            || self.velocity.dot(self.velocity) > RESTING_SPEED * RESTING_SPEED
+    }
+}
+
 impl BallModel {
     /// The state one cycle later.
+    #[inline]
     fn next(&self, state: BallState, radius: f64) -> BallState {
         let kept = match self.drag > 0.0 {
             true => self.kept_velocity / (1.0 + self.drag * CYCLE * state.velocity.length()),
@@ -80,12 +88,8 @@ impl BallModel {
 
     /// Cycle by cycle until it rests.
     fn states(&self, start: BallState, radius: f64) -> impl Iterator<Item = BallState> {
-        let next = move |state: &BallState| {
-            let is_moving =
-                state.velocity.length() > RESTING_SPEED || state.position.z() > 1.5 * radius;
-            is_moving.then(|| self.next(*state, radius))
-        };
-        std::iter::successors(Some(start), next).take((LONGEST_PATH_SECONDS / CYCLE) as usize)
+        let next = move |it: &BallState| it.is_moving(radius).then(|| self.next(*it, radius));
+        std::iter::successors(Some(start), next).take(LONGEST_PATH_CYCLES)
     }
 
     /// Where it stops, if it only rolls from now on.
@@ -108,12 +112,16 @@ impl BallModel {
     }
 
     fn end_of(&self, start: BallState, radius: f64) -> Vec2<Field> {
-        let mut last = start.position.xy();
-        let end = self.states(start, radius).find_map(|state| {
-            last = state.position.xy();
-            self.end_of_roll(state, radius)
-        });
-        end.unwrap_or(last)
+        let mut state = start;
+        for _ in 1..LONGEST_PATH_CYCLES {
+            if let Some(end) = self.end_of_roll(state, radius) {
+                return end;
+            } else if !state.is_moving(radius) {
+                break;
+            }
+            state = self.next(state, radius);
+        }
+        state.position.xy()
     }
 
     /// Where a ball that has just been struck will come to rest.

@@ -22,6 +22,8 @@ const ODOMETRY_NOISE: f64 = 0.3;
 const ODOMETRY_THRESHOLD: f64 = 3e-4;
 /// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
+/// Enough to track a pose to about a centimetre, and to notice that it is wrong.
+const FEW_LINES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Localiser {
@@ -95,12 +97,21 @@ impl Localiser {
         }
     }
 
-    pub fn see(&mut self, vision: &Vision<'_>, mount: &Transform<Head, Torso>, side: Side) {
-        let view = View::new(vision, mount, &self.map, side);
+    /// Matching lines takes most of the time, so it uses only a few unless it must be `precise`.
+    pub fn see(
+        &mut self,
+        vision: &Vision<'_>,
+        mount: &Transform<Head, Torso>,
+        side: Side,
+        precise: bool,
+    ) {
+        let most_lines = if precise { Pitch::LINES } else { FEW_LINES };
+        let view = View::new(vision, mount, (&self.map, side), most_lines);
         if view.is_empty() {
             return;
         }
-        self.is_localised = self.is_localised && self.track(&view) || self.relocate(&view);
+        self.is_localised = self.is_localised && self.track(&view)
+            || self.relocate(&View::new(vision, mount, (&self.map, side), Pitch::LINES));
         self.update_outputs();
     }
 

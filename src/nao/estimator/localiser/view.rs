@@ -95,25 +95,35 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(vision: &Vision<'_>, mount: &Transform<Head, Torso>, map: &Map, side: Side) -> Self {
+    /// It keeps the first `most_lines` of the lines that show their direction.
+    pub fn new(
+        vision: &Vision<'_>,
+        mount: &Transform<Head, Torso>,
+        (map, side): (&Map, Side),
+        most_lines: usize,
+    ) -> Self {
+        // A matrix turns many points in half the time of a quaternion.
+        let (axes, camera) = (mount.rotation().to_rotation_matrix(), mount.origin().raw());
         let sight = |seen: Polar| Sighting {
-            point: mount.point(seen.point()).raw(),
+            point: camera + axes * seen.point().raw(),
             distance: seen.distance,
         };
-        let landmarks =
-            Landmark::ALL.into_iter().zip(vision.landmarks).filter_map(|(landmark, seen)| {
-                Some((sight(seen?), side.view(map.pitch.landmark(landmark)).raw()))
-            });
-        let lines = vision.lines.iter().map(|ends| ends.map(sight));
-        Self {
-            landmarks: landmarks.collect(),
-            lines: lines
-                .filter(|[start, end]| {
-                    (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2)
-                })
-                .collect(),
-            camera: mount.origin().raw(),
+        let mut view = Self { landmarks: ArrayVec::new(), lines: ArrayVec::new(), camera };
+        for (landmark, seen) in Landmark::ALL.into_iter().zip(vision.landmarks) {
+            if let Some(seen) = seen {
+                view.landmarks.push((sight(seen), side.view(map.pitch.landmark(landmark)).raw()));
+            }
         }
+        for &[start, end] in &vision.lines {
+            if view.lines.len() == most_lines {
+                break;
+            }
+            let (start, end) = (sight(start), sight(end));
+            if (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2) {
+                view.lines.push([start, end]);
+            }
+        }
+        view
     }
 
     pub fn is_empty(&self) -> bool {
