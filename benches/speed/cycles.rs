@@ -1,4 +1,4 @@
-//! The cost of one cycle with robots that walk in circles: in a server, in a twin, and in an agent.
+//! The cost of one cycle with robots that walk in circles or play: in a server, in a twin, and in an agent.
 
 use std::hint::black_box;
 use std::net::TcpListener;
@@ -17,8 +17,11 @@ use crate::process::{Program, Usage, peak_megabytes, shell};
 use crate::scripts::mujoco_cycle;
 use crate::table::{SIZES, Table};
 
+const PERCENTILES: [usize; 2] = [50, 99];
 const SETTLING_CYCLES: usize = 100;
 const CYCLES: usize = 500;
+/// A minute of a match has kicks, duels and falls.
+const MATCH_CYCLES: usize = 3000;
 
 fn circling(_: &World, skills: &mut Skills) {
     skills.walk(Twist::new(0.6, 0.0, 0.7));
@@ -83,10 +86,12 @@ struct Parade<S: Simulator> {
 
 /// Records a [`Parade`]. It is a macro because the robots' percepts share no public trait.
 macro_rules! rehearse {
-    ($scenario:expr, $protocol:ident, $robot:expr, $count:expr) => {{
+    ($scenario:expr, $protocol:ident, $robot:expr, $count:expr, $is_match:expr) => {{
         let mut scenario = $scenario;
         for index in 0..$count {
-            let team = Team::new(["A", "B"][index % 2].parse().unwrap(), circling);
+            let team =
+                if $is_match { Team::default() } else { Team::default().with_behaviour(circling) };
+            let team = team.with_name(["A", "B"][index % 2].parse().unwrap());
             let pose =
                 Pose::new((index % 6) as f64 * 4.0 - 10.0, (index / 6) as f64 * 4.0 - 7.0, 0.0);
             scenario.add(&team.with_robot($robot), 1 + index as u8 / 2, pose);
@@ -95,7 +100,7 @@ macro_rules! rehearse {
         let robots = Vec::from_iter((0..$count).map(|index| scenario.robot(index)));
         let (mut twin, mut reply) = (scenario.twin().clone(), Vec::new());
         let (mut percepts, mut commands, mut agent_seconds) = (vec![], vec![], vec![]);
-        for _ in 0..CYCLES {
+        for _ in 0..if $is_match { MATCH_CYCLES } else { CYCLES } {
             for (&robot, agent) in robots.iter().zip(&mut agents) {
                 let mut text = Vec::new();
                 twin.sense(robot).write(&mut text);
@@ -117,6 +122,11 @@ macro_rules! rehearse {
 }
 
 impl<S: Simulator> Parade<S> {
+    /// The seconds of an agent's cycle at this percentile.
+    fn agent_at(&self, percentile: usize) -> f64 {
+        self.agent_seconds[self.agent_seconds.len() * percentile / 100]
+    }
+
     /// Replays the commands, so that only the twin is timed: sensors, dynamics and referee.
     fn replay(&self) {
         let mut twin = self.start.clone();
@@ -134,24 +144,27 @@ impl<S: Simulator> Parade<S> {
 pub fn time_in_process(table: &Table) {
     time_calls(
         table,
-        |count| rehearse!(Scenario::new(0), simspark, Robot::Nao, count),
+        |count, is_match| rehearse!(Scenario::new(0), simspark, Robot::Nao, count, is_match),
         |text| black_box(&simspark::Percept::parse(text)).is_ok(),
     );
     time_calls(
         table,
-        |count| rehearse!(Scenario::<T1>::for_robot(Default::default()), mujoco, Robot::T1, count),
+        |count, is_match| {
+            let scenario = Scenario::<T1>::for_robot(Default::default());
+            rehearse!(scenario, mujoco, Robot::T1, count, is_match)
+        },
         |text| black_box(&mujoco::Percept::parse(text)).is_ok(),
     );
 }
 
 fn time_calls<S: Simulator>(
     table: &Table,
-    rehearse: fn(usize) -> Parade<S>,
+    rehearse: fn(usize, bool) -> Parade<S>,
     parse: fn(&[u8]) -> bool,
 ) {
     let both_teams = 2 * usize::from(League::of(S::ROBOT).team_size);
     for ((size, _), count) in SIZES.into_iter().zip([1, both_teams]) {
-        let parade = std::cell::LazyCell::new(|| rehearse(count));
+        let parade = std::cell::LazyCell::new(|| rehearse(count, false));
         let row_beside = |what: &str, seconds: &dyn Fn(&Parade<S>) -> f64, has_peer: bool| {
             table.row(S::ROBOT, &format!("{size} {what}, {count} walking"), || {
                 let peer = has_peer.then(|| mujoco_cycle(S::ROBOT, count, "mj_step")).flatten();
@@ -164,14 +177,15 @@ fn time_calls<S: Simulator>(
         row("parsing a percept", &|Parade { percepts, .. }| {
             quickest(|| assert!(percepts.iter().all(|text| parse(text)))) / percepts.len() as f64
         });
-        for percentile in [50, 99] {
-            row(
-                &format!("agent's cycle, percentile {percentile}"),
-                &|Parade { agent_seconds, .. }| {
-                    agent_seconds[agent_seconds.len() * percentile / 100]
-                },
-            );
+        for percentile in PERCENTILES {
+            row(&format!("agent's cycle, percentile {percentile}"), &|it| it.agent_at(percentile));
         }
+    }
+    let game = std::cell::LazyCell::new(|| rehearse(both_teams, true));
+    for percentile in PERCENTILES {
+        table.row(S::ROBOT, &format!("agent's cycle in a match, percentile {percentile}"), || {
+            [Some(Usage::of_seconds(game.agent_at(percentile))), None, None]
+        });
     }
 }
 
