@@ -5,6 +5,7 @@ mod attack;
 mod evaluator;
 #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab writes team files"))]
 mod formation;
+mod interception;
 mod keeper;
 mod model;
 mod opponents;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use attack::Attack;
 pub use formation::Formation;
+use interception::Interceptor;
 use opponents::OpponentEstimate;
 pub(crate) use playbook::Playbook;
 use rabona_kinematics::{Pose, Robot, Vec2};
@@ -86,6 +88,7 @@ pub struct Tactics {
     opponents: OpponentEstimate,
     attack: Attack,
     support: Support,
+    interceptor: Interceptor,
     beamed_at: f64,
 }
 
@@ -107,6 +110,7 @@ impl Tactics {
             opponents: OpponentEstimate::default(),
             attack: Attack::default(),
             support: Support::default(),
+            interceptor: Interceptor::default(),
             beamed_at: f64::NEG_INFINITY,
         }
     }
@@ -273,6 +277,16 @@ impl Behaviour for Tactics {
                 let position = here.position - to_ball.with_length(clearance);
                 skills.go_to(Pose { position, ..here });
                 "keeping off"
+            }
+            (Duty::Support, _)
+                if self.restrictions.may_touch()
+                    && self.interceptor.play(
+                        world,
+                        skills,
+                        &self.playbook.parameters.interception,
+                    ) =>
+            {
+                "intercepting"
             }
             (Duty::Support, _) => self.support.play(world, skills, &self.playbook),
         };

@@ -165,14 +165,30 @@ parameters! {
 }
 
 parameters! {
+    /// When those players step into the path of a ball that comes towards our goal.
+    InterceptionParameters in "tactics.interception" {
+        /// Assumed speed on the way to the path; at 0 nobody intercepts
+        running_speed = 2.0, 0.0..=4.0, "m/s";
+        /// Assumed time before that run begins
+        reaction_seconds = 0.3, 0.0..=1.5, "s";
+        /// A slower ball is left to the player on the ball
+        ball_speed = 1.8, 0.5..=6.0, "m/s";
+        /// So is one whose course is farther off the way to our goal
+        widest_angle = 1.6, 0.0..=3.1, "rad";
+        /// The learned `goalkeeping` takes over this long before the ball arrives
+        saving_seconds = 0.2, 0.0..=2.0, "s";
+    }
+}
+
+parameters! {
     /// The keeper.
     KeeperParameters in "tactics.keeper" {
         /// How far from the middle of the goal it stands
-        guard_distance = 0.65, 0.2..=1.6, "m";
+        guard_distance = 0.55, 0.2..=1.6, "m";
         /// The same in a shoot-out, where it must stay within the box's 1.8 m
         penalty_distance = 1.3, 0.2..=1.6, "m";
         /// It comes out for a ball that stops within this distance of the goal
-        territory = 3.0, 0.0..=8.0, "m";
+        territory = 5.4, 0.0..=8.0, "m";
         /// A slower ball is not treated as a shot
         shot_speed = 0.6, 0.3..=3.0, "m/s";
         /// A shot that misses the goal by less is treated as on target
@@ -212,13 +228,15 @@ pub struct TacticsParameters {
     pub race: RaceParameters,
     pub values: ValueParameters,
     pub support: SupportParameters,
+    pub interception: InterceptionParameters,
     pub keeper: KeeperParameters,
     pub restart: RestartParameters,
 }
 
 impl TacticsParameters {
     pub fn tables(&mut self) -> Vec<Table<'_>> {
-        let Self { style, attack, model, race, values, support, keeper, restart } = self;
+        let Self { style, attack, model, race, values, support, interception, keeper, restart } =
+            self;
         vec![
             style.table(),
             attack.table(),
@@ -226,6 +244,7 @@ impl TacticsParameters {
             race.table(),
             values.table(),
             support.table(),
+            interception.table(),
             keeper.table(),
             restart.table(),
         ]

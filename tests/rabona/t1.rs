@@ -1,6 +1,7 @@
 //! The T1's beliefs, radio and team file, and our tactics under its referee.
 
 mod beliefs;
+mod interception;
 mod runs;
 mod team_file;
 

@@ -13,10 +13,10 @@ fn a_new_team_is_the_stock_one_and_its_lengths_are_in_its_own_metres() {
     let shown = json("team show", &[&path]);
     assert!(shown["robot"] == "t1" && shown["same_as_stock"] == true, "{shown}");
     assert!(scratch.read("mine/formation.toml").contains("For numbers 1 to 7"));
-    for line in ["# territory = 5.5\n", "# orbit_radius = 0.6\n"] {
+    for line in ["# territory = 6\n", "# orbit_radius = 0.52\n"] {
         assert!(text.contains(line), "{line}");
     }
-    let edited = text.replace("# territory = 5.5", "territory = 11");
+    let edited = text.replace("# territory = 6", "territory = 11");
     scratch.write("mine/team.toml", edited + "[set_plays.corner_kick]\ntarget = [24, 12]\n");
     let summary = json("team show", &[&path])["summary"].to_string();
     assert!(summary.contains("1 set play, 1 changed parameter"), "{summary}");
@@ -46,6 +46,6 @@ fn its_tactics_have_defaults_of_their_own_which_a_file_may_set_to_the_naos() {
     let path = scratch.write("team.toml", "robot = 't1'\n[tactics]\ncaution = 0.3");
     let shown = succeeds("team show", &[&path]);
     let row = shown.lines().find(|line| line.starts_with("tactics.")).unwrap();
-    assert_eq!(Vec::from_iter(row.split_whitespace()), ["tactics.caution", "0.3", "0", "factor"]);
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["tactics.caution", "0.3", "0.2", "factor"]);
     assert!(shown.contains("1 changed parameter"), "{shown}");
 }
