@@ -15,12 +15,13 @@ use rabona_protocol::{CYCLE, Pitch};
 use sensors::Sensors;
 
 use super::speech;
-use crate::soccer::{Announcement, FallDetector, Intent, Sighting, World};
+use crate::soccer::{Announcement, FallDetector, Intent, Play, Sighting, World};
 
 /// A head lower than this belongs to a fallen robot, in metres.
 const LOWEST_STANDING_HEAD: f64 = 0.3;
-/// While a team mate has the ball, millimetres of the pose matter only this near to it. In metres.
-const PRECISE_RANGE: f64 = 4.0;
+/// While a team mate has the ball in open play, millimetres of the pose matter only within this
+/// distance of it, in metres.
+const PRECISE_RANGE: f64 = 3.0;
 /// A sighting from farther away is nonsense, in metres.
 const FARTHEST: f64 = 100.0;
 /// The standard deviation of a sighting of the ball: a constant in metres, and a share of its distance.
@@ -94,8 +95,9 @@ impl Estimator {
         self.camera.calibrate(vision, world.unum(), &self.sensors);
         let mount = self.camera.mount(&self.sensors);
         let to_ball = self.localiser.pose.position.distance(world.ball.position());
-        let is_off_ball =
-            to_ball > PRECISE_RANGE && world.team_mates().any(|mate| mate.intent == Intent::OnBall);
+        let is_off_ball = world.game.play() == Play::On
+            && to_ball > PRECISE_RANGE
+            && world.team_mates().any(|mate| mate.intent == Intent::OnBall);
         self.localiser.see(vision, &mount, world.game.side(), !is_off_ball);
         if !self.localiser.is_localised {
             return;

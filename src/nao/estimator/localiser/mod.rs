@@ -22,8 +22,8 @@ const ODOMETRY_NOISE: f64 = 0.3;
 const ODOMETRY_THRESHOLD: f64 = 3e-4;
 /// If gravity contradicts the estimated tilt for this many cycles at rest, the robot has been beamed.
 const CONTRADICTIONS: u32 = 5;
-/// Enough to track a pose to about a centimetre, and to notice that it is wrong.
-const FEW_LINES: usize = 5;
+/// Enough to track a pose, and to notice that it is wrong.
+const FEW_LINES: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Localiser {

@@ -102,12 +102,11 @@ impl View {
         (map, side): (&Map, Side),
         most_lines: usize,
     ) -> Self {
-        // A matrix turns many points in half the time of a quaternion.
-        let (axes, camera) = (mount.rotation().to_rotation_matrix(), mount.origin().raw());
         let sight = |seen: Polar| Sighting {
-            point: camera + axes * seen.point().raw(),
+            point: mount.point(seen.point()).raw(),
             distance: seen.distance,
         };
+        let camera = mount.origin().raw();
         let mut view = Self { landmarks: ArrayVec::new(), lines: ArrayVec::new(), camera };
         for (landmark, seen) in Landmark::ALL.into_iter().zip(vision.landmarks) {
             if let Some(seen) = seen {
