@@ -13,7 +13,7 @@ fn a_new_team_is_the_stock_one_and_its_lengths_are_in_its_own_metres() {
     let shown = json("team show", &[&path]);
     assert!(shown["robot"] == "t1" && shown["same_as_stock"] == true, "{shown}");
     assert!(scratch.read("mine/formation.toml").contains("For numbers 1 to 7"));
-    for line in ["# territory = 6\n", "# orbit_radius = 0.52\n"] {
+    for line in ["# territory = 6\n", "# post_margin = 0.7333\n", "# orbit_radius = 0.52\n"] {
         assert!(text.contains(line), "{line}");
     }
     let edited = text.replace("# territory = 6", "territory = 11");
