@@ -4,11 +4,11 @@
 //! as much as the product. These kernels read rows in place. Each output is summed in the order of
 //! its terms, so a row's result does not depend on the other rows of the batch.
 //!
-//! Everything is inlined by force: only then does it compile with the instruction set that the
-//! caller has dispatched to.
+//! The kernels are inlined by force: only then do they compile with the instruction set that
+//! [`multiply_add`] has dispatched to.
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 
 const LANES: usize = 8;
 
@@ -21,37 +21,17 @@ pub struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    #[inline(always)]
     pub fn new(values: &'a [f32], columns: usize) -> Self {
         Self { values, rows: values.len() / columns, columns }
     }
 }
 
 /// `sums += left * right`, or with `TRANSPOSED` `sums += transpose(left) * right`.
-#[inline(always)]
-pub fn multiply_add<S: Simd, const TRANSPOSED: bool>(
-    simd: S,
-    left: Matrix<'_>,
-    right: Matrix<'_>,
-    sums: &mut [f32],
-) {
+pub fn multiply_add<const TRANSPOSED: bool>(left: Matrix<'_>, right: Matrix<'_>, sums: &mut [f32]) {
     let (rows, depth) =
         if TRANSPOSED { (left.columns, left.rows) } else { (left.rows, left.columns) };
     assert!(depth == right.rows && sums.len() == rows * right.columns, "the shapes do not fit");
-    let product = Product::<S, TRANSPOSED> { simd, left, right };
-    let mut row = 0;
-    // Each shape keeps 8 to 12 sums in registers, which hides the latency of a multiply-add.
-    while rows - row >= 6 {
-        product.add_rows::<6, 2>(row, sums);
-        row += 6;
-    }
-    if rows - row >= 4 {
-        product.add_rows::<4, 2>(row, sums);
-        row += 4;
-    }
-    for row in row..rows {
-        product.add_rows::<1, 8>(row, sums);
-    }
+    dispatch!(Level::new(), simd => Product::<_, TRANSPOSED> { simd, left, right }.add(rows, sums));
 }
 
 struct Product<'a, S, const TRANSPOSED: bool> {
@@ -61,6 +41,27 @@ struct Product<'a, S, const TRANSPOSED: bool> {
 }
 
 impl<S: Simd, const TRANSPOSED: bool> Product<'_, S, TRANSPOSED> {
+    /// Each shape keeps 8 to 12 sums in registers, which hides the latency of a multiply-add.
+    #[inline(always)]
+    fn add(&self, rows: usize, sums: &mut [f32]) {
+        let mut row = 0;
+        while rows - row >= 6 {
+            self.add_rows::<6, 2>(row, sums);
+            row += 6;
+        }
+        if rows - row >= 4 {
+            self.add_rows::<4, 2>(row, sums);
+            row += 4;
+        }
+        if rows - row >= 2 {
+            self.add_rows::<2, 4>(row, sums);
+            row += 2;
+        }
+        if row < rows {
+            self.add_rows::<1, 8>(row, sums);
+        }
+    }
+
     #[inline(always)]
     fn add_rows<const ROWS: usize, const VECTORS: usize>(&self, row: usize, sums: &mut [f32]) {
         let width = self.right.columns;
@@ -181,8 +182,6 @@ fn load<S: Simd, const VECTORS: usize>(simd: S, values: &[f32]) -> [f32x8<S>; VE
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
 
     #[test]
@@ -201,10 +200,8 @@ mod tests {
             }));
             let right = Matrix::new(&right, columns);
             let [mut plain, mut turned] = [(); 2].map(|()| vec![1.0; rows * columns]);
-            dispatch!(Level::new(), simd => {
-                multiply_add::<_, false>(simd, Matrix::new(&left, depth), right, &mut plain);
-                multiply_add::<_, true>(simd, Matrix::new(&transposed, rows), right, &mut turned);
-            });
+            multiply_add::<false>(Matrix::new(&left, depth), right, &mut plain);
+            multiply_add::<true>(Matrix::new(&transposed, rows), right, &mut turned);
             assert_eq!((&plain, &turned), (&expected, &expected), "{rows} by {columns}");
         }
     }

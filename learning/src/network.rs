@@ -1,6 +1,6 @@
 //! A multilayer perceptron.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::foreign::Activation;
@@ -79,21 +79,16 @@ impl Network {
 impl Layer<'_> {
     /// The outputs for a batch with one sample a row, activated if the layer `is_hidden`.
     pub fn forward(&self, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
-        dispatch!(Level::new(), simd => self.forward_with(simd, inputs, outputs, is_hidden));
-    }
-
-    #[inline(always)]
-    fn forward_with<S: Simd>(&self, simd: S, inputs: &[f32], outputs: &mut [f32], is_hidden: bool) {
         let width = self.biases.len();
         for row in outputs.chunks_exact_mut(width) {
             row.copy_from_slice(self.biases);
         }
         let inputs = Matrix::new(inputs, self.weights.len() / width);
-        multiply_add::<S, false>(simd, inputs, Matrix::new(self.weights, width), outputs);
+        multiply_add::<false>(inputs, Matrix::new(self.weights, width), outputs);
         if is_hidden {
-            for value in outputs {
+            dispatch!(Level::new(), _ => for value in outputs {
                 *value = activate(*value);
-            }
+            });
         }
     }
 }

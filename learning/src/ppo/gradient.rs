@@ -1,6 +1,6 @@
 //! Forward passes and backpropagation over a batch.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
@@ -74,17 +74,11 @@ impl Pass {
     /// Adds a loss's gradient by the parameters to `gradient`. The outputs that
     /// [`forward`](Self::forward) returned must have been replaced with its gradient by them.
     pub fn backward(&mut self, network: &Network, transposed: &[Vec<f32>], gradient: &mut [f32]) {
-        dispatch!(Level::new(), simd => self.backward_with(simd, network, transposed, gradient));
+        dispatch!(Level::new(), _ => self.propagate(network, transposed, gradient));
     }
 
     #[inline(always)]
-    fn backward_with<S: Simd>(
-        &mut self,
-        simd: S,
-        network: &Network,
-        transposed: &[Vec<f32>],
-        mut gradient: &mut [f32],
-    ) {
+    fn propagate(&mut self, network: &Network, transposed: &[Vec<f32>], mut gradient: &mut [f32]) {
         for layer in (0..network.widths.len() - 1).rev() {
             let (input_width, width) = (network.widths[layer], network.widths[layer + 1]);
             let own;
@@ -98,19 +92,14 @@ impl Pass {
                 }
             }
             let output_gradient = Matrix::new(output_gradient, width);
-            multiply_add::<S, true>(
-                simd,
-                Matrix::new(inputs, input_width),
-                output_gradient,
-                weights,
-            );
+            multiply_add::<true>(Matrix::new(inputs, input_width), output_gradient, weights);
             if layer == 0 {
                 return;
             }
             self.input_gradient.clear();
             self.input_gradient.resize(inputs.len(), 0.0);
             let back = Matrix::new(&transposed[layer - 1], input_width);
-            multiply_add::<S, false>(simd, output_gradient, back, &mut self.input_gradient);
+            multiply_add::<false>(output_gradient, back, &mut self.input_gradient);
             // The activation's derivative, in terms of its output.
             for (value, slope) in inputs.iter_mut().zip(&self.input_gradient) {
                 *value = slope * (1.0 + value.min(0.0)).powi(2);

@@ -3,7 +3,6 @@
 //! A gait's inputs are strongly correlated. Adam then spends an update's KL divergence on a few
 //! directions, in which the gradient is mostly noise, and hardly moves in the others.
 
-use fearless_simd::{Level, dispatch};
 use nalgebra::DMatrix;
 
 use super::adam::{MAX_GRADIENT_NORM, norm};
@@ -133,11 +132,9 @@ impl LayerState {
     fn rotated(&self, left: &[f32], values: &[f32], right: &[f32]) -> Vec<f32> {
         let (rows, columns) = (self.inputs.size, self.outputs.size);
         let [mut half, mut whole] = [(); 2].map(|()| vec![0.0; values.len()]);
-        dispatch!(Level::new(), simd => {
-            let (left, right) = (Matrix::new(left, rows), Matrix::new(right, columns));
-            multiply_add::<_, false>(simd, left, Matrix::new(values, columns), &mut half);
-            multiply_add::<_, false>(simd, Matrix::new(&half, columns), right, &mut whole);
-        });
+        let (left, right) = (Matrix::new(left, rows), Matrix::new(right, columns));
+        multiply_add::<false>(left, Matrix::new(values, columns), &mut half);
+        multiply_add::<false>(Matrix::new(&half, columns), right, &mut whole);
         whole
     }
 }
@@ -157,7 +154,7 @@ impl Axis {
     fn add(&mut self, values: &[f32]) {
         self.covariance.iter_mut().for_each(|entry| *entry *= 1.0 - FORGETTING);
         let values = Matrix::new(values, self.size);
-        dispatch!(Level::new(), simd => multiply_add::<_, true>(simd, values, values, &mut self.covariance));
+        multiply_add::<true>(values, values, &mut self.covariance);
     }
 
     fn renew_basis(&mut self) {
