@@ -88,7 +88,7 @@ impl Learner {
     }
 
     /// For a user's skill if `own` describes one, and else for our task of this name.
-    pub(super) fn of(setup: Setup, skill: &str, own: Option<OwnPolicy>) -> Result<Self> {
+    pub(super) fn of(mut setup: Setup, skill: &str, own: Option<OwnPolicy>) -> Result<Self> {
         let (mut spec, mut training) = (setup.repertoire.default_spec(skill), None);
         let skill = if let Some(OwnPolicy { drives_joints, observation }) = own {
             ensure!(
@@ -109,16 +109,17 @@ impl Learner {
         } else {
             let registry = Registry::default();
             let task = registry.get(skill).filter(|task| !task.has_opponent);
-            let task = task.and_then(|task| Some((task.name, task.training.clone()?)));
-            let (name, ours) = task.with_context(|| unknown("task", skill, Self::tasks()))?;
-            let defaults = training.insert(ours).defaults(name, setup.robot())?;
+            let task = task.and_then(|task| Some((task, task.training.clone()?)));
+            let (task, ours) = task.with_context(|| unknown("task", skill, Self::tasks()))?;
+            setup = task.setup(setup);
+            let defaults = training.insert(ours).defaults(task.name, setup.robot())?;
             for file in &defaults.files {
                 file.read_each(|entry| match PolicySpec::KEYS.contains(&entry.key.as_str()) {
                     true => spec.read_key(entry),
                     false => Ok(()),
                 })?;
             }
-            intern(&name.replace('-', "_"))
+            intern(&task.name.replace('-', "_"))
         };
         let rng = &mut Pcg64Mcg::seed_from_u64(0);
         let actor = Actor::random(spec.inputs(), &[], spec.outputs(), rng);

@@ -42,6 +42,8 @@ pub struct Task {
     pub robots: usize,
     /// Whether the last of them is an opponent.
     pub has_opponent: bool,
+    /// Whether the first of them is the keeper.
+    pub has_keeper: bool,
     play: Arc<Play>,
     pub tuning: Option<Tuning>,
     /// In its place, if a policy among these motions plays the task's skill.
@@ -166,6 +168,7 @@ impl Task {
             default_episodes,
             robots: 1,
             has_opponent: false,
+            has_keeper: false,
             play,
             tuning: None,
             learned_tuning: None,
@@ -194,9 +197,14 @@ impl Task {
         Self { has_opponent: true, ..self }
     }
 
+    pub fn for_keeper(self) -> Self {
+        Self { has_keeper: true, ..self }
+    }
+
     /// The setup with this task's robots.
     pub fn setup(&self, setup: Setup) -> Setup {
-        Setup { robots: self.robots, has_opponent: self.has_opponent, ..setup }
+        let Self { robots, has_opponent, has_keeper, .. } = *self;
+        Setup { robots, has_opponent, has_keeper, ..setup }
     }
 
     pub fn play(&self, sim: &mut dyn Simulation, purpose: Purpose, seed: u64) -> Result<Measures> {

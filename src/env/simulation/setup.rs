@@ -25,6 +25,8 @@ pub struct Setup {
     pub robots: usize,
     /// Whether the last of them is on the right team. The twin then has a referee.
     pub has_opponent: bool,
+    /// Whether the first of them has the keeper's number, and with it the use of its hands.
+    pub has_keeper: bool,
     /// For the twin. A server has its own.
     pub rules: Rules,
     /// For the tasks in which our striker or keeper decides.
@@ -38,6 +40,7 @@ impl From<Arc<Repertoire>> for Setup {
             repertoire,
             robots: 1,
             has_opponent: false,
+            has_keeper: false,
             rules: Rules::default(),
             tactics: TacticsParameters::default(),
         }
@@ -62,7 +65,8 @@ impl Setup {
 
     /// Each robot's side and number.
     pub(super) fn players(&self) -> Vec<PlayerId> {
-        let numbers = NUMBERS.into_iter().filter(|&it| it <= League::of(self.robot()).team_size);
+        let others = NUMBERS.into_iter().filter(|&it| it <= League::of(self.robot()).team_size);
+        let numbers = self.has_keeper.then_some(Unum::KEEPER.get()).into_iter().chain(others);
         let id = |(robot, number)| {
             let is_opponent = self.has_opponent && robot + 1 == self.robots;
             let unum = Unum::new(number).expect("the numbers are valid");

@@ -38,12 +38,14 @@ const TRICKLING_SECONDS: f64 = 1.0;
 /// Tunes the keyframe dive.
 pub fn dive_task() -> Task {
     let tuning = Tuning::new(&[DIVE], include_str!("../../../tuning/dive.toml"));
-    Task::new(DIVE, MEASURES, 100, episode).tuned(Tuning { prepare: Some(prepare), ..tuning })
+    Task::new(DIVE, MEASURES, 100, episode)
+        .for_keeper()
+        .tuned(Tuning { prepare: Some(prepare), ..tuning })
 }
 
 /// The same episodes, for training the policy that plays in its place.
 pub fn task() -> Task {
-    Task::new(GOALKEEPING, MEASURES, 400, episode).trained(
+    Task::new(GOALKEEPING, MEASURES, 400, episode).for_keeper().trained(
         Training::new(GOALKEEPING, GoalkeepingDrill::default(), OBJECTIVE).without_flat_out(),
     )
 }

@@ -17,7 +17,7 @@ const HEIGHT_COST: f64 = 3.0;
 /// The keeper meets the ball at least this far in front of the goal line, in metres.
 const LINE_CLEARANCE: f64 = 0.05;
 /// The keeper uses its hands within this many lengths of the box from the middle of its goal. That
-/// lies inside the area where it may. A player that is alone, as in a drill, counts as the keeper.
+/// lies inside the area where it may.
 const HANDLING_RANGE: f64 = 2.0;
 
 #[derive(Debug)]
@@ -61,7 +61,7 @@ fn interception(world: &World) -> PolicyCommand {
         .clamp(-CYCLE / 2.0, CYCLE / 2.0);
     let point = point + velocity * shift;
     let from_goal = here.position.distance(world.pitch().our_goal());
-    let is_keeper = world.unum() == Some(Unum::KEEPER) || world.team_mates().next().is_none();
+    let is_keeper = world.unum() == Some(Unum::KEEPER);
     let may_handle = is_keeper && from_goal < HANDLING_RANGE * world.pitch().box_length;
     PolicyCommand {
         way: here.to_local(point.xy()),

@@ -1,10 +1,10 @@
 //! A player off the ball steps into an opponent's kick.
 
 use rabona::kinematics::frames::Field;
-use rabona::kinematics::{Pose, Vec2};
+use rabona::kinematics::{Joint, Pose, Vec2};
 use rabona::protocol::Side::Left;
 use rabona::simulator::Simulator;
-use rabona::{Scenario, T1, Team};
+use rabona::{Scenario, Skills, T1, Team, World};
 
 use super::{scenario, team};
 use crate::command::Scratch;
@@ -43,4 +43,29 @@ fn before_our_goal_it_keeps_its_hands_down() {
         let game = kick_past(&team(Left), Vec2::new(-21.0, y));
         assert!(game.fouls().is_empty(), "{y}: {:?}", game.fouls());
     }
+}
+
+#[test]
+fn only_number_1_reaches_for_a_shot_even_when_it_is_alone() {
+    let saver = team(Left).with_behaviour(|world: &World, skills: &mut Skills| {
+        match world.ball().velocity().x() < -1.0 {
+            true => assert!(skills.save()),
+            false => skills.stand(),
+        }
+    });
+    let [keeper, other] = [1, 4].map(|number| {
+        let (mut scenario, start) = (scenario(), Vec2::new(-17.0, 0.6));
+        let player = scenario.add(&saver, number, Pose::new(-25.0, 0.0, 0.0));
+        scenario.place_ball(start);
+        scenario.run(1.0);
+        let shoulder = |it: &Scenario<T1>| it.world(player).angles()[Joint::LeftShoulderRoll];
+        let at_rest = shoulder(&scenario);
+        scenario.roll_ball(start, Vec2::new(-11.0, 0.0));
+        let swings = (0..10).map(|_| {
+            scenario.run(0.1);
+            (shoulder(&scenario) - at_rest).abs()
+        });
+        swings.fold(0.0, f64::max)
+    });
+    assert!(keeper > 2.0 * other, "{keeper} and {other} rad");
 }
