@@ -107,7 +107,7 @@ impl Policy {
 
     #[cfg(feature = "lab")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        debug_assert!(!self.is_adapted, "no file of today's version is adapted");
+        assert!(!self.is_adapted, "no file of today's version is adapted");
         let flights = self.flights.iter().map(|flight| {
             let Flight { request, is_low, distance, spread, high_from, high_until } = *flight;
             let (spread, low) = (spread.to_degrees(), if is_low { LOW } else { "" });
