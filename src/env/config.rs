@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, btree_map};
 use std::ops::{Range, RangeInclusive};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use include_dir::{Dir, include_dir};
@@ -25,8 +25,14 @@ const NUMBERS: RangeInclusive<f64> = -1000.0..=1000.0;
 
 /// A task's shipped files. Later ones overrule earlier ones.
 pub fn shipped_files(task: &str, robot: Robot) -> Result<Vec<Entry>, FileError> {
-    let (folders, task) = ([String::new(), format!("{robot}/")], &task.replace('-', "_"));
-    let paths = folders.iter().flat_map(|it| [COMMON, task].map(|name| format!("{it}{name}.toml")));
+    shipped_layers(&[COMMON, &task.replace('-', "_")], robot)
+}
+
+/// The files of these names for all robots, and then those for this one.
+pub fn shipped_layers(names: &[&str], robot: Robot) -> Result<Vec<Entry>, FileError> {
+    let folders = [String::new(), format!("{robot}/")];
+    let paths =
+        folders.iter().flat_map(|it| names.iter().map(move |name| format!("{it}{name}.toml")));
     paths.filter_map(|path| shipped_file(&path)).collect()
 }
 
@@ -61,15 +67,15 @@ impl Numbers {
 
     /// The sizes in a task's episodes of `eval`: its `[eval]` on top of its `[episode]`. Every
     /// episode asks for them, so the files are parsed once.
-    pub fn of_eval(task: &str, robot: Robot) -> Result<Arc<Self>, FileError> {
-        static PARSED: Mutex<BTreeMap<(String, usize), Arc<Numbers>>> = Mutex::new(BTreeMap::new());
+    pub fn of_eval(task: &str, robot: Robot) -> Result<Self, FileError> {
+        static PARSED: Mutex<BTreeMap<(String, usize), Numbers>> = Mutex::new(BTreeMap::new());
         let mut parsed = PARSED.lock().expect("no holder panics");
         let numbers = match parsed.entry((task.to_owned(), robot as usize)) {
             btree_map::Entry::Occupied(known) => known.into_mut(),
             btree_map::Entry::Vacant(place) => {
                 let files = shipped_files(task, robot)?;
                 let episode = Self::defined_in(&files, EPISODE)?;
-                place.insert(episode.with(&Self::defined_in(&files, EVAL)?).into())
+                place.insert(episode.with(&Self::defined_in(&files, EVAL)?))
             }
         };
         Ok(numbers.clone())

@@ -1,6 +1,8 @@
 //! Off the ball: steps into the path of a ball that comes towards our goal. The player on the ball
 //! still runs to where it would stop.
 
+use std::iter::once;
+
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rabona_protocol::CYCLE;
@@ -33,36 +35,40 @@ pub struct Interceptor {
 }
 
 impl Interceptor {
-    /// Gives the orders, if there is a ball to intercept, and says whether there is.
-    pub fn play(
-        &mut self,
-        world: &World,
-        skills: &mut Skills,
-        parameters: &InterceptionParameters,
-    ) -> bool {
+    /// Whether there is a ball to intercept, for which it then has a plan.
+    pub fn update(&mut self, world: &World, parameters: &InterceptionParameters) -> bool {
         if !is_oncoming(world, parameters) {
             self.plan = None;
         } else if (world.now() - self.planned_at).abs() > REPLAN_SECONDS {
             (self.plan, self.planned_at) = (self.replan(world, parameters), world.now());
         }
-        let Some(Plan { pose, seconds }) = self.plan else { return false };
+        self.plan.is_some()
+    }
+
+    pub fn play(&self, world: &World, skills: &mut Skills, parameters: &InterceptionParameters) {
+        let Some(Plan { pose, seconds }) = self.plan else { return };
         skills.look_at(world.ball().position());
         if !(seconds < parameters.saving_seconds && skills.save()) {
             skills.go_to(pose);
         }
-        true
     }
 
     fn replan(&self, world: &World, parameters: &InterceptionParameters) -> Option<Plan> {
         let head_start = if self.plan.is_some() { HEAD_START } else { 0.0 };
-        let (first, seconds) = first_within_reach(world, head_start, parameters)?;
+        let is_reached = |(point, seconds): (Vec2<Field>, f64), head_start: f64| {
+            let running = (seconds + head_start - parameters.reaction_seconds).max(0.0);
+            let range = world.reach().half_width + parameters.running_speed * running;
+            point.distance(world.pose().position) < range
+        };
+        let mut path = stoppable_path(world, parameters);
+        let (first, seconds) = path.find(|&it| is_reached(it, head_start))?;
+        let early = once((first, seconds)).chain(path).find(|&it| is_reached(it, -SPARE_SECONDS));
         let (ball, velocity) = (world.ball().position(), world.ball().velocity().xy());
         // With no time to spare, it takes the shortest way to the path.
         let shortest = || {
             let along = (world.pose().position - ball).dot(velocity) / velocity.length();
             if first.distance(ball) > along { first } else { ball + velocity.with_length(along) }
         };
-        let early = first_within_reach(world, -SPARE_SECONDS, parameters);
         let position = early.map_or_else(shortest, |(position, _)| position);
         Some(Plan { pose: Pose { position, heading: (-velocity).angle() }, seconds })
     }
@@ -79,24 +85,17 @@ fn is_oncoming(world: &World, parameters: &InterceptionParameters) -> bool {
             > velocity.length() * parameters.widest_angle.cos()
 }
 
-/// The first point of the ball's path that we reach in time, and the seconds until the ball is there.
-/// It lies on the pitch, and outside our box, which is the keeper's.
-fn first_within_reach(
+/// The points of the ball's path where it is fast and low, each with the seconds until it is there.
+/// They lie on the pitch, and outside our box, which is the keeper's.
+fn stoppable_path(
     world: &World,
-    head_start: f64,
     parameters: &InterceptionParameters,
-) -> Option<(Vec2<Field>, f64)> {
-    let (here, pitch, reach) = (world.pose().position, world.pitch(), world.reach());
+) -> impl Iterator<Item = (Vec2<Field>, f64)> {
+    let (pitch, reach) = (world.pitch(), world.reach());
     let is_open = |point| outside_our_box(pitch, pitch.clamp(point, 0.0), reach.touch) == point;
-    let mut path = world.ball().states().enumerate().take_while(|(_, (point, velocity))| {
+    let path = world.ball().states().enumerate().take_while(move |(_, (point, velocity))| {
         velocity.xy().length() > parameters.ball_speed && is_open(point.xy())
     });
-    path.find_map(|(cycle, (point, _))| {
-        let seconds = cycle as f64 * CYCLE;
-        let running = (seconds + head_start - parameters.reaction_seconds).max(0.0);
-        let range = reach.half_width + parameters.running_speed * running;
-        let is_reached =
-            point.z() < HEIGHT_SHARE * reach.height && point.xy().distance(here) < range;
-        is_reached.then_some((point.xy(), seconds))
-    })
+    path.filter(|(_, (point, _))| point.z() < HEIGHT_SHARE * reach.height)
+        .map(|(cycle, (point, _))| (point.xy(), cycle as f64 * CYCLE))
 }

@@ -278,17 +278,15 @@ impl Behaviour for Tactics {
                 skills.go_to(Pose { position, ..here });
                 "keeping off"
             }
-            (Duty::Support, _)
-                if self.restrictions.may_touch()
-                    && self.interceptor.play(
-                        world,
-                        skills,
-                        &self.playbook.parameters.interception,
-                    ) =>
-            {
-                "intercepting"
+            (Duty::Support, _) => {
+                let parameters = &self.playbook.parameters.interception;
+                if self.restrictions.may_touch() && self.interceptor.update(world, parameters) {
+                    self.interceptor.play(world, skills, parameters);
+                    "intercepting"
+                } else {
+                    self.support.play(world, skills, &self.playbook)
+                }
             }
-            (Duty::Support, _) => self.support.play(world, skills, &self.playbook),
         };
         skills.show_role(role);
     }

@@ -20,8 +20,8 @@ use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
-/// A matrix product with fewer rows takes them one by one anyway.
-const SMALLEST_BATCH: usize = 4;
+/// A batch of fewer players saves less than it costs to gather.
+const SMALLEST_BATCH: usize = 3;
 /// Below this speed in m/s and this height of its underside in metres, the ball just rolls out.
 const ROLLING_SPEED: f64 = 0.5;
 const ROLLING_HEIGHT: f64 = 0.018;

@@ -44,7 +44,7 @@ pub fn task() -> Task {
 fn episode(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<Measures> {
     let opponent = sim.agent_of(1);
     opponent.set_repertoire(opponent.skills.repertoire().without_policy(DUEL).into());
-    let numbers = Numbers::clone(&*Numbers::of_eval(DUEL, sim.robot())?);
+    let numbers = Numbers::of_eval(DUEL, sim.robot())?;
     let terms = EpisodeRunner::play(&DuelDrill::default(), sim, rng, numbers)?;
     let (term, mut measures) = (|name| terms.get(name).unwrap_or(0.0), Measures::default());
     measures.add("ground_m", term("ground"));

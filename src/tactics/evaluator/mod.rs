@@ -36,6 +36,8 @@ const POST_RADII: f64 = 5.0 / 3.0;
 /// A post's edge is blurred by this share of a kick's sideways error, and by this many metres.
 const POST_BLUR_SHARE: f64 = 0.3;
 const LEAST_POST_BLUR: f64 = 0.01;
+/// A ball that crosses a goal line this many blurs outside a post has no chance of a goal.
+const HOPELESS_BLURS: f64 = 20.0;
 /// Opponents with short kicks can still dribble, so they are a threat from this share of our range.
 const LEAST_REACH: f64 = 0.7;
 /// After a dribble's touch, we are at the ball again in this time, in seconds.
@@ -571,9 +573,14 @@ impl<'a> ActionEvaluator<'a> {
         let [left, right] = [crossing, -crossing].map(|y| {
             let clearance =
                 (self.pitch.goal_width / 2.0 - y) * course.x().abs() - self.distances.post;
-            sigmoid(clearance / (blur + LEAST_POST_BLUR))
+            clearance / (blur + LEAST_POST_BLUR)
         });
-        left * right * plan.kick.map_or(1.0, |kick| chance_under_bar(kick, distance))
+        if left.min(right) < -HOPELESS_BLURS {
+            return 0.0;
+        }
+        sigmoid(left)
+            * sigmoid(right)
+            * plan.kick.map_or(1.0, |kick| chance_under_bar(kick, distance))
     }
 
     /// The distance along the course to the first robot in the way, if one is within `distance`.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::abstract_game::Model;
 use crate::document::{Entry, FileError};
-use crate::env::config::shipped_file;
+use crate::env::config::shipped_layers;
 use crate::parameter;
 use crate::tactics::values::Exploration;
 
@@ -54,11 +54,7 @@ pub struct TacticsConfig {
 impl TacticsConfig {
     /// The defaults.
     pub fn new(robot: Robot) -> Result<Self, FileError> {
-        let mut files = ["tactics.toml".to_owned(), format!("{robot}/tactics.toml")].into_iter();
-        files.try_fold(Self::default(), |config, path| match shipped_file(&path) {
-            Some(file) => config.with_file(&file?),
-            None => Ok(config),
-        })
+        shipped_layers(&["tactics"], robot)?.iter().try_fold(Self::default(), Self::with_file)
     }
 
     pub fn model(&self) -> Model {

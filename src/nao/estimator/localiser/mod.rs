@@ -105,13 +105,16 @@ impl Localiser {
         side: Side,
         precise: bool,
     ) {
-        let most_lines = if precise { Pitch::LINES } else { FEW_LINES };
-        let view = View::new(vision, mount, (&self.map, side), most_lines);
+        let mut view = View::of_landmarks(vision, mount, &self.map, side);
+        let mut lines = view::lines(vision, mount);
+        view.lines.extend(lines.by_ref().take(if precise { Pitch::LINES } else { FEW_LINES }));
         if view.is_empty() {
             return;
         }
-        self.is_localised = self.is_localised && self.track(&view)
-            || self.relocate(&View::new(vision, mount, (&self.map, side), Pitch::LINES));
+        if !(self.is_localised && self.track(&view)) {
+            view.lines.extend(lines.take(view.lines.remaining_capacity()));
+            self.is_localised = self.relocate(&view);
+        }
         self.update_outputs();
     }
 

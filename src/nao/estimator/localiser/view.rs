@@ -77,6 +77,10 @@ pub struct Sighting {
 }
 
 impl Sighting {
+    fn new(seen: Polar, mount: &Transform<Head, Torso>) -> Self {
+        Self { point: mount.point(seen.point()).raw(), distance: seen.distance }
+    }
+
     /// Along `direction`, for a line of sight `ray`. Both are unit vectors.
     fn variance(&self, ray: &Vector3<f64>, direction: &Vector3<f64>) -> f64 {
         let along = ray.dot(direction).powi(2);
@@ -84,6 +88,15 @@ impl Sighting {
             along * Polar::DISTANCE_NOISE.powi(2) + (1.0 - along) * Polar::AZIMUTH_NOISE.powi(2);
         relative * self.distance.powi(2) + LEAST_NOISE.powi(2)
     }
+}
+
+/// The seen pieces of lines that show their direction.
+pub fn lines(
+    vision: &Vision<'_>,
+    mount: &Transform<Head, Torso>,
+) -> impl Iterator<Item = [Sighting; 2]> {
+    let pieces = vision.lines.iter().map(|ends| ends.map(|end| Sighting::new(end, mount)));
+    pieces.filter(|[start, end]| (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2))
 }
 
 #[derive(Debug)]
@@ -95,34 +108,23 @@ pub struct View {
 }
 
 impl View {
-    /// It keeps the first `most_lines` of the lines that show their direction.
-    pub fn new(
+    /// It has no lines yet.
+    #[inline]
+    pub fn of_landmarks(
         vision: &Vision<'_>,
         mount: &Transform<Head, Torso>,
-        (map, side): (&Map, Side),
-        most_lines: usize,
+        map: &Map,
+        side: Side,
     ) -> Self {
-        let sight = |seen: Polar| Sighting {
-            point: mount.point(seen.point()).raw(),
-            distance: seen.distance,
-        };
-        let camera = mount.origin().raw();
-        let mut view = Self { landmarks: ArrayVec::new(), lines: ArrayVec::new(), camera };
-        for (landmark, seen) in Landmark::ALL.into_iter().zip(vision.landmarks) {
-            if let Some(seen) = seen {
-                view.landmarks.push((sight(seen), side.view(map.pitch.landmark(landmark)).raw()));
-            }
+        let seen = Landmark::ALL.into_iter().zip(vision.landmarks);
+        let landmarks = seen.filter_map(|(landmark, seen)| {
+            Some((Sighting::new(seen?, mount), side.view(map.pitch.landmark(landmark)).raw()))
+        });
+        Self {
+            landmarks: landmarks.collect(),
+            lines: ArrayVec::new(),
+            camera: mount.origin().raw(),
         }
-        for &[start, end] in &vision.lines {
-            if view.lines.len() == most_lines {
-                break;
-            }
-            let (start, end) = (sight(start), sight(end));
-            if (end.point - start.point).norm_squared() > SHORTEST_PIECE.powi(2) {
-                view.lines.push([start, end]);
-            }
-        }
-        view
     }
 
     pub fn is_empty(&self) -> bool {
