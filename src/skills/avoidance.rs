@@ -8,7 +8,7 @@ use rabona_kinematics::{Vec2, wrap_angle};
 use super::parameters::AvoidanceParameters;
 use super::route::{Route, SHORTEST_ROUTE};
 use crate::motion::size;
-use crate::soccer::{Player, World};
+use crate::soccer::{Play, Player, World};
 
 /// The arms of two robots that are nearer than this may touch, in metres.
 const TOUCHING_DISTANCE: f64 = 0.42;
@@ -44,12 +44,13 @@ struct Margins {
 }
 
 impl Destination {
-    fn margins(self, parameters: &AvoidanceParameters) -> Margins {
+    fn margins(self, world: &World, parameters: &AvoidanceParameters) -> Margins {
+        let share = if world.game().play() == Play::On { parameters.open_play_share } else { 1.0 };
         match self {
             Self::Place => Margins {
                 clearance: parameters.clearance,
                 braking_width: parameters.braking_width,
-                angle: parameters.angle_margin,
+                angle: share * parameters.angle_margin,
                 speed_per_gap: parameters.speed_per_gap,
                 touching_speed: parameters.touching_speed.min(parameters.touching_speed_off_ball),
             },
@@ -106,7 +107,7 @@ impl Route {
         let range =
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
         let (least, size) =
-            (destination.margins(parameters).clearance, size(world.robot_type().robot()));
+            (destination.margins(world, parameters).clearance, size(world.robot_type().robot()));
         let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
         for_near_players(world, range, parameters, |_, place| {
             let from_end = place.distance(self.travel);
@@ -163,23 +164,22 @@ fn for_near_players(
     mut visit: impl FnMut(&Player, Vec2<Ground>),
 ) {
     let (here, farthest) = (world.pose(), (2.0 * parameters.range).max(1.5 * NEAR));
-    let mut visit = |player: &Player, offset: Vec2<Field>| {
-        if offset.dot(offset) < range * range {
-            visit(player, world.to_local(offset));
-        }
-    };
     let is_near = |player: &&Player| {
         let offset = player.position - here.position;
         offset.dot(offset) < farthest * farthest && player.age < parameters.memory_seconds
     };
-    for player in world.team_mates().chain(world.opponents()).filter(is_near) {
+    let mut near = ArrayVec::<_, MAX_OBSTACLES>::new();
+    world.team_mates().chain(world.opponents()).filter(is_near).for_each(|it| near.push(it));
+    let touching = touching_distance(world);
+    for &player in &near {
         let offset = player.position - here.position;
         let distance = offset.length();
-        let seconds =
-            (player.age + (distance - touching_distance(world)) / CLOSING_SPEED).clamp(0.0, 1.0);
-        visit(player, offset + player.velocity * seconds);
-        if distance < 1.5 * NEAR {
-            visit(player, offset);
+        let seconds = (player.age + (distance - touching) / CLOSING_SPEED).clamp(0.0, 1.0);
+        let offsets = [offset + player.velocity * seconds, offset];
+        for &offset in &offsets[..if distance < 1.5 * NEAR { 2 } else { 1 }] {
+            if offset.dot(offset) < range * range {
+                visit(player, world.to_local(offset));
+            }
         }
     }
 }
@@ -193,7 +193,7 @@ pub fn safe_speed(
     destination: Destination,
     parameters: &AvoidanceParameters,
 ) -> f64 {
-    let (here, margins) = (world.pose().position, destination.margins(parameters));
+    let (here, margins) = (world.pose().position, destination.margins(world, parameters));
     let to_ball = world.ball().position() - here;
     let has_right_of_way = |player: &Player, course: Vec2<Ground>| {
         destination == Destination::Ball

@@ -61,12 +61,14 @@ parameters! {
         angle_margin = 0.7, 0.0..=1.2, "rad";
         /// The same on the way to the ball
         angle_margin_to_ball = 0.0, 0.0..=1.2, "rad";
+        /// Share of `angle_margin` that is kept in open play, where a place is worth a risk
+        open_play_share = 0.15, 0.0..=1.0, "share";
         /// Speed allowed for each metre of room to brake in
         speed_per_gap = 2.5, 0.5..=5.0, "1/s";
         /// The same on the way to the ball
         speed_per_gap_to_ball = 12.0, 0.5..=15.0, "1/s";
         /// At most this towards a robot within 1 m of the ball, as most charging fouls are on such a one
-        speed_per_gap_at_ball = 2.0, 0.5..=15.0, "1/s";
+        speed_per_gap_at_ball = 0.7, 0.5..=15.0, "1/s";
         /// Speed allowed with no room left
         touching_speed = 2.6, 0.05..=3.0, "m/s";
         /// At most this on the way to a place, where a charge wins no ball

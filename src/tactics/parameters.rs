@@ -8,7 +8,7 @@ parameters! {
         /// Shoot earlier: extra value of a goal from the next kick over one from a later kick
         shot_bonus = 1.0, -0.5..=2.0, "goals";
         /// Take less risk: weight of the danger to our goal if the ball is lost
-        caution = 0.3, 0.0..=4.0, "factor";
+        caution = 2.4, 0.0..=4.0, "factor";
         /// Defend deeper: moves back every role whose home is in our half
         defence_depth = 0.0, -4.0..=4.0, "m";
         /// Press harder: players cover and mark this much closer, and mark from this much farther
@@ -26,15 +26,15 @@ parameters! {
         /// A new plan must be better than the current one by this much
         hysteresis = 0.015, 0.0..=0.1, "goals";
         /// The same within 0.8 m of the ball
-        hysteresis_at_ball = 0.01, 0.0..=0.2, "goals";
+        hysteresis_at_ball = 0.003, 0.0..=0.2, "goals";
         /// Cost of each second until the ball is played, and until a shot arrives
-        delay_cost = 0.01, 0.0..=0.06, "goals/s";
+        delay_cost = 0.016, 0.0..=0.06, "goals/s";
         /// Cost of putting the ball out of play
-        out_of_play_cost = 0.08, 0.0..=0.4, "goals";
+        out_of_play_cost = 0.2, 0.0..=0.4, "goals";
         /// How much winning the race for the ball counts against winning ground
         possession_weight = 0.2, 0.0..=1.0, "share";
         /// Distance from a goal over which the value of having the ball falls to 37 %
-        threat_range = 14.0, 5.0..=30.0, "m";
+        threat_range = 17.0, 5.0..=30.0, "m";
         /// Assumed speed of the opponents, until they are seen to be faster
         opponent_speed = 1.0, 0.4..=3.0, "m/s";
         /// Share of the speed at which they are seen to chase the ball that is then assumed
@@ -44,19 +44,19 @@ parameters! {
         /// Assumed time for which its receiver then runs before the kick
         receiver_head_start = 0.1, 0.0..=2.0, "s";
         /// Assumed time for the last steps and the swing of a kick
-        kick_seconds = 0.15, 0.0..=3.0, "s";
+        kick_seconds = 0.0, 0.0..=3.0, "s";
         /// Assumed time to walk round the ball
-        orbit_seconds = 0.3, 0.0..=1.5, "s/rad";
+        orbit_seconds = 0.65, 0.0..=1.5, "s/rad";
         /// Assumed delay when an opponent or a post is where we must stand
         crowding_seconds = 3.2, 0.0..=6.0, "s";
         /// A robot this near to the line of a kick blocks it
-        blocking_width = 0.13, 0.1..=0.6, "m";
+        blocking_width = 0.1, 0.1..=0.6, "m";
         /// Added to that for each metre along the kick, as a farther robot has time to step into it
-        blocking_growth = 0.015, 0.0..=0.1, "m/m";
+        blocking_growth = 0.045, 0.0..=0.1, "m/m";
         /// A robot this near to the line of a dribble blocks it
         tackling_width = 0.75, 0.1..=1.0, "m";
         /// Chance that a robot in the way stops the ball
-        block_chance = 0.5, 0.0..=1.0, "share";
+        block_chance = 0.6, 0.0..=1.0, "share";
         /// Chance that we are then first at it
         blocked_ball_chance = 0.35, 0.0..=1.0, "share";
         /// The same for a shot that the keeper has stopped
@@ -100,7 +100,7 @@ parameters! {
         /// Chance that a shot on target from right in front of the keeper's goal goes in
         close_shot_chance = 1.0, 0.2..=1.0, "share";
         /// Rate at which that chance falls with the distance
-        shot_decay = 0.09, 0.0..=0.3, "1/m";
+        shot_decay = 0.06, 0.0..=0.3, "1/m";
     }
 }
 
@@ -108,13 +108,13 @@ parameters! {
     /// Who goes for the ball: the player with the shortest estimated time to play it.
     RaceParameters in "tactics.race" {
         /// Turns each player's distance into time; the lower it is, the more the nearest one wins
-        speed = 0.8, 0.5..=5.0, "m/s";
+        speed = 0.5, 0.5..=5.0, "m/s";
         /// Time added for a fallen robot, here and when kicks are evaluated
-        get_up_seconds = 1.5, 0.0..=5.0, "s";
+        get_up_seconds = 2.0, 0.0..=5.0, "s";
         /// Time added for turning towards the ball
         turn_seconds = 0.1, 0.0..=1.0, "s/rad";
         /// Time added for coming from the wrong side of the ball
-        orbit_seconds = 0.8, 0.0..=1.5, "s/rad";
+        orbit_seconds = 0.7, 0.0..=1.5, "s/rad";
         /// Head start of the player who is already on the ball
         hysteresis = 0.15, 0.1..=2.0, "s";
     }
@@ -124,13 +124,13 @@ parameters! {
     /// How the learned values are played.
     ValueParameters in "tactics.values" {
         /// Weight with which a plan's hand-written value is added to its learned one
-        hand_written_weight = 0.5, 0.0..=1.0, "factor";
+        hand_written_weight = 0.85, 0.0..=1.0, "factor";
         /// A new place off the ball must be better than the current one by this much
-        place_hysteresis = 0.001, 0.0..=0.01, "goals";
+        place_hysteresis = 0.0, 0.0..=0.01, "goals";
         /// Cost of the way from a player to a place
         running_cost = 0.15, 0.0..=5.0, "goals/km";
         /// Cost of the way from its role's own place
-        straying_cost = 0.15, 0.0..=5.0, "goals/km";
+        straying_cost = 0.3, 0.0..=5.0, "goals/km";
     }
 }
 
@@ -148,7 +148,7 @@ parameters! {
         /// Half the width of the lane that is kept free for a shot at their goal
         shooting_lane = 0.9, 0.1..=2.0, "m";
         /// A role leaves its place for an announced kick's target within this distance
-        receiving_range = 4.0, 0.0..=12.0, "m";
+        receiving_range = 5.5, 0.0..=12.0, "m";
         /// Highest speed on the way to a place
         running_speed = 4.0, 1.0..=4.5, "m/s";
         /// A nearer place is walked to, not sprinted to
@@ -168,13 +168,13 @@ parameters! {
     /// When those players step into the path of a ball that comes towards our goal.
     InterceptionParameters in "tactics.interception" {
         /// Assumed speed on the way to the path; at 0 nobody intercepts
-        running_speed = 2.0, 0.0..=4.0, "m/s";
+        running_speed = 2.5, 0.0..=4.0, "m/s";
         /// Assumed time before that run begins
-        reaction_seconds = 0.3, 0.0..=1.5, "s";
+        reaction_seconds = 0.05, 0.0..=1.5, "s";
         /// A slower ball is left to the player on the ball
-        ball_speed = 1.8, 0.5..=6.0, "m/s";
+        ball_speed = 0.7, 0.5..=6.0, "m/s";
         /// So is one whose course is farther off the way to our goal
-        widest_angle = 1.6, 0.0..=3.1, "rad";
+        widest_angle = 1.5, 0.0..=3.1, "rad";
         /// The learned `goalkeeping` takes over this long before the ball arrives
         saving_seconds = 0.2, 0.0..=2.0, "s";
     }
@@ -184,7 +184,7 @@ parameters! {
     /// The keeper.
     KeeperParameters in "tactics.keeper" {
         /// How far from the middle of the goal it stands
-        guard_distance = 0.55, 0.2..=1.6, "m";
+        guard_distance = 1.1, 0.2..=1.6, "m";
         /// The same in a shoot-out, where it must stay within the box's 1.8 m
         penalty_distance = 1.3, 0.2..=1.6, "m";
         /// It comes out for a ball that stops within this distance of the goal

@@ -1,5 +1,6 @@
 //! Our team, in short scenarios.
 
+mod interception;
 mod kicking;
 mod own_behaviours;
 mod set_plays;
