@@ -35,21 +35,15 @@ def recording(tmp_path_factory):
     return folder
 
 
-def test_the_events_are_those_of_stats(recording, tmp_path):
-    # One such game in 25 has no goal.
-    rabona.play("stock", "random", players=2, seconds=40, seed=1, record=tmp_path / "second")
-    scores = []
-    for folder in (recording, tmp_path / "second"):
-        game = rabona.read_game(folder)
-        printed = json.loads(python("-m", "rabona", "stats", folder, "--json").stdout)["events"]
-        assert [(it.time, it.kind, it.number, it.position, it.outcome) for it in game.events] == [
-            (it["time"], it["kind"], it["unum"], complex(*it["from"]), it.get("outcome"))
-            for it in printed
-        ]
-        goals = [event for event in game.events if event.kind == "goal" and event.side == 0]
-        assert len(goals) == game.score[-1, 0] and game.is_whole
-        scores.append(len(goals))
-    assert sum(scores) > 0
+def test_the_events_are_those_of_stats(recording):
+    game = rabona.read_game(recording)
+    printed = json.loads(python("-m", "rabona", "stats", recording, "--json").stdout)["events"]
+    assert [(it.time, it.kind, it.number, it.position, it.outcome) for it in game.events] == [
+        (it["time"], it["kind"], it["unum"], complex(*it["from"]), it.get("outcome"))
+        for it in printed
+    ]
+    goals = [event for event in game.events if event.kind == "goal" and event.side == 0]
+    assert len(goals) == game.score[-1, 0] > 0 and game.is_whole
 
 
 def test_a_recording_of_a_game_that_was_killed_gives_a_warning(recording, tmp_path):

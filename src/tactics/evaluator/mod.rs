@@ -64,6 +64,8 @@ const WIDEST_SAMPLE: f64 = 1.5;
 /// and by at least this many metres.
 const HEIGHT_BLUR: f64 = 0.035;
 const LEAST_HEIGHT_BLUR: f64 = 0.035;
+/// The share of low kicks that rise above the crossbar all the same, in the first half of their length.
+const RISING_SHARE: f64 = 0.05;
 /// The time constant with which a kicked ball nears the end of its path, so that a harder shot arrives sooner.
 const BALL_SLOWING_SECONDS: f64 = 1.3;
 
@@ -516,8 +518,10 @@ impl<'a> ActionEvaluator<'a> {
         let end = self.ball + course * in_play;
 
         let unblocked = if in_play < distance {
-            let scores =
-                if in_play == to_end { self.chance_of_goal(plan, course, to_end) } else { 0.0 };
+            let scores = match in_play == to_end {
+                true => self.chance_of_goal(plan, course, to_end) * self.sureness(plan, to_end),
+                false => 0.0,
+            };
             let goal = if scores > 0.0 { self.value_in_goal(end, to_end, distance) } else { 0.0 };
             let out = self.resting_value(end, 0.0) - self.tactics.attack.out_of_play_cost;
             scores * goal + (1.0 - scores) * out
@@ -533,6 +537,12 @@ impl<'a> ActionEvaluator<'a> {
             }
             None => unblocked,
         }
+    }
+
+    /// What counts against a hard, low kick at an open goal. Past a keeper, its speed makes up for that.
+    fn sureness(&self, plan: &Plan, to_goal: f64) -> f64 {
+        let may_rise = |kick: Kick| kick.flight.is_low && to_goal < kick.distance() / 2.0;
+        if !self.has_keeper && plan.kick.is_some_and(may_rise) { 1.0 - RISING_SHARE } else { 1.0 }
     }
 
     /// The value of a shot on target, which enters the goal at `entry` after `distance`.

@@ -84,6 +84,14 @@ fn a_kick_that_is_above_the_bar_at_the_goal_is_worth_little() {
 }
 
 #[test]
+fn a_kick_that_is_only_held_low_is_less_sure_of_an_open_goal() {
+    let mut stage = Stage::new(11.5, 0.0);
+    let soft = stage.best().value;
+    stage.flight.is_low = true;
+    assert!(stage.best().value < soft - 0.05, "{soft}, {:?}", stage.best());
+}
+
+#[test]
 fn it_kicks_towards_the_team_mate_and_keeps_the_ball_on_the_pitch() {
     for side in [-1.0, 1.0] {
         let stage =
