@@ -174,8 +174,10 @@ impl Situation {
 
 /// By the shipped models of the race and of a ball's value, so that no candidate is its own judge.
 fn value_to_left(game: &dyn Scene) -> f64 {
-    let (Snapshot { robot, pitch, players, ball, mode, .. }, model) =
+    let (Snapshot { robot, pitch, players, ball, mode, .. }, mut model) =
         (game.snapshot(), TacticsParameters::default());
+    // What one side gains, the other loses.
+    model.style.caution = 1.0;
     let rest = profile(*robot).ball.rest_point(pitch.ball_radius, *ball, game.ball_velocity());
     let rest = pitch.clamp(rest, 0.0);
     let [left, right] = Side::BOTH.map(|side| {

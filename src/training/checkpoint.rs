@@ -56,7 +56,7 @@ pub fn write<S: Stored>(path: &Path, header: &Header, state: &S) -> Result<()> {
     let bytes = serde_json::to_vec(&File { version: VERSION, header, state })?;
     // JSON has no infinity and no NaN, so either is written as null.
     ensure!(
-        serde_json::from_slice::<S>(&bytes).is_ok(),
+        S::deserialize(&serde_json::from_slice::<Value>(&bytes)?).is_ok(),
         "the run has diverged: its numbers are no longer finite; try smaller weights or rewards"
     );
     write_atomically(path, &bytes)

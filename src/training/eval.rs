@@ -10,6 +10,15 @@ use crate::env::task::{Purpose, Task};
 use crate::env::weights::Weights;
 use crate::util::statistics::{derive_seed, mean, median, quantile, rounded};
 
+/// Plays the episodes in parallel. `play` gets each one's seed.
+fn for_seeds<T: Send>(
+    episodes: u32,
+    seed: u64,
+    play: &(dyn Fn(u64) -> Result<T> + Sync),
+) -> Result<Vec<T>> {
+    (0..episodes).into_par_iter().map(|index| play(derive_seed(seed, index.into()))).collect()
+}
+
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     pub measures: Vec<(&'static str, Summary)>,
@@ -17,16 +26,25 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// Plays the episodes in parallel. `play` gets each one's seed.
+    /// `play` gets each episode's seed.
     pub fn play(
         measures: &[(&'static str, Summary)],
         episodes: u32,
         seed: u64,
         play: impl Fn(u64) -> Result<Measures> + Sync,
     ) -> Result<Self> {
-        let episodes =
-            (0..episodes).into_par_iter().map(|index| play(derive_seed(seed, index.into())));
-        Ok(Self { measures: measures.to_vec(), episodes: episodes.collect::<Result<_>>()? })
+        Ok(Self { measures: measures.to_vec(), episodes: for_seeds(episodes, seed, &play)? })
+    }
+
+    /// Likewise for two candidates, which share each episode's opening.
+    pub fn play_pair(
+        measures: &[(&'static str, Summary)],
+        episodes: u32,
+        seed: u64,
+        play: impl Fn(u64) -> Result<(Measures, Measures)> + Sync,
+    ) -> Result<[Self; 2]> {
+        let (first, second) = for_seeds(episodes, seed, &play)?.into_iter().unzip();
+        Ok([first, second].map(|episodes| Self { measures: measures.to_vec(), episodes }))
     }
 
     pub fn on_twin(task: &Task, setup: &Setup, episodes: u32, seed: u64) -> Result<Self> {

@@ -220,10 +220,11 @@ impl Problem for TeamProblem {
     fn verdict(&self, result: &TeamFile, episodes: u64, seed: u64) -> Result<Comparison> {
         let least = if self.situations.is_some() { VERDICT_SITUATIONS } else { VERDICT_GAMES };
         let count = least.max((episodes / SEARCHED_PER_VERDICT_EPISODE).try_into()?);
-        let evaluate = |team| {
-            Evaluation::play(MEASURES, count, seed, |seed| self.prepare("", &self.now, seed)?(team))
-        };
+        let [now, after] = Evaluation::play_pair(MEASURES, count, seed, |seed| {
+            let play = self.prepare("", &self.now, seed)?;
+            Ok((play(&self.now)?, play(result)?))
+        })?;
         let weights = Weights::new(&[(GOAL_DIFFERENCE, 1.0), (FINAL_VALUE, 1.0)]);
-        Ok(Comparison::new(evaluate(&self.now)?, evaluate(result)?, weights))
+        Ok(Comparison::new(now, after, weights))
     }
 }
