@@ -1,5 +1,6 @@
 //! What must hold without a recording to compare with.
 
+use fearless_simd::Level;
 use nalgebra::{UnitQuaternion, Vector3};
 use rabona_kinematics::BodySide;
 use rabona_kinematics::t1::{HINGES, MASSES, SPAWN_HEIGHT};
@@ -216,4 +217,24 @@ fn a_body_that_blows_up_stops_and_harms_no_other() {
     assert!((physics.robots[1].torso().position.x - 5.0).abs() < 0.1);
     assert!((physics.ball.state().position.y - 9.0).abs() < 0.1);
     assert_eq!(physics.robots[0].torso(), alone.robots[0].torso());
+}
+
+#[test]
+fn the_baseline_instructions_give_the_same_steps() {
+    let mut physics = Physics::new(Goals::SEVEN_A_SIDE);
+    for (height, heading) in [(0.35, 0.0), (0.7, 1.0)] {
+        let lying = UnitQuaternion::from_euler_angles(0.1, 1.5, heading);
+        physics.robots.push(Robot::new(FreeBody::at_rest(Vector3::z() * height, lying)));
+    }
+    let mut touches = 0;
+    for _ in 0..300 {
+        let mut plain = physics.clone().with_simd_level(Level::baseline());
+        plain.step();
+        physics.step();
+        touches += physics.touches().len();
+        for (a, b) in plain.robots.iter().zip(&physics.robots) {
+            assert!(a.speeds().iter().zip(b.speeds()).all(|(a, b)| (a - b).abs() < 1e-8));
+        }
+    }
+    assert!(touches > 100);
 }

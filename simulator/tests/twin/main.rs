@@ -2,6 +2,7 @@
 
 mod ends;
 mod goal_line;
+mod instruction_sets;
 mod newer_rules;
 mod physics;
 mod referee;

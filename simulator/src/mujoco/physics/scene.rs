@@ -56,6 +56,12 @@ impl Physics {
         }
     }
 
+    /// The same with other instructions than the best that this CPU has.
+    #[doc(hidden)]
+    pub fn with_simd_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
     /// What touched at the start of the last step, which is all that the server's referee sees. The
     /// ball's touches come first, and there are at most 64.
     pub fn touches(&self) -> &[Touch] {

@@ -250,31 +250,3 @@ fn add_static_robot_contacts(
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use nalgebra::UnitQuaternion;
-
-    use super::super::{FreeBody, Robot};
-    use super::*;
-
-    #[test]
-    fn the_baseline_instructions_give_the_same_steps() {
-        let mut physics = Physics::new(Goals::SEVEN_A_SIDE);
-        for (height, heading) in [(0.35, 0.0), (0.7, 1.0)] {
-            let lying = UnitQuaternion::from_euler_angles(0.1, 1.5, heading);
-            physics.robots.push(Robot::new(FreeBody::at_rest(Vector3::z() * height, lying)));
-        }
-        let mut touches = 0;
-        for _ in 0..300 {
-            let mut plain = Physics { level: Level::baseline(), ..physics.clone() };
-            plain.step();
-            physics.step();
-            touches += physics.touches().len();
-            for (a, b) in plain.robots.iter().zip(&physics.robots) {
-                assert!(a.speeds().iter().zip(b.speeds()).all(|(a, b)| (a - b).abs() < 1e-8));
-            }
-        }
-        assert!(touches > 100);
-    }
-}
