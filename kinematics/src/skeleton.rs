@@ -6,13 +6,13 @@ use crate::frames::{Body, Head, Sole, Torso};
 use crate::geometry::{Transform, Vec3};
 use crate::joint::{BodySide, Joint, Joints};
 use crate::model::{Link, Model, Part};
-use crate::trig::sin_cos;
+use crate::trig::sin_cos_of_small;
 
 impl Link {
     /// The part's pose in its parent's frame.
     #[inline(always)]
     fn pose(&self, angle: f64) -> Isometry3<f64> {
-        let (sin, cos) = sin_cos(angle / 2.0);
+        let (sin, cos) = sin_cos_of_small(angle / 2.0);
         let rotation = UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, *self.axis * sin));
         Isometry3::from_parts(
             (self.anchor_in_parent() - rotated(&rotation, &self.anchor)).into(),
@@ -64,7 +64,7 @@ impl Model {
     }
 
     /// Where every part is.
-    #[inline]
+    #[inline(always)]
     pub fn skeleton(&self, angles: &Joints<f64>) -> Skeleton<'_> {
         let mut poses = Joints::from_fn(|_| Isometry3::identity());
         for (joint, link) in self.links() {

@@ -51,13 +51,25 @@ pub fn sin_cos(angle: f64) -> (f64, f64) {
     let shifted = angle * FRAC_2_PI + ROUNDER;
     let (quadrant, quarter_turns) = (shifted.to_bits(), shifted - ROUNDER);
     let x = angle - quarter_turns * QUARTER_TURN.0 - quarter_turns * QUARTER_TURN.1;
-    let square = x * x;
-    let sin = (x + x * square * polynomial(&SINE, square)).to_bits();
-    let cos = (1.0 - (0.5 * square - square * square * polynomial(&COSINE, square))).to_bits();
+    let (sin, cos) = within_an_eighth_turn(x);
+    let (sin, cos) = (sin.to_bits(), cos.to_bits());
     // Odd quadrants swap the two, and the quadrant's second bit gives the sign.
     let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
     let signed = |bits: u64, quadrant: u64| f64::from_bits(bits ^ (quadrant & 2) << 62);
     (signed(sin ^ swap, quadrant), signed(cos ^ swap, quadrant.wrapping_add(1)))
+}
+
+/// The same bits as [`sin_cos`], and sooner for angles that are mostly within ±π/4.
+#[inline(always)]
+pub(crate) fn sin_cos_of_small(angle: f64) -> (f64, f64) {
+    if angle.abs() < 0.785 { within_an_eighth_turn(angle) } else { sin_cos(angle) }
+}
+
+#[inline(always)]
+fn within_an_eighth_turn(x: f64) -> (f64, f64) {
+    let square = x * x;
+    let sin = x + x * square * polynomial(&SINE, square);
+    (sin, 1.0 - (0.5 * square - square * square * polynomial(&COSINE, square)))
 }
 
 /// The angle of the point (`x`, `y`), within ±π, as [`f64::atan2`] gives it.

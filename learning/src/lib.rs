@@ -22,7 +22,7 @@ pub use actor::Actor;
 pub use cma::{Cma, Generation};
 pub use file::{ActorError, Notes};
 #[cfg(feature = "optimisers")]
-pub use ppo::{Optimiser, Ppo, PpoConfig, Sampler, Trajectory};
+pub use ppo::{BatchInference, Optimiser, Ppo, PpoConfig, Sampler, Trajectory};
 #[cfg(feature = "optimisers")]
 pub use regression::{Example, Regression};
 #[cfg(feature = "optimisers")]

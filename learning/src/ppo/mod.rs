@@ -17,5 +17,5 @@ pub(crate) use adam::Adam;
 pub use config::{Optimiser, PpoConfig};
 pub(crate) use gradient::{BLOCK_ROWS, Pass};
 pub use learner::Ppo;
-pub use sampler::Sampler;
+pub use sampler::{BatchInference, Sampler};
 pub use trajectory::Trajectory;

@@ -8,12 +8,25 @@ use crate::actor::Actor;
 use crate::network::Network;
 use crate::normaliser::Normaliser;
 
+/// The buffers in which any of our own [`Actor`]s infers batches.
+#[derive(Debug, Default)]
+pub struct BatchInference(Pass);
+
+impl BatchInference {
+    /// The mean actions, one sample after another. Each is what [`Actor::act`] gives.
+    pub fn act<'a>(&mut self, actor: &Actor, batch: impl Iterator<Item = &'a [f32]>) -> &[f32] {
+        let inputs = self.0.new_inputs();
+        batch.for_each(|observation| inputs.extend(actor.normaliser.apply(observation)));
+        self.0.forward(&actor.network)
+    }
+}
+
 /// Draws an [`Actor`]'s actions for batches of observations.
 #[derive(Debug)]
 pub struct Sampler<'a> {
     actor: &'a Actor,
     action_stds: Vec<f32>,
-    pass: Pass,
+    batch: BatchInference,
 }
 
 impl Sampler<'_> {
@@ -22,11 +35,8 @@ impl Sampler<'_> {
     /// # Panics
     /// If the lengths do not fit the actor's [`shape`](Actor::shape).
     pub fn act(&mut self, observations: &[f32], actions: &mut [f32]) {
-        let inputs = self.pass.new_inputs();
-        for observation in observations.chunks(self.actor.shape().0) {
-            inputs.extend(self.actor.normaliser.apply(observation));
-        }
-        actions.copy_from_slice(self.pass.forward(&self.actor.network));
+        let observations = observations.chunks(self.actor.shape().0);
+        actions.copy_from_slice(self.batch.act(self.actor, observations));
     }
 
     /// Adds noise to one mean action, and returns the result's log density, up to a constant.
@@ -77,7 +87,7 @@ impl Actor {
     pub fn sampler(&self) -> Sampler<'_> {
         assert!(!self.is_foreign(), "a network from another library cannot be trained here");
         let action_stds = self.log_std.iter().map(|log_std| log_std.exp()).collect();
-        Sampler { actor: self, action_stds, pass: Pass::default() }
+        Sampler { actor: self, action_stds, batch: BatchInference::default() }
     }
 
     /// The geometric mean of the actions' standard deviations.

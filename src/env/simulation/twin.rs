@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Robot, Vec2, Vec3};
+use rabona_learning::BatchInference;
 use rabona_protocol::{Foul, PlayerId, Side, Snapshot, TrainerCommand, Unum};
 use rabona_simulator::{Refusal, RobotId, Settings, Simulator};
 
@@ -20,8 +21,8 @@ use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
-/// A batch of fewer players saves less than it costs to gather.
-const SMALLEST_BATCH: usize = 3;
+/// Fewer players infer their actions one by one.
+const SMALLEST_BATCH: usize = 2;
 /// Below this speed in m/s and this height of its underside in metres, the ball just rolls out.
 const ROLLING_SPEED: f64 = 0.5;
 const ROLLING_HEIGHT: f64 = 0.018;
@@ -100,30 +101,29 @@ impl<R: Platform> TwinScene<R> {
     /// Plays one cycle, in which every agent runs its own policies. Says whether it has ended a frame.
     pub fn step(&mut self) -> bool {
         self.perceive();
-        if self.players.len() < SMALLEST_BATCH {
+        if self.players.len() < 2 * SMALLEST_BATCH {
             return self.act(|_| None);
         }
-        let actions = self.infer_in_batches();
-        self.act(|index| actions[index].clone())
+        let mut actions = self.infer_in_batches();
+        self.act(|index| actions[index].take())
     }
 
     /// The actions of the players who share a network with several others. They are the same as
     /// one by one, but the weights pass through the cache only once.
     fn infer_in_batches(&self) -> Vec<Option<Action>> {
-        let inferences = self.players.iter().enumerate().filter_map(|(index, player)| {
+        let mut inferences = Vec::with_capacity(self.players.len());
+        inferences.extend(self.players.iter().enumerate().filter_map(|(index, player)| {
             let PolicyInput { actor, observation, .. } =
                 player.agent.body.sequencer().policy_input()?;
             (!actor.is_foreign()).then_some((actor, observation, index))
-        });
-        let mut inferences = Vec::from_iter(inferences);
+        }));
         inferences.sort_unstable_by_key(|&(actor, ..)| std::ptr::from_ref(actor));
-        let mut actions = vec![None; self.players.len()];
+        let (mut actions, mut inference) =
+            (vec![None; self.players.len()], BatchInference::default());
         let batches = inferences.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
         for batch in batches.filter(|batch| batch.len() >= SMALLEST_BATCH) {
-            let observations = Vec::from_iter(batch.iter().map(|&(_, observation, _)| observation));
-            let (_, width) = batch[0].0.shape();
-            let mut outputs = vec![0.0; batch.len() * width];
-            batch[0].0.sampler().act(&observations.concat(), &mut outputs);
+            let (actor, observations) = (batch[0].0, batch.iter().map(|it| it.1));
+            let (outputs, (_, width)) = (inference.act(actor, observations), actor.shape());
             for (&(.., index), action) in batch.iter().zip(outputs.chunks(width)) {
                 actions[index] = Some(action.iter().copied().collect());
             }
@@ -291,7 +291,7 @@ mod tests {
             |_: &World, skills: &mut Skills| skills.walk(Twist::new(0.5, 0.0, 0.3)),
         );
         let mut batched = TwinScene::<DefaultBody>::new(Settings::default());
-        for unum in Unum::all().take(2 * SMALLEST_BATCH - 1) {
+        for unum in Unum::all().take(7) {
             batched.add(&team, unum).unwrap();
         }
         let mut alone = batched.clone();

@@ -4,7 +4,7 @@ use nalgebra::UnitQuaternion;
 use rabona_kinematics::frames::{Head, Torso};
 use rabona_kinematics::{Transform, Vec3};
 use rabona_protocol::Unum;
-use rabona_protocol::simspark::{VisiblePart, Vision};
+use rabona_protocol::simspark::{SeenPlayer, VisiblePart, Vision};
 
 use super::sensors::Sensors;
 
@@ -12,6 +12,8 @@ use super::sensors::Sensors;
 const ENOUGH_SIGHTINGS: u32 = 200;
 /// A limb that is seen farther from where ours is belongs to an opponent with our number.
 const LARGEST_SHIFT: f64 = 0.02;
+/// So does one that is farther from the camera, in metres.
+const FARTHEST_LIMB: f64 = 1.0;
 
 /// Learns the shift from sightings of our own limbs, whose places we know from the joints.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +27,10 @@ impl Camera {
         if self.sightings >= ENOUGH_SIGHTINGS {
             return;
         }
-        for player in vision.players.iter().filter(|player| Some(player.unum) == unum) {
+        let is_near = |player: &&SeenPlayer<'_>| {
+            player.parts.iter().flatten().any(|part| part.distance < FARTHEST_LIMB)
+        };
+        for player in vision.players.iter().filter(|it| Some(it.unum) == unum).filter(is_near) {
             let skeleton = sensors.model.skeleton(&sensors.angles);
             let torso_to_head = sensors.model.head(&sensors.angles).inverse();
             for (part, seen) in VisiblePart::ALL.into_iter().zip(player.parts) {
