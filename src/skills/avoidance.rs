@@ -108,34 +108,39 @@ impl Route {
             (length + 0.2).min(parameters.range.max(parameters.look_ahead * velocity.length()));
         let (least, size) =
             (destination.margins(world, parameters).clearance, size(world.robot_type().robot()));
-        let mut obstacles = ArrayVec::<_, MAX_OBSTACLES>::new();
-        for_near_players(world, range, parameters, |_, place| {
+        let mut players = ArrayVec::<_, MAX_OBSTACLES>::new();
+        for_near_players(world, range, parameters, |_, place| players.push(place));
+        let clearance_of = |place: Vec2<Ground>| {
             let from_end = place.distance(self.travel);
             // A wide pass needs no braking, which pays where the ball is not contested.
             let grown = least + parameters.clearance_growth * (from_end - NEAR).max(0.0);
             let widest = grown.min(parameters.clearance).max(least);
             // With more clearance than the end of the route has, we would never arrive.
-            obstacles.push((place, from_end.max(LEAST_CLEARANCE * size).min(widest)));
-        });
+            from_end.max(LEAST_CLEARANCE * size).min(widest)
+        };
         let (x, y) = (world.pitch().length / 2.0, world.pitch().goal_width / 2.0);
-        for post in [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)) {
-            if post.distance(here.position) < range {
-                obstacles.push((here.to_local(post), POST_CLEARANCE * size));
-            }
-        }
-        let is_in_the_way = |&(place, clearance): &(Vec2<Ground>, f64)| {
+        let posts = [y, -y].map(|y| Vec2::new(x.copysign(here.position.x()), y)).into_iter();
+        let posts = posts.filter(|post| post.distance(here.position) < range);
+        let posts = posts.map(|post| (here.to_local(post), POST_CLEARANCE * size));
+        let is_in_the_way = |(place, clearance): (Vec2<Ground>, f64)| {
             place.dot(self.travel) > 0.0
                 && place.dot(self.travel.perpendicular()).abs() < clearance * length
         };
-        if !obstacles.iter().any(is_in_the_way) {
+        // Most players are clear by the widest margin, which is quick to test.
+        let widest = parameters.clearance.max(least);
+        let is_blocking = |&place: &_| {
+            is_in_the_way((place, widest)) && is_in_the_way((place, clearance_of(place)))
+        };
+        if !(players.iter().any(is_blocking) || posts.clone().any(is_in_the_way)) {
             return self;
         }
+        let obstacles = players.iter().map(|&place| (place, clearance_of(place))).chain(posts);
         let bearing = self.travel.angle();
-        let sector = |&(place, clearance): &(Vec2<Ground>, f64)| Sector {
+        let sector = |(place, clearance): (Vec2<Ground>, f64)| Sector {
             centre: place.angle() - bearing,
             half_width: (clearance / place.length()).min(1.0).asin(),
         };
-        let blocked: ArrayVec<_, MAX_OBSTACLES> = obstacles.iter().map(sector).collect();
+        let blocked: ArrayVec<_, MAX_OBSTACLES> = obstacles.map(sector).collect();
         let is_clear = |bend: &f64| {
             blocked.iter().all(|it| wrap_angle(bend - it.centre).abs() > it.half_width - 1e-6)
         };
@@ -207,9 +212,16 @@ pub fn safe_speed(
     // A robot that is farther away allows more than the limit, even straight ahead.
     let per_gap_at_ball = margins.speed_per_gap.min(parameters.speed_per_gap_at_ball);
     let range = no_gap + (limit - margins.touching_speed).max(0.0) / per_gap_at_ball;
-    let mut max_speed = limit;
+    let (mut max_speed, margin) = (limit, Vec2::<Ground>::from_angle(margins.angle));
+    let is_ahead = |place: Vec2<Ground>, course: Vec2<Ground>| {
+        place.dot(course) > 0.0 && place.dot(course.perpendicular()).abs() < margins.braking_width
+    };
     for_near_players(world, range, parameters, |player, place| {
-        let (distance, margin) = (place.length(), Vec2::<Ground>::from_angle(margins.angle));
+        let is_far = place.dot(place) > NEAR * NEAR;
+        if is_far && !courses.iter().flatten().any(|&course| is_ahead(place, course)) {
+            return;
+        }
+        let distance = place.length();
         let receding = world.to_local(player.velocity).dot(place.with_length(1.0));
         let is_at_ball = player.position.distance(here + to_ball) < NEAR;
         let per_gap = if is_at_ball { per_gap_at_ball } else { margins.speed_per_gap };
@@ -221,8 +233,7 @@ pub fn safe_speed(
             // The cosine of the robot's angle from the course, less the margin.
             let is_within_margin = offset.x() >= margin.x() * distance;
             let closing = if is_within_margin { 1.0 } else { offset.dot(margin) / distance };
-            let is_ahead = offset.x() > 0.0 && offset.y() < margins.braking_width;
-            if is_ahead || distance < NEAR && closing > 0.0 {
+            if is_ahead(place, course) || distance < NEAR && closing > 0.0 {
                 max_speed = max_speed.min(head_on / closing);
             }
         }

@@ -196,12 +196,12 @@ impl Filter {
             let [vx, vy, vz] = [vx + y * rz - z * ry, vy + z * rx - x * rz, vz + x * ry - y * rx];
             [px, py, pz, rx, ry, rz, vx, vy, vz]
         };
-        let (half, [noise]) = (
-            self.covariance.data.0.map(transition),
-            variances(POSITION_NOISE, ROTATION_NOISE, noise).data.0,
-        );
+        let half = self.covariance.data.0.map(transition);
         for (index, column) in self.covariance.data.0.iter_mut().enumerate() {
             *column = transition(std::array::from_fn(|other| half[other][index]));
+        }
+        let [noise] = variances(POSITION_NOISE, ROTATION_NOISE, noise).data.0;
+        for (index, column) in self.covariance.data.0.iter_mut().enumerate() {
             column[index] += noise[index];
         }
     }
