@@ -64,8 +64,10 @@ const WIDEST_SAMPLE: f64 = 1.5;
 /// and by at least this many metres.
 const HEIGHT_BLUR: f64 = 0.035;
 const LEAST_HEIGHT_BLUR: f64 = 0.035;
-/// The share of low kicks that rise above the crossbar all the same, in the first half of their length.
+/// Some kicks rise above the crossbar although most of their kind do not: this share of those that
+/// have `RISING_LENGTH_SHARE` of the length of a high one, in the first half of their way.
 const RISING_SHARE: f64 = 0.05;
+const RISING_LENGTH_SHARE: f64 = 0.75;
 /// The time constant with which a kicked ball nears the end of its path, so that a harder shot arrives sooner.
 const BALL_SLOWING_SECONDS: f64 = 1.3;
 
@@ -539,10 +541,15 @@ impl<'a> ActionEvaluator<'a> {
         }
     }
 
-    /// What counts against a hard, low kick at an open goal. Past a keeper, its speed makes up for that.
+    /// What counts against a hard kick at an open goal. Past a keeper, its speed makes up for that.
     fn sureness(&self, plan: &Plan, to_goal: f64) -> f64 {
-        let may_rise = |kick: Kick| kick.flight.is_low && to_goal < kick.distance() / 2.0;
-        if !self.has_keeper && plan.kick.is_some_and(may_rise) { 1.0 - RISING_SHARE } else { 1.0 }
+        let length = plan.kick.map_or(0.0, Kick::distance);
+        let is_alike = |other: Kick| {
+            !other.high_stretch().is_empty() && length > RISING_LENGTH_SHARE * other.distance()
+        };
+        let may_rise =
+            !self.has_keeper && to_goal < length / 2.0 && self.skills.kicks().any(is_alike);
+        if may_rise { 1.0 - RISING_SHARE } else { 1.0 }
     }
 
     /// The value of a shot on target, which enters the goal at `entry` after `distance`.

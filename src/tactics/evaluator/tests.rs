@@ -84,10 +84,10 @@ fn a_kick_that_is_above_the_bar_at_the_goal_is_worth_little() {
 }
 
 #[test]
-fn a_kick_that_is_only_held_low_is_less_sure_of_an_open_goal() {
+fn a_kick_that_is_hard_enough_to_rise_is_less_sure_of_an_open_goal() {
     let mut stage = Stage::new(11.5, 0.0);
     let soft = stage.best().value;
-    stage.flight.is_low = true;
+    (stage.flight.high_from, stage.flight.high_until) = (7.0, 8.0);
     assert!(stage.best().value < soft - 0.05, "{soft}, {:?}", stage.best());
 }
 
