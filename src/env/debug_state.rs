@@ -21,7 +21,8 @@ pub struct DebugState {
     pub skill: &'static str,
     /// Where the player wants itself or the ball to be.
     pub target: Option<Vec2<Field>>,
-    pub path: ArrayVec<Vec2<Field>, 4>,
+    /// The points between it and the target, until it has arrived.
+    pub waypoints: ArrayVec<Vec2<Field>, 2>,
     /// What the player on the ball has evaluated, best first.
     pub options: ArrayVec<WeighedOption, MAX_OPTIONS>,
     /// The behaviour's own.
@@ -55,8 +56,7 @@ impl Skills {
         let lead = via.or(target).zip(self.status.travel).map(|(end, travel)| {
             here.from_local(travel.capped(LEAD.min(end.distance(here.position))))
         });
-        let path = [target.map(|_| here.position), lead, via, target].into_iter().flatten();
-        let path = path.filter(|_| !self.status.has_arrived);
+        let waypoints = lead.into_iter().chain(via).filter(|_| !self.status.has_arrived);
         let options = self.options.0.iter();
         let drawings = self.canvas.drawings.iter().map(|&drawing| Drawing {
             at: side.view(drawing.at),
@@ -79,7 +79,7 @@ impl Skills {
             role: self.role.to_string(),
             skill,
             target: target.map(|target| side.view(target)),
-            path: path.map(|point| side.view(point)).collect(),
+            waypoints: waypoints.map(|point| side.view(point)).collect(),
         }
     }
 }

@@ -86,7 +86,9 @@ fn packets(state: &DebugState, set: &str) -> Vec<Vec<u8>> {
         commands.draw(Drawing { at, shape: Shape::Circle { radius }, colour });
     }
     let heading = (position, state.pose.from_local(Vec2::new(0.4, 0.0)), PLAYER_COLOUR);
-    let path = state.path.windows(2).map(|ends| (ends[0], ends[1], PATH_COLOUR));
+    let end = state.target.filter(|_| !state.waypoints.is_empty());
+    let path = Vec::from_iter([position].into_iter().chain(state.waypoints.clone()).chain(end));
+    let path = path.windows(2).map(|ends| (ends[0], ends[1], PATH_COLOUR));
     for (at, to, colour) in [heading].into_iter().chain(path) {
         commands.draw(Drawing { at, shape: Shape::Line { to }, colour });
     }

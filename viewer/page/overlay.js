@@ -1,11 +1,11 @@
-/** @import { Player, Point } from "./types" */
+/** @import { Player } from "./types" */
 import * as THREE from "three";
 import { decal, stretch } from "./pitch.js";
 
 const BELIEF = 0xffd84a;
 const PLAN = 0x7fe3ff;
 const OPTION = 0xe0a8ff;
-const PATH_SEGMENTS = 3;
+const PATH_SEGMENTS = 5;
 const MAX_OPTIONS = 8;
 
 /**
@@ -45,9 +45,10 @@ export class Overlay extends THREE.Group {
     place(this.#ball, mind?.ball);
     place(this.#target, mind?.target);
     this.#pose.rotation.z = mind?.pose[2] ?? 0;
+    const path = mind?.target && mind.path.length > 0 ? [mind.pose, ...mind.path, mind.target] : [];
     this.#path.forEach((segment, index) => {
-      /** @type {(Point | undefined)[]} */
-      const [from, to] = mind?.path.slice(index) ?? [];
+      /** @type {(number[] | undefined)[]} */
+      const [from, to] = path.slice(index);
       segment.visible = Boolean(to);
       if (from && to) stretch(segment, from, to, 0.035);
     });

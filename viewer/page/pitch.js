@@ -1,4 +1,4 @@
-/** @import { Pitch, Point, Triple } from "./types" */
+/** @import { Pitch, Triple } from "./types" */
 import * as THREE from "three";
 
 export const SKY = 0x0e141c;
@@ -29,8 +29,8 @@ export function decal(geometry, color, layer, opacity = 1) {
 /**
  * Stretches a unit square into a line on the ground.
  * @param {THREE.Object3D} square
- * @param {Point} from
- * @param {Point} to
+ * @param {number[]} from
+ * @param {number[]} to
  * @param {number} width
  */
 export function stretch(square, [x0, y0], [x1, y1], width) {
