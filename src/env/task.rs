@@ -6,6 +6,7 @@ use anyhow::Result;
 use rabona_kinematics::Robot;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
 
 use super::config::{COMMON, EPISODE, EVAL, Numbers, TaskConfig, TaskDefaults, shipped_files};
 use super::drill::AnyDrill;
@@ -14,6 +15,16 @@ use super::simulation::{Setup, Simulation, new_scene};
 use super::weights::Weights;
 use crate::document::{Entry, FileError, Place};
 use crate::skills::{Repertoire, intern};
+use crate::util::statistics::derive_seed;
+
+/// Plays the episodes in parallel. `play` gets each one's seed.
+pub fn for_seeds<T: Send>(
+    episodes: u32,
+    seed: u64,
+    play: &(dyn Fn(u64) -> Result<T> + Sync),
+) -> Result<Vec<T>> {
+    (0..episodes).into_par_iter().map(|index| play(derive_seed(seed, index.into()))).collect()
+}
 
 /// Why episodes are played.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -21,39 +21,44 @@ const SPARE_SECONDS: f64 = 0.3;
 const HEIGHT_SHARE: f64 = 0.64;
 
 #[derive(Clone, Copy, Debug)]
-struct Plan {
+pub struct Meeting {
     /// On the ball's path, and facing the ball.
     pose: Pose<Field>,
     /// Until the ball is first within reach.
     seconds: f64,
 }
 
+impl Meeting {
+    pub fn play(self, world: &World, skills: &mut Skills, parameters: &InterceptionParameters) {
+        skills.look_at(world.ball().position());
+        if !(self.seconds < parameters.saving_seconds && skills.save()) {
+            skills.go_to(self.pose);
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Interceptor {
-    plan: Option<Plan>,
+    plan: Option<Meeting>,
     planned_at: f64,
 }
 
 impl Interceptor {
-    /// Whether there is a ball to intercept, for which it then has a plan.
-    pub fn update(&mut self, world: &World, parameters: &InterceptionParameters) -> bool {
+    /// Its plan, if there is a ball to intercept.
+    pub fn update(
+        &mut self,
+        world: &World,
+        parameters: &InterceptionParameters,
+    ) -> Option<Meeting> {
         if !is_oncoming(world, parameters) {
             self.plan = None;
         } else if (world.now() - self.planned_at).abs() > REPLAN_SECONDS {
             (self.plan, self.planned_at) = (self.replan(world, parameters), world.now());
         }
-        self.plan.is_some()
+        self.plan
     }
 
-    pub fn play(&self, world: &World, skills: &mut Skills, parameters: &InterceptionParameters) {
-        let Some(Plan { pose, seconds }) = self.plan else { return };
-        skills.look_at(world.ball().position());
-        if !(seconds < parameters.saving_seconds && skills.save()) {
-            skills.go_to(pose);
-        }
-    }
-
-    fn replan(&self, world: &World, parameters: &InterceptionParameters) -> Option<Plan> {
+    fn replan(&self, world: &World, parameters: &InterceptionParameters) -> Option<Meeting> {
         let head_start = if self.plan.is_some() { HEAD_START } else { 0.0 };
         let is_reached = |(point, seconds): (Vec2<Field>, f64), head_start: f64| {
             let running = (seconds + head_start - parameters.reaction_seconds).max(0.0);
@@ -70,7 +75,7 @@ impl Interceptor {
             if first.distance(ball) > along { first } else { ball + velocity.with_length(along) }
         };
         let position = early.map_or_else(shortest, |(position, _)| position);
-        Some(Plan { pose: Pose { position, heading: (-velocity).angle() }, seconds })
+        Some(Meeting { pose: Pose { position, heading: (-velocity).angle() }, seconds })
     }
 }
 

@@ -280,8 +280,10 @@ impl Behaviour for Tactics {
             }
             (Duty::Support, _) => {
                 let parameters = &self.playbook.parameters.interception;
-                if self.restrictions.may_touch() && self.interceptor.update(world, parameters) {
-                    self.interceptor.play(world, skills, parameters);
+                if self.restrictions.may_touch()
+                    && let Some(meeting) = self.interceptor.update(world, parameters)
+                {
+                    meeting.play(world, skills, parameters);
                     "intercepting"
                 } else {
                     self.support.play(world, skills, &self.playbook)

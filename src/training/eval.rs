@@ -1,23 +1,13 @@
 //! Many episodes of a task, summed up.
 
 use anyhow::Result;
-use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::env::measures::{Measures, Summary};
 use crate::env::simulation::Setup;
-use crate::env::task::{Purpose, Task};
+use crate::env::task::{Purpose, Task, for_seeds};
 use crate::env::weights::Weights;
-use crate::util::statistics::{derive_seed, mean, median, quantile, rounded};
-
-/// Plays the episodes in parallel. `play` gets each one's seed.
-fn for_seeds<T: Send>(
-    episodes: u32,
-    seed: u64,
-    play: &(dyn Fn(u64) -> Result<T> + Sync),
-) -> Result<Vec<T>> {
-    (0..episodes).into_par_iter().map(|index| play(derive_seed(seed, index.into()))).collect()
-}
+use crate::util::statistics::{mean, median, quantile, rounded};
 
 #[derive(Clone, Debug)]
 pub struct Evaluation {

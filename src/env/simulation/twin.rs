@@ -21,8 +21,10 @@ use crate::soccer::BoxedBehaviour;
 use crate::tactics::TacticsParameters;
 use crate::team::Team;
 
-/// Fewer players infer their actions one by one.
+/// Fewer players with the same policy infer their actions one by one.
 const SMALLEST_BATCH: usize = 2;
+/// In a smaller scene, sorting the players into batches costs more than it saves.
+const FEWEST_BATCHED_PLAYERS: usize = 4;
 /// Below this speed in m/s and this height of its underside in metres, the ball just rolls out.
 const ROLLING_SPEED: f64 = 0.5;
 const ROLLING_HEIGHT: f64 = 0.018;
@@ -101,7 +103,7 @@ impl<R: Platform> TwinScene<R> {
     /// Plays one cycle, in which every agent runs its own policies. Says whether it has ended a frame.
     pub fn step(&mut self) -> bool {
         self.perceive();
-        if self.players.len() < 2 * SMALLEST_BATCH {
+        if self.players.len() < FEWEST_BATCHED_PLAYERS {
             return self.act(|_| None);
         }
         let mut actions = self.infer_in_batches();

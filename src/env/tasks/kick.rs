@@ -9,7 +9,6 @@ use rabona_kinematics::{Pose, Vec2, Vec3};
 use rabona_protocol::GRAVITY;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 
 use super::common::incidents::Incidents;
 use super::common::rewards::{
@@ -22,10 +21,10 @@ use crate::env::drill::Drill;
 use crate::env::episode::Episode;
 use crate::env::measures::{Measures, Summary, frames};
 use crate::env::simulation::{Setup, Simulation, new_scene};
-use crate::env::task::{Purpose, Task, Training, Tuning};
+use crate::env::task::{Purpose, Task, Training, Tuning, for_seeds};
 use crate::skills::{KICK, KICK_SKILLS, KickRequest, Kicking, Repertoire};
 use crate::soccer::Flight;
-use crate::util::statistics::{derive_seed, median, rounded};
+use crate::util::statistics::{median, rounded};
 
 const MEASURES: &[(&str, Summary)] = &[
     ("distance_m", Summary::Median),
@@ -135,12 +134,11 @@ fn measure_request(
     episodes: u32,
     seed: u64,
 ) -> Result<Flight> {
-    let episode = |index: u32| {
-        let seed = derive_seed(seed, index.into());
+    let episode = |seed| {
         let (sim, rng) = (&mut *new_scene(setup, seed), &mut Pcg64Mcg::seed_from_u64(seed));
         kick_as_in(KICK, sim, Purpose::Measuring, request, rng)
     };
-    let kicks: Vec<_> = (0..episodes).into_par_iter().map(episode).collect::<Result<_>>()?;
+    let kicks = for_seeds(episodes, seed, &episode)?;
     let figure = |name| {
         let values = Vec::from_iter(kicks.iter().filter_map(|kick| kick.get(name)));
         rounded(median(&values).unwrap_or(0.0), 3)

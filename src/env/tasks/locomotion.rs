@@ -7,17 +7,16 @@ use rabona_kinematics::frames::Field;
 use rabona_kinematics::{Pose, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 
 use super::common::gait::GaitDrill;
 use super::{sprint, walk};
 use crate::env::measures::{FALLS, Measures, SELF_COLLISIONS, Summary, frames};
 use crate::env::simulation::{Setup, Simulation};
-use crate::env::task::{Purpose, Task, Training};
+use crate::env::task::{Purpose, Task, Training, for_seeds};
 use crate::motion::Mobility;
 use crate::skills::LOCOMOTION;
 use crate::soccer::Twist;
-use crate::util::statistics::{derive_seed, median};
+use crate::util::statistics::median;
 
 const SPRINT_MEASURES: &[(&str, Summary)] = &[
     ("sprint_m_s", Summary::Median),
@@ -81,9 +80,8 @@ fn velocity_error(sim: &mut dyn Simulation, rng: &mut Pcg64Mcg) -> Result<f64> {
 /// The medians of this many episodes on the twin.
 pub fn measure_mobility(setup: &Setup, episodes: u32, seed: u64) -> Result<Mobility> {
     let task = task();
-    let play =
-        |index: u32| task.play_on_twin(setup, Purpose::Measuring, derive_seed(seed, index.into()));
-    let episodes: Vec<_> = (0..episodes).into_par_iter().map(play).collect::<Result<_>>()?;
+    let episodes =
+        for_seeds(episodes, seed, &|seed| task.play_on_twin(setup, Purpose::Measuring, seed))?;
     let figure = |name| {
         let values = Vec::from_iter(episodes.iter().filter_map(|episode| episode.get(name)));
         median(&values).unwrap_or(0.0).max(LEAST_FIGURE)
