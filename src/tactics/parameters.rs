@@ -101,6 +101,8 @@ parameters! {
         close_shot_chance = 1.0, 0.2..=1.0, "share";
         /// Rate at which that chance falls with the distance
         shot_decay = 0.06, 0.0..=0.3, "1/m";
+        /// Assumed speed at which their keeper gets to a shot's line; at 0 only the distance counts
+        keeper_speed = 0.0, 0.0..=5.0, "m/s";
     }
 }
 

@@ -178,7 +178,8 @@ pub struct ActionEvaluator<'a> {
     /// The opponents' speed in m/s, and their kicks' length as a share of ours.
     their_speed: f64,
     their_reach: f64,
-    has_keeper: bool,
+    /// The opponent that is nearest to their goal, if it is in its mouth.
+    keeper: Option<&'a Player>,
     goal_value: f64,
     here: Vec2<Field>,
     /// Ours, in m/s.
@@ -230,9 +231,10 @@ impl<'a> ActionEvaluator<'a> {
             tactics: parameters,
             their_speed,
             their_reach: (opponents.kick_range / range).clamp(LEAST_REACH, 1.0),
-            has_keeper: world
+            keeper: world
                 .opponents()
-                .any(|it| it.position.distance(goal) < distances.goal_mouth),
+                .filter(|it| it.position.distance(goal) < distances.goal_mouth)
+                .min_by(|a, b| a.position.distance(goal).total_cmp(&b.position.distance(goal))),
             goal_value: if is_penalty {
                 PENALTY_VALUE
             } else {
@@ -492,7 +494,7 @@ impl<'a> ActionEvaluator<'a> {
         match (end.x() > 0.0, self.may_score) {
             (true, true) => {
                 let delay = -BALL_SLOWING_SECONDS * (1.0 - to_end / distance).ln();
-                self.shot_value(to_end, end) - self.tactics.attack.delay_cost * delay
+                self.shot_value(to_end, delay, end) - self.tactics.attack.delay_cost * delay
             }
             (true, false) => DISALLOWED_GOAL_VALUE,
             (false, _) => -GOAL_VALUE,
@@ -548,14 +550,19 @@ impl<'a> ActionEvaluator<'a> {
             !other.high_stretch().is_empty() && length > RISING_LENGTH_SHARE * other.distance()
         };
         let may_rise =
-            !self.has_keeper && to_goal < length / 2.0 && self.skills.kicks().any(is_alike);
+            self.keeper.is_none() && to_goal < length / 2.0 && self.skills.kicks().any(is_alike);
         if may_rise { 1.0 - RISING_SHARE } else { 1.0 }
     }
 
-    /// The value of a shot on target, which enters the goal at `entry` after `distance`.
-    fn shot_value(&self, distance: f64, entry: Vec2<Field>) -> f64 {
-        let scores =
-            if self.has_keeper { self.tactics.chance_to_beat_keeper(distance) } else { 1.0 };
+    /// The value of a shot on target, which enters the goal at `entry` after `distance` and `seconds`.
+    fn shot_value(&self, distance: f64, seconds: f64, entry: Vec2<Field>) -> f64 {
+        let scores = self.keeper.map_or(1.0, |keeper| {
+            let (course, offset) = ((entry - self.ball) / distance, keeper.position - self.ball);
+            let gap = offset.distance(course * offset.dot(course).max(0.0));
+            let delay = if keeper.is_down { self.tactics.race.get_up_seconds } else { 0.0 };
+            self.tactics.chance_to_beat_keeper(distance)
+                * self.tactics.chance_out_of_reach(self.pitch, gap, (seconds - delay).max(0.0))
+        });
         let rebound = entry + (self.ball - entry).capped(self.distances.goal_mouth);
         let saved = self.resting_value(rebound, self.tactics.attack.rebound_chance);
         // A team that shies from shots must not take them for their rebounds either.

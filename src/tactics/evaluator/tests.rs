@@ -68,6 +68,16 @@ fn it_shoots_at_an_open_goal_and_a_keeper_lowers_the_value() {
 }
 
 #[test]
+fn it_aims_at_the_corner_that_a_quick_keeper_leaves_open() {
+    for side in [-1.0, 1.0] {
+        let mut stage = Stage::new(11.5, 0.0).with("Them", 1, 14.6, 0.25 * side);
+        (stage.parameters.model.keeper_speed, stage.parameters.attack.block_chance) = (2.0, 0.0);
+        let shot = stage.best();
+        assert!(shot.label == "shot" && shot.target.y() * side < -0.3, "{shot:?}");
+    }
+}
+
+#[test]
 fn it_aims_past_a_robot_in_the_way() {
     for side in [-1.0, 1.0] {
         let shot = Stage::new(11.0, 0.0).with("Them", 2, 13.0, 0.1 * side).best();
