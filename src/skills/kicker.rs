@@ -113,16 +113,19 @@ impl<'a> Strike<'a> {
     }
 
     /// The first point of the ball's path behind which a sprint at `speed` gets the robot in time.
-    /// A ball that is too fast for a swing there is stopped by its feet.
+    /// A ball that is too fast for a swing there is stopped by its feet, up to `meeting_speed`.
     fn meeting(&self, world: &World, speed: f64) -> Vec2<Field> {
         let ahead = Vec2::from_angle(self.direction) * self.approach.ball_ahead;
         let within_reach = world.pose().position + ahead;
         let lead = self.repertoire.embodiment.kicking().swing_seconds - MEETING_HASTE;
         let highest = HIGHEST_BOUNCE * world.pitch().ball_radius;
+        let fastest = self.repertoire.parameters.kick.meeting_speed;
         let met = world.ball().states().enumerate().find(|&(cycle, (position, velocity))| {
             let apex = position.z() + velocity.z().powi(2) / (2.0 * GRAVITY);
             let run = speed * (cycle as f64 * CYCLE - lead);
-            apex < highest && within_reach.distance(position.xy()) < run
+            apex < highest
+                && velocity.xy().length() < fastest
+                && within_reach.distance(position.xy()) < run
         });
         met.map_or_else(|| world.ball().destination(), |(_, (position, _))| position.xy())
     }

@@ -109,6 +109,8 @@ parameters! {
         stride_heading = 0.5, 0.1..=1.2, "rad";
         /// It takes a ball that rolls at up to this speed
         stride_rolling_ball = 2.6, 0.2..=4.0, "m/s";
+        /// An approach that meets rolling balls does so only where they are slower than this
+        meeting_speed = 20.0, 1.0..=20.0, "m/s";
         /// After this long at the ball any kick's tolerances widen, to three times their size
         patience = 3.0, 1.0..=8.0, "s";
         /// Distance from the ball at which a robot walks round it, for a dribble too

@@ -2,6 +2,7 @@
 
 mod beliefs;
 mod interception;
+mod rolling_ball;
 mod runs;
 mod team_file;
 
